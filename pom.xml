@@ -237,6 +237,18 @@
               </sources>
             </configuration>
           </execution>
+          <!-- Run from source by the Python peers; compiled here only to be checked. -->
+          <execution>
+            <id>peers</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/peers/java</source>
+              </sources>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

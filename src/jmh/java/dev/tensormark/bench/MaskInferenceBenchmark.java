@@ -1,0 +1,79 @@
+package dev.tensormark.bench;
+
+import dev.tensormark.workload.CheckedBy;
+import dev.tensormark.workload.inference.Inference;
+import dev.tensormark.workload.inference.InferencePreflight;
+import java.nio.FloatBuffer;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** How long a mask model takes for one batch, in which each row is one camera's audio. */
+@CheckedBy(InferencePreflight.class)
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+@Fork(3)
+public class MaskInferenceBenchmark {
+
+    /** One call on a loaded, warmed-up model. Sample mode keeps single calls, which percentiles need. */
+    @Benchmark
+    @BenchmarkMode(Mode.SampleTime)
+    @Warmup(iterations = 2, time = 1)
+    @Measurement(iterations = 4, time = 1)
+    public FloatBuffer infer(Warm model) {
+        return model.inference.call();
+    }
+
+    /** Reading the model file, compiling it and the first call. The engine's libraries are already in memory. */
+    @Benchmark
+    @BenchmarkMode(Mode.SingleShotTime)
+    @Warmup(iterations = 0)
+    @Measurement(iterations = 5)
+    public FloatBuffer coldStart(Cold model) {
+        model.inference.load();
+        return model.inference.call();
+    }
+
+    /** Keeps the checked model loaded. */
+    @State(Scope.Benchmark)
+    public static class Warm {
+        private static final int WARM_UP_CALLS = 10;
+
+        Inference inference;
+
+        @Setup
+        public void warmUp(InferenceFixture fixture) {
+            inference = fixture.inference;
+            for (int i = 0; i < WARM_UP_CALLS; i++) {
+                inference.call();
+            }
+        }
+    }
+
+    /** Starts each shot with no model loaded. */
+    @State(Scope.Benchmark)
+    public static class Cold {
+        Inference inference;
+
+        @Setup
+        public void unloadCheckedModel(InferenceFixture fixture) {
+            inference = fixture.inference;
+            inference.unload();
+        }
+
+        @PerInvocation("Closing must stay out of the timing in every mode, and a shot takes many milliseconds.")
+        @TearDown(Level.Invocation)
+        public void unload() {
+            inference.unload();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.tensormark.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.result.UnreadableFileException;
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.WorkloadException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+
+/** Turns what a command threw into one message and an exit status. */
+final class Failures {
+    private Failures() {}
+
+    static int report(Exception failure, Terminal terminal) {
+        Exception cause = failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure;
+        if (cause instanceof BadInputException || cause instanceof UnreadableFileException) {
+            terminal.error(String.valueOf(cause.getMessage()));
+            return ExitStatus.BAD_INPUT;
+        }
+        if (cause instanceof IOException io) {
+            terminal.error(explain(io));
+            return ExitStatus.BAD_INPUT;
+        }
+        if (cause instanceof UnavailableException || cause instanceof WorkloadException) {
+            terminal.error(String.valueOf(cause.getMessage()));
+        } else {
+            terminal.error("This is a fault in Tensormark. Please report it with these lines:");
+            failure.printStackTrace(terminal.err());
+        }
+        return ExitStatus.FAILED;
+    }
+
+    private static String explain(IOException failure) {
+        if (!(failure instanceof FileSystemException file)) {
+            return "Cannot write: " + failure.getMessage() + ". Check the folder and its free space.";
+        }
+        String reason;
+        if (file instanceof AccessDeniedException) {
+            reason = "permission denied";
+        } else if (file instanceof FileAlreadyExistsException) {
+            reason = "a file is where a folder is needed";
+        } else {
+            reason = requireNonNullElse(file.getReason(), "no such folder");
+        }
+        return "Cannot write to " + file.getFile() + ": " + reason + ".";
+    }
+}

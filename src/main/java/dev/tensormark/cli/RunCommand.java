@@ -1,0 +1,156 @@
+package dev.tensormark.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.report.Report;
+import dev.tensormark.report.Table;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Results;
+import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.RunRecord;
+import dev.tensormark.run.Destination;
+import dev.tensormark.run.Interruption;
+import dev.tensormark.run.Planner;
+import dev.tensormark.run.Requirements;
+import dev.tensormark.run.Resumption;
+import dev.tensormark.run.Run;
+import dev.tensormark.run.RunRequest;
+import dev.tensormark.run.Schedule;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description = "Measure a profile's cases, print the tables and save a run folder.",
+        sortOptions = false)
+final class RunCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "REGEX", description = "Run only the profile's benchmarks whose names match.")
+    List<String> patterns = new ArrayList<>();
+
+    @Option(
+            names = "--profile",
+            paramLabel = "NAME|FILE",
+            description = "smoke, quick (the default), full, gpu, or a JSON file.")
+    @Nullable
+    String profile;
+
+    @Option(
+            names = "-p",
+            paramLabel = "NAME=V1,V2",
+            description = "Replace a parameter's values. The flag -lp, with no command word, lists the parameters.")
+    List<String> params = new ArrayList<>();
+
+    @Option(names = "--out", paramLabel = "DIR", description = "The run folder; results/latest by default.")
+    @Nullable
+    Path out;
+
+    @Option(names = "--dry-run", description = "List the cases and estimate the time; measure nothing.")
+    boolean dryRun;
+
+    @Option(names = "--resume", description = "Finish the run in the folder, if there is one.")
+    boolean resume;
+
+    @Option(names = "--shard", paramLabel = "I/N", description = "Run only part I of N.")
+    @Nullable
+    String shard;
+
+    @Option(
+            names = "--require",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Fail if this engine or device is unavailable.")
+    List<String> required = new ArrayList<>();
+
+    RunCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Destination destination = Destination.of(out);
+        RunFolder folder = destination.folder();
+        boolean resuming = resume && destination.holdsRun();
+        RunRecord plan = resuming ? Resumption.of(folder, namesCases() ? request() : null) : Planner.plan(request());
+        if (dryRun) {
+            terminal.result(planTable(plan).toText());
+            return exitStatus(plan);
+        }
+        if (plan.finished() != null) {
+            terminal.progress("The run in " + folder.path() + " finished at " + plan.finished()
+                    + ". Nothing was measured now; these are its stored results.");
+            return conclude(plan, folder);
+        }
+        if (resume && !resuming) {
+            terminal.progress("There is no run to resume in " + folder.path() + ", so a new one starts.");
+        }
+        Requirements.unmet(plan).forEach(unmet -> terminal.progress("Warning: this run will fail. " + unmet));
+        try (Interruption interruption = new Interruption()) {
+            RunRecord run = resuming
+                    ? Run.resume(plan, folder, interruption, terminal::progress)
+                    : Run.start(plan, destination, interruption, terminal::progress);
+            return conclude(run, folder);
+        }
+    }
+
+    private int conclude(RunRecord run, RunFolder folder) throws IOException {
+        Report report = new Report(List.of(Results.read(folder.path())));
+        report.writeInto(folder);
+        if (run.finished() == null) {
+            terminal.progress("Interrupted. The finished forks are saved; go on with: run --resume"
+                    + (out == null ? "" : " --out \"" + out + "\""));
+            return ExitStatus.INTERRUPTED;
+        }
+        terminal.progress("Saved in " + folder.path() + ".\n");
+        terminal.result(report.toText());
+        return exitStatus(run);
+    }
+
+    private int exitStatus(RunRecord run) {
+        List<String> problems = new ArrayList<>(Requirements.unmet(run));
+        int failed = run.withStatus(CaseRecord.Status.FAILED).size();
+        if (failed > 0) {
+            problems.add(failed + " of " + run.cases().size() + " cases failed.");
+        }
+        problems.forEach(terminal::error);
+        return problems.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
+    }
+
+    private RunRequest request() {
+        return new RunRequest(requireNonNullElse(profile, "quick"), patterns, params, shard, required);
+    }
+
+    private boolean namesCases() {
+        return profile != null || shard != null || !(patterns.isEmpty() && params.isEmpty() && required.isEmpty());
+    }
+
+    private static Table planTable(RunRecord plan) {
+        List<CaseRecord> cases = plan.cases();
+        return new Table(
+                "Profile " + plan.profile() + ": " + Schedule.describe(cases),
+                List.of(
+                        Table.Column.of("Benchmark", cases, one -> one.id().shortName()),
+                        Table.Column.of(
+                                "Parameters",
+                                cases,
+                                one -> StringUtils.join(one.params().entrySet(), ' ')),
+                        Table.Column.of(
+                                "Forks",
+                                cases,
+                                one -> String.valueOf(one.settings().forks())),
+                        Table.Column.of(
+                                "Status",
+                                cases,
+                                one -> one.status() + (one.reason() == null ? "" : ": " + one.reason()))),
+                List.of());
+    }
+}

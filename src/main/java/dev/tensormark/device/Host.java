@@ -1,0 +1,30 @@
+package dev.tensormark.device;
+
+import oshi.SystemInfo;
+import oshi.hardware.CentralProcessor;
+
+/** This machine, as far as it bears on a measurement. Nothing here identifies the machine or its user. */
+public final class Host {
+    private static final SystemInfo SYSTEM = new SystemInfo();
+
+    private Host() {}
+
+    public static String cpuName() {
+        String name = processor().getProcessorIdentifier().getName().strip();
+        return name.isEmpty() ? System.getProperty("os.arch") + " CPU" : name;
+    }
+
+    /** Physical cores, or fewer where an affinity mask or a container's quota allows fewer. */
+    public static int usableCores() {
+        int physical = Math.max(1, processor().getPhysicalProcessorCount());
+        return Math.min(physical, Runtime.getRuntime().availableProcessors());
+    }
+
+    public static long memoryBytes() {
+        return SYSTEM.getHardware().getMemory().getTotal();
+    }
+
+    private static CentralProcessor processor() {
+        return SYSTEM.getHardware().getProcessor();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.tensormark.report;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.Metric;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Tables that fit any JMH benchmark. */
+final class GeneralTables {
+    private GeneralTables() {}
+
+    /** One table for each benchmark class. */
+    static List<Table> scores(List<MeasuredCase> cases, boolean severalSources) {
+        Map<String, List<MeasuredCase>> byClass = cases.stream()
+                .collect(Collectors.groupingBy(row -> row.id().className(), LinkedHashMap::new, Collectors.toList()));
+        List<Table> tables = new ArrayList<>();
+        byClass.forEach((className, rows) -> {
+            TableBuilder<MeasuredCase> table = new TableBuilder<>(className, rows)
+                    .text("Source", row -> severalSources ? row.source() : "")
+                    .text("Benchmark", row -> row.id().method())
+                    .text("Mode", row -> row.id().mode())
+                    .textOrNote("Threads", TimingColumns::callers);
+            rows.stream()
+                    .flatMap(row -> row.id().params().keySet().stream())
+                    .distinct()
+                    .forEach(name -> table.text(name, row -> row.param(name)));
+            table.text("Unit", row -> row.primary().unit());
+            TimingColumns.addScore(table, "Score");
+            TimingColumns.addPercentiles(table);
+            tables.add(table.build());
+        });
+        return tables;
+    }
+
+    static Table secondaryMetrics(List<MeasuredCase> cases, boolean severalSources) {
+        record Row(MeasuredCase of, String label, String name, Metric metric) {}
+
+        List<CaseId> ids = cases.stream().map(MeasuredCase::id).toList();
+        List<Row> rows = new ArrayList<>();
+        for (MeasuredCase one : cases) {
+            if (!one.measurement().secondary().isEmpty()) {
+                String label = one.id().label(ids);
+                one.measurement().secondary().forEach((name, metric) -> rows.add(new Row(one, label, name, metric)));
+            }
+        }
+        return new TableBuilder<>("Secondary metrics", rows)
+                .text("Source", row -> severalSources ? row.of.source() : "")
+                .text("Case", Row::label)
+                .textIfVaried("Mode", row -> row.of.id().mode())
+                .textIfVaried("Threads", row -> TimingColumns.callers(row.of))
+                .text("Metric", Row::name)
+                .number("Score", row -> row.metric.score())
+                .text("Unit", row -> row.metric.unit())
+                .build();
+    }
+
+    /** Each reason is written out once, below the table, since it is long and many cases share it. */
+    static Table unmeasured(List<UnmeasuredCase> cases, boolean severalSources) {
+        List<String> reasons =
+                cases.stream().map(UnmeasuredCase::reason).distinct().toList();
+        TableBuilder<UnmeasuredCase> table = new TableBuilder<>("Not measured", cases)
+                .text("Source", row -> severalSources ? row.source() : "")
+                .text("Case", UnmeasuredCase::label)
+                .text("Status", row -> row.record().status().toString())
+                .text("Reason", row -> "(" + (reasons.indexOf(row.reason()) + 1) + ")");
+        for (int i = 0; i < reasons.size(); i++) {
+            table.noteIfAny(row -> true, "(" + (i + 1) + ") " + reasons.get(i));
+        }
+        return table.build();
+    }
+}

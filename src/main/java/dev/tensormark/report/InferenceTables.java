@@ -1,0 +1,115 @@
+package dev.tensormark.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+
+/** The tables of the inference benchmark. Where the fixture recorded what was really in use, that is what they show. */
+final class InferenceTables {
+    private InferenceTables() {}
+
+    static List<Table> of(List<MeasuredCase> cases, boolean severalSources) {
+        Map<String, List<MeasuredCase>> byTitle = cases.stream()
+                .sorted(Comparator.comparing(row -> !row.id().method().equals("infer")))
+                .collect(Collectors.groupingBy(InferenceTables::title, LinkedHashMap::new, Collectors.toList()));
+        List<Table> tables = new ArrayList<>();
+        byTitle.forEach((title, rows) -> tables.add(timings(title, rows, severalSources)));
+        devices(cases, severalSources).ifPresent(tables::add);
+        return tables;
+    }
+
+    private static String title(MeasuredCase row) {
+        String subject = switch (row.id().method()) {
+            case "infer" -> "Inference";
+            case "coldStart" -> "Cold start (load, compile and first call)";
+            default -> row.id().shortName();
+        };
+        String unit = row.primary().unit();
+        if (row.latency() != null) {
+            return subject + ": latency of single calls, in " + StringUtils.substringBefore(unit, '/');
+        }
+        return subject + ": " + (row.id().mode().equals("thrpt") ? "throughput" : "mean time") + ", in " + unit + " ("
+                + row.id().mode() + " mode)";
+    }
+
+    private static Table timings(String title, List<MeasuredCase> rows, boolean severalSources) {
+        TableBuilder<MeasuredCase> table = new TableBuilder<>(title, rows)
+                .text("Source", row -> severalSources ? row.source() : "")
+                .textOrNote("Model", InferenceTables::model)
+                .text("Engine", row -> row.param("engine"))
+                .text("Device", row -> inUse(row, "device"))
+                .text("Precision", row -> inUse(row, "precision"))
+                .textOrNote("Shapes", row -> inUse(row, "shapes"))
+                .textOrNote("Threads", InferenceTables::threads)
+                .textIfVaried("Callers", TimingColumns::callers)
+                .rightAligned("Batch", row -> row.param("batch"))
+                .text("Shape", row -> row.param("shape"));
+        if (rows.get(0).latency() == null) {
+            TimingColumns.addScore(table, "Mean");
+        } else {
+            TimingColumns.addPercentiles(table);
+        }
+        return table.rightAligned("Deviation", InferenceTables::deviation)
+                .noteIfAny(
+                        row -> !row.facts().isEmpty(),
+                        "Deviation: the largest difference of an output from ONNX Runtime's CPU f32 result.")
+                .noteIfAny(
+                        row -> row.id().method().equals("coldStart"),
+                        "Starting the JVM and loading the engine's libraries are not included.")
+                .noteIfAny(
+                        row -> row.facts().isEmpty(),
+                        "A JMH file holds the settings asked for. A run folder also records those really in use.")
+                .build();
+    }
+
+    private static Optional<Table> devices(List<MeasuredCase> cases, boolean severalSources) {
+        List<List<String>> rows = cases.stream()
+                .filter(row -> !row.fact("deviceName").isEmpty())
+                .map(row -> List.of(
+                        severalSources ? row.source() : "",
+                        row.param("engine") + " " + row.fact("engineVersion"),
+                        row.fact("device"),
+                        row.fact("deviceName")))
+                .distinct()
+                .toList();
+        return Optional.of(new TableBuilder<>("Devices used", rows)
+                        .text("Source", row -> row.get(0))
+                        .text("Engine", row -> row.get(1))
+                        .text("Device", row -> row.get(2))
+                        .text("Name", row -> row.get(3))
+                        .build())
+                .filter(table -> !rows.isEmpty());
+    }
+
+    private static String inUse(MeasuredCase row, String name) {
+        String asked = row.param(name);
+        String used = row.fact(name);
+        if (used.isEmpty() || used.equals(asked)) {
+            return asked;
+        }
+        return used + (asked.equals("auto") ? " (auto)" : " (asked: " + asked + ")");
+    }
+
+    private static String threads(MeasuredCase row) {
+        // A device other than the CPU has no thread count, whatever was asked for.
+        return row.facts().isEmpty() || row.facts().containsKey("threads") ? inUse(row, "threads") : "none";
+    }
+
+    private static String model(MeasuredCase row) {
+        String model = row.param("model");
+        return model.strip().equalsIgnoreCase("metricgan") ? "built-in MetricGAN+ with untrained weights" : model;
+    }
+
+    private static String deviation(MeasuredCase row) {
+        if (!(row.facts().get("maxDeviation") instanceof Number deviation)) {
+            return "";
+        }
+        return deviation.doubleValue() == 0 ? "0" : String.format(Locale.ROOT, "%.1e", deviation.doubleValue());
+    }
+}

@@ -1,0 +1,105 @@
+package dev.tensormark.report;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.result.Results;
+import dev.tensormark.result.RunFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Tables of one or more sets of results. Cases from different sources stay separate rows. */
+public final class Report {
+    private final List<Results> sources;
+    private final List<MeasuredCase> measured;
+    private final List<UnmeasuredCase> unmeasured;
+
+    public Report(List<Results> sources) {
+        this.sources = List.copyOf(sources);
+        measured = sources.stream()
+                .flatMap(results -> MeasuredCase.allOf(results).stream())
+                .toList();
+        unmeasured = sources.stream()
+                .flatMap(results -> UnmeasuredCase.allOf(results).stream())
+                .toList();
+    }
+
+    public String toText() {
+        return TextLayout.document(heading(), tables());
+    }
+
+    public String toMarkdown() {
+        return MarkdownLayout.document(heading(), tables());
+    }
+
+    public String toCsv() {
+        return CsvLayout.table(allFields());
+    }
+
+    public String toJson() {
+        Map<String, Object> document = new LinkedHashMap<>();
+        document.put("cases", measured.stream().map(CaseFields::of).toList());
+        document.put("notMeasured", unmeasured.stream().map(CaseFields::of).toList());
+        try {
+            return JsonMapper.builder()
+                            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                            .build()
+                            .writerWithDefaultPrettyPrinter()
+                            .writeValueAsString(document)
+                    + "\n";
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes {@code report.md}, and a CSV table for each benchmark method. */
+    public void writeInto(RunFolder folder) throws IOException {
+        AtomicFiles.write(folder.markdownReport(), toMarkdown());
+        Map<String, List<Map<String, Object>>> byBenchmark = new LinkedHashMap<>();
+        for (Map<String, Object> fields : allFields()) {
+            // The folder may be moved, and its path may name the user.
+            fields.remove("source");
+            String name = String.valueOf(fields.get("benchmark")).replaceFirst("^.*\\.(?=[^.]+\\.[^.]+$)", "");
+            byBenchmark.computeIfAbsent(name, key -> new ArrayList<>()).add(fields);
+        }
+        for (Map.Entry<String, List<Map<String, Object>>> table : byBenchmark.entrySet()) {
+            AtomicFiles.write(folder.tables().resolve(table.getKey() + ".csv"), CsvLayout.table(table.getValue()));
+        }
+    }
+
+    private List<Map<String, Object>> allFields() {
+        return Stream.concat(
+                        measured.stream().map(CaseFields::of),
+                        unmeasured.stream().map(CaseFields::of))
+                .toList();
+    }
+
+    private List<String> heading() {
+        return sources.stream()
+                .flatMap(results -> RunSummary.of(results).stream()
+                        .map(line ->
+                                sources.size() > 1 && results.run() != null ? results.source() + ": " + line : line))
+                .toList();
+    }
+
+    private List<Table> tables() {
+        boolean several = sources.size() > 1;
+        Map<Boolean, List<MeasuredCase>> byInference =
+                measured.stream().collect(Collectors.partitioningBy(MeasuredCase::isInference));
+        List<Table> tables = new ArrayList<>(InferenceTables.of(requireNonNull(byInference.get(true)), several));
+        tables.addAll(GeneralTables.scores(requireNonNull(byInference.get(false)), several));
+        tables.add(GeneralTables.secondaryMetrics(measured, several));
+        tables.add(GeneralTables.unmeasured(unmeasured, several));
+        tables.removeIf(table -> table.rowCount() == 0);
+        return tables;
+    }
+}

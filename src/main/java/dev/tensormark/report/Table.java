@@ -1,0 +1,32 @@
+package dev.tensormark.report;
+
+import java.util.List;
+import java.util.function.Function;
+
+/** Text in rows and columns, ready to be laid out in any form. */
+public record Table(String title, List<Column> columns, List<String> notes) {
+    public Table {
+        columns = List.copyOf(columns);
+        notes = List.copyOf(notes);
+    }
+
+    /** A column of numbers is aligned to the right. */
+    public record Column(String header, boolean numeric, List<String> cells) {
+        public Column {
+            cells = List.copyOf(cells);
+        }
+
+        public static <T> Column of(String header, List<T> rows, Function<T, String> cell) {
+            return new Column(header, false, rows.stream().map(cell).toList());
+        }
+    }
+
+    /** The table in aligned columns, for a terminal. */
+    public String toText() {
+        return TextLayout.table(this);
+    }
+
+    int rowCount() {
+        return columns.isEmpty() ? 0 : columns.get(0).cells().size();
+    }
+}

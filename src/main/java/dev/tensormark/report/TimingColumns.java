@@ -1,0 +1,62 @@
+package dev.tensormark.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.stats.Percentiles;
+import java.util.Collections;
+import java.util.List;
+
+/** The columns of measured numbers that tables share. */
+final class TimingColumns {
+    private TimingColumns() {}
+
+    /** Only sampled cases fill these: an iteration's score is a mean over many calls, not a call's time. */
+    static void addPercentiles(TableBuilder<MeasuredCase> table) {
+        table.rightAligned(
+                "Samples",
+                row -> row.latency() == null ? "" : String.valueOf(row.latency().samples()));
+        for (int percent : Latency.PERCENTS) {
+            table.number(
+                    "p" + percent,
+                    row -> row.latency() == null ? null : row.latency().at(percent),
+                    row -> tooFew(row, percent));
+        }
+        for (int percent : MeasuredCase.PER_CAMERA_PERCENTS) {
+            table.number("p" + percent + "/camera", row -> row.perCamera(percent), row -> tooFew(row, percent));
+        }
+        table.noteIfAny(
+                row -> row.latency() != null && !row.latency().tooFew().isEmpty(),
+                "* Too few samples to rely on: "
+                        + Latency.PERCENTS.stream()
+                                .map(percent -> "p" + percent + " needs " + Percentiles.samplesNeeded(percent))
+                                .collect(joining(", "))
+                        + ". Measure for longer.");
+        table.noteIfAny(
+                MeasuredCase::isThinned,
+                "JMH keeps only some of the calls that take under 50 us, which overstates their p95 and p99.");
+    }
+
+    /** The spread of forks stands in for JMH's error, which treats iterations as independent and so understates noise. */
+    static void addScore(TableBuilder<MeasuredCase> table, String header) {
+        table.number(header, row -> row.primary().score())
+                .rightAligned(
+                        "Forks",
+                        row -> forks(row).isEmpty()
+                                ? ""
+                                : String.valueOf(forks(row).size()))
+                .number("Lowest fork", row -> forks(row).size() < 2 ? null : Collections.min(forks(row)))
+                .number("Highest fork", row -> forks(row).size() < 2 ? null : Collections.max(forks(row)));
+    }
+
+    static String callers(MeasuredCase row) {
+        return String.valueOf(row.id().threads());
+    }
+
+    private static List<Double> forks(MeasuredCase row) {
+        return row.primary().forkMeans();
+    }
+
+    private static boolean tooFew(MeasuredCase row, int percent) {
+        return row.latency() != null && row.latency().hasTooFewFor(percent);
+    }
+}

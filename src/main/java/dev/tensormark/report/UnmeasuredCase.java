@@ -1,0 +1,31 @@
+package dev.tensormark.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Results;
+import dev.tensormark.result.RunRecord;
+import java.util.List;
+
+/** A planned case that has no number: unavailable, failed, or not reached. */
+record UnmeasuredCase(String source, CaseRecord record, String label) {
+
+    static List<UnmeasuredCase> allOf(Results results) {
+        RunRecord run = results.run();
+        if (run == null) {
+            return List.of();
+        }
+        List<CaseId> ids = run.ids();
+        return run.cases().stream()
+                .filter(one -> one.status() != CaseRecord.Status.OK)
+                .map(one -> new UnmeasuredCase(results.source(), one, one.id().label(ids)))
+                .toList();
+    }
+
+    String reason() {
+        return requireNonNullElse(
+                record.reason(),
+                record.forksDone() + " of " + record.settings().forks() + " forks are done. Finish with run --resume.");
+    }
+}

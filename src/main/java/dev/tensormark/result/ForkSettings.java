@@ -1,0 +1,30 @@
+package dev.tensormark.result;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * How a case is measured.
+ *
+ * @param timeoutMillis how much longer than its iterations a fork may take before it counts as hung
+ */
+public record ForkSettings(
+        int forks,
+        int warmupIterations,
+        long warmupMillis,
+        int iterations,
+        long iterationMillis,
+        long timeoutMillis,
+        List<String> profilers,
+        List<String> jvmArgs) {
+
+    public ForkSettings {
+        profilers = List.copyOf(profilers);
+        jvmArgs = List.copyOf(jvmArgs);
+    }
+
+    /** The time that one fork spends in timed iterations. Single shots have none. */
+    public Duration iterationTime() {
+        return Duration.ofMillis(warmupIterations * warmupMillis + iterations * iterationMillis);
+    }
+}

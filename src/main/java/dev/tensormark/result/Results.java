@@ -1,0 +1,71 @@
+package dev.tensormark.result;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of a run folder or of a JMH result file.
+ *
+ * @param source the path as the user gave it
+ * @param run null for a bare JMH file, which holds no facts and no record of what went unmeasured
+ */
+public record Results(String source, @Nullable RunRecord run, List<Measurement> measurements) {
+    public Results {
+        measurements = List.copyOf(measurements);
+    }
+
+    /** @throws UnreadableFileException if the path holds no results or damaged ones */
+    public static Results read(Path path) {
+        if (!Files.isDirectory(path)) {
+            return path.endsWith("run.json") && Files.exists(path)
+                    ? ofRun(path, new RunFolder(requireNonNullElse(path.getParent(), Path.of("."))))
+                    : ofJmhFile(path, path);
+        }
+        RunFolder folder = new RunFolder(path);
+        if (Files.exists(folder.runJson())) {
+            return ofRun(path, folder);
+        }
+        if (Files.exists(folder.jmhJson())) {
+            return ofJmhFile(path, folder.jmhJson());
+        }
+        throw new UnreadableFileException(path, "holds no run.json or jmh.json. Give a run folder or a JMH JSON file.");
+    }
+
+    private static Results ofJmhFile(Path source, Path file) {
+        List<Measurement> measurements = JmhJson.read(file);
+        if (measurements.isEmpty()) {
+            throw new UnreadableFileException(
+                    file, "holds no results. JMH leaves out a benchmark that fails; its log says why.");
+        }
+        return new Results(source.toString(), null, measurements);
+    }
+
+    private static Results ofRun(Path source, RunFolder folder) {
+        RunRecord run = folder.readRecord();
+        List<CaseRecord> finished = run.withStatus(CaseRecord.Status.OK);
+        Map<CaseId, Measurement> byId = new HashMap<>();
+        if (!finished.isEmpty()) {
+            JmhJson.read(folder.jmhJson()).forEach(measurement -> byId.put(measurement.id(), measurement));
+        }
+        // run.json is written last, so it decides what counts as finished.
+        List<Measurement> measurements = new ArrayList<>();
+        for (CaseRecord one : finished) {
+            Measurement measurement = byId.get(one.id());
+            if (measurement == null) {
+                throw new UnreadableFileException(
+                        folder.jmhJson(),
+                        "lacks " + one.id().label(run.ids()) + ", which run.json lists as measured."
+                                + " The two files are not from one run.");
+            }
+            measurements.add(measurement);
+        }
+        return new Results(source.toString(), run, measurements);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.tensormark.result;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** The files of one run. */
+public record RunFolder(Path path) {
+    private static final long MAX_MEBIBYTES = 64;
+    private static final ObjectMapper JSON = JsonFiles.mapper()
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .defaultPropertyInclusion(
+                    JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
+            .build();
+
+    public Path runJson() {
+        return path.resolve("run.json");
+    }
+
+    public Path jmhJson() {
+        return path.resolve("jmh.json");
+    }
+
+    public Path log() {
+        return path.resolve("jmh.log");
+    }
+
+    public Path markdownReport() {
+        return path.resolve("report.md");
+    }
+
+    public Path tables() {
+        return path.resolve("tables");
+    }
+
+    /** Finished forks, kept until the run ends so that it can be resumed. */
+    public Path savedForks() {
+        return path.resolve("forks");
+    }
+
+    public boolean holdsResults() {
+        return Stream.of(runJson(), jmhJson(), log(), markdownReport(), tables(), savedForks())
+                .anyMatch(Files::exists);
+    }
+
+    public RunRecord readRecord() {
+        try (InputStream in = JsonFiles.open(runJson(), MAX_MEBIBYTES)) {
+            JsonNode content = JSON.readTree(in);
+            int version = content.path("formatVersion").asInt();
+            if (version < 1) {
+                throw new UnreadableFileException(runJson(), "has no formatVersion, so Tensormark did not write it.");
+            }
+            if (version > RunRecord.FORMAT_VERSION) {
+                throw new UnreadableFileException(
+                        runJson(), "has format version " + version + ". Open it with a newer Tensormark.");
+            }
+            return JSON.treeToValue(content, RunRecord.class);
+        } catch (IOException e) {
+            throw JsonFiles.explain(runJson(), e, "Restore the file, or report on jmh.json alone.");
+        }
+    }
+
+    public void write(RunRecord record) throws IOException {
+        DefaultPrettyPrinter printer =
+                new DefaultPrettyPrinter().withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+        AtomicFiles.write(runJson(), JSON.writer(printer).writeValueAsString(record) + System.lineSeparator());
+    }
+}

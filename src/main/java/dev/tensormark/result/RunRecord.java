@@ -1,0 +1,53 @@
+package dev.tensormark.result;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of {@code run.json}. Times are ISO 8601, in UTC.
+ *
+ * @param shard as {@code I/N}, if the run is one part of a suite
+ * @param required the engines and devices that had to be available
+ * @param commit the commit that the jar was built from, with {@code -dirty} after uncommitted changes
+ * @param finished null while cases are pending
+ */
+public record RunRecord(
+        int formatVersion,
+        String profile,
+        @Nullable String shard,
+        List<String> required,
+        @Nullable String commit,
+        String started,
+        @Nullable String finished,
+        Environment environment,
+        List<CaseRecord> cases) {
+
+    public static final int FORMAT_VERSION = 1;
+
+    public RunRecord {
+        Stream.of(profile, started, environment).forEach(Objects::requireNonNull);
+        required = List.copyOf(required);
+        cases = List.copyOf(cases);
+    }
+
+    public List<CaseId> ids() {
+        return cases.stream().map(CaseRecord::id).toList();
+    }
+
+    public List<CaseRecord> withStatus(CaseRecord.Status status) {
+        return cases.stream().filter(one -> one.status() == status).toList();
+    }
+
+    public RunRecord withCase(int index, CaseRecord changed) {
+        List<CaseRecord> all = new ArrayList<>(cases);
+        all.set(index, changed);
+        return new RunRecord(formatVersion, profile, shard, required, commit, started, finished, environment, all);
+    }
+
+    public RunRecord finishedAt(String time) {
+        return new RunRecord(formatVersion, profile, shard, required, commit, started, time, environment, cases);
+    }
+}

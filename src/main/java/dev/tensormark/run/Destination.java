@@ -1,0 +1,58 @@
+package dev.tensormark.run;
+
+import dev.tensormark.result.RunFolder;
+import dev.tensormark.workload.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The folder that a run goes to. No earlier result is ever overwritten.
+ *
+ * @param chosen whether the user named the folder
+ */
+public record Destination(RunFolder folder, boolean chosen) {
+    private static final DateTimeFormatter ARCHIVE_NAME =
+            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
+
+    /** The named folder, or {@code results/latest} for null. */
+    public static Destination of(@Nullable Path out) {
+        return new Destination(new RunFolder(out == null ? Path.of("results", "latest") : out), out != null);
+    }
+
+    public boolean holdsRun() {
+        return Files.exists(folder.runJson());
+    }
+
+    /** Makes room for a new run: the default folder's last run is moved aside, and a named folder's is refused. */
+    void clear(Consumer<String> progress) throws IOException {
+        Path path = folder.path();
+        if (Files.exists(path) && !Files.isDirectory(path)) {
+            throw new BadInputException(path + " is a file. Give --out a new or empty folder.");
+        }
+        if (folder.holdsResults()) {
+            if (chosen) {
+                throw new BadInputException(path + " already holds results. Give --out another folder, or add --resume"
+                        + " to finish a run that was cut short.");
+            }
+            progress.accept("Moved the earlier run to " + Files.move(path, archive()) + ".");
+        }
+        if (!Files.isDirectory(path)) {
+            Files.createDirectories(path);
+        }
+    }
+
+    private Path archive() throws IOException {
+        String name =
+                ARCHIVE_NAME.format(Files.getLastModifiedTime(folder.path()).toInstant());
+        Path archive = folder.path().resolveSibling(name);
+        for (int copy = 2; Files.exists(archive); copy++) {
+            archive = folder.path().resolveSibling(name + "-" + copy);
+        }
+        return archive;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.tensormark.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.result.ForkSettings;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What to run and for how long. */
+record Profile(String name, List<Entry> entries) {
+
+    /**
+     * The benchmarks that match a pattern, run with every combination of the values given.
+     *
+     * @param settings the profile's and then the entry's own, each overriding what came before
+     */
+    record Entry(Pattern include, Map<String, List<String>> params, List<Settings> settings) {}
+
+    /** The settings that a profile gives. Null leaves a setting as it was. */
+    record Settings(
+            @Nullable Integer forks,
+            @Nullable Integer warmupIterations,
+            @Nullable Duration warmupTime,
+            @Nullable Integer iterations,
+            @Nullable Duration time,
+            @Nullable Duration timeout,
+            @Nullable List<String> profilers,
+            @Nullable List<String> jvmArgs) {
+
+        ForkSettings over(ForkSettings base, boolean singleShot) {
+            return new ForkSettings(
+                    requireNonNullElse(forks, base.forks()),
+                    requireNonNullElse(warmupIterations, base.warmupIterations()),
+                    warmupTime == null || singleShot ? base.warmupMillis() : warmupTime.toMillis(),
+                    requireNonNullElse(iterations, base.iterations()),
+                    time == null || singleShot ? base.iterationMillis() : time.toMillis(),
+                    timeout == null ? base.timeoutMillis() : timeout.toMillis(),
+                    requireNonNullElse(profilers, base.profilers()),
+                    requireNonNullElse(jvmArgs, base.jvmArgs()));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.tensormark.run;
+
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.RunRecord;
+import dev.tensormark.workload.WorkloadException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Measures a run's pending cases fork by fork, and saves after each one. */
+public final class Run {
+    private static final Duration SIGNAL_LAG = Duration.ofMillis(300);
+
+    private final RunFolder folder;
+    private final SavedForks saved;
+    private final Interruption interruption;
+    private final Consumer<String> progress;
+    private RunRecord record;
+
+    private Run(RunFolder folder, RunRecord record, Interruption interruption, Consumer<String> progress) {
+        this.folder = folder;
+        this.record = record;
+        this.interruption = interruption;
+        this.progress = progress;
+        saved = new SavedForks(folder);
+    }
+
+    /** Returns the run as saved, which is unfinished only after an interruption. */
+    public static RunRecord start(
+            RunRecord plan, Destination destination, Interruption interruption, Consumer<String> progress)
+            throws IOException {
+        JmhLock lock = new JmhLock();
+        try (lock) {
+            destination.clear(progress);
+            return new Run(destination.folder(), plan, interruption, progress).measure();
+        }
+    }
+
+    /** Goes on with a run that {@link Resumption} has accepted. */
+    public static RunRecord resume(
+            RunRecord stored, RunFolder folder, Interruption interruption, Consumer<String> progress)
+            throws IOException {
+        JmhLock lock = new JmhLock();
+        try (lock) {
+            return new Run(folder, stored, interruption, progress).measure();
+        }
+    }
+
+    private RunRecord measure() throws IOException {
+        folder.write(record);
+        saved.writeJmhJson(record);
+        List<Schedule.Slot> slots = Schedule.remaining(record.cases());
+        progress.accept("Profile " + record.profile() + ": " + Schedule.describe(record.cases()) + ".");
+
+        Duration overhead = Duration.ZERO;
+        int launched = 0;
+        try (ForkLauncher launcher = new ForkLauncher(folder)) {
+            for (int i = 0; i < slots.size() && !interruption.isRequested(); i++) {
+                int index = slots.get(i).caseIndex();
+                CaseRecord one = record.cases().get(index);
+                if (one.status() != CaseRecord.Status.PENDING) {
+                    continue;
+                }
+                announce(one, i + 1, slots.size(), launched == 0 ? null : overhead.dividedBy(launched));
+                long start = System.nanoTime();
+                ForkOutcome outcome = launcher.launch(one);
+                if (outcome instanceof ForkOutcome.Measured) {
+                    overhead = overhead.plusNanos(System.nanoTime() - start)
+                            .minus(one.settings().iterationTime());
+                    launched++;
+                } else if (interruption.arrivesWithin(SIGNAL_LAG)) {
+                    break;
+                }
+                save(index, after(index, outcome));
+            }
+        }
+        if (record.withStatus(CaseRecord.Status.PENDING).isEmpty()) {
+            record = record.finishedAt(Provenance.now());
+            folder.write(record);
+            saved.delete();
+        }
+        return record;
+    }
+
+    private CaseRecord after(int index, ForkOutcome outcome) throws IOException {
+        CaseRecord one = record.cases().get(index);
+        if (outcome instanceof ForkOutcome.Unmeasured unmeasured) {
+            return one.endedAs(unmeasured.status(), unmeasured.reason());
+        }
+        ForkOutcome.Measured measured = (ForkOutcome.Measured) outcome;
+        saved.save(index, one.forksDone(), measured.result());
+        try {
+            return one.afterFork(FixtureFacts.merge(one.facts(), measured.facts()));
+        } catch (WorkloadException disagreement) {
+            return one.endedAs(CaseRecord.Status.FAILED, String.valueOf(disagreement.getMessage()));
+        }
+    }
+
+    private void save(int index, CaseRecord changed) throws IOException {
+        record = record.withCase(index, changed);
+        if (changed.status() == CaseRecord.Status.OK) {
+            saved.writeJmhJson(record);
+        } else if (changed.reason() != null) {
+            progress.accept("    " + changed.status() + ": " + changed.reason());
+        }
+        // Last, so that it never lists as done what a kill could still lose.
+        folder.write(record);
+    }
+
+    private void announce(CaseRecord one, int position, int total, @Nullable Duration overheadPerFork) {
+        progress.accept("["
+                + StringUtils.leftPad(
+                        String.valueOf(position), String.valueOf(total).length()) + "/" + total + ", "
+                + Durations.format(Schedule.timeLeft(record.cases(), overheadPerFork)) + " left] "
+                + one.id().label(record.ids()) + ", fork " + (one.forksDone() + 1) + " of "
+                + one.settings().forks());
+    }
+}

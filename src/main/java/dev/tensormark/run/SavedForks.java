@@ -1,0 +1,120 @@
+package dev.tensormark.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.RunRecord;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.SerializationUtils;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.results.BenchmarkResult;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.results.format.ResultFormatFactory;
+import org.openjdk.jmh.results.format.ResultFormatType;
+import org.openjdk.jmh.runner.WorkloadParams;
+
+/**
+ * The finished forks of a run under way. They are kept as JMH's own objects, so that JMH itself pools them and writes
+ * {@code jmh.json}, each metric by its own rule. Only the build that wrote them reads them.
+ */
+final class SavedForks {
+    private static final ObjectInputFilter ONLY_RESULTS = ObjectInputFilter.Config.createFilter(
+            "maxdepth=64;org.openjdk.jmh.**;java.util.*;java.util.concurrent.TimeUnit;java.lang.*;!*");
+
+    private final RunFolder folder;
+
+    SavedForks(RunFolder folder) {
+        this.folder = folder;
+    }
+
+    void save(int caseIndex, int fork, BenchmarkResult result) throws IOException {
+        AtomicFiles.write(file(caseIndex, fork), SerializationUtils.serialize(result));
+    }
+
+    /** Whether every fork that the record counts as done can be read back. */
+    boolean areIntact(int caseIndex, CaseRecord one) {
+        try {
+            return load(caseIndex, one).size() == one.forksDone();
+        } catch (IOException lost) {
+            return false;
+        }
+    }
+
+    /** Writes {@code jmh.json} with every finished case. */
+    void writeJmhJson(RunRecord run) throws IOException {
+        List<RunResult> results = new ArrayList<>();
+        for (int i = 0; i < run.cases().size(); i++) {
+            if (run.cases().get(i).status() == CaseRecord.Status.OK) {
+                List<BenchmarkResult> forks = load(i, run.cases().get(i));
+                results.add(new RunResult(asOneRun(forks.get(0).getParams(), forks.size()), forks));
+            }
+        }
+        ByteArrayOutputStream json = new ByteArrayOutputStream();
+        try (PrintStream out = new PrintStream(json, false, UTF_8)) {
+            ResultFormatFactory.getInstance(ResultFormatType.JSON, out).writeOut(results);
+        }
+        AtomicFiles.write(folder.jmhJson(), json.toByteArray());
+    }
+
+    void delete() throws IOException {
+        FileUtils.deleteDirectory(folder.savedForks().toFile());
+    }
+
+    private List<BenchmarkResult> load(int caseIndex, CaseRecord one) throws IOException {
+        List<BenchmarkResult> forks = new ArrayList<>();
+        for (int fork = 0; fork < one.forksDone(); fork++) {
+            Path file = file(caseIndex, fork);
+            try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(Files.readAllBytes(file)))) {
+                in.setObjectInputFilter(ONLY_RESULTS);
+                forks.add((BenchmarkResult) in.readObject());
+            } catch (ClassNotFoundException | ClassCastException e) {
+                throw new IOException(file + " is not a saved fork", e);
+            }
+        }
+        return forks;
+    }
+
+    private Path file(int caseIndex, int fork) {
+        return folder.savedForks().resolve("case-" + (caseIndex + 1) + "-fork-" + (fork + 1) + ".ser");
+    }
+
+    /** The parameters that JMH would report had it run all the forks in one go. */
+    private static BenchmarkParams asOneRun(BenchmarkParams fork, int forks) {
+        WorkloadParams params = new WorkloadParams();
+        fork.getParamsKeys().forEach(name -> params.put(name, fork.getParam(name), 0));
+        return new BenchmarkParams(
+                fork.getBenchmark(),
+                fork.generatedBenchmark(),
+                fork.shouldSynchIterations(),
+                fork.getThreads(),
+                fork.getThreadGroups(),
+                fork.getThreadGroupLabels(),
+                forks,
+                fork.getWarmupForks(),
+                fork.getWarmup(),
+                fork.getMeasurement(),
+                fork.getMode(),
+                params,
+                fork.getTimeUnit(),
+                fork.getOpsPerInvocation(),
+                fork.getJvm(),
+                ForkLauncher.lastingJvmArgs(fork),
+                fork.getJdkVersion(),
+                fork.getVmName(),
+                fork.getVmVersion(),
+                fork.getJmhVersion(),
+                fork.getTimeout());
+    }
+}

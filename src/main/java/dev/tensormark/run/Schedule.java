@@ -1,0 +1,56 @@
+package dev.tensormark.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.result.CaseRecord;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The order of a run's forks, and how long they will take. */
+public final class Schedule {
+    /** A guess at a fork's start-up and set-up, until some have been timed. */
+    private static final Duration ASSUMED_OVERHEAD = Duration.ofSeconds(2);
+
+    private Schedule() {}
+
+    /** One fork of the case at an index. */
+    record Slot(int caseIndex, int fork) {}
+
+    /**
+     * The forks still to run. Each case's are spaced evenly from start to end, and every other round goes backwards,
+     * so that a machine that speeds up or slows down favours no case.
+     */
+    static List<Slot> remaining(List<CaseRecord> cases) {
+        List<Slot> slots = new ArrayList<>();
+        for (int i = 0; i < cases.size(); i++) {
+            CaseRecord one = cases.get(i);
+            if (one.status() == CaseRecord.Status.PENDING) {
+                for (int fork = one.forksDone(); fork < one.settings().forks(); fork++) {
+                    slots.add(new Slot(i, fork));
+                }
+            }
+        }
+        slots.sort(Comparator.comparingDouble(slot -> {
+            double inRound = (slot.caseIndex + 0.5) / cases.size();
+            return (slot.fork + (slot.fork % 2 == 0 ? inRound : 1 - inRound))
+                    / cases.get(slot.caseIndex).settings().forks();
+        }));
+        return slots;
+    }
+
+    /** Such as {@code 24 forks, about 1 min 40 s}. */
+    public static String describe(List<CaseRecord> cases) {
+        int forks = remaining(cases).size();
+        return forks + (forks == 1 ? " fork" : " forks") + ", about " + Durations.format(timeLeft(cases, null));
+    }
+
+    static Duration timeLeft(List<CaseRecord> cases, @Nullable Duration overheadPerFork) {
+        return remaining(cases).stream()
+                .map(slot -> cases.get(slot.caseIndex).settings().iterationTime())
+                .map(requireNonNullElse(overheadPerFork, ASSUMED_OVERHEAD)::plus)
+                .reduce(Duration.ZERO, Duration::plus);
+    }
+}

@@ -1,0 +1,2 @@
+/** Statistics: numbers in, numbers out. */
+package dev.tensormark.stats;

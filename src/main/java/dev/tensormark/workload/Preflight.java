@@ -1,0 +1,39 @@
+package dev.tensormark.workload;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Lets a runner check a workload's cases before it starts any fork. A benchmark names one with {@link CheckedBy}. */
+public interface Preflight {
+    /**
+     * The usual spelling of each value, so that two spellings make one case. Does not depend on the devices present.
+     *
+     * @throws BadInputException if a value is wrong
+     */
+    Map<String, String> normalize(Map<String, String> params);
+
+    /** The cases that normalized values stand for on this machine: several, where a value means "all there are". */
+    default List<Candidate> resolve(Map<String, String> params) {
+        return List.of(new Candidate(params, null));
+    }
+
+    /** The engines and devices that a user can demand, present or not. */
+    default Set<String> requirableNames() {
+        return Set.of();
+    }
+
+    /** Versions by name of the libraries that do the measured work. */
+    default Map<String, String> libraryVersions() {
+        return Map.of();
+    }
+
+    /** SHA-256 digests by path of the user's files that the cases checked so far read. */
+    default Map<String, String> fileDigests() {
+        return Map.of();
+    }
+
+    /** One concrete case, with the reason if it cannot run here. */
+    record Candidate(Map<String, String> params, @Nullable String unavailable) {}
+}

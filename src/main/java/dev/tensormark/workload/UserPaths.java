@@ -1,0 +1,34 @@
+package dev.tensormark.workload;
+
+import java.io.File;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Paths as users type them, and as they are stored: with {@code ~} for the home folder, which names the user. */
+public final class UserPaths {
+    private UserPaths() {}
+
+    public static Path parse(String text) {
+        String path = text.strip();
+        boolean underHome = path.startsWith("~/") || path.startsWith("~" + File.separator);
+        try {
+            return Path.of(underHome ? home() + path.substring(1) : path);
+        } catch (InvalidPathException e) {
+            throw new BadInputException("'" + text + "' is not a usable path: " + e.getReason()
+                    + ". For letters outside ASCII, run under a UTF-8 locale.");
+        }
+    }
+
+    /** The text with {@code ~} for the home folder at the start of each path in it. */
+    public static String withoutHome(String text) {
+        return text.replaceAll(
+                "(?<![^\\s'\"=:(\\[])" + Pattern.quote(home() + File.separator),
+                Matcher.quoteReplacement("~" + File.separator));
+    }
+
+    private static String home() {
+        return System.getProperty("user.home");
+    }
+}

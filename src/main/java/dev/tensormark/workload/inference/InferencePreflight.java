@@ -1,0 +1,113 @@
+package dev.tensormark.workload.inference;
+
+import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.UserPaths;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks inference cases against the model file and this machine's devices, without running the model. */
+public final class InferencePreflight implements Preflight {
+    private final Map<Path, OnnxModel> models = new HashMap<>();
+    private final Map<EngineName, List<EngineDevice>> devices = new EnumMap<>(EngineName.class);
+
+    public InferencePreflight() {}
+
+    @Override
+    public Map<String, String> normalize(Map<String, String> params) {
+        InferenceCase parsed = InferenceCase.parse(params);
+        inputOf(parsed).checkFits(parsed);
+        return parsed.toParams();
+    }
+
+    @Override
+    public List<Candidate> resolve(Map<String, String> params) {
+        InferenceCase parsed = InferenceCase.parse(params);
+        List<EngineDevice> known =
+                devices.computeIfAbsent(parsed.engine(), name -> name.create().devices());
+        return devicesFor(parsed, known).stream()
+                .map(parsed::on)
+                .map(one -> new Candidate(one.toParams(), obstacle(one, inputOf(one), known)))
+                .toList();
+    }
+
+    @Override
+    public Set<String> requirableNames() {
+        Set<String> names = new LinkedHashSet<>();
+        Stream.of(EngineName.values()).forEach(engine -> names.add(engine.toString()));
+        names.addAll(InferenceCase.DEVICE_KINDS);
+        return names;
+    }
+
+    @Override
+    public Map<String, String> libraryVersions() {
+        Map<String, String> versions = new TreeMap<>();
+        // ONNX Runtime gives the reference answer, whichever engine is timed.
+        devices.computeIfAbsent(EngineName.ONNXRUNTIME, name -> name.create().devices());
+        devices.values().stream().flatMap(List::stream).forEach(device -> {
+            if (device.version() != null) {
+                versions.put(device.engine(), device.version());
+            }
+        });
+        return versions;
+    }
+
+    @Override
+    public Map<String, String> fileDigests() {
+        Map<String, String> digests = new TreeMap<>();
+        models.forEach((file, model) -> digests.put(UserPaths.withoutHome(file.toString()), model.sha256()));
+        return digests;
+    }
+
+    /** Why the case cannot run with these devices, or null if nothing is known to stop it. */
+    static @Nullable String obstacle(InferenceCase settings, ModelInput input, List<EngineDevice> known) {
+        String wanted = settings.device();
+        // Where a machine has several of a kind, they are numbered and the bare name means the first.
+        Optional<EngineDevice> found = known.stream()
+                .filter(device -> device.device().equals(wanted)
+                        || device.device().equals(wanted + ".0")
+                        || wanted.equals(device.device() + ".0")
+                        || device.version() == null)
+                .findFirst();
+        if (found.isEmpty()) {
+            return settings.engine() + " has no device " + wanted + " here. The devices command lists those it has.";
+        }
+        if (!found.get().available()) {
+            return found.get().description();
+        }
+        if (settings.engine() == EngineName.ONNXRUNTIME && !OnnxRuntimeEngine.supports(settings.precision())) {
+            return "ONNX Runtime computes in the model's own types and has no " + settings.precision() + " setting.";
+        }
+        if (settings.shapes() == ShapeMode.DYNAMIC && input.isFixed()) {
+            return "The model's input has a fixed size, so there is no dynamic form of it to time.";
+        }
+        return null;
+    }
+
+    private static List<String> devicesFor(InferenceCase settings, List<EngineDevice> known) {
+        if (!settings.device().equals(InferenceCase.ALL_DEVICES)) {
+            return List.of(settings.device());
+        }
+        List<String> usable = known.stream()
+                .filter(EngineDevice::available)
+                .map(EngineDevice::device)
+                .toList();
+        // An engine with no device still gets a row, which says why.
+        return usable.isEmpty() ? List.of(InferenceCase.CPU) : usable;
+    }
+
+    private ModelInput inputOf(InferenceCase settings) {
+        Path file = settings.modelFile();
+        return file == null
+                ? MetricGan.INPUT
+                : models.computeIfAbsent(file, OnnxModel::read).input();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.tensormark.workload.inference.openvino;
+
+import com.sun.jna.Library;
+import com.sun.jna.Pointer;
+import com.sun.jna.Structure;
+import com.sun.jna.ptr.PointerByReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The functions of {@code libopenvino_c} that we call. An {@code int} result is a status, 0 for success. OpenVINO is
+ * built for 64-bit systems only, so {@code size_t} is a {@code long}.
+ */
+interface CApi extends Library {
+    /** {@code ov_element_type_e}, as numbered since 2025.1. */
+    int F32 = 4;
+
+    int ov_get_openvino_version(Version version);
+
+    void ov_version_free(Version version);
+
+    @Nullable
+    Pointer ov_get_last_err_msg();
+
+    String ov_get_error_info(int status);
+
+    void ov_free(Pointer text);
+
+    int ov_core_create(PointerByReference core);
+
+    void ov_core_free(Pointer core);
+
+    int ov_core_get_available_devices(Pointer core, DeviceList devices);
+
+    void ov_available_devices_free(DeviceList devices);
+
+    int ov_core_get_property(Pointer core, String device, String key, PointerByReference value);
+
+    int ov_core_read_model(Pointer core, String path, @Nullable String weightsPath, PointerByReference model);
+
+    int ov_model_reshape_single_input(Pointer model, PartialShape shape);
+
+    void ov_model_free(Pointer model);
+
+    int ov_core_compile_model(
+            Pointer core,
+            Pointer model,
+            String device,
+            long count,
+            PointerByReference compiled,
+            Object... keysAndValues);
+
+    int ov_compiled_model_get_property(Pointer compiled, String key, PointerByReference value);
+
+    int ov_compiled_model_create_infer_request(Pointer compiled, PointerByReference request);
+
+    void ov_compiled_model_free(Pointer compiled);
+
+    int ov_tensor_create_from_host_ptr(int type, StaticShape shape, Pointer memory, PointerByReference tensor);
+
+    void ov_tensor_free(Pointer tensor);
+
+    int ov_infer_request_set_input_tensor_by_index(Pointer request, long index, Pointer tensor);
+
+    int ov_infer_request_set_output_tensor_by_index(Pointer request, long index, Pointer tensor);
+
+    void ov_infer_request_free(Pointer request);
+
+    /** {@code ov_version_t}. Pointers, not strings, since the library must free the very memory that it handed out. */
+    @Structure.FieldOrder({"buildNumber", "description"})
+    final class Version extends Structure {
+        public @Nullable Pointer buildNumber;
+        public @Nullable Pointer description;
+    }
+
+    /** {@code ov_available_devices_t}. */
+    @Structure.FieldOrder({"names", "count"})
+    final class DeviceList extends Structure {
+        public @Nullable Pointer names;
+        public long count;
+    }
+
+    /** {@code ov_shape_t}. */
+    @Structure.FieldOrder({"rank", "sizes"})
+    final class StaticShape extends Structure implements Structure.ByValue {
+        public long rank;
+        public @Nullable Pointer sizes;
+    }
+
+    /** {@code ov_partial_shape_t}: the rank and each size are a pair of bounds. */
+    @Structure.FieldOrder({"minRank", "maxRank", "bounds"})
+    final class PartialShape extends Structure implements Structure.ByValue {
+        public long minRank;
+        public long maxRank;
+        public @Nullable Pointer bounds;
+    }
+}

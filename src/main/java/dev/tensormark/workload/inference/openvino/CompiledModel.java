@@ -1,0 +1,96 @@
+package dev.tensormark.workload.inference.openvino;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Native;
+import com.sun.jna.Pointer;
+import dev.tensormark.workload.Shape;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+
+/**
+ * A compiled model with one inference request. Owns both native handles; closing twice does nothing. Not for use by
+ * several threads at once.
+ */
+public final class CompiledModel implements AutoCloseable {
+    private final NativeApi api;
+    private final Pointer model;
+    private final Pointer request;
+    /** OpenVINO only borrows the buffers, so they must stay reachable for as long as it may use them. */
+    private final List<FloatBuffer> borrowed = new ArrayList<>();
+
+    private boolean closed;
+
+    CompiledModel(NativeApi api, Pointer model) {
+        this.api = api;
+        this.model = model;
+        try {
+            request = api.create("create a request", out -> api.c.ov_compiled_model_create_infer_request(model, out));
+        } catch (RuntimeException e) {
+            api.c.ov_compiled_model_free(model);
+            throw e;
+        }
+    }
+
+    public String property(String key) {
+        checkOpen();
+        return api.text("read " + key, value -> api.c.ov_compiled_model_get_property(model, key, value));
+    }
+
+    /** Makes every later call read this input from a direct buffer in native byte order, without a copy. */
+    public void bindInput(int index, Shape shape, FloatBuffer values) {
+        bind(shape, values, tensor -> api.c.ov_infer_request_set_input_tensor_by_index(request, index, tensor));
+    }
+
+    /** Makes every later call write this output to a direct buffer in native byte order. */
+    public void bindOutput(int index, Shape shape, FloatBuffer values) {
+        bind(shape, values, tensor -> api.c.ov_infer_request_set_output_tensor_by_index(request, index, tensor));
+    }
+
+    /** Runs the model and waits for it. Allocates nothing on the heap. */
+    public void infer() {
+        checkOpen();
+        api.infer(request);
+    }
+
+    private void bind(Shape shape, FloatBuffer values, ToIntFunction<Pointer> attach) {
+        checkOpen();
+        if (!values.isDirect() || values.order() != ByteOrder.nativeOrder() || values.capacity() < shape.elements()) {
+            throw new IllegalArgumentException("Needs a direct buffer in native byte order that holds " + shape + ".");
+        }
+        Pointer tensor;
+        try (Memory sizes = NativeApi.copyOf(shape.toArray())) {
+            CApi.StaticShape nativeShape = new CApi.StaticShape();
+            nativeShape.rank = shape.sizes().size();
+            nativeShape.sizes = sizes;
+            Pointer memory = Native.getDirectBufferPointer(values);
+            tensor = api.create(
+                    "wrap a buffer", out -> api.c.ov_tensor_create_from_host_ptr(CApi.F32, nativeShape, memory, out));
+        }
+        try {
+            api.check(attach.applyAsInt(tensor), "bind a buffer of " + shape);
+            borrowed.add(values);
+        } finally {
+            // The request keeps its own reference to the tensor.
+            api.c.ov_tensor_free(tensor);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            api.c.ov_infer_request_free(request);
+            api.c.ov_compiled_model_free(model);
+            borrowed.clear();
+        }
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("The compiled model is closed.");
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.tensormark.workload.inference.openvino;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
+import dev.tensormark.workload.Shape;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An OpenVINO core: it lists devices and compiles models. Owns one native handle; closing twice does nothing. Not for
+ * use by several threads at once. A failed native call throws {@link WorkloadException}.
+ */
+public final class OpenVinoCore implements AutoCloseable {
+    private final NativeApi api;
+    private @Nullable Pointer handle;
+
+    private OpenVinoCore(NativeApi api) {
+        this.api = api;
+        handle = api.create("start", api.c::ov_core_create);
+    }
+
+    /** @throws UnavailableException if no usable library is found */
+    public static OpenVinoCore create() {
+        return new OpenVinoCore(NativeApi.get());
+    }
+
+    /** @throws UnavailableException if no usable library is found */
+    public static String version() {
+        return NativeApi.get().version;
+    }
+
+    /** OpenVINO's names for the devices here, such as {@code CPU} and {@code GPU.1}. */
+    public List<String> availableDevices() {
+        CApi.DeviceList devices = new CApi.DeviceList();
+        api.check(api.c.ov_core_get_available_devices(open(), devices), "list its devices");
+        try {
+            return devices.count == 0
+                    ? List.of()
+                    : List.of(requireNonNull(devices.names).getStringArray(0, (int) devices.count));
+        } finally {
+            api.c.ov_available_devices_free(devices);
+        }
+    }
+
+    public String property(String device, String key) {
+        return api.text(
+                "read " + key + " of " + device, value -> api.c.ov_core_get_property(open(), device, key, value));
+    }
+
+    /**
+     * Reads and compiles a model. The caller closes the result, before this core.
+     *
+     * @param inputShape the size to fix the model's only input to, or null to leave it as the file declares it
+     */
+    public CompiledModel compile(Path file, @Nullable Shape inputShape, String device, Map<String, String> properties) {
+        Pointer model =
+                api.create("read the model", out -> api.c.ov_core_read_model(open(), file.toString(), null, out));
+        try {
+            if (inputShape != null) {
+                reshape(model, inputShape);
+            }
+            Object[] pairs = properties.entrySet().stream()
+                    .flatMap(property -> Stream.of(property.getKey(), property.getValue()))
+                    .toArray();
+            return new CompiledModel(
+                    api,
+                    api.create(
+                            "compile the model for " + device,
+                            out -> api.c.ov_core_compile_model(open(), model, device, pairs.length, out, pairs)));
+        } finally {
+            api.c.ov_model_free(model);
+        }
+    }
+
+    private void reshape(Pointer model, Shape shape) {
+        long[] sizes = shape.toArray();
+        try (Memory bounds = NativeApi.copyOf(
+                LongStream.of(sizes).flatMap(size -> LongStream.of(size, size)).toArray())) {
+            CApi.PartialShape fixed = new CApi.PartialShape();
+            fixed.minRank = sizes.length;
+            fixed.maxRank = sizes.length;
+            fixed.bounds = bounds;
+            api.check(api.c.ov_model_reshape_single_input(model, fixed), "fix the input's shape at " + shape);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (handle != null) {
+            api.c.ov_core_free(handle);
+            handle = null;
+        }
+    }
+
+    private Pointer open() {
+        if (handle == null) {
+            throw new IllegalStateException("The OpenVINO core is closed.");
+        }
+        return handle;
+    }
+}

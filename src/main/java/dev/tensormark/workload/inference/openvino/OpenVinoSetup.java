@@ -1,0 +1,175 @@
+package dev.tensormark.workload.inference.openvino;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.workload.UnavailableException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.SystemUtils;
+
+/** Installs a pinned OpenVINO into the user's cache folder. The only code of the project that uses the network. */
+public final class OpenVinoSetup {
+    static final String VERSION = "2026.4.0";
+
+    /** Written last, so that an install that was cut short is never used. */
+    private static final String MARKER = "tensormark-complete";
+
+    private static final Duration TIME_LIMIT = Duration.ofMinutes(20);
+
+    private final InstallSearch search;
+    private final Consumer<String> progress;
+    private final Path folder;
+
+    OpenVinoSetup(InstallSearch search, Consumer<String> progress) {
+        this.search = search;
+        this.progress = progress;
+        folder = search.ownFolder();
+    }
+
+    /**
+     * Installs it unless that was done before, with micromamba, mamba or conda, or else pip.
+     *
+     * @throws UnavailableException if no installer is present or none succeeds
+     */
+    public static OpenVinoInstall install(Consumer<String> progress) throws IOException {
+        return new OpenVinoSetup(InstallSearch.ofThisProcess(), progress).run();
+    }
+
+    static boolean isComplete(Path folder) {
+        return Files.exists(folder.resolve(MARKER));
+    }
+
+    OpenVinoInstall run() throws IOException {
+        Files.createDirectories(requireNonNull(folder.getParent()));
+        try (FileChannel lock =
+                FileChannel.open(sibling(".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            // Two builds on one machine take turns.
+            lock.lock();
+            Optional<OpenVinoInstall> earlier = search.under(folder).filter(install -> isComplete(folder));
+            return earlier.isPresent() ? earlier.get() : installAfresh();
+        }
+    }
+
+    private OpenVinoInstall installAfresh() throws IOException {
+        List<List<String>> commands = commands();
+        if (commands.isEmpty()) {
+            throw new UnavailableException(
+                    "Installing OpenVINO needs micromamba, mamba, conda or Python with pip on the"
+                            + " PATH. Install one of them, or set " + InstallSearch.SETTING
+                            + " to an existing OpenVINO.");
+        }
+        Path log = sibling(".log");
+        Files.deleteIfExists(log);
+        for (List<String> command : commands) {
+            // A conda environment cannot be moved, so it is made in place.
+            FileUtils.deleteDirectory(folder.toFile());
+            progress.accept("Installing OpenVINO " + VERSION + " into " + folder + " with "
+                    + Path.of(command.get(0)).getFileName() + "...");
+            Optional<OpenVinoInstall> install = succeeds(command, log) ? search.under(folder) : Optional.empty();
+            if (install.isPresent()) {
+                Files.writeString(folder.resolve(MARKER), VERSION);
+                return install.get();
+            }
+        }
+        FileUtils.deleteDirectory(folder.toFile());
+        throw new UnavailableException("OpenVINO " + VERSION + " could not be installed. The installers' output is in "
+                + log + ". Check the network, or set " + InstallSearch.SETTING + " to an existing OpenVINO.");
+    }
+
+    private List<List<String>> commands() {
+        Stream<List<String>> conda = Stream.of(
+                        program("micromamba").or(() -> search.folder("MAMBA_EXE")),
+                        program("mamba"),
+                        program("conda").or(() -> search.folder("CONDA_EXE")))
+                .flatMap(Optional::stream)
+                .map(this::condaCommand);
+        Stream<List<String>> pip =
+                program("python3").or(() -> program("python")).stream().map(this::pipCommand);
+        return Stream.concat(conda, pip).toList();
+    }
+
+    private List<String> condaCommand(Path program) {
+        List<String> command = new ArrayList<>(List.of(
+                program.toString(),
+                "create",
+                "--yes",
+                "--prefix",
+                folder.toString(),
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+                "libopenvino=" + VERSION));
+        List<String> parts = new ArrayList<>(List.of("onnx-frontend", "ir-frontend"));
+        boolean arm = SystemUtils.OS_ARCH.equals("aarch64");
+        parts.add(arm ? "arm-cpu-plugin" : "intel-cpu-plugin");
+        if (!arm && !SystemUtils.IS_OS_MAC) {
+            parts.add("intel-gpu-plugin");
+        }
+        if (!arm && SystemUtils.IS_OS_LINUX) {
+            parts.add("intel-npu-plugin");
+        }
+        parts.forEach(part -> command.add("libopenvino-" + part + "=" + VERSION));
+        return command;
+    }
+
+    /** Without its dependencies, which only the Python binding needs and which include a telemetry package. */
+    private List<String> pipCommand(Path python) {
+        return List.of(
+                python.toString(),
+                "-m",
+                "pip",
+                "install",
+                "--no-input",
+                "--no-deps",
+                "--only-binary=:all:",
+                "--target",
+                folder.toString(),
+                "openvino==" + VERSION);
+    }
+
+    private Optional<Path> program(String name) {
+        List<String> files = SystemUtils.IS_OS_WINDOWS ? List.of(name + ".exe", name + ".bat") : List.of(name);
+        return search.folders("PATH")
+                .flatMap(bin -> files.stream().map(bin::resolve))
+                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+                .findFirst();
+    }
+
+    private static boolean succeeds(List<String> command, Path log) throws IOException {
+        Process installer;
+        try {
+            installer = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
+                    .start();
+        } catch (IOException cannotStart) {
+            Files.writeString(log, cannotStart + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            return false;
+        }
+        try {
+            installer.getOutputStream().close();
+            return installer.waitFor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS) && installer.exitValue() == 0;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        } finally {
+            installer.descendants().forEach(ProcessHandle::destroyForcibly);
+            installer.destroyForcibly();
+        }
+    }
+
+    private Path sibling(String suffix) {
+        return folder.resolveSibling(folder.getFileName() + suffix);
+    }
+}
