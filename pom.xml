@@ -87,7 +87,7 @@
     <dependency>
       <groupId>com.github.oshi</groupId>
       <artifactId>oshi-core</artifactId>
-      <version>6.12.0</version>
+      <version>6.9.3</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -318,6 +318,13 @@
                   <includes>
                     <include>onnx/**</include>
                   </includes>
+                </filter>
+                <!-- JNA's own jar brings the same licence texts. -->
+                <filter>
+                  <artifact>net.java.dev.jna:jna-platform</artifact>
+                  <excludes>
+                    <exclude>META-INF/*L2.?</exclude>
+                  </excludes>
                 </filter>
               </filters>
             </configuration>

@@ -28,7 +28,7 @@ final class Relaunch {
     /** The second JVM's exit status, or nothing if this JVM should do the work. */
     static OptionalInt ifNeeded(List<String> arguments, Terminal terminal) {
         if (System.getenv(MARKER) != null) {
-            ParentWatch.start();
+            ParentWatch.start(() -> {});
             return OptionalInt.empty();
         }
         Map<String, String> environment = missingEnvironment();

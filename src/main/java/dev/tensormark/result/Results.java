@@ -21,7 +21,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         measurements = List.copyOf(measurements);
     }
 
-    /** @throws UnreadableFileException if the path holds no results or damaged ones */
+    /** Reads a run folder or a JMH file. Missing or damaged results throw {@link UnreadableFileException}. */
     public static Results read(Path path) {
         if (!Files.isDirectory(path)) {
             return path.endsWith("run.json") && Files.exists(path)

@@ -39,6 +39,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs one fork of one case through JMH, and survives whatever the fork does. Owns the forks' temporary folder. */
 final class ForkLauncher implements AutoCloseable {
+    private static final String SCRATCH_PREFIX = "tensormark-forks-";
+
     private final Catalog catalog = new Catalog();
     private final RunFolder folder;
     private final Path scratch;
@@ -46,7 +48,7 @@ final class ForkLauncher implements AutoCloseable {
 
     ForkLauncher(RunFolder folder) throws IOException {
         this.folder = folder;
-        scratch = Files.createTempDirectory("tensormark");
+        scratch = Files.createTempDirectory(SCRATCH_PREFIX);
     }
 
     static ProfilerConfig profilerConfig(String profiler) {
@@ -152,6 +154,13 @@ final class ForkLauncher implements AutoCloseable {
     @Override
     public void close() {
         timer.shutdownNow();
-        FileUtils.deleteQuietly(scratch.toFile());
+        deleteScratch(scratch);
+    }
+
+    /** Checks the name, so that a fork started some other way cannot delete the system's temporary folder. */
+    static void deleteScratch(Path folder) {
+        if (String.valueOf(folder.getFileName()).startsWith(SCRATCH_PREFIX)) {
+            FileUtils.deleteQuietly(folder.toFile());
+        }
     }
 }

@@ -15,6 +15,8 @@ public final class JmhArguments {
     private JmhArguments() {}
 
     /**
+     * Checks every combination of the values for every selected benchmark.
+     *
      * @param names the names given with {@code -p}
      * @return a warning for each name that no selected benchmark has
      * @throws BadInputException if a value is wrong

@@ -1,6 +1,8 @@
 package dev.tensormark.run;
 
+import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.lang3.SystemUtils;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
@@ -18,7 +20,8 @@ public final class OrphanGuard implements InternalProfiler {
 
     @Override
     public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
-        ParentWatch.start();
+        // The folder is the run's own, and a run that is killed cannot delete it.
+        ParentWatch.start(() -> ForkLauncher.deleteScratch(Path.of(SystemUtils.JAVA_IO_TMPDIR)));
     }
 
     @Override

@@ -21,19 +21,21 @@ public final class ParentWatch {
     /**
      * Standard input must be a pipe that the parent holds open and never writes to. Blocking on it costs a benchmark
      * nothing, where polling would add to its tail.
+     *
+     * @param tidyUp runs before the exit
      */
-    public static void start() {
+    public static void start(Runnable tidyUp) {
         if (STARTED.getAndSet(true)) {
             return;
         }
-        Thread watcher = new Thread(ParentWatch::watch, "parent-watch");
+        Thread watcher = new Thread(() -> watch(tidyUp), "parent-watch");
         watcher.setDaemon(true);
         watcher.start();
         // The JVM delays its exit for a thread in native code, so the read is interrupted first.
         Runtime.getRuntime().addShutdownHook(new Thread(watcher::interrupt));
     }
 
-    private static void watch() {
+    private static void watch(Runnable tidyUp) {
         try (FileChannel parent = new FileInputStream(FileDescriptor.in).getChannel()) {
             while (parent.read(ByteBuffer.allocate(1)) >= 0) {
                 Thread.onSpinWait();
@@ -44,6 +46,7 @@ public final class ParentWatch {
         // An orderly exit deletes temporary files, but it must not be able to hang.
         CompletableFuture.delayedExecutor(GRACE.toSeconds(), TimeUnit.SECONDS)
                 .execute(() -> Runtime.getRuntime().halt(STATUS));
+        tidyUp.run();
         System.exit(STATUS);
     }
 }

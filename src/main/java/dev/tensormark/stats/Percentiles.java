@@ -12,6 +12,8 @@ public final class Percentiles {
     private Percentiles() {}
 
     /**
+     * One percentile.
+     *
      * @param values in ascending order
      * @param counts how often each value occurred, at least once in all
      */

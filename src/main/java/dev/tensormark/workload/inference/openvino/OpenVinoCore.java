@@ -25,12 +25,12 @@ public final class OpenVinoCore implements AutoCloseable {
         handle = api.create("start", api.c::ov_core_create);
     }
 
-    /** @throws UnavailableException if no usable library is found */
+    /** A new core. Throws {@link UnavailableException} if no usable library is found. */
     public static OpenVinoCore create() {
         return new OpenVinoCore(NativeApi.get());
     }
 
-    /** @throws UnavailableException if no usable library is found */
+    /** Such as {@code 2026.4.0}. Throws {@link UnavailableException} if no usable library is found. */
     public static String version() {
         return NativeApi.get().version;
     }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public record OpenVinoInstall(Path library, List<Path> libraryFolders) {
     static final String ADVICE = "Install it with: java -jar target/benchmarks.jar setup openvino";
 
-    /** @throws UnavailableException if there is none, with the command that installs one */
+    /** The install to use. If there is none, an {@link UnavailableException} gives the command that installs one. */
     public static OpenVinoInstall find() {
         return InstallSearch.ofThisProcess().find();
     }

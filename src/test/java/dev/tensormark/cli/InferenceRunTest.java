@@ -1,0 +1,97 @@
+package dev.tensormark.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tensormark.result.Results;
+import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.workload.inference.MetricGan;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The inference benchmark through real forks. */
+class InferenceRunTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void bothEnginesTimeAnExportedModel() throws Exception {
+        ChildJvm.needOpenVino();
+        Files.write(folder.resolve("my model.onnx"), MetricGan.toOnnx());
+        ChildJvm.Exit exit = new ChildJvm(folder)
+                .tensormark(
+                        "run",
+                        "--profile",
+                        "smoke",
+                        "-p",
+                        "model=my model.onnx",
+                        "-p",
+                        "batch=2",
+                        "-p",
+                        "precision=f32",
+                        "-p",
+                        "device=cpu",
+                        "--require",
+                        "openvino");
+
+        assertThat(exit.status()).as(exit.err()).isZero();
+        assertThat(exit.out())
+                .containsPattern("onnxruntime +cpu +f32 +2 +63x257 +\\d+")
+                .containsPattern("openvino +cpu +f32 +2 +63x257 +\\d+")
+                .contains("p50/camera", "Cold start", "Deviation", "Model: my model.onnx")
+                .doesNotContain("untrained");
+        Path run = folder.resolve("results/latest");
+        assertThat(InProcess.tensormark("report", run.toString()).out()).isEqualTo(exit.out());
+        assertThat(run.resolve("report.md"))
+                .hasContent(InProcess.tensormark("report", run.toString(), "--format", "markdown")
+                        .out());
+        assertThat(run.resolve("tables/MaskInferenceBenchmark.infer.csv"))
+                .content()
+                .hasLineCount(3);
+    }
+
+    @Test
+    void aMissingEngineFailsOnlyWhenRequired() throws Exception {
+        ChildJvm jvm = new ChildJvm(folder).withEnvironment(Map.of("TENSORMARK_OPENVINO_DIR", folder.toString()));
+        ChildJvm.Exit optional = jvm.tensormark("run", "-p", "engine=openvino");
+        assertThat(optional.status()).as(optional.err()).isZero();
+        assertThat(optional.out()).contains("unavailable", "holds no OpenVINO", "Nothing was measured");
+
+        ChildJvm.Exit required = jvm.tensormark("run", "-p", "engine=openvino", "--require", "OpenVINO");
+        assertThat(required.status()).isEqualTo(1);
+        assertThat(required.err()).contains("Error: openvino is required");
+
+        assertThat(jvm.tensormark("run", "-p", "engine=onnxruntime", "--require", "gpu", "--dry-run")
+                        .status())
+                .isEqualTo(1);
+        assertThat(jvm.tensormark("devices").out())
+                .containsPattern("onnxruntime +1\\.28\\.0 +cpu +available")
+                .contains("holds no OpenVINO");
+    }
+
+    @Test
+    void jmhsOwnCommandLineNeedsNoLibraryPath() throws Exception {
+        ChildJvm.needOpenVino();
+        ChildJvm.Exit exit = new ChildJvm(folder)
+                .tensormark("infer -p engine=openvino -p batch=1 -p bacth=4 -f 1 -wi 0 -i 1 -r 100ms -prof gc -rf json"
+                        .split(" "));
+        assertThat(exit.status()).as(exit.out()).isZero();
+        assertThat(exit.out()).contains("\"precision\":\"f32\"", "gc.alloc.rate.norm");
+        assertThat(exit.err()).contains("Warning: Unknown parameter 'bacth'");
+        assertThat(Results.read(folder.resolve("jmh-result.json"))
+                        .measurements()
+                        .get(0)
+                        .calls()
+                        .total())
+                .isPositive();
+    }
+
+    @Test
+    void jmhsOwnCommandLineFailsWhenACaseDoes() throws Exception {
+        ChildJvm.Exit exit = new ChildJvm(folder).tensormark("infer -t 2 -f 1 -wi 0 -i 1 -r 100ms".split(" "));
+        assertThat(exit.status()).isEqualTo(1);
+        assertThat(exit.out()).contains("-t must be 1");
+    }
+}

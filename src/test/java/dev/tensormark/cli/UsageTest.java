@@ -1,0 +1,103 @@
+package dev.tensormark.cli;
+
+import static dev.tensormark.cli.InProcess.tensormark;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.testing.JmhFiles;
+import dev.tensormark.workload.inference.MetricGan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class UsageTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            run -p batch=0              | batch must be a whole number from 1
+            run -p batch=1,             | batch must be a whole number from 1
+            run -p batch=999999         | over the limit
+            run -p shape=63x            | as in 63x257
+            run -p shape=63x256         | Use -p shape=Nx257
+            run -p engine=tensorrt      | Choose from: onnxruntime, openvino
+            run -p engine=opnevino      | Did you mean 'openvino'?
+            run -p device=tpu           | Unknown device
+            run -p threads=0            | threads, unless auto,
+            run -p precision=fp16       | Did you mean 'f16'?
+            run -p bacth=4              | Did you mean 'batch'?
+            run -p batch                | NAME=VALUE
+            run -p model=missing.onnx   | does not exist
+            run -p model=pom.xml        | not an ONNX file
+            run --profile quik          | Did you mean 'quick'?
+            run --profile pom.xml       | pom.xml: line 1
+            run --shard 3/2             | I in --shard I/N
+            run --require opnevino      | Did you mean 'openvino'?
+            run --dryrun                | Did you mean --dry-run?
+            run Nothing                 | No benchmark matches
+            report missing              | no such file or folder
+            report src                  | holds no run.json
+            report src --format yaml    | Unknown format
+            model                       | Missing required subcommand
+            setup cuda                  | setup --help
+            MaskInference -p batch=0    | batch must be a whole number from 1
+            MaskInference -p shape=(63,257) | JMH cuts -p values at commas
+            --nonsense                  | JMH's options
+            """)
+    void badInputGetsOneMessageAndStatusTwo(String command, String message) {
+        ChildJvm.Exit exit = tensormark(command.split(" "));
+        assertThat(exit.err()).startsWith("Error: ").contains(message).hasLineCount(1);
+        assertThat(exit.status()).isEqualTo(2);
+        assertThat(exit.out()).isEmpty();
+    }
+
+    @Test
+    void aDryRunListsCasesAndWritesNothing() {
+        Path out = folder.resolve("run");
+        ChildJvm.Exit exit =
+                tensormark("run", "coldStart", "-p", "engine=onnxruntime", "--dry-run", "--out", out.toString());
+        assertThat(exit.out())
+                .contains("3 forks, about", "MaskInferenceBenchmark.coldStart")
+                .doesNotContain(".infer");
+        assertThat(exit.status()).isZero();
+        assertThat(out).doesNotExist();
+    }
+
+    @Test
+    void exportKeepsAnotherFileOfThatName() throws IOException {
+        Path file = folder.resolve("new folder/mask.onnx");
+        assertThat(tensormark("model", "export", file.toString()).status()).isZero();
+        assertThat(file).hasBinaryContent(MetricGan.toOnnx());
+        assertThat(tensormark("model", "export", file.toString()).status()).isZero();
+
+        Files.writeString(file, "trained");
+        assertThat(tensormark("model", "export", file.toString()).status()).isEqualTo(2);
+        assertThat(file).hasContent("trained");
+    }
+
+    @Test
+    void aReportIsNotWrittenOverItsSource() throws IOException {
+        String source = JmhFiles.write(folder.resolve("r.json"), JmhFiles.sampled("a.B.c", "", 3))
+                .toString();
+        assertThat(tensormark("report", source, "--format", "json", "--out", source)
+                        .status())
+                .isEqualTo(2);
+
+        Path markdown = folder.resolve("r.md");
+        assertThat(tensormark("report", source, "--format", "Markdown", "--out", markdown.toString())
+                        .out())
+                .isEmpty();
+        assertThat(markdown).content().contains("## a.B");
+    }
+
+    @Test
+    void helpShowsExamples() {
+        assertThat(tensormark("--help").out()).contains("Examples:", "devices");
+        assertThat(tensormark("run", "-h").out()).contains("--resume");
+    }
+}

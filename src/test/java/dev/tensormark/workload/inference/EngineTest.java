@@ -1,0 +1,55 @@
+package dev.tensormark.workload.inference;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
+import java.nio.file.Path;
+import org.apache.commons.lang3.ArrayUtils;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The real engines, each in a JVM that starts with the library path that it needs. */
+class EngineTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource({"onnxruntime,static", "onnxruntime,dynamic", "openvino,static", "openvino,dynamic"})
+    void givesTheReferenceAnswerInFullPrecision(String engine, String shapes) throws Exception {
+        assertThat(scenario("answer", engine, "shapes=" + shapes, "batch=2", "shape=9x257"))
+                .contains("precision: f32");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"bf16", "f16"})
+    void computesInThePrecisionAskedForOrIsUnavailable(String precision) throws Exception {
+        assertThat(scenario("answer", "openvino", "precision=" + precision, "batch=2", "shape=9x257"))
+                .containsAnyOf("precision: " + precision, "unavailable: This cpu has no " + precision);
+    }
+
+    /** The model's weights are 1 MiB, so a leak of one model a cycle would be 200 MiB. */
+    @ParameterizedTest
+    @ValueSource(strings = {"onnxruntime", "openvino"})
+    void leavesMemoryFlat(String engine) throws Exception {
+        Path model = TestModels.write(folder, TestModels.matMul(0, "n", 512));
+        assertThat(scenario("memory", engine, "model=" + model, "batch=1", "shape=512"))
+                .contains("resident growth");
+    }
+
+    private String scenario(String name, String engine, String... params) throws Exception {
+        // A heap that is resident from the start, and no optimising compiler, leave native growth as the only kind.
+        ChildJvm jvm = new ChildJvm(folder)
+                .withOptions("-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1");
+        if (engine.equals("openvino")) {
+            ChildJvm.needOpenVino();
+            jvm.withEnvironment(OpenVinoInstall.find().missingEnvironment());
+        }
+        String[] arguments = ArrayUtils.addAll(new String[] {name, "engine=" + engine, "threads=1"}, params);
+        ChildJvm.Exit exit = jvm.finish(jvm.start(EngineScenarios.class, arguments));
+        assertThat(exit.status()).as(exit.err()).isZero();
+        return exit.out();
+    }
+}

@@ -1,0 +1,81 @@
+package dev.tensormark.workload.inference;
+
+import static dev.tensormark.workload.inference.TestModels.params;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.UnavailableException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InferencePreflightTest {
+    private final InferencePreflight preflight = new InferencePreflight();
+
+    @Test
+    void twoSpellingsMakeOneCase() {
+        assertThat(preflight.normalize(params(
+                        "engine= ONNXRuntime ",
+                        "device=CPU",
+                        "batch=+014",
+                        "shape=(63, 257)",
+                        "threads=Auto",
+                        "precision=F32",
+                        "shapes=STATIC",
+                        "model=MetricGAN")))
+                .isEqualTo(params());
+    }
+
+    @Test
+    void allMeansTheDevicesThatWork() {
+        assertThat(preflight.resolve(params("device=all"))).containsExactly(new Preflight.Candidate(params(), null));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"device=cuda,CPU build", "device=gpu,no device gpu", "precision=bf16,no bf16 setting"})
+    void nothingFallsBackToWhatIsThere(String change, String reason) {
+        assertThat(preflight.resolve(params(change)).get(0).unavailable()).contains(reason);
+        assertThatThrownBy(() -> Inference.prepare(params(change)).close())
+                .isInstanceOf(UnavailableException.class)
+                .hasMessageContaining(reason);
+    }
+
+    @Test
+    void aBareNameMeansTheFirstOfSeveralDevices() {
+        List<EngineDevice> two = List.of(
+                new EngineDevice("openvino", "1", "gpu.0", true, "first"),
+                new EngineDevice("openvino", "1", "gpu.1", true, "second"));
+        Function<String, String> obstacle = device -> InferencePreflight.obstacle(
+                InferenceCase.parse(params("engine=openvino", "device=" + device)), MetricGan.INPUT, two);
+        assertThat(obstacle.apply("gpu")).isNull();
+        assertThat(obstacle.apply("gpu.1")).isNull();
+        assertThat(obstacle.apply("gpu.2")).contains("no device gpu.2");
+    }
+
+    @Test
+    void aFixedBatchIsNeverLabelledAsAnother(@TempDir Path folder) throws IOException {
+        String model = "model=" + TestModels.write(folder, TestModels.matMul(1, "", 4));
+        assertThatThrownBy(() -> preflight.normalize(params(model, "shape=4")))
+                .hasMessageContaining("Use -p batch=1 -p shape=4.");
+        assertThat(preflight
+                        .resolve(params(model, "shape=4", "batch=1", "shapes=dynamic"))
+                        .get(0)
+                        .unavailable())
+                .contains("fixed size");
+    }
+
+    @Test
+    void anAxisThatOnnxRuntimeCannotFixIsReportedAsDynamic(@TempDir Path folder) throws IOException {
+        String model = "model=" + TestModels.write(folder, TestModels.matMul(0, "", 4));
+        try (Inference inference = Inference.prepare(params(model, "shape=4"))) {
+            inference.load();
+            assertThat(inference.check()).containsEntry("shapes", "dynamic").containsEntry("weights", "from file");
+        }
+    }
+}
