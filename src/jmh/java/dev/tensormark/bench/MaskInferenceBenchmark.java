@@ -28,7 +28,7 @@ public class MaskInferenceBenchmark {
     @Benchmark
     @BenchmarkMode(Mode.SampleTime)
     @Warmup(iterations = 2, time = 1)
-    @Measurement(iterations = 4, time = 1)
+    @Measurement(iterations = 2, time = 5)
     public FloatBuffer infer(Warm model) {
         return model.inference.call();
     }

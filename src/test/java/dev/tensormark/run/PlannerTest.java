@@ -65,7 +65,7 @@ class PlannerTest {
                 }""");
         CaseRecord only = plan(profile, null).get(0);
         assertThat(only.params()).containsEntry("shape", "5x257");
-        assertThat(only.settings()).isEqualTo(new ForkSettings(2, 2, 1000, 4, 1500, 120_000, List.of("gc"), List.of()));
+        assertThat(only.settings()).isEqualTo(new ForkSettings(2, 2, 1000, 2, 1500, 120_000, List.of("gc"), List.of()));
     }
 
     @ParameterizedTest
