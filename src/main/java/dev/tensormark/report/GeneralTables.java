@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Tables that fit any JMH benchmark. */
@@ -38,11 +39,12 @@ final class GeneralTables {
     static Table secondaryMetrics(List<MeasuredCase> cases, boolean severalSources) {
         record Row(MeasuredCase of, String label, String name, Metric metric) {}
 
-        List<CaseId> ids = cases.stream().map(MeasuredCase::id).toList();
+        Function<CaseId, String> labels =
+                CaseId.labels(cases.stream().map(MeasuredCase::id).toList());
         List<Row> rows = new ArrayList<>();
         for (MeasuredCase one : cases) {
             if (!one.measurement().secondary().isEmpty()) {
-                String label = one.id().label(ids);
+                String label = labels.apply(one.id());
                 one.measurement().secondary().forEach((name, metric) -> rows.add(new Row(one, label, name, metric)));
             }
         }

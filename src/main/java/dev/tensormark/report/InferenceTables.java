@@ -54,6 +54,7 @@ final class InferenceTables {
             TimingColumns.addScore(table, "Mean");
         } else {
             TimingColumns.addPercentiles(table);
+            TimingColumns.addSpread(table);
         }
         return table.rightAligned("Deviation", InferenceTables::deviation)
                 .noteIfAny(

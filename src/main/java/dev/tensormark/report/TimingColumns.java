@@ -48,6 +48,18 @@ final class TimingColumns {
                 .number("Highest fork", row -> forks(row).size() < 2 ? null : Collections.max(forks(row)));
     }
 
+    static void addSpread(TableBuilder<MeasuredCase> table) {
+        table.rightAligned("Spread", TimingColumns::spread)
+                .noteIfAny(
+                        row -> !spread(row).isEmpty(),
+                        "Spread: how much slower the slowest fork was than the fastest. A gap between rows of about that size may be noise.");
+    }
+
+    private static String spread(MeasuredCase row) {
+        List<Double> forks = forks(row);
+        return forks.size() < 2 ? "" : Math.round(100 * (Collections.max(forks) / Collections.min(forks) - 1)) + "%";
+    }
+
     static String callers(MeasuredCase row) {
         return String.valueOf(row.id().threads());
     }

@@ -7,6 +7,7 @@ import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import java.util.List;
+import java.util.function.Function;
 
 /** A planned case that has no number: unavailable, failed, or not reached. */
 record UnmeasuredCase(String source, CaseRecord record, String label) {
@@ -16,10 +17,10 @@ record UnmeasuredCase(String source, CaseRecord record, String label) {
         if (run == null) {
             return List.of();
         }
-        List<CaseId> ids = run.ids();
+        Function<CaseId, String> labels = run.labels();
         return run.cases().stream()
                 .filter(one -> one.status() != CaseRecord.Status.OK)
-                .map(one -> new UnmeasuredCase(results.source(), one, one.id().label(ids)))
+                .map(one -> new UnmeasuredCase(results.source(), one, labels.apply(one.id())))
                 .toList();
     }
 

@@ -5,8 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 
 /** What tells one case from another. {@code threads} counts JMH's calling threads, not an engine's. */
@@ -32,18 +37,22 @@ public record CaseId(String benchmark, String mode, int threads, Map<String, Str
         return benchmark.substring(className().lastIndexOf('.') + 1);
     }
 
-    /** The parameters whose values are not the same in all of the given cases of this class, as {@code a=1 b=2}. */
-    public String distinguishingParams(Collection<CaseId> among) {
-        return params.entrySet().stream()
-                .filter(param -> among.stream()
-                        .anyMatch(other -> other.className().equals(className())
-                                && !param.getValue().equals(other.params.get(param.getKey()))))
-                .map(Object::toString)
-                .collect(joining(" "));
-    }
-
-    /** The short name, with what it takes to tell this case from the given ones. */
-    public String label(Collection<CaseId> among) {
-        return (shortName() + " " + distinguishingParams(among)).strip();
+    /** Names each of the given cases by its short name and whatever differs among the cases of its class. */
+    public static Function<CaseId, String> labels(Collection<CaseId> cases) {
+        Map<String, CaseId> firstOfKind = new HashMap<>();
+        Set<List<String>> varied = new HashSet<>();
+        for (CaseId id : cases) {
+            CaseId first = firstOfKind.computeIfAbsent(id.className(), name -> id);
+            id.params.forEach((name, value) -> {
+                if (!value.equals(first.params.get(name))) {
+                    varied.add(List.of(id.className(), name));
+                }
+            });
+        }
+        return id -> id.shortName()
+                + id.params.entrySet().stream()
+                        .filter(param -> varied.contains(List.of(id.className(), param.getKey())))
+                        .map(param -> " " + param)
+                        .collect(joining());
     }
 }

@@ -61,7 +61,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
             if (measurement == null) {
                 throw new UnreadableFileException(
                         folder.jmhJson(),
-                        "lacks " + one.id().label(run.ids()) + ", which run.json lists as measured."
+                        "lacks " + run.labels().apply(one.id()) + ", which run.json lists as measured."
                                 + " The two files are not from one run.");
             }
             measurements.add(measurement);

@@ -3,6 +3,7 @@ package dev.tensormark.result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +34,9 @@ public record RunRecord(
         cases = List.copyOf(cases);
     }
 
-    public List<CaseId> ids() {
-        return cases.stream().map(CaseRecord::id).toList();
+    /** Short names that tell this run's cases apart. */
+    public Function<CaseId, String> labels() {
+        return CaseId.labels(cases.stream().map(CaseRecord::id).toList());
     }
 
     public List<CaseRecord> withStatus(CaseRecord.Status status) {

@@ -25,7 +25,7 @@ public final class Requirements {
                     .filter(one -> one.status() == CaseRecord.Status.UNAVAILABLE)
                     .findFirst()
                     .ifPresent(one -> unmet.add(name + " is required, but "
-                            + one.id().label(run.ids()) + " is unavailable: " + one.reason()));
+                            + run.labels().apply(one.id()) + " is unavailable: " + one.reason()));
         }
         return unmet;
     }

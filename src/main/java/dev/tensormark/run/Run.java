@@ -116,7 +116,7 @@ public final class Run {
                 + StringUtils.leftPad(
                         String.valueOf(position), String.valueOf(total).length()) + "/" + total + ", "
                 + Durations.format(Schedule.timeLeft(record.cases(), overheadPerFork)) + " left] "
-                + one.id().label(record.ids()) + ", fork " + (one.forksDone() + 1) + " of "
+                + record.labels().apply(one.id()) + ", fork " + (one.forksDone() + 1) + " of "
                 + one.settings().forks());
     }
 }

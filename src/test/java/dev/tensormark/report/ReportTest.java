@@ -57,6 +57,14 @@ class ReportTest {
     }
 
     @Test
+    void theTableShowsHowFarForksDiffer() throws IOException {
+        String raw = "'rawDataHistogram':[[[[10,5]]],[[[12.5,5]]],[[[11,5]]]]";
+        assertThat(report(JmhFiles.entry(JmhFiles.INFER, "sample", PARAMS, "ms/op", 11.2, raw))
+                        .toText())
+                .contains("Spread", " 25%");
+    }
+
+    @Test
     void anotherBenchmarksBatchIsNotCameras() throws IOException {
         JsonNode one = firstCase(report(JmhFiles.sampled("a.Queue.infer", "'batch':'4'", 20)));
         assertThat(one.has("p50")).isTrue();
