@@ -14,6 +14,7 @@
     <tensormark.profile>quick</tensormark.profile>
     <tensormark.include>.</tensormark.include>
     <tensormark.args/>
+    <tensormark.gate.args/>
     <tensormark.setup.skip>${settings.offline}</tensormark.setup.skip>
 
     <maven.compiler.release>17</maven.compiler.release>
@@ -21,10 +22,12 @@
     <!-- The same sources give the same jar, so a rebuild does not stand in the way of resuming a run. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <benchmarks.jar>${project.build.directory}/benchmarks.jar</benchmarks.jar>
+    <agent.classes>${project.build.outputDirectory}/dev/tensormark/run/agent-classes</agent.classes>
 
     <jmh.version>1.37</jmh.version>
     <jna.version>5.18.1</jna.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
+    <statistics.version>1.1</statistics.version>
   </properties>
 
   <dependencyManagement>
@@ -117,6 +120,16 @@
       <version>1.15.0</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-statistics-distribution</artifactId>
+      <version>${statistics.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-statistics-descriptive</artifactId>
+      <version>${statistics.version}</version>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.22.0</version>
@@ -180,6 +193,14 @@
           <version>3.1.4</version>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.2</version>
+          <configuration>
+            <executable>${java.home}/bin/java</executable>
+          </configuration>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
           <version>3.11.0</version>
@@ -198,11 +219,29 @@
     </pluginManagement>
 
     <plugins>
-      <!-- Stamps the jar with its commit. Ant, because a missing git or repository must not fail the build. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <version>3.1.0</version>
         <executions>
+          <!-- The agent runs beside other people's JMH jars, on their JVMs, so the jar holds a copy for Java 8. -->
+          <execution>
+            <id>compile-agent</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <mkdir dir="${agent.classes}"/>
+                <javac srcdir="${project.build.sourceDirectory}" includes="dev/tensormark/agent/*.java"
+                       excludes="**/package-info.java" sourcepath="" destdir="${agent.classes}" release="8"
+                       encoding="UTF-8" debug="true" classpathref="maven.compile.classpath" includeantruntime="false">
+                  <compilerarg line="-Xlint:-options -proc:none"/>
+                </javac>
+              </target>
+            </configuration>
+          </execution>
+          <!-- Stamps the jar with its commit. A missing git or repository must not fail the build. -->
           <execution>
             <id>find-commit</id>
             <phase>initialize</phase>
@@ -348,10 +387,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.2</version>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-            </configuration>
             <executions>
               <execution>
                 <id>setup-openvino</id>
@@ -374,6 +409,81 @@
                 </goals>
                 <configuration>
                   <commandlineArgs>-jar "${benchmarks.jar}" run "${tensormark.include}" --profile "${tensormark.profile}" ${tensormark.args}</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- -Dtensormark.gate names a jar, stored results or a git ref to gate against, after the run above. -->
+    <profile>
+      <id>gate</id>
+      <activation>
+        <property>
+          <name>tensormark.gate</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>choose-gate</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <exportAntProperties>true</exportAntProperties>
+                  <target>
+                    <property name="gate.path" location="${tensormark.gate}"/>
+                    <property name="gate.latest" location="results/latest"/>
+                    <property name="gate.jar" location="${benchmarks.jar}"/>
+                    <fail message="This build replaces ${tensormark.gate}. Copy it elsewhere, and gate against the copy.">
+                      <condition>
+                        <or>
+                          <contains string="${gate.path}${file.separator}" substring="${gate.latest}${file.separator}"/>
+                          <equals arg1="${gate.path}" arg2="${gate.jar}"/>
+                        </or>
+                      </condition>
+                    </fail>
+                    <property name="gate.cases"
+                              value='"${tensormark.include}" --profile "${tensormark.profile}" --new "${benchmarks.jar}"'/>
+                    <!-- The first of these that applies sets the property. -->
+                    <condition property="gate.command" value='ab --base "${tensormark.gate}" ${gate.cases}'>
+                      <matches string="${tensormark.gate}" pattern="\.jar$"/>
+                    </condition>
+                    <available property="gate.command" value='compare "${tensormark.gate}" results/latest'
+                               file="${gate.path}"/>
+                    <property name="gate.command" value='ab --base-ref "${tensormark.gate}" ${gate.cases}'/>
+                    <fail message="Stored results are compared with this build's run, so leave out -Dtensormark.skip.">
+                      <condition>
+                        <and>
+                          <istrue value="${tensormark.skip}"/>
+                          <matches string="${gate.command}" pattern="^compare"/>
+                        </and>
+                      </condition>
+                    </fail>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>gate</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>-jar "${benchmarks.jar}" ${gate.command} ${tensormark.gate.args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -49,6 +49,10 @@ public class InferenceFixture {
             throw new BadInputException(
                     "A loaded model serves one caller, so -t must be 1. Set the engine's threads with -p threads=N.");
         }
+        if (run.getOpsPerInvocation() != 1) {
+            // JMH's result file would not say that its times are divided.
+            throw new BadInputException("-opi must be 1. The report command gives the time for each camera.");
+        }
         inference = Inference.prepare(Map.of(
                 "engine", engine,
                 "device", device,

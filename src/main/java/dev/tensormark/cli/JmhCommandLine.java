@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.run.Interruption;
 import dev.tensormark.run.JmhArguments;
+import dev.tensormark.run.OrphanGuard;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.io.IOException;
@@ -26,6 +27,8 @@ import org.openjdk.jmh.runner.format.OutputFormat;
 import org.openjdk.jmh.runner.format.OutputFormatFactory;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.util.UnCloseablePrintStream;
 import org.openjdk.jmh.util.Utils;
 
@@ -58,7 +61,7 @@ final class JmhCommandLine {
             }
             return ExitStatus.OK;
         }
-        JmhArguments.check(options, names).forEach(warning -> terminal.progress("Warning: " + warning));
+        JmhArguments.check(options, names).forEach(terminal::warning);
         Runtime.getRuntime().addShutdownHook(new Thread(Interruption::killChildren));
         try {
             return run(options);
@@ -97,7 +100,14 @@ final class JmhCommandLine {
                     }
                     return method.invoke(format, values);
                 });
-        long complete = new Runner(options, counting)
+        // Without a fork the guard would watch our own standard input.
+        Options guarded = options.getForkCount().orElse(1) == 0
+                ? options
+                : new OptionsBuilder()
+                        .parent(options)
+                        .addProfiler(OrphanGuard.class)
+                        .build();
+        long complete = new Runner(guarded, counting)
                 .run().stream()
                         .filter(result -> result.getBenchmarkResults().size()
                                 >= result.getParams().getForks())

@@ -1,9 +1,11 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.report.Report;
+import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
-import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.UnreadableFileException;
+import dev.tensormark.result.Verdicts;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.io.IOException;
@@ -12,19 +14,28 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "report", description = "Make tables from run folders or JMH JSON files.")
+@Command(
+        name = "report",
+        description = "Make tables from run folders or JMH result files, or merge the verdicts of ab's shards.")
 final class ReportCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "RESULTS", arity = "1..*", description = "Run folders or JMH JSON files.")
+    @Parameters(
+            paramLabel = "RESULTS",
+            arity = "1..*",
+            description = "Run folders, JMH result files, verdict folders, or folders of these.")
     List<Path> sources = new ArrayList<>();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), markdown, csv or json.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text (the default), markdown, csv or json. Verdicts have junit, not csv.")
     String format = "text";
 
     @Option(names = "--out", paramLabel = "PATH", description = "Write to this file, not to standard output.")
@@ -37,32 +48,54 @@ final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Format chosen = Values.choice("format", format, Format.class);
-        Report report =
-                new Report(sources.stream().distinct().map(Results::read).toList());
-        String text = switch (chosen) {
-            case TEXT -> report.toText();
-            case MARKDOWN -> report.toMarkdown();
-            case CSV -> report.toCsv();
-            case JSON -> report.toJson();
-        };
+        String text = render();
         if (out == null) {
             terminal.result(text);
         } else {
-            refuseToOverwriteSources(out);
+            if (holdsResults(out)) {
+                throw new BadInputException(
+                        out + " holds results, which the report would replace. Give --out another path.");
+            }
             AtomicFiles.write(out, text);
         }
         return ExitStatus.OK;
     }
 
-    private void refuseToOverwriteSources(Path target) throws IOException {
-        for (Path source : sources) {
-            RunFolder folder = new RunFolder(Files.isDirectory(source) ? source : source.resolveSibling(""));
-            for (Path input : List.of(source, folder.runJson(), folder.jmhJson())) {
-                if (Files.isRegularFile(input) && Files.exists(target) && Files.isSameFile(input, target)) {
-                    throw new BadInputException(target + " holds the results being read. Give --out another path.");
-                }
+    private String render() {
+        List<Path> verdictFiles = sources.stream()
+                .distinct()
+                .flatMap(source -> Verdicts.filesAt(source).stream())
+                .toList();
+        if (!verdictFiles.isEmpty()) {
+            if (sources.stream().anyMatch(source -> Verdicts.filesAt(source).isEmpty())) {
+                throw new BadInputException(
+                        "Some of these paths hold verdicts and some do not. Report on one kind at a time.");
             }
+            return VerdictFormat.parse(format).render(new VerdictReport(Verdicts.readAll(verdictFiles), false));
+        }
+        Format chosen = Values.choice("format", format, Format.class);
+        Report report = new Report(sources.stream()
+                .distinct()
+                .flatMap(source -> Results.readAll(source).stream())
+                .toList());
+        return switch (chosen) {
+            case TEXT -> report.toText();
+            case MARKDOWN -> report.toMarkdown();
+            case CSV -> report.toCsv();
+            case JSON -> report.toJson();
+        };
+    }
+
+    /** An earlier report may be replaced; measurements and verdicts cannot be made again. */
+    private static boolean holdsResults(Path file) {
+        if (!Files.isRegularFile(file)) {
+            return false;
+        }
+        try {
+            return Stream.of("run.json", "jmh.json", Verdicts.FILE_NAME).anyMatch(file::endsWith)
+                    || !Results.read(file).measurements().isEmpty();
+        } catch (UnreadableFileException noResults) {
+            return false;
         }
     }
 

@@ -2,9 +2,12 @@ package dev.tensormark.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.gate.Budgets;
+import dev.tensormark.gate.Policy;
 import dev.tensormark.report.Report;
 import dev.tensormark.report.Table;
 import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;
@@ -24,8 +27,8 @@ import java.util.concurrent.Callable;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "run",
@@ -34,8 +37,8 @@ import picocli.CommandLine.Parameters;
 final class RunCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "REGEX", description = "Run only the profile's benchmarks whose names match.")
-    List<String> patterns = new ArrayList<>();
+    @Mixin
+    SelectionOptions cases;
 
     @Option(
             names = "--profile",
@@ -43,12 +46,6 @@ final class RunCommand implements Callable<Integer> {
             description = "smoke, quick (the default), full, gpu, or a JSON file.")
     @Nullable
     String profile;
-
-    @Option(
-            names = "-p",
-            paramLabel = "NAME=V1,V2",
-            description = "Replace a parameter's values. The flag -lp, with no command word, lists the parameters.")
-    List<String> params = new ArrayList<>();
 
     @Option(names = "--out", paramLabel = "DIR", description = "The run folder; results/latest by default.")
     @Nullable
@@ -59,10 +56,6 @@ final class RunCommand implements Callable<Integer> {
 
     @Option(names = "--resume", description = "Finish the run in the folder, if there is one.")
     boolean resume;
-
-    @Option(names = "--shard", paramLabel = "I/N", description = "Run only part I of N.")
-    @Nullable
-    String shard;
 
     @Option(
             names = "--require",
@@ -83,7 +76,7 @@ final class RunCommand implements Callable<Integer> {
         RunRecord plan = resuming ? Resumption.of(folder, namesCases() ? request() : null) : Planner.plan(request());
         if (dryRun) {
             terminal.result(planTable(plan).toText());
-            return exitStatus(plan);
+            return exitStatus(plan, List.of());
         }
         if (plan.finished() != null) {
             terminal.progress("The run in " + folder.path() + " finished at " + plan.finished()
@@ -93,7 +86,10 @@ final class RunCommand implements Callable<Integer> {
         if (resume && !resuming) {
             terminal.progress("There is no run to resume in " + folder.path() + ", so a new one starts.");
         }
-        Requirements.unmet(plan).forEach(unmet -> terminal.progress("Warning: this run will fail. " + unmet));
+        Requirements.unmet(plan).forEach(unmet -> terminal.warning("This run will fail. " + unmet));
+        new Policy(0, plan.gate())
+                .idleRules(plan.cases().stream().map(CaseRecord::id).toList())
+                .forEach(terminal::warning);
         try (Interruption interruption = new Interruption()) {
             RunRecord run = resuming
                     ? Run.resume(plan, folder, interruption, terminal::progress)
@@ -103,7 +99,8 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private int conclude(RunRecord run, RunFolder folder) throws IOException {
-        Report report = new Report(List.of(Results.read(folder.path())));
+        Results results = Results.read(folder.path());
+        Report report = new Report(List.of(results));
         report.writeInto(folder);
         if (run.finished() == null) {
             terminal.progress("Interrupted. The finished forks are saved; go on with: run --resume"
@@ -112,25 +109,29 @@ final class RunCommand implements Callable<Integer> {
         }
         terminal.progress("Saved in " + folder.path() + ".\n");
         terminal.result(report.toText());
-        return exitStatus(run);
+        return exitStatus(run, results.measurements());
     }
 
-    private int exitStatus(RunRecord run) {
+    private int exitStatus(RunRecord run, List<Measurement> measured) {
         List<String> problems = new ArrayList<>(Requirements.unmet(run));
         int failed = run.withStatus(CaseRecord.Status.FAILED).size();
         if (failed > 0) {
             problems.add(failed + " of " + run.cases().size() + " cases failed.");
+        }
+        for (Measurement one : measured) {
+            Budgets.broken(run.gate(), one)
+                    .forEach(broken -> problems.add(run.labels().apply(one.id()) + ": " + broken));
         }
         problems.forEach(terminal::error);
         return problems.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
     }
 
     private RunRequest request() {
-        return new RunRequest(requireNonNullElse(profile, "quick"), patterns, params, shard, required);
+        return new RunRequest(requireNonNullElse(profile, "quick"), cases.selection(), required);
     }
 
     private boolean namesCases() {
-        return profile != null || shard != null || !(patterns.isEmpty() && params.isEmpty() && required.isEmpty());
+        return profile != null || !cases.selection().isEverything() || !required.isEmpty();
     }
 
     private static Table planTable(RunRecord plan) {

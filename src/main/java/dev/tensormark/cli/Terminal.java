@@ -31,6 +31,10 @@ record Terminal(PrintWriter out, PrintWriter err) {
         err.println(line);
     }
 
+    void warning(String message) {
+        err.println("Warning: " + message);
+    }
+
     void error(String message) {
         err.println("Error: " + message);
     }

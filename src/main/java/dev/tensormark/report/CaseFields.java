@@ -47,7 +47,9 @@ final class CaseFields {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("benchmark", id.benchmark());
         fields.put("mode", id.mode());
-        fields.put("threads", id.threads());
+        if (id.threads() != CaseId.UNKNOWN_THREADS) {
+            fields.put("threads", id.threads());
+        }
         fields.put("params", id.params());
         fields.put("status", status.toString());
         return fields;
@@ -57,6 +59,9 @@ final class CaseFields {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("score", metric.score());
         fields.put("unit", metric.unit());
+        if (metric.approximate()) {
+            fields.put("approximate", true);
+        }
         return fields;
     }
 }

@@ -23,7 +23,7 @@ final class GeneralTables {
                     .text("Source", row -> severalSources ? row.source() : "")
                     .text("Benchmark", row -> row.id().method())
                     .text("Mode", row -> row.id().mode())
-                    .textOrNote("Threads", TimingColumns::callers);
+                    .textOrNote("Threads", row -> TimingColumns.callers(row.id()));
             rows.stream()
                     .flatMap(row -> row.id().params().keySet().stream())
                     .distinct()
@@ -52,25 +52,23 @@ final class GeneralTables {
                 .text("Source", row -> severalSources ? row.of.source() : "")
                 .text("Case", Row::label)
                 .textIfVaried("Mode", row -> row.of.id().mode())
-                .textIfVaried("Threads", row -> TimingColumns.callers(row.of))
+                .textIfVaried("Threads", row -> TimingColumns.callers(row.of.id()))
                 .text("Metric", Row::name)
-                .number("Score", row -> row.metric.score())
+                .score("Score", Row::metric)
                 .text("Unit", row -> row.metric.unit())
                 .build();
     }
 
-    /** Each reason is written out once, below the table, since it is long and many cases share it. */
     static Table unmeasured(List<UnmeasuredCase> cases, boolean severalSources) {
-        List<String> reasons =
-                cases.stream().map(UnmeasuredCase::reason).distinct().toList();
+        Footnotes reasons = new Footnotes();
         TableBuilder<UnmeasuredCase> table = new TableBuilder<>("Not measured", cases)
                 .text("Source", row -> severalSources ? row.source() : "")
                 .text("Case", UnmeasuredCase::label)
+                .textOrNote("Engine", row -> row.record().params().getOrDefault("engine", ""))
+                .textOrNote("Device", row -> row.record().params().getOrDefault("device", ""))
                 .text("Status", row -> row.record().status().toString())
-                .text("Reason", row -> "(" + (reasons.indexOf(row.reason()) + 1) + ")");
-        for (int i = 0; i < reasons.size(); i++) {
-            table.noteIfAny(row -> true, "(" + (i + 1) + ") " + reasons.get(i));
-        }
+                .text("Reason", row -> reasons.mark(row.reason()));
+        reasons.addTo(table);
         return table.build();
     }
 }

@@ -47,7 +47,7 @@ final class InferenceTables {
                 .text("Precision", row -> inUse(row, "precision"))
                 .textOrNote("Shapes", row -> inUse(row, "shapes"))
                 .textOrNote("Threads", InferenceTables::threads)
-                .textIfVaried("Callers", TimingColumns::callers)
+                .textIfVaried("Callers", row -> TimingColumns.callers(row.id()))
                 .rightAligned("Batch", row -> row.param("batch"))
                 .text("Shape", row -> row.param("shape"));
         if (rows.get(0).latency() == null) {

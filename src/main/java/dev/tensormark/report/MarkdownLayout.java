@@ -11,8 +11,8 @@ final class MarkdownLayout {
 
     private MarkdownLayout() {}
 
-    static String document(List<String> heading, List<Table> tables) {
-        return "# Tensormark report\n\n"
+    static String document(String title, List<String> heading, List<Table> tables) {
+        return "# " + title + "\n\n"
                 + heading.stream().map(line -> "- " + escape(line) + "\n").collect(joining())
                 + tables.stream().map(MarkdownLayout::table).collect(joining());
     }

@@ -7,7 +7,6 @@ import dev.tensormark.result.Results;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +23,7 @@ record MeasuredCase(
     static final List<Integer> PER_CAMERA_PERCENTS = List.of(50, 95);
 
     /** JMH keeps about 20 samples a millisecond, and thins out those of shorter calls. */
-    private static final double THINNED_BELOW_NANOS = 50_000;
-
-    private static final Map<String, Double> NANOS = Map.of("ns/op", 1.0, "us/op", 1e3, "ms/op", 1e6, "s/op", 1e9);
+    private static final double THINNED_BELOW_SECONDS = 50e-6;
 
     static List<MeasuredCase> allOf(Results results) {
         Map<CaseId, Map<String, Object>> facts = new HashMap<>();
@@ -59,19 +56,16 @@ record MeasuredCase(
     }
 
     boolean isInference() {
-        return id().shortName().startsWith("MaskInferenceBenchmark.");
+        return measurement.isInference();
     }
 
     /** The call's time over its batch, in which each row is one camera. Null where that has no meaning. */
     @Nullable
     Double perCamera(int percent) {
-        int batch = NumberUtils.toInt(param("batch").strip());
-        boolean applies = isInference() && id().method().equals("infer") && batch > 0;
-        return applies && latency != null ? latency.at(percent) / batch : null;
+        return latency == null || measurement.cameras() == 0 ? null : latency.at(percent) / measurement.cameras();
     }
 
     boolean isThinned() {
-        return latency != null
-                && primary().score() * NANOS.getOrDefault(primary().unit(), Double.NaN) < THINNED_BELOW_NANOS;
+        return latency != null && measurement.unit().toCost(primary().score()) < THINNED_BELOW_SECONDS;
     }
 }

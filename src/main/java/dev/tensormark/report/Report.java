@@ -2,14 +2,10 @@ package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +34,7 @@ public final class Report {
     }
 
     public String toMarkdown() {
-        return MarkdownLayout.document(heading(), tables());
+        return MarkdownLayout.document("Tensormark report", heading(), tables());
     }
 
     public String toCsv() {
@@ -47,18 +43,10 @@ public final class Report {
 
     public String toJson() {
         Map<String, Object> document = new LinkedHashMap<>();
-        document.put("cases", measured.stream().map(CaseFields::of).toList());
-        document.put("notMeasured", unmeasured.stream().map(CaseFields::of).toList());
-        try {
-            return JsonMapper.builder()
-                            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-                            .build()
-                            .writerWithDefaultPrettyPrinter()
-                            .writeValueAsString(document)
-                    + "\n";
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        // One case at a time, so that a large file's are never all in memory twice.
+        document.put("cases", measured.stream().map(CaseFields::of).iterator());
+        document.put("notMeasured", unmeasured.stream().map(CaseFields::of).iterator());
+        return JsonLayout.document(document);
     }
 
     /** Writes {@code report.md}, and a CSV table for each benchmark method. */

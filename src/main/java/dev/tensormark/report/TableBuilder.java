@@ -1,5 +1,6 @@
 package dev.tensormark.report;
 
+import dev.tensormark.result.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +47,7 @@ final class TableBuilder<T> {
 
     /** A column if the rows differ, and else a note. */
     TableBuilder<T> textOrNote(String header, Function<T, String> cell) {
-        if (!varies(cell) && !cell.apply(rows.get(0)).isEmpty()) {
+        if (!rows.isEmpty() && !varies(cell) && !cell.apply(rows.get(0)).isEmpty()) {
             constants.add(header + ": " + cell.apply(rows.get(0)) + ".");
         }
         return textIfVaried(header, cell);
@@ -72,11 +73,19 @@ final class TableBuilder<T> {
         });
     }
 
-    TableBuilder<T> noteIfAny(Predicate<T> applies, String note) {
-        if (rows.stream().anyMatch(applies)) {
-            notes.add(note);
-        }
+    TableBuilder<T> score(String header, Function<T, Metric> metric) {
+        Predicate<T> approximate = row -> metric.apply(row).approximate();
+        return number(header, row -> metric.apply(row).score(), approximate)
+                .noteIfAny(approximate, MARK + " The file gives only this score's order of magnitude.");
+    }
+
+    TableBuilder<T> note(String note) {
+        notes.add(note);
         return this;
+    }
+
+    TableBuilder<T> noteIfAny(Predicate<T> applies, String note) {
+        return rows.stream().anyMatch(applies) ? note(note) : this;
     }
 
     Table build() {

@@ -2,6 +2,8 @@ package dev.tensormark.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.Measurement;
 import dev.tensormark.stats.Percentiles;
 import java.util.Collections;
 import java.util.List;
@@ -38,7 +40,8 @@ final class TimingColumns {
 
     /** The spread of forks stands in for JMH's error, which treats iterations as independent and so understates noise. */
     static void addScore(TableBuilder<MeasuredCase> table, String header) {
-        table.number(header, row -> row.primary().score())
+        table.rightAligned("Calls in an op", TimingColumns::batchSize)
+                .score(header, MeasuredCase::primary)
                 .rightAligned(
                         "Forks",
                         row -> forks(row).isEmpty()
@@ -60,8 +63,14 @@ final class TimingColumns {
         return forks.size() < 2 ? "" : Math.round(100 * (Collections.max(forks) / Collections.min(forks) - 1)) + "%";
     }
 
-    static String callers(MeasuredCase row) {
-        return String.valueOf(row.id().threads());
+    static String callers(CaseId id) {
+        return id.threads() == CaseId.UNKNOWN_THREADS ? "" : String.valueOf(id.threads());
+    }
+
+    /** With JMH's -bs, a score is for that many calls together. */
+    private static String batchSize(MeasuredCase row) {
+        String size = row.measurement().conditions().getOrDefault(Measurement.BATCH_SIZE, "1");
+        return size.equals("1") ? "" : size;
     }
 
     private static List<Double> forks(MeasuredCase row) {

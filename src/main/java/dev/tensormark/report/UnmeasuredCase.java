@@ -27,6 +27,7 @@ record UnmeasuredCase(String source, CaseRecord record, String label) {
     String reason() {
         return requireNonNullElse(
                 record.reason(),
-                record.forksDone() + " of " + record.settings().forks() + " forks are done. Finish with run --resume.");
+                record.forksDone() + " of " + record.settings().forks()
+                        + " forks are done. Finish with run --resume, and --out for its folder.");
     }
 }

@@ -3,6 +3,7 @@ package dev.tensormark.result;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,12 +16,19 @@ import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 
 /** What tells one case from another. {@code threads} counts JMH's calling threads, not an engine's. */
-public record CaseId(String benchmark, String mode, int threads, Map<String, String> params) {
+public record CaseId(
+        String benchmark,
+        String mode,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int threads,
+        Map<String, String> params) {
+    /** A text table does not say. */
+    public static final int UNKNOWN_THREADS = 0;
+
     public CaseId {
         requireNonNull(benchmark, "benchmark");
         requireNonNull(mode, "mode");
         params.values().forEach(value -> requireNonNull(value, "parameter value"));
-        params = Collections.unmodifiableMap(new TreeMap<>(params));
+        params = params.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(params));
     }
 
     /** The class's qualified name. */
@@ -41,7 +49,14 @@ public record CaseId(String benchmark, String mode, int threads, Map<String, Str
     public static Function<CaseId, String> labels(Collection<CaseId> cases) {
         Map<String, CaseId> firstOfKind = new HashMap<>();
         Set<List<String>> varied = new HashSet<>();
+        Map<String, String> nameOwners = new HashMap<>();
+        Set<String> sharedNames = new HashSet<>();
         for (CaseId id : cases) {
+            if (!nameOwners
+                    .computeIfAbsent(id.shortName(), name -> id.benchmark)
+                    .equals(id.benchmark)) {
+                sharedNames.add(id.shortName());
+            }
             CaseId first = firstOfKind.computeIfAbsent(id.className(), name -> id);
             id.params.forEach((name, value) -> {
                 if (!value.equals(first.params.get(name))) {
@@ -49,7 +64,7 @@ public record CaseId(String benchmark, String mode, int threads, Map<String, Str
                 }
             });
         }
-        return id -> id.shortName()
+        return id -> (sharedNames.contains(id.shortName()) ? id.benchmark : id.shortName())
                 + id.params.entrySet().stream()
                         .filter(param -> varied.contains(List.of(id.className(), param.getKey())))
                         .map(param -> " " + param)

@@ -26,6 +26,9 @@ public record CaseRecord(
         int forksDone,
         ForkSettings settings) {
 
+    /** A fact whose name starts so may vary, and the largest value counts. Every other must hold in all forks. */
+    public static final String VARYING_FACT = "max";
+
     public CaseRecord {
         params = new CaseId(benchmark, mode, threads, params).params();
         facts = Collections.unmodifiableMap(new TreeMap<>(facts));

@@ -2,6 +2,8 @@ package dev.tensormark.result;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * How a case is measured.
@@ -21,6 +23,16 @@ public record ForkSettings(
     public ForkSettings {
         profilers = List.copyOf(profilers);
         jvmArgs = List.copyOf(jvmArgs);
+    }
+
+    public ForkSettings withProfiler(String name) {
+        boolean present = profilers.stream()
+                .anyMatch(profiler -> StringUtils.substringBefore(profiler, ':').equals(name));
+        List<String> all = present
+                ? profilers
+                : Stream.concat(profilers.stream(), Stream.of(name)).toList();
+        return new ForkSettings(
+                forks, warmupIterations, warmupMillis, iterations, iterationMillis, timeoutMillis, all, jvmArgs);
     }
 
     /** The time that one fork spends in timed iterations. Single shots have none. */

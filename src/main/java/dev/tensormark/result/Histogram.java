@@ -1,6 +1,8 @@
 package dev.tensormark.result;
 
-import java.util.SortedMap;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 
 /** Counted values in ascending order. */
@@ -8,9 +10,9 @@ public final class Histogram {
     private final double[] values;
     private final long[] counts;
 
-    Histogram(SortedMap<Double, Long> countByValue) {
-        values = countByValue.keySet().stream().mapToDouble(Double::doubleValue).toArray();
-        counts = countByValue.values().stream().mapToLong(Long::longValue).toArray();
+    private Histogram(double[] values, long[] counts) {
+        this.values = values;
+        this.counts = counts;
     }
 
     public double[] values() {
@@ -23,5 +25,47 @@ public final class Histogram {
 
     public long total() {
         return LongStream.of(counts).sum();
+    }
+
+    /** Counts values in a small map and folds that into arrays now and then, so that millions of them fit. */
+    static final class Builder {
+        private static final int FOLD_AT = 1 << 17;
+
+        private final TreeMap<Double, Long> recent = new TreeMap<>();
+        private double[] values = {};
+        private long[] counts = {};
+
+        void add(double value, long count) {
+            int known = Arrays.binarySearch(values, value);
+            if (known >= 0) {
+                counts[known] += count;
+            } else {
+                recent.merge(value, count, Long::sum);
+            }
+            if (recent.size() == FOLD_AT) {
+                fold();
+            }
+        }
+
+        Histogram build() {
+            fold();
+            return new Histogram(values, counts);
+        }
+
+        private void fold() {
+            int from = values.length - 1;
+            int to = from + recent.size();
+            values = Arrays.copyOf(values, to + 1);
+            counts = Arrays.copyOf(counts, to + 1);
+            for (Map.Entry<Double, Long> next : recent.descendingMap().entrySet()) {
+                for (; from >= 0 && values[from] > next.getKey(); from--, to--) {
+                    values[to] = values[from];
+                    counts[to] = counts[from];
+                }
+                values[to] = next.getKey();
+                counts[to--] = next.getValue();
+            }
+            recent.clear();
+        }
     }
 }

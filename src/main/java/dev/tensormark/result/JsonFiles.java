@@ -9,16 +9,12 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.CharConversionException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** The one way that JSON is read: in any Unicode encoding, within limits, and with errors that give the position. */
+/** The one way that JSON is read: within limits, and with errors that give the position. */
 public final class JsonFiles {
     private static final int MAX_NESTING = 64;
 
@@ -36,14 +32,6 @@ public final class JsonFiles {
         return JsonMapper.builder(factory).disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
     }
 
-    /** Opens a file, or refuses it if it is larger than the limit. */
-    public static InputStream open(Path file, long maxMebibytes) throws IOException {
-        if (Files.size(file) > maxMebibytes << 20) {
-            throw new UnreadableFileException(file, "is over the limit of " + maxMebibytes + " MiB for such a file.");
-        }
-        return Files.newInputStream(file);
-    }
-
     /** Puts a failure to read into the user's terms. {@code fix} is what to do about damaged content. */
     public static UnreadableFileException explain(Object file, IOException failure, String fix) {
         if (failure instanceof NoSuchFileException) {
@@ -51,10 +39,6 @@ public final class JsonFiles {
         }
         if (failure instanceof AccessDeniedException) {
             return new UnreadableFileException(file, "cannot be read. Check its permissions.");
-        }
-        if (failure instanceof CharConversionException
-                || String.valueOf(failure.getMessage()).contains("Invalid UTF-8")) {
-            return new UnreadableFileException(file, "is not Unicode text. If it is JSON, save it as UTF-8.");
         }
         if (failure instanceof JsonProcessingException json) {
             JsonLocation at = json.getLocation();

@@ -3,6 +3,7 @@ package dev.tensormark.result;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +11,43 @@ import org.jspecify.annotations.Nullable;
  *
  * @param secondary what profilers and counters added, by name
  * @param calls the times of single calls in the primary unit, from all forks; null unless JMH sampled them
+ * @param conditions the JVM and the settings that the file states, by name
  */
 public record Measurement(
         CaseId id,
         Metric primary,
         Map<String, Metric> secondary,
-        @Nullable Histogram calls) {
+        @Nullable Histogram calls,
+        Map<String, String> conditions) {
+
+    /** The condition that says how many calls make one operation. */
+    public static final String BATCH_SIZE = "measurement batch size";
+
     public Measurement {
-        secondary = Collections.unmodifiableMap(new TreeMap<>(secondary));
+        secondary = secondary.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(secondary));
+        conditions = Map.copyOf(conditions);
+    }
+
+    /** The same numbers under a fuller id than their file gave. */
+    public Measurement named(CaseId fuller) {
+        return new Measurement(fuller, primary, secondary, calls, conditions);
+    }
+
+    public ScoreUnit unit() {
+        return ScoreUnit.parse(primary.unit()).orElseThrow();
+    }
+
+    public boolean isInference() {
+        return id.shortName().startsWith("MaskInferenceBenchmark.");
+    }
+
+    /** How many cameras one call serves: the batch of an inference call, and 0 for anything else. */
+    public int cameras() {
+        boolean applies = isInference() && id.method().equals("infer");
+        return applies
+                ? Math.max(
+                        0,
+                        NumberUtils.toInt(id.params().getOrDefault("batch", "").strip()))
+                : 0;
     }
 }

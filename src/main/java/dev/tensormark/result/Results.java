@@ -2,12 +2,14 @@ package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +37,45 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         if (Files.exists(folder.jmhJson())) {
             return ofJmhFile(path, folder.jmhJson());
         }
-        throw new UnreadableFileException(path, "holds no run.json or jmh.json. Give a run folder or a JMH JSON file.");
+        throw new UnreadableFileException(
+                path, "holds no run.json or jmh.json. Give a run folder or a JMH result file.");
+    }
+
+    /** As {@link #read}, but a folder that is no run folder stands for the run folders and JMH files in it. */
+    public static List<Results> readAll(Path path) {
+        if (!Files.isDirectory(path) || Files.exists(new RunFolder(path).runJson())) {
+            return List.of(read(path));
+        }
+        List<Path> runs = children(path).stream()
+                .filter(child -> isRunFolder(child) || isResultFile(child))
+                .toList();
+        // The tables and the log beside a jmh.json are that same run again.
+        return runs.isEmpty() || isRunFolder(path)
+                ? List.of(read(path))
+                : runs.stream().map(Results::read).toList();
+    }
+
+    static List<Path> children(Path folder) {
+        try (Stream<Path> children = Files.list(folder)) {
+            return children.filter(child -> !String.valueOf(child.getFileName()).startsWith("."))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw JsonFiles.explain(folder, e, "");
+        }
+    }
+
+    private static boolean isRunFolder(Path path) {
+        return Files.exists(new RunFolder(path).runJson()) || Files.exists(new RunFolder(path).jmhJson());
+    }
+
+    private static boolean isResultFile(Path path) {
+        return Files.isRegularFile(path)
+                && String.valueOf(path.getFileName()).matches("(?i)(?!readme).*\\.(json|s?csv|txt|text|log)");
     }
 
     private static Results ofJmhFile(Path source, Path file) {
-        List<Measurement> measurements = JmhJson.read(file);
+        List<Measurement> measurements = JmhFile.read(file);
         if (measurements.isEmpty()) {
             throw new UnreadableFileException(
                     file, "holds no results. JMH leaves out a benchmark that fails; its log says why.");
@@ -52,7 +88,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         List<CaseRecord> finished = run.withStatus(CaseRecord.Status.OK);
         Map<CaseId, Measurement> byId = new HashMap<>();
         if (!finished.isEmpty()) {
-            JmhJson.read(folder.jmhJson()).forEach(measurement -> byId.put(measurement.id(), measurement));
+            JmhFile.read(folder.jmhJson()).forEach(measurement -> byId.put(measurement.id(), measurement));
         }
         // run.json is written last, so it decides what counts as finished.
         List<Measurement> measurements = new ArrayList<>();

@@ -3,20 +3,16 @@ package dev.tensormark.result;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** The files of one run. */
 public record RunFolder(Path path) {
-    private static final long MAX_MEBIBYTES = 64;
+
     private static final ObjectMapper JSON = JsonFiles.mapper()
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
             .build();
@@ -52,20 +48,8 @@ public record RunFolder(Path path) {
     }
 
     public RunRecord readRecord() {
-        try (InputStream in = JsonFiles.open(runJson(), MAX_MEBIBYTES)) {
-            JsonNode content = JSON.readTree(in);
-            int version = content.path("formatVersion").asInt();
-            if (version < 1) {
-                throw new UnreadableFileException(runJson(), "has no formatVersion, so Tensormark did not write it.");
-            }
-            if (version > RunRecord.FORMAT_VERSION) {
-                throw new UnreadableFileException(
-                        runJson(), "has format version " + version + ". Open it with a newer Tensormark.");
-            }
-            return JSON.treeToValue(content, RunRecord.class);
-        } catch (IOException e) {
-            throw JsonFiles.explain(runJson(), e, "Restore the file, or report on jmh.json alone.");
-        }
+        return VersionedJson.read(
+                runJson(), RunRecord.class, RunRecord.FORMAT_VERSION, "Restore the file, or report on jmh.json alone.");
     }
 
     public void write(RunRecord record) throws IOException {

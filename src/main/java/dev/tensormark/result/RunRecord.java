@@ -1,5 +1,7 @@
 package dev.tensormark.result;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shard as {@code I/N}, if the run is one part of a suite
  * @param required the engines and devices that had to be available
+ * @param gate the profile's thresholds and budgets
  * @param commit the commit that the jar was built from, with {@code -dirty} after uncommitted changes
  * @param finished null while cases are pending
  */
@@ -20,6 +23,7 @@ public record RunRecord(
         String profile,
         @Nullable String shard,
         List<String> required,
+        List<GateRule> gate,
         @Nullable String commit,
         String started,
         @Nullable String finished,
@@ -31,6 +35,7 @@ public record RunRecord(
     public RunRecord {
         Stream.of(profile, started, environment).forEach(Objects::requireNonNull);
         required = List.copyOf(required);
+        gate = List.copyOf(requireNonNullElse(gate, List.of()));
         cases = List.copyOf(cases);
     }
 
@@ -46,10 +51,11 @@ public record RunRecord(
     public RunRecord withCase(int index, CaseRecord changed) {
         List<CaseRecord> all = new ArrayList<>(cases);
         all.set(index, changed);
-        return new RunRecord(formatVersion, profile, shard, required, commit, started, finished, environment, all);
+        return new RunRecord(
+                formatVersion, profile, shard, required, gate, commit, started, finished, environment, all);
     }
 
     public RunRecord finishedAt(String time) {
-        return new RunRecord(formatVersion, profile, shard, required, commit, started, time, environment, cases);
+        return new RunRecord(formatVersion, profile, shard, required, gate, commit, started, time, environment, cases);
     }
 }

@@ -2,12 +2,14 @@ package dev.tensormark.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.ForkSettings;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.CheckedBy;
 import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.Values;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -16,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -23,7 +26,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ClassUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.BenchmarkList;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
@@ -94,16 +99,50 @@ final class Catalog {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Every combination of the given values, with the benchmark's defaults for the other parameters. */
-    static List<Map<String, String>> combinations(BenchmarkListEntry benchmark, Map<String, List<String>> given) {
-        Map<String, String[]> defaults = defaults(benchmark);
+    static void checkNames(Set<String> names, Set<String> known) {
+        for (String name : names) {
+            if (!known.contains(name)) {
+                throw new BadInputException(Values.unknown("parameter", name, known));
+            }
+        }
+    }
+
+    static BadInputException noMatch(Pattern pattern, Stream<CaseId> among) {
+        return new BadInputException("No benchmark matches '" + pattern + "'. Choose from: "
+                + StringUtils.abbreviate(among.map(CaseId::shortName).distinct().collect(joining(", ")), 500) + ".");
+    }
+
+    /** Checks and resolves a case of another jar, if this one has the same benchmark with all those parameters. */
+    List<Preflight.Candidate> resolveIfOurs(CaseId id) {
+        Optional<BenchmarkListEntry> ours = benchmarks.stream()
+                .filter(benchmark -> benchmark.getUsername().equals(id.benchmark())
+                        && defaults(benchmark).keySet().containsAll(id.params().keySet()))
+                .findFirst();
+        if (ours.isEmpty()) {
+            return List.of(new Preflight.Candidate(id.params(), null));
+        }
+        // An older jar may lack parameters that our check needs.
+        Map<String, String> params = new TreeMap<>(id.params());
+        defaults(ours.get()).forEach((name, values) -> params.putIfAbsent(name, values.get(0)));
+        Preflight preflight = preflight(ours.get());
+        return preflight.resolve(preflight.normalize(params)).stream()
+                .map(candidate -> {
+                    Map<String, String> known = new TreeMap<>(candidate.params());
+                    known.keySet().retainAll(id.params().keySet());
+                    return new Preflight.Candidate(known, candidate.unavailable());
+                })
+                .toList();
+    }
+
+    /** Every combination of the given values, with the defaults for the other parameters. */
+    static List<Map<String, String>> combinations(Map<String, List<String>> defaults, Map<String, List<String>> given) {
         Set<String> names = new LinkedHashSet<>(given.keySet());
         names.addAll(defaults.keySet());
         names.retainAll(defaults.keySet());
 
         List<Map<String, String>> combinations = List.of(Map.of());
         for (String name : names) {
-            List<String> values = given.getOrDefault(name, List.of(requireNonNull(defaults.get(name))));
+            List<String> values = given.getOrDefault(name, requireNonNull(defaults.get(name)));
             checkCount((long) combinations.size() * values.size());
             combinations = combinations.stream()
                     .flatMap(partial -> values.stream().map(value -> with(partial, name, value)))
@@ -137,8 +176,10 @@ final class Catalog {
         return time.convertTo(TimeUnit.MILLISECONDS);
     }
 
-    private static Map<String, String[]> defaults(BenchmarkListEntry benchmark) {
-        return benchmark.getParams().orElse(Map.of());
+    static Map<String, List<String>> defaults(BenchmarkListEntry benchmark) {
+        Map<String, List<String>> defaults = new TreeMap<>();
+        benchmark.getParams().orElse(Map.of()).forEach((name, values) -> defaults.put(name, List.of(values)));
+        return defaults;
     }
 
     private static Map<String, String> with(Map<String, String> params, String name, String value) {

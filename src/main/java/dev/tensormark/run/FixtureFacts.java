@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.tensormark.result.CaseRecord;
 import dev.tensormark.workload.WorkloadException;
 import java.io.IOException;
 import java.util.Map;
@@ -16,8 +17,6 @@ import java.util.TreeMap;
  */
 public final class FixtureFacts {
     private static final String PREFIX = "# Facts: ";
-    /** A fact whose name starts so may vary, and the largest value counts. Every other must hold in all forks. */
-    private static final String LARGEST = "max";
 
     private static final ObjectMapper JSON =
             JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
@@ -45,7 +44,7 @@ public final class FixtureFacts {
     static Map<String, Object> merge(Map<String, Object> earlier, Map<String, Object> later) {
         Map<String, Object> merged = new TreeMap<>(earlier);
         later.forEach((name, value) -> merged.merge(name, value, (first, second) -> {
-            if (name.startsWith(LARGEST) && first instanceof Number a && second instanceof Number b) {
+            if (name.startsWith(CaseRecord.VARYING_FACT) && first instanceof Number a && second instanceof Number b) {
                 return a.doubleValue() >= b.doubleValue() ? a : b;
             }
             if (!first.equals(second)) {

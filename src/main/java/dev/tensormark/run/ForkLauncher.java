@@ -86,7 +86,7 @@ final class ForkLauncher implements AutoCloseable {
                     : ForkOutcome.Unmeasured.failed("The fork ended before its last iteration. See jmh.log.");
         } catch (RunnerException e) {
             return hung.get()
-                    ? ForkOutcome.Unmeasured.failed("The fork was still running after " + Durations.format(limit)
+                    ? ForkOutcome.Unmeasured.failed("The fork was still running after " + Quantities.format(limit)
                             + " and was killed. If the case is just slow, raise \"timeout\" in the profile.")
                     : ForkOutcome.Unmeasured.of(e, log.toString(UTF_8));
         } finally {
@@ -109,7 +109,7 @@ final class ForkLauncher implements AutoCloseable {
     }
 
     /** A fork that is killed or crashes cannot delete its temporary files, so they go where we can. */
-    private static List<String> housekeeping(Path scratch, Path runFolder) {
+    static List<String> housekeeping(Path scratch, Path runFolder) {
         return List.of(
                 "-Djava.io.tmpdir=" + scratch,
                 "-XX:ErrorFile=" + runFolder.toAbsolutePath().toString().replace("%", "%%") + File.separator

@@ -7,10 +7,12 @@ import java.util.concurrent.TimeUnit;
 /** While open, Ctrl-C or a termination signal kills every child process and gives the caller time to tidy up. */
 public final class Interruption implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration SIGNAL_LAG = Duration.ofMillis(300);
     private static final Duration SWEEP = Duration.ofMillis(50);
 
     private final CountDownLatch requested = new CountDownLatch(1);
     private final CountDownLatch closed = new CountDownLatch(1);
+    private boolean sparing;
 
     public Interruption() {
         Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "interruption"));
@@ -21,8 +23,19 @@ public final class Interruption implements AutoCloseable {
     }
 
     /** A terminal signals a fork and us at once, and the fork's death may be noticed first. */
-    boolean arrivesWithin(Duration wait) {
-        return await(requested, wait);
+    boolean wasTheCause() {
+        return await(requested, SIGNAL_LAG);
+    }
+
+    /** Stops the killing, for a caller whose tidying up starts processes of its own. */
+    public synchronized void spareChildren() {
+        sparing = true;
+    }
+
+    private synchronized void sweep() {
+        if (!sparing) {
+            killChildren();
+        }
     }
 
     public static void killChildren() {
@@ -38,7 +51,7 @@ public final class Interruption implements AutoCloseable {
         requested.countDown();
         // Again and again, since a fork may be just starting.
         for (long sweeps = PATIENCE.dividedBy(SWEEP); sweeps > 0 && closed.getCount() > 0; sweeps--) {
-            killChildren();
+            sweep();
             await(closed, SWEEP);
         }
     }

@@ -37,7 +37,7 @@ public final class JmhArguments {
             }
         }
         for (BenchmarkListEntry benchmark : selected) {
-            Catalog.combinations(benchmark, given).forEach(catalog.preflight(benchmark)::normalize);
+            Catalog.combinations(Catalog.defaults(benchmark), given).forEach(catalog.preflight(benchmark)::checkSingle);
         }
         return names.stream()
                 .filter(name -> !selected.isEmpty() && !known.contains(name))

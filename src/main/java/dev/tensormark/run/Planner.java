@@ -1,10 +1,9 @@
 package dev.tensormark.run;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
+import dev.tensormark.result.GateRule;
 import dev.tensormark.result.RunRecord;
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.workload.BadInputException;
@@ -38,19 +37,25 @@ public final class Planner {
 
     private RunRecord plan() {
         Profile profile = ProfileReader.read(request.profile());
+        if (profile.entries().isEmpty()) {
+            throw new UnreadableFileException(profile.name(), ProfileReader.NEEDS_BENCHMARKS);
+        }
         List<CaseRecord> requested = requestedCases(profile, select(profile));
         checkRequiredNames();
+        // Against the whole suite, since any one shard may be without a required device's cases by chance.
+        Requirements.checkPlanned(request.required(), () -> requested.stream().flatMap(one -> resolve(one).stream()));
 
         // Sharded before devices are looked at, so that shards on unlike machines still cover every case.
         Map<CaseId, CaseRecord> cases = new LinkedHashMap<>();
-        for (CaseRecord one : request.shareOf(requested)) {
+        for (CaseRecord one : request.selection().shareOf(requested)) {
             resolve(one).forEach(concrete -> cases.putIfAbsent(concrete.id(), concrete));
         }
         return new RunRecord(
                 RunRecord.FORMAT_VERSION,
                 profile.name(),
-                request.shard(),
+                request.selection().shard(),
                 request.required(),
+                profile.gate(),
                 Provenance.commit(),
                 Provenance.now(),
                 null,
@@ -64,15 +69,15 @@ public final class Planner {
         for (Profile.Entry entry : profile.entries()) {
             try {
                 List<BenchmarkListEntry> matching = matching(entry.include(), catalog.all());
-                checkNames(entry.params().keySet(), matching);
+                Catalog.checkNames(entry.params().keySet(), Catalog.parameterNames(matching));
                 inProfile.addAll(matching);
             } catch (BadInputException e) {
                 throw new UnreadableFileException(profile.name(), String.valueOf(e.getMessage()));
             }
         }
         Set<BenchmarkListEntry> selected =
-                new LinkedHashSet<>(request.patterns().isEmpty() ? inProfile : Set.of());
-        request.patterns().forEach(regex -> selected.addAll(matching(Catalog.pattern(regex), inProfile)));
+                new LinkedHashSet<>(request.selection().patterns().isEmpty() ? inProfile : Set.of());
+        request.selection().patterns().forEach(regex -> selected.addAll(matching(Catalog.pattern(regex), inProfile)));
         return selected;
     }
 
@@ -80,19 +85,14 @@ public final class Planner {
         List<BenchmarkListEntry> matching =
                 catalog.matching(pattern).stream().filter(among::contains).toList();
         if (matching.isEmpty()) {
-            throw new BadInputException("No benchmark matches '" + pattern + "'. Choose from: "
-                    + among.stream()
-                            .map(benchmark -> Catalog.id(benchmark, Map.of()).shortName())
-                            .distinct()
-                            .collect(joining(", "))
-                    + ".");
+            throw Catalog.noMatch(pattern, among.stream().map(benchmark -> Catalog.id(benchmark, Map.of())));
         }
         return matching;
     }
 
     private List<CaseRecord> requestedCases(Profile profile, Set<BenchmarkListEntry> selected) {
-        Map<String, List<String>> overrides = request.overrides();
-        checkNames(overrides.keySet(), selected);
+        Map<String, List<String>> overrides = request.selection().overrides();
+        Catalog.checkNames(overrides.keySet(), Catalog.parameterNames(selected));
         Map<CaseId, CaseRecord> cases = new LinkedHashMap<>();
         for (Profile.Entry entry : profile.entries()) {
             Map<String, List<String>> values = new LinkedHashMap<>(entry.params());
@@ -102,10 +102,13 @@ public final class Planner {
                     continue;
                 }
                 ForkSettings settings = settings(benchmark, entry);
-                for (Map<String, String> params : Catalog.combinations(benchmark, values)) {
+                for (Map<String, String> params : Catalog.combinations(Catalog.defaults(benchmark), values)) {
                     CaseId id =
                             Catalog.id(benchmark, catalog.preflight(benchmark).normalize(params));
-                    cases.putIfAbsent(id, CaseRecord.pending(id, settings));
+                    cases.putIfAbsent(
+                            id,
+                            CaseRecord.pending(
+                                    id, needsAllocation(profile, id) ? settings.withProfiler("gc") : settings));
                 }
                 Catalog.checkCount(cases.size());
             }
@@ -133,21 +136,17 @@ public final class Planner {
         return settings;
     }
 
+    private static boolean needsAllocation(Profile profile, CaseId id) {
+        return profile.gate().stream()
+                .anyMatch(rule -> rule.budgets().containsKey(GateRule.BYTES_PER_CALL) && rule.covers(id));
+    }
+
     private static void checkProfiler(String profiler) {
         try {
             ProfilerFactory.getProfilerOrException(ForkLauncher.profilerConfig(profiler));
         } catch (ProfilerException e) {
             throw new BadInputException("The profiler '" + profiler + "' cannot be used: "
                     + Reasons.tidy(String.valueOf(e.getMessage())) + ". The flag -lprof lists those that can.");
-        }
-    }
-
-    private static void checkNames(Set<String> names, Collection<BenchmarkListEntry> benchmarks) {
-        Set<String> known = Catalog.parameterNames(benchmarks);
-        for (String name : names) {
-            if (!known.contains(name)) {
-                throw new BadInputException(Values.unknown("parameter", name, known));
-            }
         }
     }
 

@@ -3,21 +3,30 @@ package dev.tensormark.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.result.ForkSettings;
+import dev.tensormark.result.GateRule;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What to run and for how long. */
-record Profile(String name, List<Entry> entries) {
+/** What to run, for how long, and what the gate lets pass. */
+record Profile(String name, List<Entry> entries, List<GateRule> gate) {
 
     /**
      * The benchmarks that match a pattern, run with every combination of the values given.
      *
      * @param settings the profile's and then the entry's own, each overriding what came before
      */
-    record Entry(Pattern include, Map<String, List<String>> params, List<Settings> settings) {}
+    record Entry(Pattern include, Map<String, List<String>> params, List<Settings> settings) {
+        List<String> jvmArgs() {
+            return settings.stream()
+                    .map(Settings::jvmArgs)
+                    .filter(Objects::nonNull)
+                    .reduce(List.of(), (earlier, later) -> later);
+        }
+    }
 
     /** The settings that a profile gives. Null leaves a setting as it was. */
     record Settings(

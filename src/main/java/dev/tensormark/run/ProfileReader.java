@@ -1,29 +1,36 @@
 package dev.tensormark.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.result.GateRule;
 import dev.tensormark.result.JsonFiles;
+import dev.tensormark.result.TextFiles;
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UserPaths;
 import dev.tensormark.workload.Values;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a built-in profile or a user's file. A key that it does not know is refused, since it is most often a typo. */
-final class ProfileReader {
+public final class ProfileReader {
+    static final String NEEDS_BENCHMARKS = "needs a list such as \"benchmarks\": [{\"include\": \"MaskInference\"}].";
     static final List<String> BUILT_IN = List.of("smoke", "quick", "full", "gpu");
 
     private static final int FORMAT_VERSION = 1;
@@ -36,12 +43,18 @@ final class ProfileReader {
 
     private ProfileReader() {}
 
+    /** The thresholds and budgets of a profile, given by name or path. */
+    public static List<GateRule> gateRules(String nameOrFile) {
+        return read(nameOrFile).gate();
+    }
+
     static Profile read(String nameOrFile) {
         boolean builtIn = BUILT_IN.contains(Values.fold(nameOrFile));
         String name = builtIn ? Values.fold(nameOrFile) : UserPaths.withoutHome(nameOrFile.strip());
-        try (InputStream in = builtIn
-                ? requireNonNull(ProfileReader.class.getResourceAsStream("profiles/" + name + ".json"))
-                : JsonFiles.open(locate(nameOrFile), MAX_MEBIBYTES)) {
+        try (Reader in = builtIn
+                ? new InputStreamReader(
+                        requireNonNull(ProfileReader.class.getResourceAsStream("profiles/" + name + ".json")), UTF_8)
+                : TextFiles.open(locate(nameOrFile), MAX_MEBIBYTES)) {
             JsonNode content = JSON.readTree(in);
             try {
                 return profile(name, content);
@@ -71,33 +84,61 @@ final class ProfileReader {
                 throw new BadInputException("has format version " + version + ". Run it with a newer Tensormark.");
             }
         }
-        checkKeys("the profile", root, List.of("formatVersion", "description", "settings", "benchmarks"));
-        JsonNode benchmarks = root.path("benchmarks");
-        if (!benchmarks.isArray() || benchmarks.isEmpty()) {
-            throw new BadInputException("needs a list such as \"benchmarks\": [{\"include\": \"MaskInference\"}].");
-        }
+        checkKeys("the profile", root, List.of("formatVersion", "description", "settings", "benchmarks", "gate"));
         Profile.Settings shared = settings(root.path("settings"));
-        return new Profile(
-                name,
-                benchmarks.valueStream().map(entry -> entry(entry, shared)).toList());
+        List<Profile.Entry> entries =
+                items(root, "benchmarks").map(entry -> entry(entry, shared)).toList();
+        List<GateRule> gate = items(root, "gate").map(ProfileReader::rule).toList();
+        if (entries.isEmpty() && gate.isEmpty()) {
+            throw new BadInputException(NEEDS_BENCHMARKS);
+        }
+        return new Profile(name, entries, gate);
+    }
+
+    private static Stream<JsonNode> items(JsonNode root, String key) {
+        return root.has(key) ? listed(root.get(key)).stream() : Stream.empty();
     }
 
     private static Profile.Entry entry(JsonNode entry, Profile.Settings shared) {
         checkKeys("each entry of benchmarks", entry, List.of("include", "description", "params", "settings"));
-        if (!entry.path("include").isTextual()) {
-            throw new BadInputException(
-                    "each entry of benchmarks needs a pattern such as \"include\": \"MaskInference\".");
+        return new Profile.Entry(include(entry), params(entry), List.of(shared, settings(entry.path("settings"))));
+    }
+
+    private static GateRule rule(JsonNode rule) {
+        checkKeys("each entry of gate", rule, List.of("include", "description", "params", "threshold", "budgets"));
+        Map<String, Double> budgets = new TreeMap<>();
+        if (rule.has("budgets")) {
+            checkKeys("budgets", rule.get("budgets"), GateRule.BUDGETS);
+            for (Map.Entry<String, JsonNode> budget : rule.get("budgets").properties()) {
+                String name = budget.getKey();
+                String value = text(budget.getValue());
+                budgets.put(
+                        name,
+                        name.equals(GateRule.BYTES_PER_CALL)
+                                ? Quantities.bytes(name, value)
+                                : Quantities.seconds(name, value));
+            }
         }
+        Double threshold =
+                rule.has("threshold") ? Quantities.threshold("threshold", text(rule.get("threshold"))) : null;
+        return new GateRule(include(rule).pattern(), params(rule), threshold, budgets);
+    }
+
+    private static Pattern include(JsonNode entry) {
+        if (!entry.path("include").isTextual()) {
+            throw new BadInputException("each entry needs a pattern such as \"include\": \"MaskInference\".");
+        }
+        return Catalog.pattern(entry.get("include").asText());
+    }
+
+    private static Map<String, List<String>> params(JsonNode entry) {
         JsonNode given = entry.path("params");
         if (!given.isMissingNode() && !given.isObject()) {
             throw new BadInputException("params must be an object such as {\"batch\": [1, 14]}.");
         }
         Map<String, List<String>> params = new LinkedHashMap<>();
         given.properties().forEach(param -> params.put(param.getKey(), values(param.getKey(), param.getValue())));
-        return new Profile.Entry(
-                Catalog.pattern(entry.get("include").asText()),
-                params,
-                List.of(shared, settings(entry.path("settings"))));
+        return params;
     }
 
     private static List<String> values(String name, JsonNode given) {
@@ -139,7 +180,7 @@ final class ProfileReader {
     }
 
     private static @Nullable Duration time(JsonNode settings, String key) {
-        return settings.has(key) ? Durations.parse(key, text(settings.get(key))) : null;
+        return settings.has(key) ? Quantities.duration(key, text(settings.get(key))) : null;
     }
 
     private static @Nullable List<String> texts(JsonNode settings, String key) {

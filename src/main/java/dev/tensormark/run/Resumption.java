@@ -10,8 +10,10 @@ import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Preflight;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a stored run may go on. Forks of two builds, machines or models must never be pooled. */
@@ -21,8 +23,6 @@ public final class Resumption {
             "the number of cores", Environment::cores,
             "the operating system", Environment::os,
             "the JVM", Environment::jvm,
-            "the libraries", Environment::libraries,
-            "the model files", Environment::files,
             "the jar or its JVM options", Environment::fingerprint));
 
     private Resumption() {}
@@ -39,27 +39,44 @@ public final class Resumption {
             now = environmentFor(stored.cases());
         } else {
             RunRecord plan = Planner.plan(request);
-            if (!outline(plan).equals(outline(stored)) || !plan.required().equals(stored.required())) {
+            if (!outline(plan).equals(outline(stored))
+                    || !plan.required().equals(stored.required())
+                    || !plan.gate().equals(stored.gate())) {
                 throw refusal(folder, "was started with other cases or settings. Give --resume alone to finish it");
             }
             now = plan.environment();
         }
-        String changed = MUST_MATCH.entrySet().stream()
+        Stream<String> machine = MUST_MATCH.entrySet().stream()
                 .filter(aspect ->
                         !aspect.getValue().apply(now).equals(aspect.getValue().apply(stored.environment())))
-                .map(Map.Entry::getKey)
-                .collect(joining(", "));
-        if (!changed.isEmpty()) {
-            throw refusal(folder, "cannot go on, since this has changed: " + changed + ". Put it back");
+                .map(Map.Entry::getKey);
+        Stream<String> changed = Stream.of(
+                        machine,
+                        changedKeys(stored.environment().libraries(), now.libraries()),
+                        changedKeys(stored.environment().files(), now.files()))
+                .flatMap(Function.identity());
+        String changes = changed.collect(joining(", "));
+        if (!changes.isEmpty()) {
+            throw refusal(folder, "cannot go on, since this has changed: " + changes + ". Put it back");
         }
         return stored.finished() == null ? withoutLostForks(stored, new SavedForks(folder)) : stored;
+    }
+
+    /** A shard's run may have recorded more than its own cases need, so only what they need now is compared. */
+    private static Stream<String> changedKeys(Map<String, String> before, Map<String, String> now) {
+        return now.keySet().stream().filter(key -> !Objects.equals(now.get(key), before.get(key)));
     }
 
     private static Environment environmentFor(List<CaseRecord> cases) {
         Catalog catalog = new Catalog();
         for (CaseRecord one : cases) {
             Preflight preflight = catalog.preflight(catalog.find(one.id()));
-            preflight.resolve(preflight.normalize(one.params()));
+            for (Preflight.Candidate candidate : preflight.resolve(preflight.normalize(one.params()))) {
+                if (candidate.unavailable() != null && one.status() == CaseRecord.Status.PENDING) {
+                    throw new BadInputException(
+                            "The run cannot go on, since a case has become unavailable: " + candidate.unavailable());
+                }
+            }
         }
         return Provenance.environment(catalog.preflightsInUse());
     }

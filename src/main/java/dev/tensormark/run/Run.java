@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures a run's pending cases fork by fork, and saves after each one. */
 public final class Run {
-    private static final Duration SIGNAL_LAG = Duration.ofMillis(300);
 
     private final RunFolder folder;
     private final SavedForks saved;
@@ -72,7 +71,7 @@ public final class Run {
                     overhead = overhead.plusNanos(System.nanoTime() - start)
                             .minus(one.settings().iterationTime());
                     launched++;
-                } else if (interruption.arrivesWithin(SIGNAL_LAG)) {
+                } else if (interruption.wasTheCause()) {
                     break;
                 }
                 save(index, after(index, outcome));
@@ -92,6 +91,12 @@ public final class Run {
             return one.endedAs(unmeasured.status(), unmeasured.reason());
         }
         ForkOutcome.Measured measured = (ForkOutcome.Measured) outcome;
+        for (String file : one.params().values()) {
+            String digest = record.environment().files().get(file);
+            if (digest != null && !measured.facts().containsValue(digest)) {
+                return one.endedAs(CaseRecord.Status.FAILED, file + " changed during the run. Run it again.");
+            }
+        }
         saved.save(index, one.forksDone(), measured.result());
         try {
             return one.afterFork(FixtureFacts.merge(one.facts(), measured.facts()));
@@ -115,7 +120,7 @@ public final class Run {
         progress.accept("["
                 + StringUtils.leftPad(
                         String.valueOf(position), String.valueOf(total).length()) + "/" + total + ", "
-                + Durations.format(Schedule.timeLeft(record.cases(), overheadPerFork)) + " left] "
+                + Quantities.format(Schedule.timeLeft(record.cases(), overheadPerFork)) + " left] "
                 + record.labels().apply(one.id()) + ", fork " + (one.forksDone() + 1) + " of "
                 + one.settings().forks());
     }

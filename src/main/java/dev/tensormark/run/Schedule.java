@@ -44,7 +44,7 @@ public final class Schedule {
     /** Such as {@code 24 forks, about 1 min 40 s}. */
     public static String describe(List<CaseRecord> cases) {
         int forks = remaining(cases).size();
-        return forks + (forks == 1 ? " fork" : " forks") + ", about " + Durations.format(timeLeft(cases, null));
+        return forks + (forks == 1 ? " fork" : " forks") + ", about " + Quantities.format(timeLeft(cases, null));
     }
 
     static Duration timeLeft(List<CaseRecord> cases, @Nullable Duration overheadPerFork) {

@@ -14,6 +14,11 @@ public interface Preflight {
      */
     Map<String, String> normalize(Map<String, String> params);
 
+    /** As {@link #normalize}, for values that go to a fork as they are, and so must stand for just one case. */
+    default void checkSingle(Map<String, String> params) {
+        normalize(params);
+    }
+
     /** The cases that normalized values stand for on this machine: several, where a value means "all there are". */
     default List<Candidate> resolve(Map<String, String> params) {
         return List.of(new Candidate(params, null));
@@ -29,7 +34,10 @@ public interface Preflight {
         return Map.of();
     }
 
-    /** SHA-256 digests by path of the user's files that the cases checked so far read. */
+    /**
+     * SHA-256 digests of the user's files that the cases checked so far read, by the parameter value that names each. A
+     * fixture must publish the digest of the file that it really read among its facts.
+     */
     default Map<String, String> fileDigests() {
         return Map.of();
     }

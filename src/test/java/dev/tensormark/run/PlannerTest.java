@@ -101,7 +101,7 @@ class PlannerTest {
     }
 
     private static List<CaseRecord> plan(String profile, String shard, String... params) {
-        return Planner.plan(new RunRequest(profile, List.of(), List.of(params), shard, List.of()))
+        return Planner.plan(new RunRequest(profile, new Selection(List.of(), List.of(params), shard), List.of()))
                 .cases();
     }
 

@@ -54,10 +54,7 @@ public final class Inference implements AutoCloseable {
      */
     public static Inference prepare(Map<String, String> params) {
         InferenceCase settings = InferenceCase.parse(params);
-        if (settings.device().equals(InferenceCase.ALL_DEVICES)) {
-            throw new BadInputException(
-                    "device=all works only with the run command. Name one device, as in device=cpu.");
-        }
+        settings.checkOneDevice();
         Path file = settings.modelFile();
         return new Inference(settings, OnnxModel.read(file == null ? BuiltInModel.FILE : file));
     }

@@ -72,6 +72,12 @@ record InferenceCase(
         return new InferenceCase(engine, otherDevice, batch, shape, threads, precision, shapes, modelFile);
     }
 
+    void checkOneDevice() {
+        if (device.equals(ALL_DEVICES)) {
+            throw new BadInputException("device=all works only with run and ab. Name one device, as in device=cpu.");
+        }
+    }
+
     Shape inputShape() {
         return shape.batched(batch);
     }

@@ -29,6 +29,11 @@ public final class InferencePreflight implements Preflight {
     }
 
     @Override
+    public void checkSingle(Map<String, String> params) {
+        InferenceCase.parse(normalize(params)).checkOneDevice();
+    }
+
+    @Override
     public List<Candidate> resolve(Map<String, String> params) {
         InferenceCase parsed = InferenceCase.parse(params);
         List<EngineDevice> known =

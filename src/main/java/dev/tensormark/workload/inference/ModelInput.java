@@ -32,6 +32,16 @@ record ModelInput(String name, List<Axis> axes) {
         boolean fits = sizes.size() == axes.size()
                 && IntStream.range(0, axes.size())
                         .allMatch(i -> axes.get(i).isFree() || axes.get(i).size() == sizes.get(i));
+        for (int i = 0; fits && i < axes.size(); i++) {
+            int first = axes.indexOf(axes.get(i));
+            boolean named = axes.get(i).isFree() && !axes.get(i).name().isEmpty();
+            if (named
+                    && settings.shapes() == ShapeMode.STATIC
+                    && !sizes.get(first).equals(sizes.get(i))) {
+                throw new BadInputException("The model's input '" + name + "' is " + axes + ", so both axes named "
+                        + axes.get(i) + " need one size. Give them that, or use -p shapes=dynamic.");
+            }
+        }
         if (!fits) {
             throw new BadInputException("The model's input '" + name + "' is " + axes + ", which batch="
                     + settings.batch() + " shape=" + settings.shape() + " does not fit. Use " + suggestion() + ".");

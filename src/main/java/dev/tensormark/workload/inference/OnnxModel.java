@@ -9,9 +9,12 @@ import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import onnx.Onnx.GraphProto;
@@ -21,11 +24,12 @@ import onnx.Onnx.TensorProto;
 import onnx.Onnx.TensorProto.DataType;
 import onnx.Onnx.ValueInfoProto;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /**
  * What must be known of an ONNX file before an engine loads it.
  *
- * @param sha256 the digest of the file, without any weights that it keeps in other files
+ * @param sha256 the digest of the file, followed by any files of external weights
  * @param ownPrecisions number formats other than f32 that the file prescribes for its arithmetic
  */
 record OnnxModel(Path file, String sha256, ModelInput input, List<String> outputNames, List<String> ownPrecisions) {
@@ -39,7 +43,7 @@ record OnnxModel(Path file, String sha256, ModelInput input, List<String> output
     static OnnxModel read(Path file) {
         MessageDigest digest = DigestUtils.getSha256Digest();
         GraphProto graph = parse(file, digest).getGraph();
-        checkWeightFiles(file, graph);
+        readWeightFiles(file, graph, digest);
         graph.getOutputList().forEach(output -> checkFloat32(file, "output", output));
         return new OnnxModel(
                 file,
@@ -89,17 +93,33 @@ record OnnxModel(Path file, String sha256, ModelInput input, List<String> output
         }
     }
 
-    private static void checkWeightFiles(Path file, GraphProto graph) {
-        graph.getInitializerList().stream()
-                .flatMap(weights -> weights.getExternalDataList().stream())
-                .filter(entry -> entry.getKey().equals("location"))
-                .filter(entry -> !new File(file.toFile().getParentFile(), entry.getValue()).isFile())
-                .findFirst()
-                .ifPresent(entry -> {
-                    throw refusal(
-                            file,
-                            "keeps weights in " + entry.getValue() + ", which is missing. Put it beside the model.");
-                });
+    /** Checks that each file of external weights is there and long enough, and adds it to the digest. */
+    private static void readWeightFiles(Path file, GraphProto graph, MessageDigest digest) {
+        Map<String, Long> sizes = new TreeMap<>();
+        for (TensorProto weights : graph.getInitializerList()) {
+            Map<String, String> where = new HashMap<>();
+            weights.getExternalDataList().forEach(entry -> where.put(entry.getKey(), entry.getValue()));
+            if (where.containsKey("location")) {
+                sizes.merge(
+                        where.get("location"),
+                        NumberUtils.toLong(where.get("offset")) + NumberUtils.toLong(where.get("length")),
+                        Math::max);
+            }
+        }
+        sizes.forEach((name, size) -> {
+            File weights = new File(file.toFile().getParentFile(), name);
+            if (!weights.isFile()) {
+                throw refusal(file, "keeps weights in " + name + ", which is missing. Put it beside the model.");
+            }
+            if (weights.length() < size) {
+                throw refusal(file, "keeps weights in " + name + ", which is truncated. Copy or export it again.");
+            }
+            try {
+                DigestUtils.updateDigest(digest, weights);
+            } catch (IOException e) {
+                throw refusal(file, "keeps weights in " + name + ", which cannot be read. Check its permissions.");
+            }
+        });
     }
 
     private static ModelInput input(Path file, GraphProto graph) {

@@ -117,6 +117,7 @@ final class OnnxRuntimeEngine implements Engine {
             // Errors reach us as exceptions; the native log would print each a second time.
             OrtEnvironment environment = OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
             environment.setTelemetry(false);
+            OnnxRuntimeLeftovers.deleteAtExit();
             return environment;
         } catch (LinkageError | OrtException e) {
             throw new UnavailableException("ONNX Runtime's native library cannot be loaded on " + SystemUtils.OS_NAME

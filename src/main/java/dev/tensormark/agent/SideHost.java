@@ -1,0 +1,153 @@
+package dev.tensormark.agent;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.BenchmarkException;
+import org.openjdk.jmh.runner.BenchmarkList;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormat;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/** Lists one side's benchmarks, and then has the side's own JMH start a fork whenever it is asked to. */
+public final class SideHost {
+    private static final int MOST_TURNS = 1_000_000;
+    private static final TimeValue FIRST_TURN = TimeValue.milliseconds(20);
+
+    private final String port;
+    private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    private final OutputFormat output = keepOnlyWhatForksPrint();
+    private final Set<BenchmarkListEntry> benchmarks =
+            BenchmarkList.defaultList().getAll(output, Collections.emptyList());
+
+    private SideHost(String port) {
+        this.port = port;
+    }
+
+    /** Takes the port to connect to, and a temporary folder to delete if the other end dies. */
+    public static void main(String[] args) throws IOException, InterruptedException {
+        SideHost host = new SideHost(args[0]);
+        PrintStream relayed = new PrintStream(host.printed, true, "UTF-8");
+        System.setOut(relayed);
+        System.setErr(relayed);
+
+        BlockingQueue<List<String>> orders = new LinkedBlockingQueue<>();
+        Wire wire = Wire.connect(args[0]);
+        wire.listen(orders::add, () -> {
+            delete(new File(args[1]));
+            Runtime.getRuntime().halt(1);
+        });
+        for (BenchmarkListEntry benchmark : host.benchmarks) {
+            for (Mode mode : Mode.values()) {
+                if (mode != Mode.All && (benchmark.getMode() == mode || benchmark.getMode() == Mode.All)) {
+                    wire.send(describe(benchmark, mode));
+                }
+            }
+        }
+        wire.send(Collections.singletonList(Wire.READY));
+        while (true) {
+            wire.send(host.runFork(orders.take()));
+        }
+    }
+
+    private static List<String> describe(BenchmarkListEntry benchmark, Mode mode) {
+        int asked = benchmark.getThreads().orElse(1);
+        int group = IntStream.of(benchmark.getThreadGroups()).sum();
+        // As JMH does: all processors for Threads.MAX, and whole groups.
+        int threads = ((asked < 0 ? Runtime.getRuntime().availableProcessors() : asked) + group - 1) / group * group;
+        List<String> words = new ArrayList<>(
+                Arrays.asList(Wire.BENCHMARK, benchmark.getUsername(), mode.shortLabel(), String.valueOf(threads)));
+        benchmark.getParams().orElse(Collections.emptyMap()).forEach((name, values) -> {
+            for (String value : values) {
+                Collections.addAll(words, name, value);
+            }
+        });
+        return words;
+    }
+
+    private List<String> runFork(List<String> order) throws IOException {
+        printed.reset();
+        String failure = "";
+        try {
+            new Runner(options(order).build(), output).run();
+        } catch (RunnerException | RuntimeException e) {
+            Throwable cause = e.getCause() == null ? e : e.getCause();
+            while (cause instanceof BenchmarkException && cause.getSuppressed().length > 0) {
+                cause = cause.getSuppressed()[0];
+            }
+            failure = cause.toString();
+        }
+        String text = printed.toString("UTF-8");
+        return Arrays.asList(
+                Wire.ENDED,
+                text.substring(Math.max(0, text.length() - Wire.MAX_WORD)),
+                failure.substring(0, Math.min(failure.length(), Wire.MAX_WORD)));
+    }
+
+    private ChainedOptionsBuilder options(List<String> order) {
+        BenchmarkListEntry benchmark = benchmarks.stream()
+                .filter(one -> one.getUsername().equals(order.get(1)))
+                .findFirst()
+                .get();
+        Mode mode = Mode.deepValueOf(order.get(2));
+        int firstParam = 4 + Integer.parseInt(order.get(3));
+        List<String> jvmArgs = new ArrayList<>(benchmark.getJvmArgsAppend().orElse(Collections.emptyList()));
+        jvmArgs.addAll(order.subList(4, firstParam));
+        jvmArgs.add("-D" + TurnTaker.PORT + "=" + port);
+        ChainedOptionsBuilder options = new OptionsBuilder()
+                .include("^" + Pattern.quote(benchmark.getUsername()) + "$")
+                // Sample mode skips most fast calls, and with them a rare stall. The mean of all calls has it.
+                .mode(mode == Mode.SampleTime ? Mode.AverageTime : mode)
+                .forks(1)
+                .warmupForks(0)
+                .warmupIterations(0)
+                .measurementIterations(MOST_TURNS)
+                .measurementTime(FIRST_TURN)
+                .timeout(TimeValue.days(2))
+                .shouldFailOnError(true)
+                // Named outright, or the fork would inherit this JVM's options.
+                .jvmArgs(benchmark.getJvmArgs().orElse(Collections.emptyList()).toArray(new String[0]))
+                .jvmArgsAppend(jvmArgs.toArray(new String[0]))
+                .addProfiler(TurnTaker.class);
+        for (int i = firstParam; i < order.size(); i += 2) {
+            options.param(order.get(i), order.get(i + 1));
+        }
+        return options;
+    }
+
+    /** Formatting every iteration would take processor time from the turns. */
+    private OutputFormat keepOnlyWhatForksPrint() {
+        return (OutputFormat) Proxy.newProxyInstance(
+                OutputFormat.class.getClassLoader(), new Class<?>[] {OutputFormat.class}, (proxy, method, values) -> {
+                    if (method.getName().equals("write") && values[0] instanceof byte[]) {
+                        printed.write((byte[]) values[0]);
+                    }
+                    return null;
+                });
+    }
+
+    private static void delete(File file) {
+        File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+        for (File child : children == null ? new File[0] : children) {
+            delete(child);
+        }
+        file.delete();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.gate.StoredComparison;
+import dev.tensormark.result.GateRule;
+import dev.tensormark.run.ProfileReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "compare",
+        description = "Judge stored results against a baseline and against budgets.",
+        sortOptions = false)
+final class CompareCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(
+            index = "0",
+            paramLabel = "BASE",
+            description = "A run folder, a JMH result file, or a folder of these.")
+    Path base;
+
+    @Parameters(index = "1", paramLabel = "NEW", description = "The same for the code under test.")
+    Path next;
+
+    @Option(
+            names = "--profile",
+            paramLabel = "NAME|FILE",
+            description = "Take thresholds and budgets from this profile, not from the one that NEW was run with.")
+    @Nullable
+    String profile;
+
+    @Mixin
+    GateOptions gate;
+
+    CompareCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        double threshold = gate.checkedThreshold();
+        List<GateRule> rules = profile == null ? null : ProfileReader.gateRules(profile);
+        return gate.conclude(StoredComparison.of(base, next, threshold, rules), terminal);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.report.VerdictReport;
+import dev.tensormark.result.Verdicts;
+import dev.tensormark.run.Quantities;
+import java.io.IOException;
+import picocli.CommandLine.Option;
+
+/** What {@code compare} and {@code ab} share: the threshold, and how verdicts become output and an exit status. */
+final class GateOptions {
+    @Option(
+            names = "--threshold",
+            paramLabel = "PERCENT",
+            description = "The smallest change that counts; 5%% by default.")
+    String threshold = "5%";
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), markdown, json or junit.")
+    String format = "text";
+
+    @Option(names = "--strict", description = "Exit with 3 if a case is inconclusive.")
+    boolean strict;
+
+    /** Also refuses a bad format, before any time is spent. */
+    double checkedThreshold() {
+        VerdictFormat.parse(format);
+        return Quantities.threshold("--threshold", threshold);
+    }
+
+    int conclude(Verdicts verdicts, Terminal terminal) throws IOException {
+        VerdictReport report = new VerdictReport(verdicts, strict);
+        verdicts.warnings().forEach(terminal::warning);
+        terminal.result(VerdictFormat.parse(format).render(report));
+        if (verdicts.fail()) {
+            return ExitStatus.FAILED;
+        }
+        return report.isUndecided() ? ExitStatus.UNDECIDED : ExitStatus.OK;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.run.Selection;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** How {@code run} and {@code ab} are told which cases to measure. */
+final class SelectionOptions {
+    @Parameters(paramLabel = "REGEX", description = "Only the benchmarks whose names match.")
+    List<String> patterns = new ArrayList<>();
+
+    @Option(
+            names = "-p",
+            paramLabel = "NAME=V1,V2",
+            description = "Replace a parameter's values. The flag -lp, with no command word, lists the parameters.")
+    List<String> params = new ArrayList<>();
+
+    @Option(names = "--shard", paramLabel = "I/N", description = "Only part I of N.")
+    @Nullable
+    String shard;
+
+    Selection selection() {
+        return new Selection(patterns, params, shard);
+    }
+}

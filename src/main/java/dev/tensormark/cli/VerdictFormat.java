@@ -1,0 +1,29 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.report.VerdictReport;
+import dev.tensormark.workload.Values;
+
+enum VerdictFormat {
+    TEXT,
+    MARKDOWN,
+    JSON,
+    JUNIT;
+
+    static VerdictFormat parse(String text) {
+        return Values.choice("format", text, VerdictFormat.class);
+    }
+
+    String render(VerdictReport report) {
+        return switch (this) {
+            case TEXT -> report.toText();
+            case MARKDOWN -> report.toMarkdown();
+            case JSON -> report.toJson();
+            case JUNIT -> report.toJunit();
+        };
+    }
+
+    @Override
+    public String toString() {
+        return Values.fold(name());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.tensormark.gate;
+
+import dev.tensormark.result.GateRule;
+import dev.tensormark.result.Histogram;
+import dev.tensormark.result.Measurement;
+import dev.tensormark.result.Metric;
+import dev.tensormark.stats.Percentiles;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+import org.apache.commons.lang3.StringUtils;
+
+/** Checks a measurement against absolute ceilings. One that cannot be checked is broken too: it would guard nothing. */
+public final class Budgets {
+    private static final String ALLOCATION = "gc.alloc.rate.norm";
+
+    private Budgets() {}
+
+    /** One sentence for each budget that the measurement breaks. */
+    public static List<String> broken(List<GateRule> rules, Measurement measured) {
+        return rules.stream()
+                .filter(rule -> rule.covers(measured.id()))
+                .flatMap(rule -> rule.budgets().entrySet().stream())
+                .flatMap(budget -> check(budget.getKey(), budget.getValue(), measured).stream())
+                .toList();
+    }
+
+    private static Optional<String> check(String name, double ceiling, Measurement measured) {
+        if (name.equals(GateRule.BYTES_PER_CALL)) {
+            Metric allocated = measured.secondary().get(ALLOCATION);
+            return allocated == null
+                    ? uncheckable(name, "the results have no " + ALLOCATION + ". Measure with the gc profiler.")
+                    // JMH's own allocation adds a fraction of a byte to a call that allocates nothing.
+                    : over(name, Math.rint(allocated.score()), ceiling, bytes -> digits(bytes) + " B");
+        }
+        if (name.equals("mean")) {
+            return over(name, measured.unit().toCost(measured.primary().score()), ceiling, Budgets::time);
+        }
+        Histogram calls = measured.calls();
+        int divisor = name.startsWith("perCamera") ? measured.cameras() : 1;
+        if (calls == null) {
+            return uncheckable(
+                    name, "the results hold no single calls. Use JMH's JSON of sample mode, or narrow the rule.");
+        }
+        if (divisor == 0) {
+            return uncheckable(name, "only inference has cameras. Narrow the rule.");
+        }
+        int percent = Integer.parseInt(StringUtils.right(name, 2));
+        double seconds = measured.unit().toCost(Percentiles.of(percent, calls.values(), calls.counts())) / divisor;
+        int needed = Percentiles.samplesNeeded(percent);
+        return over(name, seconds, ceiling, Budgets::time)
+                .or(() -> calls.total() < needed
+                        ? uncheckable(
+                                name,
+                                "it needs " + needed + " samples and has " + calls.total() + ". Measure for longer.")
+                        : Optional.empty());
+    }
+
+    private static Optional<String> over(String name, double value, double ceiling, DoubleFunction<String> show) {
+        if (!Double.isFinite(value)) {
+            return uncheckable(name, "the result is " + value + ". Measure again.");
+        }
+        // A value equal to its ceiling can differ from it in the last bit after a change of unit.
+        return value <= ceiling * (1 + 1e-12)
+                ? Optional.empty()
+                : Optional.of(name + " is " + show.apply(value) + ", over its budget of " + show.apply(ceiling) + ".");
+    }
+
+    private static Optional<String> uncheckable(String name, String why) {
+        return Optional.of("The " + name + " budget cannot be checked: " + why);
+    }
+
+    private static String time(double seconds) {
+        if (seconds < 1e-3) {
+            return seconds < 1e-6 ? digits(seconds * 1e9) + " ns" : digits(seconds * 1e6) + " us";
+        }
+        return digits(seconds * 1e3) + " ms";
+    }
+
+    private static String digits(double value) {
+        return BigDecimal.valueOf(value)
+                .round(new MathContext(5))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

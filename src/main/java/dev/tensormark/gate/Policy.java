@@ -1,0 +1,36 @@
+package dev.tensormark.gate;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.GateRule;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * The thresholds and budgets of a gate.
+ *
+ * @param defaultThreshold for a case that no rule gives one; 0.05 for 5%
+ */
+public record Policy(double defaultThreshold, List<GateRule> rules) {
+    public Policy {
+        rules = List.copyOf(rules);
+    }
+
+    /** The last rule that covers the case and has a threshold decides. */
+    public double thresholdFor(CaseId id) {
+        return rules.stream()
+                .filter(rule -> rule.covers(id))
+                .map(GateRule::threshold)
+                .filter(Objects::nonNull)
+                .reduce(defaultThreshold, (earlier, later) -> later);
+    }
+
+    /** A warning for each rule that guards nothing, which is most often a typo. */
+    public List<String> idleRules(Collection<CaseId> cases) {
+        return rules.stream()
+                .filter(rule -> cases.stream().noneMatch(rule::covers))
+                .map(rule -> "The gate rule for '" + rule.include() + "'"
+                        + (rule.params().isEmpty() ? "" : " with " + rule.params()) + " covers no case here.")
+                .toList();
+    }
+}

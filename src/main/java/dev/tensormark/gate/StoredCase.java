@@ -1,0 +1,107 @@
+package dev.tensormark.gate;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Measurement;
+import dev.tensormark.result.Results;
+import dev.tensormark.result.RunRecord;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One case on one side of a comparison, over all of that side's runs.
+ *
+ * @param runs one measurement for each run that has it
+ * @param failure why it failed or is unfinished in some run
+ * @param unavailable why it was unavailable in some run
+ */
+record StoredCase(
+        CaseId id,
+        List<Measurement> runs,
+        Map<String, Object> facts,
+        @Nullable String failure,
+        @Nullable String unavailable) {
+
+    /** A file that lists one id twice gives two cases: they may differ in what the file does not say. */
+    static List<StoredCase> allIn(List<Results> side) {
+        Map<List<Object>, StoredCase> cases = new LinkedHashMap<>();
+        for (Results results : side) {
+            Map<CaseId, Integer> seen = new HashMap<>();
+            for (StoredCase one : of(results)) {
+                cases.merge(List.of(one.id, seen.merge(one.id, 1, Integer::sum)), one, StoredCase::and);
+            }
+        }
+        return List.copyOf(cases.values());
+    }
+
+    private static List<StoredCase> of(Results results) {
+        RunRecord run = results.run();
+        if (run == null) {
+            return results.measurements().stream()
+                    .map(one -> new StoredCase(one.id(), List.of(one), Map.of(), null, null))
+                    .toList();
+        }
+        Map<CaseId, List<Measurement>> measured =
+                results.measurements().stream().collect(Collectors.groupingBy(Measurement::id));
+        return run.cases().stream()
+                .map(one -> new StoredCase(
+                        one.id(),
+                        measured.getOrDefault(one.id(), List.of()),
+                        one.facts(),
+                        switch (one.status()) {
+                            case FAILED -> "It failed: " + one.reason();
+                            case PENDING -> "Its run is unfinished.";
+                            case OK, UNAVAILABLE -> null;
+                        },
+                        one.status() == CaseRecord.Status.UNAVAILABLE ? "It is unavailable: " + one.reason() : null))
+                .toList();
+    }
+
+    private StoredCase and(StoredCase later) {
+        return new StoredCase(
+                id,
+                Stream.concat(runs.stream(), later.runs.stream()).toList(),
+                later.facts.isEmpty() ? facts : later.facts,
+                failure == null ? later.failure : failure,
+                unavailable == null ? later.unavailable : unavailable);
+    }
+
+    Measurement last() {
+        return runs.get(runs.size() - 1);
+    }
+
+    /** Seconds for each operation in each run; without the runs whose score is not an exact, positive number. */
+    double[] runCosts() {
+        return runs.stream()
+                .filter(run -> !run.primary().approximate())
+                .mapToDouble(run -> run.unit().toCost(run.primary().score()))
+                .filter(StoredCase::isCost)
+                .toArray();
+    }
+
+    double[] forkCosts() {
+        return runs.stream()
+                .flatMapToDouble(run -> run.primary().forkMeans().stream().mapToDouble(run.unit()::toCost))
+                .filter(StoredCase::isCost)
+                .toArray();
+    }
+
+    /** A score is a mean of its forks, so one outside them was edited or belongs to other data. */
+    boolean contradictsItsRawData() {
+        return runs.stream()
+                .map(Measurement::primary)
+                .anyMatch(metric -> !metric.forkMeans().isEmpty()
+                        && (metric.score() < 0.99 * Collections.min(metric.forkMeans())
+                                || metric.score() > 1.01 * Collections.max(metric.forkMeans())));
+    }
+
+    private static boolean isCost(double cost) {
+        return cost > 0 && Double.isFinite(cost);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.tensormark.gate;
+
+import dev.tensormark.gate.CaseMatcher.Match;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.CaseVerdict.Estimate;
+import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.GateRule;
+import dev.tensormark.result.Metric;
+import dev.tensormark.result.Results;
+import dev.tensormark.result.UnreadableFileException;
+import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Risk;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Compares results that were measured at different times. */
+public final class StoredComparison {
+    private static final String DRIFT =
+            "These results were measured at different times, and a machine's drift between two"
+                    + " runs can look like a change. The ab command measures both sides in lockstep, which cancels it.";
+
+    private final Policy policy;
+    private final Risk risk;
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    private StoredComparison(Policy policy, Risk risk) {
+        this.policy = policy;
+        this.risk = risk;
+    }
+
+    /**
+     * Each side is a run folder, a JMH file, or a folder of these: repeated runs, or the shards of one.
+     *
+     * @param rules null for those that the new run was made with
+     */
+    public static Verdicts of(Path basePath, Path newPath, double defaultThreshold, @Nullable List<GateRule> rules)
+            throws IOException {
+        List<Results> base = Results.readAll(basePath);
+        List<Results> next = Results.readAll(newPath);
+        Set<Path> newPlaces = new HashSet<>();
+        for (Results results : next) {
+            newPlaces.add(Path.of(results.source()).toRealPath());
+        }
+        // A folder of runs may hold the new one too, which must not vouch for itself.
+        List<Results> others = new ArrayList<>();
+        for (Results results : base) {
+            if (!newPlaces.contains(Path.of(results.source()).toRealPath())) {
+                others.add(results);
+            }
+        }
+        base = others.isEmpty() ? base : others;
+
+        List<Match<StoredCase>> matches =
+                CaseMatcher.match(StoredCase.allIn(base), StoredCase.allIn(next), StoredCase::id);
+        if (matches.stream()
+                .noneMatch(match -> match.base() != null && !match.base().runs().isEmpty() && match.next() != null)) {
+            throw new UnreadableFileException(
+                    basePath,
+                    "has no measured case in common with " + newPath
+                            + ". Compare results of the same benchmarks, modes, threads and parameters.");
+        }
+        int compared = (int) matches.stream()
+                .filter(match -> isMeasured(match.base()) && isMeasured(match.next()))
+                .count();
+        StoredComparison comparison = new StoredComparison(
+                new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), Risk.ofOneCaseIn(compared));
+        comparison.warnings.add(others.isEmpty() ? "Both sides are the same results, so this shows nothing." : DRIFT);
+        Differences.inMachines(base, next).forEach(comparison.warnings::add);
+
+        List<CaseVerdict> cases = matches.stream()
+                .flatMap(match -> comparison.judge(match).stream())
+                .toList();
+        comparison.warnings.addAll(
+                comparison.policy.idleRules(cases.stream().map(CaseVerdict::id).toList()));
+        return new Verdicts(
+                Verdicts.FORMAT_VERSION,
+                "compare",
+                basePath.toString(),
+                newPath.toString(),
+                null,
+                List.copyOf(comparison.warnings),
+                cases);
+    }
+
+    private Optional<CaseVerdict> judge(Match<StoredCase> match) {
+        StoredCase base = match.base();
+        StoredCase next = match.next();
+        // A text table's id is the poorer one.
+        CaseId id = base != null && match.either().id().threads() == CaseId.UNKNOWN_THREADS
+                ? base.id()
+                : match.either().id();
+        if (next != null && next.failure() != null) {
+            return Optional.of(withoutRatio(id, Verdict.MISSING, next.failure()));
+        }
+        if (next == null || next.runs().isEmpty()) {
+            String why = next == null || next.unavailable() == null
+                    ? "The new results lack it. JMH leaves out a benchmark that fails."
+                    : next.unavailable();
+            return isMeasured(base) ? Optional.of(withoutRatio(id, Verdict.MISSING, why)) : Optional.empty();
+        }
+        CaseVerdict verdict = base == null || base.runs().isEmpty()
+                ? withoutRatio(id, Verdict.ADDED, "The base has no result for it.")
+                : compare(id, base, next);
+        return Optional.of(verdict.withBrokenBudgets(next.runs().stream()
+                .flatMap(run -> Budgets.broken(policy.rules(), run.named(id)).stream())
+                .distinct()
+                .toList()));
+    }
+
+    private CaseVerdict compare(CaseId id, StoredCase base, StoredCase next) {
+        Differences.inConditions(base, next).forEach(warnings::add);
+        Map<String, CaseVerdict.Secondary> secondary = new TreeMap<>();
+        next.last().secondary().forEach((name, now) -> {
+            Metric before = base.last().secondary().get(name);
+            if (before != null && before.unit().equals(now.unit())) {
+                secondary.put(name, new CaseVerdict.Secondary(before.score(), now.score(), now.unit()));
+            }
+        });
+        return new StoredJudge(id, base, next, policy.thresholdFor(id), risk)
+                .judge()
+                .withSecondary(secondary)
+                .withNotes(CaseMatcher.differences(base.id(), next.id()))
+                .withNotes(Differences.inFacts(base.facts(), next.facts()));
+    }
+
+    private CaseVerdict withoutRatio(CaseId id, Verdict verdict, String why) {
+        return CaseVerdict.of(id, verdict, Estimate.NONE, policy.thresholdFor(id), List.of(why));
+    }
+
+    private static boolean isMeasured(@Nullable StoredCase one) {
+        return one != null && !one.runs().isEmpty();
+    }
+
+    private static List<GateRule> storedRules(List<Results> side) {
+        return side.stream()
+                .map(Results::run)
+                .filter(Objects::nonNull)
+                .flatMap(run -> run.gate().stream())
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,105 @@
+package dev.tensormark.gate;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.CaseVerdict.Estimate;
+import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Measurement;
+import dev.tensormark.stats.Change;
+import dev.tensormark.stats.Interval;
+import dev.tensormark.stats.Risk;
+import dev.tensormark.stats.StoredCosts;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Judges one case that both sides measured. */
+record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk) {
+    private static final String USE_AB = "compare the two jars with ab.";
+
+    CaseVerdict judge() {
+        double[] baseRuns = base.runCosts();
+        double[] nextRuns = next.runCosts();
+        if (next.runs().stream().anyMatch(run -> !Double.isFinite(run.primary().score())) && baseRuns.length > 0) {
+            return verdict(Verdict.MISSING, Estimate.NONE, "The new score is not a finite number.");
+        }
+        if (baseRuns.length == 0 || nextRuns.length == 0) {
+            return undecided(
+                    Estimate.NONE,
+                    "A score is zero, approximate or not a number. Use JMH's JSON, or a finer time unit.");
+        }
+        if (!batchSizesAgree()) {
+            return undecided(
+                    Estimate.NONE,
+                    "The scores are for batches of different sizes. Measure both sides with the same -bs.");
+        }
+        Estimate scores = Estimate.ofCosts(
+                StoredCosts.geometricMean(baseRuns),
+                StoredCosts.geometricMean(nextRuns),
+                base.last().primary().unit());
+        if (base.contradictsItsRawData() || next.contradictsItsRawData()) {
+            return undecided(scores, "A score does not agree with its own raw data. Use the file as JMH wrote it.");
+        }
+        if (baseRuns.length + nextRuns.length > 2) {
+            Interval interval = StoredCosts.byRuns(baseRuns, nextRuns, next.forkCosts(), risk);
+            return decide(
+                    scores,
+                    interval,
+                    baseRuns.length + " and " + nextRuns.length + " runs",
+                    () -> "The runs differ too much to tell. Add baseline runs, or " + USE_AB);
+        }
+        return byForks(scores, nextRuns[0] / baseRuns[0]);
+    }
+
+    private CaseVerdict byForks(Estimate scores, double ratio) {
+        double[] baseForks = base.forkCosts();
+        double[] nextForks = next.forkCosts();
+        int fewest = Math.min(baseForks.length, nextForks.length);
+        if (fewest == 0) {
+            return undecided(
+                    scores,
+                    "There is no raw data. Save JMH's JSON (-rf json) with 5 or more forks a side, or " + USE_AB);
+        }
+        if (fewest == 1) {
+            return undecided(scores, "One fork says nothing about noise. Measure 5 or more forks a side, or " + USE_AB);
+        }
+        return decide(
+                scores,
+                StoredCosts.byForks(ratio, baseForks, nextForks, risk),
+                baseForks.length + " and " + nextForks.length + " forks",
+                () -> {
+                    OptionalInt forks = StoredCosts.forksToSettle(ratio, baseForks, nextForks, threshold, risk);
+                    return forks.isPresent()
+                            ? "The forks differ too much to tell. Measure about " + forks.getAsInt()
+                                    + " forks a side, or " + USE_AB
+                            : "More forks are unlikely to settle this. Raise the threshold, or " + USE_AB;
+                });
+    }
+
+    private boolean batchSizesAgree() {
+        return Stream.concat(base.runs().stream(), next.runs().stream())
+                        .map(run -> run.conditions().get(Measurement.BATCH_SIZE))
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .count()
+                <= 1;
+    }
+
+    private CaseVerdict decide(Estimate scores, Interval interval, String basis, Supplier<String> advice) {
+        Estimate estimate = scores.within(interval.ratio(), interval.low(), interval.high(), basis);
+        Change change = interval.judge(threshold);
+        return change == Change.INCONCLUSIVE
+                ? undecided(estimate, advice.get())
+                : verdict(Verdict.valueOf(change.name()), estimate);
+    }
+
+    private CaseVerdict undecided(Estimate estimate, String why) {
+        return verdict(Verdict.INCONCLUSIVE, estimate, why);
+    }
+
+    private CaseVerdict verdict(Verdict verdict, Estimate estimate, String... notes) {
+        return CaseVerdict.of(id, verdict, estimate, threshold, List.of(notes));
+    }
+}

@@ -1,0 +1,17 @@
+package dev.tensormark.report;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Long remarks that many rows share: a number in the cell, and the text once below the table. */
+final class Footnotes {
+    private final Map<String, String> marks = new LinkedHashMap<>();
+
+    String mark(String remark) {
+        return marks.computeIfAbsent(remark, unseen -> "(" + (marks.size() + 1) + ")");
+    }
+
+    void addTo(TableBuilder<?> table) {
+        marks.forEach((remark, mark) -> table.note(mark + " " + remark));
+    }
+}

@@ -1,0 +1,170 @@
+package dev.tensormark.report;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Verdicts;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The outcome of a comparison as text, Markdown, JSON or JUnit XML. */
+public final class VerdictReport {
+    /** GitHub refuses a comment of over 65,536 characters. The worst cases come first, so they are never left out. */
+    private static final int MARKDOWN_LENGTH = 60_000;
+
+    private final Verdicts verdicts;
+    private final boolean strict;
+    private final Function<CaseId, String> labels;
+
+    /** With {@code strict}, an inconclusive case keeps the gate from passing. */
+    public VerdictReport(Verdicts verdicts, boolean strict) {
+        this.verdicts = verdicts;
+        this.strict = strict;
+        labels = CaseId.labels(verdicts.cases().stream().map(CaseVerdict::id).toList());
+    }
+
+    public boolean isUndecided() {
+        return strict && !verdicts.fail() && verdicts.count(Verdict.INCONCLUSIVE) > 0;
+    }
+
+    public String toText() {
+        return TextLayout.document(heading(), tables(worstFirst()));
+    }
+
+    public String toMarkdown() {
+        List<CaseVerdict> all = worstFirst();
+        for (int shown = all.size(); ; shown /= 2) {
+            List<String> heading = new ArrayList<>(heading());
+            verdicts.warnings().forEach(warning -> heading.add("Warning: " + warning));
+            if (shown < all.size()) {
+                heading.add(
+                        "The worst " + shown + " of " + all.size() + " cases are shown. The other formats have all.");
+            }
+            String markdown = MarkdownLayout.document("Benchmark gate", heading, tables(all.subList(0, shown)));
+            if (markdown.length() <= MARKDOWN_LENGTH || shown <= 1) {
+                return markdown;
+            }
+        }
+    }
+
+    public String toJson() {
+        return JsonLayout.document(verdicts);
+    }
+
+    public String toJunit() {
+        return JunitLayout.document(verdicts, strict);
+    }
+
+    /** Writes the JSON, Markdown and JUnit forms. */
+    public void writeInto(Path folder) throws IOException {
+        AtomicFiles.write(folder.resolve(Verdicts.FILE_NAME), toJson());
+        AtomicFiles.write(folder.resolve("verdicts.md"), toMarkdown());
+        AtomicFiles.write(folder.resolve("verdicts.xml"), toJunit());
+    }
+
+    /** Such as {@code +10.2% (+8.1% to +12.4%)}; empty without a ratio. */
+    static String change(CaseVerdict one) {
+        String interval = interval(one);
+        return percent(one.estimate().ratio()) + (interval.isEmpty() ? "" : " (" + interval + ")");
+    }
+
+    private List<CaseVerdict> worstFirst() {
+        return verdicts.cases().stream()
+                .sorted(Comparator.comparing((CaseVerdict one) -> !one.fails()).thenComparing(CaseVerdict::verdict))
+                .toList();
+    }
+
+    private List<String> heading() {
+        List<String> counts = Stream.of(Verdict.values())
+                .filter(verdict -> verdicts.count(verdict) > 0)
+                .map(verdict -> verdicts.count(verdict) + " " + verdict)
+                .collect(Collectors.toCollection(ArrayList::new));
+        long overBudget = verdicts.cases().stream()
+                .filter(one -> !one.brokenBudgets().isEmpty())
+                .count();
+        if (overBudget > 0) {
+            counts.add(0, overBudget + " with a broken budget");
+        }
+        String outcome = verdicts.fail() ? "Failed" : isUndecided() ? "Undecided" : "No regression found";
+        return List.of(
+                outcome + ": " + (counts.isEmpty() ? "no cases" : String.join(", ", counts)) + "."
+                        + (verdicts.shard() == null ? "" : " Shard " + verdicts.shard() + "."),
+                "Base: " + verdicts.baseSource(),
+                "New: " + verdicts.newSource());
+    }
+
+    private List<Table> tables(List<CaseVerdict> cases) {
+        Footnotes notes = new Footnotes();
+        TableBuilder<CaseVerdict> main = new TableBuilder<>(
+                        "Change in cost (above zero is slower in every mode)", cases)
+                .text("Verdict", one -> one.verdict() + (one.brokenBudgets().isEmpty() ? "" : ", broken budget"))
+                .text("Case", one -> labels.apply(one.id()))
+                .textOrNote("Mode", one -> one.id().mode())
+                .textIfVaried("Threads", one -> TimingColumns.callers(one.id()))
+                .number("Base", one -> one.estimate().baseScore())
+                .number("New", one -> one.estimate().newScore())
+                .text("Unit", one -> requireNonNullElse(one.estimate().unit(), ""))
+                .rightAligned("Change", one -> percent(one.estimate().ratio()))
+                .text("Interval", VerdictReport::interval)
+                .text("From", one -> requireNonNullElse(one.estimate().basis(), ""))
+                .textOrNote(
+                        "Threshold",
+                        one -> BigDecimal.valueOf(one.threshold())
+                                        .movePointRight(2)
+                                        .stripTrailingZeros()
+                                        .toPlainString()
+                                + "%")
+                .text(
+                        "Notes",
+                        one -> Stream.concat(one.brokenBudgets().stream(), one.notes().stream())
+                                .map(notes::mark)
+                                .collect(joining(" ")));
+        notes.addTo(main);
+        return Stream.of(main.build(), secondaryMetrics(cases))
+                .filter(table -> table.rowCount() > 0)
+                .toList();
+    }
+
+    private Table secondaryMetrics(List<CaseVerdict> cases) {
+        record Row(CaseId id, String name, CaseVerdict.Secondary scores) {}
+
+        List<Row> rows = new ArrayList<>();
+        cases.forEach(one -> one.secondary().forEach((name, scores) -> rows.add(new Row(one.id(), name, scores))));
+        return new TableBuilder<>("Secondary metrics, which get no verdict", rows)
+                .text("Case", row -> labels.apply(row.id))
+                .textIfVaried("Mode", row -> row.id.mode())
+                .textIfVaried("Threads", row -> TimingColumns.callers(row.id))
+                .text("Metric", Row::name)
+                .number("Base", row -> row.scores.baseScore())
+                .number("New", row -> row.scores.newScore())
+                .text("Unit", row -> row.scores.unit())
+                .build();
+    }
+
+    private static String interval(CaseVerdict one) {
+        return one.estimate().low() == null
+                ? ""
+                : percent(one.estimate().low()) + " to "
+                        + percent(one.estimate().high());
+    }
+
+    private static String percent(@Nullable Double ratio) {
+        if (ratio == null) {
+            return "";
+        }
+        return ratio < 1000 ? String.format(Locale.ROOT, "%+.1f%%", 100 * (ratio - 1)) : "over 1000x";
+    }
+}

@@ -1,0 +1,105 @@
+package dev.tensormark.result;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the gate says about one case.
+ *
+ * @param threshold 0.05 for 5%
+ * @param brokenBudgets one sentence for each; any fails the gate, whatever the verdict
+ * @param secondary the secondary metrics that both sides have, which get no verdict
+ */
+public record CaseVerdict(
+        @JsonUnwrapped CaseId id,
+        Verdict verdict,
+        @JsonUnwrapped Estimate estimate,
+        double threshold,
+        List<String> notes,
+        List<String> brokenBudgets,
+        Map<String, Secondary> secondary) {
+
+    public CaseVerdict {
+        Stream.of(id, verdict, estimate).forEach(Objects::requireNonNull);
+        notes = List.copyOf(notes);
+        brokenBudgets = List.copyOf(brokenBudgets);
+        secondary = Collections.unmodifiableMap(new TreeMap<>(secondary));
+    }
+
+    public static CaseVerdict of(CaseId id, Verdict verdict, Estimate estimate, double threshold, List<String> notes) {
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, List.of(), Map.of());
+    }
+
+    public CaseVerdict withNotes(List<String> more) {
+        List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
+        return new CaseVerdict(id, verdict, estimate, threshold, all, brokenBudgets, secondary);
+    }
+
+    public CaseVerdict withBrokenBudgets(List<String> broken) {
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, broken, secondary);
+    }
+
+    public CaseVerdict withSecondary(Map<String, Secondary> metrics) {
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, metrics);
+    }
+
+    public boolean fails() {
+        return verdict == Verdict.REGRESSED || verdict == Verdict.MISSING || !brokenBudgets.isEmpty();
+    }
+
+    /** Worst first. */
+    public enum Verdict {
+        REGRESSED,
+        MISSING,
+        INCONCLUSIVE,
+        IMPROVED,
+        ADDED,
+        UNCHANGED;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * The numbers behind a verdict; each is null where it is not known.
+     *
+     * @param ratio the new cost over the base cost, so above 1 means slower in every mode
+     * @param unit of both scores
+     * @param basis what the interval was made from, such as {@code 7 pairs}
+     */
+    public record Estimate(
+            @Nullable Double ratio,
+            @Nullable Double low,
+            @Nullable Double high,
+            @Nullable Double baseScore,
+            @Nullable Double newScore,
+            @Nullable String unit,
+            @Nullable String basis) {
+
+        public static final Estimate NONE = new Estimate(null, null, null, null, null, null, null);
+
+        /** Scores and their ratio, from costs in seconds, with no interval yet. */
+        public static Estimate ofCosts(double base, double next, String unit) {
+            ScoreUnit scale = ScoreUnit.parse(unit).orElseThrow();
+            return new Estimate(next / base, null, null, scale.fromCost(base), scale.fromCost(next), unit, null);
+        }
+
+        public Estimate within(double middle, double from, double to, String madeFrom) {
+            // JSON has no infinity, which two very unlike forks can give.
+            return new Estimate(middle, from, Math.min(to, Double.MAX_VALUE), baseScore, newScore, unit, madeFrom);
+        }
+    }
+
+    public record Secondary(double baseScore, double newScore, String unit) {}
+}

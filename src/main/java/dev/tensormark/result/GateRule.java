@@ -1,0 +1,40 @@
+package dev.tensormark.result;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A threshold and budgets for the cases whose names match a pattern and whose parameters have one of the given values.
+ *
+ * @param threshold 0.05 for 5%
+ * @param budgets ceilings by name: seconds, or bytes for {@link #BYTES_PER_CALL}
+ */
+public record GateRule(
+        String include,
+        Map<String, List<String>> params,
+        @Nullable Double threshold,
+        Map<String, Double> budgets) {
+    public static final String BYTES_PER_CALL = "bytesPerCall";
+    public static final List<String> BUDGETS =
+            List.of("mean", "p50", "p95", "p99", "perCameraP50", "perCameraP95", BYTES_PER_CALL);
+
+    public GateRule {
+        include = Pattern.compile(include).pattern();
+        params = Collections.unmodifiableMap(new TreeMap<>(params));
+        budgets = Collections.unmodifiableMap(new TreeMap<>(budgets));
+    }
+
+    public boolean covers(CaseId id) {
+        return Pattern.compile(include).matcher(id.benchmark()).find()
+                && params.entrySet().stream()
+                        .allMatch(param -> param.getValue().stream()
+                                .anyMatch(value -> value.strip()
+                                        .equalsIgnoreCase(id.params()
+                                                .getOrDefault(param.getKey(), "")
+                                                .strip())));
+    }
+}

@@ -1,0 +1,97 @@
+package dev.tensormark.result;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of a comparison, and the content of {@code verdicts.json}.
+ *
+ * @param method {@code ab} or {@code compare}
+ * @param shard as {@code I/N}, if these are one part of a suite
+ */
+public record Verdicts(
+        int formatVersion,
+        String method,
+        String baseSource,
+        String newSource,
+        @Nullable String shard,
+        List<String> warnings,
+        List<CaseVerdict> cases) {
+
+    public static final int FORMAT_VERSION = 1;
+    public static final String FILE_NAME = "verdicts.json";
+
+    public Verdicts {
+        Stream.of(method, baseSource, newSource).forEach(Objects::requireNonNull);
+        warnings = List.copyOf(warnings);
+        cases = List.copyOf(cases);
+    }
+
+    /** The verdict files that a path stands for: itself, the one in it, or one in each of its subfolders. */
+    public static List<Path> filesAt(Path path) {
+        if (!Files.isDirectory(path)) {
+            return path.endsWith(FILE_NAME) ? List.of(path) : List.of();
+        }
+        List<Path> folders = Files.exists(path.resolve(FILE_NAME)) ? List.of(path) : Results.children(path);
+        return folders.stream()
+                .map(folder -> folder.resolve(FILE_NAME))
+                .filter(Files::exists)
+                .toList();
+    }
+
+    /** Reads the shards of one comparison as a whole. A shard that is absent would hide its cases, so it is refused. */
+    public static Verdicts readAll(List<Path> files) {
+        List<Verdicts> parts = files.stream()
+                .map(file ->
+                        VersionedJson.read(file, Verdicts.class, FORMAT_VERSION, "Restore the file, or run ab again."))
+                .toList();
+        Verdicts first = parts.get(0);
+        if (parts.size() == 1 && first.shard == null) {
+            return first;
+        }
+        List<String> shards = IntStream.rangeClosed(1, parts.size())
+                .mapToObj(i -> i + "/" + parts.size())
+                .toList();
+        List<String> found = parts.stream()
+                .map(part -> requireNonNullElse(part.shard, "a whole suite"))
+                .toList();
+        if (!found.containsAll(shards)) {
+            throw new UnreadableFileException(
+                    files.get(0),
+                    "the verdicts given are " + String.join(", ", found)
+                            + ". Give every shard of one comparison, once.");
+        }
+        if (parts.stream()
+                .anyMatch(
+                        part -> !part.baseSource.equals(first.baseSource) || !part.newSource.equals(first.newSource))) {
+            throw new UnreadableFileException(
+                    files.get(0), "the shards compare different things. Give those of one comparison.");
+        }
+        return new Verdicts(
+                FORMAT_VERSION,
+                first.method,
+                first.baseSource,
+                first.newSource,
+                null,
+                parts.stream()
+                        .flatMap(part -> part.warnings.stream())
+                        .distinct()
+                        .toList(),
+                parts.stream().flatMap(part -> part.cases.stream()).toList());
+    }
+
+    public boolean fail() {
+        return cases.stream().anyMatch(CaseVerdict::fails);
+    }
+
+    public long count(CaseVerdict.Verdict verdict) {
+        return cases.stream().filter(one -> one.verdict() == verdict).count();
+    }
+}

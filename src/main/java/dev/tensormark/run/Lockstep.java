@@ -1,0 +1,133 @@
+package dev.tensormark.run;
+
+import dev.tensormark.gate.Policy;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.CaseVerdict.Estimate;
+import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Risk;
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.UserPaths;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.commons.lang3.StringUtils;
+
+/** Compares two sides case by case, with forks that take turns so that both meet the same machine. */
+public final class Lockstep implements AutoCloseable {
+    private final AbRequest request;
+    private final Profile profile;
+    private final Scratch scratch;
+    private final Interruption interruption;
+    private final Consumer<String> progress;
+    private final List<SideProcess> hosts = new ArrayList<>();
+
+    /** Checks as much of the request as it can without the sides, which may take minutes to build. */
+    public Lockstep(AbRequest request, Scratch scratch, Interruption interruption, Consumer<String> progress) {
+        this.request = request;
+        this.scratch = scratch;
+        this.interruption = interruption;
+        this.progress = progress;
+        profile = request.profile() == null
+                ? new Profile("", List.of(), List.of())
+                : ProfileReader.read(request.profile());
+        request.varied();
+        request.selection().overrides();
+    }
+
+    /** The verdicts, or nothing after an interruption. */
+    public Optional<Verdicts> compare(Side base, Side next) throws IOException {
+        JmhLock lock = new JmhLock();
+        try (lock) {
+            List<List<Listed>> lists = startHosts(base, next);
+            AbPlanner planner = new AbPlanner(request, profile.entries());
+            List<AbPlanner.Planned> suite = planner.plan(lists.get(0), lists.get(1));
+            List<CaseId> ids = suite.stream().map(AbPlanner.Planned::id).toList();
+            Policy policy = new Policy(request.threshold(), profile.gate());
+            // The whole suite shares the risk, however it is sharded.
+            Risk risk = Risk.ofOneCaseIn((int)
+                    suite.stream().filter(AbPlanner.Planned::isOnBothSides).count());
+
+            Function<CaseId, String> labels = CaseId.labels(ids);
+            List<AbPlanner.Planned> share = request.selection().shareOf(suite);
+            List<CaseVerdict> cases = new ArrayList<>();
+            for (AbPlanner.Planned planned : share) {
+                Duration left = request.pace().maxTime().multipliedBy(share.size() - cases.size());
+                progress.accept("[" + (cases.size() + 1) + "/" + share.size() + ", at most " + Quantities.format(left)
+                        + " left] " + labels.apply(planned.id()));
+                if (hosts.isEmpty()) {
+                    startHosts(base, next);
+                }
+                CaseVerdict verdict = judge(planned, policy.thresholdFor(planned.id()), risk);
+                if (hosts.isEmpty() ? interruption.wasTheCause() : interruption.isRequested()) {
+                    return Optional.empty();
+                }
+                progress.accept("    " + verdict.verdict());
+                cases.add(verdict);
+            }
+            List<String> warnings = new ArrayList<>(planner.warnings());
+            warnings.addAll(policy.idleRules(ids));
+            if (profile.gate().stream().anyMatch(rule -> !rule.budgets().isEmpty())) {
+                warnings.add("ab judges changes only. The profile's budgets are checked by run and by compare.");
+            }
+            List<Map<String, String>> varied = request.varied();
+            return Optional.of(new Verdicts(
+                    Verdicts.FORMAT_VERSION,
+                    "ab",
+                    name(base, varied.get(0)),
+                    name(next, varied.get(1)),
+                    request.selection().shard(),
+                    warnings,
+                    cases));
+        }
+    }
+
+    private CaseVerdict judge(AbPlanner.Planned planned, double threshold, Risk risk) throws IOException {
+        if (!planned.isOnBothSides()) {
+            boolean added = planned.base() == null;
+            String note = added ? "Only the new side has it, so it was not run." : "Only the base side has it.";
+            return CaseVerdict.of(
+                    planned.id(), added ? Verdict.ADDED : Verdict.MISSING, Estimate.NONE, threshold, List.of(note));
+        }
+        try {
+            return new LockstepCase(planned, request.pace(), threshold, risk).measure(hosts.get(0), hosts.get(1));
+        } catch (SideFailure failure) {
+            // The other side is waiting for a turn, and this one is in an unknown state. The next case gets new hosts.
+            close();
+            return CaseVerdict.of(
+                    planned.id(),
+                    Verdict.MISSING,
+                    Estimate.NONE,
+                    threshold,
+                    List.of(String.valueOf(failure.getMessage())));
+        }
+    }
+
+    private List<List<Listed>> startHosts(Side base, Side next) throws IOException {
+        hosts.add(new SideProcess("base", base, scratch, request.pace().patience()));
+        hosts.add(new SideProcess("new", next, scratch, request.pace().patience()));
+        try {
+            return List.of(hosts.get(0).awaitList(), hosts.get(1).awaitList());
+        } catch (SideFailure failure) {
+            throw new BadInputException(failure.getMessage() + " Check that the jar holds JMH and runs on that JVM.");
+        }
+    }
+
+    private static String name(Side side, Map<String, String> varied) {
+        return varied.isEmpty()
+                ? side.name()
+                : UserPaths.withoutHome(StringUtils.join(varied.entrySet(), ' ')) + " in " + side.name();
+    }
+
+    @Override
+    public void close() {
+        hosts.forEach(SideProcess::close);
+        hosts.clear();
+    }
+}

@@ -1,0 +1,10 @@
+package dev.tensormark.run;
+
+/** A side's fork threw, died or hung. */
+final class SideFailure extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    SideFailure(String role, String what) {
+        super(Reasons.tidy("The " + role + " side " + what), null, false, false);
+    }
+}

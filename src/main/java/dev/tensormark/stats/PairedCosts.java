@@ -1,0 +1,97 @@
+package dev.tensormark.stats;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.commons.statistics.descriptive.Mean;
+import org.apache.commons.statistics.descriptive.Median;
+import org.apache.commons.statistics.descriptive.Variance;
+
+/**
+ * Judges pairs of forks that ran in lockstep, and may be asked after every pair.
+ *
+ * <p>Each pair gives two ratios. That of the mean costs holds every stall, however rare. That of the typical turn is
+ * blind to rare costs but steadier, and finds a small, even slowdown on a noisy machine. Each gets half of the risk.
+ * Half of that is spread over the early looks and half is kept for the last, so the total holds however often we look.
+ */
+public final class PairedCosts {
+    /** With fewer pairs an early interval is too wide to be worth any risk. */
+    private static final int FIRST_LOOK = 4;
+
+    private final double threshold;
+    private final Risk risk;
+    private final List<Double> meanLogRatios = new ArrayList<>();
+    private final List<Double> typicalLogRatios = new ArrayList<>();
+
+    public PairedCosts(double threshold, Risk risk) {
+        this.threshold = threshold;
+        this.risk = risk;
+    }
+
+    /** The cost of one operation during one turn, and how many operations the turn had. */
+    public record Turn(double cost, double operations) {
+        /** Total time over total operations. */
+        public static double meanCost(Collection<Turn> turns) {
+            return turns.stream()
+                            .mapToDouble(turn -> turn.cost * turn.operations)
+                            .sum()
+                    / turns.stream().mapToDouble(Turn::operations).sum();
+        }
+    }
+
+    /** A verdict with the interval that it rests on, which is of the typical turn only where the means could not tell. */
+    public record Finding(Change change, Interval interval, boolean ofTypicalTurns) {}
+
+    /** Adds a pair whose turns with the same index ran next to each other. */
+    public void add(List<Turn> base, List<Turn> next) {
+        meanLogRatios.add(Math.log(Turn.meanCost(next) / Turn.meanCost(base)));
+        typicalLogRatios.add(Median.withDefaults()
+                .evaluate(IntStream.range(0, base.size())
+                        .mapToDouble(i -> Math.log(next.get(i).cost / base.get(i).cost))
+                        .toArray()));
+    }
+
+    public int pairs() {
+        return meanLogRatios.size();
+    }
+
+    /** The verdict, if it is already clear. */
+    public Optional<Finding> earlyFinding() {
+        double n = pairs();
+        if (n < FIRST_LOOK) {
+            return Optional.empty();
+        }
+        // These shares add up to 1 over all n from the first look on.
+        Risk thisLook = risk.times(0.25 * FIRST_LOOK / (n * (n + 1)));
+        return Optional.of(find(thisLook, interval -> interval.judgeStrictly(threshold)))
+                .filter(finding -> finding.change != Change.INCONCLUSIVE);
+    }
+
+    /** The verdict once the time is spent. Ask only once. Empty with fewer than two pairs. */
+    public Optional<Finding> lastFinding() {
+        return pairs() < 2
+                ? Optional.empty()
+                : Optional.of(find(risk.times(0.25), interval -> interval.judge(threshold)));
+    }
+
+    private Finding find(Risk share, Function<Interval, Change> judge) {
+        Interval mean = interval(meanLogRatios, share);
+        Interval typical = interval(typicalLogRatios, share);
+        Change byMean = judge.apply(mean);
+        Change byTypical = judge.apply(typical);
+        // Time in all is what a user pays, so the typical turn speaks only where the means have no verdict.
+        boolean typicalDecides = byMean == Change.INCONCLUSIVE
+                && ((byTypical == Change.REGRESSED && mean.ratio() > 1)
+                        || (byTypical == Change.IMPROVED && mean.ratio() < 1));
+        return typicalDecides ? new Finding(byTypical, typical, true) : new Finding(byMean, mean, false);
+    }
+
+    private static Interval interval(List<Double> logRatios, Risk share) {
+        double[] values = logRatios.stream().mapToDouble(Double::doubleValue).toArray();
+        double standardError = Math.sqrt(Variance.of(values).getAsDouble() / values.length);
+        return Interval.around(Mean.of(values).getAsDouble(), share.standardErrors(values.length - 1) * standardError);
+    }
+}
