@@ -49,7 +49,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dev.tensormark.result..", "dev.tensormark.stats.."})
+    @ValueSource(strings = {"dev.tensormark.result..", "dev.tensormark.stats..", "dev.tensormark.agent.."})
     void importsNothingElseOfTheProject(String own) {
         noClasses()
                 .that()
@@ -71,10 +71,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void reportsAreMadeWithoutRunning() {
+    void reportsAndVerdictsAreMadeWithoutRunning() {
         noClasses()
                 .that()
-                .resideInAPackage("..tensormark.report..")
+                .resideInAnyPackage("..tensormark.report..", "..tensormark.gate..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("..tensormark.run..", "org.openjdk.jmh..")
@@ -93,7 +93,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackage("..tensormark.cli..")
                 .and()
-                .haveNameNotMatching(".*\\.(FixtureFacts|ParentWatch|ForkLauncher)")
+                .haveNameNotMatching(".*\\.(FixtureFacts|ParentWatch|ForkLauncher|SideHost|TurnTaker)")
                 .should()
                 .accessField(System.class, "out")
                 .orShould()

@@ -2,6 +2,8 @@ package dev.tensormark.result;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -92,7 +94,13 @@ public record CaseVerdict(
         /** Scores and their ratio, from costs in seconds, with no interval yet. */
         public static Estimate ofCosts(double base, double next, String unit) {
             ScoreUnit scale = ScoreUnit.parse(unit).orElseThrow();
-            return new Estimate(next / base, null, null, scale.fromCost(base), scale.fromCost(next), unit, null);
+            return new Estimate(
+                    next / base, null, null, tidy(scale.fromCost(base)), tidy(scale.fromCost(next)), unit, null);
+        }
+
+        /** Drops the last bits, which the way through seconds has disturbed. */
+        private static double tidy(double score) {
+            return BigDecimal.valueOf(score).round(new MathContext(13)).doubleValue();
         }
 
         public Estimate within(double middle, double from, double to, String madeFrom) {

@@ -11,8 +11,10 @@ import java.util.stream.IntStream;
 /** One fork of each side, taking turns from start to end. */
 final class ForkPair {
     private static final Duration QUIET_LIMIT = Duration.ofMillis(300);
-    /** The compiler rests when it took less than this share of the last few rounds. It never quite stops. */
+    /** A compiler rests when it took less than this share of its side's time for a while. It never quite stops. */
     private static final double RESTING_SHARE = 0.15;
+
+    private static final Duration RESTING_TIME = Duration.ofMillis(150);
 
     private static final int RECENT_ROUNDS = 3;
 
@@ -115,16 +117,19 @@ final class ForkPair {
     }
 
     private boolean compilerRests() {
-        if (rounds.size() <= RECENT_ROUNDS) {
-            return false;
+        long millis = 0;
+        for (int since = rounds.size() - 2; since >= 0; since--) {
+            millis += rounds.get(since + 1).time.toMillis();
+            if (millis >= RESTING_TIME.toMillis()) {
+                Round before = rounds.get(since);
+                double allowed = RESTING_SHARE * millis / 2;
+                return IntStream.range(0, 2)
+                        .allMatch(i -> last().scores.get(i).compileMillis()
+                                        - before.scores.get(i).compileMillis()
+                                < allowed);
+            }
         }
-        Round before = rounds.get(rounds.size() - 1 - RECENT_ROUNDS);
-        long sideMillis =
-                recent().stream().mapToLong(round -> round.time.toMillis()).sum() / 2;
-        return IntStream.range(0, 2)
-                .allMatch(i -> last().scores.get(i).compileMillis()
-                                - before.scores.get(i).compileMillis()
-                        < RESTING_SHARE * sideMillis);
+        return false;
     }
 
     private Duration timeForRareCosts() {

@@ -42,7 +42,7 @@ public record Pace(Duration maxTime, @Nullable Duration warmUp) {
     }
 
     /**
-     * How long a pair measures: about as long as it took to get ready, and long enough for a rare cost if the case can
+     * How long a pair measures: nearly as long as it took to get ready, and long enough for a rare cost if the case can
      * afford that.
      */
     Duration measurement(Duration preparation, Duration timeForRareCosts) {

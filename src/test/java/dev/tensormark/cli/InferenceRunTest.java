@@ -2,6 +2,7 @@ package dev.tensormark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.workload.inference.MetricGan;
@@ -10,6 +11,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The inference benchmark through real forks. */
 class InferenceRunTest {
@@ -66,6 +69,9 @@ class InferenceRunTest {
         assertThat(jvm.tensormark("run", "-p", "engine=onnxruntime", "--require", "gpu", "--dry-run")
                         .status())
                 .isEqualTo(1);
+        assertThat(jvm.tensormark("run", "--require", "gpu", "--shard", "1/2", "--dry-run")
+                        .status())
+                .isEqualTo(1);
         assertThat(jvm.tensormark("devices").out())
                 .containsPattern("onnxruntime +1\\.28\\.0 +cpu +available")
                 .contains("holds no OpenVINO");
@@ -89,9 +95,28 @@ class InferenceRunTest {
     }
 
     @Test
-    void jmhsOwnCommandLineFailsWhenACaseDoes() throws Exception {
-        ChildJvm.Exit exit = new ChildJvm(folder).tensormark("infer -t 2 -f 1 -wi 0 -i 1 -r 100ms".split(" "));
+    void aModelReplacedDuringARunIsNotReportedAsTheSame() throws Exception {
+        byte[] model = MetricGan.toOnnx();
+        Path file = Files.write(folder.resolve("m.onnx"), model);
+        ChildJvm jvm = new ChildJvm(folder);
+        Process run = jvm.start(
+                Main.class,
+                "run infer --profile smoke -p engine=onnxruntime -p precision=f32 -p model=m.onnx".split(" "));
+        ChildJvm.await("the plan", () -> Files.exists(folder.resolve("results/latest/run.json")));
+        model[model.length / 2] ^= 1;
+        AtomicFiles.write(file, model);
+
+        ChildJvm.Exit exit = jvm.finish(run);
         assertThat(exit.status()).isEqualTo(1);
-        assertThat(exit.out()).contains("-t must be 1");
+        assertThat(exit.out()).contains("m.onnx changed during the run");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-t", "-opi"})
+    void jmhsOwnCommandLineFailsWhenACaseDoes(String flag) throws Exception {
+        ChildJvm.Exit exit =
+                new ChildJvm(folder).tensormark(("infer " + flag + " 2 -f 1 -wi 0 -i 1 -r 100ms").split(" "));
+        assertThat(exit.status()).isEqualTo(1);
+        assertThat(exit.out()).contains(flag + " must be 1");
     }
 }

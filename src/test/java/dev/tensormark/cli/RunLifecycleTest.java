@@ -146,6 +146,19 @@ class RunLifecycleTest {
         assertThat(latest.path()).doesNotExist();
     }
 
+    @Test
+    void aRunKeepsItsProfilesBudgetsAndFailsOnABrokenOne() throws Exception {
+        Files.writeString(folder.resolve("scripted.json"), """
+                {"settings": {"forks": 1, "warmupIterations": 0, "iterations": 1, "time": "200ms"},
+                 "benchmarks": [{"include": "ScriptedBenchmark"}],
+                 "gate": [{"include": "nap", "budgets": {"mean": "10us", "bytesPerCall": "100MiB"}}]}""");
+        ChildJvm.Exit exit = jvm.tensormark(run("work"));
+        assertThat(exit.status()).isEqualTo(1);
+        assertThat(exit.err()).contains("over its budget of 10 us").doesNotContain("bytesPerCall");
+        String run = latest.path().toString();
+        assertThat(InProcess.tensormark("compare", run, run).out()).contains("over its budget of 10 us");
+    }
+
     private void assertNothingLeftBehind() throws IOException {
         assertThat(latest.savedForks()).doesNotExist();
         try (Stream<Path> files = Files.list(jvm.temporaryFolder())) {

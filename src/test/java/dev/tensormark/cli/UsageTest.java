@@ -47,6 +47,17 @@ class UsageTest {
             setup cuda                  | setup --help
             MaskInference -p batch=0    | batch must be a whole number from 1
             MaskInference -p shape=(63,257) | JMH cuts -p values at commas
+            MaskInference -p device=all | only with run and ab
+            compare pom.xml pom.xml --threshold 5 | with its sign
+            compare pom.xml pom.xml     | no JMH summary table
+            ab                          | one of three ways
+            ab --base a.jar             | one of three ways
+            ab --base a.jar --new b.jar | not an existing file
+            ab --base pom.xml --new pom.xml | not a jar
+            ab --vary engine=openvino   | two values
+            ab --vary a=1,2 --max-time 30 | with its unit
+            ab --vary a=1,2 --format csv | Unknown format
+            ab --vary a=1,2 --new-jvm src | not a JVM
             --nonsense                  | JMH's options
             """)
     void badInputGetsOneMessageAndStatusTwo(String command, String message) {
@@ -81,12 +92,15 @@ class UsageTest {
     }
 
     @Test
-    void aReportIsNotWrittenOverItsSource() throws IOException {
+    void aReportIsNotWrittenOverResults() throws IOException {
         String source = JmhFiles.write(folder.resolve("r.json"), JmhFiles.sampled("a.B.c", "", 3))
                 .toString();
         assertThat(tensormark("report", source, "--format", "json", "--out", source)
                         .status())
                 .isEqualTo(2);
+
+        String other = Files.copy(Path.of(source), folder.resolve("other.json")).toString();
+        assertThat(tensormark("report", source, "--out", other).status()).isEqualTo(2);
 
         Path markdown = folder.resolve("r.md");
         assertThat(tensormark("report", source, "--format", "Markdown", "--out", markdown.toString())

@@ -71,6 +71,14 @@ class InferencePreflightTest {
     }
 
     @Test
+    void axesOfOneNameCannotBeFixedAtTwoSizes() {
+        ModelInput square = new ModelInput("x", List.of(new ModelInput.Axis(0, "n"), new ModelInput.Axis(0, "n")));
+        square.checkFits(InferenceCase.parse(params("shape=14")));
+        assertThatThrownBy(() -> square.checkFits(InferenceCase.parse(params("shape=3"))))
+                .hasMessageContaining("shapes=dynamic");
+    }
+
+    @Test
     void anAxisThatOnnxRuntimeCannotFixIsReportedAsDynamic(@TempDir Path folder) throws IOException {
         String model = "model=" + TestModels.write(folder, TestModels.matMul(0, "", 4));
         try (Inference inference = Inference.prepare(params(model, "shape=4"))) {

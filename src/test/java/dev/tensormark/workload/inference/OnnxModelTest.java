@@ -47,6 +47,20 @@ class OnnxModelTest {
     }
 
     @Test
+    void externalWeightsMustBeWholeAndCountTowardsTheDigest() throws IOException {
+        var weights = model.getGraphBuilder().getInitializerBuilder(0);
+        weights.addExternalDataBuilder().setKey("location").setValue("w.data");
+        weights.addExternalDataBuilder().setKey("length").setValue("4");
+        Files.writeString(folder.resolve("w.data"), "abc");
+        assertThatThrownBy(this::read).hasMessageContaining("w.data, which is truncated");
+
+        Files.writeString(folder.resolve("w.data"), "abcd");
+        String first = read().sha256();
+        Files.writeString(folder.resolve("w.data"), "abce");
+        assertThat(read().sha256()).isNotEqualTo(first);
+    }
+
+    @Test
     void doesNotCountWeightsAsInputs() throws IOException {
         model.getGraphBuilder().addInputBuilder().setName("w");
         assertThat(read().input().name()).isEqualTo("x");

@@ -1,0 +1,249 @@
+package dev.tensormark.cli;
+
+import static dev.tensormark.cli.InProcess.tensormark;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.testing.JmhFiles;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.ArrayUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.w3c.dom.Element;
+
+class CompareTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource({
+        "avgt, ms/op, 10, ms/op, 12, regressed, 1.2",
+        "thrpt, ops/s, 10, ops/s, 20, improved, 0.5",
+        "thrpt, ops/s, 10, ops/s, 8, regressed, 1.25",
+        "avgt, ms/op, 10, us/op, 10000, unchanged, 1",
+        "thrpt, ops/s, 10, ops/min, 300, regressed, 2",
+        "ss, s/op, 10, s/op, 10.3, unchanged, 1.03"
+    })
+    void aboveOneIsSlowerInEveryModeAndUnit(
+            String mode, String baseUnit, double base, String newUnit, double next, String verdict, double ratio)
+            throws IOException {
+        ChildJvm.Exit exit = compare(
+                file("a", steady("a.B.c", mode, "", baseUnit, base)),
+                file("b", steady("a.B.c", mode, "", newUnit, next)));
+        assertThat(verdicts(exit)).containsExactly(verdict);
+        assertThat(cases(exit).get(0).get("ratio").asDouble()).isCloseTo(ratio, within(1e-9));
+        assertThat(exit.status()).isEqualTo(verdict.equals("regressed") ? 1 : 0);
+        assertThat(exit.err()).contains("drift", "ab command");
+    }
+
+    @Test
+    void parametersModesAndThreadsStayApart() throws IOException {
+        Function<Double, String[]> suite = last -> new String[] {
+            average("'n':'1'", 1),
+            average("'n':'2'", 2),
+            steady("a.B.c", "ss", "'n':'1'", "ms/op", 3),
+            average("'n':'1'", last).replace("'threads':1", "'threads':4")
+        };
+        assertThat(verdicts(compare(file("a", suite.apply(4.0)), file("b", suite.apply(8.0)))))
+                .containsExactly("unchanged", "unchanged", "unchanged", "regressed");
+    }
+
+    @Test
+    void aBenchmarkThatVanishedFailsAndANewOneDoesNot() throws IOException {
+        String one = file("one", average("'n':'1'", 1));
+        String two = file("two", average("'n':'1'", 1), average("'n':'2'", 2));
+        assertThat(verdicts(compare(two, one))).containsExactly("unchanged", "missing");
+        assertThat(compare(two, one).status()).isEqualTo(1);
+        assertThat(verdicts(compare(one, two))).containsExactly("unchanged", "added");
+        assertThat(compare(one, two).status()).isZero();
+    }
+
+    @Test
+    void nothingToCompareNeverPasses() throws IOException {
+        String one = file("one", average("'n':'1'", 1));
+        assertThat(compare(one, file("empty")).status()).isEqualTo(2);
+        assertThat(compare(one, file("other", average("'n':'2'", 1))).err()).contains("no measured case in common");
+        assertThat(verdicts(compare(one, file("nan", average("'n':'1'", 1).replace("'score':1.0", "'score':'NaN'")))))
+                .containsExactly("missing");
+    }
+
+    @Test
+    void aParameterThatOneSideLacksIsIgnoredOnlyIfTheMatchIsPlain() throws IOException {
+        String old = file("old", average("'n':'1'", 1));
+        assertThat(compare(old, file("plain", average("'n':'1','k':'x'", 1))).out())
+                .contains("unchanged", "Only the new side has k=x");
+        assertThat(compare(old, file("two", average("'n':'1','k':'x'", 1), average("'n':'1','k':'y'", 1)))
+                        .status())
+                .isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"[]|no raw data", "[[20,20]]|One fork", "[[10],[30]]|forks a side", "[[5],[5]]|own raw data"})
+    void weakDataIsInconclusiveAndSaysWhatWouldSettleIt(String raw, String advice) throws IOException {
+        String base = file("a", average("", 10));
+        String next = file("b", JmhFiles.entry("a.B.c", "avgt", "", "ms/op", 20, "'rawData':" + raw));
+        assertThat(compare(base, next).out()).contains("inconclusive", advice);
+        assertThat(compare(base, next).status()).isZero();
+        assertThat(compare(base, next, "--strict").status()).isEqualTo(3);
+    }
+
+    @Test
+    void severalBaselinesBringTheSpreadBetweenRuns() throws IOException {
+        Files.createDirectory(folder.resolve("history"));
+        double[] scores = {9, 11.5, 10, 8.5, 11, 10.5};
+        for (int i = 0; i < scores.length; i++) {
+            file("history/run" + i, average("", scores[i]));
+        }
+        String history = folder.resolve("history").toString();
+        assertThat(verdicts(compare(file("one", average("", 10)), file("drifted", average("", 11.5)))))
+                .containsExactly("regressed");
+        assertThat(verdicts(compare(history, file("drifted", average("", 11.5)))))
+                .containsExactly("inconclusive");
+        assertThat(compare(history, file("history/slow", average("", 20))).out())
+                .contains("regressed", "6 and 1 runs");
+    }
+
+    @Test
+    void aTextTableMatchesJsonAndSecondariesMatchAcrossTheRenaming() throws IOException {
+        Path log = Files.writeString(folder.resolve("old.txt"), """
+                Benchmark                   Mode  Cnt   Score   Error  Units
+                x.B.c                       avgt    5  10.000 ± 0.100  ms/op
+                x.B.c:·gc.alloc.rate.norm   avgt    5  16.000 ± 0.001   B/op
+                """);
+        JsonNode one = cases(compare(
+                        log.toString(), file("b", allocating(steady("org.xyz.B.c", "avgt", "", "ms/op", 10), 48))))
+                .get(0);
+        assertThat(one.get("benchmark").asText()).isEqualTo("org.xyz.B.c");
+        assertThat(one.at("/secondary/gc.alloc.rate.norm"))
+                .hasToString("{\"baseScore\":16.0,\"newScore\":48.0,\"unit\":\"B/op\"}");
+    }
+
+    @Test
+    void warnsWhenTheConditionsDiffer() throws IOException {
+        Function<String, String> on = jvm -> average("", 1).replace("'threads'", "'vmVersion':'" + jvm + "','threads'");
+        assertThat(compare(file("a", on.apply("17")), file("b", on.apply("25"))).err())
+                .contains("differ in JVM: 17 in the base, 25 in the new");
+
+        Path stored = Path.of("src/test/resources/run-format-1");
+        FileUtils.copyDirectory(stored.toFile(), folder.resolve("moved").toFile());
+        Files.writeString(
+                folder.resolve("moved/run.json"),
+                Files.readString(stored.resolve("run.json"))
+                        .replace("AMD EPYC", "Other")
+                        .replace("bf16", "f32"));
+        ChildJvm.Exit exit = compare(stored.toString(), folder.resolve("moved").toString());
+        assertThat(exit.err()).contains("differ in CPU");
+        assertThat(exit.out()).contains("precision was bf16 and is now f32");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'budgets': {'p99': '693ms', 'perCameraP95': '167ms', 'bytesPerCall': 48} | 0 | unchanged
+            'budgets': {'p99': '0.5s'}                                | 1 | p99 is 693 ms, over its budget of 500 ms
+            'budgets': {'perCameraP50': '80ms'}                       | 1 | perCameraP50 is 87.625 ms
+            'budgets': {'bytesPerCall': '40 B'}                       | 1 | bytesPerCall is 48 B
+            'params': {'batch': 8}, 'budgets': {'p99': '1ms'}         | 0 | covers no case
+            'budgets': {'p98': '1ms'}                                 | 2 | Did you mean
+            """)
+    void aProfileSetsBudgets(String rule, int status, String expected) throws IOException {
+        String sampled = JmhFiles.sampled(JmhFiles.INFER, "'batch':'4'", 700);
+        String results = file("a", allocating(sampled, 48));
+        ChildJvm.Exit exit = compare(results, results, "--profile", profile("'include': 'infer', " + rule));
+        assertThat(exit.status()).isEqualTo(status);
+        assertThat(exit.out() + exit.err()).contains(expected.replace("unchanged", "\"brokenBudgets\" : [ ]"));
+    }
+
+    @Test
+    void aBudgetThatCannotBeCheckedFails() throws IOException {
+        String results = file("a", average("", 1), JmhFiles.sampled("a.B.d", "", 20));
+        ChildJvm.Exit exit =
+                compare(results, results, "--profile", profile("'include': 'B', 'budgets': {'p99': '1h'}"));
+        assertThat(exit.out()).contains("no single calls", "needs 662 samples and has 20");
+        assertThat(exit.status()).isEqualTo(1);
+    }
+
+    @Test
+    void aProfileSetsThresholdsByBenchmark() throws IOException {
+        String base = file("a", average("'n':'1'", 1), average("'n':'2'", 1));
+        String next = file("b", average("'n':'1'", 1.1), average("'n':'2'", 1.1));
+        assertThat(verdicts(compare(
+                        base, next, "--profile", profile("'include': 'B', 'params': {'n': 2}, 'threshold': '20%'"))))
+                .containsExactly("regressed", "unchanged");
+    }
+
+    @Test
+    void namesStayTextInJunitAndMarkdown() throws Exception {
+        String params = "'n':'<b>&\\'|\\u0001'";
+        String base = file("a", average(params, 1), average("'n':'2'", 1));
+        String next = file("b", average(params, 2), average("'n':'2'", 1));
+        Element suite = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new ByteArrayInputStream(tensormark("compare", base, next, "--format", "junit")
+                        .out()
+                        .getBytes(UTF_8)))
+                .getDocumentElement();
+        assertThat(suite.getAttribute("tests") + " " + suite.getAttribute("failures"))
+                .isEqualTo("2 1");
+        assertThat(((Element) suite.getElementsByTagName("testcase").item(0)).getAttribute("name"))
+                .isEqualTo("c avgt n=<b>&\"|");
+        assertThat(tensormark("compare", base, next, "--format", "markdown").out())
+                .contains("Failed: 1 regressed, 1 unchanged", "n=\\<b\\>\\&\"\\|", "+100.0%");
+    }
+
+    private static String average(String params, double score) {
+        return steady("a.B.c", "avgt", params, "ms/op", score);
+    }
+
+    /** Five forks within 0.2% of the score. */
+    private static String steady(String benchmark, String mode, String params, String unit, double score) {
+        String forks = IntStream.rangeClosed(-2, 2)
+                .mapToObj(i -> "[" + score * (1 + i / 1000.0) + "]")
+                .collect(joining(","));
+        return JmhFiles.entry(benchmark, mode, params, unit, score, "'rawData':[" + forks + "]");
+    }
+
+    private static String allocating(String entry, int bytes) {
+        return entry.replace(
+                "'threads'",
+                "'secondaryMetrics':{'gc.alloc.rate.norm':{'score':" + bytes + ",'scoreUnit':'B/op'}},'threads'");
+    }
+
+    private String file(String name, String... entries) throws IOException {
+        return JmhFiles.write(folder.resolve(name + ".json"), entries).toString();
+    }
+
+    private String profile(String rule) throws IOException {
+        return Files.writeString(folder.resolve("profile.json"), ("{'gate': [{" + rule + "}]}").replace('\'', '"'))
+                .toString();
+    }
+
+    private static ChildJvm.Exit compare(String... arguments) {
+        return tensormark(ArrayUtils.insert(0, arguments, "compare", "--format", "json"));
+    }
+
+    private static JsonNode cases(ChildJvm.Exit exit) throws IOException {
+        assertThat(exit.out()).as(exit.err()).isNotEmpty();
+        return new ObjectMapper().readTree(exit.out()).get("cases");
+    }
+
+    private static List<String> verdicts(ChildJvm.Exit exit) throws IOException {
+        return cases(exit).findValuesAsText("verdict");
+    }
+}
