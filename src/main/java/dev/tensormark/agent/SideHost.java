@@ -136,8 +136,11 @@ public final class SideHost {
     private OutputFormat keepOnlyWhatForksPrint() {
         return (OutputFormat) Proxy.newProxyInstance(
                 OutputFormat.class.getClassLoader(), new Class<?>[] {OutputFormat.class}, (proxy, method, values) -> {
-                    if (method.getName().equals("write") && values[0] instanceof byte[]) {
-                        printed.write((byte[]) values[0]);
+                    if (method.getName().equals("write")) {
+                        printed.write(
+                                values[0] instanceof byte[]
+                                        ? (byte[]) values[0]
+                                        : new byte[] {((Integer) values[0]).byteValue()});
                     }
                     return null;
                 });

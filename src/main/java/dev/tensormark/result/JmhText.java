@@ -24,7 +24,7 @@ final class JmhText {
     private static final Pattern MODE = Pattern.compile("\\s(thrpt|avgt|sample|ss)(?=\\s|$)");
     private static final String NUMBER = "(?:-?[0-9]+(?:[.,][0-9]+)?|NaN|Infinity)";
     /** Count, score, error and unit. A wrong encoding turns the signs before a score or an error into anything. */
-    private static final Pattern NUMBERS = Pattern.compile("(?:[0-9]+ )??(?:(?<exact>" + NUMBER
+    private static final Pattern NUMBERS = Pattern.compile("(?:[0-9]+ )?(?:(?<exact>" + NUMBER
             + ")(?: (?:[^0-9 ]{1,3} )?" + NUMBER + ")?|[^0-9 ]{1,3} (?<rough>0|10[^0-9 ]+)) (?<unit>[^0-9 ±]\\S*)");
 
     private final TableRows table;

@@ -113,8 +113,7 @@ final class ForkLauncher implements AutoCloseable {
         return List.of(
                 "-Djava.io.tmpdir=" + scratch,
                 "-XX:ErrorFile=" + runFolder.toAbsolutePath().toString().replace("%", "%%") + File.separator
-                        + "crash-%p.log",
-                "-XX:-CreateCoredumpOnCrash");
+                        + "crash-%p.log");
     }
 
     private Options options(CaseRecord one, Duration limit) {

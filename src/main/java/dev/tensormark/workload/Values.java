@@ -53,7 +53,9 @@ public final class Values {
         LevenshteinDistance edits = new LevenshteinDistance(Math.min(MAX_TYPOS, (typed.length() + 1) / 2));
         return valid.stream()
                 .filter(name -> edits.apply(typed, fold(name)) >= 0)
-                .min(Comparator.comparing(name -> edits.apply(typed, fold(name))))
+                // Two letters swapped count as two edits, so among equals the length decides.
+                .min(Comparator.comparing((String name) -> edits.apply(typed, fold(name)))
+                        .thenComparing(name -> Math.abs(name.length() - typed.length())))
                 .or(() -> valid.stream()
                         .filter(name -> typed.length() > 2 && fold(name).startsWith(typed))
                         .findFirst());

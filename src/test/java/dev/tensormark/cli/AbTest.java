@@ -88,6 +88,7 @@ class AbTest {
                 .containsExactly("missing", "inconclusive");
         assertThat(exit.status()).isEqualTo(1);
         assertThat(ab("second --max-time 100ms --strict").status()).isEqualTo(3);
+        assertThat(ab("second --base-jvm-args=-XX:+Nope").out()).contains("The base side failed", "Nope");
         assertThat(ab("first").err()).contains("no case in common");
     }
 

@@ -202,7 +202,7 @@ class CompareTest {
         assertThat(suite.getAttribute("tests") + " " + suite.getAttribute("failures"))
                 .isEqualTo("2 1");
         assertThat(((Element) suite.getElementsByTagName("testcase").item(0)).getAttribute("name"))
-                .isEqualTo("c avgt n=<b>&\"|");
+                .isEqualTo("c avgt n=<b>&\"| ");
         assertThat(tensormark("compare", base, next, "--format", "markdown").out())
                 .contains("Failed: 1 regressed, 1 unchanged", "n=\\<b\\>\\&\"\\|", "+100.0%");
     }

@@ -29,6 +29,7 @@ class JmhTablesTest {
             Benchmark                  (kind)  (n)    Mode  Cnt     Score    Error   Units
             B.c                           a b   10   thrpt   10  1345.606 ± 12.913  ops/ms
             B.c:·gc.alloc.rate.norm       a b   10   thrpt   10    ≈ 10⁻⁴             B/op
+            B.c:·gc.count                 a b   10   thrpt   10       ≈ 0           counts
             B.d                           N/A   20  sample  500     2.500 ±  0.100   us/op
             B.d:d·p0.99                   N/A   20  sample          9.000            us/op
             B.e                           N/A  N/A      ss         26.000            ms/op
@@ -53,7 +54,11 @@ class JmhTablesTest {
                         + one.primary().unit())
                 .containsExactly("B.c{kind=a b, n=10}1345.606ops/ms", "B.d{n=20}2.5us/op", "B.e{}26.0ms/op");
         assertThat(read.get(0).secondary())
-                .isEqualTo(Map.of("gc.alloc.rate.norm", new Metric(1e-4, "B/op", true, List.of())));
+                .isEqualTo(Map.of(
+                        "gc.alloc.rate.norm",
+                        new Metric(1e-4, "B/op", true, List.of()),
+                        "gc.count",
+                        new Metric(0, "counts", true, List.of())));
         assertThat(read.get(1).secondary()).isEmpty();
     }
 
