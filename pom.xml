@@ -456,8 +456,9 @@
                     <condition property="gate.command" value='ab --base "${tensormark.gate}" ${gate.cases}'>
                       <matches string="${tensormark.gate}" pattern="\.jar$"/>
                     </condition>
-                    <available property="gate.command" value='compare "${tensormark.gate}" results/latest'
-                               file="${gate.path}"/>
+                    <condition property="gate.command" value='compare "${tensormark.gate}" results/latest'>
+                      <available file="${gate.path}"/>
+                    </condition>
                     <property name="gate.command" value='ab --base-ref "${tensormark.gate}" ${gate.cases}'/>
                     <fail message="Stored results are compared with this build's run, so leave out -Dtensormark.skip.">
                       <condition>
