@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.stats.PairedCosts.Turn;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,8 +36,9 @@ class GateSimulationTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 20})
     void holdsItsRatesOnRecordedNoise(int cases) throws IOException {
-        Path file = Path.of(System.getProperty("tensormark.test.noise", "../shared/noise/forks-in-lockstep.json"));
-        assumeTrue(Files.exists(file));
+        String recording = System.getProperty("tensormark.test.noise");
+        assumeTrue(recording != null, "needs -Dtensormark.test.noise=FILE");
+        Path file = Path.of(recording);
         ObjectMapper json = new ObjectMapper();
         List<List<double[][]>> benchmarks = new ArrayList<>();
         json.readTree(file.toFile())
