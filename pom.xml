@@ -24,9 +24,14 @@
     <benchmarks.jar>${project.build.directory}/benchmarks.jar</benchmarks.jar>
     <agent.classes>${project.build.outputDirectory}/dev/tensormark/run/agent-classes</agent.classes>
 
+    <!-- Set for the host by the profiles below. On a system that ND4J does not support, its cases are unavailable. -->
+    <native.platform>linux-x86_64</native.platform>
+    <javacpp.version>1.5.12</javacpp.version>
+    <jcuda.version>12.6.0</jcuda.version>
     <jmh.version>1.37</jmh.version>
     <jna.version>5.18.1</jna.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
+    <openblas.version>0.3.30-1.5.12</openblas.version>
     <statistics.version>1.1</statistics.version>
   </properties>
 
@@ -64,11 +69,18 @@
       <artifactId>jna</artifactId>
       <version>${jna.version}</version>
     </dependency>
-    <!-- For ONNX's protobuf classes only. -->
+    <!-- ND4J also brings ONNX's protobuf classes. Its -platform artifacts would pull every system's libraries. -->
     <dependency>
       <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-api</artifactId>
+      <artifactId>nd4j-native</artifactId>
       <version>${nd4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.nd4j</groupId>
+      <artifactId>nd4j-native</artifactId>
+      <version>${nd4j.version}</version>
+      <classifier>${native.platform}</classifier>
+      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -77,15 +89,49 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.nd4j</groupId>
-      <artifactId>protobuf</artifactId>
-      <version>${nd4j.version}</version>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>openblas</artifactId>
+      <version>${openblas.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>openblas</artifactId>
+      <version>${openblas.version}</version>
+      <classifier>${native.platform}</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>javacpp</artifactId>
+      <version>${javacpp.version}</version>
+      <classifier>${native.platform}</classifier>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jcuda</groupId>
+      <artifactId>jcuda</artifactId>
+      <version>${jcuda.version}</version>
       <exclusions>
         <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
+          <groupId>org.jcuda</groupId>
+          <artifactId>jcuda-natives</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
     </dependency>
     <dependency>
       <groupId>com.github.oshi</groupId>
@@ -349,14 +395,11 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
                     <exclude>**/*.dSYM/**</exclude>
+                    <!-- Of JCuda, only the driver API is used. -->
+                    <exclude>lib/*JNv*</exclude>
                   </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.nd4j:nd4j-api</artifact>
-                  <includes>
-                    <include>onnx/**</include>
-                  </includes>
                 </filter>
                 <!-- JNA's own jar brings the same licence texts. -->
                 <filter>
@@ -374,6 +417,85 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>linux-x86_64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.platform>linux-x86_64</native.platform>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.jcuda</groupId>
+          <artifactId>jcuda-natives</artifactId>
+          <version>${jcuda.version}</version>
+          <classifier>linux-x86_64</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>linux-arm64</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.platform>linux-arm64</native.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-x86_64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>x86_64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.platform>macosx-x86_64</native.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>macosx-arm64</id>
+      <activation>
+        <os>
+          <family>mac</family>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.platform>macosx-arm64</native.platform>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows-x86_64</id>
+      <activation>
+        <os>
+          <family>windows</family>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <native.platform>windows-x86_64</native.platform>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.jcuda</groupId>
+          <artifactId>jcuda-natives</artifactId>
+          <version>${jcuda.version}</version>
+          <classifier>windows-x86_64</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
     <profile>
       <id>benchmarks</id>
       <activation>

@@ -6,7 +6,6 @@ Both sides stay alive and take short turns, so that they meet the same machine. 
 import argparse
 import math
 import os
-import platform
 import random
 import re
 import statistics
@@ -14,56 +13,29 @@ import subprocess
 import sys
 import tempfile
 import time
-import zipfile
-from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
+from comparisons import WORKLOADS, Comparison, Setting
+
 HERE = Path(__file__).resolve().parent
-JAVA_SIDE = HERE.parent / "java/dev/tensormark/peers/InferenceTurns.java"
-WARM_UP_SECONDS = 0.5
+JAVA_SIDE = HERE.parent / "java/dev/tensormark/peers/Turns.java"
 TURN_SECONDS = 0.12
 # An engine's threads spin for a while after a call, and would slow the other side.
 QUIET_SECONDS = 0.08
 
 
-@dataclass(frozen=True)
-class Comparison:
-    name: str
-    java: list[str]
-    python: list[str]
-    environment: dict[str, str]
-
-
-def inference(jar: Path, scratch: Path, threads: int) -> Iterator[Comparison]:
-    model = scratch / "metricgan.onnx"
-    subprocess.run(["java", "-jar", jar, "model", "export", model], check=True, capture_output=True)
-    architecture = "x64" if platform.machine() == "x86_64" else platform.machine()
-    with zipfile.ZipFile(jar) as archive:
-        onnxruntime = archive.extract(f"ai/onnxruntime/native/linux-{architecture}/libonnxruntime.so", scratch)
-    found = re.search(r"OpenVINO's library: (.*)", subprocess.check_output(["java", "-jar", jar, "devices"], text=True))
-    if not found:
-        sys.exit(f"OpenVINO is not installed. Install it with: java -jar {jar} setup openvino")
-    libraries = {"onnxruntime": onnxruntime, "openvino": found[1]}
-    environment = {**os.environ, "LD_LIBRARY_PATH": str(Path(found[1]).parent)}
-
-    for engine, way, precision, batch in [
-        ("onnxruntime", "onnxruntime_library", "f32", 1),
-        ("onnxruntime", "onnxruntime_library", "f32", 14),
-        ("onnxruntime", "onnxruntime_package", "f32", 14),
-        ("openvino", "openvino_static", "f32", 1),
-        ("openvino", "openvino_static", "f32", 14),
-        ("openvino", "openvino_script", "f32", 14),
-        ("openvino", "openvino_script", "bf16", 14),
-    ]:
-        shared = [f"model={model}", f"batch={batch}", "shape=63x257", f"threads={threads}", f"precision={precision}"]
-        yield Comparison(
-            f"{way}, {precision}, batch {batch}",
-            ["java", "-cp", str(jar), str(JAVA_SIDE), *shared, f"engine={engine}", "device=cpu", "shapes=static"],
-            [sys.executable, str(HERE / "inference_turns.py"), *shared, f"way={way}", f"library={libraries[engine]}"],
-            environment,
+def start_sides(comparison: Comparison, jar: Path, stack: ExitStack) -> list[subprocess.Popen[str]]:
+    params = [f"{name}={value}" for name, value in comparison.params.items()]
+    java = ["java", "-cp", str(jar), str(JAVA_SIDE), comparison.workload]
+    python = [sys.executable, "-B", str(HERE / f"{comparison.workload}_turns.py")]
+    environment = {**os.environ, **comparison.environment}
+    return [
+        stack.enter_context(
+            subprocess.Popen(side + params, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
         )
+        for side in (java, python)
+    ]
 
 
 def take_turn(side: subprocess.Popen[str], seconds: float) -> float:
@@ -76,41 +48,47 @@ def take_turn(side: subprocess.Popen[str], seconds: float) -> float:
     return float(answer)
 
 
-def measure_pair(comparison: Comparison, turns: int, first: int) -> tuple[list[float], list[float]]:
+def measure_pair(comparison: Comparison, jar: Path, turns: int, first: int) -> tuple[list[float], list[float]]:
     """Each turn's median call in one fresh pair of processes: Java's, then Python's."""
     times: tuple[list[float], list[float]] = ([], [])
     with ExitStack() as stack:
-        sides = [
-            stack.enter_context(
-                subprocess.Popen(
-                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=comparison.environment
-                )
-            )
-            for command in (comparison.java, comparison.python)
-        ]
+        sides = start_sides(comparison, jar, stack)
         for side in sides:
-            take_turn(side, WARM_UP_SECONDS)
+            take_turn(side, comparison.warm_up_seconds)
         for _ in range(turns):
             for index in (first, 1 - first):
                 times[index].append(take_turn(sides[index], TURN_SECONDS))
     return times
 
 
-def table_row(comparison: Comparison, pairs: int, turns: int) -> str:
-    measured = [measure_pair(comparison, turns, pair % 2) for pair in range(pairs)]
+def digits(value: float) -> str:
+    return f"{value:.{max(0, 2 - math.floor(math.log10(value)))}f}"
+
+
+def duration(seconds: float) -> str:
+    unit, scale = next(
+        pair
+        for pair in [("s", 1), ("ms", 1e3), ("us", 1e6), ("ns", 1e9)]
+        if seconds * pair[1] >= 0.1 or pair[0] == "ns"
+    )
+    return f"{digits(seconds * scale)} {unit}"
+
+
+def table_row(comparison: Comparison, jar: Path, pairs: int, turns: int) -> str:
+    measured = [measure_pair(comparison, jar, turns, pair % 2) for pair in range(pairs)]
     # Each process lays out memory its own way, so a pair counts once, however many turns it took.
-    ratios = [statistics.median(j / p for j, p in zip(java, python, strict=True)) for java, python in measured]
+    ratios = [statistics.median(p / j for j, p in zip(java, python, strict=True)) for java, python in measured]
     rng = random.Random(1)
     resampled = sorted(statistics.geometric_mean(rng.choices(ratios, k=pairs)) for _ in range(2000))
     low, high = (resampled[math.floor(share * len(resampled))] for share in (0.025, 0.975))
-    java_ms, python_ms = (1000 * statistics.median(t for pair in measured for t in pair[side]) for side in (0, 1))
-    ratio = f"{statistics.geometric_mean(ratios):.3f} ({low:.3f} to {high:.3f})"
-    return f"| {comparison.name} | {java_ms:.2f} | {python_ms:.2f} | {ratio} |"
+    java, python = (statistics.median(t for pair in measured for t in pair[side]) for side in (0, 1))
+    ratio = f"{digits(statistics.geometric_mean(ratios))} ({digits(low)} to {digits(high)})"
+    return f"| {comparison.workload} | {comparison.name} | {duration(java)} | {duration(python)} | {ratio} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", default="", help="run the comparisons whose names hold this text")
+    parser.add_argument("only", nargs="?", default="", help="a pattern for 'WORKLOAD CASE', such as meter or openvino")
     parser.add_argument("--jar", type=Path, default=Path("target/benchmarks.jar"))
     parser.add_argument("--pairs", type=int, default=10, help="pairs of processes for each comparison")
     parser.add_argument("--turns", type=int, default=10, help="turns for each side of a pair")
@@ -119,11 +97,12 @@ def main() -> None:
     if not arguments.jar.is_file():
         sys.exit(f"{arguments.jar} does not exist. Build it with: mvn package")
 
-    print("| Python side | Java (ms) | Python (ms) | Java / Python (95% interval) |\n|---|--:|--:|--:|")
+    print("| Workload | Case | Java | Python | Times as fast (95% interval) |\n|---|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        for comparison in inference(arguments.jar, Path(scratch), arguments.threads):
-            if arguments.only in comparison.name:
-                print(table_row(comparison, arguments.pairs, arguments.turns), flush=True)
+        setting = Setting(arguments.jar, Path(scratch), arguments.threads)
+        for comparison in (one for workload in WORKLOADS for one in workload(setting)):
+            if re.search(arguments.only, f"{comparison.workload} {comparison.name}"):
+                print(table_row(comparison, arguments.jar, arguments.pairs, arguments.turns), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,7 @@
 package dev.tensormark.bench;
 
 import dev.tensormark.run.FixtureFacts;
-import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.inference.Inference;
-import java.util.Map;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
@@ -45,23 +43,7 @@ public class InferenceFixture {
 
     @Setup
     public void loadAndCheck(BenchmarkParams run) {
-        if (run.getThreads() != 1) {
-            throw new BadInputException(
-                    "A loaded model serves one caller, so -t must be 1. Set the engine's threads with -p threads=N.");
-        }
-        if (run.getOpsPerInvocation() != 1) {
-            // JMH's result file would not say that its times are divided.
-            throw new BadInputException("-opi must be 1. The report command gives the time for each camera.");
-        }
-        inference = Inference.prepare(Map.of(
-                "engine", engine,
-                "device", device,
-                "batch", batch,
-                "shape", shape,
-                "threads", threads,
-                "precision", precision,
-                "shapes", shapes,
-                "model", model));
+        inference = Inference.prepare(OneCaller.params(run));
         inference.load();
         FixtureFacts.publish(inference.check());
     }

@@ -2,11 +2,13 @@ package dev.tensormark.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.device.Cuda;
 import dev.tensormark.report.Table;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.inference.EngineDevice;
 import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -21,7 +23,8 @@ final class DevicesCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        List<EngineDevice> devices = EngineDevice.all();
+        List<EngineDevice> devices = new ArrayList<>(EngineDevice.all());
+        devices.add(cuda());
         Table table = new Table(
                 "Engines and devices",
                 List.of(
@@ -33,6 +36,11 @@ final class DevicesCommand implements Callable<Integer> {
                 whereOpenVinoIs());
         terminal.result(table.toText());
         return ExitStatus.OK;
+    }
+
+    private static EngineDevice cuda() {
+        String reason = UnavailableException.reasonFrom(Cuda::deviceName);
+        return new EngineDevice("jcuda", null, "cuda", reason == null, reason == null ? Cuda.deviceName() : reason);
     }
 
     private static List<String> whereOpenVinoIs() {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -45,7 +46,12 @@ final class GeneralTables {
         for (MeasuredCase one : cases) {
             if (!one.measurement().secondary().isEmpty()) {
                 String label = labels.apply(one.id());
-                one.measurement().secondary().forEach((name, metric) -> rows.add(new Row(one, label, name, metric)));
+                Optional<Workload> workload = Workload.of(one.id());
+                one.measurement().secondary().forEach((name, metric) -> {
+                    if (workload.filter(own -> own.shows(name)).isEmpty()) {
+                        rows.add(new Row(one, label, name, metric));
+                    }
+                });
             }
         }
         return new TableBuilder<>("Secondary metrics", rows)
@@ -65,7 +71,11 @@ final class GeneralTables {
                 .text("Source", row -> severalSources ? row.source() : "")
                 .text("Case", UnmeasuredCase::label)
                 .textOrNote("Engine", row -> row.record().params().getOrDefault("engine", ""))
-                .textOrNote("Device", row -> row.record().params().getOrDefault("device", ""))
+                .textOrNote(
+                        "Device",
+                        row -> row.record()
+                                .params()
+                                .getOrDefault("device", row.record().params().containsValue("cuda") ? "cuda" : ""))
                 .text("Status", row -> row.record().status().toString())
                 .text("Reason", row -> reasons.mark(row.reason()));
         reasons.addTo(table);

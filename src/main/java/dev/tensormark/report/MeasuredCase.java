@@ -7,6 +7,7 @@ import dev.tensormark.result.Results;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,10 +56,6 @@ record MeasuredCase(
         return String.valueOf(facts.getOrDefault(name, ""));
     }
 
-    boolean isInference() {
-        return measurement.isInference();
-    }
-
     /** The call's time over its batch, in which each row is one camera. Null where that has no meaning. */
     @Nullable
     Double perCamera(int percent) {
@@ -67,5 +64,22 @@ record MeasuredCase(
 
     boolean isThinned() {
         return latency != null && measurement.unit().toCost(primary().score()) < THINNED_BELOW_SECONDS;
+    }
+
+    /** The mean time of one call, whatever the mode, the unit and JMH's batch size. */
+    double secondsPerCall() {
+        int calls = NumberUtils.toInt(measurement.conditions().get(Measurement.BATCH_SIZE), 1);
+        return measurement.unit().toCost(primary().score()) / calls;
+    }
+
+    /** A parameter's value, or NaN if it is absent or no number. */
+    double number(String name) {
+        return NumberUtils.toDouble(param(name), Double.NaN);
+    }
+
+    @Nullable
+    Double secondary(String name) {
+        Metric metric = measurement.secondary().get(name);
+        return metric == null ? null : metric.score();
     }
 }

@@ -1,7 +1,5 @@
 package dev.tensormark.report;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
@@ -10,7 +8,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tables of one or more sets of results. Cases from different sources stay separate rows. */
@@ -81,10 +78,10 @@ public final class Report {
 
     private List<Table> tables() {
         boolean several = sources.size() > 1;
-        Map<Boolean, List<MeasuredCase>> byInference =
-                measured.stream().collect(Collectors.partitioningBy(MeasuredCase::isInference));
-        List<Table> tables = new ArrayList<>(InferenceTables.of(requireNonNull(byInference.get(true)), several));
-        tables.addAll(GeneralTables.scores(requireNonNull(byInference.get(false)), several));
+        List<Table> tables = new ArrayList<>();
+        Stream.of(Workload.values()).forEach(workload -> tables.addAll(workload.tables(measured, several)));
+        tables.addAll(GeneralTables.scores(
+                measured.stream().filter(row -> Workload.of(row.id()).isEmpty()).toList(), several));
         tables.add(GeneralTables.secondaryMetrics(measured, several));
         tables.add(GeneralTables.unmeasured(unmeasured, several));
         tables.removeIf(table -> table.rowCount() == 0);

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
@@ -107,6 +108,20 @@ final class Catalog {
         }
     }
 
+    /** Runs a check of one benchmark's values. A value reaches every class with its name, so a refusal says which it was. */
+    static <T> T naming(BenchmarkListEntry benchmark, Collection<BenchmarkListEntry> selected, Supplier<T> check) {
+        try {
+            return check.get();
+        } catch (BadInputException e) {
+            String className = benchmark.getUserClassQName();
+            if (selected.stream().allMatch(other -> other.getUserClassQName().equals(className))) {
+                throw e;
+            }
+            throw new BadInputException(ClassUtils.getShortClassName(className) + ": " + e.getMessage()
+                    + " If the value is meant for another benchmark, name that one before -p.");
+        }
+    }
+
     static BadInputException noMatch(Pattern pattern, Stream<CaseId> among) {
         return new BadInputException("No benchmark matches '" + pattern + "'. Choose from: "
                 + StringUtils.abbreviate(among.map(CaseId::shortName).distinct().collect(joining(", ")), 500) + ".");
@@ -126,11 +141,8 @@ final class Catalog {
         defaults(ours.get()).forEach((name, values) -> params.putIfAbsent(name, values.get(0)));
         Preflight preflight = preflight(ours.get());
         return preflight.resolve(preflight.normalize(params)).stream()
-                .map(candidate -> {
-                    Map<String, String> known = new TreeMap<>(candidate.params());
-                    known.keySet().retainAll(id.params().keySet());
-                    return new Preflight.Candidate(known, candidate.unavailable());
-                })
+                .map(candidate -> new Preflight.Candidate(
+                        Values.only(id.params().keySet(), candidate.params()), candidate.unavailable()))
                 .toList();
     }
 

@@ -37,7 +37,12 @@ public final class JmhArguments {
             }
         }
         for (BenchmarkListEntry benchmark : selected) {
-            Catalog.combinations(Catalog.defaults(benchmark), given).forEach(catalog.preflight(benchmark)::checkSingle);
+            for (Map<String, String> params : Catalog.combinations(Catalog.defaults(benchmark), given)) {
+                Catalog.naming(benchmark, selected, () -> {
+                    catalog.preflight(benchmark).checkSingle(params);
+                    return params;
+                });
+            }
         }
         return names.stream()
                 .filter(name -> !selected.isEmpty() && !known.contains(name))

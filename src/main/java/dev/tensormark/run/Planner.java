@@ -103,8 +103,12 @@ public final class Planner {
                 }
                 ForkSettings settings = settings(benchmark, entry);
                 for (Map<String, String> params : Catalog.combinations(Catalog.defaults(benchmark), values)) {
-                    CaseId id =
-                            Catalog.id(benchmark, catalog.preflight(benchmark).normalize(params));
+                    CaseId id = Catalog.id(
+                            benchmark,
+                            Catalog.naming(
+                                    benchmark,
+                                    selected,
+                                    () -> catalog.preflight(benchmark).normalize(params)));
                     cases.putIfAbsent(
                             id,
                             CaseRecord.pending(

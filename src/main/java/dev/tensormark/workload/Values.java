@@ -4,7 +4,10 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Reads parameter values without regard to case or surrounding spaces. */
@@ -59,5 +62,12 @@ public final class Values {
                 .or(() -> valid.stream()
                         .filter(name -> typed.length() > 2 && fold(name).startsWith(typed))
                         .findFirst());
+    }
+
+    /** The entries with the given names, since a benchmark's methods may each take only some of its parameters. */
+    public static Map<String, String> only(Set<String> names, Map<String, String> params) {
+        Map<String, String> kept = new TreeMap<>(params);
+        kept.keySet().retainAll(names);
+        return kept;
     }
 }

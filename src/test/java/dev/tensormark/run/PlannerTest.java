@@ -42,6 +42,7 @@ class PlannerTest {
         List<CaseRecord> cases =
                 plan("smoke", null, ONE_ENGINE, "precision=f32", "batch=2,02", "batch=3", "shape=(9, 257),9X257");
         assertThat(cases)
+                .filteredOn(one -> one.benchmark().contains("Inference"))
                 .extracting(one -> one.id().method() + " " + one.params().get("batch") + " "
                         + one.params().get("shape"))
                 .containsExactly("infer 2 9x257", "infer 3 9x257", "coldStart 2 9x257", "coldStart 3 9x257");
@@ -91,6 +92,13 @@ class PlannerTest {
         assertThatThrownBy(() -> plan(profile, null))
                 .isInstanceOfAny(BadInputException.class, UnreadableFileException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aValueMeantForAnotherBenchmarkSaysWhoRefusedIt() {
+        assertThatThrownBy(() -> plan("smoke", null, "library=nd4j"))
+                .hasMessageStartingWith("MeterBenchmark: Unknown library")
+                .hasMessageContaining("name that one");
     }
 
     @Test

@@ -35,10 +35,7 @@ public final class Inference implements AutoCloseable {
         this.model = model;
         engine = settings.engine().create();
         model.input().checkFits(settings);
-        String obstacle = InferencePreflight.obstacle(settings, model.input(), engine.devices());
-        if (obstacle != null) {
-            throw new UnavailableException(obstacle);
-        }
+        UnavailableException.throwIfAny(InferencePreflight.obstacle(settings, model.input(), engine.devices()));
         input = Tensor.standardNormal(settings.inputShape(), INPUT_SEED);
         reference = new OnnxRuntimeEngine().reference(model, input, settings.threadCount());
         outputs = reference.stream()

@@ -1,0 +1,48 @@
+package dev.tensormark.report;
+
+import dev.tensormark.result.CaseId;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The benchmarks that have tables of their own, in the order of the report. Any other gets a general table. */
+enum Workload {
+    INFERENCE("MaskInferenceBenchmark", InferenceTables::of, List.of()),
+    ARRAYS("ArrayStackBenchmark", ArrayTables::of, List.of("cuda.")),
+    METERS("MeterBenchmark", MeterTables::of, List.of("gc."));
+
+    private final String className;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Both are immutable.
+    private final BiFunction<List<MeasuredCase>, Boolean, List<Table>> tables;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<String> ownMetrics;
+
+    Workload(String simpleName, BiFunction<List<MeasuredCase>, Boolean, List<Table>> tables, List<String> ownMetrics) {
+        this.className = "dev.tensormark.bench." + simpleName;
+        this.tables = tables;
+        this.ownMetrics = ownMetrics;
+    }
+
+    static Optional<Workload> of(CaseId id) {
+        return Stream.of(values()).filter(workload -> workload.has(id)).findFirst();
+    }
+
+    /** A text table drops the package. Of our names, only that of inference is unlike anyone else's without it. */
+    boolean has(CaseId id) {
+        return id.className().equals(className)
+                || (this == INFERENCE && id.shortName().startsWith("MaskInferenceBenchmark."));
+    }
+
+    List<Table> tables(List<MeasuredCase> all, boolean severalSources) {
+        List<MeasuredCase> own = all.stream().filter(row -> has(row.id())).toList();
+        return own.isEmpty() ? List.of() : tables.apply(own, severalSources);
+    }
+
+    /** Whether its tables already sum up this secondary metric. */
+    boolean shows(String metric) {
+        return ownMetrics.stream().anyMatch(metric::startsWith);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.tensormark.workload.array;
+
+import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.Values;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Checks array cases, and whether their device and library are here. */
+public final class ArrayPreflight implements Preflight {
+    public ArrayPreflight() {}
+
+    @Override
+    public Map<String, String> normalize(Map<String, String> params) {
+        return Values.only(params.keySet(), ArrayCase.parse(params).toParams());
+    }
+
+    @Override
+    public List<Candidate> resolve(Map<String, String> params) {
+        return List.of(new Candidate(params, ArrayCase.parse(params).obstacle()));
+    }
+
+    @Override
+    public Set<String> requirableNames() {
+        return Set.of("cpu", "cuda", "nd4j");
+    }
+}

@@ -1,0 +1,137 @@
+package dev.tensormark.workload.meter;
+
+import dev.tensormark.workload.BadInputException;
+import java.util.OptionalDouble;
+
+/**
+ * The median, mean and latest of the last few values, and the total of all since the last reset. Updating allocates
+ * nothing. Not safe for several threads.
+ */
+public final class AverageMeter {
+    public static final int DEFAULT_WINDOW = 50;
+    public static final int MAX_WINDOW = 1_000_000;
+
+    private final int window;
+    /** Holds two windows, so that the values which have left since the last median can be taken out of its order. */
+    private final double[] ring;
+
+    private final SortedValues sorted;
+    /** Updates since the window was last emptied. */
+    private long written;
+    /** What {@code written} was when {@code sorted} was last brought up to date. */
+    private long sortedAt;
+
+    private long countBeforeClear;
+    private double total;
+
+    public AverageMeter() {
+        this(DEFAULT_WINDOW);
+    }
+
+    public AverageMeter(int window) {
+        this.window = checkWindow(window);
+        ring = new double[Integer.highestOneBit(2 * window - 1) * 2];
+        sorted = new SortedValues(window);
+    }
+
+    public void update(double value) {
+        ring[slot(written++)] = value;
+        total += value;
+    }
+
+    /** The window's median: NaN if it is empty or holds a NaN. */
+    public double median() {
+        if (written - sortedAt < Math.min(window, SortedValues.CHANGES_WORTH_A_SORT)) {
+            for (long next = sortedAt; next < written; next++) {
+                if (next < window) {
+                    sorted.add(ring[slot(next)]);
+                } else {
+                    sorted.replace(ring[slot(next - window)], ring[slot(next)]);
+                }
+            }
+        } else {
+            sorted.setAll(size(), ring, slot(written - size()));
+        }
+        sortedAt = written;
+        return sorted.median();
+    }
+
+    /**
+     * The window's mean: NaN if it is empty or holds a NaN. It is added up anew each time, because a running sum drifts
+     * and never recovers from an infinity.
+     */
+    public double average() {
+        int size = size();
+        int first = slot(written - size);
+        int beforeWrap = Math.min(size, ring.length - first);
+        return (sum(first, first + beforeWrap) + sum(0, size - beforeWrap)) / size;
+    }
+
+    /** The mean of everything since the last reset, or 0 if there is nothing. */
+    public double globalAverage() {
+        return count() == 0 ? 0 : total / count();
+    }
+
+    public OptionalDouble latest() {
+        return written == 0 ? OptionalDouble.empty() : OptionalDouble.of(ring[slot(written - 1)]);
+    }
+
+    /** The sum of everything since the last reset. */
+    public double total() {
+        return total;
+    }
+
+    /** The number of updates since the last reset. */
+    public long count() {
+        return countBeforeClear + written;
+    }
+
+    /** Empties the window and keeps the totals. */
+    public void clear() {
+        countBeforeClear += written;
+        written = 0;
+        sortedAt = 0;
+        sorted.clear();
+    }
+
+    /** Empties the window and the totals. */
+    public void reset() {
+        clear();
+        countBeforeClear = 0;
+        total = 0;
+    }
+
+    static int checkWindow(int window) {
+        if (window < 1 || window > MAX_WINDOW) {
+            throw new BadInputException("A meter's window must be from 1 to " + MAX_WINDOW + ", not " + window + ".");
+        }
+        return window;
+    }
+
+    private int size() {
+        return (int) Math.min(written, window);
+    }
+
+    private int slot(long update) {
+        return (int) update & (ring.length - 1);
+    }
+
+    /** Four sums at once, since each addition must wait for the one before it. */
+    private double sum(int from, int to) {
+        double a = 0;
+        double b = 0;
+        double c = 0;
+        double d = 0;
+        int i = from;
+        for (; i < to - 3; i += 4) {
+            a += ring[i];
+            b += ring[i + 1];
+            c += ring[i + 2];
+            d += ring[i + 3];
+        }
+        for (; i < to; i++) {
+            a += ring[i];
+        }
+        return (a + b) + (c + d);
+    }
+}

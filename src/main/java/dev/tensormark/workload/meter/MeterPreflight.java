@@ -1,0 +1,15 @@
+package dev.tensormark.workload.meter;
+
+import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.Values;
+import java.util.Map;
+
+/** Checks meter cases, which run anywhere. */
+public final class MeterPreflight implements Preflight {
+    public MeterPreflight() {}
+
+    @Override
+    public Map<String, String> normalize(Map<String, String> params) {
+        return Values.only(params.keySet(), MeterCase.parse(params).toParams());
+    }
+}

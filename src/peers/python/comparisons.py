@@ -1,0 +1,73 @@
+"""The cases that side_by_side.py times, workload by workload."""
+
+import os
+import platform
+import re
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Setting:
+    jar: Path
+    scratch: Path
+    threads: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Both sides get the same parameters, and each reads those that it knows."""
+
+    workload: str
+    name: str
+    params: dict[str, object]
+    environment: dict[str, str] = field(default_factory=dict)
+    warm_up_seconds: float = 0.5
+
+
+def inference(setting: Setting) -> Iterator[Comparison]:
+    jar = setting.jar
+    model = setting.scratch / "metricgan.onnx"
+    subprocess.run(["java", "-jar", jar, "model", "export", model], check=True, capture_output=True)
+    architecture = "x64" if platform.machine() == "x86_64" else platform.machine()
+    with zipfile.ZipFile(jar) as archive:
+        onnxruntime = archive.extract(f"ai/onnxruntime/native/linux-{architecture}/libonnxruntime.so", setting.scratch)
+    found = re.search(r"OpenVINO's library: (.*)", subprocess.check_output(["java", "-jar", jar, "devices"], text=True))
+    if not found:
+        sys.exit(f"OpenVINO is not installed. Install it with: java -jar {jar} setup openvino")
+    libraries = {"onnxruntime": onnxruntime, "openvino": found[1]}
+    shared = {"model": model, "shape": "63x257", "threads": setting.threads, "device": "cpu", "shapes": "static"}
+
+    for way, precision, batch in [
+        ("onnxruntime_library", "f32", 1),
+        ("onnxruntime_library", "f32", 14),
+        ("onnxruntime_package", "f32", 14),
+        ("openvino_static", "f32", 1),
+        ("openvino_static", "f32", 14),
+        ("openvino_script", "f32", 14),
+        ("openvino_script", "bf16", 14),
+    ]:
+        engine = way.partition("_")[0]
+        own = {"engine": engine, "way": way, "library": libraries[engine], "precision": precision, "batch": batch}
+        environment = {"LD_LIBRARY_PATH": os.path.dirname(found[1])}
+        yield Comparison("inference", f"{way}, {precision}, batch {batch}", {**shared, **own}, environment)
+
+
+def array(setting: Setting) -> Iterator[Comparison]:
+    for shape, batches in {"1": [1], "28x28": [10, 100, 1000], "3x224x224": [1, 10, 100]}.items():
+        for batch in batches:
+            yield Comparison(
+                "array", f"{batch} of {shape}", {"src": "cpu", "dst": "cpu", "shape": shape, "batch": batch}
+            )
+
+
+def meter(setting: Setting) -> Iterator[Comparison]:
+    for method in ["update", "median", "average", "bufferUpdate"]:
+        yield Comparison("meter", method, {"method": method, "window": 50, "keys": 8})
+
+
+WORKLOADS = [inference, array, meter]
