@@ -26,6 +26,9 @@
 
     <!-- Set for the host by the profiles below. On a system that ND4J does not support, its cases are unavailable. -->
     <native.platform>linux-x86_64</native.platform>
+    <pytorch.platform>${native.platform}</pytorch.platform>
+    <arrow.version>19.0.0</arrow.version>
+    <djl.version>0.36.0</djl.version>
     <javacpp.version>1.5.12</javacpp.version>
     <jcuda.version>12.6.0</jcuda.version>
     <jmh.version>1.37</jmh.version>
@@ -33,6 +36,7 @@
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <openblas.version>0.3.30-1.5.12</openblas.version>
     <statistics.version>1.1</statistics.version>
+    <tensorflow.version>1.1.0</tensorflow.version>
   </properties>
 
   <dependencyManagement>
@@ -132,6 +136,50 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
       <version>3.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-compression</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>ai.djl.huggingface</groupId>
+      <artifactId>tokenizers</artifactId>
+      <version>${djl.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>tech.tablesaw</groupId>
+      <artifactId>tablesaw-core</artifactId>
+      <version>0.44.4</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.ibm.icu</groupId>
+          <artifactId>icu4j</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.21.0</version>
+    </dependency>
+    <!-- In the jar only with the tensors profile. -->
+    <dependency>
+      <groupId>org.tensorflow</groupId>
+      <artifactId>tensorflow-core-api</artifactId>
+      <version>${tensorflow.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.github.oshi</groupId>
@@ -353,7 +401,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -472,6 +520,7 @@
       </activation>
       <properties>
         <native.platform>macosx-arm64</native.platform>
+        <pytorch.platform>osx-aarch64</pytorch.platform>
       </properties>
     </profile>
     <profile>
@@ -484,6 +533,7 @@
       </activation>
       <properties>
         <native.platform>windows-x86_64</native.platform>
+        <pytorch.platform>win-x86_64</pytorch.platform>
       </properties>
       <dependencies>
         <dependency>
@@ -491,6 +541,44 @@
           <artifactId>jcuda-natives</artifactId>
           <version>${jcuda.version}</version>
           <classifier>windows-x86_64</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+
+    <!-- PyTorch and TensorFlow tensors as dataset formats: 270 MB. -->
+    <profile>
+      <id>tensors</id>
+      <dependencies>
+        <dependency>
+          <groupId>ai.djl.pytorch</groupId>
+          <artifactId>pytorch-engine</artifactId>
+          <version>${djl.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>ai.djl.pytorch</groupId>
+          <artifactId>pytorch-jni</artifactId>
+          <version>2.7.1-${djl.version}</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>ai.djl.pytorch</groupId>
+          <artifactId>pytorch-native-cpu</artifactId>
+          <version>2.7.1</version>
+          <classifier>${pytorch.platform}</classifier>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.tensorflow</groupId>
+          <artifactId>tensorflow-core-api</artifactId>
+          <version>${tensorflow.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.tensorflow</groupId>
+          <artifactId>tensorflow-core-native</artifactId>
+          <version>${tensorflow.version}</version>
+          <classifier>${native.platform}</classifier>
           <scope>runtime</scope>
         </dependency>
       </dependencies>

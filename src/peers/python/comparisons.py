@@ -1,5 +1,6 @@
 """The cases that side_by_side.py times, workload by workload."""
 
+import importlib.util
 import os
 import platform
 import re
@@ -10,12 +11,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
+
+ROWS = 500_000
+SENTENCE = "The small grey turtle was surprisingly fast when challenged."
+
 
 @dataclass(frozen=True)
 class Setting:
     jar: Path
     scratch: Path
     threads: int
+    tokenizer: Path | None
 
 
 @dataclass(frozen=True)
@@ -70,4 +78,24 @@ def meter(setting: Setting) -> Iterator[Comparison]:
         yield Comparison("meter", method, {"method": method, "window": 50, "keys": 8})
 
 
-WORKLOADS = [inference, array, meter]
+def dataset(setting: Setting) -> Iterator[Comparison]:
+    file = setting.scratch / "dataset.arrow"
+    numbers = np.random.default_rng(5).integers(10, size=ROWS).astype(np.float32)
+    table = pa.table({"text": [SENTENCE] * ROWS, "numbers": numbers})
+    with pa.ipc.new_stream(file, table.schema) as writer:
+        writer.write_table(table, max_chunksize=1000)
+    with zipfile.ZipFile(setting.jar) as archive:
+        has_tensors = "native/lib/pytorch.properties" in archive.namelist()
+    modules = {"pytorch": "torch", "tensorflow": "tensorflow"}
+    tensors = [name for name, module in modules.items() if has_tensors and importlib.util.find_spec(module)]
+
+    cases = [("mapIdentity", "arrow"), ("mapIdentityBatched", "arrow"), ("filter", "arrow")]
+    cases += [("mapNoOpBatched", form) for form in ["arrow", "nd4j", "table", *tensors]]
+    cases += [("mapTokenize", "arrow")] if setting.tokenizer else []
+    shared = {"datasetFile": file, "tokenizer": setting.tokenizer or "generated", "threads": setting.threads}
+    for method, form in cases:
+        name = f"{method}, {form}" if method == "mapNoOpBatched" else method
+        yield Comparison("dataset", name, {**shared, "method": method, "format": form}, {"HF_HUB_OFFLINE": "1"}, 3)
+
+
+WORKLOADS = [inference, array, meter, dataset]

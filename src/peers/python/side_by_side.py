@@ -27,7 +27,7 @@ QUIET_SECONDS = 0.08
 
 def start_sides(comparison: Comparison, jar: Path, stack: ExitStack) -> list[subprocess.Popen[str]]:
     params = [f"{name}={value}" for name, value in comparison.params.items()]
-    java = ["java", "-cp", str(jar), str(JAVA_SIDE), comparison.workload]
+    java = ["java", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", str(jar), str(JAVA_SIDE), comparison.workload]
     python = [sys.executable, "-B", str(HERE / f"{comparison.workload}_turns.py")]
     environment = {**os.environ, **comparison.environment}
     return [
@@ -93,13 +93,14 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=10, help="pairs of processes for each comparison")
     parser.add_argument("--turns", type=int, default=10, help="turns for each side of a pair")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--tokenizer", type=Path, help="a tokenizer.json, without which tokenizing is left out")
     arguments = parser.parse_args()
     if not arguments.jar.is_file():
         sys.exit(f"{arguments.jar} does not exist. Build it with: mvn package")
 
     print("| Workload | Case | Java | Python | Times as fast (95% interval) |\n|---|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        setting = Setting(arguments.jar, Path(scratch), arguments.threads)
+        setting = Setting(arguments.jar, Path(scratch), arguments.threads, arguments.tokenizer)
         for comparison in (one for workload in WORKLOADS for one in workload(setting)):
             if re.search(arguments.only, f"{comparison.workload} {comparison.name}"):
                 print(table_row(comparison, arguments.jar, arguments.pairs, arguments.turns), flush=True)

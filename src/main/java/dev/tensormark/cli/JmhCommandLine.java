@@ -25,6 +25,7 @@ import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.format.OutputFormat;
 import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.CommandLineOptionException;
 import org.openjdk.jmh.runner.options.CommandLineOptions;
 import org.openjdk.jmh.runner.options.Options;
@@ -61,10 +62,13 @@ final class JmhCommandLine {
             }
             return ExitStatus.OK;
         }
-        JmhArguments.check(options, names).forEach(terminal::warning);
+        JmhArguments checked = JmhArguments.check(options, names);
+        checked.warnings().forEach(terminal::warning);
+        ChainedOptionsBuilder corrected = new OptionsBuilder().parent(options);
+        checked.corrected().forEach((name, values) -> corrected.param(name, values.toArray(String[]::new)));
         Runtime.getRuntime().addShutdownHook(new Thread(Interruption::killChildren));
         try {
-            return run(options);
+            return run(corrected.build());
         } catch (NoBenchmarksException e) {
             throw new BadInputException("No benchmark matches " + String.join(" or ", options.getIncludes()) + "."
                     + Values.nearest(arguments.isEmpty() ? "" : arguments.get(0), Commands.WORDS)
@@ -85,7 +89,7 @@ final class JmhCommandLine {
         }
     }
 
-    private int run(CommandLineOptions options) throws IOException, RunnerException {
+    private int run(Options options) throws IOException, RunnerException {
         PrintStream log = options.getOutput().hasValue()
                 ? new PrintStream(options.getOutput().get(), UTF_8)
                 : new UnCloseablePrintStream(System.out, Utils.guessConsoleEncoding());

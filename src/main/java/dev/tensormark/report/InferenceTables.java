@@ -43,9 +43,9 @@ final class InferenceTables {
                 .text("Source", row -> severalSources ? row.source() : "")
                 .textOrNote("Model", InferenceTables::model)
                 .text("Engine", row -> row.param("engine"))
-                .text("Device", row -> inUse(row, "device"))
-                .text("Precision", row -> inUse(row, "precision"))
-                .textOrNote("Shapes", row -> inUse(row, "shapes"))
+                .text("Device", row -> row.inUse("device"))
+                .text("Precision", row -> row.inUse("precision"))
+                .textOrNote("Shapes", row -> row.inUse("shapes"))
                 .textOrNote("Threads", InferenceTables::threads)
                 .textIfVaried("Callers", row -> TimingColumns.callers(row.id()))
                 .rightAligned("Batch", row -> row.param("batch"))
@@ -88,18 +88,9 @@ final class InferenceTables {
                 .filter(table -> !rows.isEmpty());
     }
 
-    private static String inUse(MeasuredCase row, String name) {
-        String asked = row.param(name);
-        String used = row.fact(name);
-        if (used.isEmpty() || used.equals(asked)) {
-            return asked;
-        }
-        return used + (asked.equals("auto") ? " (auto)" : " (asked: " + asked + ")");
-    }
-
     private static String threads(MeasuredCase row) {
         // A device other than the CPU has no thread count, whatever was asked for.
-        return row.facts().isEmpty() || row.facts().containsKey("threads") ? inUse(row, "threads") : "none";
+        return row.facts().isEmpty() || row.facts().containsKey("threads") ? row.inUse("threads") : "none";
     }
 
     private static String model(MeasuredCase row) {

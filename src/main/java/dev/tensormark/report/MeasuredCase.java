@@ -4,6 +4,7 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
+import dev.tensormark.workload.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,5 +82,15 @@ record MeasuredCase(
     Double secondary(String name) {
         Metric metric = measurement.secondary().get(name);
         return metric == null ? null : metric.score();
+    }
+
+    /** What the fixture found in use, with what was asked for where that differs. */
+    String inUse(String name) {
+        String asked = param(name);
+        String used = fact(name);
+        if (used.isEmpty() || used.equals(asked)) {
+            return asked;
+        }
+        return used + (asked.equals(Values.AUTO) ? " (auto)" : " (asked: " + asked + ")");
     }
 }

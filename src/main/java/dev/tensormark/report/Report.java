@@ -4,6 +4,7 @@ import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,9 +47,19 @@ public final class Report {
         return JsonLayout.document(document);
     }
 
-    /** Writes {@code report.md}, and a CSV table for each benchmark method. */
+    /** Writes the files that the source scripts write, for the workloads that have any. */
+    public void writeScriptFiles(Path folder) throws IOException {
+        for (Workload workload : Workload.values()) {
+            for (Map.Entry<String, byte[]> file : workload.files(measured).entrySet()) {
+                AtomicFiles.write(folder.resolve(file.getKey()), file.getValue());
+            }
+        }
+    }
+
+    /** Writes {@code report.md}, a CSV table for each benchmark method, and the scripts' files. */
     public void writeInto(RunFolder folder) throws IOException {
         AtomicFiles.write(folder.markdownReport(), toMarkdown());
+        writeScriptFiles(folder.path());
         Map<String, List<Map<String, Object>>> byBenchmark = new LinkedHashMap<>();
         for (Map<String, Object> fields : allFields()) {
             // The folder may be moved, and its path may name the user.

@@ -2,6 +2,7 @@ package dev.tensormark.report;
 
 import dev.tensormark.result.CaseId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 enum Workload {
     INFERENCE("MaskInferenceBenchmark", InferenceTables::of, List.of()),
     ARRAYS("ArrayStackBenchmark", ArrayTables::of, List.of("cuda.")),
+    DATASETS("DatasetBenchmark", DatasetTables::of, List.of()),
     METERS("MeterBenchmark", MeterTables::of, List.of("gc."));
 
     private final String className;
@@ -37,12 +39,22 @@ enum Workload {
     }
 
     List<Table> tables(List<MeasuredCase> all, boolean severalSources) {
-        List<MeasuredCase> own = all.stream().filter(row -> has(row.id())).toList();
+        List<MeasuredCase> own = casesIn(all);
         return own.isEmpty() ? List.of() : tables.apply(own, severalSources);
     }
 
     /** Whether its tables already sum up this secondary metric. */
     boolean shows(String metric) {
         return ownMetrics.stream().anyMatch(metric::startsWith);
+    }
+
+    /** The files that the source script writes, by name. */
+    Map<String, byte[]> files(List<MeasuredCase> all) {
+        List<MeasuredCase> own = casesIn(all);
+        return this == DATASETS && !own.isEmpty() ? DatasetTables.files(own) : Map.of();
+    }
+
+    private List<MeasuredCase> casesIn(List<MeasuredCase> all) {
+        return all.stream().filter(row -> has(row.id())).toList();
     }
 }

@@ -1,5 +1,8 @@
 package dev.tensormark.run;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -7,21 +10,26 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.options.Options;
 
-/** Checks the parameters given on JMH's own command line, where JMH would ignore a name or fork for a bad value. */
-public final class JmhArguments {
-    private JmhArguments() {}
+/**
+ * Checks the parameters given on JMH's own command line, where JMH would ignore a name or fork for a bad value.
+ *
+ * @param corrected the values that JMH must be given, so that its results name what really runs
+ * @param warnings one for each name that no selected benchmark has
+ */
+public record JmhArguments(Map<String, List<String>> corrected, List<String> warnings) {
 
     /**
      * Checks every combination of the values for every selected benchmark.
      *
      * @param names the names given with {@code -p}
-     * @return a warning for each name that no selected benchmark has
      * @throws BadInputException if a value is wrong
      */
-    public static List<String> check(Options options, Collection<String> names) {
+    public static JmhArguments check(Options options, Collection<String> names) {
         Catalog catalog = new Catalog();
         Set<BenchmarkListEntry> selected =
                 new LinkedHashSet<>(options.getIncludes().isEmpty() ? catalog.all() : List.of());
@@ -36,17 +44,44 @@ public final class JmhArguments {
                 given.put(name, List.copyOf(options.getParameter(name).get()));
             }
         }
+        Map<String, List<String>> corrected = corrections(catalog, selected, given);
+        given.putAll(corrected);
+        Set<String> unsettled = corrections(catalog, selected, given).keySet();
+        if (!unsettled.isEmpty()) {
+            throw new BadInputException(
+                    String.join(" and ", unsettled) + " would differ between these cases, which JMH's own"
+                            + " command line cannot show. Give one benchmark and one file at a time, or use the run command.");
+        }
+        return new JmhArguments(
+                corrected,
+                names.stream()
+                        .filter(name -> !selected.isEmpty() && !known.contains(name))
+                        .map(name -> Values.unknown("parameter", name, known) + " JMH ignores it.")
+                        .toList());
+    }
+
+    /** Every value of each parameter of which some value is not what a fixture would use, such as the rows of a user's file. */
+    private static Map<String, List<String>> corrections(
+            Catalog catalog, Set<BenchmarkListEntry> selected, Map<String, List<String>> given) {
+        Map<String, Set<String>> used = new TreeMap<>();
+        Map<String, List<String>> corrected = new TreeMap<>();
+        Set<String> changed = new TreeSet<>();
         for (BenchmarkListEntry benchmark : selected) {
             for (Map<String, String> params : Catalog.combinations(Catalog.defaults(benchmark), given)) {
-                Catalog.naming(benchmark, selected, () -> {
-                    catalog.preflight(benchmark).checkSingle(params);
-                    return params;
-                });
+                Catalog.naming(
+                                benchmark,
+                                selected,
+                                () -> catalog.preflight(benchmark).checkSingle(params))
+                        .forEach((name, value) -> {
+                            used.computeIfAbsent(name, key -> new LinkedHashSet<>())
+                                    .add(value);
+                            if (!value.equals(params.get(name))) {
+                                changed.add(name);
+                            }
+                        });
             }
         }
-        return names.stream()
-                .filter(name -> !selected.isEmpty() && !known.contains(name))
-                .map(name -> Values.unknown("parameter", name, known) + " JMH ignores it.")
-                .toList();
+        changed.forEach(name -> corrected.put(name, List.copyOf(requireNonNull(used.get(name)))));
+        return corrected;
     }
 }

@@ -15,8 +15,8 @@ public interface Preflight {
     Map<String, String> normalize(Map<String, String> params);
 
     /** As {@link #normalize}, for values that go to a fork as they are, and so must stand for just one case. */
-    default void checkSingle(Map<String, String> params) {
-        normalize(params);
+    default Map<String, String> checkSingle(Map<String, String> params) {
+        return normalize(params);
     }
 
     /** The cases that normalized values stand for on this machine: several, where a value means "all there are". */

@@ -9,9 +9,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
 
 /** Reads parameter values without regard to case or surrounding spaces. */
 public final class Values {
+    public static final String AUTO = "auto";
+
+    private static final int MAX_THREADS = 1024;
     private static final int MAX_TYPOS = 3;
 
     private Values() {}
@@ -69,5 +73,10 @@ public final class Values {
         Map<String, String> kept = new TreeMap<>(params);
         kept.keySet().retainAll(names);
         return kept;
+    }
+
+    /** A number of threads, or null for {@link #AUTO}. */
+    public static @Nullable Integer threads(String text) {
+        return fold(text).equals(AUTO) ? null : wholeNumber("threads, unless auto,", text, 1, MAX_THREADS);
     }
 }

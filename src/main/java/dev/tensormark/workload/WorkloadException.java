@@ -7,4 +7,8 @@ public final class WorkloadException extends RuntimeException {
     public WorkloadException(String message) {
         super(message, null, false, false);
     }
+
+    public WorkloadException(String message, Throwable cause) {
+        super(message, cause, false, false);
+    }
 }

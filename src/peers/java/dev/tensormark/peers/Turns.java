@@ -3,6 +3,7 @@ package dev.tensormark.peers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tensormark.workload.array.ArrayWorkload;
+import dev.tensormark.workload.dataset.DatasetWorkload;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.meter.MeterWorkload;
 import java.io.BufferedReader;
@@ -46,6 +47,13 @@ final class Turns {
             case "meter" -> {
                 DoubleSupplier operation = meterOperation(MeterWorkload.prepare(params), params.get("method"));
                 serve(() -> sum += operation.getAsDouble(), () -> {});
+            }
+            case "dataset" -> {
+                try (DatasetWorkload dataset = DatasetWorkload.prepare(params.get("method"), params)) {
+                    // A field for each thread, since two that write to one would wait for each other.
+                    ThreadLocal<Object> sink = new ThreadLocal<>();
+                    serve(() -> dataset.call(sink::set), dataset::discardResult);
+                }
             }
             default -> throw new IllegalArgumentException("No workload " + args[0]);
         }

@@ -26,6 +26,7 @@ class InferenceRunTest {
         ChildJvm.Exit exit = new ChildJvm(folder)
                 .tensormark(
                         "run",
+                        "Inference",
                         "--profile",
                         "smoke",
                         "-p",
@@ -58,15 +59,15 @@ class InferenceRunTest {
     @Test
     void aMissingEngineFailsOnlyWhenRequired() throws Exception {
         ChildJvm jvm = new ChildJvm(folder).withEnvironment(Map.of("TENSORMARK_OPENVINO_DIR", folder.toString()));
-        ChildJvm.Exit optional = jvm.tensormark("run", "-p", "engine=openvino");
+        ChildJvm.Exit optional = jvm.tensormark("run", "Inference", "-p", "engine=openvino");
         assertThat(optional.status()).as(optional.err()).isZero();
         assertThat(optional.out()).contains("unavailable", "holds no OpenVINO", "Nothing was measured");
 
-        ChildJvm.Exit required = jvm.tensormark("run", "-p", "engine=openvino", "--require", "OpenVINO");
+        ChildJvm.Exit required = jvm.tensormark("run", "Inference", "-p", "engine=openvino", "--require", "OpenVINO");
         assertThat(required.status()).isEqualTo(1);
         assertThat(required.err()).contains("Error: openvino is required");
 
-        assertThat(jvm.tensormark("run", "-p", "engine=onnxruntime", "--require", "gpu", "--dry-run")
+        assertThat(jvm.tensormark("run", "Inference", "-p", "engine=onnxruntime", "--require", "gpu", "--dry-run")
                         .status())
                 .isEqualTo(1);
         assertThat(jvm.tensormark("run", "--require", "gpu", "--shard", "1/2", "--dry-run")

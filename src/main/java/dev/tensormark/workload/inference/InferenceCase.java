@@ -34,9 +34,7 @@ record InferenceCase(
     static final String ALL_DEVICES = "all";
     static final List<String> DEVICE_KINDS = List.of(CPU, "gpu", "npu", "cuda");
 
-    private static final String AUTO = "auto";
     private static final int MAX_BATCH = 1_000_000;
-    private static final int MAX_THREADS = 1024;
 
     static InferenceCase parse(Map<String, String> params) {
         Function<String, String> value = name -> requireNonNull(params.get(name), name);
@@ -45,7 +43,7 @@ record InferenceCase(
                 parseDevice(value.apply("device")),
                 Values.wholeNumber("batch", value.apply("batch"), 1, MAX_BATCH),
                 Shape.parse(value.apply("shape")),
-                parseThreads(value.apply("threads")),
+                Values.threads(value.apply("threads")),
                 Values.choice("precision", value.apply("precision"), Precision.class),
                 Values.choice("shapes", value.apply("shapes"), ShapeMode.class),
                 parseModel(value.apply("model")));
@@ -62,7 +60,7 @@ record InferenceCase(
                 "device", device,
                 "batch", String.valueOf(batch),
                 "shape", shape.toString(),
-                "threads", threads == null ? AUTO : threads.toString(),
+                "threads", threads == null ? Values.AUTO : threads.toString(),
                 "precision", precision.toString(),
                 "shapes", shapes.toString(),
                 "model", modelFile == null ? MetricGan.NAME : spell(modelFile));
@@ -95,12 +93,6 @@ record InferenceCase(
         List<String> valid =
                 Stream.concat(DEVICE_KINDS.stream(), Stream.of(ALL_DEVICES)).toList();
         throw new BadInputException(Values.unknown("device", text, valid) + " The devices command lists those here.");
-    }
-
-    private static @Nullable Integer parseThreads(String text) {
-        return Values.fold(text).equals(AUTO)
-                ? null
-                : Values.wholeNumber("threads, unless auto,", text, 1, MAX_THREADS);
     }
 
     private static @Nullable Path parseModel(String text) {

@@ -29,8 +29,10 @@ public final class InferencePreflight implements Preflight {
     }
 
     @Override
-    public void checkSingle(Map<String, String> params) {
-        InferenceCase.parse(normalize(params)).checkOneDevice();
+    public Map<String, String> checkSingle(Map<String, String> params) {
+        Map<String, String> normal = normalize(params);
+        InferenceCase.parse(normal).checkOneDevice();
+        return normal;
     }
 
     @Override

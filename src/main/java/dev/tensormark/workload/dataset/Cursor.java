@@ -1,0 +1,102 @@
+package dev.tensormark.workload.dataset;
+
+import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.FixedWidthVector;
+import org.apache.arrow.vector.NullVector;
+import org.apache.arrow.vector.ValueVector;
+import org.apache.arrow.vector.VariableWidthFieldVector;
+import org.apache.arrow.vector.util.TransferPair;
+import org.apache.arrow.vector.util.VectorAppender;
+import org.jspecify.annotations.Nullable;
+
+/** Reads any rows of a file as one batch, without a copy where they lie together. It serves one thread at a time. */
+final class Cursor implements AutoCloseable {
+    private final ArrowFile file;
+    private final Scope lastScope = new Scope();
+    private @Nullable Batch last;
+    private int lastNumber;
+
+    Cursor(ArrowFile file) {
+        this.file = file;
+    }
+
+    Batch read(long first, int rows, Scope owner) {
+        int number = file.index().batchOf(first);
+        IpcIndex.Entry entry = file.index().batches().get(number);
+        if (first == entry.firstRow() && rows == entry.rows()) {
+            return file.load(number, owner);
+        }
+        if (first + rows > entry.firstRow() + entry.rows()) {
+            return gather(LongStream.range(first, first + rows).toArray(), owner);
+        }
+        Batch slice = file.newBatch(owner);
+        List<FieldVector> whole = stored(number).vectors();
+        for (int i = 0; i < whole.size(); i++) {
+            whole.get(i)
+                    .makeTransferPair(slice.vectors().get(i))
+                    .splitAndTransfer((int) (first - entry.firstRow()), rows);
+        }
+        return slice;
+    }
+
+    /** The rows with these numbers, which rise. */
+    Batch read(long[] rows, Scope owner) {
+        return rows[rows.length - 1] - rows[0] == rows.length - 1
+                ? read(rows[0], rows.length, owner)
+                : gather(rows, owner);
+    }
+
+    @Override
+    public void close() {
+        last = null;
+        lastScope.close();
+    }
+
+    private Batch gather(long[] rows, Scope owner) {
+        Batch batch = file.newBatch(owner);
+        batch.vectors().forEach(FieldVector::allocateNew);
+        for (int done = 0; done < rows.length; ) {
+            int number = file.index().batchOf(rows[done]);
+            IpcIndex.Entry entry = file.index().batches().get(number);
+            int start = (int) (rows[done] - entry.firstRow());
+            int run = 1;
+            while (done + run < rows.length && rows[done + run] == rows[done] + run && start + run < entry.rows()) {
+                run++;
+            }
+            List<FieldVector> sources = stored(number).vectors();
+            for (int i = 0; i < sources.size(); i++) {
+                append(sources.get(i), start, run, batch.vectors().get(i), done);
+            }
+            done += run;
+        }
+        batch.vectors().forEach(vector -> vector.setValueCount(rows.length));
+        return batch;
+    }
+
+    private static void append(FieldVector source, int start, int rows, FieldVector target, int at) {
+        if (source instanceof FixedWidthVector || source instanceof VariableWidthFieldVector) {
+            for (int i = 0; i < rows; i++) {
+                target.copyFromSafe(start + i, at + i, source);
+            }
+        } else if (!(source instanceof NullVector)) {
+            // Arrow's copy of single nested values knows only some of the types that can be inside.
+            TransferPair slice = source.getTransferPair(Scope.allocator());
+            try (ValueVector part = slice.getTo()) {
+                slice.splitAndTransfer(start, rows);
+                part.accept(new VectorAppender(target), null);
+            }
+        }
+    }
+
+    /** Keeps the last record batch loaded, since the next rows are most often in it too. */
+    private Batch stored(int number) {
+        if (last == null || number != lastNumber) {
+            close();
+            last = file.load(number, lastScope);
+            lastNumber = number;
+        }
+        return last;
+    }
+}

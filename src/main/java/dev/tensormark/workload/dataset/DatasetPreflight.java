@@ -1,0 +1,61 @@
+package dev.tensormark.workload.dataset;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Digests;
+import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.UserPaths;
+import dev.tensormark.workload.Values;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Checks dataset cases against the user's files, without reading their rows. */
+public final class DatasetPreflight implements Preflight {
+    private final Map<Path, IpcIndex> files = new HashMap<>();
+    private final Map<String, Path> tokenizers = new HashMap<>();
+
+    public DatasetPreflight() {}
+
+    @Override
+    public Map<String, String> normalize(Map<String, String> params) {
+        DatasetCase parsed = DatasetCase.parse(params);
+        if (!TokenizerFiles.isGenerated(parsed.tokenizer())) {
+            tokenizers.computeIfAbsent(parsed.tokenizer(), name -> TokenizerFiles.locate(name, System.getenv()));
+        }
+        Path file = parsed.file();
+        long rows = file == null
+                ? parsed.rows()
+                : files.computeIfAbsent(file, IpcIndex::read).rows();
+        if (rows == 0) {
+            throw new BadInputException(file + " has no rows, so there is nothing to time. Give another file.");
+        }
+        return Values.only(params.keySet(), parsed.toParams(rows));
+    }
+
+    @Override
+    public List<Candidate> resolve(Map<String, String> params) {
+        DatasetCase parsed = DatasetCase.parse(params);
+        String obstacle = parsed.format().obstacle();
+        if (obstacle == null && parsed.file() != null) {
+            obstacle = parsed.lackIn(
+                    files.computeIfAbsent(parsed.file(), IpcIndex::read).schema(), params.containsKey("tokenizer"));
+        }
+        return List.of(new Candidate(params, obstacle));
+    }
+
+    @Override
+    public Set<String> requirableNames() {
+        return Set.of("nd4j", "pytorch", "tensorflow");
+    }
+
+    @Override
+    public Map<String, String> fileDigests() {
+        Map<String, String> digests = new TreeMap<>();
+        files.keySet().forEach(file -> digests.put(UserPaths.withoutHome(file.toString()), Digests.sha256(file)));
+        tokenizers.forEach((name, file) -> digests.put(name, Digests.sha256(file)));
+        return digests;
+    }
+}

@@ -1,0 +1,144 @@
+package dev.tensormark.workload.dataset;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.workload.Digests;
+import dev.tensormark.workload.Nd4jBackend;
+import dev.tensormark.workload.UnavailableException;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One dataset case made ready and checked. It holds the input, and at most one result. */
+public final class DatasetWorkload implements AutoCloseable {
+    private final String method;
+    private final DatasetCase settings;
+    private final Dataset.Options options;
+    private final Dataset input;
+    private @Nullable Tokenizer tokenizer;
+    private @Nullable Dataset result;
+
+    private DatasetWorkload(String method, DatasetCase settings) {
+        this.method = method;
+        this.settings = settings;
+        options = settings.options();
+        UnavailableException.throwIfAny(settings.format().obstacle());
+        input = settings.file() == null
+                ? settings.text().write(settings.rows(), settings.textColumn(), settings.numberColumn())
+                : Dataset.open(settings.file());
+    }
+
+    /**
+     * Makes or opens the data, runs the benchmark method of this name once, and checks its output.
+     *
+     * @throws BadInputException if a value or a file is wrong
+     * @throws UnavailableException if the case cannot run here
+     * @throws WorkloadException if the output is wrong
+     */
+    public static DatasetWorkload prepare(String method, Map<String, String> params) {
+        DatasetWorkload workload = new DatasetWorkload(method, DatasetCase.parse(params));
+        try {
+            workload.check();
+            return workload;
+        } catch (RuntimeException e) {
+            workload.close();
+            throw e;
+        }
+    }
+
+    /** Runs the case. Its function passes each row, batch or converted batch to the sink, from several threads. */
+    public Dataset call(Consumer<Object> sink) {
+        discardResult();
+        result = switch (method) {
+            case "mapIdentity" -> input.mapRows(row -> seen(row, sink), options);
+            case "mapIdentityBatched" -> input.mapBatches(batch -> seen(batch, sink), options);
+            case "mapNoOpBatched" ->
+                input.mapBatches(
+                        batch -> {
+                            sink.accept(
+                                    settings.format().convert(batch, settings.textColumn(), settings.numberColumn()));
+                            return null;
+                        },
+                        options);
+            case "mapTokenize" ->
+                input.mapBatches(
+                        batch -> seen(requireNonNull(tokenizer).encode(batch, settings.textColumn()), sink), options);
+            case "filter" ->
+                input.filter(
+                        row -> {
+                            sink.accept(row);
+                            return true;
+                        },
+                        options);
+            default -> throw new IllegalArgumentException("No dataset case is called " + method);
+        };
+        return result;
+    }
+
+    /** Closes the last result, and so deletes its file. */
+    public void discardResult() {
+        if (result != null) {
+            result.close();
+            result = null;
+        }
+    }
+
+    /** What the report should know of the case. */
+    public Map<String, Object> facts() {
+        Map<String, Object> facts = new TreeMap<>(Map.of("rows", input.rows(), "threads", options.threads()));
+        if (settings.file() != null) {
+            facts.put("datasetSha256", Digests.sha256(settings.file()));
+        }
+        if (!TokenizerFiles.isGenerated(settings.tokenizer())) {
+            facts.put("tokenizerSha256", Digests.sha256(TokenizerFiles.locate(settings.tokenizer(), System.getenv())));
+        }
+        return facts;
+    }
+
+    @Override
+    public void close() {
+        discardResult();
+        input.close();
+        if (tokenizer != null) {
+            tokenizer.close();
+        }
+    }
+
+    private void check() {
+        boolean tokenizes = method.equals("mapTokenize");
+        UnavailableException.throwIfAny(
+                settings.lackIn(input.source().data().index().schema(), tokenizes));
+        if (settings.format() == Format.ND4J) {
+            Nd4jBackend.start();
+        }
+        if (tokenizes) {
+            tokenizer = Tokenizer.open(settings.tokenizer());
+        }
+        DatasetCheck check = new DatasetCheck(settings, input);
+        if (settings.file() != null) {
+            check.inputIsValid(settings.file());
+        }
+        LongAdder calls = new LongAdder();
+        Dataset output = call(given -> calls.increment());
+        boolean byRow = method.equals("mapIdentity") || method.equals("filter");
+        DatasetCheck.require(
+                calls.sum() == (byRow ? input.rows() : (input.rows() - 1) / settings.batch() + 1),
+                "The function was called " + calls + " times.");
+        boolean wrote = !output.file().equals(input.file()) || output.source().kept() != null;
+        DatasetCheck.require(
+                wrote != method.equals("mapNoOpBatched"), wrote ? "A file was written." : "No file was written.");
+        if (wrote) {
+            check.output(output, tokenizes);
+        } else {
+            check.conversions();
+        }
+        discardResult();
+    }
+
+    private static <T> T seen(T given, Consumer<Object> sink) {
+        sink.accept(given);
+        return given;
+    }
+}

@@ -1,0 +1,237 @@
+package dev.tensormark.workload.dataset;
+
+import static dev.tensormark.workload.dataset.TestData.OPTIONS;
+import static dev.tensormark.workload.dataset.TestData.column;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.tensormark.workload.WorkloadException;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.arrow.compression.CommonsCompressionFactory;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.compression.CompressionUtil;
+import org.apache.arrow.vector.ipc.ArrowFileWriter;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.commons.lang3.SystemUtils;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DatasetTest {
+    private static final List<String> TEXTS = TestData.texts(95);
+
+    @TempDir
+    Path folder;
+
+    private Path file;
+    private Dataset input;
+    private long memoryBefore;
+
+    @BeforeEach
+    void open() {
+        memoryBefore = Scope.allocator().getAllocatedMemory();
+        file = TestData.write(folder.resolve("in.arrow"), TEXTS);
+        input = Dataset.open(file);
+    }
+
+    @AfterEach
+    void nothingLeaks() {
+        input.close();
+        assertThat(Scope.allocator().getAllocatedMemory()).isEqualTo(memoryBefore);
+    }
+
+    @Test
+    void rowsCanAddReplaceAndDropColumns() throws IOException {
+        Path temporary;
+        try (Dataset mapped = input.mapRows(
+                row -> row.with("numbers", ((Float) row.get("numbers")).longValue() * 2)
+                        .with("empty", row.get("text") == null)
+                        .without("text"),
+                OPTIONS)) {
+            assertThat(mapped.schema().getFields()).hasToString("[numbers: Int(64, true), empty: Bool]");
+            assertThat(column(mapped, "numbers"))
+                    .isEqualTo(LongStream.range(0, 95).map(i -> 2 * i).boxed().toList());
+            assertThat(column(mapped, "empty"))
+                    .isEqualTo(TEXTS.stream().map(Objects::isNull).toList());
+            temporary = mapped.file();
+        }
+        assertThat(temporary).doesNotExist();
+    }
+
+    @Test
+    void aFunctionThatReturnsNothingWritesNothing() {
+        LongAdder rows = new LongAdder();
+        try (Dataset same = input.mapBatches(
+                batch -> {
+                    rows.add(batch.rows());
+                    return null;
+                },
+                OPTIONS.writingTo(folder.resolve("out.arrow")))) {
+            assertThat(rows.sum()).isEqualTo(95);
+            assertThat(same.file()).isEqualTo(file);
+            assertThat(folder.toFile().list()).containsExactly("in.arrow");
+        }
+    }
+
+    @Test
+    void chainsOfFiltersAndMapsAgreeWithAList() throws IOException {
+        Random random = new Random(7);
+        for (int chain = 0; chain < 30; chain++) {
+            Dataset current = Dataset.open(file);
+            List<Integer> expected = IntStream.range(0, 95).boxed().toList();
+            for (int step = 0; step < 4; step++) {
+                Dataset.Options options = new Dataset.Options(1 + random.nextInt(40), 1 + random.nextInt(3), null);
+                int divisor = 1 + random.nextInt(12);
+                try (Dataset before = current) {
+                    if (random.nextInt(3) == 0) {
+                        current = random.nextBoolean()
+                                ? before.mapRows(row -> row, options)
+                                : before.mapBatches(batch -> batch, options);
+                    } else {
+                        current = before.filter(row -> (Float) row.get("numbers") % divisor != 0, options);
+                        expected =
+                                expected.stream().filter(i -> i % divisor != 0).toList();
+                    }
+                }
+            }
+            try (Dataset result = current) {
+                assertThat(result.rows()).isEqualTo(expected.size());
+                assertThat(column(result, "text"))
+                        .isEqualTo(expected.stream().map(TEXTS::get).toList());
+                assertThat(column(result, "numbers"))
+                        .isEqualTo(expected.stream().map(Integer::floatValue).toList());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(CompressionUtil.CodecType.class)
+    void readsTheFileFormatCompressedOrNot(CompressionUtil.CodecType codec) throws IOException {
+        Path other = folder.resolve("other.feather");
+        try (BufferAllocator allocator = new RootAllocator();
+                ArrowStreamReader reader = new ArrowStreamReader(Files.newInputStream(file), allocator);
+                ArrowFileWriter writer = new ArrowFileWriter(
+                        reader.getVectorSchemaRoot(),
+                        null,
+                        Channels.newChannel(Files.newOutputStream(other)),
+                        Map.of(),
+                        IpcOption.DEFAULT,
+                        codec == CompressionUtil.CodecType.NO_COMPRESSION
+                                ? org.apache.arrow.vector.compression.NoCompressionCodec.Factory.INSTANCE
+                                : CommonsCompressionFactory.INSTANCE,
+                        codec)) {
+            while (reader.loadNextBatch()) {
+                writer.writeBatch();
+            }
+        }
+        try (Dataset read = Dataset.open(other)) {
+            assertThat(column(read, "text")).isEqualTo(TEXTS);
+        }
+        assertEveryTruncationIsRefused(other);
+    }
+
+    @Test
+    void aFailingFunctionLeavesNothingBehind() throws IOException {
+        byte[] before = Files.readAllBytes(file);
+        Path earlier = Files.writeString(folder.resolve("out.arrow"), "earlier");
+        assertThatThrownBy(() -> input.mapRows(
+                        row -> row.with("q", 1 / (80 - ((Float) row.get("numbers")).intValue())),
+                        OPTIONS.writingTo(earlier)))
+                .isInstanceOf(WorkloadException.class)
+                .hasMessageContaining("rows 77 to 83")
+                .hasCauseInstanceOf(ArithmeticException.class);
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("in.arrow", "out.arrow");
+        assertThat(earlier).hasContent("earlier");
+        assertThat(file).hasBinaryContent(before);
+    }
+
+    @Test
+    void misuseIsRefused() {
+        assertThatThrownBy(() -> input.mapRows(row -> row.get("text") == null ? null : row, OPTIONS))
+                .hasMessageContaining("use filter");
+        assertThatThrownBy(() -> input.mapRows(row -> row.get("text") == null ? row.without("text") : row, OPTIONS))
+                .hasMessageContaining("same ones");
+        assertThatThrownBy(() -> input.filter(row -> row.get("txet") == null, OPTIONS))
+                .hasMessageContaining("Did you mean 'text'");
+        assertThatThrownBy(() -> input.mapBatches(
+                        batch -> batch.with(batch.newColumn(Cells.fieldFor("n", Long.class))), OPTIONS))
+                .hasMessageContaining("n (0 rows)");
+        assertThatThrownBy(() -> input.mapRows(row -> row, OPTIONS.writingTo(file)))
+                .hasMessageContaining("own file");
+        assertThatThrownBy(() -> input.mapRows(row -> row, OPTIONS.writingTo(folder.resolve("no/out"))))
+                .hasMessageContaining("Cannot write");
+        input.close();
+        assertThatThrownBy(input::rows).hasMessageContaining("is closed");
+    }
+
+    @Test
+    void foreignAndTruncatedFilesAreRefused() throws IOException {
+        Path other = folder.resolve("other");
+        assertThatThrownBy(() -> Dataset.open(other)).hasMessageContaining("does not exist");
+        assertThatThrownBy(() -> Dataset.open(folder)).hasMessageContaining("is a folder");
+        assertThatThrownBy(() -> Dataset.open(Files.writeString(other, "PAR1....")))
+                .hasMessageContaining("Parquet");
+        assertThatThrownBy(() -> Dataset.open(Files.writeString(other, "text,numbers")))
+                .hasMessageContaining("not an Arrow file");
+        assertEveryTruncationIsRefused(file);
+    }
+
+    /** A limit on file size makes a write fail as a full disk does. */
+    @Test
+    void aFullDiskGivesOneMessageAndLeavesNothing() throws Exception {
+        assumeTrue(SystemUtils.IS_OS_LINUX);
+        Path temporary = Files.createDirectory(folder.resolve("tmp"));
+        Process process = new ProcessBuilder(
+                        "bash",
+                        "-c",
+                        "ulimit -f 1000; exec \"$@\"",
+                        "bash",
+                        SystemUtils.JAVA_HOME + "/bin/java",
+                        Dataset.JVM_OPTION,
+                        "-Djava.io.tmpdir=" + temporary,
+                        "-cp",
+                        SystemUtils.JAVA_CLASS_PATH,
+                        FillsTheDisk.class.getName())
+                .start();
+        assertThat(new String(process.getInputStream().readAllBytes(), UTF_8))
+                .contains("Cannot write in the temporary folder", "Left: []");
+    }
+
+    static final class FillsTheDisk {
+        public static void main(String[] args) {
+            try (Dataset small = GeneratedText.REPEATED.write(5000, "text", "numbers")) {
+                small.mapRows(row -> row.with("text", "x".repeat(1000)), OPTIONS)
+                        .close();
+            } catch (WorkloadException e) {
+                System.out.println(e.getMessage() + " Left: "
+                        + List.of(SystemUtils.getJavaIoTmpDir().list()));
+            }
+        }
+    }
+
+    private void assertEveryTruncationIsRefused(Path whole) throws IOException {
+        byte[] bytes = Files.readAllBytes(whole);
+        for (int length = 8; length < bytes.length; length += 8) {
+            Path cut = Files.write(folder.resolve("cut"), Arrays.copyOf(bytes, length));
+            assertThatThrownBy(() -> Dataset.open(cut)).hasMessageContaining("is cut short");
+        }
+    }
+}
