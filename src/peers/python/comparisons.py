@@ -98,4 +98,10 @@ def dataset(setting: Setting) -> Iterator[Comparison]:
         yield Comparison("dataset", name, {**shared, "method": method, "format": form}, {"HF_HUB_OFFLINE": "1"}, 3)
 
 
-WORKLOADS = [inference, array, meter, dataset]
+def training(setting: Setting) -> Iterator[Comparison]:
+    for task, epochs in {"rnn": 10, "mnist": 1}.items():
+        params = {"task": task, "epochs": epochs, "threads": setting.threads}
+        yield Comparison("training", f"{task}, {epochs} {'epochs' if epochs > 1 else 'epoch'}", params, {}, 2)
+
+
+WORKLOADS = [inference, array, meter, dataset, training]

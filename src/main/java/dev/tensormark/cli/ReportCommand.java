@@ -4,6 +4,7 @@ import dev.tensormark.report.Report;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
+import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.workload.BadInputException;
@@ -78,6 +79,9 @@ final class ReportCommand implements Callable<Integer> {
                 .distinct()
                 .flatMap(source -> Results.readAll(source).stream())
                 .toList());
+        if (sources.size() == 1 && Files.isRegularFile(new RunFolder(sources.get(0)).runJson())) {
+            report.restoreScriptFiles(sources.get(0), terminal::warning);
+        }
         return switch (chosen) {
             case TEXT -> report.toText();
             case MARKDOWN -> report.toMarkdown();

@@ -101,7 +101,7 @@ final class RunCommand implements Callable<Integer> {
     private int conclude(RunRecord run, RunFolder folder) throws IOException {
         Results results = Results.read(folder.path());
         Report report = new Report(List.of(results));
-        report.writeInto(folder);
+        report.writeInto(folder, terminal::warning);
         if (run.finished() == null) {
             terminal.progress("Interrupted. The finished forks are saved; go on with: run --resume"
                     + (out == null ? "" : " --out \"" + out + "\""));

@@ -22,7 +22,7 @@ public final class Budgets {
     public static List<String> broken(List<GateRule> rules, Measurement measured) {
         return rules.stream()
                 .filter(rule -> rule.covers(measured.id()))
-                .flatMap(rule -> rule.budgets().entrySet().stream())
+                .flatMap(rule -> rule.ceilings().entrySet().stream())
                 .flatMap(budget -> check(budget.getKey(), budget.getValue(), measured).stream())
                 .toList();
     }

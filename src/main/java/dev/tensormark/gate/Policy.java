@@ -5,6 +5,7 @@ import dev.tensormark.result.GateRule;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * The thresholds and budgets of a gate.
@@ -25,9 +26,19 @@ public record Policy(double defaultThreshold, List<GateRule> rules) {
                 .reduce(defaultThreshold, (earlier, later) -> later);
     }
 
-    /** A warning for each rule that guards nothing, which is most often a typo. */
+    /** What the new case may cost over the base, by the last rule with such a budget that covers only the new one. */
+    public Optional<Double> overheadFor(CaseId base, CaseId next) {
+        return rules.stream()
+                .filter(rule -> rule.covers(next) && !rule.covers(base))
+                .map(rule -> rule.budgets().get(GateRule.OVERHEAD))
+                .filter(Objects::nonNull)
+                .reduce((earlier, later) -> later);
+    }
+
+    /** A warning for each rule that guards nothing, which is most often a typo. An overhead budget waits for its comparison. */
     public List<String> idleRules(Collection<CaseId> cases) {
         return rules.stream()
+                .filter(rule -> !rule.budgets().containsKey(GateRule.OVERHEAD))
                 .filter(rule -> cases.stream().noneMatch(rule::covers))
                 .map(rule -> "The gate rule for '" + rule.include() + "'"
                         + (rule.params().isEmpty() ? "" : " with " + rule.params()) + " covers no case here.")

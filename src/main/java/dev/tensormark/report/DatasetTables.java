@@ -63,7 +63,7 @@ final class DatasetTables {
     }
 
     /** The script's JSON for the cases that ran on the same data and settings as the first, with null for one that did not. */
-    static Map<String, byte[]> files(List<MeasuredCase> cases) {
+    static byte[] scriptFile(List<MeasuredCase> cases) {
         MeasuredCase first = cases.get(0);
         Map<String, @Nullable Object> times = new LinkedHashMap<>();
         times.put("num examples", (long) first.number("rows"));
@@ -77,7 +77,7 @@ final class DatasetTables {
                             .map(MeasuredCase::secondsPerCall)
                             .orElse(null));
         }
-        return Map.of(SCRIPT_FILE, JsonLayout.document(times).getBytes(UTF_8));
+        return JsonLayout.document(times).getBytes(UTF_8);
     }
 
     private static String key(MeasuredCase row) {

@@ -3,12 +3,16 @@ package dev.tensormark.report;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
+import dev.tensormark.workload.UnavailableException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Tables of one or more sets of results. Cases from different sources stay separate rows. */
@@ -47,19 +51,26 @@ public final class Report {
         return JsonLayout.document(document);
     }
 
-    /** Writes the files that the source scripts write, for the workloads that have any. */
-    public void writeScriptFiles(Path folder) throws IOException {
-        for (Workload workload : Workload.values()) {
-            for (Map.Entry<String, byte[]> file : workload.files(measured).entrySet()) {
-                AtomicFiles.write(folder.resolve(file.getKey()), file.getValue());
+    /** Writes those of the source scripts' files that the folder lacks. One that cannot be made gets a warning. */
+    public void restoreScriptFiles(Path folder, Consumer<String> warn) {
+        scriptFiles().forEach((name, content) -> {
+            try {
+                if (!Files.exists(folder.resolve(name))) {
+                    AtomicFiles.write(folder.resolve(name), content.get());
+                }
+            } catch (IOException | UnavailableException e) {
+                warn.accept(name + " was not written. " + e.getMessage());
             }
-        }
+        });
     }
 
     /** Writes {@code report.md}, a CSV table for each benchmark method, and the scripts' files. */
-    public void writeInto(RunFolder folder) throws IOException {
+    public void writeInto(RunFolder folder, Consumer<String> warn) throws IOException {
         AtomicFiles.write(folder.markdownReport(), toMarkdown());
-        writeScriptFiles(folder.path());
+        for (String name : scriptFiles().keySet()) {
+            Files.deleteIfExists(folder.path().resolve(name));
+        }
+        restoreScriptFiles(folder.path(), warn);
         Map<String, List<Map<String, Object>>> byBenchmark = new LinkedHashMap<>();
         for (Map<String, Object> fields : allFields()) {
             // The folder may be moved, and its path may name the user.
@@ -70,6 +81,12 @@ public final class Report {
         for (Map.Entry<String, List<Map<String, Object>>> table : byBenchmark.entrySet()) {
             AtomicFiles.write(folder.tables().resolve(table.getKey() + ".csv"), CsvLayout.table(table.getValue()));
         }
+    }
+
+    private Map<String, Supplier<byte[]>> scriptFiles() {
+        Map<String, Supplier<byte[]>> files = new LinkedHashMap<>();
+        Stream.of(Workload.values()).forEach(workload -> files.putAll(workload.files(measured)));
+        return files;
     }
 
     private List<Map<String, Object>> allFields() {

@@ -133,7 +133,7 @@ public final class VerdictReport {
                                 .map(notes::mark)
                                 .collect(joining(" ")));
         notes.addTo(main);
-        return Stream.of(main.build(), secondaryMetrics(cases))
+        return Stream.of(main.build(), TrainingTables.overhead(verdicts, cases), secondaryMetrics(cases))
                 .filter(table -> table.rowCount() > 0)
                 .toList();
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The benchmarks that have tables of their own, in the order of the report. Any other gets a general table. */
@@ -12,6 +13,7 @@ enum Workload {
     INFERENCE("MaskInferenceBenchmark", InferenceTables::of, List.of()),
     ARRAYS("ArrayStackBenchmark", ArrayTables::of, List.of("cuda.")),
     DATASETS("DatasetBenchmark", DatasetTables::of, List.of()),
+    TRAINING("TrainingParityBenchmark", TrainingTables::of, List.of()),
     METERS("MeterBenchmark", MeterTables::of, List.of("gc."));
 
     private final String className;
@@ -49,9 +51,14 @@ enum Workload {
     }
 
     /** The files that the source script writes, by name. */
-    Map<String, byte[]> files(List<MeasuredCase> all) {
+    Map<String, Supplier<byte[]>> files(List<MeasuredCase> all) {
         List<MeasuredCase> own = casesIn(all);
-        return this == DATASETS && !own.isEmpty() ? DatasetTables.files(own) : Map.of();
+        if (this == TRAINING) {
+            return ParityTimes.files(own);
+        }
+        return this == DATASETS && !own.isEmpty()
+                ? Map.of(DatasetTables.SCRIPT_FILE, () -> DatasetTables.scriptFile(own))
+                : Map.of();
     }
 
     private List<MeasuredCase> casesIn(List<MeasuredCase> all) {

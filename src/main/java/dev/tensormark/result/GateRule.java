@@ -19,8 +19,11 @@ public record GateRule(
         @Nullable Double threshold,
         Map<String, Double> budgets) {
     public static final String BYTES_PER_CALL = "bytesPerCall";
+    /** A fraction, for what a case may cost over another value of a parameter. Only a comparison in pairs can check it. */
+    public static final String OVERHEAD = "overhead";
+
     public static final List<String> BUDGETS =
-            List.of("mean", "p50", "p95", "p99", "perCameraP50", "perCameraP95", BYTES_PER_CALL);
+            List.of("mean", "p50", "p95", "p99", "perCameraP50", "perCameraP95", BYTES_PER_CALL, OVERHEAD);
 
     public GateRule {
         include = Pattern.compile(include).pattern();
@@ -36,5 +39,12 @@ public record GateRule(
                                         .equalsIgnoreCase(id.params()
                                                 .getOrDefault(param.getKey(), "")
                                                 .strip())));
+    }
+
+    /** The budgets that one measurement can be held against. */
+    public Map<String, Double> ceilings() {
+        Map<String, Double> ceilings = new TreeMap<>(budgets);
+        ceilings.remove(OVERHEAD);
+        return ceilings;
     }
 }

@@ -81,12 +81,15 @@ final class JmhJson {
         RawData sampled = requireNonNull(entry.primaryMetric).rawDataHistogram;
         // With a batch size above 1, each sample times several calls together.
         boolean singleCalls = entry.mode.equals("sample") && requireNonNullElse(entry.measurementBatchSize, 1) == 1;
+        RawData iterations = entry.primaryMetric.rawData;
+        boolean trainingRuns = entry.mode.equals("ss") && entry.benchmark.endsWith(".TrainingParityBenchmark.train");
         return new Measurement(
                 new CaseId(
                         entry.benchmark, entry.mode, requireNonNullElse(entry.threads, CaseId.UNKNOWN_THREADS), params),
                 primary,
                 secondary,
                 singleCalls && sampled != null ? sampled.calls() : null,
+                trainingRuns && iterations != null ? iterations.scores() : List.of(),
                 knownConditions.computeIfAbsent(entry.conditions(), Map::copyOf));
     }
 

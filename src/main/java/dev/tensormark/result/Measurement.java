@@ -1,6 +1,7 @@
 package dev.tensormark.result;
 
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param secondary what profilers and counters added, by name
  * @param calls the times of single calls in the primary unit, from all forks; null unless JMH sampled them
+ * @param shots the time of each training run in the primary unit, fork after fork; empty for other benchmarks
  * @param conditions the JVM and the settings that the file states, by name
  */
 public record Measurement(
@@ -18,6 +20,7 @@ public record Measurement(
         Metric primary,
         Map<String, Metric> secondary,
         @Nullable Histogram calls,
+        List<Double> shots,
         Map<String, String> conditions) {
 
     /** The condition that says how many calls make one operation. */
@@ -25,12 +28,13 @@ public record Measurement(
 
     public Measurement {
         secondary = secondary.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(secondary));
+        shots = List.copyOf(shots);
         conditions = Map.copyOf(conditions);
     }
 
     /** The same numbers under a fuller id than their file gave. */
     public Measurement named(CaseId fuller) {
-        return new Measurement(fuller, primary, secondary, calls, conditions);
+        return new Measurement(fuller, primary, secondary, calls, shots, conditions);
     }
 
     public ScoreUnit unit() {

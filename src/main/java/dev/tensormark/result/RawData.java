@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
  * past.
  *
  * @param calls null unless there are samples
+ * @param scores every iteration's; empty for samples, and past {@link #MAX_SCORES}
  */
-record RawData(List<Double> forkMeans, @Nullable Histogram calls) {
+record RawData(List<Double> forkMeans, @Nullable Histogram calls, List<Double> scores) {
+    private static final int MAX_SCORES = 100_000;
 
     /** A number, or JMH's word for one that is not finite. */
     static final class Score extends JsonDeserializer<Double> {
@@ -33,17 +35,22 @@ record RawData(List<Double> forkMeans, @Nullable Histogram calls) {
         @Override
         public RawData deserialize(JsonParser parser, DeserializationContext context) throws IOException {
             List<Double> forkMeans = new ArrayList<>();
+            List<Double> scores = new ArrayList<>();
             require(parser.isExpectedStartArrayToken(), parser);
             while (entersList(parser)) {
                 DoubleSummaryStatistics iterations = new DoubleSummaryStatistics();
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    iterations.accept(number(parser));
+                    double score = number(parser);
+                    iterations.accept(score);
+                    if (scores.size() <= MAX_SCORES) {
+                        scores.add(score);
+                    }
                 }
                 if (iterations.getCount() > 0) {
                     forkMeans.add(iterations.getAverage());
                 }
             }
-            return new RawData(forkMeans, null);
+            return new RawData(forkMeans, null, scores.size() > MAX_SCORES ? List.of() : scores);
         }
     }
 
@@ -75,7 +82,7 @@ record RawData(List<Double> forkMeans, @Nullable Histogram calls) {
                     forkMeans.add(time / calls);
                 }
             }
-            return new RawData(forkMeans, forkMeans.isEmpty() ? null : pooled.build());
+            return new RawData(forkMeans, forkMeans.isEmpty() ? null : pooled.build(), List.of());
         }
     }
 

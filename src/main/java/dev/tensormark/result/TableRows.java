@@ -49,7 +49,7 @@ final class TableRows {
 
     List<Measurement> measurements() {
         return drafts.stream()
-                .map(draft -> new Measurement(draft.id, draft.primary, draft.secondary, null, Map.of()))
+                .map(draft -> new Measurement(draft.id, draft.primary, draft.secondary, null, List.of(), Map.of()))
                 .toList();
     }
 

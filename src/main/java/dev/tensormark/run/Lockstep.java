@@ -64,7 +64,7 @@ public final class Lockstep implements AutoCloseable {
                 if (hosts.isEmpty()) {
                     startHosts(base, next);
                 }
-                CaseVerdict verdict = judge(planned, policy.thresholdFor(planned.id()), risk);
+                CaseVerdict verdict = judge(planned, policy, risk);
                 if (hosts.isEmpty() ? interruption.wasTheCause() : interruption.isRequested()) {
                     return Optional.empty();
                 }
@@ -73,7 +73,7 @@ public final class Lockstep implements AutoCloseable {
             }
             List<String> warnings = new ArrayList<>(planner.warnings());
             warnings.addAll(policy.idleRules(ids));
-            if (profile.gate().stream().anyMatch(rule -> !rule.budgets().isEmpty())) {
+            if (profile.gate().stream().anyMatch(rule -> !rule.ceilings().isEmpty())) {
                 warnings.add("ab judges changes only. The profile's budgets are checked by run and by compare.");
             }
             List<Map<String, String>> varied = request.varied();
@@ -86,6 +86,16 @@ public final class Lockstep implements AutoCloseable {
                     warnings,
                     cases));
         }
+    }
+
+    private CaseVerdict judge(AbPlanner.Planned planned, Policy policy, Risk risk) throws IOException {
+        Optional<Double> overhead = planned.base() == null || planned.next() == null
+                ? Optional.empty()
+                : policy.overheadFor(planned.base(), planned.next());
+        CaseVerdict verdict = judge(planned, overhead.orElse(policy.thresholdFor(planned.id())), risk);
+        return overhead.isPresent() && verdict.verdict() == Verdict.REGRESSED
+                ? verdict.withBrokenBudgets(List.of("The overhead is over its budget, which is the threshold shown."))
+                : verdict;
     }
 
     private CaseVerdict judge(AbPlanner.Planned planned, double threshold, Risk risk) throws IOException {

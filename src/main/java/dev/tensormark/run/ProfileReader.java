@@ -114,9 +114,11 @@ public final class ProfileReader {
                 String value = text(budget.getValue());
                 budgets.put(
                         name,
-                        name.equals(GateRule.BYTES_PER_CALL)
-                                ? Quantities.bytes(name, value)
-                                : Quantities.seconds(name, value));
+                        switch (name) {
+                            case GateRule.BYTES_PER_CALL -> Quantities.bytes(name, value);
+                            case GateRule.OVERHEAD -> Quantities.threshold(name, value);
+                            default -> Quantities.seconds(name, value);
+                        });
             }
         }
         Double threshold =

@@ -6,10 +6,12 @@ import dev.tensormark.workload.array.ArrayWorkload;
 import dev.tensormark.workload.dataset.DatasetWorkload;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.meter.MeterWorkload;
+import dev.tensormark.workload.training.TrainingWorkload;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
@@ -53,6 +55,12 @@ final class Turns {
                     // A field for each thread, since two that write to one would wait for each other.
                     ThreadLocal<Object> sink = new ThreadLocal<>();
                     serve(() -> dataset.call(sink::set), dataset::discardResult);
+                }
+            }
+            case "training" -> {
+                try (TrainingWorkload training = TrainingWorkload.prepare(params)) {
+                    AtomicLong seed = new AtomicLong();
+                    serve(() -> sum += training.train(seed.getAndIncrement()), () -> {});
                 }
             }
             default -> throw new IllegalArgumentException("No workload " + args[0]);

@@ -3,12 +3,6 @@ package dev.tensormark.workload.dataset;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.FixedWidthVector;
-import org.apache.arrow.vector.NullVector;
-import org.apache.arrow.vector.ValueVector;
-import org.apache.arrow.vector.VariableWidthFieldVector;
-import org.apache.arrow.vector.util.TransferPair;
-import org.apache.arrow.vector.util.VectorAppender;
 import org.jspecify.annotations.Nullable;
 
 /** Reads any rows of a file as one batch, without a copy where they lie together. It serves one thread at a time. */
@@ -67,27 +61,12 @@ final class Cursor implements AutoCloseable {
             }
             List<FieldVector> sources = stored(number).vectors();
             for (int i = 0; i < sources.size(); i++) {
-                append(sources.get(i), start, run, batch.vectors().get(i), done);
+                VectorCopy.append(sources.get(i), start, run, batch.vectors().get(i), done);
             }
             done += run;
         }
         batch.vectors().forEach(vector -> vector.setValueCount(rows.length));
         return batch;
-    }
-
-    private static void append(FieldVector source, int start, int rows, FieldVector target, int at) {
-        if (source instanceof FixedWidthVector || source instanceof VariableWidthFieldVector) {
-            for (int i = 0; i < rows; i++) {
-                target.copyFromSafe(start + i, at + i, source);
-            }
-        } else if (!(source instanceof NullVector)) {
-            // Arrow's copy of single nested values knows only some of the types that can be inside.
-            TransferPair slice = source.getTransferPair(Scope.allocator());
-            try (ValueVector part = slice.getTo()) {
-                slice.splitAndTransfer(start, rows);
-                part.accept(new VectorAppender(target), null);
-            }
-        }
     }
 
     /** Keeps the last record batch loaded, since the next rows are most often in it too. */

@@ -6,6 +6,7 @@ import dev.tensormark.workload.BadInputException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.nd4j.linalg.api.ndarray.INDArray;
 
 /** Meters by name, each made on its name's first use and kept in that order. Not safe for several threads. */
@@ -14,6 +15,11 @@ public final class MeterBuffer {
 
     private final int window;
     private final Map<String, AverageMeter> meters = new LinkedHashMap<>();
+
+    /** A loop passes the same keys each step, so each position remembers its last key's meter and spares the lookup. */
+    private @Nullable String[] lastKeys = {};
+
+    private AverageMeter[] lastMeters = {};
 
     public MeterBuffer() {
         this(DEFAULT_WINDOW);
@@ -42,8 +48,16 @@ public final class MeterBuffer {
             throw new BadInputException(
                     "There are " + keys.length + " keys and " + values.length + " values. Give one value a key.");
         }
+        if (lastKeys.length < keys.length) {
+            lastKeys = new String[keys.length];
+            lastMeters = new AverageMeter[keys.length];
+        }
         for (int i = 0; i < keys.length; i++) {
-            update(keys[i], values[i]);
+            if (!keys[i].equals(lastKeys[i])) {
+                lastMeters[i] = meter(keys[i]);
+                lastKeys[i] = keys[i];
+            }
+            lastMeters[i].update(values[i]);
         }
     }
 

@@ -1,0 +1,58 @@
+package dev.tensormark.workload.training;
+
+import java.util.List;
+
+/** Adam with PyTorch's defaults. */
+final class Adam implements Optimizer {
+    private static final double BETA1 = 0.9;
+    private static final double BETA2 = 0.999;
+    private static final float EPSILON = 1e-8f;
+
+    /** Where the gradient stays zero, the moments would decay into subnormal numbers, which are many times slower. */
+    private static final float FLUSHES_MEAN = 1e-20f;
+
+    private static final float FLOOR_OF_SQUARE = 1e-36f;
+
+    private final Parameter[] parameters;
+    private final float[][] means;
+    private final float[][] squares;
+    private final float learningRate;
+    private int steps;
+
+    Adam(List<Parameter> parameters, float learningRate) {
+        this.parameters = parameters.toArray(Parameter[]::new);
+        this.learningRate = learningRate;
+        means = parameters.stream().map(one -> new float[one.values().length]).toArray(float[][]::new);
+        squares = parameters.stream().map(one -> new float[one.values().length]).toArray(float[][]::new);
+    }
+
+    @Override
+    public void step() {
+        steps++;
+        double squareCorrection = Math.sqrt(1 - Math.pow(BETA2, steps));
+        float rate = (float) (learningRate * squareCorrection / (1 - Math.pow(BETA1, steps)));
+        for (int i = 0; i < parameters.length; i++) {
+            updateMean(means[i], parameters[i].gradient());
+            updateSquare(squares[i], parameters[i].gradient());
+            descend(parameters[i].values(), means[i], squares[i], rate, (float) (EPSILON * squareCorrection));
+        }
+    }
+
+    private static void updateMean(float[] mean, float[] gradient) {
+        for (int i = 0; i < mean.length; i++) {
+            mean[i] = ((float) BETA1 * mean[i] + (float) (1 - BETA1) * gradient[i] + FLUSHES_MEAN) - FLUSHES_MEAN;
+        }
+    }
+
+    private static void updateSquare(float[] square, float[] gradient) {
+        for (int i = 0; i < square.length; i++) {
+            square[i] = (float) BETA2 * square[i] + (float) (1 - BETA2) * gradient[i] * gradient[i] + FLOOR_OF_SQUARE;
+        }
+    }
+
+    private static void descend(float[] values, float[] mean, float[] square, float rate, float epsilon) {
+        for (int i = 0; i < values.length; i++) {
+            values[i] -= rate * mean[i] / ((float) Math.sqrt(square[i]) + epsilon);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tensormark.workload.training;
+
+/** What the two models share: examples taken in order, and Adam. */
+abstract class Model implements TrainingModule, AutoCloseable {
+    static final float LEARNING_RATE = 0.02f;
+
+    final Store store;
+    final Examples examples;
+    final int batchRows;
+
+    Model(Examples examples, int batchRows, long seed) {
+        this.examples = examples;
+        this.batchRows = batchRows;
+        store = new Store(seed);
+    }
+
+    @Override
+    public int batchesInAnEpoch() {
+        return examples.batches(batchRows);
+    }
+
+    @Override
+    public Optimizer configureOptimizer() {
+        return new Adam(store.parameters(), LEARNING_RATE);
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+}

@@ -1,0 +1,6 @@
+package dev.tensormark.workload.training;
+
+/** Changes a module's parameters by their gradients. */
+public interface Optimizer {
+    void step();
+}

@@ -1,0 +1,54 @@
+package dev.tensormark.workload.training;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** The parameters and native memory of one model, and the seeded numbers that it starts from. */
+final class Store implements AutoCloseable {
+    private final List<Parameter> parameters = new ArrayList<>();
+    private final List<NativeFloats> owned = new ArrayList<>();
+    private final SplittableRandom random;
+
+    Store(long seed) {
+        random = new SplittableRandom(seed);
+    }
+
+    /** Uniform within 1 / sqrt(fanIn), as PyTorch starts a layer. */
+    Parameter uniform(int length, int fanIn) {
+        Parameter parameter = constant(length, 0);
+        double bound = 1 / Math.sqrt(fanIn);
+        for (int i = 0; i < length; i++) {
+            parameter.values()[i] = (float) ((2 * random.nextDouble() - 1) * bound);
+        }
+        return parameter;
+    }
+
+    Parameter constant(int length, float value) {
+        Parameter parameter = new Parameter(new float[length], new float[length]);
+        Arrays.fill(parameter.values(), value);
+        parameters.add(parameter);
+        return parameter;
+    }
+
+    NativeFloats floats(int length) {
+        NativeFloats floats = new NativeFloats(length);
+        owned.add(floats);
+        return floats;
+    }
+
+    SplittableRandom random() {
+        return random;
+    }
+
+    List<Parameter> parameters() {
+        return parameters;
+    }
+
+    @Override
+    public void close() {
+        owned.forEach(NativeFloats::close);
+        owned.clear();
+    }
+}

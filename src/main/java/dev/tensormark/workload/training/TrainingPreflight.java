@@ -1,0 +1,63 @@
+package dev.tensormark.workload.training;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.workload.Nd4jBackend;
+import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Checks training cases against the user's files. */
+public final class TrainingPreflight implements Preflight {
+    private final Map<IdxFiles, Integer> counts = new HashMap<>();
+    private final Map<String, IdxFiles> folders = new HashMap<>();
+
+    public TrainingPreflight() {}
+
+    @Override
+    public Map<String, String> normalize(Map<String, String> params) {
+        TrainingCase parsed = TrainingCase.parse(params);
+        examples(parsed);
+        return Values.only(params.keySet(), parsed.toParams());
+    }
+
+    /** JMH runs every task with the one folder, so that stays as it is. */
+    @Override
+    public Map<String, String> checkSingle(Map<String, String> params) {
+        Map<String, String> checked = new TreeMap<>(normalize(params));
+        checked.putAll(Values.only(Set.of("mnistDir"), params));
+        return checked;
+    }
+
+    @Override
+    public List<Candidate> resolve(Map<String, String> params) {
+        TrainingCase parsed = TrainingCase.parse(params);
+        String obstacle = Nd4jBackend.obstacle();
+        return List.of(new Candidate(params, obstacle != null ? obstacle : parsed.obstacle(examples(parsed))));
+    }
+
+    @Override
+    public Set<String> requirableNames() {
+        return Set.of("dl4j");
+    }
+
+    @Override
+    public Map<String, String> fileDigests() {
+        Map<String, String> digests = new TreeMap<>();
+        folders.forEach((folder, files) -> digests.put(folder, files.sha256()));
+        return digests;
+    }
+
+    private int examples(TrainingCase parsed) {
+        IdxFiles files = parsed.files();
+        if (files == null) {
+            return parsed.task() == Task.RNN ? GeneratedData.SEQUENCES : GeneratedData.IMAGES;
+        }
+        folders.put(requireNonNull(parsed.toParams().get("mnistDir")), files);
+        return counts.computeIfAbsent(files, unread -> unread.read().labels().length);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.tensormark.workload.training;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.device.Host;
+import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.WorkloadException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One training case with its data in memory, checked and warmed up. */
+public final class TrainingWorkload implements AutoCloseable {
+    /** The check trains for whole epochs of at least so many steps, which also warms up the compiler. */
+    private static final int CHECKED_STEPS = 200;
+
+    private static final int CHECKED_DL4J_STEPS = 4;
+
+    private final TrainingCase settings;
+    private final Map<String, Object> facts = new TreeMap<>();
+    private final Examples examples;
+    private @Nullable Dl4jTraining dl4j;
+
+    private TrainingWorkload(TrainingCase settings) {
+        this.settings = settings;
+        IdxFiles files = settings.files();
+        facts.put("threads", Blas.start(requireNonNullElse(settings.threads(), Host.usableCores())));
+        if (files != null) {
+            facts.put("dataSha256", files.sha256());
+            examples = Examples.of(files.read());
+        } else {
+            examples = settings.task() == Task.RNN
+                    ? GeneratedData.sequences()
+                    : Examples.of(GeneratedData.images(GeneratedData.IMAGES));
+        }
+        facts.put("examples", examples.count());
+        facts.put("batch", settings.batchRows());
+    }
+
+    /**
+     * Makes or reads the data, and checks that the model trains and that the loops agree.
+     *
+     * @throws BadInputException if a value or a file is wrong
+     * @throws UnavailableException if the case cannot run here
+     * @throws WorkloadException if the check fails
+     */
+    public static TrainingWorkload prepare(Map<String, String> params) {
+        TrainingWorkload workload = new TrainingWorkload(TrainingCase.parse(params));
+        try {
+            workload.check();
+            return workload;
+        } catch (RuntimeException e) {
+            workload.close();
+            throw e;
+        }
+    }
+
+    /**
+     * One run: builds the model and its optimizer from the seed, trains for the epochs, and returns the last loss.
+     *
+     * @throws WorkloadException if a loss is not finite
+     */
+    public float train(long seed) {
+        return dl4j != null ? dl4j.fit(seed, settings.epochs()) : train(settings.loop(), seed, settings.epochs());
+    }
+
+    /** What the report should know of the case. */
+    public Map<String, Object> facts() {
+        return Collections.unmodifiableMap(facts);
+    }
+
+    @Override
+    public void close() {
+        examples.close();
+    }
+
+    static void requireParity(float byHand, Loop loop, float other) {
+        if (Float.compare(byHand, other) != 0) {
+            throw new WorkloadException("The loops do not do the same work: from one seed, vanilla ends with the loss "
+                    + byHand + " and " + loop + " with " + other + ".");
+        }
+    }
+
+    private float train(Loop loop, long seed, int epochs) {
+        try (Model model = newModel(seed)) {
+            return loop.fit(model, epochs);
+        }
+    }
+
+    private Model newModel(long seed) {
+        return settings.task().newModel(examples, settings.batchRows(), seed);
+    }
+
+    private void check() {
+        UnavailableException.throwIfAny(settings.obstacle(examples.count()));
+        if (settings.loop() == Loop.DL4J) {
+            dl4j = Dl4jTraining.of(settings.task(), examples, settings.batchRows());
+            Dl4jTraining oneBatch = dl4j.firstBatchOnly();
+            requireChange(oneBatch.fit(0, 1), oneBatch.fit(0, CHECKED_DL4J_STEPS));
+            return;
+        }
+        int epochs = (CHECKED_STEPS - 1) / examples.batches(settings.batchRows()) + 1;
+        float byHand = train(Loop.VANILLA, 0, epochs);
+        // Every fork runs every loop, so that the compiler has seen the same in the two sides of a comparison.
+        for (Loop loop : List.of(Loop.TRAINER, Loop.TRAINER_LOGGED)) {
+            requireParity(byHand, loop, train(loop, 0, epochs));
+        }
+        try (Model untrained = newModel(0)) {
+            requireChange(untrained.trainingStep(untrained.batchesInAnEpoch() - 1), byHand);
+        }
+    }
+
+    /** A loss need not fall: with a tiny batch or random labels, this recipe does not learn. */
+    private static void requireChange(float before, float after) {
+        if (before == after) {
+            throw new WorkloadException("The model does not train: its loss stayed at " + before + ".");
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Two small models that really train, and a {@link dev.tensormark.workload.training.Trainer} to run them. */
+package dev.tensormark.workload.training;
