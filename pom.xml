@@ -34,6 +34,7 @@
     <jmh.version>1.37</jmh.version>
     <jna.version>5.18.1</jna.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
+    <onnxruntime.artifact>onnxruntime</onnxruntime.artifact>
     <openblas.version>0.3.30-1.5.12</openblas.version>
     <statistics.version>1.1</statistics.version>
     <tensorflow.version>1.1.0</tensorflow.version>
@@ -75,7 +76,7 @@
     </dependency>
     <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>
-      <artifactId>onnxruntime</artifactId>
+      <artifactId>${onnxruntime.artifact}</artifactId>
       <!-- From 1.29 the Linux build sends telemetry. -->
       <version>1.28.0</version>
     </dependency>
@@ -565,6 +566,14 @@
           <scope>runtime</scope>
         </dependency>
       </dependencies>
+    </profile>
+
+    <!-- ONNX Runtime's CUDA build, for x86-64 Linux and Windows. -->
+    <profile>
+      <id>gpu</id>
+      <properties>
+        <onnxruntime.artifact>onnxruntime_gpu</onnxruntime.artifact>
+      </properties>
     </profile>
 
     <!-- PyTorch and TensorFlow tensors as dataset formats: 270 MB. -->

@@ -1,55 +1,26 @@
 package dev.tensormark.bench;
 
-import dev.tensormark.run.FixtureFacts;
-import dev.tensormark.workload.inference.Inference;
-import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.infra.BenchmarkParams;
-
-/**
- * The parameters of an inference case, and its model loaded and checked. All are strings, so that a wrong value gets
- * our message and not a parser's.
- */
+/** An inference case's model, loaded and checked. */
 @State(Scope.Benchmark)
-public class InferenceFixture {
-    @Param("onnxruntime")
-    String engine;
-
-    @Param("cpu")
-    String device;
-
-    @Param("14")
-    String batch;
-
-    @Param("63x257")
-    String shape;
-
-    @Param("auto")
-    String threads;
-
-    @Param("f32")
-    String precision;
-
-    @Param("static")
-    String shapes;
-
-    @Param("metricgan")
-    String model;
-
+public class InferenceFixture extends ModelParams {
     Inference inference;
+    boolean peakIsKnown;
 
     @Setup
     public void loadAndCheck(BenchmarkParams run) {
         inference = Inference.prepare(OneCaller.params(run));
+        // The session that gave the reference answer is closed, and should not count.
+        peakIsKnown = ProcessUsage.resetPeak();
         inference.load();
         FixtureFacts.publish(inference.check());
     }
 
     @TearDown
     public void close() {
+        if (peakIsKnown) {
+            ProcessUsage.peakResidentBytes().ifPresent(bytes -> FixtureFacts.publish(Map.of("maxResidentBytes", bytes)));
+        }
         inference.close();
     }
 }

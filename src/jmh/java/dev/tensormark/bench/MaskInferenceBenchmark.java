@@ -29,7 +29,7 @@ public class MaskInferenceBenchmark {
     @BenchmarkMode(Mode.SampleTime)
     @Warmup(iterations = 2, time = 1)
     @Measurement(iterations = 2, time = 5)
-    public FloatBuffer infer(Warm model) {
+    public long infer(Warm model) {
         return model.inference.call();
     }
 
@@ -38,7 +38,7 @@ public class MaskInferenceBenchmark {
     @BenchmarkMode(Mode.SingleShotTime)
     @Warmup(iterations = 0)
     @Measurement(iterations = 5)
-    public FloatBuffer coldStart(Cold model) {
+    public long coldStart(Cold model) {
         model.inference.load();
         return model.inference.call();
     }
@@ -48,15 +48,23 @@ public class MaskInferenceBenchmark {
     public static class Warm {
         private static final int WARM_UP_CALLS = 10;
 
-        Inference inference;
+Inference inference; long callsBefore; Duration cpuBefore = Duration.ZERO;
 
         @Setup
         public void warmUp(InferenceFixture fixture) {
             inference = fixture.inference;
-            for (int i = 0; i < WARM_UP_CALLS; i++) {
-                inference.call();
-            }
-        }
+            for (int i = 0; i < WARM_UP_CALLS; i++) { inference.call(); } }
+
+/** Counts from the last warm-up iteration's end, so that the compiler's work is mostly left out. */
+@Setup(Level.Iteration)
+public void startCounting(IterationParams iteration) {
+ if (iteration.getType() == org.openjdk.jmh.runner.IterationType.MEASUREMENT && callsBefore == 0) { callsBefore = inference.calls(); cpuBefore = ProcessUsage.cpuTime().orElse(Duration.ZERO); }
+}
+
+@TearDown
+public void publishCpuTime() {
+ ProcessUsage.cpuTime().ifPresent(cpu -> FixtureFacts.publish(Map.of("maxCpuSecondsPerCall", cpu.minus(cpuBefore).toNanos() / 1e9 / (inference.calls() - callsBefore))));
+}
     }
 
     /** Starts each shot with no model loaded. */

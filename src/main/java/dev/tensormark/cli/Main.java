@@ -7,7 +7,7 @@ import java.util.Set;
 
 /** The jar's entry point: one of our commands if its word comes first, and else JMH's own command line. */
 public final class Main {
-    private static final Set<String> NEED_NO_ENGINE = Set.of("report", "compare", "model", "setup");
+    private static final Set<String> NEED_NO_ENGINE = Set.of("report", "compare", "setup");
     private static final Set<String> ONLY_INFORM = Set.of("--help", "--version", "-h");
 
     private Main() {}

@@ -115,12 +115,13 @@ final class AbPlanner {
             Map<String, List<String>> values = new LinkedHashMap<>(entry.params());
             values.putAll(request.selection().overrides());
             varied.forEach((name, value) -> values.put(name, List.of(value)));
-            for (Listed one : listed) {
+            Set<String> chosen = Profile.chosen(request.profile(), entry, request.selection().overrides().keySet()); chosen.addAll(varied.keySet());
+for (Listed one : listed) {
                 if (matches(entry.include(), one)
                         && isSelected(one)
                         && one.defaults().keySet().containsAll(varied.keySet())) {
                     for (Map<String, String> params : Catalog.combinations(one.defaults(), values)) {
-                        for (Preflight.Candidate candidate : catalog.resolveIfOurs(one.id(params))) {
+                        for (Preflight.Candidate candidate : catalog.resolveIfOurs(one.id(params), chosen)) {
                             Map<String, String> shared = new TreeMap<>(candidate.params());
                             shared.keySet().removeAll(varied.keySet());
                             cases.putIfAbsent(

@@ -128,7 +128,7 @@ final class Catalog {
     }
 
     /** Checks and resolves a case of another jar, if this one has the same benchmark with all those parameters. */
-    List<Preflight.Candidate> resolveIfOurs(CaseId id) {
+    List<Preflight.Candidate> resolveIfOurs(CaseId id, Set<String> chosen) {
         Optional<BenchmarkListEntry> ours = benchmarks.stream()
                 .filter(benchmark -> benchmark.getUsername().equals(id.benchmark())
                         && defaults(benchmark).keySet().containsAll(id.params().keySet()))
@@ -140,7 +140,7 @@ final class Catalog {
         Map<String, String> params = new TreeMap<>(id.params());
         defaults(ours.get()).forEach((name, values) -> params.putIfAbsent(name, values.get(0)));
         Preflight preflight = preflight(ours.get());
-        return preflight.resolve(preflight.normalize(params)).stream()
+        return preflight.resolve(preflight.normalize(preflight.fit(params, chosen))).stream()
                 .map(candidate -> new Preflight.Candidate(
                         Values.only(id.params().keySet(), candidate.params()), candidate.unavailable()))
                 .toList();

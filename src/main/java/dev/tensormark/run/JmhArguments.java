@@ -67,11 +67,12 @@ public record JmhArguments(Map<String, List<String>> corrected, List<String> war
         Map<String, List<String>> corrected = new TreeMap<>();
         Set<String> changed = new TreeSet<>();
         for (BenchmarkListEntry benchmark : selected) {
-            for (Map<String, String> params : Catalog.combinations(Catalog.defaults(benchmark), given)) {
+            Preflight preflight = catalog.preflight(benchmark);
+for (Map<String, String> params : Catalog.combinations(Catalog.defaults(benchmark), given)) {
                 Catalog.naming(
                                 benchmark,
                                 selected,
-                                () -> catalog.preflight(benchmark).checkSingle(params))
+                                () -> preflight.checkSingle(preflight.fit(params, given.keySet())))
                         .forEach((name, value) -> {
                             used.computeIfAbsent(name, key -> new LinkedHashSet<>())
                                     .add(value);

@@ -10,13 +10,16 @@ interface Engine {
     /** Each device the engine can use here, and each kind it could use but cannot, with the reason. */
     List<EngineDevice> devices();
 
-    /** Loads and compiles the model and binds the buffers. The caller closes the session. */
-    Session open(OnnxModel model, InferenceCase settings, Tensor input, List<Tensor> outputs);
+    /** Loads and compiles the model and binds the buffers. The engine allocates the outputs whose indices have none. The caller closes the session. */
+    Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs);
 
     /** A compiled model bound to its buffers. It serves one caller at a time, and closing it twice does nothing. */
     interface Session extends AutoCloseable {
-        /** Reads the input buffer and fills the output buffers. */
-        void run();
+        /** Reads the inputs and computes every output. */
+void run();
+
+/** Runs, and returns by index those outputs that are tensors of a known type. */
+Map<Integer, Tensor> runAndRead();
 
         Placement placement();
 

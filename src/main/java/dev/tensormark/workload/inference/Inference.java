@@ -1,46 +1,34 @@
 package dev.tensormark.workload.inference;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UnavailableException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.FloatBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-
 /**
- * One inference case made ready: the model, a seeded input, preallocated outputs and the reference answer. It serves
- * one caller at a time and owns at most one loaded model, which {@link #unload} and {@link #close} release.
+ * One inference case made ready: the model, its inputs, preallocated outputs and the reference answer. It serves one
+ * caller at a time and owns at most one loaded model, which {@link #unload} and {@link #close} release.
  */
 public final class Inference implements AutoCloseable {
-    private static final long INPUT_SEED = 14;
-
     private final InferenceCase settings;
     private final Engine engine;
-    private final OnnxModel model;
-    private final Tensor input;
-    private final List<Tensor> reference;
-    private final List<Tensor> outputs;
+    private final ModelFile model;
+    private final InputPlan plan;
+    private final List<Tensor> inputs;
+    private final Map<Integer, Tensor> reference;
+    private final Map<Integer, Tensor> outputs = new TreeMap<>();
     private Engine.@Nullable Session session;
+    private long calls;
+    private long loadNanos;
 
-    private Inference(InferenceCase settings, OnnxModel model) {
-        this.settings = settings;
+    private Inference(ModelFile model, InputPlan plan, List<Tensor> inputs, Map<Integer, Tensor> reference) {
         this.model = model;
+        this.plan = plan;
+        this.inputs = inputs;
+        this.reference = reference;
+        settings = plan.settings();
         engine = settings.engine().create();
-        model.input().checkFits(settings);
-        UnavailableException.throwIfAny(InferencePreflight.obstacle(settings, model.input(), engine.devices()));
-        input = Tensor.standardNormal(settings.inputShape(), INPUT_SEED);
-        reference = new OnnxRuntimeEngine().reference(model, input, settings.threadCount());
-        outputs = reference.stream()
-                .map(expected -> Tensor.allocate(expected.shape()))
-                .toList();
+        // A size that follows the data cannot be known beforehand in real use either.
+        reference.forEach((index, expected) -> {
+            if (!model.sizesFollowData() && expected.size() > 0 && expected.type() == model.outputs().get(index).type()) {
+                outputs.put(index, Tensor.allocate(expected.type(), expected.shape()));
+            }
+        });
     }
 
     /**
@@ -52,54 +40,86 @@ public final class Inference implements AutoCloseable {
     public static Inference prepare(Map<String, String> params) {
         InferenceCase settings = InferenceCase.parse(params);
         settings.checkOneDevice();
-        Path file = settings.modelFile();
-        return new Inference(settings, OnnxModel.read(file == null ? BuiltInModel.FILE : file));
+        ModelFile model = ModelFile.read(requireNonNullElseGet(settings.modelFile(), () -> BuiltInModel.FILE));
+        InputPlan plan = InputPlan.of(model.inputs(), model.tableRows(), settings, MetricGan.USUAL_BATCH);
+        UnavailableException.throwIfAny(InferencePreflight.obstacle(settings, model.inputs(), settings.engine().create().devices()));
+        List<Tensor> inputs = plan.makeTensors();
+        return new Inference(model, plan, inputs, reference(model, settings, inputs));
     }
 
-    /** Reads the model file, compiles it and binds the buffers. */
+    /**
+     * Reads the model file, compiles it and binds the buffers.
+     *
+     * @throws UnavailableException if the engine cannot load a user's model
+     */
     public void load() {
         if (session != null) {
             throw new IllegalStateException("A model is already loaded.");
         }
-        session = engine.open(model, settings, input, outputs);
+        long start = System.nanoTime();
+        try {
+            session = engine.open(model, settings, inputs, outputs);
+        } catch (WorkloadException e) {
+            throw settings.modelFile() == null ? e : new UnavailableException(String.valueOf(e.getMessage()));
+        }
+        loadNanos = System.nanoTime() - start;
     }
 
-    /** Runs the loaded model once, and returns the buffer of its first output, which the next call overwrites. */
-    public FloatBuffer call() {
+    /** Runs the loaded model once, and returns the number of such calls so far. */
+    public long call() {
         loaded().run();
-        return outputs.get(0).values();
+        return ++calls;
+    }
+
+    public long calls() {
+        return calls;
+    }
+
+    /** The cameras that one call serves. */
+    public int batch() {
+        return requireNonNull(settings.batch());
     }
 
     /**
-     * Runs the loaded model once and checks its answer against ONNX Runtime's CPU f32 result.
+     * Makes the loaded model's first call, and checks its answer against ONNX Runtime's CPU f32 result.
      *
-     * @return facts for the report: the largest deviation, and the device, precision and threads really in use
-     * @throws WorkloadException if the answer is wrong
+     * @return facts for the report: what the check found, the device, precision and threads really in use, and the times
+     *     of loading and of this call
+     * @throws WorkloadException if the model does not run, or the built-in model's answer is wrong
      * @throws UnavailableException if the engine does not compute in the precision asked for
      */
     public Map<String, Object> check() {
         Engine.Placement placement = loaded().placement();
-        String precision = Stream.concat(Stream.of(placement.precision()), model.ownPrecisions().stream())
-                .distinct()
-                .collect(joining("+"));
-        // An output that the engine never wrote must not pass for a right one.
-        outputs.forEach(output -> output.fill(Float.NaN));
+        String precision = Stream.concat(Stream.of(placement.precision()), model.ownPrecisions().stream()).distinct().collect(joining("+"));
+        long start = System.nanoTime();
         loaded().run();
-        double deviation = OutputCheck.largestDeviation(reference, outputs, precision.equals(Precision.F32.toString()));
-
-        Map<String, Object> facts = new LinkedHashMap<>();
+        long firstCallNanos = System.nanoTime() - start;
+        // An output that the engine writes only once, or never, must not pass for a right one.
+        outputs.values().forEach(output -> output.fill(() -> Double.NaN));
+        OutputCheck check = OutputCheck.of(reference, loaded().runAndRead(), precision.equals(Precision.F32.toString()));
+        if (settings.modelFile() == null) {
+            check.requireAgreement();
+        }
+        Map<String, @Nullable Object> facts = new LinkedHashMap<>();
         facts.put("engineVersion", engine.version());
         facts.put("device", placement.device());
         facts.put("deviceName", placement.deviceName());
         facts.put("precision", precision);
         facts.put("shapes", placement.shapes().toString());
-        if (placement.threads() != null) {
-            facts.put("threads", placement.threads());
-        }
+        facts.put("threads", placement.threads());
         facts.put("weights", settings.modelFile() == null ? "untrained" : "from file");
         facts.put("modelSha256", model.sha256());
-        facts.put("maxDeviation", deviation);
-        return facts;
+        facts.put("inputs", plan.describe());
+        facts.put("inputsSha256", plan.sha256().get());
+        facts.put("output", check.finding().toString());
+        if (check.finding() != OutputCheck.Finding.UNCHECKED && Double.isFinite(check.relative())) {
+            facts.put("maxDeviation", check.deviation());
+            facts.put("maxRelativeDeviation", check.relative());
+        }
+        facts.put("maxLoadSeconds", loadNanos / 1e9);
+        facts.put("maxFirstCallSeconds", firstCallNanos / 1e9);
+        facts.values().removeIf(Objects::isNull);
+        return new LinkedHashMap<>(facts);
     }
 
     /** Releases the loaded model, if there is one. It can be loaded again. */
@@ -115,25 +135,27 @@ public final class Inference implements AutoCloseable {
         unload();
     }
 
+    /** The same case with buffers of its own and no model loaded, for another thread. */
+    Inference sibling() {
+        return new Inference(model, plan, plan.makeTensors(), reference);
+    }
+
+    /** Empty where ONNX Runtime cannot give it, which need not stop another engine. */
+    private static Map<Integer, Tensor> reference(ModelFile model, InferenceCase settings, List<Tensor> inputs) {
+        try {
+            return ModelFile.isIr(model.file()) ? Map.of() : new OnnxRuntimeEngine().reference(model, inputs, settings.threadCount());
+        } catch (UnavailableException | WorkloadException e) {
+            if (settings.engine() == EngineName.ONNXRUNTIME || settings.modelFile() == null) {
+                throw e;
+            }
+            return Map.of();
+        }
+    }
+
     private Engine.Session loaded() {
         if (session == null) {
             throw new IllegalStateException("No model is loaded.");
         }
         return session;
-    }
-
-    /** Written on first use, once a process, so that engines load it from disk as they would a user's model. */
-    private static final class BuiltInModel {
-        static final Path FILE = write();
-
-        private static Path write() {
-            try {
-                Path file = Files.createTempFile(MetricGan.NAME, ".onnx");
-                file.toFile().deleteOnExit();
-                return Files.write(file, MetricGan.toOnnx());
-            } catch (IOException e) {
-                throw new UncheckedIOException("Cannot write the built-in model to the temporary folder", e);
-            }
-        }
     }
 }

@@ -17,18 +17,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parameters of one inference case, read and checked.
  *
+ * @param batch null to follow the model
+ * @param shape null to follow the model
  * @param threads null for one thread a usable core
  * @param modelFile null for the built-in model
+ * @param sharesCores whether other streams run beside this one
  */
-record InferenceCase(
-        EngineName engine,
-        String device,
-        int batch,
-        Shape shape,
-        @Nullable Integer threads,
-        Precision precision,
-        ShapeMode shapes,
-        @Nullable Path modelFile) {
+record InferenceCase(EngineName engine, String device, @Nullable Integer batch, @Nullable Shape shape, @Nullable Integer threads, Precision precision, ShapeMode shapes, @Nullable Path modelFile, String inputs, boolean sharesCores) {
+    /** The shape of a row that is one value. */
+    static final String SCALAR = "scalar";
 
     static final String CPU = "cpu";
     static final String ALL_DEVICES = "all";
@@ -36,30 +33,30 @@ record InferenceCase(
 
     private static final int MAX_BATCH = 1_000_000;
 
-    static InferenceCase parse(Map<String, String> params) {
-        Function<String, String> value = name -> requireNonNull(params.get(name), name);
-        InferenceCase parsed = new InferenceCase(
-                Values.choice("engine", value.apply("engine"), EngineName.class),
-                parseDevice(value.apply("device")),
-                Values.wholeNumber("batch", value.apply("batch"), 1, MAX_BATCH),
-                Shape.parse(value.apply("shape")),
-                Values.threads(value.apply("threads")),
-                Values.choice("precision", value.apply("precision"), Precision.class),
-                Values.choice("shapes", value.apply("shapes"), ShapeMode.class),
-                parseModel(value.apply("model")));
-        if (parsed.inputShape().elements() > Tensor.MAX_ELEMENTS) {
-            throw new BadInputException(Tensor.tooLarge(parsed.inputShape()));
-        }
-        return parsed;
-    }
+static InferenceCase parse(Map<String, String> params) {
+ String batch = params.getOrDefault("batch", Values.AUTO);
+ return new InferenceCase(
+  Values.choice("engine", params.getOrDefault("engine", "onnxruntime"), EngineName.class),
+  parseDevice(params.getOrDefault("device", CPU)),
+  Values.fold(batch).equals(Values.AUTO) ? null : Values.wholeNumber("batch", batch, 1, MAX_BATCH),
+  parseShape(params.getOrDefault("shape", Values.AUTO)),
+  Values.threads(params.getOrDefault("threads", Values.AUTO)),
+  Values.choice("precision", params.getOrDefault("precision", "f32"), Precision.class),
+  Values.choice("shapes", params.getOrDefault("shapes", "static"), ShapeMode.class),
+  parseModel(params.getOrDefault("model", MetricGan.NAME)),
+  InputSettings.tidy(params.getOrDefault("inputs", Values.AUTO)),
+  CameraCase.parse(params).streams() > 1);
+}
+
+static String spell(Shape shape) { return shape.sizes().isEmpty() ? SCALAR : shape.toString(); }
 
     /** The values in their usual spelling, which {@link #parse} reads back to an equal case. */
     Map<String, String> toParams() {
         return Map.of(
                 "engine", engine.toString(),
                 "device", device,
-                "batch", String.valueOf(batch),
-                "shape", shape.toString(),
+                "batch", batch == null ? Values.AUTO : batch.toString(),
+                "shape", shape == null ? Values.AUTO : spell(shape), "inputs", inputs,
                 "threads", threads == null ? Values.AUTO : threads.toString(),
                 "precision", precision.toString(),
                 "shapes", shapes.toString(),
@@ -67,8 +64,9 @@ record InferenceCase(
     }
 
     InferenceCase on(String otherDevice) {
-        return new InferenceCase(engine, otherDevice, batch, shape, threads, precision, shapes, modelFile);
-    }
+        return new InferenceCase(engine, otherDevice, batch, shape, threads, precision, shapes, modelFile, inputs, sharesCores); }
+
+InferenceCase sized(@Nullable Integer otherBatch, @Nullable Shape otherShape) { return new InferenceCase(engine, device, otherBatch, otherShape, threads, precision, shapes, modelFile, inputs, sharesCores); }
 
     void checkOneDevice() {
         if (device.equals(ALL_DEVICES)) {
@@ -76,16 +74,16 @@ record InferenceCase(
         }
     }
 
-    Shape inputShape() {
-        return shape.batched(batch);
-    }
+    
 
     /** Always explicit, since ONNX Runtime would size its pool from the host and not from a container's quota. */
     int threadCount() {
         return threads == null ? Host.usableCores() : threads;
     }
 
-    private static String parseDevice(String text) {
+    private static @Nullable Shape parseShape(String text) { return switch (Values.fold(text)) { case Values.AUTO -> null; case SCALAR -> Shape.of(); default -> Shape.parse(text); }; }
+
+private static String parseDevice(String text) {
         String device = Values.fold(text);
         if (DEVICE_KINDS.contains(device) || device.equals(ALL_DEVICES) || device.matches("(gpu|npu)\\.[0-9]{1,4}")) {
             return device;
@@ -97,7 +95,7 @@ record InferenceCase(
 
     private static @Nullable Path parseModel(String text) {
         if (text.isBlank()) {
-            throw new BadInputException("model is empty. Give the path of an ONNX file, or " + MetricGan.NAME + ".");
+            throw new BadInputException("model is empty. Give the path of a model file, or " + MetricGan.NAME + ".");
         }
         return Values.fold(text).equals(MetricGan.NAME) ? null : UserPaths.parse(text);
     }

@@ -16,17 +16,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks inference cases against the model file and this machine's devices, without running the model. */
 public final class InferencePreflight implements Preflight {
-    private final Map<Path, OnnxModel> models = new HashMap<>();
+    private final Map<Path, ModelFile> models = new HashMap<>(); private final Map<String, InputPlan> plansByInputs = new HashMap<>();
     private final Map<EngineName, List<EngineDevice>> devices = new EnumMap<>(EngineName.class);
 
     public InferencePreflight() {}
 
-    @Override
-    public Map<String, String> normalize(Map<String, String> params) {
-        InferenceCase parsed = InferenceCase.parse(params);
-        inputOf(parsed).checkFits(parsed);
-        return parsed.toParams();
-    }
+    /** A batch that nobody chose stays only if the model leaves it free, and such a shape is worked out anew. */
+@Override public Map<String, String> fit(Map<String, String> params, Set<String> chosen) {
+ InferenceCase parsed = InferenceCase.parse(params);
+ InferenceCase loose = parsed.sized(chosen.contains("batch") ? parsed.batch() : null, chosen.contains("shape") ? parsed.shape() : null);
+ return plan(loose, requireNonNullElse(parsed.batch(), MetricGan.USUAL_BATCH)).settings().toParams();
+}
+
+@Override public Map<String, String> normalize(Map<String, String> params) { return plan(InferenceCase.parse(params), MetricGan.USUAL_BATCH).settings().toParams(); }
 
     @Override
     public Map<String, String> checkSingle(Map<String, String> params) {
@@ -42,7 +44,7 @@ public final class InferencePreflight implements Preflight {
                 devices.computeIfAbsent(parsed.engine(), name -> name.create().devices());
         return devicesFor(parsed, known).stream()
                 .map(parsed::on)
-                .map(one -> new Candidate(one.toParams(), obstacle(one, inputOf(one), known)))
+                .map(one -> new Candidate(one.toParams(), obstacle(one, inputsOf(one), known)))
                 .toList();
     }
 
@@ -70,12 +72,12 @@ public final class InferencePreflight implements Preflight {
     @Override
     public Map<String, String> fileDigests() {
         Map<String, String> digests = new TreeMap<>();
-        models.forEach((file, model) -> digests.put(UserPaths.withoutHome(file.toString()), model.sha256()));
+        models.forEach((file, model) -> digests.put(UserPaths.withoutHome(file.toString()), model.sha256())); plansByInputs.forEach((inputs, plan) -> Optional.ofNullable(plan.sha256().get()).ifPresent(digest -> digests.put(inputs, digest)));
         return digests;
     }
 
     /** Why the case cannot run with these devices, or null if nothing is known to stop it. */
-    static @Nullable String obstacle(InferenceCase settings, ModelInput input, List<EngineDevice> known) {
+    static @Nullable String obstacle(InferenceCase settings, List<Port> inputs, List<EngineDevice> known) {
         String wanted = settings.device();
         // Where a machine has several of a kind, they are numbered and the bare name means the first.
         Optional<EngineDevice> found = known.stream()
@@ -90,11 +92,12 @@ public final class InferencePreflight implements Preflight {
         if (!found.get().available()) {
             return found.get().description();
         }
-        if (settings.engine() == EngineName.ONNXRUNTIME && !OnnxRuntimeEngine.supports(settings.precision())) {
+        if (settings.engine() == EngineName.ONNXRUNTIME && settings.modelFile() != null && ModelFile.isIr(settings.modelFile())) { return "ONNX Runtime cannot read OpenVINO's IR format."; }
+if (settings.engine() == EngineName.ONNXRUNTIME && !OnnxRuntimeEngine.supports(settings.precision())) {
             return "ONNX Runtime computes in the model's own types and has no " + settings.precision() + " setting.";
         }
-        if (settings.shapes() == ShapeMode.DYNAMIC && input.isFixed()) {
-            return "The model's input has a fixed size, so there is no dynamic form of it to time.";
+        if (settings.shapes() == ShapeMode.DYNAMIC && inputs.stream().allMatch(Port::isFixed)) {
+            return "The model's inputs have a fixed size, so there is no dynamic form of it to time.";
         }
         return null;
     }
@@ -111,10 +114,14 @@ public final class InferencePreflight implements Preflight {
         return usable.isEmpty() ? List.of(InferenceCase.CPU) : usable;
     }
 
-    private ModelInput inputOf(InferenceCase settings) {
-        Path file = settings.modelFile();
-        return file == null
-                ? MetricGan.INPUT
-                : models.computeIfAbsent(file, OnnxModel::read).input();
-    }
+private InputPlan plan(InferenceCase settings, int usualBatch) {
+ Path file = settings.modelFile();
+ InputPlan plan = InputPlan.of(inputsOf(settings), file == null ? Map.of() : model(file).tableRows(), settings, usualBatch);
+ plansByInputs.put(settings.inputs(), plan);
+ return plan;
+}
+
+private List<Port> inputsOf(InferenceCase settings) { Path file = settings.modelFile(); return file == null ? List.of(MetricGan.INPUT) : model(file).inputs(); }
+
+private ModelFile model(Path file) { return models.computeIfAbsent(file, ModelFile::read); }
 }

@@ -13,9 +13,11 @@ import org.apache.commons.lang3.ArrayUtils;
 public final class MetricGan {
     static final String NAME = "metricgan";
     static final int BINS = 257;
-    static final ModelInput INPUT = new ModelInput(
-            "features",
-            List.of(new ModelInput.Axis(0, "batch"), new ModelInput.Axis(0, "time"), new ModelInput.Axis(BINS, "")));
+static final Port INPUT = Port.of("features", ElementType.FLOAT32, new Port.Axis(0, "batch"), new Port.Axis(0, "time"), new Port.Axis(BINS, ""));
+
+/** The source script's: 14 cameras, and one second of audio. */
+static final int USUAL_BATCH = 14;
+static final Shape USUAL_ROW = Shape.of(63, BINS);
 
     private static final int DIRECTIONS = 2;
     private static final int GATES = 4;

@@ -54,11 +54,11 @@ final class OnnxGraph {
     }
 
     /** A model whose output is the last node's value and has the shape of its input. */
-    ModelProto toModel(String description, ModelInput input, String outputName) {
+    ModelProto toModel(String description, Port input, String outputName) {
         graph.getNodeBuilder(graph.getNodeCount() - 1).setOutput(0, outputName);
         graph.setName(outputName)
-                .addInput(declare(input.name(), input.axes()))
-                .addOutput(declare(outputName, input.axes()));
+                .addInput(declare(input.name(), requireNonNull(input.axes())))
+                .addOutput(declare(outputName, requireNonNull(input.axes())));
         return ModelProto.newBuilder()
                 .setIrVersion(IR_VERSION)
                 .setProducerName("tensormark")
@@ -75,9 +75,9 @@ final class OnnxGraph {
                 .addAllDims(Shape.of(shape).sizes());
     }
 
-    private static ValueInfoProto declare(String name, List<ModelInput.Axis> axes) {
+    private static ValueInfoProto declare(String name, List<Port.Axis> axes) {
         TensorShapeProto.Builder shape = TensorShapeProto.newBuilder();
-        for (ModelInput.Axis axis : axes) {
+        for (Port.Axis axis : axes) {
             TensorShapeProto.Dimension.Builder dimension = shape.addDimBuilder();
             if (!axis.isFree()) {
                 dimension.setDimValue(axis.size());

@@ -26,43 +26,40 @@ import onnx.Onnx.ValueInfoProto;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 
-/**
- * What must be known of an ONNX file before an engine loads it.
- *
- * @param sha256 the digest of the file, followed by any files of external weights
- * @param ownPrecisions number formats other than f32 that the file prescribes for its arithmetic
- */
-record OnnxModel(Path file, String sha256, ModelInput input, List<String> outputNames, List<String> ownPrecisions) {
+/** Reads an ONNX file. */
+final class OnnxModel {
     /** Protobuf's limit. Larger models keep their weights in other files. */
     private static final long MAX_BYTES = Integer.MAX_VALUE;
 
     private static final int GIT_LFS_POINTER_BYTES = 1024;
     private static final Pattern QUANTIZED_OPERATOR = Pattern.compile("(?i)quantize|^QLinear|Integer|NBits");
 
-    /** @throws BadInputException if the file is missing, damaged, or of a kind that cannot be timed */
-    static OnnxModel read(Path file) {
-        MessageDigest digest = DigestUtils.getSha256Digest();
-        GraphProto graph = parse(file, digest).getGraph();
-        readWeightFiles(file, graph, digest);
-        graph.getOutputList().forEach(output -> checkFloat32(file, "output", output));
-        return new OnnxModel(
-                file,
-                HexFormat.of().formatHex(digest.digest()),
-                input(file, graph),
-                graph.getOutputList().stream().map(ValueInfoProto::getName).toList(),
-                ownPrecisions(graph));
-    }
+private static final Pattern SIZE_FOLLOWS_DATA = Pattern.compile("^(NonZero|NonMaxSuppression|Unique|Compress|Loop)$");
 
-    private static ModelProto parse(Path file, MessageDigest digest) {
-        if (!Files.isRegularFile(file)) {
-            String problem = Files.isDirectory(file) ? "is a folder" : "does not exist";
-            throw refusal(file, problem + ". Give the path of an ONNX file, or " + MetricGan.NAME + ".");
-        }
-        if (!Files.isReadable(file)) {
-            throw refusal(file, "cannot be read. Check its permissions.");
-        }
+private OnnxModel() {}
+
+static ModelFile read(Path file) {
+ MessageDigest digest = DigestUtils.getSha256Digest();
+ ModelProto model = parse(file, digest);
+ GraphProto graph = model.getGraph();
+ readWeightFiles(file, graph, digest);
+ return new ModelFile(file, "ONNX, opset " + opsets(model), HexFormat.of().formatHex(digest.digest()), OnnxPorts.inputs(graph),
+   graph.getOutputList().stream().map(OnnxPorts::port).toList(), ownPrecisions(graph), OnnxPorts.tableRows(graph),
+   nodes(graph).map(NodeProto::getOpType).anyMatch(SIZE_FOLLOWS_DATA.asPredicate()));
+}
+
+private static String opsets(ModelProto model) {
+ return model.getOpsetImportList().stream().map(set -> (set.getDomain() + " " + set.getVersion()).strip()).distinct().sorted().collect(joining(", "));
+}
+
+/** With those in the bodies of branches and loops. */
+private static Stream<NodeProto> nodes(GraphProto graph) {
+ return graph.getNodeList().stream().flatMap(node -> Stream.concat(Stream.of(node), node.getAttributeList().stream().filter(AttributeProto::hasG).flatMap(body -> nodes(body.getG()))));
+}
+
+private static ModelProto parse(Path file, MessageDigest digest) {
         if (file.toFile().length() > MAX_BYTES) {
-            throw refusal(file, "is over ONNX's limit of 2 GiB. Export it with its weights as external data.");
+            throw ModelFile.refusal(file, "is over ONNX's limit of 2 GiB. Export it with its weights as external data.");
         }
         try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
             ModelProto model = ModelProto.parseFrom(in);
@@ -74,14 +71,14 @@ record OnnxModel(Path file, String sha256, ModelInput input, List<String> output
         } catch (IOException e) {
             throw damaged(file);
         } catch (OutOfMemoryError e) {
-            throw refusal(file, "does not fit in the Java heap. Start java with a larger -Xmx.");
+            throw ModelFile.refusal(file, "does not fit in the Java heap. Start java with a larger -Xmx.");
         }
     }
 
     private static BadInputException damaged(Path file) {
         return isGitLfsPointer(file)
-                ? refusal(file, "is a Git LFS pointer, not the model itself. Run 'git lfs pull'.")
-                : refusal(file, "is truncated or is not an ONNX file. Copy or export it again.");
+                ? ModelFile.refusal(file, "is a Git LFS pointer, not the model itself. Run 'git lfs pull'.")
+                : ModelFile.refusal(file, "is truncated or is not an ONNX file. Copy or export it again.");
     }
 
     private static boolean isGitLfsPointer(Path file) {
@@ -93,10 +90,10 @@ record OnnxModel(Path file, String sha256, ModelInput input, List<String> output
         }
     }
 
-    /** Checks that each file of external weights is there and long enough, and adds it to the digest. */
+    
     private static void readWeightFiles(Path file, GraphProto graph, MessageDigest digest) {
         Map<String, Long> sizes = new TreeMap<>();
-        for (TensorProto weights : graph.getInitializerList()) {
+        for (TensorProto weights : constants(graph).toList()) {
             Map<String, String> where = new HashMap<>();
             weights.getExternalDataList().forEach(entry -> where.put(entry.getKey(), entry.getValue()));
             if (where.containsKey("location")) {
@@ -106,52 +103,16 @@ record OnnxModel(Path file, String sha256, ModelInput input, List<String> output
                         Math::max);
             }
         }
-        sizes.forEach((name, size) -> {
-            File weights = new File(file.toFile().getParentFile(), name);
-            if (!weights.isFile()) {
-                throw refusal(file, "keeps weights in " + name + ", which is missing. Put it beside the model.");
-            }
-            if (weights.length() < size) {
-                throw refusal(file, "keeps weights in " + name + ", which is truncated. Copy or export it again.");
-            }
-            try {
-                DigestUtils.updateDigest(digest, weights);
-            } catch (IOException e) {
-                throw refusal(file, "keeps weights in " + name + ", which cannot be read. Check its permissions.");
-            }
-        });
-    }
+sizes.forEach((name, size) -> ModelFile.addWeights(file, name, size, digest));
+}
 
-    private static ModelInput input(Path file, GraphProto graph) {
-        // Older exporters list the weights as inputs too.
-        Set<String> weights =
-                graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
-        List<ValueInfoProto> inputs = graph.getInputList().stream()
-                .filter(input -> !weights.contains(input.getName()))
-                .toList();
-        if (inputs.size() != 1) {
-            throw unsupported(file, "has " + inputs.size() + " inputs");
-        }
-        ValueInfoProto input = inputs.get(0);
-        checkFloat32(file, "input", input);
-        List<ModelInput.Axis> axes = input.getType().getTensorType().getShape().getDimList().stream()
-                .map(axis -> new ModelInput.Axis(axis.getDimValue(), axis.getDimParam()))
-                .toList();
-        if (axes.size() < 2) {
-            throw unsupported(file, "declares fewer than two axes for its input '" + input.getName() + "'");
-        }
-        return new ModelInput(input.getName(), axes);
-    }
+    private static Stream<TensorProto> constants(GraphProto graph) {
+ Stream<TensorProto> inNodes = nodes(graph).flatMap(node -> node.getAttributeList().stream()).flatMap(attribute -> Stream.concat(Stream.of(attribute.getT()), attribute.getG().getInitializerList().stream()));
+ return Stream.concat(graph.getInitializerList().stream(), inNodes);
+}
 
-    private static void checkFloat32(Path file, String role, ValueInfoProto value) {
-        if (value.getType().getTensorType().getElemType() != DataType.FLOAT_VALUE) {
-            throw unsupported(file, "has an " + role + " '" + value.getName() + "' that is not a float32 tensor");
-        }
-    }
-
-    private static List<String> ownPrecisions(GraphProto graph) {
-        Set<Integer> types = graph.getInitializerList().stream()
-                .map(TensorProto::getDataType)
+private static List<String> ownPrecisions(GraphProto graph) {
+        Set<Integer> types = Stream.concat(constants(graph).map(TensorProto::getDataType), graph.getInputList().stream().map(input -> input.getType().getTensorType().getElemType()))
                 .collect(Collectors.toSet());
         List<String> found = new ArrayList<>();
         if (types.contains(DataType.FLOAT16_VALUE)) {
@@ -160,17 +121,10 @@ record OnnxModel(Path file, String sha256, ModelInput input, List<String> output
         if (types.contains(DataType.BFLOAT16_VALUE)) {
             found.add("bf16");
         }
-        if (graph.getNodeList().stream().map(NodeProto::getOpType).anyMatch(QUANTIZED_OPERATOR.asPredicate())) {
+        if (nodes(graph).map(NodeProto::getOpType).anyMatch(QUANTIZED_OPERATOR.asPredicate())) {
             found.add("quantized");
         }
         return List.copyOf(found);
     }
 
-    private static BadInputException unsupported(Path file, String problem) {
-        return refusal(file, problem + ". Export it with one float32 input, batch axis first, and float32 outputs.");
-    }
-
-    private static BadInputException refusal(Path file, String problem) {
-        return new BadInputException("The model " + file + " " + problem);
-    }
 }

@@ -1,27 +1,19 @@
 package dev.tensormark.workload.inference;
 
-import ai.onnxruntime.OnnxTensor;
-import ai.onnxruntime.OrtEnvironment;
-import ai.onnxruntime.OrtException;
-import ai.onnxruntime.OrtLoggingLevel;
-import ai.onnxruntime.OrtSession;
-import dev.tensormark.device.Host;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.WorkloadException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.apache.commons.lang3.SystemUtils;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-
-/** ONNX Runtime's CPU provider. */
+import ai.onnxruntime.OrtProvider;
+import ai.onnxruntime.providers.OrtCUDAProviderOptions;
+/** ONNX Runtime's CPU provider, and its CUDA provider in a jar that has it. */
 final class OnnxRuntimeEngine implements Engine {
     private static final String NAME = EngineName.ONNXRUNTIME.toString();
+    private static final String CUDA = "cuda";
+    private static final Pattern NOISE = Pattern.compile("Error code - \\w+ - message: |/onnxruntime_src/\\S+:\\d+ .*?\\)( const)? ");
 
     static boolean supports(Precision precision) {
         return precision == Precision.F32 || precision == Precision.AUTO;
+    }
+
+    static String reason(OrtException failure) {
+        return StringUtils.normalizeSpace(NOISE.matcher(String.valueOf(failure.getMessage())).replaceAll(""));
     }
 
     @Override
@@ -32,72 +24,82 @@ final class OnnxRuntimeEngine implements Engine {
     @Override
     public List<EngineDevice> devices() {
         try {
+            String version = version();
+            String noCuda = UnavailableException.reasonFrom(OnnxRuntimeEngine::checkCuda);
             return List.of(
-                    new EngineDevice(NAME, version(), InferenceCase.CPU, true, Host.cpuName()),
-                    new EngineDevice(NAME, version(), "cuda", false, "This jar holds ONNX Runtime's CPU build only."));
+                    new EngineDevice(NAME, version, InferenceCase.CPU, true, Host.cpuName()),
+                    new EngineDevice(NAME, version, CUDA, noCuda == null, noCuda == null ? Cuda.deviceName() : noCuda));
         } catch (UnavailableException e) {
             return List.of(new EngineDevice(NAME, null, InferenceCase.CPU, false, String.valueOf(e.getMessage())));
         }
     }
 
-    /** The model's outputs from a plain call, with none of the tuning that the timed path has. */
-    List<Tensor> reference(OnnxModel model, Tensor input, int threads) {
+    /** The model's outputs from a plain call on the CPU, with none of the tuning that the timed path has. */
+    Map<Integer, Tensor> reference(ModelFile model, List<Tensor> inputs, int threads) {
         OrtEnvironment environment = environment();
         try (OrtSession.SessionOptions options = options(threads);
-                OrtSession session = environment.createSession(model.file().toString(), options);
-                OnnxTensor bound = bind(input);
-                OrtSession.Result result = session.run(Map.of(model.input().name(), bound))) {
-            List<Tensor> outputs = new ArrayList<>();
-            for (String name : model.outputNames()) {
-                OnnxTensor output = (OnnxTensor) result.get(name).orElseThrow();
-                Tensor copy = Tensor.allocate(Shape.of(output.getInfo().getShape()));
-                copy.values().duplicate().put(output.getFloatBuffer());
-                outputs.add(copy);
-            }
-            return outputs;
+                Session session = new OnnxRuntimeSession(
+                        environment.createSession(model.file().toString(), options), onCpu(threads, ShapeMode.DYNAMIC), model, inputs, Map.of())) {
+            return session.runAndRead();
         } catch (OrtException e) {
-            throw failure("compute the reference output", e);
+            throw new UnavailableException("ONNX Runtime could not load the model: " + reason(e));
         }
     }
 
     @Override
-    public Session open(OnnxModel model, InferenceCase settings, Tensor input, List<Tensor> outputs) {
+    public Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
         OrtEnvironment environment = environment();
-        int threads = settings.threadCount();
-        try (OrtSession.SessionOptions options = options(threads)) {
-            ShapeMode shapes = settings.shapes() == ShapeMode.STATIC
-                    ? fixAxes(options, model.input(), input.shape())
-                    : ShapeMode.DYNAMIC;
-            BoundSession session =
-                    new BoundSession(environment.createSession(model.file().toString(), options), threads, shapes);
-            try {
-                session.inputs.put(model.input().name(), bind(input));
-                for (int i = 0; i < outputs.size(); i++) {
-                    session.outputs.put(model.outputNames().get(i), bind(outputs.get(i)));
-                }
-                return session;
-            } catch (OrtException e) {
-                session.close();
-                throw e;
+        try (OrtSession.SessionOptions options = options(settings.threadCount())) {
+            ShapeMode shapes = settings.shapes() == ShapeMode.STATIC ? fixAxes(options, model.inputs(), inputs) : ShapeMode.DYNAMIC;
+            Placement placement = onCpu(settings.threadCount(), shapes);
+            if (settings.device().equals(CUDA)) {
+                useOnlyCuda(options);
+                placement = new Placement(CUDA, Cuda.deviceName(), Precision.F32.toString(), null, shapes);
             }
+            return new OnnxRuntimeSession(environment.createSession(model.file().toString(), options), placement, model, inputs, outputs);
         } catch (OrtException e) {
-            throw failure("load the model", e);
+            throw new WorkloadException("ONNX Runtime could not load the model: " + reason(e));
         }
     }
 
+    private static Placement onCpu(int threads, ShapeMode shapes) {
+        return new Placement(InferenceCase.CPU, Host.cpuName(), Precision.F32.toString(), threads, shapes);
+    }
+
+    private static void checkCuda() {
+        if (!OrtEnvironment.getAvailableProviders().contains(OrtProvider.CUDA)) {
+            throw new UnavailableException("This jar holds ONNX Runtime's CPU build only. Build it with -Pgpu.");
+        }
+        Cuda.deviceName();
+        try (OrtSession.SessionOptions options = options(1)) {
+            useOnlyCuda(options);
+        } catch (OrtException e) {
+            throw new UnavailableException("ONNX Runtime's CUDA provider did not load; it needs the CUDA and cuDNN libraries. " + reason(e));
+        }
+    }
+
+    /** Left alone, it would quietly run some operators on the CPU, and multiply f32 values at a lower precision. */
+    private static void useOnlyCuda(OrtSession.SessionOptions options) throws OrtException {
+        try (OrtCUDAProviderOptions cuda = new OrtCUDAProviderOptions(0)) {
+            cuda.add("use_tf32", "0");
+            options.addCUDA(cuda);
+        }
+        options.addConfigEntry("session.disable_cpu_ep_fallback", "1");
+    }
+
     /** ONNX Runtime fixes axes by name, so a model with an unnamed free axis stays dynamic. */
-    private static ShapeMode fixAxes(OrtSession.SessionOptions options, ModelInput declared, Shape shape)
-            throws OrtException {
-        ShapeMode achieved = ShapeMode.STATIC;
-        for (int i = 0; i < declared.axes().size(); i++) {
-            ModelInput.Axis axis = declared.axes().get(i);
-            if (axis.isFree() && axis.name().isEmpty()) {
-                achieved = ShapeMode.DYNAMIC;
-            } else if (axis.isFree()) {
-                options.setSymbolicDimensionValue(axis.name(), shape.sizes().get(i));
+    private static ShapeMode fixAxes(OrtSession.SessionOptions options, List<Port> ports, List<Tensor> inputs) throws OrtException {
+        boolean allFixed = true;
+        for (int i = 0; i < ports.size(); i++) {
+            List<Port.Axis> axes = ports.get(i).axes();
+            allFixed &= axes != null && axes.stream().allMatch(axis -> !axis.isFree() || axis.isNamed());
+            for (int axis = 0; axes != null && axis < axes.size(); axis++) {
+                if (axes.get(axis).isNamed()) {
+                    options.setSymbolicDimensionValue(axes.get(axis).name(), inputs.get(i).shape().sizes().get(axis));
+                }
             }
         }
-        return achieved;
+        return allFixed ? ShapeMode.STATIC : ShapeMode.DYNAMIC;
     }
 
     private static OrtSession.SessionOptions options(int threads) throws OrtException {
@@ -105,11 +107,6 @@ final class OnnxRuntimeEngine implements Engine {
         options.setIntraOpNumThreads(threads);
         options.setInterOpNumThreads(1);
         return options;
-    }
-
-    private static OnnxTensor bind(Tensor tensor) throws OrtException {
-        return OnnxTensor.createTensor(
-                environment(), tensor.values(), tensor.shape().toArray());
     }
 
     private static OrtEnvironment environment() {
@@ -122,56 +119,6 @@ final class OnnxRuntimeEngine implements Engine {
         } catch (LinkageError | OrtException e) {
             throw new UnavailableException("ONNX Runtime's native library cannot be loaded on " + SystemUtils.OS_NAME
                     + " " + SystemUtils.OS_ARCH + ": " + ExceptionUtils.getRootCauseMessage(e));
-        }
-    }
-
-    private static WorkloadException failure(String action, OrtException cause) {
-        return new WorkloadException("ONNX Runtime could not " + action + ": " + cause.getMessage());
-    }
-
-    /** Owns the native session and the tensors that wrap the caller's buffers. */
-    private static final class BoundSession implements Session {
-        private final OrtSession session;
-        private final int threads;
-        private final ShapeMode shapes;
-        private final Map<String, OnnxTensor> inputs = new LinkedHashMap<>();
-        private final Map<String, OnnxTensor> outputs = new LinkedHashMap<>();
-        private boolean closed;
-
-        BoundSession(OrtSession session, int threads, ShapeMode shapes) {
-            this.session = session;
-            this.threads = threads;
-            this.shapes = shapes;
-        }
-
-        @Override
-        public void run() {
-            try {
-                session.run(inputs, outputs).close();
-            } catch (OrtException e) {
-                throw failure("run the model", e);
-            }
-        }
-
-        @Override
-        public Placement placement() {
-            // No other provider is registered, so there is nothing to fall back to or from.
-            return new Placement(InferenceCase.CPU, Host.cpuName(), Precision.F32.toString(), threads, shapes);
-        }
-
-        @Override
-        public void close() {
-            if (closed) {
-                return;
-            }
-            closed = true;
-            inputs.values().forEach(OnnxTensor::close);
-            outputs.values().forEach(OnnxTensor::close);
-            try {
-                session.close();
-            } catch (OrtException e) {
-                throw failure("close the model", e);
-            }
         }
     }
 }

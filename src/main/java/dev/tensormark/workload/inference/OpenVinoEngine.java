@@ -54,10 +54,10 @@ final class OpenVinoEngine implements Engine {
     }
 
     @Override
-    public Session open(OnnxModel model, InferenceCase settings, Tensor input, List<Tensor> outputs) {
+    public Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
         BoundSession session = new BoundSession(OpenVinoCore.create(), settings);
         try {
-            session.bind(model, input, outputs);
+            session.bind(model, inputs, outputs);
             return session;
         } catch (RuntimeException e) {
             session.close();
@@ -69,14 +69,14 @@ final class OpenVinoEngine implements Engine {
     private static final class BoundSession implements Session {
         private final OpenVinoCore core;
         private final InferenceCase settings;
-        private @Nullable CompiledModel compiled;
+        private @Nullable CompiledModel compiled; private int outputCount;
 
         BoundSession(OpenVinoCore core, InferenceCase settings) {
             this.core = core;
             this.settings = settings;
         }
 
-        void bind(OnnxModel model, Tensor input, List<Tensor> outputs) {
+        void bind(ModelFile model, List<Tensor> inputs, Map<Integer, Tensor> outputs) { outputCount = model.outputs().size();
             Map<String, String> properties = new LinkedHashMap<>();
             properties.put("PERFORMANCE_HINT", "LATENCY");
             if (settings.precision() != Precision.AUTO) {
@@ -85,13 +85,30 @@ final class OpenVinoEngine implements Engine {
             if (onCpu()) {
                 properties.put(THREADS, String.valueOf(settings.threadCount()));
             }
-            Shape fixed = settings.shapes() == ShapeMode.STATIC ? input.shape() : null;
-            compiled = core.compile(model.file(), fixed, device(), properties);
-            compiled.bindInput(0, input.shape(), input.values());
-            for (int i = 0; i < outputs.size(); i++) {
-                compiled.bindOutput(i, outputs.get(i).shape(), outputs.get(i).values());
-            }
-        }
+if (onCpu() && settings.sharesCores()) {
+ // Each model would pin its threads to the same first cores.
+ properties.put("ENABLE_CPU_PINNING", "NO");
+}
+Map<Integer, Shape> fixed = new TreeMap<>();
+for (int i = 0; i < inputs.size(); i++) { if (settings.shapes() == ShapeMode.STATIC && !model.inputs().get(i).isFixed()) { fixed.put(i, inputs.get(i).shape()); } }
+CompiledModel made = core.compile(model.file(), fixed, device(), properties);
+compiled = made;
+for (int i = 0; i < inputs.size(); i++) { made.bindInput(i, hosted(inputs.get(i))); }
+outputs.forEach((index, output) -> made.bindOutput(index, hosted(output)));
+}
+
+private static HostTensor hosted(Tensor tensor) { return new HostTensor(tensor.type().openVino, tensor.shape(), tensor.memory()); }
+
+@Override public Map<Integer, Tensor> runAndRead() {
+ run();
+ Map<Integer, Tensor> read = new TreeMap<>();
+ for (int i = 0; i < outputCount; i++) {
+  HostTensor output = requireNonNull(compiled).copyOfOutput(i);
+  ElementType type = ElementType.find(known -> known.openVino == output.elementType());
+  if (type != null) { read.put(i, new Tensor(type, output.shape(), output.memory())); }
+ }
+ return read;
+}
 
         @Override
         public void run() {

@@ -1,55 +1,67 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.WorkloadException;
-import java.util.List;
-import java.util.Locale;
-
-/** Compares an engine's outputs with the reference. */
-final class OutputCheck {
+/**
+ * How an engine's outputs compare with the reference.
+ *
+ * @param deviation the largest absolute difference over all outputs
+ * @param relative the largest difference as a share of its output's largest reference value
+ */
+record OutputCheck(Finding finding, double deviation, double relative) {
     /** Shares of the largest reference value. Rounding stays far below them; a wrong answer does not. */
     private static final double F32_TOLERANCE = 1e-3;
-
     private static final double REDUCED_TOLERANCE = 5e-2;
 
-    private OutputCheck() {}
+    /** Worst last. */
+    enum Finding {
+        UNCHECKED,
+        AGREES,
+        DIFFERS,
+        NAN;
 
-    /**
-     * The largest absolute difference over all outputs.
-     *
-     * @throws WorkloadException if an output is not finite or differs by more than its precision explains
-     */
-    static double largestDeviation(List<Tensor> reference, List<Tensor> actual, boolean fullPrecision) {
-        double largest = 0;
-        for (int i = 0; i < reference.size(); i++) {
-            largest = Math.max(largest, deviation(reference.get(i), actual.get(i), fullPrecision));
+        @Override
+        public String toString() {
+            return this == NAN ? "NaN" : Values.fold(name());
         }
-        return largest;
     }
 
-    private static double deviation(Tensor reference, Tensor actual, boolean fullPrecision) {
+    /** Both maps are by the output's index, and lack those that could not be had as tensors. */
+    static OutputCheck of(Map<Integer, Tensor> reference, Map<Integer, Tensor> actual, boolean fullPrecision) {
+        return actual.entrySet().stream()
+                .map(output -> compare(reference.get(output.getKey()), output.getValue(), fullPrecision ? F32_TOLERANCE : REDUCED_TOLERANCE))
+                .reduce(new OutputCheck(Finding.UNCHECKED, 0, 0), OutputCheck::worse);
+    }
+
+    /** @throws WorkloadException unless the outputs agree */
+    void requireAgreement() {
+        if (finding != Finding.AGREES) {
+            throw new WorkloadException(finding == Finding.NAN
+                    ? "The output holds NaN."
+                    : String.format(Locale.ROOT, "The output differs from ONNX Runtime's CPU f32 result by %.2g, which rounding does not explain.", deviation));
+        }
+    }
+
+    private static OutputCheck compare(@Nullable Tensor reference, Tensor actual, double tolerance) {
+        if (IntStream.range(0, actual.size()).anyMatch(i -> Double.isNaN(actual.get(i)))) {
+            return new OutputCheck(Finding.NAN, Double.NaN, Double.NaN);
+        }
+        if (reference == null) {
+            return new OutputCheck(Finding.UNCHECKED, 0, 0);
+        }
+        if (reference.size() != actual.size()) {
+            return new OutputCheck(Finding.DIFFERS, Double.NaN, Double.NaN);
+        }
         double deviation = 0;
-        double scale = 0;
-        for (int i = 0; i < reference.size(); i++) {
-            double expected = reference.values().get(i);
-            scale = Math.max(scale, Math.abs(expected));
-            deviation = Math.max(deviation, Math.abs(actual.values().get(i) - expected));
+        double scale = Double.MIN_NORMAL;
+        for (int i = 0, size = reference.size(); i < size; i++) {
+            double expected = reference.get(i);
+            // A masked score is minus infinity on both sides, which is no difference.
+            scale = Math.max(scale, Double.isFinite(expected) ? Math.abs(expected) : 0);
+            deviation = Math.max(deviation, actual.get(i) == expected ? 0 : Math.abs(actual.get(i) - expected));
         }
-        if (!Double.isFinite(scale)) {
-            throw new WorkloadException(
-                    "The model gives NaN or infinite values for standard normal input, so its answer cannot be checked.");
-        }
-        if (!Double.isFinite(deviation)) {
-            throw new WorkloadException(
-                    "The output holds NaN or infinite values; ONNX Runtime's CPU f32 result has none.");
-        }
-        double limit = scale * (fullPrecision ? F32_TOLERANCE : REDUCED_TOLERANCE);
-        if (deviation > limit) {
-            throw new WorkloadException(String.format(
-                    Locale.ROOT,
-                    "The output differs from ONNX Runtime's CPU f32 result by %.2g, where at most %.2g is accepted.",
-                    deviation,
-                    limit));
-        }
-        return deviation;
+        return new OutputCheck(deviation <= scale * tolerance ? Finding.AGREES : Finding.DIFFERS, deviation, deviation / scale);
+    }
+
+    private OutputCheck worse(OutputCheck other) {
+        return new OutputCheck(ObjectUtils.max(finding, other.finding), Math.max(deviation, other.deviation), Math.max(relative, other.relative));
     }
 }

@@ -2,7 +2,7 @@ package dev.tensormark.workload.inference;
 
 import dev.tensormark.workload.Values;
 
-/** The number format that an engine computes in. Inputs and outputs are float32 in all of them. */
+/** The number format that an engine computes in. Inputs and outputs keep the model's own types. */
 enum Precision {
     F32,
     BF16,

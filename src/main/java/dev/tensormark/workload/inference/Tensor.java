@@ -1,51 +1,49 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Shape;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.FloatBuffer;
-import java.util.Random;
-
-/** A float32 array in native memory, which an engine reads or writes in place. */
-record Tensor(Shape shape, FloatBuffer values) {
-    /** One gibibyte: half of what a Java buffer can address. */
-    static final long MAX_ELEMENTS = 1L << 28;
+/** An array in native memory, which an engine reads or writes in place. */
+record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
+    /** Half of what a Java buffer can address. */
+    private static final long MAX_BYTES = 1L << 30;
 
     private static final int CACHE_LINE = 64;
 
-    static Tensor allocate(Shape shape) {
-        if (shape.elements() > MAX_ELEMENTS) {
-            throw new BadInputException(tooLarge(shape));
+    static Tensor allocate(ElementType type, Shape shape) {
+        int bytes = bytesOf(type, shape);
+        try {
+            // Aligned, so that a fork's speed does not depend on where the allocator happened to put the buffer.
+            ByteBuffer memory = ByteBuffer.allocateDirect(bytes + 2 * CACHE_LINE).alignedSlice(CACHE_LINE);
+            return new Tensor(type, shape, memory.slice(0, bytes).order(ByteOrder.nativeOrder()));
+        } catch (OutOfMemoryError e) {
+            throw new BadInputException("There is no memory left for a tensor of " + shape
+                    + ". Choose a smaller batch or shape, or raise the JVM's -XX:MaxDirectMemorySize.");
         }
-        int bytes = (int) shape.elements() * Float.BYTES;
-        // Aligned, so that a fork's speed does not depend on where the allocator happened to put the buffer.
-        ByteBuffer memory = ByteBuffer.allocateDirect(bytes + 2 * CACHE_LINE).alignedSlice(CACHE_LINE);
-        return new Tensor(
-                shape, memory.limit(bytes).order(ByteOrder.nativeOrder()).asFloatBuffer());
     }
 
-    static Tensor standardNormal(Shape shape, long seed) {
-        Tensor tensor = allocate(shape);
-        Random random = new Random(seed);
-        for (int i = 0; i < tensor.size(); i++) {
-            tensor.values.put(i, (float) random.nextGaussian());
-        }
-        return tensor;
+    static Tensor copyOf(ElementType type, Shape shape, ByteBuffer source) {
+        Tensor copy = allocate(type, shape);
+        copy.memory.put(0, source, 0, copy.memory.capacity());
+        return copy;
     }
 
-    static String tooLarge(Shape shape) {
-        return "A tensor of " + shape + " is over the limit of " + MAX_ELEMENTS
-                + " values (1 GiB). Choose a smaller batch or shape.";
+    /** @throws BadInputException if that is over the limit */
+    static int bytesOf(ElementType type, Shape shape) {
+        if (shape.elements() > MAX_BYTES / type.bytes()) {
+            throw new BadInputException("A " + type + " tensor of " + shape + " is over the limit of 1 GiB. Choose a smaller batch or shape.");
+        }
+        return (int) shape.elements() * type.bytes();
     }
 
     int size() {
-        return values.capacity();
+        return memory.capacity() / type.bytes();
     }
 
-    void fill(float value) {
-        for (int i = 0; i < size(); i++) {
-            values.put(i, value);
+    double get(int index) {
+        return type.get(memory, index);
+    }
+
+    void fill(DoubleSupplier values) {
+        for (int i = 0, size = size(); i < size; i++) {
+            type.put(memory, i, values.getAsDouble());
         }
     }
 }

@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
  * built for 64-bit systems only, so {@code size_t} is a {@code long}.
  */
 interface CApi extends Library {
-    /** {@code ov_element_type_e}, as numbered since 2025.1. */
-    int F32 = 4;
-
     int ov_get_openvino_version(Version version);
 
     void ov_version_free(Version version);
@@ -37,7 +34,8 @@ interface CApi extends Library {
 
     int ov_core_read_model(Pointer core, String path, @Nullable String weightsPath, PointerByReference model);
 
-    int ov_model_reshape_single_input(Pointer model, PartialShape shape);
+    /** Takes arrays of indices and of {@code ov_partial_shape_t}. */
+int ov_model_reshape_by_port_indexes(Pointer model, Pointer indices, Pointer shapes, long count);
 
     void ov_model_free(Pointer model);
 
@@ -57,7 +55,17 @@ interface CApi extends Library {
 
     int ov_tensor_create_from_host_ptr(int type, StaticShape shape, Pointer memory, PointerByReference tensor);
 
-    void ov_tensor_free(Pointer tensor);
+    int ov_tensor_get_element_type(Pointer tensor, com.sun.jna.ptr.IntByReference type);
+
+int ov_tensor_get_size(Pointer tensor, com.sun.jna.ptr.LongByReference elements);
+
+int ov_tensor_get_byte_size(Pointer tensor, com.sun.jna.ptr.LongByReference bytes);
+
+int ov_tensor_data(Pointer tensor, PointerByReference memory);
+
+void ov_tensor_free(Pointer tensor);
+
+int ov_infer_request_get_output_tensor_by_index(Pointer request, long index, PointerByReference tensor);
 
     int ov_infer_request_set_input_tensor_by_index(Pointer request, long index, Pointer tensor);
 
@@ -86,11 +94,4 @@ interface CApi extends Library {
         public @Nullable Pointer sizes;
     }
 
-    /** {@code ov_partial_shape_t}: the rank and each size are a pair of bounds. */
-    @Structure.FieldOrder({"minRank", "maxRank", "bounds"})
-    final class PartialShape extends Structure implements Structure.ByValue {
-        public long minRank;
-        public long maxRank;
-        public @Nullable Pointer bounds;
-    }
 }

@@ -19,7 +19,7 @@ public final class CompiledModel implements AutoCloseable {
     private final Pointer model;
     private final Pointer request;
     /** OpenVINO only borrows the buffers, so they must stay reachable for as long as it may use them. */
-    private final List<FloatBuffer> borrowed = new ArrayList<>();
+    private final List<HostTensor> borrowed = new ArrayList<>();
 
     private boolean closed;
 
@@ -39,14 +39,14 @@ public final class CompiledModel implements AutoCloseable {
         return api.text("read " + key, value -> api.c.ov_compiled_model_get_property(model, key, value));
     }
 
-    /** Makes every later call read this input from a direct buffer in native byte order, without a copy. */
-    public void bindInput(int index, Shape shape, FloatBuffer values) {
-        bind(shape, values, tensor -> api.c.ov_infer_request_set_input_tensor_by_index(request, index, tensor));
+    /** Makes every later call read this input from the buffer, without a copy. */
+    public void bindInput(int index, HostTensor values) {
+        bind(values, tensor -> api.c.ov_infer_request_set_input_tensor_by_index(request, index, tensor));
     }
 
-    /** Makes every later call write this output to a direct buffer in native byte order. */
-    public void bindOutput(int index, Shape shape, FloatBuffer values) {
-        bind(shape, values, tensor -> api.c.ov_infer_request_set_output_tensor_by_index(request, index, tensor));
+    /** Makes every later call write this output to the buffer. */
+    public void bindOutput(int index, HostTensor values) {
+        bind(values, tensor -> api.c.ov_infer_request_set_output_tensor_by_index(request, index, tensor));
     }
 
     /** Runs the model and waits for it. Allocates nothing on the heap. */
@@ -55,22 +55,45 @@ public final class CompiledModel implements AutoCloseable {
         api.infer(request);
     }
 
-    private void bind(Shape shape, FloatBuffer values, ToIntFunction<Pointer> attach) {
-        checkOpen();
-        if (!values.isDirect() || values.order() != ByteOrder.nativeOrder() || values.capacity() < shape.elements()) {
-            throw new IllegalArgumentException("Needs a direct buffer in native byte order that holds " + shape + ".");
-        }
+/** The last call's output, flattened to one axis. */
+public HostTensor copyOfOutput(int index) {
+ checkOpen();
+ Pointer tensor = api.create("get an output", out -> api.c.ov_infer_request_get_output_tensor_by_index(request, index, out));
+ try {
+  com.sun.jna.ptr.IntByReference type = new com.sun.jna.ptr.IntByReference();
+  com.sun.jna.ptr.LongByReference elements = new com.sun.jna.ptr.LongByReference();
+  api.check(api.c.ov_tensor_get_element_type(tensor, type), "read an output");
+  api.check(api.c.ov_tensor_get_size(tensor, elements), "read an output");
+  ByteBuffer copy = ByteBuffer.allocateDirect(Math.toIntExact(bytesOf(tensor))).order(ByteOrder.nativeOrder());
+  if (copy.capacity() > 0) {
+   Pointer memory = api.create("read an output", out -> api.c.ov_tensor_data(tensor, out));
+   copy.put(0, memory.getByteBuffer(0, copy.capacity()), 0, copy.capacity());
+  }
+  return new HostTensor(type.getValue(), Shape.of(elements.getValue()), copy);
+ } finally { api.c.ov_tensor_free(tensor); }
+}
+
+private long bytesOf(Pointer tensor) {
+ com.sun.jna.ptr.LongByReference bytes = new com.sun.jna.ptr.LongByReference();
+ api.check(api.c.ov_tensor_get_byte_size(tensor, bytes), "read a tensor's size");
+ return bytes.getValue();
+}
+
+private void bind(HostTensor values, ToIntFunction<Pointer> attach) {
+ checkOpen();
+ Shape shape = values.shape();
         Pointer tensor;
         try (Memory sizes = NativeApi.copyOf(shape.toArray())) {
             CApi.StaticShape nativeShape = new CApi.StaticShape();
             nativeShape.rank = shape.sizes().size();
             nativeShape.sizes = sizes;
-            Pointer memory = Native.getDirectBufferPointer(values);
+            Pointer memory = Native.getDirectBufferPointer(values.memory());
             tensor = api.create(
-                    "wrap a buffer", out -> api.c.ov_tensor_create_from_host_ptr(CApi.F32, nativeShape, memory, out));
+                    "wrap a buffer", out -> api.c.ov_tensor_create_from_host_ptr(values.elementType(), nativeShape, memory, out));
         }
         try {
-            api.check(attach.applyAsInt(tensor), "bind a buffer of " + shape);
+            if (bytesOf(tensor) != values.memory().capacity()) { throw new IllegalArgumentException("The buffer is not the size of a tensor of " + shape + "."); }
+api.check(attach.applyAsInt(tensor), "bind a buffer of " + shape);
             borrowed.add(values);
         } finally {
             // The request keeps its own reference to the tensor.

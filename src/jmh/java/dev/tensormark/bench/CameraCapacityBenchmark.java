@@ -1,0 +1,54 @@
+package dev.tensormark.bench;
+
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Measurement;
+/** How long it takes to serve a number of cameras whose windows arrive together. The capacity command searches with it. */
+@CheckedBy(CameraPreflight.class)
+@BenchmarkMode(Mode.SampleTime)
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+@Warmup(iterations = 1, time = 1)
+@Measurement(iterations = 2, time = 5)
+@Fork(3)
+public class CameraCapacityBenchmark {
+    @Benchmark
+    public CameraServer.Round serve(Cameras box) {
+        return box.server.serve();
+    }
+
+    @State(Scope.Benchmark)
+    public static class Cameras extends ModelParams {
+        @Param("14")
+        String cameras;
+
+        @Param("1")
+        String streams;
+
+        @Param("0")
+        String periodMillis;
+
+        CameraServer server;
+
+        @Setup
+        public void loadAndCheck(BenchmarkParams run) {
+            server = CameraServer.start(OneCaller.params(run));
+            FixtureFacts.publish(server.facts());
+        }
+
+        @PerInvocation("The wait for the next windows is no part of serving them.")
+        @Setup(Level.Invocation)
+        public void awaitWindows() {
+            server.awaitWindows();
+        }
+
+        /** JMH's clock starts when a round does, which after an overrun is later than its windows were due. */
+        @TearDown
+        public void publishWaits() {
+            if (Boolean.getBoolean(Capacity.PUBLISH_WAITS)) {
+                FixtureFacts.publish(Map.of(Capacity.WAITS, server.pacedRounds().stream()
+                        .map(round -> round.lastSeconds() + "/" + round.meanSeconds())
+                        .collect(joining(" "))));
+            }
+            server.close();
+        }
+    }
+}

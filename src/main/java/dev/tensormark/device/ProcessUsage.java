@@ -1,0 +1,31 @@
+package dev.tensormark.device;
+
+/** What this whole process uses, the JVM and native threads included. */
+public final class ProcessUsage {
+    private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
+
+    private ProcessUsage() {}
+
+    public static Optional<Duration> cpuTime() {
+        return ProcessHandle.current().info().totalCpuDuration();
+    }
+
+    /** Makes {@link #peakResidentBytes} count from now on, and tells whether the system could. Only Linux can. */
+    public static boolean resetPeak() {
+        try {
+            Files.writeString(Path.of("/proc/self/clear_refs"), "5", StandardOpenOption.WRITE);
+            return true;
+        } catch (IOException notLinux) {
+            return false;
+        }
+    }
+
+    public static OptionalLong peakResidentBytes() {
+        try {
+            Matcher peak = PEAK.matcher(Files.readString(Path.of("/proc/self/status")));
+            return peak.find() ? OptionalLong.of(Long.parseLong(peak.group(1)) << 10) : OptionalLong.empty();
+        } catch (IOException notLinux) {
+            return OptionalLong.empty();
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package dev.tensormark.workload.inference;
+
+/** Written on first use, once a process, so that engines load it from disk as they would a user's model. */
+final class BuiltInModel {
+    static final Path FILE = write();
+
+    private BuiltInModel() {}
+
+    private static Path write() {
+        try {
+            Path file = Files.createTempFile(MetricGan.NAME, ".onnx");
+            file.toFile().deleteOnExit();
+            return Files.write(file, MetricGan.toOnnx());
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot write the built-in model to the temporary folder", e);
+        }
+    }
+}

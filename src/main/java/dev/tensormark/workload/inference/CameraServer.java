@@ -1,0 +1,105 @@
+package dev.tensormark.workload.inference;
+
+import java.util.concurrent.atomic.DoubleAdder;
+/**
+ * Serves cameras whose windows all arrive at the same moment. Each stream takes the next batch of waiting windows until
+ * none is left; the last batch costs as much as a full one. The caller's thread is the first stream.
+ */
+public final class CameraServer implements AutoCloseable {
+    private static final int WARM_UP_CALLS = 3;
+
+    /** A sleeping thread wakes late, so the last moment before a window is due is spent awake. */
+    private static final long AWAKE_NANOS = 300_000;
+
+    private final CameraCase settings;
+    private final List<Inference> streams;
+    private final Map<String, Object> facts;
+    private final ExecutorService helpers;
+    private final AtomicInteger nextCamera = new AtomicInteger();
+    private final DoubleAdder waitedNanos = new DoubleAdder();
+    private final List<Round> rounds = new ArrayList<>();
+    private long due;
+
+    /** How long the last camera and the average camera waited for a result, from when their windows were due. */
+    public record Round(double lastSeconds, double meanSeconds) {}
+
+    private CameraServer(CameraCase settings, List<Inference> streams, Map<String, Object> facts) {
+        this.settings = settings;
+        this.streams = streams;
+        this.facts = facts;
+        helpers = Executors.newFixedThreadPool(Math.max(1, streams.size() - 1));
+        due = System.nanoTime();
+    }
+
+    /** Loads, checks and warms up a model for each stream. It throws as {@link Inference} does. */
+    public static CameraServer start(Map<String, String> params) {
+        CameraCase settings = CameraCase.parse(params);
+        List<Inference> streams = new ArrayList<>(List.of(Inference.prepare(params)));
+        try {
+            while (streams.size() < settings.streams()) {
+                streams.add(streams.get(0).sibling());
+            }
+            Map<String, Object> facts = Map.of();
+            for (Inference stream : streams) {
+                stream.load();
+                facts = stream.check();
+                IntStream.range(0, WARM_UP_CALLS).forEach(call -> stream.call());
+            }
+            return new CameraServer(settings, streams, facts);
+        } catch (RuntimeException e) {
+            streams.forEach(Inference::close);
+            throw e;
+        }
+    }
+
+    /** Sleeps until the next windows are due. After a round that overran, they are due already, and have been waiting. */
+    public void awaitWindows() {
+        due = settings.periodMillis() == 0 ? System.nanoTime() : due + TimeUnit.MILLISECONDS.toNanos(settings.periodMillis());
+        for (long left = due - System.nanoTime(); left > 0; left = due - System.nanoTime()) {
+            LockSupport.parkNanos(left - AWAKE_NANOS);
+        }
+    }
+
+    /** Gives every camera its result. */
+    public Round serve() {
+        nextCamera.set(0);
+        CompletableFuture<?> others = CompletableFuture.allOf(streams.stream()
+                .skip(1)
+                .map(stream -> CompletableFuture.runAsync(() -> drain(stream), helpers))
+                .toArray(CompletableFuture<?>[]::new));
+        try {
+            drain(streams.get(0));
+        } finally {
+            others.join();
+        }
+        Round round = new Round((System.nanoTime() - due) / 1e9, waitedNanos.sumThenReset() / settings.cameras() / 1e9);
+        if (settings.periodMillis() > 0) {
+            rounds.add(round);
+        }
+        return round;
+    }
+
+    /** Every round so far, if there is a period. */
+    public List<Round> pacedRounds() {
+        return List.copyOf(rounds);
+    }
+
+    /** As {@link Inference#check} gives them. */
+    public Map<String, Object> facts() {
+        return facts;
+    }
+
+    @Override
+    public void close() {
+        helpers.shutdown();
+        streams.forEach(Inference::close);
+    }
+
+    private void drain(Inference stream) {
+        int batch = stream.batch();
+        for (int first = nextCamera.getAndAdd(batch); first < settings.cameras(); first = nextCamera.getAndAdd(batch)) {
+            stream.call();
+            waitedNanos.add((double) (System.nanoTime() - due) * Math.min(batch, settings.cameras() - first));
+        }
+    }
+}

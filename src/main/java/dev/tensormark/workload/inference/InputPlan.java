@@ -1,0 +1,60 @@
+package dev.tensormark.workload.inference;
+
+/**
+ * What each input of a model gets.
+ *
+ * @param settings with the batch and shape that will run
+ * @param sha256 the digest of the user's .npy files, or null if there are none
+ */
+record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nullable String> sha256) {
+    private static final long SEED = 14;
+
+    record Input(Port port, Shape shape, Fill fill) {
+        ElementType type() {
+            return requireNonNull(port.type());
+        }
+    }
+
+    /** @throws BadInputException if the parameters do not fit the model, or leave a size open */
+    static InputPlan of(List<Port> ports, Map<String, Long> tableRows, InferenceCase settings, int usualBatch) {
+        checkTypes(ports);
+        InputSettings given = InputSettings.parse(settings.inputs(), ports);
+        InputSizes sizes = new InputSizes(ports, settings, given, usualBatch);
+        List<Shape> shapes = sizes.shapes();
+        List<Input> inputs = IntStream.range(0, ports.size())
+                .mapToObj(i -> {
+                    Port port = ports.get(i);
+                    Fill usual = Fill.usual(port, tableRows.get(port.name()), sizes.length());
+                    return new Input(port, shapes.get(i), given.fills().getOrDefault(port.name(), usual));
+                })
+                .toList();
+        inputs.forEach(input -> Tensor.bytesOf(input.type(), input.shape));
+        return new InputPlan(settings.sized(sizes.batch(), sizes.row()), inputs, given::sha256);
+    }
+
+    static void checkTypes(List<Port> ports) {
+        if (ports.isEmpty()) {
+            throw new BadInputException("The model has no inputs, so an engine could work its answer out once. Export it with an input.");
+        }
+        for (Port port : ports) {
+            if (port.type() == null) {
+                throw new BadInputException("The model's input '" + port.name() + "' is " + port.typeName()
+                        + ". Export it with tensors of these types: " + StringUtils.join(ElementType.values(), ", ") + ".");
+            }
+        }
+    }
+
+    List<Tensor> makeTensors() {
+        List<Tensor> tensors = new ArrayList<>();
+        for (Input input : inputs) {
+            Tensor tensor = Tensor.allocate(input.type(), input.shape);
+            input.fill.writeTo(tensor, SEED + tensors.size());
+            tensors.add(tensor);
+        }
+        return tensors;
+    }
+
+    String describe() {
+        return inputs.stream().map(input -> input.port.name() + " " + InferenceCase.spell(input.shape) + ", " + input.fill).collect(joining("; "));
+    }
+}

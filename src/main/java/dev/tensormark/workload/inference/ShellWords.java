@@ -1,0 +1,14 @@
+package dev.tensormark.workload.inference;
+
+/** Parameters as a user would type them into a POSIX shell. */
+final class ShellWords {
+    private ShellWords() {}
+
+    static String options(Map<String, String> params) {
+        return params.entrySet().stream().map(param -> "-p " + quote(param.getKey() + "=" + param.getValue())).collect(joining(" "));
+    }
+
+    private static String quote(String word) {
+        return word.matches("[\\w=./:+@%-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}
