@@ -1,7 +1,29 @@
 package dev.tensormark.bench;
 
-import org.openjdk.jmh.annotations.Scope;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.run.Capacity;
+import dev.tensormark.run.FixtureFacts;
+import dev.tensormark.workload.CheckedBy;
+import dev.tensormark.workload.inference.CameraPreflight;
+import dev.tensormark.workload.inference.CameraServer;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.BenchmarkParams;
+
 /** How long it takes to serve a number of cameras whose windows arrive together. The capacity command searches with it. */
 @CheckedBy(CameraPreflight.class)
 @BenchmarkMode(Mode.SampleTime)
@@ -44,9 +66,11 @@ public class CameraCapacityBenchmark {
         @TearDown
         public void publishWaits() {
             if (Boolean.getBoolean(Capacity.PUBLISH_WAITS)) {
-                FixtureFacts.publish(Map.of(Capacity.WAITS, server.pacedRounds().stream()
-                        .map(round -> round.lastSeconds() + "/" + round.meanSeconds())
-                        .collect(joining(" "))));
+                FixtureFacts.publish(Map.of(
+                        Capacity.WAITS,
+                        server.pacedRounds().stream()
+                                .map(round -> round.lastSeconds() + "/" + round.meanSeconds())
+                                .collect(joining(" "))));
             }
             server.close();
         }

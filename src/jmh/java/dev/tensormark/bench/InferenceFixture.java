@@ -1,6 +1,15 @@
 package dev.tensormark.bench;
 
+import dev.tensormark.device.ProcessUsage;
+import dev.tensormark.run.FixtureFacts;
+import dev.tensormark.workload.inference.Inference;
+import java.util.Map;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.BenchmarkParams;
+
 /** An inference case's model, loaded and checked. */
 @State(Scope.Benchmark)
 public class InferenceFixture extends ModelParams {
@@ -19,7 +28,8 @@ public class InferenceFixture extends ModelParams {
     @TearDown
     public void close() {
         if (peakIsKnown) {
-            ProcessUsage.peakResidentBytes().ifPresent(bytes -> FixtureFacts.publish(Map.of("maxResidentBytes", bytes)));
+            ProcessUsage.peakResidentBytes()
+                    .ifPresent(bytes -> FixtureFacts.publish(Map.of("maxResidentBytes", bytes)));
         }
         inference.close();
     }

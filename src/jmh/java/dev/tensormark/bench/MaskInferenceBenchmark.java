@@ -1,9 +1,12 @@
 package dev.tensormark.bench;
 
+import dev.tensormark.device.ProcessUsage;
+import dev.tensormark.run.FixtureFacts;
 import dev.tensormark.workload.CheckedBy;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.InferencePreflight;
-import java.nio.FloatBuffer;
+import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -17,6 +20,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.IterationParams;
 
 /** How long a mask model takes for one batch, in which each row is one camera's audio. */
 @CheckedBy(InferencePreflight.class)
@@ -48,23 +52,34 @@ public class MaskInferenceBenchmark {
     public static class Warm {
         private static final int WARM_UP_CALLS = 10;
 
-Inference inference; long callsBefore; Duration cpuBefore = Duration.ZERO;
+        Inference inference;
+        long callsBefore;
+        Duration cpuBefore = Duration.ZERO;
 
         @Setup
         public void warmUp(InferenceFixture fixture) {
             inference = fixture.inference;
-            for (int i = 0; i < WARM_UP_CALLS; i++) { inference.call(); } }
+            for (int i = 0; i < WARM_UP_CALLS; i++) {
+                inference.call();
+            }
+        }
 
-/** Counts from the last warm-up iteration's end, so that the compiler's work is mostly left out. */
-@Setup(Level.Iteration)
-public void startCounting(IterationParams iteration) {
- if (iteration.getType() == org.openjdk.jmh.runner.IterationType.MEASUREMENT && callsBefore == 0) { callsBefore = inference.calls(); cpuBefore = ProcessUsage.cpuTime().orElse(Duration.ZERO); }
-}
+        /** Counts from the last warm-up iteration's end, so that the compiler's work is mostly left out. */
+        @Setup(Level.Iteration)
+        public void startCounting(IterationParams iteration) {
+            if (iteration.getType() == org.openjdk.jmh.runner.IterationType.MEASUREMENT && callsBefore == 0) {
+                callsBefore = inference.calls();
+                cpuBefore = ProcessUsage.cpuTime().orElse(Duration.ZERO);
+            }
+        }
 
-@TearDown
-public void publishCpuTime() {
- ProcessUsage.cpuTime().ifPresent(cpu -> FixtureFacts.publish(Map.of("maxCpuSecondsPerCall", cpu.minus(cpuBefore).toNanos() / 1e9 / (inference.calls() - callsBefore))));
-}
+        @TearDown
+        public void publishCpuTime() {
+            ProcessUsage.cpuTime()
+                    .ifPresent(cpu -> FixtureFacts.publish(Map.of(
+                            "maxCpuSecondsPerCall",
+                            cpu.minus(cpuBefore).toNanos() / 1e9 / (inference.calls() - callsBefore))));
+        }
     }
 
     /** Starts each shot with no model loaded. */

@@ -1,6 +1,9 @@
 package dev.tensormark.bench;
 
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+
 /** The parameters of a model on an engine. All are strings, so that a wrong value gets our message and not a parser's. */
 @State(Scope.Benchmark)
 public abstract class ModelParams {

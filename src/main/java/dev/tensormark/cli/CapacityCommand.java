@@ -1,33 +1,71 @@
 package dev.tensormark.cli;
 
-@Command(name = "capacity", description = "Find the most cameras that this machine can serve, and the setting that gets there.", sortOptions = false)
+import dev.tensormark.report.CapacityReport;
+import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.result.CapacityAnswer;
+import dev.tensormark.run.Capacity;
+import dev.tensormark.run.CapacityRequest;
+import dev.tensormark.run.Interruption;
+import dev.tensormark.run.Quantities;
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Values;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "capacity",
+        description = "Find the most cameras that this machine can serve, and the setting that gets there.",
+        sortOptions = false)
 final class CapacityCommand implements Callable<Integer> {
     private static final Duration LONGEST_PERIOD = Duration.ofHours(1);
 
     private final Terminal terminal;
 
-    @Option(names = "--budget", paramLabel = "TIME", required = true, description = "How long the last camera may wait for its result, such as 100ms.")
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            required = true,
+            description = "How long the last camera may wait for its result, such as 100ms.")
     String budget = "";
 
     @Option(names = "--period", paramLabel = "TIME", description = "Between two windows of a camera; 1s by default.")
     String period = "1s";
 
-    @Option(names = "-p", paramLabel = "NAME=V1,V2", description = "The model, shape and inputs; or the only engine, device, precision, batch, threads or streams to try.")
+    @Option(
+            names = "-p",
+            paramLabel = "NAME=V1,V2",
+            description =
+                    "The model, shape and inputs; or the only engine, device, precision, batch, threads or streams to try.")
     List<String> params = new ArrayList<>();
 
-    @Option(names = "--tolerance", paramLabel = "PERCENT", description = "How far reduced precision may move an output, against its largest value; 1%% by default.")
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT",
+            description = "How far reduced precision may move an output, against its largest value; 1%% by default.")
     String tolerance = "1%";
 
     @Option(names = "--periods", paramLabel = "N", description = "The length of the paced run; 60 by default.")
     String periods = "60";
 
     @Option(names = "--cameras", paramLabel = "N", description = "Only check whether so many fit.")
-    @Nullable String cameras;
+    @Nullable
+    String cameras;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
     String format = "text";
 
-    @Option(names = "--out", paramLabel = "DIR", description = "For the guarding profile and JMH's log; results/capacity by default.")
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "For the guarding profile and JMH's log; results/capacity by default.")
     Path out = Path.of("results", "capacity");
 
     CapacityCommand(Terminal terminal) {
@@ -51,7 +89,8 @@ final class CapacityCommand implements Callable<Integer> {
             throw new BadInputException("--period can be at most 1h.");
         }
         if (request.budget().compareTo(request.period()) > 0) {
-            terminal.warning("The budget is longer than the period. Windows would pile up, so the period is the deadline.");
+            terminal.warning(
+                    "The budget is longer than the period. Windows would pile up, so the period is the deadline.");
         }
         Optional<CapacityAnswer> answer;
         try (Interruption interruption = new Interruption()) {

@@ -27,14 +27,17 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "%nExamples:",
             "  java -jar benchmarks.jar run",
             "  java -jar benchmarks.jar run infer -p model=mask.onnx -p batch=1,8,16",
-            "  java -jar benchmarks.jar model inspect mask.onnx", "  java -jar benchmarks.jar capacity --budget 100ms -p model=mask.onnx", "  java -jar benchmarks.jar report results/latest --format markdown",
+            "  java -jar benchmarks.jar model inspect mask.onnx",
+            "  java -jar benchmarks.jar capacity --budget 100ms -p model=mask.onnx",
+            "  java -jar benchmarks.jar report results/latest --format markdown",
             "  java -jar benchmarks.jar ab --base old.jar --new target/benchmarks.jar",
             "  java -jar benchmarks.jar ab infer --vary engine=onnxruntime,openvino",
             "  java -jar benchmarks.jar MaskInference -p engine=openvino -prof gc",
             "%nExit status: 0 fine, 1 a regression or a failed or missing benchmark, 2 bad input or usage, 3 undecided under --strict."
         })
 final class Commands {
-    static final List<String> WORDS = List.of("run", "report", "compare", "ab", "capacity", "model", "devices", "setup");
+    static final List<String> WORDS =
+            List.of("run", "report", "compare", "ab", "capacity", "model", "devices", "setup");
 
     @Option(names = "--help", usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
     boolean help;
@@ -52,7 +55,8 @@ final class Commands {
                 .addSubcommand(new ReportCommand(terminal))
                 .addSubcommand(new CompareCommand(terminal))
                 .addSubcommand(new AbCommand(terminal))
-                .addSubcommand(new CapacityCommand(terminal)).addSubcommand(new ModelCommand(terminal))
+                .addSubcommand(new CapacityCommand(terminal))
+                .addSubcommand(new ModelCommand(terminal))
                 .addSubcommand(new DevicesCommand(terminal))
                 .addSubcommand(new SetupCommand(terminal));
         commands.getCommandSpec().version("Tensormark " + Provenance.version());

@@ -1,16 +1,26 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.report.Table;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.inference.MetricGan;
+import dev.tensormark.workload.inference.ModelInspection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.SystemUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "model", description = "Inspect a model, or export the built-in one.", synopsisSubcommandLabel = "COMMAND")
+@Command(
+        name = "model",
+        description = "Inspect a model, or export the built-in one.",
+        synopsisSubcommandLabel = "COMMAND")
 final class ModelCommand {
     private final Terminal terminal;
 
@@ -32,29 +42,47 @@ final class ModelCommand {
         return ExitStatus.OK;
     }
 
-@Command(name = "inspect", description = "Show a model's inputs and outputs, which engines run it, and how to benchmark it.")
-int inspect(@Parameters(paramLabel = "FILE", description = "An ONNX file, or an OpenVINO .xml file.") String file) throws IOException {
- ModelInspection model = ModelInspection.of(file);
- List<Map.Entry<String, String>> engines = List.copyOf(model.engines().entrySet());
- List<String> parts = new ArrayList<>(List.of(file + ": " + model.format() + "\n",
-   values("Inputs", model.inputs(), List.of(model.batch())), values("Outputs", model.outputs(), List.of())));
- if (!engines.isEmpty()) {
-  parts.add(new Table("Engines, on the CPU in f32", List.of(Table.Column.of("Engine", engines, Map.Entry::getKey), Table.Column.of("Result", engines, Map.Entry::getValue)), List.of()).toText());
- }
- if (model.runs()) {
-  parts.add("Benchmark it" + (model.guessed() ? ", with the sizes that you deploy in place of these" : "") + ":\n  java -jar " + jarName() + " run MaskInference " + model.options() + "\n");
- }
- terminal.result(String.join("\n", parts));
- return ExitStatus.OK;
-}
+    @Command(
+            name = "inspect",
+            description = "Show a model's inputs and outputs, which engines run it, and how to benchmark it.")
+    int inspect(@Parameters(paramLabel = "FILE", description = "An ONNX file, or an OpenVINO .xml file.") String file)
+            throws IOException {
+        ModelInspection model = ModelInspection.of(file);
+        List<Map.Entry<String, String>> engines = List.copyOf(model.engines().entrySet());
+        List<String> parts = new ArrayList<>(List.of(
+                file + ": " + model.format() + "\n",
+                values("Inputs", model.inputs(), List.of(model.batch())),
+                values("Outputs", model.outputs(), List.of())));
+        if (!engines.isEmpty()) {
+            parts.add(new Table(
+                            "Engines, on the CPU in f32",
+                            List.of(
+                                    Table.Column.of("Engine", engines, Map.Entry::getKey),
+                                    Table.Column.of("Result", engines, Map.Entry::getValue)),
+                            List.of())
+                    .toText());
+        }
+        if (model.runs()) {
+            parts.add("Benchmark it" + (model.guessed() ? ", with the sizes that you deploy in place of these" : "")
+                    + ":\n  java -jar " + jarName() + " run MaskInference " + model.options() + "\n");
+        }
+        terminal.result(String.join("\n", parts));
+        return ExitStatus.OK;
+    }
 
-private static String values(String title, List<ModelInspection.Value> values, List<String> notes) {
- List<Table.Column> columns = Stream.of(Table.Column.of("Name", values, ModelInspection.Value::name), Table.Column.of("Type", values, ModelInspection.Value::type),
-   Table.Column.of("Axes", values, ModelInspection.Value::axes), Table.Column.of("Filled with", values, ModelInspection.Value::values))
-   .filter(column -> !column.cells().stream().allMatch(String::isEmpty)).toList();
- return new Table(title, columns, notes).toText();
-}
+    private static String values(String title, List<ModelInspection.Value> values, List<String> notes) {
+        List<Table.Column> columns = Stream.of(
+                        Table.Column.of("Name", values, ModelInspection.Value::name),
+                        Table.Column.of("Type", values, ModelInspection.Value::type),
+                        Table.Column.of("Axes", values, ModelInspection.Value::axes),
+                        Table.Column.of("Filled with", values, ModelInspection.Value::values))
+                .filter(column -> !column.cells().stream().allMatch(String::isEmpty))
+                .toList();
+        return new Table(title, columns, notes).toText();
+    }
 
-/** As the user typed it, unless that would need quotes. */
-private static String jarName() { return SystemUtils.JAVA_CLASS_PATH.matches("[\\w./-]+\\.jar") ? SystemUtils.JAVA_CLASS_PATH : "benchmarks.jar"; }
+    /** As the user typed it, unless that would need quotes. */
+    private static String jarName() {
+        return SystemUtils.JAVA_CLASS_PATH.matches("[\\w./-]+\\.jar") ? SystemUtils.JAVA_CLASS_PATH : "benchmarks.jar";
+    }
 }

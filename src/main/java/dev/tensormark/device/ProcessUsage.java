@@ -1,5 +1,15 @@
 package dev.tensormark.device;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** What this whole process uses, the JVM and native threads included. */
 public final class ProcessUsage {
     private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");

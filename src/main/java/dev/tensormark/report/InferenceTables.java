@@ -1,5 +1,6 @@
 package dev.tensormark.report;
 
+import dev.tensormark.workload.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -20,7 +21,8 @@ final class InferenceTables {
                 .collect(Collectors.groupingBy(InferenceTables::title, LinkedHashMap::new, Collectors.toList()));
         List<Table> tables = new ArrayList<>();
         byTitle.forEach((title, rows) -> tables.add(timings(title, rows, cases, severalSources)));
-        tables.add(costs(cases, severalSources)); devices(cases, severalSources).ifPresent(tables::add);
+        tables.add(costs(cases, severalSources));
+        devices(cases, severalSources).ifPresent(tables::add);
         return tables;
     }
 
@@ -38,9 +40,11 @@ final class InferenceTables {
                 + row.id().mode() + " mode)";
     }
 
-    private static TableBuilder<MeasuredCase> settings(String title, List<MeasuredCase> rows, boolean severalSources) { return new TableBuilder<>(title, rows)
+    private static TableBuilder<MeasuredCase> settings(String title, List<MeasuredCase> rows, boolean severalSources) {
+        return new TableBuilder<>(title, rows)
                 .text("Source", row -> severalSources ? row.source() : "")
-                .textOrNote("Model", row -> model(row.param("model"))).textOrNote("Inputs", row -> row.param("inputs").equals(Values.AUTO) ? "" : row.param("inputs"))
+                .textOrNote("Model", row -> model(row.param("model")))
+                .textOrNote("Inputs", row -> row.param("inputs").equals(Values.AUTO) ? "" : row.param("inputs"))
                 .text("Engine", row -> row.param("engine"))
                 .text("Device", row -> row.inUse("device"))
                 .text("Precision", row -> row.inUse("precision"))
@@ -48,20 +52,29 @@ final class InferenceTables {
                 .textOrNote("Threads", InferenceTables::threads)
                 .textIfVaried("Callers", row -> TimingColumns.callers(row.id()))
                 .rightAligned("Batch", row -> row.param("batch"))
-                .text("Shape", row -> row.param("shape")); }
+                .text("Shape", row -> row.param("shape"));
+    }
 
-private static Table timings(String title, List<MeasuredCase> rows, List<MeasuredCase> all, boolean severalSources) { TableBuilder<MeasuredCase> table = settings(title, rows, severalSources);
+    private static Table timings(
+            String title, List<MeasuredCase> rows, List<MeasuredCase> all, boolean severalSources) {
+        TableBuilder<MeasuredCase> table = settings(title, rows, severalSources);
         if (rows.get(0).latency() == null) {
             TimingColumns.addScore(table, "Mean");
         } else {
             TimingColumns.addPercentiles(table);
             TimingColumns.addSpread(table);
         }
-        return table.text("Output", InferenceTables::flag).rightAligned("Deviation", InferenceTables::deviation)
-.noteIfAny(row -> !flag(row).isEmpty(), "Output: NaN means that it holds NaN, and DIFFERS that it is further from the reference than rounding explains. Real data may settle it: see the inputs parameter.")
-.noteIfAny(row -> !row.facts().isEmpty() && !isCrossChecked(row, all), "Where a model ran on a single engine, its output was not cross-checked.")
+        return table.text("Output", InferenceTables::flag)
+                .rightAligned("Deviation", InferenceTables::deviation)
                 .noteIfAny(
-                        row -> !deviation(row).isEmpty(), "Deviation: the largest difference of an output from ONNX Runtime's CPU f32 result.")
+                        row -> !flag(row).isEmpty(),
+                        "Output: NaN means that it holds NaN, and DIFFERS that it is further from the reference than rounding explains. Real data may settle it: see the inputs parameter.")
+                .noteIfAny(
+                        row -> !row.facts().isEmpty() && !isCrossChecked(row, all),
+                        "Where a model ran on a single engine, its output was not cross-checked.")
+                .noteIfAny(
+                        row -> !deviation(row).isEmpty(),
+                        "Deviation: the largest difference of an output from ONNX Runtime's CPU f32 result.")
                 .noteIfAny(
                         row -> row.id().method().equals("coldStart"),
                         "Starting the JVM and loading the engine's libraries are not included.")
@@ -96,24 +109,35 @@ private static Table timings(String title, List<MeasuredCase> rows, List<Measure
     }
 
     private static Table costs(List<MeasuredCase> cases, boolean severalSources) {
- List<MeasuredCase> rows = cases.stream().filter(row -> row.id().method().equals("infer") && row.facts().containsKey("maxLoadSeconds")).toList();
- return settings("Inference: loading, memory and CPU time, in the worst fork", rows, severalSources)
-  .number("Load ms", row -> row.scaledFact("maxLoadSeconds", 1e3))
-  .number("First call ms", row -> row.scaledFact("maxFirstCallSeconds", 1e3))
-  .number("Peak MiB", row -> row.scaledFact("maxResidentBytes", 1.0 / (1 << 20)))
-  .number("CPU ms/camera", row -> row.scaledFact("maxCpuSecondsPerCall", 1e3 / row.number("batch")))
-  .note("Resident memory and CPU time are the whole process's, the JVM and spinning threads included.")
-  .build();
-}
+        List<MeasuredCase> rows = cases.stream()
+                .filter(row -> row.id().method().equals("infer") && row.facts().containsKey("maxLoadSeconds"))
+                .toList();
+        return settings("Inference: loading, memory and CPU time, in the worst fork", rows, severalSources)
+                .number("Load ms", row -> row.scaledFact("maxLoadSeconds", 1e3))
+                .number("First call ms", row -> row.scaledFact("maxFirstCallSeconds", 1e3))
+                .number("Peak MiB", row -> row.scaledFact("maxResidentBytes", 1.0 / (1 << 20)))
+                .number("CPU ms/camera", row -> row.scaledFact("maxCpuSecondsPerCall", 1e3 / row.number("batch")))
+                .note("Resident memory and CPU time are the whole process's, the JVM and spinning threads included.")
+                .build();
+    }
 
-private static String flag(MeasuredCase row) { return switch (row.fact("output")) { case "NaN" -> "NaN"; case "differs" -> "DIFFERS"; default -> ""; }; }
+    private static String flag(MeasuredCase row) {
+        return switch (row.fact("output")) {
+            case "NaN" -> "NaN";
+            case "differs" -> "DIFFERS";
+            default -> "";
+        };
+    }
 
-/** The reference is ONNX Runtime's, so only another engine's row can bear it out. */
-private static boolean isCrossChecked(MeasuredCase row, List<MeasuredCase> all) {
- return all.stream().anyMatch(other -> other.param("model").equals(row.param("model")) && !other.param("engine").equals("onnxruntime") && !other.fact("output").equals("unchecked"));
-}
+    /** The reference is ONNX Runtime's, so only another engine's row can bear it out. */
+    private static boolean isCrossChecked(MeasuredCase row, List<MeasuredCase> all) {
+        return all.stream()
+                .anyMatch(other -> other.param("model").equals(row.param("model"))
+                        && !other.param("engine").equals("onnxruntime")
+                        && !other.fact("output").equals("unchecked"));
+    }
 
-static String model(String model) {
+    static String model(String model) {
         return model.strip().equalsIgnoreCase("metricgan") ? "built-in MetricGAN+ with untrained weights" : model;
     }
 

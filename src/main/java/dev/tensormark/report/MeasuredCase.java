@@ -94,5 +94,8 @@ record MeasuredCase(
         return used + (asked.equals(Values.AUTO) ? " (auto)" : " (asked: " + asked + ")");
     }
 
-@Nullable Double scaledFact(String name, double scale) { return facts.get(name) instanceof Number number ? number.doubleValue() * scale : null; }
+    @Nullable
+    Double scaledFact(String name, double scale) {
+        return facts.get(name) instanceof Number number ? number.doubleValue() * scale : null;
+    }
 }

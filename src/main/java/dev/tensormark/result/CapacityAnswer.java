@@ -1,5 +1,9 @@
 package dev.tensormark.result;
 
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How many cameras a machine can serve, and how. Times are in milliseconds.
  *
@@ -9,8 +13,17 @@ package dev.tensormark.result;
  * @param runnersUp the other settings that were measured, best first
  * @param leftOut a sentence for each setting that could not compete
  */
-public record CapacityAnswer(int cameras, double budgetMs, double periodMs, double tolerance, Map<String, String> params, Map<String, Object> facts,
-        @Nullable Paced paced, Estimate estimate, List<Estimate> runnersUp, List<String> leftOut) {
+public record CapacityAnswer(
+        int cameras,
+        double budgetMs,
+        double periodMs,
+        double tolerance,
+        Map<String, String> params,
+        Map<String, Object> facts,
+        @Nullable Paced paced,
+        Estimate estimate,
+        List<Estimate> runnersUp,
+        List<String> leftOut) {
     /**
      * What a paced run saw, timed from when each window was due.
      *

@@ -115,8 +115,10 @@ final class AbPlanner {
             Map<String, List<String>> values = new LinkedHashMap<>(entry.params());
             values.putAll(request.selection().overrides());
             varied.forEach((name, value) -> values.put(name, List.of(value)));
-            Set<String> chosen = Profile.chosen(request.profile(), entry, request.selection().overrides().keySet()); chosen.addAll(varied.keySet());
-for (Listed one : listed) {
+            Set<String> chosen = Profile.chosen(
+                    request.profile(), entry, request.selection().overrides().keySet());
+            chosen.addAll(varied.keySet());
+            for (Listed one : listed) {
                 if (matches(entry.include(), one)
                         && isSelected(one)
                         && one.defaults().keySet().containsAll(varied.keySet())) {

@@ -1,5 +1,21 @@
 package dev.tensormark.run;
 
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.Values;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+
 /**
  * The values that a capacity search may choose from.
  *
@@ -9,20 +25,28 @@ package dev.tensormark.run;
  * @param splits ways to share out the cores, by rising number of streams
  * @param leftOut a sentence for each engine that cannot run
  */
-record CameraChoices(List<Map<String, String>> engines, List<Integer> batches, boolean anyBatch, List<Split> splits, List<String> leftOut) {
+record CameraChoices(
+        List<Map<String, String>> engines,
+        List<Integer> batches,
+        boolean anyBatch,
+        List<Split> splits,
+        List<String> leftOut) {
     private static final int LARGEST_BATCH = 1024;
-    private static final List<String> SEARCHED = List.of("engine", "device", "precision", "batch", "threads", "streams");
+    private static final List<String> SEARCHED =
+            List.of("engine", "device", "precision", "batch", "threads", "streams");
 
     record Split(int threads, int streams) {}
 
-    static CameraChoices of(BenchmarkListEntry benchmark, Preflight preflight, Map<String, List<String>> given, int cores) {
+    static CameraChoices of(
+            BenchmarkListEntry benchmark, Preflight preflight, Map<String, List<String>> given, int cores) {
         Map<String, List<String>> defaults = Catalog.defaults(benchmark);
         Set<String> names = new TreeSet<>(defaults.keySet());
         names.removeAll(Set.of("cameras", "periodMillis"));
         Catalog.checkNames(given.keySet(), names);
         given.forEach((name, values) -> {
             if (values.size() > 1 && !SEARCHED.contains(name)) {
-                throw new BadInputException("capacity takes one " + name + " at a time. It chooses only among: " + String.join(", ", SEARCHED) + ".");
+                throw new BadInputException("capacity takes one " + name + " at a time. It chooses only among: "
+                        + String.join(", ", SEARCHED) + ".");
             }
         });
         Map<String, List<String>> values = new LinkedHashMap<>();
@@ -51,12 +75,19 @@ record CameraChoices(List<Map<String, String>> engines, List<Integer> batches, b
         if (!given.containsKey("batch")) {
             addBatches(preflight, Catalog.combinations(defaults, values).get(0), given.keySet(), batches);
         }
-        return new CameraChoices(List.copyOf(engines), List.copyOf(batches), !given.containsKey("batch") && batches.size() > 1, splits(given, cores),
-                leftOut.entrySet().stream().map(engine -> engine.getKey() + ": " + Reasons.tidy(engine.getValue())).toList());
+        return new CameraChoices(
+                List.copyOf(engines),
+                List.copyOf(batches),
+                !given.containsKey("batch") && batches.size() > 1,
+                splits(given, cores),
+                leftOut.entrySet().stream()
+                        .map(engine -> engine.getKey() + ": " + Reasons.tidy(engine.getValue()))
+                        .toList());
     }
 
     /** Powers of two, as far as the model takes them. One that fixes its batch gives the same for each. */
-    private static void addBatches(Preflight preflight, Map<String, String> params, Set<String> chosen, Set<Integer> batches) {
+    private static void addBatches(
+            Preflight preflight, Map<String, String> params, Set<String> chosen, Set<Integer> batches) {
         Map<String, String> larger = new HashMap<>(params);
         for (int batch = 2; batch <= LARGEST_BATCH; batch *= 2) {
             larger.put("batch", String.valueOf(batch));
@@ -70,15 +101,25 @@ record CameraChoices(List<Map<String, String>> engines, List<Integer> batches, b
 
     /** Every core is used, and none twice, unless the user's own numbers say so. */
     private static List<Split> splits(Map<String, List<String>> given, int cores) {
-        List<Integer> threads = given.getOrDefault("threads", List.of()).stream().map(Values::threads).filter(Objects::nonNull).toList();
-        List<Integer> streams = given.getOrDefault("streams", List.of()).stream().map(count -> Integer.valueOf(count.strip())).toList();
+        List<Integer> threads = given.getOrDefault("threads", List.of()).stream()
+                .map(Values::threads)
+                .filter(Objects::nonNull)
+                .toList();
+        List<Integer> streams = given.getOrDefault("streams", List.of()).stream()
+                .map(count -> Integer.valueOf(count.strip()))
+                .toList();
         Stream<Split> splits;
         if (threads.isEmpty()) {
-            splits = (streams.isEmpty() ? doublings(cores) : streams.stream()).map(count -> new Split(Math.max(1, cores / count), count));
+            splits = (streams.isEmpty() ? doublings(cores) : streams.stream())
+                    .map(count -> new Split(Math.max(1, cores / count), count));
         } else {
-            splits = threads.stream().flatMap(each -> (streams.isEmpty() ? doublings(Math.max(1, cores / each)) : streams.stream()).map(count -> new Split(each, count)));
+            splits = threads.stream()
+                    .flatMap(each -> (streams.isEmpty() ? doublings(Math.max(1, cores / each)) : streams.stream())
+                            .map(count -> new Split(each, count)));
         }
-        return splits.distinct().sorted(Comparator.comparing(Split::streams).thenComparing(Split::threads)).toList();
+        return splits.distinct()
+                .sorted(Comparator.comparing(Split::streams).thenComparing(Split::threads))
+                .toList();
     }
 
     private static Stream<Integer> doublings(int last) {

@@ -1,5 +1,8 @@
 package dev.tensormark.run;
 
+import java.util.Map;
+import java.util.TreeMap;
+
 /**
  * One way to serve cameras.
  *

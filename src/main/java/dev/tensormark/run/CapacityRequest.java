@@ -1,5 +1,9 @@
 package dev.tensormark.run;
 
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the user asks of {@link Capacity}.
  *
@@ -8,7 +12,13 @@ package dev.tensormark.run;
  * @param periods the length of the paced run
  * @param cameras the one number to check, or null to find the most
  */
-public record CapacityRequest(Duration budget, Duration period, List<String> params, double tolerance, int periods, @Nullable Integer cameras) {
+public record CapacityRequest(
+        Duration budget,
+        Duration period,
+        List<String> params,
+        double tolerance,
+        int periods,
+        @Nullable Integer cameras) {
     public CapacityRequest {
         params = List.copyOf(params);
     }

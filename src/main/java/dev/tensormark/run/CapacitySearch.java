@@ -1,5 +1,17 @@
 package dev.tensormark.run;
 
+import dev.tensormark.workload.UnavailableException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the setting that serves most cameras in a tight loop. It tries every engine once, and then climbs along one
  * parameter at a time from the best two only.
@@ -24,7 +36,11 @@ final class CapacitySearch {
     /** @param score the cameras that fit, or below 1 the share of a call that does */
     record Found(CameraSetting setting, CameraForks.Probe probe, double score) {}
 
-    CapacitySearch(CameraChoices choices, CapacityRequest request, Function<CameraSetting, CameraForks.Probe> prober, Consumer<String> progress) {
+    CapacitySearch(
+            CameraChoices choices,
+            CapacityRequest request,
+            Function<CameraSetting, CameraForks.Probe> prober,
+            Consumer<String> progress) {
         this.choices = choices;
         this.request = request;
         this.prober = prober;
@@ -35,7 +51,9 @@ final class CapacitySearch {
     /** Every setting that was measured and may compete, best first. */
     List<Found> run() {
         CameraChoices.Split split = choices.splits().get(0);
-        int batch = choices.batches().stream().filter(size -> size <= FIRST_BATCH).reduce(choices.batches().get(0), Math::max);
+        int batch = choices.batches().stream()
+                .filter(size -> size <= FIRST_BATCH)
+                .reduce(choices.batches().get(0), Math::max);
         for (Map<String, String> engine : choices.engines()) {
             CameraSetting first = new CameraSetting(engine, batch, split.threads(), split.streams());
             if (score(first) == 0 && "f32".equals(engine.get("precision"))) {
@@ -59,9 +77,12 @@ final class CapacitySearch {
 
     private void tune(CameraSetting start) {
         CameraSetting fitting = score(start) < 1 ? climbBatch(start) : start;
-        climbBatch(climb(fitting, choices.splits().stream()
-                .map(split -> new CameraSetting(fitting.model(), fitting.batch(), split.threads(), split.streams()))
-                .toList()));
+        climbBatch(climb(
+                fitting,
+                choices.splits().stream()
+                        .map(split ->
+                                new CameraSetting(fitting.model(), fitting.batch(), split.threads(), split.streams()))
+                        .toList()));
     }
 
     private CameraSetting climbBatch(CameraSetting from) {
@@ -74,7 +95,9 @@ final class CapacitySearch {
         int at = start;
         // Where a call is too long already, a higher rung would only make it longer.
         for (int step : score(from) < 1 ? List.of(-1) : List.of(1, -1)) {
-            while (at + step >= 0 && at + step < ladder.size() && score(ladder.get(at + step)) > WORTH_A_STEP * score(ladder.get(at))) {
+            while (at + step >= 0
+                    && at + step < ladder.size()
+                    && score(ladder.get(at + step)) > WORTH_A_STEP * score(ladder.get(at))) {
                 at += step;
             }
             if (at != start) {
@@ -98,7 +121,9 @@ final class CapacitySearch {
             double cameras = (choices.anyBatch() ? calls : Math.floor(calls)) * setting.batch() * setting.streams();
             return Optional.of(new Found(setting, probe, calls < 1 ? calls : cameras));
         } catch (UnavailableException e) {
-            if (leftOut.stream().noneMatch(earlier -> earlier.startsWith(setting.engine()) && earlier.endsWith(String.valueOf(e.getMessage())))) {
+            if (leftOut.stream()
+                    .noneMatch(earlier ->
+                            earlier.startsWith(setting.engine()) && earlier.endsWith(String.valueOf(e.getMessage())))) {
                 leftOut.add(setting + ": " + e.getMessage());
             }
             return Optional.empty();
@@ -107,18 +132,26 @@ final class CapacitySearch {
 
     private @Nullable String objection(CameraSetting setting, Map<String, Object> facts) {
         if (String.valueOf(facts.get("precision")).startsWith("f32")) {
-            return "differs".equals(facts.get("output")) ? "Its output differs from the reference by more than rounding explains." : null;
+            return "differs".equals(facts.get("output"))
+                    ? "Its output differs from the reference by more than rounding explains."
+                    : null;
         }
         if (!(facts.get("maxRelativeDeviation") instanceof Number deviation)) {
             return "Its output at " + setting.model().get("precision") + " cannot be held against a reference.";
         }
         return deviation.doubleValue() <= request.tolerance()
                 ? null
-                : String.format(Locale.ROOT, "Its output is off by %.2g%%, which is over --tolerance.", 100 * deviation.doubleValue());
+                : String.format(
+                        Locale.ROOT,
+                        "Its output is off by %.2g%%, which is over --tolerance.",
+                        100 * deviation.doubleValue());
     }
 
     private List<Found> ranked() {
-        return tried.values().stream().flatMap(Optional::stream).sorted(Comparator.comparing(Found::score).reversed()).toList();
+        return tried.values().stream()
+                .flatMap(Optional::stream)
+                .sorted(Comparator.comparing(Found::score).reversed())
+                .toList();
     }
 
     private static double secondsACamera(Found found) {

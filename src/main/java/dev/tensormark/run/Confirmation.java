@@ -1,5 +1,16 @@
 package dev.tensormark.run;
 
+import dev.tensormark.result.CapacityAnswer;
+import dev.tensormark.stats.Percentiles;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /**
  * Holds a setting to the budget in paced runs, since an engine that has been idle is slower than one in a tight loop. It
  * steps down until a whole run passes.
@@ -7,10 +18,12 @@ package dev.tensormark.run;
 final class Confirmation {
     /** The answer should hold in 95% of another run's periods, so this run may miss far fewer. */
     private static final double MISSES_ALLOWED = 0.02;
+
     private static final double MISSES_ALLOWED_IN_A_CHECK = 0.05;
 
     /** A slow period should use this share of the budget, which leaves room for the machine's drift. */
     private static final double AIM = 0.85;
+
     private static final double FIRST_SHARE_OF_ESTIMATE = 0.65;
     private static final int FORKS = 4;
     private static final int MAX_CAMERAS = 10_000_000;
@@ -27,7 +40,12 @@ final class Confirmation {
 
     record Outcome(CameraSetting setting, CapacityAnswer.Paced paced, boolean met) {}
 
-    Confirmation(CameraSetting best, boolean anyBatch, CapacityRequest request, PacedRun pacedRun, Consumer<String> progress) {
+    Confirmation(
+            CameraSetting best,
+            boolean anyBatch,
+            CapacityRequest request,
+            PacedRun pacedRun,
+            Consumer<String> progress) {
         this.best = best;
         this.anyBatch = anyBatch;
         this.request = request;
@@ -51,7 +69,8 @@ final class Confirmation {
         while (waits.size() < request.periods()) {
             boolean firstFork = waits.isEmpty();
             addFork(cameras, waits);
-            double[] sorted = waits.stream().mapToDouble(CameraForks.Wait::last).sorted().toArray();
+            double[] sorted =
+                    waits.stream().mapToDouble(CameraForks.Wait::last).sorted().toArray();
             double slow = sorted[(int) (0.9 * (sorted.length - 1))];
             int fitting = wholeCalls(cameras * AIM * request.limitSeconds() / slow);
             if (missed(waits) > MISSES_ALLOWED * request.periods()) {
@@ -74,7 +93,8 @@ final class Confirmation {
     private void addFork(int cameras, List<CameraForks.Wait> waits) {
         int periods = Math.min(request.periods() - waits.size(), (request.periods() - 1) / FORKS + 1);
         CameraSetting setting = settingFor(cameras);
-        progress.accept("Pacing " + cameras + " cameras on " + setting + ": periods " + (waits.size() + 1) + " to " + (waits.size() + periods) + " of " + request.periods());
+        progress.accept("Pacing " + cameras + " cameras on " + setting + ": periods " + (waits.size() + 1) + " to "
+                + (waits.size() + periods) + " of " + request.periods());
         waits.addAll(pacedRun.measure(setting, cameras, request.period(), periods));
     }
 
@@ -96,18 +116,25 @@ final class Confirmation {
     }
 
     private long missed(List<CameraForks.Wait> waits) {
-        return waits.stream().filter(wait -> wait.last() > request.limitSeconds()).count();
+        return waits.stream()
+                .filter(wait -> wait.last() > request.limitSeconds())
+                .count();
     }
 
     private Outcome outcome(int cameras, List<CameraForks.Wait> waits, boolean met) {
-        double[] sorted = waits.stream().mapToDouble(wait -> wait.last() * 1e3).sorted().toArray();
+        double[] sorted =
+                waits.stream().mapToDouble(wait -> wait.last() * 1e3).sorted().toArray();
         long[] ones = LongStream.generate(() -> 1).limit(sorted.length).toArray();
         Map<String, Double> last = new LinkedHashMap<>();
         IntStream.of(50, 95, 99)
                 .filter(percent -> sorted.length >= Percentiles.samplesNeeded(percent))
                 .forEach(percent -> last.put("p" + percent, Percentiles.of(percent, sorted, ones)));
         last.put("max", sorted[sorted.length - 1]);
-        double mean = waits.stream().mapToDouble(wait -> wait.mean() * 1e3).average().orElseThrow();
-        return new Outcome(settingFor(cameras), new CapacityAnswer.Paced(cameras, waits.size(), (int) missed(waits), last, mean), met);
+        double mean =
+                waits.stream().mapToDouble(wait -> wait.mean() * 1e3).average().orElseThrow();
+        return new Outcome(
+                settingFor(cameras),
+                new CapacityAnswer.Paced(cameras, waits.size(), (int) missed(waits), last, mean),
+                met);
     }
 }

@@ -3,6 +3,7 @@ package dev.tensormark.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.Values;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -68,11 +69,8 @@ public record JmhArguments(Map<String, List<String>> corrected, List<String> war
         Set<String> changed = new TreeSet<>();
         for (BenchmarkListEntry benchmark : selected) {
             Preflight preflight = catalog.preflight(benchmark);
-for (Map<String, String> params : Catalog.combinations(Catalog.defaults(benchmark), given)) {
-                Catalog.naming(
-                                benchmark,
-                                selected,
-                                () -> preflight.checkSingle(preflight.fit(params, given.keySet())))
+            for (Map<String, String> params : Catalog.combinations(Catalog.defaults(benchmark), given)) {
+                Catalog.naming(benchmark, selected, () -> preflight.checkSingle(preflight.fit(params, given.keySet())))
                         .forEach((name, value) -> {
                             used.computeIfAbsent(name, key -> new LinkedHashSet<>())
                                     .add(value);

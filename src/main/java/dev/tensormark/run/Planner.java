@@ -101,14 +101,14 @@ public final class Planner {
                 if (!selected.contains(benchmark)) {
                     continue;
                 }
-                ForkSettings settings = settings(benchmark, entry); Preflight preflight = catalog.preflight(benchmark); Set<String> chosen = Profile.chosen(profile.name(), entry, overrides.keySet());
+                ForkSettings settings = settings(benchmark, entry);
+                Preflight preflight = catalog.preflight(benchmark);
+                Set<String> chosen = Profile.chosen(profile.name(), entry, overrides.keySet());
                 for (Map<String, String> params : Catalog.combinations(Catalog.defaults(benchmark), values)) {
                     CaseId id = Catalog.id(
                             benchmark,
                             Catalog.naming(
-                                    benchmark,
-                                    selected,
-                                    () -> preflight.normalize(preflight.fit(params, chosen))));
+                                    benchmark, selected, () -> preflight.normalize(preflight.fit(params, chosen))));
                     cases.putIfAbsent(
                             id,
                             CaseRecord.pending(

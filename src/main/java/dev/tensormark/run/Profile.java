@@ -4,21 +4,26 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.result.ForkSettings;
 import dev.tensormark.result.GateRule;
+import dev.tensormark.workload.Values;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What to run, for how long, and what the gate lets pass. */
 record Profile(String name, List<Entry> entries, List<GateRule> gate) {
-/** The parameters that the user set. A built-in profile cannot know their model, so its values only suggest. */
-static Set<String> chosen(@Nullable String profile, Entry entry, Set<String> overridden) {
- Set<String> names = new HashSet<>(overridden);
- if (profile != null && !ProfileReader.BUILT_IN.contains(Values.fold(profile))) { names.addAll(entry.params().keySet()); }
- return names;
-}
+    /** The parameters that the user set. A built-in profile cannot know their model, so its values only suggest. */
+    static Set<String> chosen(@Nullable String profile, Entry entry, Set<String> overridden) {
+        Set<String> names = new HashSet<>(overridden);
+        if (profile != null && !ProfileReader.BUILT_IN.contains(Values.fold(profile))) {
+            names.addAll(entry.params().keySet());
+        }
+        return names;
+    }
 
     /**
      * The benchmarks that match a pattern, run with every combination of the values given.

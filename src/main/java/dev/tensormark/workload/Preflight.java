@@ -8,15 +8,17 @@ import org.jspecify.annotations.Nullable;
 /** Lets a runner check a workload's cases before it starts any fork. A benchmark names one with {@link CheckedBy}. */
 public interface Preflight {
     /**
- * Replaces the values that nobody chose where they do not suit the user's files. It comes before {@link #normalize}.
- *
- * @param chosen the names that the user set; the other values are defaults, or those of a built-in profile
- * @throws BadInputException if a value is wrong
- */
-default Map<String, String> fit(Map<String, String> params, Set<String> chosen) { return params; }
+     * Replaces the values that nobody chose where they do not suit the user's files. It comes before {@link #normalize}.
+     *
+     * @param chosen the names that the user set; the other values are defaults, or those of a built-in profile
+     * @throws BadInputException if a value is wrong
+     */
+    default Map<String, String> fit(Map<String, String> params, Set<String> chosen) {
+        return params;
+    }
 
-/**
- * The usual spelling of each value, so that two spellings make one case. Does not depend on the devices present.
+    /**
+     * The usual spelling of each value, so that two spellings make one case. Does not depend on the devices present.
      *
      * @throws BadInputException if a value is wrong
      */

@@ -3,17 +3,24 @@ package dev.tensormark.workload.dataset;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** Reads any rows of a file as one batch, without a copy where they lie together. It serves one thread at a time. */
 final class Cursor implements AutoCloseable {
     private final ArrowFile file;
+
+    /** Arrow's slice of a string or binary view leaves stray bytes in it, which other readers refuse. */
+    private final boolean hasViews;
+
     private final Scope lastScope = new Scope();
     private @Nullable Batch last;
     private int lastNumber;
 
     Cursor(ArrowFile file) {
         this.file = file;
+        hasViews = anyView(file.schema().getFields());
     }
 
     Batch read(long first, int rows, Scope owner) {
@@ -22,7 +29,7 @@ final class Cursor implements AutoCloseable {
         if (first == entry.firstRow() && rows == entry.rows()) {
             return file.load(number, owner);
         }
-        if (first + rows > entry.firstRow() + entry.rows()) {
+        if (hasViews || first + rows > entry.firstRow() + entry.rows()) {
             return gather(LongStream.range(first, first + rows).toArray(), owner);
         }
         Batch slice = file.newBatch(owner);
@@ -77,5 +84,12 @@ final class Cursor implements AutoCloseable {
             lastNumber = number;
         }
         return last;
+    }
+
+    private static boolean anyView(List<Field> fields) {
+        return fields.stream()
+                .anyMatch(field -> field.getType() instanceof ArrowType.Utf8View
+                        || field.getType() instanceof ArrowType.BinaryView
+                        || anyView(field.getChildren()));
     }
 }

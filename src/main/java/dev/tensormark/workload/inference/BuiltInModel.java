@@ -1,5 +1,10 @@
 package dev.tensormark.workload.inference;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
 /** Written on first use, once a process, so that engines load it from disk as they would a user's model. */
 final class BuiltInModel {
     static final Path FILE = write();

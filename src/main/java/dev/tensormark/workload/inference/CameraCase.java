@@ -1,5 +1,9 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.workload.Values;
+import java.util.Map;
+import java.util.TreeMap;
+
 /**
  * How many cameras a server has, and how it serves them.
  *
@@ -17,7 +21,13 @@ record CameraCase(int cameras, int streams, int periodMillis) {
     /** An inference case's parameters with these added. */
     Map<String, String> addedTo(Map<String, String> inference) {
         Map<String, String> params = new TreeMap<>(inference);
-        params.putAll(Map.of("cameras", String.valueOf(cameras), "streams", String.valueOf(streams), "periodMillis", String.valueOf(periodMillis)));
+        params.putAll(Map.of(
+                "cameras",
+                String.valueOf(cameras),
+                "streams",
+                String.valueOf(streams),
+                "periodMillis",
+                String.valueOf(periodMillis)));
         return params;
     }
 }

@@ -1,5 +1,10 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.workload.Preflight;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
 /** Checks the cases of the capacity benchmark, which are inference cases with cameras and streams. */
 public final class CameraPreflight implements Preflight {
     private final InferencePreflight inference = new InferencePreflight();

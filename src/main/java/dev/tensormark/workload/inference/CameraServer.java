@@ -1,6 +1,17 @@
 package dev.tensormark.workload.inference;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.DoubleAdder;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+
 /**
  * Serves cameras whose windows all arrive at the same moment. Each stream takes the next batch of waiting windows until
  * none is left; the last batch costs as much as a full one. The caller's thread is the first stream.
@@ -54,7 +65,9 @@ public final class CameraServer implements AutoCloseable {
 
     /** Sleeps until the next windows are due. After a round that overran, they are due already, and have been waiting. */
     public void awaitWindows() {
-        due = settings.periodMillis() == 0 ? System.nanoTime() : due + TimeUnit.MILLISECONDS.toNanos(settings.periodMillis());
+        due = settings.periodMillis() == 0
+                ? System.nanoTime()
+                : due + TimeUnit.MILLISECONDS.toNanos(settings.periodMillis());
         for (long left = due - System.nanoTime(); left > 0; left = due - System.nanoTime()) {
             LockSupport.parkNanos(left - AWAKE_NANOS);
         }

@@ -2,7 +2,13 @@ package dev.tensormark.workload.inference;
 
 import ai.onnxruntime.OnnxJavaType;
 import ai.onnxruntime.platform.Fp16Conversions;
+import dev.tensormark.workload.Values;
+import java.nio.ByteBuffer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import onnx.Onnx.TensorProto.DataType;
+import org.jspecify.annotations.Nullable;
+
 /** The types of value that both engines' Java sides can take, and what each library calls them. */
 enum ElementType {
     FLOAT32(DataType.FLOAT, OnnxJavaType.FLOAT, 4, "f32", "f4"),
@@ -21,6 +27,7 @@ enum ElementType {
 
     /** {@code ov_element_type_e}, as numbered since 2025.1. */
     final int openVino;
+
     final String inIr;
     final String inNpy;
 

@@ -1,6 +1,7 @@
 package dev.tensormark.workload.inference;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An inference runtime. Every method but {@link #devices} may throw {@link UnavailableException}. */
@@ -16,10 +17,10 @@ interface Engine {
     /** A compiled model bound to its buffers. It serves one caller at a time, and closing it twice does nothing. */
     interface Session extends AutoCloseable {
         /** Reads the inputs and computes every output. */
-void run();
+        void run();
 
-/** Runs, and returns by index those outputs that are tensors of a known type. */
-Map<Integer, Tensor> runAndRead();
+        /** Runs, and returns by index those outputs that are tensors of a known type. */
+        Map<Integer, Tensor> runAndRead();
 
         Placement placement();
 

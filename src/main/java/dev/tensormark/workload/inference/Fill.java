@@ -1,5 +1,12 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.workload.Values;
+import java.math.BigDecimal;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
 /** The values that an input gets. Its {@code toString} describes them. */
 sealed interface Fill permits Fill.Normal, Fill.Range, NpyFile {
     void writeTo(Tensor tensor, long seed);
@@ -61,7 +68,10 @@ sealed interface Fill permits Fill.Normal, Fill.Range, NpyFile {
         @Override
         public void writeTo(Tensor tensor, long seed) {
             Random random = new Random(seed);
-            tensor.fill(whole ? () -> (double) random.nextLong((long) low, (long) high + 1) : () -> low + random.nextDouble() * (high - low));
+            tensor.fill(
+                    whole
+                            ? () -> (double) random.nextLong((long) low, (long) high + 1)
+                            : () -> low + random.nextDouble() * (high - low));
         }
 
         @Override

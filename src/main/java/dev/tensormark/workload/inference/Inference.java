@@ -1,5 +1,19 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.WorkloadException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One inference case made ready: the model, its inputs, preallocated outputs and the reference answer. It serves one
  * caller at a time and owns at most one loaded model, which {@link #unload} and {@link #close} release.
@@ -25,7 +39,9 @@ public final class Inference implements AutoCloseable {
         engine = settings.engine().create();
         // A size that follows the data cannot be known beforehand in real use either.
         reference.forEach((index, expected) -> {
-            if (!model.sizesFollowData() && expected.size() > 0 && expected.type() == model.outputs().get(index).type()) {
+            if (!model.sizesFollowData()
+                    && expected.size() > 0
+                    && expected.type() == model.outputs().get(index).type()) {
                 outputs.put(index, Tensor.allocate(expected.type(), expected.shape()));
             }
         });
@@ -42,7 +58,8 @@ public final class Inference implements AutoCloseable {
         settings.checkOneDevice();
         ModelFile model = ModelFile.read(requireNonNullElseGet(settings.modelFile(), () -> BuiltInModel.FILE));
         InputPlan plan = InputPlan.of(model.inputs(), model.tableRows(), settings, MetricGan.USUAL_BATCH);
-        UnavailableException.throwIfAny(InferencePreflight.obstacle(settings, model.inputs(), settings.engine().create().devices()));
+        UnavailableException.throwIfAny(InferencePreflight.obstacle(
+                settings, model.inputs(), settings.engine().create().devices()));
         List<Tensor> inputs = plan.makeTensors();
         return new Inference(model, plan, inputs, reference(model, settings, inputs));
     }
@@ -90,13 +107,16 @@ public final class Inference implements AutoCloseable {
      */
     public Map<String, Object> check() {
         Engine.Placement placement = loaded().placement();
-        String precision = Stream.concat(Stream.of(placement.precision()), model.ownPrecisions().stream()).distinct().collect(joining("+"));
+        String precision = Stream.concat(Stream.of(placement.precision()), model.ownPrecisions().stream())
+                .distinct()
+                .collect(joining("+"));
         long start = System.nanoTime();
         loaded().run();
         long firstCallNanos = System.nanoTime() - start;
         // An output that the engine writes only once, or never, must not pass for a right one.
         outputs.values().forEach(output -> output.fill(() -> Double.NaN));
-        OutputCheck check = OutputCheck.of(reference, loaded().runAndRead(), precision.equals(Precision.F32.toString()));
+        OutputCheck check =
+                OutputCheck.of(reference, loaded().runAndRead(), precision.equals(Precision.F32.toString()));
         if (settings.modelFile() == null) {
             check.requireAgreement();
         }
@@ -143,7 +163,9 @@ public final class Inference implements AutoCloseable {
     /** Empty where ONNX Runtime cannot give it, which need not stop another engine. */
     private static Map<Integer, Tensor> reference(ModelFile model, InferenceCase settings, List<Tensor> inputs) {
         try {
-            return ModelFile.isIr(model.file()) ? Map.of() : new OnnxRuntimeEngine().reference(model, inputs, settings.threadCount());
+            return ModelFile.isIr(model.file())
+                    ? Map.of()
+                    : new OnnxRuntimeEngine().reference(model, inputs, settings.threadCount());
         } catch (UnavailableException | WorkloadException e) {
             if (settings.engine() == EngineName.ONNXRUNTIME || settings.modelFile() == null) {
                 throw e;

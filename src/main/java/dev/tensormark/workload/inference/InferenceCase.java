@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tensormark.device.Host;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Shape;
@@ -10,7 +8,6 @@ import dev.tensormark.workload.Values;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +20,17 @@ import org.jspecify.annotations.Nullable;
  * @param modelFile null for the built-in model
  * @param sharesCores whether other streams run beside this one
  */
-record InferenceCase(EngineName engine, String device, @Nullable Integer batch, @Nullable Shape shape, @Nullable Integer threads, Precision precision, ShapeMode shapes, @Nullable Path modelFile, String inputs, boolean sharesCores) {
+record InferenceCase(
+        EngineName engine,
+        String device,
+        @Nullable Integer batch,
+        @Nullable Shape shape,
+        @Nullable Integer threads,
+        Precision precision,
+        ShapeMode shapes,
+        @Nullable Path modelFile,
+        String inputs,
+        boolean sharesCores) {
     /** The shape of a row that is one value. */
     static final String SCALAR = "scalar";
 
@@ -33,40 +40,57 @@ record InferenceCase(EngineName engine, String device, @Nullable Integer batch, 
 
     private static final int MAX_BATCH = 1_000_000;
 
-static InferenceCase parse(Map<String, String> params) {
- String batch = params.getOrDefault("batch", Values.AUTO);
- return new InferenceCase(
-  Values.choice("engine", params.getOrDefault("engine", "onnxruntime"), EngineName.class),
-  parseDevice(params.getOrDefault("device", CPU)),
-  Values.fold(batch).equals(Values.AUTO) ? null : Values.wholeNumber("batch", batch, 1, MAX_BATCH),
-  parseShape(params.getOrDefault("shape", Values.AUTO)),
-  Values.threads(params.getOrDefault("threads", Values.AUTO)),
-  Values.choice("precision", params.getOrDefault("precision", "f32"), Precision.class),
-  Values.choice("shapes", params.getOrDefault("shapes", "static"), ShapeMode.class),
-  parseModel(params.getOrDefault("model", MetricGan.NAME)),
-  InputSettings.tidy(params.getOrDefault("inputs", Values.AUTO)),
-  CameraCase.parse(params).streams() > 1);
-}
+    static InferenceCase parse(Map<String, String> params) {
+        String batch = params.getOrDefault("batch", Values.AUTO);
+        return new InferenceCase(
+                Values.choice("engine", params.getOrDefault("engine", "onnxruntime"), EngineName.class),
+                parseDevice(params.getOrDefault("device", CPU)),
+                Values.fold(batch).equals(Values.AUTO) ? null : Values.wholeNumber("batch", batch, 1, MAX_BATCH),
+                parseShape(params.getOrDefault("shape", Values.AUTO)),
+                Values.threads(params.getOrDefault("threads", Values.AUTO)),
+                Values.choice("precision", params.getOrDefault("precision", "f32"), Precision.class),
+                Values.choice("shapes", params.getOrDefault("shapes", "static"), ShapeMode.class),
+                parseModel(params.getOrDefault("model", MetricGan.NAME)),
+                InputSettings.tidy(params.getOrDefault("inputs", Values.AUTO)),
+                CameraCase.parse(params).streams() > 1);
+    }
 
-static String spell(Shape shape) { return shape.sizes().isEmpty() ? SCALAR : shape.toString(); }
+    static String spell(Shape shape) {
+        return shape.sizes().isEmpty() ? SCALAR : shape.toString();
+    }
 
     /** The values in their usual spelling, which {@link #parse} reads back to an equal case. */
     Map<String, String> toParams() {
         return Map.of(
-                "engine", engine.toString(),
-                "device", device,
-                "batch", batch == null ? Values.AUTO : batch.toString(),
-                "shape", shape == null ? Values.AUTO : spell(shape), "inputs", inputs,
-                "threads", threads == null ? Values.AUTO : threads.toString(),
-                "precision", precision.toString(),
-                "shapes", shapes.toString(),
-                "model", modelFile == null ? MetricGan.NAME : spell(modelFile));
+                "engine",
+                engine.toString(),
+                "device",
+                device,
+                "batch",
+                batch == null ? Values.AUTO : batch.toString(),
+                "shape",
+                shape == null ? Values.AUTO : spell(shape),
+                "inputs",
+                inputs,
+                "threads",
+                threads == null ? Values.AUTO : threads.toString(),
+                "precision",
+                precision.toString(),
+                "shapes",
+                shapes.toString(),
+                "model",
+                modelFile == null ? MetricGan.NAME : spell(modelFile));
     }
 
     InferenceCase on(String otherDevice) {
-        return new InferenceCase(engine, otherDevice, batch, shape, threads, precision, shapes, modelFile, inputs, sharesCores); }
+        return new InferenceCase(
+                engine, otherDevice, batch, shape, threads, precision, shapes, modelFile, inputs, sharesCores);
+    }
 
-InferenceCase sized(@Nullable Integer otherBatch, @Nullable Shape otherShape) { return new InferenceCase(engine, device, otherBatch, otherShape, threads, precision, shapes, modelFile, inputs, sharesCores); }
+    InferenceCase sized(@Nullable Integer otherBatch, @Nullable Shape otherShape) {
+        return new InferenceCase(
+                engine, device, otherBatch, otherShape, threads, precision, shapes, modelFile, inputs, sharesCores);
+    }
 
     void checkOneDevice() {
         if (device.equals(ALL_DEVICES)) {
@@ -74,16 +98,20 @@ InferenceCase sized(@Nullable Integer otherBatch, @Nullable Shape otherShape) { 
         }
     }
 
-    
-
     /** Always explicit, since ONNX Runtime would size its pool from the host and not from a container's quota. */
     int threadCount() {
         return threads == null ? Host.usableCores() : threads;
     }
 
-    private static @Nullable Shape parseShape(String text) { return switch (Values.fold(text)) { case Values.AUTO -> null; case SCALAR -> Shape.of(); default -> Shape.parse(text); }; }
+    private static @Nullable Shape parseShape(String text) {
+        return switch (Values.fold(text)) {
+            case Values.AUTO -> null;
+            case SCALAR -> Shape.of();
+            default -> Shape.parse(text);
+        };
+    }
 
-private static String parseDevice(String text) {
+    private static String parseDevice(String text) {
         String device = Values.fold(text);
         if (DEVICE_KINDS.contains(device) || device.equals(ALL_DEVICES) || device.matches("(gpu|npu)\\.[0-9]{1,4}")) {
             return device;

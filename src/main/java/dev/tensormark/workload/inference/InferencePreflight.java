@@ -1,5 +1,7 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.UserPaths;
 import java.nio.file.Path;
@@ -16,19 +18,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks inference cases against the model file and this machine's devices, without running the model. */
 public final class InferencePreflight implements Preflight {
-    private final Map<Path, ModelFile> models = new HashMap<>(); private final Map<String, InputPlan> plansByInputs = new HashMap<>();
+    private final Map<Path, ModelFile> models = new HashMap<>();
+    private final Map<String, InputPlan> plansByInputs = new HashMap<>();
     private final Map<EngineName, List<EngineDevice>> devices = new EnumMap<>(EngineName.class);
 
     public InferencePreflight() {}
 
     /** A batch that nobody chose stays only if the model leaves it free, and such a shape is worked out anew. */
-@Override public Map<String, String> fit(Map<String, String> params, Set<String> chosen) {
- InferenceCase parsed = InferenceCase.parse(params);
- InferenceCase loose = parsed.sized(chosen.contains("batch") ? parsed.batch() : null, chosen.contains("shape") ? parsed.shape() : null);
- return plan(loose, requireNonNullElse(parsed.batch(), MetricGan.USUAL_BATCH)).settings().toParams();
-}
+    @Override
+    public Map<String, String> fit(Map<String, String> params, Set<String> chosen) {
+        InferenceCase parsed = InferenceCase.parse(params);
+        InferenceCase loose = parsed.sized(
+                chosen.contains("batch") ? parsed.batch() : null, chosen.contains("shape") ? parsed.shape() : null);
+        return plan(loose, requireNonNullElse(parsed.batch(), MetricGan.USUAL_BATCH))
+                .settings()
+                .toParams();
+    }
 
-@Override public Map<String, String> normalize(Map<String, String> params) { return plan(InferenceCase.parse(params), MetricGan.USUAL_BATCH).settings().toParams(); }
+    @Override
+    public Map<String, String> normalize(Map<String, String> params) {
+        return plan(InferenceCase.parse(params), MetricGan.USUAL_BATCH)
+                .settings()
+                .toParams();
+    }
 
     @Override
     public Map<String, String> checkSingle(Map<String, String> params) {
@@ -72,7 +84,9 @@ public final class InferencePreflight implements Preflight {
     @Override
     public Map<String, String> fileDigests() {
         Map<String, String> digests = new TreeMap<>();
-        models.forEach((file, model) -> digests.put(UserPaths.withoutHome(file.toString()), model.sha256())); plansByInputs.forEach((inputs, plan) -> Optional.ofNullable(plan.sha256().get()).ifPresent(digest -> digests.put(inputs, digest)));
+        models.forEach((file, model) -> digests.put(UserPaths.withoutHome(file.toString()), model.sha256()));
+        plansByInputs.forEach((inputs, plan) ->
+                Optional.ofNullable(plan.sha256().get()).ifPresent(digest -> digests.put(inputs, digest)));
         return digests;
     }
 
@@ -92,8 +106,12 @@ public final class InferencePreflight implements Preflight {
         if (!found.get().available()) {
             return found.get().description();
         }
-        if (settings.engine() == EngineName.ONNXRUNTIME && settings.modelFile() != null && ModelFile.isIr(settings.modelFile())) { return "ONNX Runtime cannot read OpenVINO's IR format."; }
-if (settings.engine() == EngineName.ONNXRUNTIME && !OnnxRuntimeEngine.supports(settings.precision())) {
+        if (settings.engine() == EngineName.ONNXRUNTIME
+                && settings.modelFile() != null
+                && ModelFile.isIr(settings.modelFile())) {
+            return "ONNX Runtime cannot read OpenVINO's IR format.";
+        }
+        if (settings.engine() == EngineName.ONNXRUNTIME && !OnnxRuntimeEngine.supports(settings.precision())) {
             return "ONNX Runtime computes in the model's own types and has no " + settings.precision() + " setting.";
         }
         if (settings.shapes() == ShapeMode.DYNAMIC && inputs.stream().allMatch(Port::isFixed)) {
@@ -114,14 +132,20 @@ if (settings.engine() == EngineName.ONNXRUNTIME && !OnnxRuntimeEngine.supports(s
         return usable.isEmpty() ? List.of(InferenceCase.CPU) : usable;
     }
 
-private InputPlan plan(InferenceCase settings, int usualBatch) {
- Path file = settings.modelFile();
- InputPlan plan = InputPlan.of(inputsOf(settings), file == null ? Map.of() : model(file).tableRows(), settings, usualBatch);
- plansByInputs.put(settings.inputs(), plan);
- return plan;
-}
+    private InputPlan plan(InferenceCase settings, int usualBatch) {
+        Path file = settings.modelFile();
+        InputPlan plan = InputPlan.of(
+                inputsOf(settings), file == null ? Map.of() : model(file).tableRows(), settings, usualBatch);
+        plansByInputs.put(settings.inputs(), plan);
+        return plan;
+    }
 
-private List<Port> inputsOf(InferenceCase settings) { Path file = settings.modelFile(); return file == null ? List.of(MetricGan.INPUT) : model(file).inputs(); }
+    private List<Port> inputsOf(InferenceCase settings) {
+        Path file = settings.modelFile();
+        return file == null ? List.of(MetricGan.INPUT) : model(file).inputs();
+    }
 
-private ModelFile model(Path file) { return models.computeIfAbsent(file, ModelFile::read); }
+    private ModelFile model(Path file) {
+        return models.computeIfAbsent(file, ModelFile::read);
+    }
 }

@@ -1,5 +1,18 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Shape;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What each input of a model gets.
  *
@@ -34,12 +47,14 @@ record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nullable 
 
     static void checkTypes(List<Port> ports) {
         if (ports.isEmpty()) {
-            throw new BadInputException("The model has no inputs, so an engine could work its answer out once. Export it with an input.");
+            throw new BadInputException(
+                    "The model has no inputs, so an engine could work its answer out once. Export it with an input.");
         }
         for (Port port : ports) {
             if (port.type() == null) {
                 throw new BadInputException("The model's input '" + port.name() + "' is " + port.typeName()
-                        + ". Export it with tensors of these types: " + StringUtils.join(ElementType.values(), ", ") + ".");
+                        + ". Export it with tensors of these types: " + StringUtils.join(ElementType.values(), ", ")
+                        + ".");
             }
         }
     }
@@ -55,6 +70,8 @@ record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nullable 
     }
 
     String describe() {
-        return inputs.stream().map(input -> input.port.name() + " " + InferenceCase.spell(input.shape) + ", " + input.fill).collect(joining("; "));
+        return inputs.stream()
+                .map(input -> input.port.name() + " " + InferenceCase.spell(input.shape) + ", " + input.fill)
+                .collect(joining("; "));
     }
 }

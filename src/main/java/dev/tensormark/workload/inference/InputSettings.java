@@ -1,10 +1,31 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Digests;
+import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.UserPaths;
+import dev.tensormark.workload.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
 /** The {@code inputs} parameter, read against a model's inputs. Each map is by name. */
 record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<String, Long> dimensions) {
     private static final String NUMBER = "[+-]?(?:\\d+(?:\\.\\d+)?|\\.\\d+)(?:e[+-]?\\d+)?";
     private static final Pattern RANGE = Pattern.compile("(" + NUMBER + ")(?:\\s*\\.\\.\\s*(" + NUMBER + "))?");
-    private static final String FORMS = "Give NAME=VALUE pairs joined by ';', where a value is a shape (2x128), a constant (16000), a range (0..99), a .npy file, or a named axis's size.";
+    private static final String FORMS =
+            "Give NAME=VALUE pairs joined by ';', where a value is a shape (2x128), a constant (16000), a range (0..99), a .npy file, or a named axis's size.";
 
     /** The text in its usual spelling. */
     static String tidy(String text) {
@@ -12,7 +33,9 @@ record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<Str
                 .map(entry -> entry.strip().replaceFirst("\\s*=\\s*", "="))
                 .filter(entry -> !entry.isEmpty())
                 .collect(joining(";"));
-        return joined.isEmpty() || Values.fold(joined).equals(Values.AUTO) ? Values.AUTO : UserPaths.withoutHome(joined);
+        return joined.isEmpty() || Values.fold(joined).equals(Values.AUTO)
+                ? Values.AUTO
+                : UserPaths.withoutHome(joined);
     }
 
     static InputSettings parse(String tidied, List<Port> inputs) {
@@ -20,7 +43,8 @@ record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<Str
         if (!tidied.equals(Values.AUTO)) {
             for (String entry : StringUtils.split(tidied, ';')) {
                 if (entry.indexOf('=') < 1) {
-                    throw new BadInputException("inputs cannot take '" + entry + "'. " + FORMS + " JMH cuts -p values at commas.");
+                    throw new BadInputException(
+                            "inputs cannot take '" + entry + "'. " + FORMS + " JMH cuts -p values at commas.");
                 }
                 settings.add(StringUtils.substringBefore(entry, '='), StringUtils.substringAfter(entry, '='), inputs);
             }
@@ -29,7 +53,8 @@ record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<Str
     }
 
     /** One digest of all the .npy files, or null if there are none. */
-    @Nullable String sha256() {
+    @Nullable
+    String sha256() {
         String all = fills.values().stream()
                 .filter(NpyFile.class::isInstance)
                 .map(fill -> Digests.sha256(((NpyFile) fill).file()))
@@ -39,7 +64,10 @@ record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<Str
 
     private void add(String typed, String value, List<Port> inputs) {
         String name = known(typed, inputs);
-        Port input = inputs.stream().filter(one -> one.name().equals(name)).findFirst().orElse(null);
+        Port input = inputs.stream()
+                .filter(one -> one.name().equals(name))
+                .findFirst()
+                .orElse(null);
         String folded = Values.fold(value);
         Matcher range = RANGE.matcher(folded.equals("true") ? "1" : folded.equals("false") ? "0" : folded);
         if (input == null) {
@@ -63,8 +91,11 @@ record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<Str
                 .flatMap(input -> requireNonNullElse(input.axes(), List.<Port.Axis>of()).stream())
                 .filter(Port.Axis::isNamed)
                 .map(Port.Axis::name);
-        List<String> names = Stream.concat(inputs.stream().map(Port::name), axes).distinct().toList();
-        List<String> alike = names.contains(typed) ? List.of(typed) : names.stream().filter(typed::equalsIgnoreCase).toList();
+        List<String> names =
+                Stream.concat(inputs.stream().map(Port::name), axes).distinct().toList();
+        List<String> alike = names.contains(typed)
+                ? List.of(typed)
+                : names.stream().filter(typed::equalsIgnoreCase).toList();
         if (alike.size() != 1) {
             throw new BadInputException(Values.unknown("input or axis", typed, names));
         }
@@ -85,7 +116,8 @@ record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<Str
     private static <T> void putOnce(Map<String, T> settings, String name, T value) {
         T earlier = settings.putIfAbsent(name, value);
         if (earlier != null && !earlier.equals(value)) {
-            throw new BadInputException("inputs sets " + name + " twice, to " + earlier + " and to " + value + ". Keep one.");
+            throw new BadInputException(
+                    "inputs sets " + name + " twice, to " + earlier + " and to " + value + ". Keep one.");
         }
     }
 }

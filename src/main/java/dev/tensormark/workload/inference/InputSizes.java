@@ -1,5 +1,24 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Works out every input's sizes from the model and the parameters, and refuses those that contradict each other. It
  * guesses only the batch: any other size decides how much work a call is, so the user must choose it.
@@ -15,12 +34,19 @@ final class InputSizes {
     InputSizes(List<Port> ports, InferenceCase settings, InputSettings given, int usualBatch) {
         this.settings = settings;
         named = new HashMap<>(given.dimensions());
-        Port mainPort = ports.stream().filter(port -> port.axes() == null || !port.axes().isEmpty()).findFirst().orElse(ports.get(0));
+        Port mainPort = ports.stream()
+                .filter(port -> port.axes() == null || !port.axes().isEmpty())
+                .findFirst()
+                .orElse(ports.get(0));
         main = sized(mainPort, given, null);
         ports.forEach(port -> inputs.add(port.equals(mainPort) ? main : sized(port, given, main)));
         Shape row = settings.shape();
         if (row != null && !main.trySet(main.rowAxes(), row.sizes())) {
-            throw misfit(main, "shape=" + InferenceCase.spell(row), "-p shape=" + StringUtils.defaultIfEmpty(withN(main.spell(main.rowAxes(), "N")), InferenceCase.SCALAR));
+            throw misfit(
+                    main,
+                    "shape=" + InferenceCase.spell(row),
+                    "-p shape="
+                            + StringUtils.defaultIfEmpty(withN(main.spell(main.rowAxes(), "N")), InferenceCase.SCALAR));
         }
         shareNamedSizes();
         batch = settleBatch(usualBatch);
@@ -32,8 +58,12 @@ final class InputSizes {
         // Ids and their mask are often declared alike, with no names to tie them.
         inputs.stream()
                 .filter(input -> input.axes.stream().allMatch(axis -> !axis.isFree() || axis.isAnonymous()))
-                .filter(input -> input.axes.stream().map(Port.Axis::size).toList().equals(main.axes.stream().map(Port.Axis::size).toList()))
-                .forEach(input -> input.trySet(input.allAxes(), Shape.of(main.sizes).sizes()));
+                .filter(input -> input.axes.stream()
+                        .map(Port.Axis::size)
+                        .toList()
+                        .equals(main.axes.stream().map(Port.Axis::size).toList()))
+                .forEach(input ->
+                        input.trySet(input.allAxes(), Shape.of(main.sizes).sizes()));
         checkNames(given.dimensions());
     }
 
@@ -42,12 +72,17 @@ final class InputSizes {
     }
 
     Shape row() {
-        return Shape.of(IntStream.of(main.rowAxes()).mapToLong(axis -> main.sizes[axis]).toArray());
+        return Shape.of(
+                IntStream.of(main.rowAxes()).mapToLong(axis -> main.sizes[axis]).toArray());
     }
 
     /** What an input that gives lengths most likely refers to. */
     long length() {
-        return IntStream.of(main.rowAxes()).filter(axis -> main.axes.get(axis).isFree()).mapToLong(axis -> main.sizes[axis]).findFirst().orElse(1);
+        return IntStream.of(main.rowAxes())
+                .filter(axis -> main.axes.get(axis).isFree())
+                .mapToLong(axis -> main.sizes[axis])
+                .findFirst()
+                .orElse(1);
     }
 
     String describeBatch() {
@@ -63,9 +98,11 @@ final class InputSizes {
             int open = ArrayUtils.indexOf(input.sizes, 0);
             if (open >= 0) {
                 Port.Axis axis = input.axes.get(open);
-                throw new BadInputException("The model's input '" + input.port.name() + "' is " + input.axes + ", and the size of its axis "
-                        + (axis.isNamed() ? "'" + axis.name() + "'" : open) + " cannot be guessed. Use "
-                        + withN(ShellWords.options(missing("N"))) + ". The command model inspect finds a size that runs.");
+                throw new BadInputException(
+                        "The model's input '" + input.port.name() + "' is " + input.axes + ", and the size of its axis "
+                                + (axis.isNamed() ? "'" + axis.name() + "'" : open) + " cannot be guessed. Use "
+                                + withN(ShellWords.options(missing("N")))
+                                + ". The command model inspect finds a size that runs.");
             }
         }
         return inputs.stream().map(input -> Shape.of(input.sizes)).toList();
@@ -76,7 +113,10 @@ final class InputSizes {
         Map<String, String> params = new LinkedHashMap<>();
         Set<String> entries = new LinkedHashSet<>();
         for (SizedInput input : inputs) {
-            List<Port.Axis> open = IntStream.of(input.allAxes()).filter(axis -> input.sizes[axis] == 0).mapToObj(input.axes::get).toList();
+            List<Port.Axis> open = IntStream.of(input.allAxes())
+                    .filter(axis -> input.sizes[axis] == 0)
+                    .mapToObj(input.axes::get)
+                    .toList();
             if (open.stream().noneMatch(Port.Axis::isAnonymous)) {
                 open.forEach(axis -> entries.add(axis.name() + "=" + size));
             } else if (input == main) {
@@ -87,7 +127,9 @@ final class InputSizes {
             }
         }
         if (!entries.isEmpty()) {
-            params.put("inputs", (settings.inputs().equals(Values.AUTO) ? "" : settings.inputs() + ";") + String.join(";", entries));
+            params.put(
+                    "inputs",
+                    (settings.inputs().equals(Values.AUTO) ? "" : settings.inputs() + ";") + String.join(";", entries));
         }
         return params;
     }
@@ -96,28 +138,41 @@ final class InputSizes {
         Shape whole = given.shapes().get(port.name());
         Shape row = mainInput == null ? settings.shape() : null;
         if (port.axes() == null && whole == null && row == null) {
-            throw new BadInputException("The model does not declare the shape of its input '" + port.name() + "'. Give it, as in "
-                    + ShellWords.options(Map.of("inputs", port.name() + "=1x128")) + ".");
+            throw new BadInputException("The model does not declare the shape of its input '" + port.name()
+                    + "'. Give it, as in " + ShellWords.options(Map.of("inputs", port.name() + "=1x128")) + ".");
         }
-        SizedInput input = new SizedInput(port, whole != null ? whole.sizes().size() : row != null ? row.sizes().size() + 1 : 0, mainInput);
+        SizedInput input = new SizedInput(
+                port,
+                whole != null ? whole.sizes().size() : row != null ? row.sizes().size() + 1 : 0,
+                mainInput);
         if (whole != null && !input.trySet(input.allAxes(), whole.sizes())) {
             Fill fill = given.fills().get(port.name());
-            throw misfit(input, "the shape " + InferenceCase.spell(whole) + (fill instanceof NpyFile ? " " + fill : " in inputs"),
-                    "the shape " + StringUtils.defaultIfEmpty(withN(input.spell(input.allAxes(), "N")), InferenceCase.SCALAR));
+            throw misfit(
+                    input,
+                    "the shape " + InferenceCase.spell(whole) + (fill instanceof NpyFile ? " " + fill : " in inputs"),
+                    "the shape "
+                            + StringUtils.defaultIfEmpty(
+                                    withN(input.spell(input.allAxes(), "N")), InferenceCase.SCALAR));
         }
         return input;
     }
 
     private int settleBatch(int usual) {
-        List<SizedInput> batched = Stream.concat(Stream.of(main), inputs.stream()).filter(input -> input.batchAxis != SizedInput.NO_BATCH_AXIS).toList();
+        List<SizedInput> batched = Stream.concat(Stream.of(main), inputs.stream())
+                .filter(input -> input.batchAxis != SizedInput.NO_BATCH_AXIS)
+                .toList();
         long found = batched.stream()
                 .mapToLong(input -> input.sizes[input.batchAxis])
                 .filter(size -> size > 0)
                 .findFirst()
                 .orElse(batched.isEmpty() ? 1 : requireNonNullElse(settings.batch(), usual));
         if (settings.batch() != null && settings.batch() != found) {
-            boolean setByUser = !batched.isEmpty() && main.axes.get(main.batchAxis).isFree();
-            throw misfit(main, "batch=" + settings.batch() + (setByUser ? " with these inputs" : ""), "-p batch=" + found + ", or leave batch unset");
+            boolean setByUser =
+                    !batched.isEmpty() && main.axes.get(main.batchAxis).isFree();
+            throw misfit(
+                    main,
+                    "batch=" + settings.batch() + (setByUser ? " with these inputs" : ""),
+                    "-p batch=" + found + ", or leave batch unset");
         }
         batched.forEach(input -> input.trySet(new int[] {input.batchAxis}, List.of(found)));
         return (int) Math.min(found, Integer.MAX_VALUE);
@@ -142,15 +197,18 @@ final class InputSizes {
             String name = input.axes.get(axis).name();
             long size = named.getOrDefault(name, input.sizes[axis]);
             if (size != input.sizes[axis] && (settings.shapes() == ShapeMode.STATIC || setByUser.containsKey(name))) {
-                throw new BadInputException("The model's axis '" + name + "' is given both " + size + " and " + input.sizes[axis]
-                        + ". Give it one size" + (setByUser.containsKey(name) ? "." : ", or use -p shapes=dynamic."));
+                throw new BadInputException("The model's axis '" + name + "' is given both " + size + " and "
+                        + input.sizes[axis] + ". Give it one size"
+                        + (setByUser.containsKey(name) ? "." : ", or use -p shapes=dynamic."));
             }
         });
     }
 
     private void forEachNamedAxis(java.util.function.ObjIntConsumer<SizedInput> action) {
         for (SizedInput input : inputs) {
-            IntStream.of(input.allAxes()).filter(axis -> input.axes.get(axis).isNamed()).forEach(axis -> action.accept(input, axis));
+            IntStream.of(input.allAxes())
+                    .filter(axis -> input.axes.get(axis).isNamed())
+                    .forEach(axis -> action.accept(input, axis));
         }
     }
 
@@ -159,6 +217,7 @@ final class InputSizes {
     }
 
     private static BadInputException misfit(SizedInput input, String given, String fix) {
-        return new BadInputException("The model's input '" + input.port.name() + "' is " + input.port.describeAxes() + ", which " + given + " does not fit. Use " + fix + ".");
+        return new BadInputException("The model's input '" + input.port.name() + "' is " + input.port.describeAxes()
+                + ", which " + given + " does not fit. Use " + fix + ".");
     }
 }

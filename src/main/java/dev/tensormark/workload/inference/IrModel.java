@@ -1,15 +1,33 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
-import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
+
 /** Reads a model in OpenVINO's IR format: an XML file, with its weights in the .bin file of the same name. */
 final class IrModel {
     private static final long MAX_BYTES = 256 << 20;
@@ -20,16 +38,19 @@ final class IrModel {
     static ModelFile read(Path file) {
         MessageDigest digest = DigestUtils.getSha256Digest();
         Element net = parse(file, digest);
-        List<Element> layers = children(net, "layers").flatMap(list -> children(list, "layer")).toList();
+        List<Element> layers =
+                children(net, "layers").flatMap(list -> children(list, "layer")).toList();
         List<Port> outputs = ofType(layers, "Result").map(IrModel::output).toList();
         if (!net.getTagName().equals("net") || outputs.isEmpty()) {
             throw damaged(file);
         }
         ofType(layers, "Const")
                 .flatMap(layer -> children(layer, "data"))
-                .mapToLong(data -> NumberUtils.toLong(data.getAttribute("offset")) + NumberUtils.toLong(data.getAttribute("size")))
+                .mapToLong(data ->
+                        NumberUtils.toLong(data.getAttribute("offset")) + NumberUtils.toLong(data.getAttribute("size")))
                 .max()
-                .ifPresent(size -> ModelFile.addWeights(file, FilenameUtils.getBaseName(file.toString()) + ".bin", size, digest));
+                .ifPresent(size ->
+                        ModelFile.addWeights(file, FilenameUtils.getBaseName(file.toString()) + ".bin", size, digest));
         return new ModelFile(
                 file,
                 "OpenVINO IR, version " + net.getAttribute("version"),
@@ -43,7 +64,8 @@ final class IrModel {
 
     private static Element parse(Path file, MessageDigest digest) {
         if (file.toFile().length() > MAX_BYTES) {
-            throw ModelFile.refusal(file, "is over the limit of 256 MiB for an IR's XML. Check that it is the right file.");
+            throw ModelFile.refusal(
+                    file, "is over the limit of 256 MiB for an IR's XML. Check that it is the right file.");
         }
         try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
             DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
@@ -63,15 +85,24 @@ final class IrModel {
     private static Port input(Path file, Element layer) {
         Element data = children(layer, "data").findFirst().orElseThrow(() -> damaged(file));
         String shape = data.getAttribute("shape").strip();
-        List<Port.Axis> axes = Stream.of(StringUtils.split(shape, ',')).map(IrModel::axis).toList();
+        List<Port.Axis> axes =
+                Stream.of(StringUtils.split(shape, ',')).map(IrModel::axis).toList();
         return port(layer, data.getAttribute("element_type"), shape.equals("...") ? null : axes);
     }
 
     private static Port output(Element layer) {
-        Optional<Element> port = children(layer, "input").flatMap(input -> children(input, "port")).findFirst();
-        String type = port.map(one -> Values.fold(one.getAttribute("precision"))).orElse("");
-        return port(layer, type.replace("fp", "f").replace("bool", "boolean"),
-                port.stream().flatMap(one -> children(one, "dim")).map(dim -> axis(dim.getTextContent())).toList());
+        Optional<Element> port = children(layer, "input")
+                .flatMap(input -> children(input, "port"))
+                .findFirst();
+        String type =
+                port.map(one -> Values.fold(one.getAttribute("precision"))).orElse("");
+        return port(
+                layer,
+                type.replace("fp", "f").replace("bool", "boolean"),
+                port.stream()
+                        .flatMap(one -> children(one, "dim"))
+                        .map(dim -> axis(dim.getTextContent()))
+                        .toList());
     }
 
     private static Port port(Element layer, String typeName, @Nullable List<Port.Axis> axes) {
@@ -89,7 +120,8 @@ final class IrModel {
 
     private static Stream<Element> children(Element parent, String tag) {
         return Stream.iterate(parent.getFirstChild(), Objects::nonNull, Node::getNextSibling)
-                .filter(child -> child instanceof Element element && element.getTagName().equals(tag))
+                .filter(child ->
+                        child instanceof Element element && element.getTagName().equals(tag))
                 .map(Element.class::cast);
     }
 

@@ -1,5 +1,6 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.workload.Shape;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +14,17 @@ import org.apache.commons.lang3.ArrayUtils;
 public final class MetricGan {
     static final String NAME = "metricgan";
     static final int BINS = 257;
-static final Port INPUT = Port.of("features", ElementType.FLOAT32, new Port.Axis(0, "batch"), new Port.Axis(0, "time"), new Port.Axis(BINS, ""));
+    static final Port INPUT = Port.of(
+            "features",
+            ElementType.FLOAT32,
+            new Port.Axis(0, "batch"),
+            new Port.Axis(0, "time"),
+            new Port.Axis(BINS, ""));
 
-/** The source script's: 14 cameras, and one second of audio. */
-static final int USUAL_BATCH = 14;
-static final Shape USUAL_ROW = Shape.of(63, BINS);
+    /** The source script's: 14 cameras, and one second of audio. */
+    static final int USUAL_BATCH = 14;
+
+    static final Shape USUAL_ROW = Shape.of(63, BINS);
 
     private static final int DIRECTIONS = 2;
     private static final int GATES = 4;

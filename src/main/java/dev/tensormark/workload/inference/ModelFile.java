@@ -1,5 +1,16 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Values;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
+
 /**
  * What must be known of a model before an engine loads it.
  *
@@ -9,13 +20,22 @@ package dev.tensormark.workload.inference;
  * @param tableRows for each input whose values pick rows of a table, the rows of the smallest such table
  * @param sizesFollowData whether an output's size can depend on the inputs' values
  */
-record ModelFile(Path file, String format, String sha256, List<Port> inputs, List<Port> outputs, List<String> ownPrecisions,
-        Map<String, Long> tableRows, boolean sizesFollowData) {
+record ModelFile(
+        Path file,
+        String format,
+        String sha256,
+        List<Port> inputs,
+        List<Port> outputs,
+        List<String> ownPrecisions,
+        Map<String, Long> tableRows,
+        boolean sizesFollowData) {
     /** @throws BadInputException if the file is missing or damaged */
     static ModelFile read(Path file) {
         if (!Files.isRegularFile(file)) {
             String problem = Files.isDirectory(file) ? "is a folder" : "does not exist";
-            throw refusal(file, problem + ". Give the path of an ONNX file or an OpenVINO .xml file, or " + MetricGan.NAME + ".");
+            throw refusal(
+                    file,
+                    problem + ". Give the path of an ONNX file or an OpenVINO .xml file, or " + MetricGan.NAME + ".");
         }
         if (!Files.isReadable(file)) {
             throw refusal(file, "cannot be read. Check its permissions.");

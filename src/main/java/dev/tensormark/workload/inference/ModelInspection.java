@@ -1,5 +1,18 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.Values;
+import dev.tensormark.workload.WorkloadException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 /**
  * What a model takes and gives, and which engines run it. Each engine really loads the model and makes a call.
  *
@@ -7,7 +20,14 @@ package dev.tensormark.workload.inference;
  * @param options {@code -p} options under which the engines were tried
  * @param guessed whether the options hold sizes that the user should replace with their own
  */
-public record ModelInspection(String format, List<Value> inputs, List<Value> outputs, String batch, Map<String, String> engines, String options, boolean guessed) {
+public record ModelInspection(
+        String format,
+        List<Value> inputs,
+        List<Value> outputs,
+        String batch,
+        Map<String, String> engines,
+        String options,
+        boolean guessed) {
     public static final String RUNS = "runs";
 
     /** Common lengths of text, audio and images, the likeliest first. */
@@ -36,7 +56,8 @@ public record ModelInspection(String format, List<Value> inputs, List<Value> out
                 Map<String, String> tried = new LinkedHashMap<>(params);
                 tried.putAll(sizes.missing(String.valueOf(size)));
                 tried.putAll(batch);
-                ModelInspection result = describe(model, sizes.describeBatch(), open ? size : sizes.length(), tryEngines(tried), tried, open);
+                ModelInspection result = describe(
+                        model, sizes.describeBatch(), open ? size : sizes.length(), tryEngines(tried), tried, open);
                 if (result.runs()) {
                     return result;
                 }
@@ -58,7 +79,14 @@ public record ModelInspection(String format, List<Value> inputs, List<Value> out
             try (Inference inference = Inference.prepare(onEngine)) {
                 inference.load();
                 Object output = inference.check().get("output");
-                outcomes.put(engine.toString(), RUNS + ("NaN".equals(output) ? ", but gives NaN" : "differs".equals(output) ? ", but its output differs from the reference" : ""));
+                outcomes.put(
+                        engine.toString(),
+                        RUNS
+                                + ("NaN".equals(output)
+                                        ? ", but gives NaN"
+                                        : "differs".equals(output)
+                                                ? ", but its output differs from the reference"
+                                                : ""));
             } catch (BadInputException | UnavailableException | WorkloadException e) {
                 outcomes.put(engine.toString(), String.valueOf(e.getMessage()));
             }
@@ -66,14 +94,28 @@ public record ModelInspection(String format, List<Value> inputs, List<Value> out
         return outcomes;
     }
 
-    private static ModelInspection describe(ModelFile model, String batch, long length, Map<String, String> engines, Map<String, String> params, boolean guessed) {
+    private static ModelInspection describe(
+            ModelFile model,
+            String batch,
+            long length,
+            Map<String, String> engines,
+            Map<String, String> params,
+            boolean guessed) {
         return new ModelInspection(
                 model.format(),
                 model.inputs().stream()
-                        .map(port -> value(port, port.type() == null ? "" : Fill.usual(port, model.tableRows().get(port.name()), length).toString()))
+                        .map(port -> value(
+                                port,
+                                port.type() == null
+                                        ? ""
+                                        : Fill.usual(port, model.tableRows().get(port.name()), length)
+                                                .toString()))
                         .toList(),
                 model.outputs().stream().map(port -> value(port, "")).toList(),
-                batch, engines, ShellWords.options(params), guessed);
+                batch,
+                engines,
+                ShellWords.options(params),
+                guessed);
     }
 
     private static Value value(Port port, String values) {

@@ -1,11 +1,27 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Shape;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
 /**
  * An array that {@code numpy.save} wrote, whose header has been read and checked.
  *
  * @param start where the values begin
  */
-record NpyFile(Path file, ElementType type, Shape shape, ByteOrder order, boolean columnMajor, int start) implements Fill {
+record NpyFile(Path file, ElementType type, Shape shape, ByteOrder order, boolean columnMajor, int start)
+        implements Fill {
     private static final String MAGIC = "\u0093NUMPY";
     private static final int MAX_HEADER_BYTES = 1 << 16;
     private static final Pattern DTYPE = Pattern.compile("'descr':\\s*'([<>|=])([^']+)'");
@@ -35,10 +51,13 @@ record NpyFile(Path file, ElementType type, Shape shape, ByteOrder order, boolea
         String code = dtype.find() ? dtype.group(2) : "records";
         ElementType type = ElementType.find(known -> known.inNpy.equals(code));
         if (type == null || type != input.type()) {
-            throw new BadInputException(file + " holds " + requireNonNullElse(type, "the type " + code) + ", and the input '"
-                    + input.name() + "' takes " + input.typeName() + ". Save it with .astype('" + input.typeName() + "').");
+            throw new BadInputException(
+                    file + " holds " + requireNonNullElse(type, "the type " + code) + ", and the input '" + input.name()
+                            + "' takes " + input.typeName() + ". Save it with .astype('" + input.typeName() + "').");
         }
-        Shape shape = sizes.group(1).isBlank() ? Shape.of() : Shape.parse("(" + sizes.group(1).replace("L", "") + ")");
+        Shape shape = sizes.group(1).isBlank()
+                ? Shape.of()
+                : Shape.parse("(" + sizes.group(1).replace("L", "") + ")");
         if (file.toFile().length() < (long) start + Tensor.bytesOf(type, shape)) {
             throw damaged(file);
         }
@@ -49,7 +68,8 @@ record NpyFile(Path file, ElementType type, Shape shape, ByteOrder order, boolea
     @Override
     public void writeTo(Tensor tensor, long seed) {
         try (FileChannel channel = FileChannel.open(file)) {
-            ByteBuffer stored = channel.map(FileChannel.MapMode.READ_ONLY, start, tensor.memory().capacity());
+            ByteBuffer stored = channel.map(
+                    FileChannel.MapMode.READ_ONLY, start, tensor.memory().capacity());
             long[] sizes = shape.toArray();
             int width = type.bytes();
             boolean swapped = order != tensor.memory().order();

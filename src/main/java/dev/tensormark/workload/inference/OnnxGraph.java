@@ -1,5 +1,7 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tensormark.workload.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -56,9 +58,7 @@ final class OnnxGraph {
     /** A model whose output is the last node's value and has the shape of its input. */
     ModelProto toModel(String description, Port input, String outputName) {
         graph.getNodeBuilder(graph.getNodeCount() - 1).setOutput(0, outputName);
-        graph.setName(outputName)
-                .addInput(declare(input.name(), requireNonNull(input.axes())))
-                .addOutput(declare(outputName, requireNonNull(input.axes())));
+        graph.setName(outputName).addInput(declare(input.name(), input)).addOutput(declare(outputName, input));
         return ModelProto.newBuilder()
                 .setIrVersion(IR_VERSION)
                 .setProducerName("tensormark")
@@ -75,9 +75,9 @@ final class OnnxGraph {
                 .addAllDims(Shape.of(shape).sizes());
     }
 
-    private static ValueInfoProto declare(String name, List<Port.Axis> axes) {
+    static ValueInfoProto declare(String name, Port like) {
         TensorShapeProto.Builder shape = TensorShapeProto.newBuilder();
-        for (Port.Axis axis : axes) {
+        for (Port.Axis axis : requireNonNull(like.axes())) {
             TensorShapeProto.Dimension.Builder dimension = shape.addDimBuilder();
             if (!axis.isFree()) {
                 dimension.setDimValue(axis.size());
@@ -85,8 +85,9 @@ final class OnnxGraph {
                 dimension.setDimParam(axis.name());
             }
         }
-        TypeProto.Tensor.Builder type =
-                TypeProto.Tensor.newBuilder().setElemType(DataType.FLOAT_VALUE).setShape(shape);
+        TypeProto.Tensor.Builder type = TypeProto.Tensor.newBuilder()
+                .setElemType(requireNonNull(like.type()).onnx.getNumber())
+                .setShape(shape);
         return ValueInfoProto.newBuilder()
                 .setName(name)
                 .setType(TypeProto.newBuilder().setTensorType(type))

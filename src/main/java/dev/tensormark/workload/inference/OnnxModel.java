@@ -1,7 +1,8 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tensormark.workload.BadInputException;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,12 +18,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import onnx.Onnx.AttributeProto;
 import onnx.Onnx.GraphProto;
 import onnx.Onnx.ModelProto;
 import onnx.Onnx.NodeProto;
 import onnx.Onnx.TensorProto;
 import onnx.Onnx.TensorProto.DataType;
-import onnx.Onnx.ValueInfoProto;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 
@@ -34,32 +36,49 @@ final class OnnxModel {
     private static final int GIT_LFS_POINTER_BYTES = 1024;
     private static final Pattern QUANTIZED_OPERATOR = Pattern.compile("(?i)quantize|^QLinear|Integer|NBits");
 
-private static final Pattern SIZE_FOLLOWS_DATA = Pattern.compile("^(NonZero|NonMaxSuppression|Unique|Compress|Loop)$");
+    private static final Pattern SIZE_FOLLOWS_DATA =
+            Pattern.compile("^(NonZero|NonMaxSuppression|Unique|Compress|Loop)$");
 
-private OnnxModel() {}
+    private OnnxModel() {}
 
-static ModelFile read(Path file) {
- MessageDigest digest = DigestUtils.getSha256Digest();
- ModelProto model = parse(file, digest);
- GraphProto graph = model.getGraph();
- readWeightFiles(file, graph, digest);
- return new ModelFile(file, "ONNX, opset " + opsets(model), HexFormat.of().formatHex(digest.digest()), OnnxPorts.inputs(graph),
-   graph.getOutputList().stream().map(OnnxPorts::port).toList(), ownPrecisions(graph), OnnxPorts.tableRows(graph),
-   nodes(graph).map(NodeProto::getOpType).anyMatch(SIZE_FOLLOWS_DATA.asPredicate()));
-}
+    static ModelFile read(Path file) {
+        MessageDigest digest = DigestUtils.getSha256Digest();
+        ModelProto model = parse(file, digest);
+        GraphProto graph = model.getGraph();
+        readWeightFiles(file, graph, digest);
+        return new ModelFile(
+                file,
+                "ONNX, opset " + opsets(model),
+                HexFormat.of().formatHex(digest.digest()),
+                OnnxPorts.inputs(graph),
+                graph.getOutputList().stream().map(OnnxPorts::port).toList(),
+                ownPrecisions(graph),
+                OnnxPorts.tableRows(graph),
+                nodes(graph).map(NodeProto::getOpType).anyMatch(SIZE_FOLLOWS_DATA.asPredicate()));
+    }
 
-private static String opsets(ModelProto model) {
- return model.getOpsetImportList().stream().map(set -> (set.getDomain() + " " + set.getVersion()).strip()).distinct().sorted().collect(joining(", "));
-}
+    private static String opsets(ModelProto model) {
+        return model.getOpsetImportList().stream()
+                .map(set -> (set.getDomain() + " " + set.getVersion()).strip())
+                .distinct()
+                .sorted()
+                .collect(joining(", "));
+    }
 
-/** With those in the bodies of branches and loops. */
-private static Stream<NodeProto> nodes(GraphProto graph) {
- return graph.getNodeList().stream().flatMap(node -> Stream.concat(Stream.of(node), node.getAttributeList().stream().filter(AttributeProto::hasG).flatMap(body -> nodes(body.getG()))));
-}
+    /** With those in the bodies of branches and loops. */
+    private static Stream<NodeProto> nodes(GraphProto graph) {
+        return graph.getNodeList().stream()
+                .flatMap(node -> Stream.concat(
+                        Stream.of(node),
+                        node.getAttributeList().stream()
+                                .filter(AttributeProto::hasG)
+                                .flatMap(body -> nodes(body.getG()))));
+    }
 
-private static ModelProto parse(Path file, MessageDigest digest) {
+    private static ModelProto parse(Path file, MessageDigest digest) {
         if (file.toFile().length() > MAX_BYTES) {
-            throw ModelFile.refusal(file, "is over ONNX's limit of 2 GiB. Export it with its weights as external data.");
+            throw ModelFile.refusal(
+                    file, "is over ONNX's limit of 2 GiB. Export it with its weights as external data.");
         }
         try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
             ModelProto model = ModelProto.parseFrom(in);
@@ -90,7 +109,6 @@ private static ModelProto parse(Path file, MessageDigest digest) {
         }
     }
 
-    
     private static void readWeightFiles(Path file, GraphProto graph, MessageDigest digest) {
         Map<String, Long> sizes = new TreeMap<>();
         for (TensorProto weights : constants(graph).toList()) {
@@ -103,16 +121,22 @@ private static ModelProto parse(Path file, MessageDigest digest) {
                         Math::max);
             }
         }
-sizes.forEach((name, size) -> ModelFile.addWeights(file, name, size, digest));
-}
+        sizes.forEach((name, size) -> ModelFile.addWeights(file, name, size, digest));
+    }
 
     private static Stream<TensorProto> constants(GraphProto graph) {
- Stream<TensorProto> inNodes = nodes(graph).flatMap(node -> node.getAttributeList().stream()).flatMap(attribute -> Stream.concat(Stream.of(attribute.getT()), attribute.getG().getInitializerList().stream()));
- return Stream.concat(graph.getInitializerList().stream(), inNodes);
-}
+        Stream<TensorProto> inNodes = nodes(graph)
+                .flatMap(node -> node.getAttributeList().stream())
+                .flatMap(attribute ->
+                        Stream.concat(Stream.of(attribute.getT()), attribute.getG().getInitializerList().stream()));
+        return Stream.concat(graph.getInitializerList().stream(), inNodes);
+    }
 
-private static List<String> ownPrecisions(GraphProto graph) {
-        Set<Integer> types = Stream.concat(constants(graph).map(TensorProto::getDataType), graph.getInputList().stream().map(input -> input.getType().getTensorType().getElemType()))
+    private static List<String> ownPrecisions(GraphProto graph) {
+        Set<Integer> types = Stream.concat(
+                        constants(graph).map(TensorProto::getDataType),
+                        graph.getInputList().stream()
+                                .map(input -> input.getType().getTensorType().getElemType()))
                 .collect(Collectors.toSet());
         List<String> found = new ArrayList<>();
         if (types.contains(DataType.FLOAT16_VALUE)) {
@@ -126,5 +150,4 @@ private static List<String> ownPrecisions(GraphProto graph) {
         }
         return List.copyOf(found);
     }
-
 }

@@ -1,17 +1,47 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.workload.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import onnx.Onnx.AttributeProto;
+import onnx.Onnx.GraphProto;
+import onnx.Onnx.NodeProto;
+import onnx.Onnx.TensorProto;
 import onnx.Onnx.TensorProto.DataType;
+import onnx.Onnx.TypeProto;
+import onnx.Onnx.ValueInfoProto;
+
 /** What an ONNX graph says about its inputs and outputs. */
 final class OnnxPorts {
     /** Operators whose output holds only values of their first input. */
-    private static final Set<String> PASS_VALUES_ON = Set.of("Cast", "Identity", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Transpose", "Slice", "Expand", "Split", "Gather");
+    private static final Set<String> PASS_VALUES_ON = Set.of(
+            "Cast",
+            "Identity",
+            "Reshape",
+            "Flatten",
+            "Squeeze",
+            "Unsqueeze",
+            "Transpose",
+            "Slice",
+            "Expand",
+            "Split",
+            "Gather");
 
     private OnnxPorts() {}
 
     /** Older exporters list the weights as inputs too. */
     static List<Port> inputs(GraphProto graph) {
-        Set<String> weights = graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
-        return graph.getInputList().stream().filter(input -> !weights.contains(input.getName())).map(OnnxPorts::port).toList();
+        Set<String> weights =
+                graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
+        return graph.getInputList().stream()
+                .filter(input -> !weights.contains(input.getName()))
+                .map(OnnxPorts::port)
+                .toList();
     }
 
     static Port port(ValueInfoProto value) {
@@ -20,8 +50,12 @@ final class OnnxPorts {
         }
         TypeProto.Tensor tensor = value.getType().getTensorType();
         ElementType type = ElementType.find(known -> known.onnx.getNumber() == tensor.getElemType());
-        Object typeName = type != null ? type : requireNonNullElse(DataType.forNumber(tensor.getElemType()), "type " + tensor.getElemType());
-        List<Port.Axis> axes = tensor.getShape().getDimList().stream().map(axis -> new Port.Axis(axis.getDimValue(), axis.getDimParam())).toList();
+        Object typeName = type != null
+                ? type
+                : requireNonNullElse(DataType.forNumber(tensor.getElemType()), "type " + tensor.getElemType());
+        List<Port.Axis> axes = tensor.getShape().getDimList().stream()
+                .map(axis -> new Port.Axis(axis.getDimValue(), axis.getDimParam()))
+                .toList();
         return new Port(value.getName(), type, Values.fold(typeName.toString()), tensor.hasShape() ? axes : null);
     }
 
@@ -35,16 +69,23 @@ final class OnnxPorts {
         for (NodeProto node : graph.getNodeList()) {
             String operator = node.getOpType();
             String first = node.getInputCount() == 0 ? "" : node.getInput(0);
-            List<Long> table = operator.equals("Constant") ? attribute(node, "value").getT().getDimsList() : tables.get(first);
+            List<Long> table = operator.equals("Constant")
+                    ? attribute(node, "value").getT().getDimsList()
+                    : tables.get(first);
             String origin = origins.get(first);
-            if (table != null && Set.of("Constant", "Identity", "Cast", "DequantizeLinear").contains(operator)) {
+            if (table != null
+                    && Set.of("Constant", "Identity", "Cast", "DequantizeLinear")
+                            .contains(operator)) {
                 node.getOutputList().forEach(output -> tables.put(output, table));
             } else if (origin != null && PASS_VALUES_ON.contains(operator)) {
                 node.getOutputList().forEach(output -> origins.put(output, origin));
             } else if (table != null && !table.isEmpty() && operator.equals("Gather") && node.getInputCount() == 2) {
                 String indices = origins.get(node.getInput(1));
                 if (indices != null) {
-                    rows.merge(indices, table.get(Math.floorMod(attribute(node, "axis").getI(), table.size())), Math::min);
+                    rows.merge(
+                            indices,
+                            table.get(Math.floorMod(attribute(node, "axis").getI(), table.size())),
+                            Math::min);
                 }
             }
         }
@@ -52,6 +93,9 @@ final class OnnxPorts {
     }
 
     private static AttributeProto attribute(NodeProto node, String name) {
-        return node.getAttributeList().stream().filter(attribute -> attribute.getName().equals(name)).findFirst().orElse(AttributeProto.getDefaultInstance());
+        return node.getAttributeList().stream()
+                .filter(attribute -> attribute.getName().equals(name))
+                .findFirst()
+                .orElse(AttributeProto.getDefaultInstance());
     }
 }

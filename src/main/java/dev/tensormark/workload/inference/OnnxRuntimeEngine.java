@@ -1,19 +1,36 @@
 package dev.tensormark.workload.inference;
 
+import ai.onnxruntime.OrtEnvironment;
+import ai.onnxruntime.OrtException;
+import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtProvider;
+import ai.onnxruntime.OrtSession;
 import ai.onnxruntime.providers.OrtCUDAProviderOptions;
+import dev.tensormark.device.Cuda;
+import dev.tensormark.device.Host;
+import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.WorkloadException;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.SystemUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
 /** ONNX Runtime's CPU provider, and its CUDA provider in a jar that has it. */
 final class OnnxRuntimeEngine implements Engine {
     private static final String NAME = EngineName.ONNXRUNTIME.toString();
     private static final String CUDA = "cuda";
-    private static final Pattern NOISE = Pattern.compile("Error code - \\w+ - message: |/onnxruntime_src/\\S+:\\d+ .*?\\)( const)? ");
+    private static final Pattern NOISE =
+            Pattern.compile("Error code - \\w+ - message: |/onnxruntime_src/\\S+:\\d+ .*?\\)( const)? ");
 
     static boolean supports(Precision precision) {
         return precision == Precision.F32 || precision == Precision.AUTO;
     }
 
     static String reason(OrtException failure) {
-        return StringUtils.normalizeSpace(NOISE.matcher(String.valueOf(failure.getMessage())).replaceAll(""));
+        return StringUtils.normalizeSpace(
+                NOISE.matcher(String.valueOf(failure.getMessage())).replaceAll(""));
     }
 
     @Override
@@ -39,7 +56,11 @@ final class OnnxRuntimeEngine implements Engine {
         OrtEnvironment environment = environment();
         try (OrtSession.SessionOptions options = options(threads);
                 Session session = new OnnxRuntimeSession(
-                        environment.createSession(model.file().toString(), options), onCpu(threads, ShapeMode.DYNAMIC), model, inputs, Map.of())) {
+                        environment.createSession(model.file().toString(), options),
+                        onCpu(threads, ShapeMode.DYNAMIC),
+                        model,
+                        inputs,
+                        Map.of())) {
             return session.runAndRead();
         } catch (OrtException e) {
             throw new UnavailableException("ONNX Runtime could not load the model: " + reason(e));
@@ -50,13 +71,16 @@ final class OnnxRuntimeEngine implements Engine {
     public Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
         OrtEnvironment environment = environment();
         try (OrtSession.SessionOptions options = options(settings.threadCount())) {
-            ShapeMode shapes = settings.shapes() == ShapeMode.STATIC ? fixAxes(options, model.inputs(), inputs) : ShapeMode.DYNAMIC;
+            ShapeMode shapes = settings.shapes() == ShapeMode.STATIC
+                    ? fixAxes(options, model.inputs(), inputs)
+                    : ShapeMode.DYNAMIC;
             Placement placement = onCpu(settings.threadCount(), shapes);
             if (settings.device().equals(CUDA)) {
                 useOnlyCuda(options);
                 placement = new Placement(CUDA, Cuda.deviceName(), Precision.F32.toString(), null, shapes);
             }
-            return new OnnxRuntimeSession(environment.createSession(model.file().toString(), options), placement, model, inputs, outputs);
+            return new OnnxRuntimeSession(
+                    environment.createSession(model.file().toString(), options), placement, model, inputs, outputs);
         } catch (OrtException e) {
             throw new WorkloadException("ONNX Runtime could not load the model: " + reason(e));
         }
@@ -74,7 +98,8 @@ final class OnnxRuntimeEngine implements Engine {
         try (OrtSession.SessionOptions options = options(1)) {
             useOnlyCuda(options);
         } catch (OrtException e) {
-            throw new UnavailableException("ONNX Runtime's CUDA provider did not load; it needs the CUDA and cuDNN libraries. " + reason(e));
+            throw new UnavailableException(
+                    "ONNX Runtime's CUDA provider did not load; it needs the CUDA and cuDNN libraries. " + reason(e));
         }
     }
 
@@ -88,14 +113,16 @@ final class OnnxRuntimeEngine implements Engine {
     }
 
     /** ONNX Runtime fixes axes by name, so a model with an unnamed free axis stays dynamic. */
-    private static ShapeMode fixAxes(OrtSession.SessionOptions options, List<Port> ports, List<Tensor> inputs) throws OrtException {
+    private static ShapeMode fixAxes(OrtSession.SessionOptions options, List<Port> ports, List<Tensor> inputs)
+            throws OrtException {
         boolean allFixed = true;
         for (int i = 0; i < ports.size(); i++) {
             List<Port.Axis> axes = ports.get(i).axes();
             allFixed &= axes != null && axes.stream().allMatch(axis -> !axis.isFree() || axis.isNamed());
             for (int axis = 0; axes != null && axis < axes.size(); axis++) {
                 if (axes.get(axis).isNamed()) {
-                    options.setSymbolicDimensionValue(axes.get(axis).name(), inputs.get(i).shape().sizes().get(axis));
+                    options.setSymbolicDimensionValue(
+                            axes.get(axis).name(), inputs.get(i).shape().sizes().get(axis));
                 }
             }
         }

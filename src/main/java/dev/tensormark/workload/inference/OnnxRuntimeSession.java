@@ -1,5 +1,19 @@
 package dev.tensormark.workload.inference;
 
+import ai.onnxruntime.OnnxTensor;
+import ai.onnxruntime.OrtEnvironment;
+import ai.onnxruntime.OrtException;
+import ai.onnxruntime.OrtSession;
+import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.WorkloadException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
 /** Owns a native session and the tensors that wrap the caller's buffers. */
 final class OnnxRuntimeSession implements Engine.Session {
     private final OrtSession session;
@@ -11,7 +25,13 @@ final class OnnxRuntimeSession implements Engine.Session {
     private final Set<String> unbound;
     private boolean closed;
 
-    OnnxRuntimeSession(OrtSession session, Engine.Placement placement, ModelFile model, List<Tensor> values, Map<Integer, Tensor> bound) throws OrtException {
+    OnnxRuntimeSession(
+            OrtSession session,
+            Engine.Placement placement,
+            ModelFile model,
+            List<Tensor> values,
+            Map<Integer, Tensor> bound)
+            throws OrtException {
         this.session = session;
         this.placement = placement;
         this.bound = bound;
@@ -45,8 +65,14 @@ final class OnnxRuntimeSession implements Engine.Session {
                 if (result.get(name).orElse(null) instanceof OnnxTensor output) {
                     ElementType type = ElementType.find(known -> known.onnxRuntime == output.getInfo().type);
                     if (type != null) {
-                        read.put(outputNames.indexOf(name), Tensor.copyOf(type, Shape.of(output.getInfo().getShape()),
-                                output.getInfo().getNumElements() == 0 ? ByteBuffer.allocate(0) : output.getByteBuffer()));
+                        read.put(
+                                outputNames.indexOf(name),
+                                Tensor.copyOf(
+                                        type,
+                                        Shape.of(output.getInfo().getShape()),
+                                        output.getInfo().getNumElements() == 0
+                                                ? ByteBuffer.allocate(0)
+                                                : output.getByteBuffer()));
                     }
                 }
             }
@@ -78,11 +104,14 @@ final class OnnxRuntimeSession implements Engine.Session {
         try {
             return session.run(inputs, unbound, outputs);
         } catch (OrtException e) {
-            throw new WorkloadException("ONNX Runtime could not run the model on these inputs (model inspect suggests some): " + OnnxRuntimeEngine.reason(e));
+            throw new WorkloadException(
+                    "ONNX Runtime could not run the model on these inputs (model inspect suggests some): "
+                            + OnnxRuntimeEngine.reason(e));
         }
     }
 
     private static OnnxTensor wrap(Tensor tensor) throws OrtException {
-        return OnnxTensor.createTensor(OrtEnvironment.getEnvironment(), tensor.memory(), tensor.shape().toArray(), tensor.type().onnxRuntime);
+        return OnnxTensor.createTensor(
+                OrtEnvironment.getEnvironment(), tensor.memory(), tensor.shape().toArray(), tensor.type().onnxRuntime);
     }
 }

@@ -7,12 +7,14 @@ import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.inference.openvino.CompiledModel;
+import dev.tensormark.workload.inference.openvino.HostTensor;
 import dev.tensormark.workload.inference.openvino.OpenVinoCore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** OpenVINO, set up for the latency of one request at a time. */
@@ -69,14 +71,16 @@ final class OpenVinoEngine implements Engine {
     private static final class BoundSession implements Session {
         private final OpenVinoCore core;
         private final InferenceCase settings;
-        private @Nullable CompiledModel compiled; private int outputCount;
+        private @Nullable CompiledModel compiled;
+        private int outputCount;
 
         BoundSession(OpenVinoCore core, InferenceCase settings) {
             this.core = core;
             this.settings = settings;
         }
 
-        void bind(ModelFile model, List<Tensor> inputs, Map<Integer, Tensor> outputs) { outputCount = model.outputs().size();
+        void bind(ModelFile model, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
+            outputCount = model.outputs().size();
             Map<String, String> properties = new LinkedHashMap<>();
             properties.put("PERFORMANCE_HINT", "LATENCY");
             if (settings.precision() != Precision.AUTO) {
@@ -85,30 +89,42 @@ final class OpenVinoEngine implements Engine {
             if (onCpu()) {
                 properties.put(THREADS, String.valueOf(settings.threadCount()));
             }
-if (onCpu() && settings.sharesCores()) {
- // Each model would pin its threads to the same first cores.
- properties.put("ENABLE_CPU_PINNING", "NO");
-}
-Map<Integer, Shape> fixed = new TreeMap<>();
-for (int i = 0; i < inputs.size(); i++) { if (settings.shapes() == ShapeMode.STATIC && !model.inputs().get(i).isFixed()) { fixed.put(i, inputs.get(i).shape()); } }
-CompiledModel made = core.compile(model.file(), fixed, device(), properties);
-compiled = made;
-for (int i = 0; i < inputs.size(); i++) { made.bindInput(i, hosted(inputs.get(i))); }
-outputs.forEach((index, output) -> made.bindOutput(index, hosted(output)));
-}
+            if (onCpu() && settings.sharesCores()) {
+                // Each model would pin its threads to the same first cores.
+                properties.put("ENABLE_CPU_PINNING", "NO");
+            }
+            Map<Integer, Shape> fixed = new TreeMap<>();
+            for (int i = 0; i < inputs.size(); i++) {
+                if (settings.shapes() == ShapeMode.STATIC
+                        && !model.inputs().get(i).isFixed()) {
+                    fixed.put(i, inputs.get(i).shape());
+                }
+            }
+            CompiledModel made = core.compile(model.file(), fixed, device(), properties);
+            compiled = made;
+            for (int i = 0; i < inputs.size(); i++) {
+                made.bindInput(i, hosted(inputs.get(i)));
+            }
+            outputs.forEach((index, output) -> made.bindOutput(index, hosted(output)));
+        }
 
-private static HostTensor hosted(Tensor tensor) { return new HostTensor(tensor.type().openVino, tensor.shape(), tensor.memory()); }
+        private static HostTensor hosted(Tensor tensor) {
+            return new HostTensor(tensor.type().openVino, tensor.shape(), tensor.memory());
+        }
 
-@Override public Map<Integer, Tensor> runAndRead() {
- run();
- Map<Integer, Tensor> read = new TreeMap<>();
- for (int i = 0; i < outputCount; i++) {
-  HostTensor output = requireNonNull(compiled).copyOfOutput(i);
-  ElementType type = ElementType.find(known -> known.openVino == output.elementType());
-  if (type != null) { read.put(i, new Tensor(type, output.shape(), output.memory())); }
- }
- return read;
-}
+        @Override
+        public Map<Integer, Tensor> runAndRead() {
+            run();
+            Map<Integer, Tensor> read = new TreeMap<>();
+            for (int i = 0; i < outputCount; i++) {
+                HostTensor output = requireNonNull(compiled).copyOfOutput(i);
+                ElementType type = ElementType.find(known -> known.openVino == output.elementType());
+                if (type != null) {
+                    read.put(i, new Tensor(type, output.shape(), output.memory()));
+                }
+            }
+            return read;
+        }
 
         @Override
         public void run() {

@@ -1,5 +1,13 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.workload.Values;
+import dev.tensormark.workload.WorkloadException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How an engine's outputs compare with the reference.
  *
@@ -9,6 +17,7 @@ package dev.tensormark.workload.inference;
 record OutputCheck(Finding finding, double deviation, double relative) {
     /** Shares of the largest reference value. Rounding stays far below them; a wrong answer does not. */
     private static final double F32_TOLERANCE = 1e-3;
+
     private static final double REDUCED_TOLERANCE = 5e-2;
 
     /** Worst last. */
@@ -27,16 +36,23 @@ record OutputCheck(Finding finding, double deviation, double relative) {
     /** Both maps are by the output's index, and lack those that could not be had as tensors. */
     static OutputCheck of(Map<Integer, Tensor> reference, Map<Integer, Tensor> actual, boolean fullPrecision) {
         return actual.entrySet().stream()
-                .map(output -> compare(reference.get(output.getKey()), output.getValue(), fullPrecision ? F32_TOLERANCE : REDUCED_TOLERANCE))
+                .map(output -> compare(
+                        reference.get(output.getKey()),
+                        output.getValue(),
+                        fullPrecision ? F32_TOLERANCE : REDUCED_TOLERANCE))
                 .reduce(new OutputCheck(Finding.UNCHECKED, 0, 0), OutputCheck::worse);
     }
 
     /** @throws WorkloadException unless the outputs agree */
     void requireAgreement() {
         if (finding != Finding.AGREES) {
-            throw new WorkloadException(finding == Finding.NAN
-                    ? "The output holds NaN."
-                    : String.format(Locale.ROOT, "The output differs from ONNX Runtime's CPU f32 result by %.2g, which rounding does not explain.", deviation));
+            throw new WorkloadException(
+                    finding == Finding.NAN
+                            ? "The output holds NaN."
+                            : String.format(
+                                    Locale.ROOT,
+                                    "The output differs from ONNX Runtime's CPU f32 result by %.2g, which rounding does not explain.",
+                                    deviation));
         }
     }
 
@@ -58,10 +74,14 @@ record OutputCheck(Finding finding, double deviation, double relative) {
             scale = Math.max(scale, Double.isFinite(expected) ? Math.abs(expected) : 0);
             deviation = Math.max(deviation, actual.get(i) == expected ? 0 : Math.abs(actual.get(i) - expected));
         }
-        return new OutputCheck(deviation <= scale * tolerance ? Finding.AGREES : Finding.DIFFERS, deviation, deviation / scale);
+        return new OutputCheck(
+                deviation <= scale * tolerance ? Finding.AGREES : Finding.DIFFERS, deviation, deviation / scale);
     }
 
     private OutputCheck worse(OutputCheck other) {
-        return new OutputCheck(ObjectUtils.max(finding, other.finding), Math.max(deviation, other.deviation), Math.max(relative, other.relative));
+        return new OutputCheck(
+                ObjectUtils.max(finding, other.finding),
+                Math.max(deviation, other.deviation),
+                Math.max(relative, other.relative));
     }
 }

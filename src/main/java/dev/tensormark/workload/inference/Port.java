@@ -1,12 +1,21 @@
 package dev.tensormark.workload.inference;
 
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A model's input or output as its file declares it.
  *
  * @param type null if it is no tensor, or one of a type that cannot be passed
  * @param axes null if the file does not say how many there are
  */
-record Port(String name, @Nullable ElementType type, String typeName, @Nullable List<Axis> axes) {
+record Port(
+        String name,
+        @Nullable ElementType type,
+        String typeName,
+        @Nullable List<Axis> axes) {
     static Port of(String name, ElementType type, Axis... axes) {
         return new Port(name, type, type.toString(), List.of(axes));
     }

@@ -1,11 +1,17 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.Map;
+
 /** Parameters as a user would type them into a POSIX shell. */
 final class ShellWords {
     private ShellWords() {}
 
     static String options(Map<String, String> params) {
-        return params.entrySet().stream().map(param -> "-p " + quote(param.getKey() + "=" + param.getValue())).collect(joining(" "));
+        return params.entrySet().stream()
+                .map(param -> "-p " + quote(param.getKey() + "=" + param.getValue()))
+                .collect(joining(" "));
     }
 
     private static String quote(String word) {

@@ -1,5 +1,15 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** One input while its sizes are being worked out. */
 final class SizedInput {
     static final int NO_BATCH_AXIS = -1;
@@ -9,6 +19,7 @@ final class SizedInput {
 
     /** Zero where it is not known yet. */
     final long[] sizes;
+
     final int batchAxis;
 
     /**
@@ -24,13 +35,16 @@ final class SizedInput {
 
     /** The indices of the axes other than the batch's. */
     int[] rowAxes() {
-        return IntStream.range(0, sizes.length).filter(axis -> axis != batchAxis).toArray();
+        return IntStream.range(0, sizes.length)
+                .filter(axis -> axis != batchAxis)
+                .toArray();
     }
 
     /** Sets these axes if the sizes fit what is known, and tells whether they did. */
     boolean trySet(int[] indices, List<Long> wanted) {
         boolean fits = indices.length == wanted.size()
-                && IntStream.range(0, indices.length).allMatch(i -> sizes[indices[i]] == 0 || sizes[indices[i]] == wanted.get(i));
+                && IntStream.range(0, indices.length)
+                        .allMatch(i -> sizes[indices[i]] == 0 || sizes[indices[i]] == wanted.get(i));
         for (int i = 0; fits && i < indices.length; i++) {
             sizes[indices[i]] = wanted.get(i);
         }
@@ -39,7 +53,9 @@ final class SizedInput {
 
     /** These axes as one would type them, with the filler for each size that is not known. */
     String spell(int[] indices, String filler) {
-        return IntStream.of(indices).mapToObj(axis -> sizes[axis] == 0 ? filler : String.valueOf(sizes[axis])).collect(joining("x"));
+        return IntStream.of(indices)
+                .mapToObj(axis -> sizes[axis] == 0 ? filler : String.valueOf(sizes[axis]))
+                .collect(joining("x"));
     }
 
     int[] allAxes() {
@@ -47,7 +63,8 @@ final class SizedInput {
     }
 
     private int mainBatchAxis() {
-        return first(Port.Axis::soundsLikeBatch).orElse(axes.isEmpty() || axes.get(0).soundsLikeLength() ? NO_BATCH_AXIS : 0);
+        return first(Port.Axis::soundsLikeBatch)
+                .orElse(axes.isEmpty() || axes.get(0).soundsLikeLength() ? NO_BATCH_AXIS : 0);
     }
 
     /** A recurrent state has its batch in the middle, where it is the only free axis. */
@@ -65,6 +82,8 @@ final class SizedInput {
     }
 
     private OptionalInt first(Predicate<Port.Axis> test) {
-        return IntStream.range(0, axes.size()).filter(axis -> test.test(axes.get(axis))).findFirst();
+        return IntStream.range(0, axes.size())
+                .filter(axis -> test.test(axes.get(axis)))
+                .findFirst();
     }
 }

@@ -1,5 +1,11 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Shape;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.DoubleSupplier;
+
 /** An array in native memory, which an engine reads or writes in place. */
 record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
     /** Half of what a Java buffer can address. */
@@ -11,7 +17,8 @@ record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
         int bytes = bytesOf(type, shape);
         try {
             // Aligned, so that a fork's speed does not depend on where the allocator happened to put the buffer.
-            ByteBuffer memory = ByteBuffer.allocateDirect(bytes + 2 * CACHE_LINE).alignedSlice(CACHE_LINE);
+            ByteBuffer memory =
+                    ByteBuffer.allocateDirect(bytes + 2 * CACHE_LINE).alignedSlice(CACHE_LINE);
             return new Tensor(type, shape, memory.slice(0, bytes).order(ByteOrder.nativeOrder()));
         } catch (OutOfMemoryError e) {
             throw new BadInputException("There is no memory left for a tensor of " + shape
@@ -28,7 +35,8 @@ record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
     /** @throws BadInputException if that is over the limit */
     static int bytesOf(ElementType type, Shape shape) {
         if (shape.elements() > MAX_BYTES / type.bytes()) {
-            throw new BadInputException("A " + type + " tensor of " + shape + " is over the limit of 1 GiB. Choose a smaller batch or shape.");
+            throw new BadInputException("A " + type + " tensor of " + shape
+                    + " is over the limit of 1 GiB. Choose a smaller batch or shape.");
         }
         return (int) shape.elements() * type.bytes();
     }

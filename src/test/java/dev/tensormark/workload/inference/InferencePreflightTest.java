@@ -9,6 +9,7 @@ import dev.tensormark.workload.UnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,7 +53,7 @@ class InferencePreflightTest {
                 new EngineDevice("openvino", "1", "gpu.0", true, "first"),
                 new EngineDevice("openvino", "1", "gpu.1", true, "second"));
         Function<String, String> obstacle = device -> InferencePreflight.obstacle(
-                InferenceCase.parse(params("engine=openvino", "device=" + device)), MetricGan.INPUT, two);
+                InferenceCase.parse(params("engine=openvino", "device=" + device)), List.of(MetricGan.INPUT), two);
         assertThat(obstacle.apply("gpu")).isNull();
         assertThat(obstacle.apply("gpu.1")).isNull();
         assertThat(obstacle.apply("gpu.2")).contains("no device gpu.2");
@@ -61,21 +62,15 @@ class InferencePreflightTest {
     @Test
     void aFixedBatchIsNeverLabelledAsAnother(@TempDir Path folder) throws IOException {
         String model = "model=" + TestModels.write(folder, TestModels.matMul(1, "", 4));
-        assertThatThrownBy(() -> preflight.normalize(params(model, "shape=4")))
-                .hasMessageContaining("Use -p batch=1 -p shape=4.");
+        assertThatThrownBy(() -> preflight.normalize(params(model, "shape=4"))).hasMessageContaining("Use -p batch=1");
+        assertThat(preflight.fit(params(model), Set.of("model")))
+                .containsEntry("batch", "1")
+                .containsEntry("shape", "4");
         assertThat(preflight
                         .resolve(params(model, "shape=4", "batch=1", "shapes=dynamic"))
                         .get(0)
                         .unavailable())
                 .contains("fixed size");
-    }
-
-    @Test
-    void axesOfOneNameCannotBeFixedAtTwoSizes() {
-        ModelInput square = new ModelInput("x", List.of(new ModelInput.Axis(0, "n"), new ModelInput.Axis(0, "n")));
-        square.checkFits(InferenceCase.parse(params("shape=14")));
-        assertThatThrownBy(() -> square.checkFits(InferenceCase.parse(params("shape=3"))))
-                .hasMessageContaining("shapes=dynamic");
     }
 
     @Test

@@ -72,9 +72,10 @@ class MetricGanTest {
         ModelProto model = disturbed ? disturb(ModelProto.parseFrom(ONNX)) : ModelProto.parseFrom(ONNX);
         int batch = 3;
         int frames = 7;
-        Tensor input = Tensor.standardNormal(Shape.of(batch, frames, MetricGan.BINS), 5);
+        Tensor input = Tensor.allocate(ElementType.FLOAT32, Shape.of(batch, frames, MetricGan.BINS));
+        new Fill.Normal().writeTo(input, 5);
         Tensor output = new OnnxRuntimeEngine()
-                .reference(OnnxModel.read(TestModels.write(folder, model)), input, 1)
+                .reference(OnnxModel.read(TestModels.write(folder, model)), List.of(input), 1)
                 .get(0);
 
         assertThat(output.shape()).isEqualTo(input.shape());
@@ -158,7 +159,7 @@ class MetricGanTest {
         double[][] values = new double[frames][MetricGan.BINS];
         for (int t = 0; t < frames; t++) {
             int start = (row * frames + t) * MetricGan.BINS;
-            Arrays.setAll(values[t], bin -> tensor.values().get(start + bin));
+            Arrays.setAll(values[t], bin -> tensor.get(start + bin));
         }
         return values;
     }

@@ -63,23 +63,17 @@ class OnnxModelTest {
     @Test
     void doesNotCountWeightsAsInputs() throws IOException {
         model.getGraphBuilder().addInputBuilder().setName("w");
-        assertThat(read().input().name()).isEqualTo("x");
+        assertThat(read().inputs()).extracting(Port::name).containsExactly("x");
     }
 
     @Test
-    void refusesASecondInput() {
-        model.getGraphBuilder().addInputBuilder().setName("state");
-        assertThatThrownBy(this::read).hasMessageContaining("has 2 inputs");
-    }
-
-    @Test
-    void refusesAnIntegerInput() {
+    void refusesAnInputOfText() {
         model.getGraphBuilder()
                 .getInputBuilder(0)
                 .getTypeBuilder()
                 .getTensorTypeBuilder()
-                .setElemType(DataType.INT64_VALUE);
-        assertThatThrownBy(this::read).hasMessageContaining("'x' that is not a float32 tensor");
+                .setElemType(DataType.STRING_VALUE);
+        assertThatThrownBy(() -> InputPlan.checkTypes(read().inputs())).hasMessageContaining("'x' is string");
     }
 
     @Test
@@ -90,7 +84,7 @@ class OnnxModelTest {
         assertThat(read().ownPrecisions()).containsExactly("f16", "quantized");
     }
 
-    private OnnxModel read() throws IOException {
+    private ModelFile read() throws IOException {
         return OnnxModel.read(TestModels.write(folder, model.build()));
     }
 }

@@ -4,40 +4,56 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.workload.Shape;
-import java.nio.FloatBuffer;
-import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputCheckTest {
     @Test
     void givesTheLargestDifferenceOverAllOutputs() {
-        assertThat(OutputCheck.largestDeviation(
-                        List.of(tensor(100, 1), tensor(64)), List.of(tensor(100, 1.03125f), tensor(64.0625f)), true))
-                .isEqualTo(0.0625);
+        assertThat(OutputCheck.of(
+                        Map.of(0, tensor(100, 1), 1, tensor(64)),
+                        Map.of(0, tensor(100, 1.03125f), 1, tensor(64.0625f)),
+                        true))
+                .isEqualTo(new OutputCheck(OutputCheck.Finding.AGREES, 0.0625, 0.0625 / 64));
     }
 
     @Test
     void allowsMoreAtReducedPrecision() {
-        assertThat(check(1.015625f, false)).isEqualTo(0.015625);
-        assertThatThrownBy(() -> check(1.015625f, true)).hasMessageContaining("differs");
-        assertThatThrownBy(() -> check(1.1f, false)).hasMessageContaining("differs");
+        assertThat(check(1.015625f, false).finding()).hasToString("agrees");
+        assertThatThrownBy(check(1.015625f, true)::requireAgreement).hasMessageContaining("differs");
+        assertThat(check(1.1f, false).finding()).hasToString("differs");
     }
 
-    @ParameterizedTest
-    @ValueSource(floats = {Float.NaN, Float.POSITIVE_INFINITY})
-    void refusesWhatIsNotFinite(float value) {
-        assertThatThrownBy(() -> check(value, false)).hasMessageContaining("output holds NaN");
-        assertThatThrownBy(() -> OutputCheck.largestDeviation(List.of(tensor(value)), List.of(tensor(value)), true))
-                .hasMessageContaining("cannot be checked");
+    @Test
+    void flagsWhatIsNotFiniteUnlessBothHaveTheSameInfinity() {
+        assertThatThrownBy(check(Float.NaN, false)::requireAgreement).hasMessageContaining("output holds NaN");
+        assertThat(check(Float.POSITIVE_INFINITY, false).finding()).hasToString("differs");
+        Map<Integer, Tensor> masked = Map.of(0, tensor(Float.NEGATIVE_INFINITY, 1));
+        assertThat(OutputCheck.of(masked, masked, true).finding()).hasToString("agrees");
+        assertThat(OutputCheck.of(masked, Map.of(0, tensor(Float.NEGATIVE_INFINITY, 2)), true)
+                        .finding())
+                .hasToString("differs");
+        assertThat(OutputCheck.of(Map.of(0, tensor(Float.NaN)), Map.of(0, tensor(1)), true)
+                        .finding())
+                .hasToString("differs");
     }
 
-    private static double check(float first, boolean fullPrecision) {
-        return OutputCheck.largestDeviation(List.of(tensor(1, 1)), List.of(tensor(first, 1)), fullPrecision);
+    @Test
+    void neverAgreesWithoutALikeReference() {
+        assertThat(OutputCheck.of(Map.of(), Map.of(0, tensor(1)), true).finding())
+                .hasToString("unchecked");
+        assertThat(OutputCheck.of(Map.of(0, tensor(1, 1)), Map.of(0, tensor(1)), true)
+                        .finding())
+                .hasToString("differs");
+    }
+
+    private static OutputCheck check(float first, boolean fullPrecision) {
+        return OutputCheck.of(Map.of(0, tensor(1, 1)), Map.of(0, tensor(first, 1)), fullPrecision);
     }
 
     private static Tensor tensor(float... values) {
-        return new Tensor(Shape.of(values.length), FloatBuffer.wrap(values));
+        Tensor tensor = Tensor.allocate(ElementType.FLOAT32, Shape.of(values.length));
+        tensor.memory().asFloatBuffer().put(values);
+        return tensor;
     }
 }

@@ -1,5 +1,6 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.workload.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,43 +9,52 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import onnx.Onnx.ModelProto;
+import org.apache.commons.lang3.StringUtils;
 
 /** Small models and the parameters to run them with. */
-final class TestModels {
+public final class TestModels {
     private TestModels() {}
 
     /** A model that multiplies each row by one square matrix. A batch of 0 is a free axis. */
-    static ModelProto matMul(int batch, String batchName, int width) {
+    public static ModelProto matMul(int batch, String batchName, int width) {
         OnnxGraph graph = new OnnxGraph();
         float[] weights = new InitialWeights(1).xavierUniform(width, width);
         graph.node("MatMul", Map.of(), "x", graph.floats("w", weights, width, width));
-        List<ModelInput.Axis> axes = List.of(new ModelInput.Axis(batch, batchName), new ModelInput.Axis(width, ""));
-        return graph.toModel("test", new ModelInput("x", axes), "y");
+        return graph.toModel(
+                "test",
+                Port.of("x", ElementType.FLOAT32, new Port.Axis(batch, batchName), new Port.Axis(width, "")),
+                "y");
     }
 
-    static Path write(Path folder, ModelProto model) throws IOException {
+    /** A graph of the given ports, whose last node gives the first output. */
+    static ModelProto model(OnnxGraph graph, List<Port> inputs, Port output) {
+        ModelProto.Builder model = graph.toModel("test", inputs.get(0), output.name()).toBuilder();
+        model.getGraphBuilder().clearInput().clearOutput().addOutput(OnnxGraph.declare(output.name(), output));
+        inputs.forEach(input -> model.getGraphBuilder().addInput(OnnxGraph.declare(input.name(), input)));
+        return model.build();
+    }
+
+    /** Reads {@code state:float32:2,?,n}. */
+    static Port port(String text) {
+        String[] parts = text.strip().split(":", -1);
+        return Port.of(
+                parts[0],
+                Values.choice("type", parts[1], ElementType.class),
+                Stream.of(StringUtils.split(parts[2], ','))
+                        .map(axis -> axis.matches("-?\\d+")
+                                ? new Port.Axis(Long.parseLong(axis), "")
+                                : new Port.Axis(0, axis.replace("?", "")))
+                        .toArray(Port.Axis[]::new));
+    }
+
+    public static Path write(Path folder, ModelProto model) throws IOException {
         return Files.write(folder.resolve("a model.onnx"), model.toByteArray());
     }
 
     /** The benchmark's defaults, with some replaced by {@code NAME=VALUE}. */
     static Map<String, String> params(String... changes) {
-        Map<String, String> params = new HashMap<>(Map.of(
-                "engine",
-                "onnxruntime",
-                "device",
-                "cpu",
-                "batch",
-                "14",
-                "shape",
-                "63x257",
-                "threads",
-                "auto",
-                "precision",
-                "f32",
-                "shapes",
-                "static",
-                "model",
-                "metricgan"));
+        Map<String, String> params = new HashMap<>(
+                InferenceCase.parse(Map.of("batch", "14", "shape", "63x257")).toParams());
         Stream.of(changes).map(change -> change.split("=", 2)).forEach(pair -> params.put(pair[0], pair[1]));
         return params;
     }

@@ -35,7 +35,7 @@ interface CApi extends Library {
     int ov_core_read_model(Pointer core, String path, @Nullable String weightsPath, PointerByReference model);
 
     /** Takes arrays of indices and of {@code ov_partial_shape_t}. */
-int ov_model_reshape_by_port_indexes(Pointer model, Pointer indices, Pointer shapes, long count);
+    int ov_model_reshape_by_port_indexes(Pointer model, Pointer indices, Pointer shapes, long count);
 
     void ov_model_free(Pointer model);
 
@@ -57,15 +57,15 @@ int ov_model_reshape_by_port_indexes(Pointer model, Pointer indices, Pointer sha
 
     int ov_tensor_get_element_type(Pointer tensor, com.sun.jna.ptr.IntByReference type);
 
-int ov_tensor_get_size(Pointer tensor, com.sun.jna.ptr.LongByReference elements);
+    int ov_tensor_get_size(Pointer tensor, com.sun.jna.ptr.LongByReference elements);
 
-int ov_tensor_get_byte_size(Pointer tensor, com.sun.jna.ptr.LongByReference bytes);
+    int ov_tensor_get_byte_size(Pointer tensor, com.sun.jna.ptr.LongByReference bytes);
 
-int ov_tensor_data(Pointer tensor, PointerByReference memory);
+    int ov_tensor_data(Pointer tensor, PointerByReference memory);
 
-void ov_tensor_free(Pointer tensor);
+    void ov_tensor_free(Pointer tensor);
 
-int ov_infer_request_get_output_tensor_by_index(Pointer request, long index, PointerByReference tensor);
+    int ov_infer_request_get_output_tensor_by_index(Pointer request, long index, PointerByReference tensor);
 
     int ov_infer_request_set_input_tensor_by_index(Pointer request, long index, Pointer tensor);
 
@@ -93,5 +93,4 @@ int ov_infer_request_get_output_tensor_by_index(Pointer request, long index, Poi
         public long rank;
         public @Nullable Pointer sizes;
     }
-
 }

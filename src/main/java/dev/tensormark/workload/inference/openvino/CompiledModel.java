@@ -4,8 +4,8 @@ import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import dev.tensormark.workload.Shape;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
@@ -55,33 +55,37 @@ public final class CompiledModel implements AutoCloseable {
         api.infer(request);
     }
 
-/** The last call's output, flattened to one axis. */
-public HostTensor copyOfOutput(int index) {
- checkOpen();
- Pointer tensor = api.create("get an output", out -> api.c.ov_infer_request_get_output_tensor_by_index(request, index, out));
- try {
-  com.sun.jna.ptr.IntByReference type = new com.sun.jna.ptr.IntByReference();
-  com.sun.jna.ptr.LongByReference elements = new com.sun.jna.ptr.LongByReference();
-  api.check(api.c.ov_tensor_get_element_type(tensor, type), "read an output");
-  api.check(api.c.ov_tensor_get_size(tensor, elements), "read an output");
-  ByteBuffer copy = ByteBuffer.allocateDirect(Math.toIntExact(bytesOf(tensor))).order(ByteOrder.nativeOrder());
-  if (copy.capacity() > 0) {
-   Pointer memory = api.create("read an output", out -> api.c.ov_tensor_data(tensor, out));
-   copy.put(0, memory.getByteBuffer(0, copy.capacity()), 0, copy.capacity());
-  }
-  return new HostTensor(type.getValue(), Shape.of(elements.getValue()), copy);
- } finally { api.c.ov_tensor_free(tensor); }
-}
+    /** The last call's output, flattened to one axis. */
+    public HostTensor copyOfOutput(int index) {
+        checkOpen();
+        Pointer tensor = api.create(
+                "get an output", out -> api.c.ov_infer_request_get_output_tensor_by_index(request, index, out));
+        try {
+            com.sun.jna.ptr.IntByReference type = new com.sun.jna.ptr.IntByReference();
+            com.sun.jna.ptr.LongByReference elements = new com.sun.jna.ptr.LongByReference();
+            api.check(api.c.ov_tensor_get_element_type(tensor, type), "read an output");
+            api.check(api.c.ov_tensor_get_size(tensor, elements), "read an output");
+            ByteBuffer copy =
+                    ByteBuffer.allocateDirect(Math.toIntExact(bytesOf(tensor))).order(ByteOrder.nativeOrder());
+            if (copy.capacity() > 0) {
+                Pointer memory = api.create("read an output", out -> api.c.ov_tensor_data(tensor, out));
+                copy.put(0, memory.getByteBuffer(0, copy.capacity()), 0, copy.capacity());
+            }
+            return new HostTensor(type.getValue(), Shape.of(elements.getValue()), copy);
+        } finally {
+            api.c.ov_tensor_free(tensor);
+        }
+    }
 
-private long bytesOf(Pointer tensor) {
- com.sun.jna.ptr.LongByReference bytes = new com.sun.jna.ptr.LongByReference();
- api.check(api.c.ov_tensor_get_byte_size(tensor, bytes), "read a tensor's size");
- return bytes.getValue();
-}
+    private long bytesOf(Pointer tensor) {
+        com.sun.jna.ptr.LongByReference bytes = new com.sun.jna.ptr.LongByReference();
+        api.check(api.c.ov_tensor_get_byte_size(tensor, bytes), "read a tensor's size");
+        return bytes.getValue();
+    }
 
-private void bind(HostTensor values, ToIntFunction<Pointer> attach) {
- checkOpen();
- Shape shape = values.shape();
+    private void bind(HostTensor values, ToIntFunction<Pointer> attach) {
+        checkOpen();
+        Shape shape = values.shape();
         Pointer tensor;
         try (Memory sizes = NativeApi.copyOf(shape.toArray())) {
             CApi.StaticShape nativeShape = new CApi.StaticShape();
@@ -89,11 +93,14 @@ private void bind(HostTensor values, ToIntFunction<Pointer> attach) {
             nativeShape.sizes = sizes;
             Pointer memory = Native.getDirectBufferPointer(values.memory());
             tensor = api.create(
-                    "wrap a buffer", out -> api.c.ov_tensor_create_from_host_ptr(values.elementType(), nativeShape, memory, out));
+                    "wrap a buffer",
+                    out -> api.c.ov_tensor_create_from_host_ptr(values.elementType(), nativeShape, memory, out));
         }
         try {
-            if (bytesOf(tensor) != values.memory().capacity()) { throw new IllegalArgumentException("The buffer is not the size of a tensor of " + shape + "."); }
-api.check(attach.applyAsInt(tensor), "bind a buffer of " + shape);
+            if (bytesOf(tensor) != values.memory().capacity()) {
+                throw new IllegalArgumentException("The buffer is not the size of a tensor of " + shape + ".");
+            }
+            api.check(attach.applyAsInt(tensor), "bind a buffer of " + shape);
             borrowed.add(values);
         } finally {
             // The request keeps its own reference to the tensor.

@@ -1,5 +1,8 @@
 package dev.tensormark.workload.inference.openvino;
 
+import dev.tensormark.workload.Shape;
+import java.nio.ByteBuffer;
+
 /**
  * An array in host memory.
  *

@@ -58,11 +58,13 @@ public final class OpenVinoCore implements AutoCloseable {
      *
      * @param inputShapes the sizes to fix inputs at, by index; the others stay as the file declares them
      */
-    public CompiledModel compile(Path file, Map<Integer, Shape> inputShapes, String device, Map<String, String> properties) {
+    public CompiledModel compile(
+            Path file, Map<Integer, Shape> inputShapes, String device, Map<String, String> properties) {
         Pointer model =
                 api.create("read the model", out -> api.c.ov_core_read_model(open(), file.toString(), null, out));
         try {
-            if (!inputShapes.isEmpty()) { reshape(model, inputShapes);
+            if (!inputShapes.isEmpty()) {
+                reshape(model, inputShapes);
             }
             Object[] pairs = properties.entrySet().stream()
                     .flatMap(property -> Stream.of(property.getKey(), property.getValue()))
@@ -77,18 +79,29 @@ public final class OpenVinoCore implements AutoCloseable {
         }
     }
 
-/** An {@code ov_partial_shape_t} is three words: the bounds of the rank, and a pointer to the bounds of each size. */
-private void reshape(Pointer model, Map<Integer, Shape> shapes) {
- long[] allBounds = shapes.values().stream().flatMap(shape -> shape.sizes().stream()).flatMapToLong(size -> LongStream.of(size, size)).toArray();
- try (Memory bounds = NativeApi.copyOf(allBounds); Memory indices = NativeApi.copyOf(shapes.keySet().stream().mapToLong(index -> index).toArray())) {
-  LongStream.Builder words = LongStream.builder();
-  long next = Pointer.nativeValue(bounds);
-  for (Shape shape : shapes.values()) { int rank = shape.sizes().size(); words.add(rank).add(rank).add(next); next += 2L * rank * Long.BYTES; }
-  try (Memory partialShapes = NativeApi.copyOf(words.build().toArray())) {
-   api.check(api.c.ov_model_reshape_by_port_indexes(model, indices, partialShapes, shapes.size()), "fix the inputs' shapes at " + shapes.values());
-  }
- }
-}
+    /** An {@code ov_partial_shape_t} is three words: the bounds of the rank, and a pointer to the bounds of each size. */
+    private void reshape(Pointer model, Map<Integer, Shape> shapes) {
+        long[] allBounds = shapes.values().stream()
+                .flatMap(shape -> shape.sizes().stream())
+                .flatMapToLong(size -> LongStream.of(size, size))
+                .toArray();
+        try (Memory bounds = NativeApi.copyOf(allBounds);
+                Memory indices = NativeApi.copyOf(
+                        shapes.keySet().stream().mapToLong(index -> index).toArray())) {
+            LongStream.Builder words = LongStream.builder();
+            long next = Pointer.nativeValue(bounds);
+            for (Shape shape : shapes.values()) {
+                int rank = shape.sizes().size();
+                words.add(rank).add(rank).add(next);
+                next += 2L * rank * Long.BYTES;
+            }
+            try (Memory partialShapes = NativeApi.copyOf(words.build().toArray())) {
+                api.check(
+                        api.c.ov_model_reshape_by_port_indexes(model, indices, partialShapes, shapes.size()),
+                        "fix the inputs' shapes at " + shapes.values());
+            }
+        }
+    }
 
     @Override
     public void close() {
