@@ -134,7 +134,7 @@ final class InferenceTables {
         return all.stream()
                 .anyMatch(other -> other.param("model").equals(row.param("model"))
                         && !other.param("engine").equals("onnxruntime")
-                        && !other.fact("output").equals("unchecked"));
+                        && (other.facts().containsKey("maxDeviation") || other.fact("output").equals("differs")));
     }
 
     static String model(String model) {

@@ -33,7 +33,8 @@ class UsageTest {
             run -p bacth=4              | Did you mean 'batch'?
             run -p batch                | NAME=VALUE
             run -p model=missing.onnx   | does not exist
-            run -p model=pom.xml        | not an ONNX file
+            run -p model=README.md      | not an ONNX file
+            run -p model=pom.xml        | not an OpenVINO IR file
             run --profile quik          | Did you mean 'quick'?
             run --profile pom.xml       | pom.xml: line 1
             run --shard 3/2             | I in --shard I/N

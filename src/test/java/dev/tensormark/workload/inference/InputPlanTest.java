@@ -63,7 +63,7 @@ class InputPlanTest {
             x:float32:batch,3,h,w           |                          | Use -p 'inputs=h=N;w=N'
             x:float32:?,?                   |                          | axis 1 cannot be guessed. Use -p shape=N
             x:float32:1 y:float32:?         |                          | Use -p 'inputs=y=[N]'
-            x:float32:n,n                   | shape=3                  | given both
+            x:float32:n,n                   | batch=2 shape=3          | given both
             x:float32:b,t                   | shape=3 inputs=t=4       | given both 4 and 3
             x:float32:?,?                   | shape=999999999          | over the limit
             state:float32:2                 | inputs=stat=0            | Did you mean 'state'?
