@@ -14,7 +14,10 @@ final class GateOptions {
             description = "The smallest change that counts; 5%% by default.")
     String threshold = "5%";
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), markdown, json or junit.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "text (the default), markdown, json, junit or html.")
     String format = "text";
 
     @Option(names = "--strict", description = "Exit with 3 if a case is inconclusive.")

@@ -36,7 +36,7 @@ final class ReportCommand implements Callable<Integer> {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "text (the default), markdown, csv or json. Verdicts have junit, not csv.")
+            description = "text (the default), markdown, csv, json or html. Verdicts have junit, not csv.")
     String format = "text";
 
     @Option(names = "--out", paramLabel = "PATH", description = "Write to this file, not to standard output.")
@@ -85,6 +85,7 @@ final class ReportCommand implements Callable<Integer> {
         return switch (chosen) {
             case TEXT -> report.toText();
             case MARKDOWN -> report.toMarkdown();
+            case HTML -> report.toHtml();
             case CSV -> report.toCsv();
             case JSON -> report.toJson();
         };
@@ -107,7 +108,8 @@ final class ReportCommand implements Callable<Integer> {
         TEXT,
         MARKDOWN,
         CSV,
-        JSON;
+        JSON,
+        HTML;
 
         @Override
         public String toString() {

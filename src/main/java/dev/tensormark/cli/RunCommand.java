@@ -7,7 +7,6 @@ import dev.tensormark.gate.Policy;
 import dev.tensormark.report.Report;
 import dev.tensormark.report.Table;
 import dev.tensormark.result.CaseRecord;
-import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;
@@ -107,21 +106,18 @@ final class RunCommand implements Callable<Integer> {
                     + (out == null ? "" : " --out \"" + out + "\""));
             return ExitStatus.INTERRUPTED;
         }
-        terminal.progress("Saved in " + folder.path() + ".\n");
+        terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.\n");
         terminal.result(report.toText());
-        return exitStatus(run, results.measurements());
+        return exitStatus(run, Budgets.broken(results));
     }
 
-    private int exitStatus(RunRecord run, List<Measurement> measured) {
+    private int exitStatus(RunRecord run, List<String> brokenBudgets) {
         List<String> problems = new ArrayList<>(Requirements.unmet(run));
         int failed = run.withStatus(CaseRecord.Status.FAILED).size();
         if (failed > 0) {
             problems.add(failed + " of " + run.cases().size() + " cases failed.");
         }
-        for (Measurement one : measured) {
-            Budgets.broken(run.gate(), one)
-                    .forEach(broken -> problems.add(run.labels().apply(one.id()) + ": " + broken));
-        }
+        problems.addAll(brokenBudgets);
         problems.forEach(terminal::error);
         return problems.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
     }

@@ -7,7 +7,8 @@ enum VerdictFormat {
     TEXT,
     MARKDOWN,
     JSON,
-    JUNIT;
+    JUNIT,
+    HTML;
 
     static VerdictFormat parse(String text) {
         return Values.choice("format", text, VerdictFormat.class);
@@ -17,6 +18,7 @@ enum VerdictFormat {
         return switch (this) {
             case TEXT -> report.toText();
             case MARKDOWN -> report.toMarkdown();
+            case HTML -> report.toHtml();
             case JSON -> report.toJson();
             case JUNIT -> report.toJunit();
         };

@@ -1,22 +1,41 @@
 package dev.tensormark.gate;
 
+import dev.tensormark.result.CaseId;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Histogram;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
+import dev.tensormark.result.Results;
+import dev.tensormark.result.RunRecord;
 import dev.tensormark.stats.Percentiles;
+import dev.tensormark.stats.Times;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 
 /** Checks a measurement against absolute ceilings. One that cannot be checked is broken too: it would guard nothing. */
 public final class Budgets {
     private static final String ALLOCATION = "gc.alloc.rate.norm";
 
+    private static final int DIGITS = 5;
+
     private Budgets() {}
+
+    /** One sentence for each budget that a run breaks, with its case. A bare JMH file has no budgets. */
+    public static List<String> broken(Results results) {
+        RunRecord run = results.run();
+        if (run == null) {
+            return List.of();
+        }
+        Function<CaseId, String> labels = run.labels();
+        return results.measurements().stream()
+                .flatMap(one -> broken(run.gate(), one).stream().map(budget -> labels.apply(one.id()) + ": " + budget))
+                .toList();
+    }
 
     /** One sentence for each budget that the measurement breaks. */
     public static List<String> broken(List<GateRule> rules, Measurement measured) {
@@ -73,15 +92,12 @@ public final class Budgets {
     }
 
     private static String time(double seconds) {
-        if (seconds < 1e-3) {
-            return seconds < 1e-6 ? digits(seconds * 1e9) + " ns" : digits(seconds * 1e6) + " us";
-        }
-        return digits(seconds * 1e3) + " ms";
+        return Times.format(seconds, DIGITS);
     }
 
     private static String digits(double value) {
         return BigDecimal.valueOf(value)
-                .round(new MathContext(5))
+                .round(new MathContext(DIGITS))
                 .stripTrailingZeros()
                 .toPlainString();
     }

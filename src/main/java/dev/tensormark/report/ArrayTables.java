@@ -30,7 +30,7 @@ final class ArrayTables {
                 .rightAligned("Batch", row -> row.param("batch"))
                 .text("Library", row -> isLimit(row) ? "(plain copy)" : row.param("library"))
                 .number("us", row -> row.secondsPerCall() * 1e6)
-                .number("GB/s", row -> bytes(row) / row.secondsPerCall() / 1e9)
+                .number("GB/s", ArrayTables::gigabytesASecond)
                 .number("x copy", row -> {
                     Double limit = limits.get(copyOf(row));
                     return limit == null || isLimit(row) ? null : row.secondsPerCall() / limit;
@@ -49,25 +49,27 @@ final class ArrayTables {
         return List.of(table.build());
     }
 
-    private static boolean isLimit(MeasuredCase row) {
+    static String direction(MeasuredCase row) {
+        return Values.fold(row.param("src")) + " to " + Values.fold(row.param("dst"));
+    }
+
+    static double gigabytesASecond(MeasuredCase row) {
+        return bytes(row) / row.secondsPerCall() / 1e9;
+    }
+
+    static boolean isLimit(MeasuredCase row) {
         return row.id().method().equals("copyLimit");
     }
 
     private static List<Object> copyOf(MeasuredCase row) {
-        return List.of(
-                row.source(),
-                row.id().mode(),
-                Values.fold(row.param("src")),
-                Values.fold(row.param("dst")),
-                shape(row),
-                bytes(row));
+        return List.of(row.source(), row.id().mode(), direction(row), shape(row), bytes(row));
     }
 
     private static Shape shape(MeasuredCase row) {
         return Shape.parse(row.param("shape"));
     }
 
-    private static double bytes(MeasuredCase row) {
+    static double bytes(MeasuredCase row) {
         return row.number("batch") * shape(row).elements() * Float.BYTES;
     }
 }

@@ -90,7 +90,7 @@ final class DatasetTables {
                 row.id().params());
     }
 
-    private static String data(MeasuredCase row) {
+    static String data(MeasuredCase row) {
         return row.param("datasetFile").equals("generated")
                 ? "generated, with " + row.param("text") + " text"
                 : row.param("datasetFile");

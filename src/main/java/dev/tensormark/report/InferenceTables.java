@@ -121,7 +121,7 @@ final class InferenceTables {
                 .build();
     }
 
-    private static String flag(MeasuredCase row) {
+    static String flag(MeasuredCase row) {
         return switch (row.fact("output")) {
             case "NaN" -> "NaN";
             case "differs" -> "DIFFERS";
@@ -134,7 +134,8 @@ final class InferenceTables {
         return all.stream()
                 .anyMatch(other -> other.param("model").equals(row.param("model"))
                         && !other.param("engine").equals("onnxruntime")
-                        && (other.facts().containsKey("maxDeviation") || other.fact("output").equals("differs")));
+                        && (other.facts().containsKey("maxDeviation")
+                                || other.fact("output").equals("differs")));
     }
 
     static String model(String model) {

@@ -63,6 +63,22 @@ record MeasuredCase(
         return latency == null || measurement.cameras() == 0 ? null : latency.at(percent) / measurement.cameras();
     }
 
+    /** Whether the score can be drawn or ranked. */
+    boolean hasExactScore() {
+        return !primary().approximate()
+                && primary().score() > 0
+                && Double.isFinite(primary().score());
+    }
+
+    /** The case as each of its forks alone would score it. */
+    List<MeasuredCase> forks() {
+        return primary().forkMeans().stream()
+                .map(mean -> new Metric(mean, primary().unit(), false, List.of()))
+                .map(fork -> new Measurement(id(), fork, Map.of(), null, List.of(), measurement.conditions()))
+                .map(fork -> new MeasuredCase(source, fork, facts, null))
+                .toList();
+    }
+
     boolean isThinned() {
         return latency != null && measurement.unit().toCost(primary().score()) < THINNED_BELOW_SECONDS;
     }

@@ -10,7 +10,6 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,7 +26,6 @@ import org.jfree.data.statistics.HistogramDataset;
 
 /** The source script's figure: for each task, the loops' histograms on top of each other. */
 final class ParityFigure {
-    static final int BINS = 20;
 
     private static final int WIDTH = 960;
     private static final int PANEL_HEIGHT = 420;
@@ -55,19 +53,14 @@ final class ParityFigure {
 
     private static JFreeChart panel(ParityTimes times) {
         Map<String, List<Double>> runs = times.comparable();
-        DoubleSummaryStatistics all = runs.values().stream()
-                .flatMap(List::stream)
-                .mapToDouble(Double::doubleValue)
-                .summaryStatistics();
-        // The margin gives a single run a range too.
-        double margin = Math.max((all.getMax() - all.getMin()) / 1000, all.getMax() / 1000);
+
         HistogramDataset histograms = new HistogramDataset();
         runs.forEach((name, seconds) -> histograms.addSeries(
                 name,
                 seconds.stream().mapToDouble(Double::doubleValue).toArray(),
-                BINS,
-                all.getMin() - margin,
-                all.getMax() + margin));
+                ParityTimes.BINS,
+                times.from(),
+                times.to()));
 
         JFreeChart chart = ChartFactory.createHistogram(times.task(), "time of an epoch [seconds]", "runs", histograms);
         XYPlot plot = chart.getXYPlot();

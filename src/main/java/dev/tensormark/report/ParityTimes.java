@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tensormark.result.CaseId;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,11 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The training runs of one task in seconds an epoch, by the name of their case. */
 record ParityTimes(String task, Map<String, List<Double>> runs) {
+    static final int BINS = 20;
+
+    /** Gives a single run a range too. */
+    private static final double MARGIN = 0.001;
+
     static List<ParityTimes> of(List<MeasuredCase> cases) {
         // The task goes into a file's name, so only ours are taken.
         return Stream.of("rnn", "mnist")
@@ -43,6 +49,22 @@ record ParityTimes(String task, Map<String, List<Double>> runs) {
         Map<String, List<Double>> ours = new LinkedHashMap<>(runs);
         ours.keySet().removeIf(name -> name.startsWith("dl4j"));
         return ours.isEmpty() ? runs : ours;
+    }
+
+    /** Where the first bin starts. */
+    double from() {
+        return range().getMin() * (1 - MARGIN);
+    }
+
+    double to() {
+        return range().getMax() * (1 + MARGIN);
+    }
+
+    private DoubleSummaryStatistics range() {
+        return comparable().values().stream()
+                .flatMap(List::stream)
+                .mapToDouble(Double::doubleValue)
+                .summaryStatistics();
     }
 
     private static ParityTimes of(String task, List<MeasuredCase> cases) {

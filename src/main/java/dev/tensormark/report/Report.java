@@ -32,11 +32,15 @@ public final class Report {
     }
 
     public String toText() {
-        return TextLayout.document(heading(), tables());
+        return TextLayout.document(RunSummary.of(sources), tables());
     }
 
     public String toMarkdown() {
-        return MarkdownLayout.document("Tensormark report", heading(), tables());
+        return MarkdownLayout.document("Tensormark report", RunSummary.of(sources), tables());
+    }
+
+    public String toHtml() {
+        return new ReportPage(sources, measured, unmeasured).toHtml();
     }
 
     public String toCsv() {
@@ -64,9 +68,10 @@ public final class Report {
         });
     }
 
-    /** Writes {@code report.md}, a CSV table for each benchmark method, and the scripts' files. */
+    /** Writes {@code report.md}, {@code report.html}, a CSV table for each benchmark method, and the scripts' files. */
     public void writeInto(RunFolder folder, Consumer<String> warn) throws IOException {
         AtomicFiles.write(folder.markdownReport(), toMarkdown());
+        AtomicFiles.write(folder.htmlReport(), toHtml());
         for (String name : scriptFiles().keySet()) {
             Files.deleteIfExists(folder.path().resolve(name));
         }
@@ -96,20 +101,11 @@ public final class Report {
                 .toList();
     }
 
-    private List<String> heading() {
-        return sources.stream()
-                .flatMap(results -> RunSummary.of(results).stream()
-                        .map(line ->
-                                sources.size() > 1 && results.run() != null ? results.source() + ": " + line : line))
-                .toList();
-    }
-
     private List<Table> tables() {
         boolean several = sources.size() > 1;
         List<Table> tables = new ArrayList<>();
         Stream.of(Workload.values()).forEach(workload -> tables.addAll(workload.tables(measured, several)));
-        tables.addAll(GeneralTables.scores(
-                measured.stream().filter(row -> Workload.of(row.id()).isEmpty()).toList(), several));
+        tables.addAll(GeneralTables.scores(Workload.others(measured), several));
         tables.add(GeneralTables.secondaryMetrics(measured, several));
         tables.add(GeneralTables.unmeasured(unmeasured, several));
         tables.removeIf(table -> table.rowCount() == 0);

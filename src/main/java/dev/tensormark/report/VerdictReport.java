@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The outcome of a comparison as text, Markdown, JSON or JUnit XML. */
+/** The outcome of a comparison as text, Markdown, HTML, JSON or JUnit XML. */
 public final class VerdictReport {
     /** GitHub refuses a comment of over 65,536 characters. The worst cases come first, so they are never left out. */
     private static final int MARKDOWN_LENGTH = 60_000;
@@ -60,6 +60,17 @@ public final class VerdictReport {
         }
     }
 
+    public String toHtml() {
+        List<CaseVerdict> cases = worstFirst();
+        List<String> lines = new ArrayList<>(heading());
+        List<String> alarms = verdicts.fail() || isUndecided() ? List.of(lines.remove(0)) : List.of();
+        verdicts.warnings().forEach(warning -> lines.add("Warning: " + warning));
+        return HtmlLayout.document(
+                "Benchmark gate",
+                List.of(new HtmlLayout.Section(
+                        "Verdicts", alarms, lines, RatioCharts.of(cases, labels), tables(cases))));
+    }
+
     public String toJson() {
         return JsonLayout.document(verdicts);
     }
@@ -68,10 +79,11 @@ public final class VerdictReport {
         return JunitLayout.document(verdicts, strict);
     }
 
-    /** Writes the JSON, Markdown and JUnit forms. */
+    /** Writes the JSON, Markdown, HTML and JUnit forms. */
     public void writeInto(Path folder) throws IOException {
         AtomicFiles.write(folder.resolve(Verdicts.FILE_NAME), toJson());
         AtomicFiles.write(folder.resolve("verdicts.md"), toMarkdown());
+        AtomicFiles.write(folder.resolve("verdicts.html"), toHtml());
         AtomicFiles.write(folder.resolve("verdicts.xml"), toJunit());
     }
 

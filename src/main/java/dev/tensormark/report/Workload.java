@@ -1,33 +1,47 @@
 package dev.tensormark.report;
 
 import dev.tensormark.result.CaseId;
+import dev.tensormark.workload.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** The benchmarks that have tables of their own, in the order of the report. Any other gets a general table. */
+@SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
 enum Workload {
-    INFERENCE("MaskInferenceBenchmark", InferenceTables::of, List.of()),
-    ARRAYS("ArrayStackBenchmark", ArrayTables::of, List.of("cuda.")),
-    DATASETS("DatasetBenchmark", DatasetTables::of, List.of()),
-    TRAINING("TrainingParityBenchmark", TrainingTables::of, List.of()),
-    METERS("MeterBenchmark", MeterTables::of, List.of("gc."));
+    INFERENCE("MaskInferenceBenchmark", InferenceTables::of, WorkloadCharts::inference, Fastest::inference, ""),
+    ARRAYS("ArrayStackBenchmark", ArrayTables::of, WorkloadCharts::arrays, Fastest::arrays, "cuda."),
+    DATASETS("DatasetBenchmark", DatasetTables::of, WorkloadCharts::datasets, Fastest::datasets, ""),
+    TRAINING("TrainingParityBenchmark", TrainingTables::of, WorkloadCharts::training, Fastest::training, ""),
+    METERS("MeterBenchmark", MeterTables::of, WorkloadCharts::meters, Fastest::meters, "gc.");
 
     private final String className;
-
-    @SuppressWarnings("ImmutableEnumChecker") // Both are immutable.
     private final BiFunction<List<MeasuredCase>, Boolean, List<Table>> tables;
+    private final Function<List<MeasuredCase>, List<Chart>> charts;
+    private final Function<List<MeasuredCase>, List<Fastest.Contest>> contests;
+    private final String ownMetrics;
 
-    @SuppressWarnings("ImmutableEnumChecker")
-    private final List<String> ownMetrics;
-
-    Workload(String simpleName, BiFunction<List<MeasuredCase>, Boolean, List<Table>> tables, List<String> ownMetrics) {
+    Workload(
+            String simpleName,
+            BiFunction<List<MeasuredCase>, Boolean, List<Table>> tables,
+            Function<List<MeasuredCase>, List<Chart>> charts,
+            Function<List<MeasuredCase>, List<Fastest.Contest>> contests,
+            String ownMetrics) {
         this.className = "dev.tensormark.bench." + simpleName;
         this.tables = tables;
+        this.charts = charts;
+        this.contests = contests;
         this.ownMetrics = ownMetrics;
+    }
+
+    /** The cases that belong to none of them. */
+    static List<MeasuredCase> others(List<MeasuredCase> all) {
+        return all.stream().filter(row -> of(row.id()).isEmpty()).toList();
     }
 
     static Optional<Workload> of(CaseId id) {
@@ -45,9 +59,21 @@ enum Workload {
         return own.isEmpty() ? List.of() : tables.apply(own, severalSources);
     }
 
+    String title() {
+        return StringUtils.capitalize(Values.fold(name()));
+    }
+
+    List<Chart> charts(List<MeasuredCase> all) {
+        return charts.apply(casesIn(all));
+    }
+
+    List<Fastest.Contest> contests(List<MeasuredCase> all) {
+        return contests.apply(casesIn(all));
+    }
+
     /** Whether its tables already sum up this secondary metric. */
     boolean shows(String metric) {
-        return ownMetrics.stream().anyMatch(metric::startsWith);
+        return !ownMetrics.isEmpty() && metric.startsWith(ownMetrics);
     }
 
     /** The files that the source script writes, by name. */

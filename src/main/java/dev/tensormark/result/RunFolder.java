@@ -33,6 +33,10 @@ public record RunFolder(Path path) {
         return path.resolve("report.md");
     }
 
+    public Path htmlReport() {
+        return path.resolve("report.html");
+    }
+
     public Path tables() {
         return path.resolve("tables");
     }
@@ -43,7 +47,7 @@ public record RunFolder(Path path) {
     }
 
     public boolean holdsResults() {
-        return Stream.of(runJson(), jmhJson(), log(), markdownReport(), tables(), savedForks())
+        return Stream.of(runJson(), jmhJson(), log(), markdownReport(), htmlReport(), tables(), savedForks())
                 .anyMatch(Files::exists);
     }
 

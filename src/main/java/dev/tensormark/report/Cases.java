@@ -1,0 +1,56 @@
+package dev.tensormark.report;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Grouping and naming of measured cases. */
+final class Cases {
+    private Cases() {}
+
+    /** In the order of their first cases. */
+    static List<List<MeasuredCase>> grouped(List<MeasuredCase> cases, Function<MeasuredCase, Object> key) {
+        return List.copyOf(cases.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values());
+    }
+
+    static List<MeasuredCase> ofMethod(List<MeasuredCase> cases, String method) {
+        return cases.stream().filter(row -> row.id().method().equals(method)).toList();
+    }
+
+    /** Equal for the cases of one benchmark and source that differ in these parameters at most. */
+    static Object apartFrom(MeasuredCase row, String... params) {
+        Map<String, String> others = new HashMap<>(row.id().params());
+        others.keySet().removeAll(List.of(params));
+        return List.of(
+                row.source(), row.id().benchmark(), row.id().mode(), row.id().threads(), others);
+    }
+
+    /** Names each case by all that differs among them, the given parameters aside. */
+    static Function<MeasuredCase, String> names(List<MeasuredCase> cases, String... aside) {
+        List<Function<MeasuredCase, String>> parts = new ArrayList<>();
+        parts.add(row -> row.id().method());
+        cases.stream()
+                .flatMap(row -> row.id().params().keySet().stream())
+                .distinct()
+                .filter(name -> !List.of(aside).contains(name))
+                .forEach(name -> parts.add(row -> row.param(name).isEmpty() ? "" : name + "=" + row.inUse(name)));
+        parts.add(row -> row.id().mode());
+        parts.add(row -> row.id().threads() + " calling threads");
+        parts.add(MeasuredCase::source);
+        parts.removeIf(part -> cases.stream().map(part).distinct().count() < 2);
+        return row -> parts.isEmpty()
+                ? row.id().method()
+                : parts.stream()
+                        .map(part -> part.apply(row))
+                        .filter(text -> !text.isEmpty())
+                        .collect(joining(" "));
+    }
+}

@@ -1,0 +1,143 @@
+package dev.tensormark.report;
+
+import dev.tensormark.stats.Times;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** The fastest setting of each workload. Only cases that do the same work compete, unless the question says otherwise. */
+final class Fastest {
+    private Fastest() {}
+
+    /** @param cost in seconds */
+    record Contest(String question, List<MeasuredCase> cases, ToDoubleFunction<MeasuredCase> cost) {
+        MeasuredCase winner() {
+            return Collections.min(cases, Comparator.comparingDouble(cost));
+        }
+    }
+
+    static List<Contest> inference(List<MeasuredCase> cases) {
+        // A wrong output wins nothing.
+        List<MeasuredCase> calls = Cases.ofMethod(cases, "infer").stream()
+                .filter(row -> InferenceTables.flag(row).isEmpty())
+                .toList();
+        Function<MeasuredCase, Object> model =
+                row -> Cases.apartFrom(row, "engine", "device", "precision", "shapes", "threads", "batch");
+        Function<MeasuredCase, String> subject =
+                row -> "Inference of " + row.param("model") + " at " + row.param("shape");
+        return Stream.of(
+                        among(calls, model, row -> subject.apply(row) + ": a call", MeasuredCase::secondsPerCall),
+                        among(
+                                calls,
+                                model,
+                                row -> subject.apply(row) + ": a camera",
+                                row -> row.secondsPerCall() / row.number("batch")))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    static List<Contest> arrays(List<MeasuredCase> cases) {
+        return among(
+                Cases.ofMethod(cases, "stack"),
+                row -> Cases.apartFrom(row, "library", "shape", "batch"),
+                row -> "Stacking, " + ArrayTables.direction(row) + ": a MB",
+                row -> row.secondsPerCall() / ArrayTables.bytes(row) * 1e6);
+    }
+
+    static List<Contest> datasets(List<MeasuredCase> cases) {
+        List<MeasuredCase> formats = Cases.ofMethod(cases, "mapNoOpBatched");
+        return among(
+                formats.isEmpty() ? cases : formats,
+                row -> Cases.apartFrom(row, "format", "batch", "threads"),
+                row -> "Dataset " + row.id().method() + ": " + row.param("rows") + " rows (" + DatasetTables.data(row)
+                        + ")",
+                MeasuredCase::secondsPerCall);
+    }
+
+    static List<Contest> training(List<MeasuredCase> cases) {
+        return among(
+                cases,
+                row -> Cases.apartFrom(row, "loop", "epochs", "batch", "threads"),
+                row -> "Training " + row.param("task") + ": an epoch",
+                TrainingTables::secondsAnEpoch);
+    }
+
+    static List<Contest> meters(List<MeasuredCase> cases) {
+        List<MeasuredCase> steps = Cases.ofMethod(cases, "trainingStep");
+        return among(
+                steps.isEmpty() ? cases : steps,
+                row -> Cases.apartFrom(row, "library"),
+                row -> "Meter " + row.id().method() + " at window " + row.param("window") + ": a call",
+                MeasuredCase::secondsPerCall);
+    }
+
+    /** Nothing says which of another suite's cases do the same work. */
+    static List<Contest> others(List<MeasuredCase> cases) {
+        return among(
+                cases,
+                row -> List.of(
+                        row.source(),
+                        row.id().className(),
+                        row.id().mode(),
+                        row.id().threads()),
+                row -> StringUtils.substringBefore(row.id().shortName(), '.') + ", "
+                        + row.id().mode() + " mode"
+                        + (row.id().threads() > 1 ? ", " + row.id().threads() + " threads" : "")
+                        + ": an operation, whatever its work",
+                MeasuredCase::secondsPerCall);
+    }
+
+    static Table table(List<Contest> contests, boolean severalSources) {
+        return new TableBuilder<>("Fastest settings", contests)
+                .text("Source", contest -> severalSources ? contest.winner().source() : "")
+                .text("Least mean time for", Contest::question)
+                .text("Setting", Fastest::setting)
+                .rightAligned("Time", contest -> Times.format(contest.cost.applyAsDouble(contest.winner()), 3))
+                .text("Next best", Fastest::lead)
+                .noteIfAny(
+                        contest -> contest.cases.size() > 1,
+                        "These are separate measurements, so a small lead may be drift. ab --vary settles it.")
+                .build();
+    }
+
+    private static List<Contest> among(
+            List<MeasuredCase> cases,
+            Function<MeasuredCase, Object> sameWork,
+            Function<MeasuredCase, String> question,
+            ToDoubleFunction<MeasuredCase> cost) {
+        List<MeasuredCase> known = cases.stream()
+                .filter(row -> row.hasExactScore() && Double.isFinite(cost.applyAsDouble(row)))
+                .toList();
+        return Cases.grouped(known, sameWork).stream()
+                .map(rows -> new Contest(question.apply(rows.get(0)), rows, cost))
+                .toList();
+    }
+
+    private static String setting(Contest contest) {
+        return contest.cases.size() == 1
+                ? "the only one measured"
+                : Cases.names(contest.cases).apply(contest.winner());
+    }
+
+    private static String lead(Contest contest) {
+        if (contest.cases.size() == 1) {
+            return "";
+        }
+        List<MeasuredCase> ranked = contest.cases.stream()
+                .sorted(Comparator.comparingDouble(contest.cost))
+                .toList();
+        double ratio = contest.cost.applyAsDouble(ranked.get(1)) / contest.cost.applyAsDouble(ranked.get(0));
+        DoubleSummaryStatistics best =
+                ranked.get(0).forks().stream().mapToDouble(contest.cost).summaryStatistics();
+        DoubleSummaryStatistics next =
+                ranked.get(1).forks().stream().mapToDouble(contest.cost).summaryStatistics();
+        return String.format(Locale.ROOT, "%.2f times as long", ratio)
+                + (best.getMax() >= next.getMin() ? "; their forks overlap" : "");
+    }
+}

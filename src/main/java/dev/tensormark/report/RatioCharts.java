@@ -1,0 +1,62 @@
+package dev.tensormark.report;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Each case's change with its interval, against its threshold. */
+final class RatioCharts {
+    private RatioCharts() {}
+
+    static List<Chart> of(List<CaseVerdict> cases, Function<CaseId, String> labels) {
+        List<CaseVerdict> known =
+                cases.stream().filter(one -> one.estimate().ratio() != null).toList();
+        boolean severalKinds = known.stream()
+                        .map(one -> List.of(one.id().mode(), one.id().threads()))
+                        .distinct()
+                        .count()
+                > 1;
+        Function<CaseVerdict, String> names = one -> labels.apply(one.id())
+                + (severalKinds
+                        ? " " + one.id().mode()
+                                + (one.id().threads() > 1 ? ", " + one.id().threads() + " threads" : "")
+                        : "");
+        return Chart.parts(known, Chart.MAX_ROWS).stream()
+                .map(part -> chart(part, names))
+                .toList();
+    }
+
+    private static Chart chart(List<CaseVerdict> cases, Function<CaseVerdict, String> names) {
+        Map<String, List<Chart.Point>> byVerdict = new LinkedHashMap<>();
+        List<Chart.Point> thresholds = new ArrayList<>();
+        for (int row = 0; row < cases.size(); row++) {
+            CaseVerdict one = cases.get(row);
+            CaseVerdict.Estimate estimate = one.estimate();
+            byVerdict
+                    .computeIfAbsent(one.verdict().toString(), verdict -> new ArrayList<>())
+                    .add(new Chart.Point(requireNonNull(estimate.ratio()), row, estimate.low(), estimate.high()));
+            thresholds.add(new Chart.Point(1 + one.threshold(), row));
+        }
+        List<Chart.Series> series = new ArrayList<>();
+        byVerdict.forEach((verdict, points) -> series.add(new Chart.Series(verdict, verdict, points)));
+        series.add(new Chart.Series("threshold", "threshold", thresholds));
+        return new Chart(
+                Chart.Kind.ROWS,
+                "Ratios with their intervals",
+                Chart.Axis.fitting(
+                        "new cost over base cost; above 1 is slower",
+                        cases.stream()
+                                .mapToDouble(
+                                        one -> requireNonNull(one.estimate().ratio()))),
+                new Chart.Axis("", false, cases.stream().map(names).toList()),
+                series,
+                List.of(new Chart.Mark(1, "")),
+                "A very wide interval is cut off at the edge; the table has its ends.");
+    }
+}

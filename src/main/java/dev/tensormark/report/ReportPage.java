@@ -1,0 +1,77 @@
+package dev.tensormark.report;
+
+import dev.tensormark.gate.Budgets;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Results;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What the page of one or more runs holds: the answers first, then each workload, and the environment last. */
+record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<UnmeasuredCase> unmeasured) {
+    String toHtml() {
+        History history = new History(sources);
+        List<Chart> overTime = history.charts(measured);
+        // Shards make one run together. Of repeated runs, the latest gives the answers.
+        List<Results> current = overTime.isEmpty() ? sources : List.of(history.latest());
+        Set<String> names = current.stream().map(Results::source).collect(Collectors.toSet());
+        List<MeasuredCase> now =
+                measured.stream().filter(row -> names.contains(row.source())).toList();
+        boolean several = sources.size() > 1;
+
+        List<HtmlLayout.Section> sections = new ArrayList<>();
+        sections.add(answers(
+                current,
+                now,
+                unmeasured.stream().filter(row -> names.contains(row.source())).toList()));
+        sections.add(new HtmlLayout.Section("Over time", overTime, List.of()));
+        for (Workload workload : Workload.values()) {
+            sections.add(
+                    new HtmlLayout.Section(workload.title(), workload.charts(now), workload.tables(measured, several)));
+        }
+        sections.add(new HtmlLayout.Section(
+                "Benchmarks",
+                CaseCharts.of(Workload.others(now)),
+                GeneralTables.scores(Workload.others(measured), several)));
+        sections.add(new HtmlLayout.Section(
+                "Profilers", List.of(), List.of(GeneralTables.secondaryMetrics(measured, several))));
+        sections.add(new HtmlLayout.Section("Environment", List.of(), List.of(RunSummary.environment(history.runs()))));
+        return HtmlLayout.document("Tensormark report", sections);
+    }
+
+    private HtmlLayout.Section answers(List<Results> current, List<MeasuredCase> now, List<UnmeasuredCase> missing) {
+        List<String> lines = new ArrayList<>();
+        if (current.size() < sources.size()) {
+            lines.add("The answers and the workloads' charts are for the last of " + sources.size() + " runs, "
+                    + current.get(0).source() + ". The tables further down have all.");
+        }
+        lines.addAll(RunSummary.of(current));
+        List<Fastest.Contest> contests = new ArrayList<>();
+        Stream.of(Workload.values()).forEach(workload -> contests.addAll(workload.contests(now)));
+        contests.addAll(Fastest.others(Workload.others(now)));
+        boolean several = current.size() > 1;
+        return new HtmlLayout.Section(
+                "Answers",
+                alarms(current, now, missing),
+                lines,
+                List.of(),
+                List.of(Fastest.table(contests, several), GeneralTables.unmeasured(missing, several)));
+    }
+
+    private static List<String> alarms(List<Results> current, List<MeasuredCase> now, List<UnmeasuredCase> missing) {
+        List<String> alarms = new ArrayList<>();
+        long failed = missing.stream()
+                .filter(row -> row.record().status() == CaseRecord.Status.FAILED)
+                .count();
+        if (failed > 0) {
+            alarms.add(failed + " of " + (now.size() + missing.size()) + " cases failed.");
+        }
+        if (now.stream().anyMatch(row -> !InferenceTables.flag(row).isEmpty())) {
+            alarms.add("An engine's output holds NaN or differs from the reference. The inference tables say which.");
+        }
+        current.forEach(results -> alarms.addAll(Budgets.broken(results)));
+        return alarms;
+    }
+}

@@ -1,0 +1,135 @@
+// Draws each Chart record with Chart.js while it is near the screen. Canvas text is never markup.
+(() => {
+  const css = (name) => getComputedStyle(document.documentElement).getPropertyValue('--' + name).trim();
+  const POINT_STYLES = ['circle', 'rect', 'triangle', 'rectRot'];
+  const plain = new Intl.NumberFormat('en', { maximumSignificantDigits: 5 });
+  const compact = new Intl.NumberFormat('en', { maximumSignificantDigits: 4, notation: 'compact' });
+  // Not 'B' for a billion, which would read as bytes.
+  const shown = (value) => (Math.abs(value) >= 1e4 ? compact.format(value).replace('B', 'G') : plain.format(value));
+
+  const colour = (series, index) => {
+    if (series.style === 'limit' || series.style === 'threshold') return css('text');
+    const colours = css('series').split(/\s+/);
+    return (series.style && css(series.style)) || colours[index % colours.length];
+  };
+
+  const dataset = (chart, series, index) => {
+    const color = colour(series, index);
+    const common = { label: series.name, data: series.points, borderColor: color, backgroundColor: color, borderWidth: 2 };
+    if (chart.kind === 'HISTOGRAM') {
+      return { ...common, showLine: true, stepped: true, fill: 'origin', backgroundColor: color + '44', pointRadius: 0, pointHitRadius: 6 };
+    }
+    if (chart.kind === 'ROWS') {
+      return series.style === 'threshold' ? { ...common, pointStyle: 'line', rotation: 90, pointRadius: 7 } : { ...common, pointRadius: 4 };
+    }
+    const crossesAMark = ({ p0, p1 }) => chart.marks.some(({ x }) => p0.parsed.x < x && x < p1.parsed.x);
+    return {
+      ...common,
+      showLine: true,
+      pointStyle: POINT_STYLES[index % POINT_STYLES.length],
+      borderDash: series.style === 'limit' ? [6, 4] : [],
+      segment: { borderColor: (segment) => (crossesAMark(segment) ? 'transparent' : undefined) },
+    };
+  };
+
+  const roundLogTicks = (scale) => {
+    const leads = scale.max / scale.min > 300 ? [1] : [1, 2, 5];
+    scale.ticks = scale.ticks.filter(({ value }) => leads.includes(Number(value.toExponential(3).split('e')[0])));
+  };
+
+  const scale = (axis) => {
+    const title = { display: axis.title !== '', text: axis.title };
+    if (axis.ticks.length > 0) {
+      const afterBuildTicks = (built) => (built.ticks = axis.ticks.map((_, value) => ({ value })));
+      return { title, min: -0.5, max: axis.ticks.length - 0.5, afterBuildTicks, ticks: { callback: (value) => axis.ticks[value] } };
+    }
+    const ticks = { callback: shown, maxRotation: 0 };
+    return axis.logarithmic ? { title, ticks, type: 'logarithmic', afterBuildTicks: roundLogTicks } : { title, ticks };
+  };
+
+  const scales = (chart) => {
+    const x = scale(chart.x);
+    const y = scale(chart.y);
+    if (chart.kind !== 'ROWS') {
+      y.beginAtZero = !chart.y.logarithmic;
+      if (chart.kind === 'HISTOGRAM') y.ticks.precision = 0;
+      return { x, y };
+    }
+    const points = chart.series.flatMap((series) => series.points);
+    const least = Math.min(...points.map((point) => Math.max(point.low ?? point.x, point.x / 2)), ...chart.marks.map((mark) => mark.x));
+    const most = Math.max(...points.map((point) => Math.min(point.high ?? point.x, point.x * 2)));
+    const margin = chart.x.logarithmic ? 0.3 : 0.01;
+    x.suggestedMin = chart.marks.length > 0 || chart.x.logarithmic ? least * (1 - margin) : 0;
+    x.suggestedMax = most * (1 + margin);
+    return { x, y: { ...y, min: -0.8, reverse: true, ticks: { display: false }, grid: { drawTicks: false } } };
+  };
+
+  /** Draws what Chart.js lacks: intervals, marks, and row names inside the plot, where a phone has room for them. */
+  const annotations = (chart) => ({
+    id: 'annotations',
+    beforeDatasetsDraw(drawn) {
+      const { ctx, chartArea: area, scales: { x, y } } = drawn;
+      const across = (value) => Math.min(area.right, Math.max(area.left, x.getPixelForValue(value)));
+      const stroke = (x1, y1, x2, y2) => ctx.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
+      ctx.save();
+      ctx.font = '12px ' + Chart.defaults.font.family;
+      ctx.fillStyle = css('text');
+      ctx.lineWidth = 3;
+      chart.series.forEach((series, index) => {
+        ctx.strokeStyle = colour(series, index);
+        for (const point of drawn.isDatasetVisible(index) ? series.points : []) {
+          if ('low' in point) stroke(across(point.low), y.getPixelForValue(point.y), across(point.high), y.getPixelForValue(point.y));
+        }
+      });
+      chart.y.ticks.forEach((name, row) => ctx.fillText(name, area.left + 4, y.getPixelForValue(row) - 10, area.width - 8));
+      ctx.lineWidth = 1;
+      ctx.strokeStyle = css('quiet');
+      ctx.setLineDash([4, 4]);
+      chart.marks.forEach((mark, index) => {
+        stroke(across(mark.x), area.top, across(mark.x), area.bottom);
+        const left = Math.min(across(mark.x) + 4, area.right - ctx.measureText(mark.label).width);
+        ctx.fillText(mark.label, Math.max(area.left, left), area.bottom - 6 - 14 * (index % 4), area.width);
+      });
+      ctx.restore();
+    },
+  });
+
+  const describe = (chart, { raw: point, dataset: series }) => {
+    const x = chart.x.ticks[point.x] ?? shown(point.x);
+    const range = 'low' in point ? ` (${shown(point.low)} to ${shown(point.high)})` : '';
+    return series.label + ': ' + (chart.kind === 'ROWS' ? x + range : x + ', ' + shown(point.y));
+  };
+
+  const draw = (plot) => {
+    const chart = JSON.parse(plot.dataset.chart);
+    Chart.defaults.color = css('quiet');
+    Chart.defaults.borderColor = css('rule');
+    return new Chart(plot.appendChild(document.createElement('canvas')), {
+      type: 'scatter',
+      data: { datasets: chart.series.map((series, index) => dataset(chart, series, index)) },
+      plugins: [annotations(chart)],
+      options: {
+        animation: false,
+        maintainAspectRatio: false,
+        scales: scales(chart),
+        plugins: {
+          legend: { display: chart.series.length > 1, position: 'bottom', labels: { usePointStyle: true, boxHeight: 7 } },
+          tooltip: { callbacks: { title: ([item]) => chart.y.ticks[item.raw.y] ?? '', label: (item) => describe(chart, item) } },
+        },
+      },
+    });
+  };
+
+  const drawn = new Map();
+  const show = (plot, visible) => {
+    drawn.get(plot)?.destroy();
+    drawn.delete(plot);
+    plot.replaceChildren();
+    if (visible) drawn.set(plot, draw(plot));
+  };
+
+  const nearScreen = new IntersectionObserver((seen) => seen.forEach((one) => show(one.target, one.isIntersecting)), { rootMargin: '1500px' });
+  document.querySelectorAll('.plot').forEach((plot) => nearScreen.observe(plot));
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => [...drawn.keys()].forEach((plot) => show(plot, true)));
+  addEventListener('beforeprint', () => document.querySelectorAll('section > .charts .plot').forEach((plot) => show(plot, true)));
+})();
