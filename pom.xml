@@ -8,6 +8,11 @@
   <version>0.1.0</version>
   <name>Tensormark</name>
   <description>JMH benchmarks for machine learning on the JVM.</description>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+    </license>
+  </licenses>
 
   <properties>
     <!-- What `mvn verify` runs; see docs/running.md. -->
@@ -68,6 +73,7 @@
     </dependencies>
   </dependencyManagement>
 
+  <!-- What brings native code is optional, so that a project which uses the library takes only what it needs. -->
   <dependencies>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
@@ -79,17 +85,20 @@
       <artifactId>${onnxruntime.artifact}</artifactId>
       <!-- From 1.29 the Linux build sends telemetry. -->
       <version>1.28.0</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
       <version>${jna.version}</version>
+      <optional>true</optional>
     </dependency>
     <!-- ND4J also brings ONNX's protobuf classes. Its -platform artifacts would pull every system's libraries. -->
     <dependency>
       <groupId>org.nd4j</groupId>
       <artifactId>nd4j-native</artifactId>
       <version>${nd4j.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.nd4j</groupId>
@@ -97,6 +106,7 @@
       <version>${nd4j.version}</version>
       <classifier>${native.platform}</classifier>
       <scope>runtime</scope>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -108,6 +118,7 @@
       <groupId>org.deeplearning4j</groupId>
       <artifactId>deeplearning4j-nn</artifactId>
       <version>${nd4j.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.samskivert</groupId>
@@ -131,11 +142,13 @@
       <groupId>org.jfree</groupId>
       <artifactId>jfreechart</artifactId>
       <version>1.5.6</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>openblas</artifactId>
       <version>${openblas.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
@@ -143,11 +156,13 @@
       <version>${openblas.version}</version>
       <classifier>${native.platform}</classifier>
       <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>javacpp</artifactId>
       <version>${javacpp.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.bytedeco</groupId>
@@ -155,11 +170,13 @@
       <version>${javacpp.version}</version>
       <classifier>${native.platform}</classifier>
       <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.jcuda</groupId>
       <artifactId>jcuda</artifactId>
       <version>${jcuda.version}</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>org.jcuda</groupId>
@@ -181,27 +198,32 @@
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-vector</artifactId>
       <version>${arrow.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-compression</artifactId>
       <version>${arrow.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-memory-unsafe</artifactId>
       <version>${arrow.version}</version>
       <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>ai.djl.huggingface</groupId>
       <artifactId>tokenizers</artifactId>
       <version>${djl.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>tech.tablesaw</groupId>
       <artifactId>tablesaw-core</artifactId>
       <version>0.44.4</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>com.ibm.icu</groupId>
@@ -225,6 +247,7 @@
       <groupId>com.github.oshi</groupId>
       <artifactId>oshi-core</artifactId>
       <version>6.9.3</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -291,6 +314,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -329,7 +358,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.4.2</version>
+          <version>3.5.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -450,8 +479,36 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <!-- Most of the time goes on waiting for child JVMs, each of which has a JMH lock of its own. -->
+          <forkCount>2</forkCount>
           <argLine>--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
+      </plugin>
+      <!-- The library leaves out the benchmarks, which JMH would otherwise add to a consumer's own. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <excludes>dev/tensormark/bench/**,META-INF/BenchmarkList,META-INF/CompilerHints</excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>benchmark-classes</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>bench</classifier>
+              <attach>false</attach>
+              <includes>dev/tensormark/bench/**,META-INF/BenchmarkList,META-INF/CompilerHints</includes>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -463,6 +520,9 @@
             </goals>
             <configuration>
               <outputFile>${benchmarks.jar}</outputFile>
+              <extraJars>
+                <extraJar>${project.build.directory}/${project.build.finalName}-bench.jar</extraJar>
+              </extraJars>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
@@ -532,6 +592,7 @@
           <version>${jcuda.version}</version>
           <classifier>linux-x86_64</classifier>
           <scope>runtime</scope>
+          <optional>true</optional>
         </dependency>
       </dependencies>
     </profile>
@@ -591,6 +652,7 @@
           <version>${jcuda.version}</version>
           <classifier>windows-x86_64</classifier>
           <scope>runtime</scope>
+          <optional>true</optional>
         </dependency>
       </dependencies>
     </profile>
@@ -612,12 +674,14 @@
           <artifactId>pytorch-engine</artifactId>
           <version>${djl.version}</version>
           <scope>runtime</scope>
+          <optional>true</optional>
         </dependency>
         <dependency>
           <groupId>ai.djl.pytorch</groupId>
           <artifactId>pytorch-jni</artifactId>
           <version>2.7.1-${djl.version}</version>
           <scope>runtime</scope>
+          <optional>true</optional>
         </dependency>
         <dependency>
           <groupId>ai.djl.pytorch</groupId>
@@ -625,11 +689,13 @@
           <version>2.7.1</version>
           <classifier>${pytorch.platform}</classifier>
           <scope>runtime</scope>
+          <optional>true</optional>
         </dependency>
         <dependency>
           <groupId>org.tensorflow</groupId>
           <artifactId>tensorflow-core-api</artifactId>
           <version>${tensorflow.version}</version>
+          <optional>true</optional>
         </dependency>
         <dependency>
           <groupId>org.tensorflow</groupId>
@@ -637,6 +703,7 @@
           <version>${tensorflow.version}</version>
           <classifier>${native.platform}</classifier>
           <scope>runtime</scope>
+          <optional>true</optional>
         </dependency>
       </dependencies>
     </profile>

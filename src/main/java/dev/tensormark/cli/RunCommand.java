@@ -133,7 +133,7 @@ final class RunCommand implements Callable<Integer> {
     private static Table planTable(RunRecord plan) {
         List<CaseRecord> cases = plan.cases();
         return new Table(
-                "Profile " + plan.profile() + ": " + Schedule.describe(cases),
+                "Profile " + plan.profile() + ": " + new Schedule().describe(cases),
                 List.of(
                         Table.Column.of("Benchmark", cases, one -> one.id().shortName()),
                         Table.Column.of(

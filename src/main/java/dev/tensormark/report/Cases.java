@@ -41,7 +41,13 @@ final class Cases {
                 .flatMap(row -> row.id().params().keySet().stream())
                 .distinct()
                 .filter(name -> !List.of(aside).contains(name))
-                .forEach(name -> parts.add(row -> row.param(name).isEmpty() ? "" : name + "=" + row.inUse(name)));
+                .filter(name -> cases.stream()
+                                .map(row -> setting(row, name))
+                                .filter(text -> !text.isEmpty())
+                                .distinct()
+                                .count()
+                        > 1)
+                .forEach(name -> parts.add(row -> setting(row, name)));
         parts.add(row -> row.id().mode());
         parts.add(row -> row.id().threads() + " calling threads");
         parts.add(MeasuredCase::source);
@@ -52,5 +58,12 @@ final class Cases {
                         .map(part -> part.apply(row))
                         .filter(text -> !text.isEmpty())
                         .collect(joining(" "));
+    }
+
+    /** The fact named inputs lists every tensor, which is too much for a name. */
+    private static String setting(MeasuredCase row, String name) {
+        return row.param(name).isEmpty()
+                ? ""
+                : name + "=" + (name.equals("inputs") ? row.param(name) : row.inUse(name));
     }
 }

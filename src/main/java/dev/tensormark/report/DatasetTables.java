@@ -54,7 +54,7 @@ final class DatasetTables {
         } else {
             table.text("Tokenizer", DatasetTables::tokenizer);
         }
-        table.number("Seconds", MeasuredCase::secondsPerCall)
+        table.number("ms", row -> row.secondsPerCall() * 1e3)
                 .rightAligned(
                         "Rows/s",
                         row -> String.format(Locale.ROOT, "%,.0f", row.number("rows") / row.secondsPerCall()));

@@ -30,7 +30,7 @@ final class Fastest {
         Function<MeasuredCase, Object> model =
                 row -> Cases.apartFrom(row, "engine", "device", "precision", "shapes", "threads", "batch");
         Function<MeasuredCase, String> subject =
-                row -> "Inference of " + row.param("model") + " at " + row.param("shape");
+                row -> "Inference (" + InferenceTables.model(row.param("model")) + ") at " + row.param("shape");
         return Stream.of(
                         among(calls, model, row -> subject.apply(row) + ": a call", MeasuredCase::secondsPerCall),
                         among(
@@ -102,7 +102,7 @@ final class Fastest {
                 .text("Next best", Fastest::lead)
                 .noteIfAny(
                         contest -> contest.cases.size() > 1,
-                        "These are separate measurements, so a small lead may be drift. ab --vary settles it.")
+                        "These are separate measurements, so a lead may be the machine's drift. ab --vary settles it.")
                 .build();
     }
 
@@ -137,7 +137,10 @@ final class Fastest {
                 ranked.get(0).forks().stream().mapToDouble(contest.cost).summaryStatistics();
         DoubleSummaryStatistics next =
                 ranked.get(1).forks().stream().mapToDouble(contest.cost).summaryStatistics();
-        return String.format(Locale.ROOT, "%.2f times as long", ratio)
-                + (best.getMax() >= next.getMin() ? "; their forks overlap" : "");
+        String lead = String.format(Locale.ROOT, "%.2f times as long", ratio);
+        if (best.getCount() < 2 || next.getCount() < 2) {
+            return lead + (best.getCount() == 1 || next.getCount() == 1 ? "; from a single fork" : "");
+        }
+        return lead + (best.getMax() >= next.getMin() ? "; their forks overlap" : "");
     }
 }

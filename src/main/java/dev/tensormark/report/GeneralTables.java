@@ -24,7 +24,9 @@ final class GeneralTables {
                     .text("Source", row -> severalSources ? row.source() : "")
                     .text("Benchmark", row -> row.id().method())
                     .text("Mode", row -> row.id().mode())
-                    .textOrNote("Threads", row -> TimingColumns.callers(row.id()));
+                    .textOrNote(
+                            rows.get(0).param("threads").isEmpty() ? "Threads" : "Callers",
+                            row -> TimingColumns.callers(row.id()));
             rows.stream()
                     .flatMap(row -> row.id().params().keySet().stream())
                     .distinct()

@@ -18,6 +18,7 @@ public final class Run {
     private final SavedForks saved;
     private final Interruption interruption;
     private final Consumer<String> progress;
+    private final Schedule schedule = new Schedule();
     private RunRecord record;
 
     private Run(RunFolder folder, RunRecord record, Interruption interruption, Consumer<String> progress) {
@@ -53,7 +54,7 @@ public final class Run {
         folder.write(record);
         saved.writeJmhJson(record);
         List<Schedule.Slot> slots = Schedule.remaining(record.cases());
-        progress.accept("Profile " + record.profile() + ": " + Schedule.describe(record.cases()) + ".");
+        progress.accept("Profile " + record.profile() + ": " + schedule.describe(record.cases()) + ".");
 
         Duration overhead = Duration.ZERO;
         int launched = 0;
@@ -68,8 +69,9 @@ public final class Run {
                 long start = System.nanoTime();
                 ForkOutcome outcome = launcher.launch(one);
                 if (outcome instanceof ForkOutcome.Measured) {
-                    overhead = overhead.plusNanos(System.nanoTime() - start)
-                            .minus(one.settings().iterationTime());
+                    Duration beyond =
+                            Duration.ofNanos(System.nanoTime() - start).minus(schedule.iterationTime(one));
+                    overhead = overhead.plus(beyond.isNegative() ? Duration.ZERO : beyond);
                     launched++;
                 } else if (interruption.wasTheCause()) {
                     break;
@@ -120,7 +122,7 @@ public final class Run {
         progress.accept("["
                 + StringUtils.leftPad(
                         String.valueOf(position), String.valueOf(total).length()) + "/" + total + ", "
-                + Quantities.format(Schedule.timeLeft(record.cases(), overheadPerFork)) + " left] "
+                + Quantities.format(schedule.timeLeft(record.cases(), overheadPerFork)) + " left] "
                 + record.labels().apply(one.id()) + ", fork " + (one.forksDone() + 1) + " of "
                 + one.settings().forks());
     }

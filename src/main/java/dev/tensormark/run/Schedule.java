@@ -3,10 +3,12 @@ package dev.tensormark.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.ForkSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The order of a run's forks, and how long they will take. */
@@ -14,7 +16,16 @@ public final class Schedule {
     /** A guess at a fork's start-up and set-up, until some have been timed. */
     private static final Duration ASSUMED_OVERHEAD = Duration.ofSeconds(2);
 
-    private Schedule() {}
+    private final ToDoubleFunction<CaseRecord> secondsACall;
+
+    public Schedule() {
+        Catalog catalog = new Catalog();
+        secondsACall = one -> catalog.preflight(catalog.find(one.id())).guessSecondsACall(one.params());
+    }
+
+    Schedule(ToDoubleFunction<CaseRecord> secondsACall) {
+        this.secondsACall = secondsACall;
+    }
 
     /** One fork of the case at an index. */
     record Slot(int caseIndex, int fork) {}
@@ -42,14 +53,22 @@ public final class Schedule {
     }
 
     /** Such as {@code 24 forks, about 1 min 40 s}. */
-    public static String describe(List<CaseRecord> cases) {
+    public String describe(List<CaseRecord> cases) {
         int forks = remaining(cases).size();
         return forks + (forks == 1 ? " fork" : " forks") + ", about " + Quantities.format(timeLeft(cases, null));
     }
 
-    static Duration timeLeft(List<CaseRecord> cases, @Nullable Duration overheadPerFork) {
+    /** An iteration lasts as long as it should, or one call if that is longer. */
+    Duration iterationTime(CaseRecord one) {
+        ForkSettings settings = one.settings();
+        long call = (long) (secondsACall.applyAsDouble(one) * 1e3);
+        return Duration.ofMillis(settings.warmupIterations() * Math.max(call, settings.warmupMillis())
+                + settings.iterations() * Math.max(call, settings.iterationMillis()));
+    }
+
+    Duration timeLeft(List<CaseRecord> cases, @Nullable Duration overheadPerFork) {
         return remaining(cases).stream()
-                .map(slot -> cases.get(slot.caseIndex).settings().iterationTime())
+                .map(slot -> iterationTime(cases.get(slot.caseIndex)))
                 .map(requireNonNullElse(overheadPerFork, ASSUMED_OVERHEAD)::plus)
                 .reduce(Duration.ZERO, Duration::plus);
     }

@@ -34,6 +34,11 @@ public interface Preflight {
         return List.of(new Candidate(params, null));
     }
 
+    /** A rough guess at how long a call takes on a small machine, where that is long. It only serves to estimate a run's time. */
+    default double guessSecondsACall(Map<String, String> params) {
+        return 0;
+    }
+
     /** The engines and devices that a user can demand, present or not. */
     default Set<String> requirableNames() {
         return Set.of();

@@ -49,9 +49,11 @@ class AbTest {
     @Test
     void shardsOfAForeignSuiteMergeIntoOneVerdict() throws Exception {
         ForeignJar.write(folder.resolve("new.jar"), "slow", "first|second");
-        assertThat(ab("--shard 1/2 --out parts/1 --max-time 60s").status()).isEqualTo(1);
+        assertThat(ab("--shard 1/2 --out parts/1 --max-time 60s --warmup 200ms").status())
+                .isEqualTo(1);
         assertThat(jvm.tensormark("report", "parts").err()).contains("Give every shard");
-        assertThat(ab("--shard 2/2 --out parts/2 --max-time 60s").status()).isEqualTo(1);
+        assertThat(ab("--shard 2/2 --out parts/2 --max-time 60s --warmup 200ms").status())
+                .isEqualTo(1);
         assertThat(ab("--out parts/2").err()).contains("already holds results");
 
         JsonNode cases = cases(jvm.tensormark("report", "parts", "--format", "json"));

@@ -26,7 +26,14 @@ class ScheduleTest {
         CaseRecord failed = pending(2).endedAs(CaseRecord.Status.FAILED, "why");
         List<CaseRecord> cases = List.of(failed, pending(2).afterFork(Map.of()));
         assertThat(Schedule.remaining(cases)).containsExactly(new Schedule.Slot(1, 1));
-        assertThat(Schedule.timeLeft(cases, Duration.ofSeconds(1))).isEqualTo(Duration.ofMillis(1000 + 100 + 3 * 200));
+        assertThat(new Schedule(one -> 0).timeLeft(cases, Duration.ofSeconds(1)))
+                .isEqualTo(Duration.ofMillis(1000 + 100 + 3 * 200));
+    }
+
+    @Test
+    void aCallThatOutlastsItsIterationCountsInFull() {
+        assertThat(new Schedule(one -> 0.15).timeLeft(List.of(pending(2)), Duration.ZERO))
+                .isEqualTo(Duration.ofMillis(2 * (150 + 3 * 200)));
     }
 
     private static List<Integer> order(CaseRecord... cases) {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /** Checks dataset cases against the user's files, without reading their rows. */
 public final class DatasetPreflight implements Preflight {
@@ -44,6 +45,12 @@ public final class DatasetPreflight implements Preflight {
                     files.computeIfAbsent(parsed.file(), IpcIndex::read).schema(), params.containsKey("tokenizer"));
         }
         return List.of(new Candidate(params, obstacle));
+    }
+
+    /** Only tokenizing outlasts an iteration. */
+    @Override
+    public double guessSecondsACall(Map<String, String> params) {
+        return params.containsKey("tokenizer") ? NumberUtils.toLong(params.get("rows")) * 2e-5 : 0;
     }
 
     @Override

@@ -41,6 +41,13 @@ public final class TrainingPreflight implements Preflight {
     }
 
     @Override
+    public double guessSecondsACall(Map<String, String> params) {
+        TrainingCase parsed = TrainingCase.parse(params);
+        boolean rnn = parsed.task() == Task.RNN;
+        return parsed.epochs() * (parsed.loop() == Loop.DL4J ? (rnn ? 2 : 8) : (rnn ? 0.02 : 0.35));
+    }
+
+    @Override
     public Set<String> requirableNames() {
         return Set.of("dl4j");
     }

@@ -1,0 +1,94 @@
+package dev.tensormark.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.tensormark.result.Results;
+import dev.tensormark.testing.JmhFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The numbers and names behind the page. */
+class ChartsTest {
+    private static final Path STORED = Path.of("src/test/resources/run-format-1");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theFastestCallAndTheFastestCameraAreToldApartAcrossUnits() throws IOException {
+        String model = "'model':'m.onnx','shape':'4',";
+        Table table = Fastest.table(
+                Fastest.inference(cases(
+                        JmhFiles.entry(
+                                JmhFiles.INFER, "avgt", model + "'batch':'1'", "ms/op", 2, "'rawData':[[1],[3]]"),
+                        JmhFiles.entry(
+                                JmhFiles.INFER,
+                                "avgt",
+                                model + "'batch':'10'",
+                                "us/op",
+                                5000,
+                                "'rawData':[[5000],[5000]]"),
+                        JmhFiles.entry(
+                                JmhFiles.INFER, "avgt", model + "'batch':'20'", "ms/op", 12, "'rawData':[[8],[16]]"))),
+                false);
+        assertThat(table.toText())
+                .containsPattern("a call +batch=1 +2 ms +2.50 times as long\n")
+                .containsPattern("a camera +batch=10 +500 us +1.20 times as long; their forks overlap");
+    }
+
+    @Test
+    void theHighestRateIsTheFastest() throws IOException {
+        List<MeasuredCase> cases = cases(
+                JmhFiles.entry("a.B.slow", "thrpt", "", "ops/s", 10, "'rawData':[[10]]"),
+                JmhFiles.entry("a.B.fast", "thrpt", "", "ops/s", 40, "'rawData':[[40]]"));
+        assertThat(Fastest.table(Fastest.others(cases), false).toText())
+                .containsPattern("fast +25 ms +4.00 times as long; from a single fork");
+    }
+
+    @Test
+    void curvesEndWhereTheirSamplesDoAndCamerasShareTheCall() throws IOException {
+        List<Chart> charts = WorkloadCharts.inference(cases(JmhFiles.sampled(JmhFiles.INFER, "'batch':'4'", 200)));
+        assertThat(charts.get(0).series().get(0).points())
+                .contains(new Chart.Point(100.5, 50))
+                .endsWith(new Chart.Point(190, 95));
+        assertThat(charts.get(1).series().get(0).points())
+                .singleElement()
+                .satisfies(point -> assertThat(point.y()).isCloseTo(25.125, within(1e-9)));
+    }
+
+    @Test
+    void historyFollowsTheDatesAndMarksNewHardware() throws IOException {
+        List<Results> runs = List.of(run("2030", "Other CPU"), run("2028", "AMD EPYC"), run("2029", "AMD EPYC"));
+        List<Chart> charts = new History(runs)
+                .charts(runs.stream()
+                        .flatMap(run -> MeasuredCase.allOf(run).stream())
+                        .toList());
+        assertThat(charts).hasSize(2).allSatisfy(chart -> {
+            assertThat(chart.x().ticks()).map(tick -> tick.substring(0, 4)).containsExactly("2028", "2029", "2030");
+            assertThat(chart.marks())
+                    .singleElement()
+                    .matches(mark -> mark.x() == 1.5 && mark.label().contains("Other CPU"));
+        });
+        assertThat(new Report(runs).toHtml()).contains("for the last of 3 runs, " + folder.resolve("2030"));
+    }
+
+    private Results run(String year, String cpu) throws IOException {
+        Path copy = Files.createDirectory(folder.resolve(year));
+        Files.copy(STORED.resolve("jmh.json"), copy.resolve("jmh.json"));
+        Files.writeString(
+                copy.resolve("run.json"),
+                Files.readString(STORED.resolve("run.json"))
+                        .replace("\"2026-", "\"" + year + "-")
+                        .replace("AMD EPYC", cpu));
+        return Results.read(copy);
+    }
+
+    private List<MeasuredCase> cases(String... entries) throws IOException {
+        return MeasuredCase.allOf(Results.read(JmhFiles.write(folder.resolve("jmh.json"), entries)));
+    }
+}

@@ -1,0 +1,112 @@
+package dev.tensormark.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tensormark.gate.StoredComparison;
+import dev.tensormark.result.Results;
+import dev.tensormark.testing.Browser;
+import dev.tensormark.testing.JmhFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+
+class PageInBrowserTest {
+    private static final String MARKUP = "</script><img src=x onerror=alert(1)>&amp;{{title}}";
+    private static Browser browser;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start() {
+        browser = new Browser();
+    }
+
+    @AfterAll
+    static void stop() {
+        if (browser != null) {
+            browser.close();
+        }
+    }
+
+    @AfterEach
+    void thePageRanWithoutErrors() {
+        assertThat(browser.complaints()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1280,light,255", "375,dark,20"})
+    void aRealRunHasEveryChartAndFitsTheScreen(int width, String scheme, int red) throws IOException {
+        ChromeDriver page =
+                open(new Report(List.of(Results.read(Path.of("results/reference")))).toHtml(), width, scheme);
+        assertThat(texts(page, "h2"))
+                .containsExactly("Answers", "Inference", "Arrays", "Datasets", "Training", "Meters", "Environment");
+        assertThat(page.findElements(By.cssSelector(".plot canvas")))
+                .hasSizeGreaterThan(7)
+                .hasSameSizeAs(texts(page, "figcaption"));
+        assertThat((Long) page.executeScript("return document.documentElement.scrollWidth"))
+                .isLessThanOrEqualTo(width);
+        assertThat(page.findElement(By.tagName("body")).getCssValue("background-color"))
+                .startsWith("rgba(" + red + ",");
+    }
+
+    @Test
+    void namesThatHoldMarkupStayText() throws IOException {
+        Path results = JmhFiles.write(
+                folder.resolve("jmh.json"),
+                JmhFiles.sampled("a.<b>B.c", "'<i>':'" + MARKUP + "\\' onfocus=\\''", 20),
+                JmhFiles.sampled("a.<b>B.c", "'<i>':'plain'", 30));
+        for (String html : List.of(
+                new Report(List.of(Results.read(results))).toHtml(),
+                new VerdictReport(StoredComparison.of(results, results, 0.05, null), false).toHtml())) {
+            ChromeDriver page = open(html, 1280, "light");
+            assertThat(page.findElements(By.cssSelector("img, b, i, [onfocus]")))
+                    .isEmpty();
+            assertThat(texts(page, "td")).anyMatch(cell -> cell.contains(MARKUP + "\" onfocus=\""));
+            assertThat(page.findElements(By.tagName("canvas"))).isNotEmpty();
+        }
+    }
+
+    @Test
+    void twoThousandCasesSortAndFilterAndOnlyChartsNearTheScreenAreDrawn() throws IOException {
+        Path results = JmhFiles.write(
+                folder.resolve("jmh.json"),
+                IntStream.rangeClosed(1, 2000)
+                        .mapToObj(n -> JmhFiles.entry(
+                                "a.B.c", "avgt", "'size':'n" + n + "x'", "ns/op", n, "'rawData':[[" + n + "]]"))
+                        .toArray(String[]::new));
+        ChromeDriver page = open(new Report(List.of(Results.read(results))).toHtml(), 1280, "light");
+        assertThat(page.findElements(By.tagName("canvas"))).hasSizeBetween(1, 12);
+
+        WebElement byScore = page.findElement(By.xpath("//section[@id='benchmarks']//button[.='Score']"));
+        byScore.click();
+        byScore.click();
+        assertThat(texts(page, "#benchmarks tbody tr:nth-child(-n+2) td:nth-child(3)"))
+                .containsExactly("n2000x", "n1999x");
+        page.findElement(By.cssSelector("#benchmarks input")).sendKeys("N77X avgt");
+        assertThat(texts(page, "#benchmarks tbody tr:not([hidden]) td:nth-child(3)"))
+                .containsExactly("n77x");
+    }
+
+    private ChromeDriver open(String html, int width, String scheme) throws IOException {
+        return browser.open(Files.writeString(Files.createTempFile(folder, "page", ".html"), html), width, scheme);
+    }
+
+    private static List<String> texts(ChromeDriver page, String selector) {
+        return page.findElements(By.cssSelector(selector)).stream()
+                .map(element -> element.getDomProperty("textContent"))
+                .toList();
+    }
+}
