@@ -48,6 +48,13 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.23.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.2</version>
@@ -259,7 +266,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>2.23.0</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -553,10 +559,33 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/native-image/**</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>**/*.dSYM/**</exclude>
                     <!-- Of JCuda, only the driver API is used. -->
                     <exclude>lib/*JNv*</exclude>
                   </excludes>
+                </filter>
+                <!-- ND4J's repackaged libraries hold copies of what other jars bring. -->
+                <filter>
+                  <artifact>org.nd4j:guava</artifact>
+                  <excludes>
+                    <exclude>javax/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.nd4j:protobuf</artifact>
+                  <excludes>
+                    <exclude>com/google/thirdparty/**</exclude>
+                    <exclude>google/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.webjars.npm:chart.js</artifact>
+                  <includes>
+                    <include>**/chart.umd.min.js</include>
+                    <include>**/LICENSE.md</include>
+                  </includes>
                 </filter>
                 <!-- JNA's own jar brings the same licence texts. -->
                 <filter>
@@ -885,8 +914,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <!-- The two left out speak only of annotations that JMH leaves alone or that libraries lack. -->
-                    <arg>-Xlint:all,-processing,-classfile</arg>
+                    <!-- Those left out speak only of annotations that JMH leaves alone, and of faults in libraries. -->
+                    <arg>-Xlint:all,-processing,-classfile,-path</arg>
                     <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tensormark -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine.*</arg>
                   </compilerArgs>
                 </configuration>

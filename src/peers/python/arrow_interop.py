@@ -1,11 +1,11 @@
-"""Checks that Tensormark reads what pyarrow and datasets write, and that they find the same values in what it writes."""
+"""Checks that Tensormark reads what pyarrow and datasets write, and that they find the same in what it writes."""
 
 import datetime
 import decimal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import datasets
@@ -16,7 +16,7 @@ ROWS = 257
 
 
 def many_types() -> pa.Table:
-    makers = {
+    makers: dict[str, tuple[pa.DataType, Callable[[int], object]]] = {
         "text": (pa.string(), lambda i: ["plain", "café", "漢字", "😀", ""][i % 5] * (i % 3)),
         "numbers": (pa.float32(), lambda i: i / 4),
         "large": (pa.large_string(), lambda i: "x" * (100_000 if i == 9 else i)),
@@ -56,7 +56,8 @@ def inputs(folder: Path) -> Iterator[tuple[Path, pa.Table]]:
     labelled = datasets.Dataset.from_dict({"text": ["a", None, "é"] * 50, "label": [0, 1, 1] * 50})
     labelled = labelled.cast_column("label", datasets.ClassLabel(names=["no", "yes"]))
     labelled.save_to_disk(folder / "saved")
-    yield next((folder / "saved").glob("*.arrow")), labelled.data.table
+    saved = next((folder / "saved").glob("*.arrow"))
+    yield saved, pa.ipc.open_stream(saved).read_all()
 
 
 def main() -> None:

@@ -35,7 +35,8 @@ def main() -> None:
         output = Path(folder) / "output.arrow"
         names["output"] = str(output)
         # A given fingerprint spares datasets from hashing the function, and no cached result is ever found.
-        call = f"dataset.{method if method == 'filter' else 'map'}({ARGUMENTS[method]} cache_file_name=output, new_fingerprint='new')"
+        operation = "filter" if method == "filter" else "map"
+        call = f"dataset.{operation}({ARGUMENTS[method]} cache_file_name=output, new_fingerprint='new')"
         turns.serve(f"assert len({call}) == len(dataset)", names, lambda: output.unlink(missing_ok=True))
 
 

@@ -30,7 +30,12 @@ class Wrapped(lightning.LightningModule):  # type: ignore[misc]
 
 
 def train_with_lightning(task: str, data: list[models.Batch], epochs: int, seed: int) -> None:
-    quiet = {"logger": False, "enable_checkpointing": False, "enable_progress_bar": False, "enable_model_summary": False}
+    quiet = {
+        "logger": False,
+        "enable_checkpointing": False,
+        "enable_progress_bar": False,
+        "enable_model_summary": False,
+    }
     loader = torch.utils.data.DataLoader(data, batch_size=None)
     lightning.Trainer(max_epochs=epochs, accelerator="cpu", **quiet).fit(Wrapped(models.new_model(task, seed)), loader)
 

@@ -26,10 +26,10 @@ class Meter:
         self.count += 1
         self.total += value
 
-    def median(self) -> np.floating:
+    def median(self) -> object:
         return np.median(np.array(list(self.recent)))
 
-    def average(self) -> np.floating:
+    def average(self) -> object:
         return np.mean(np.array(list(self.recent)))
 
 

@@ -28,8 +28,8 @@ class SplitMix:
     def longs(self, count: int) -> NDArray[np.uint64]:
         z = self.seed + np.arange(self.drawn + 1, self.drawn + count + 1, dtype=np.uint64) * 0x9E3779B97F4A7C15
         self.drawn += count
-        z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9
-        z = (z ^ (z >> 27)) * 0x94D049BB133111EB
+        z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
         return np.asarray(z ^ (z >> 31), np.uint64)
 
     def doubles(self, count: int) -> NDArray[np.float64]:
@@ -59,7 +59,9 @@ def generated_images(count: int = 60_000) -> Batch:
 
 def idx_images(folder: Path, part: str) -> Batch:
     def content(name: str, header: int) -> NDArray[np.uint8]:
-        return np.frombuffer(gzip.decompress((folder / f"{part}-{name}-ubyte.gz").read_bytes()), np.uint8, offset=header)
+        return np.frombuffer(
+            gzip.decompress((folder / f"{part}-{name}-ubyte.gz").read_bytes()), np.uint8, offset=header
+        )
 
     pixels = torch.tensor(content("images-idx3", 16)).reshape(-1, 784).float() - 0.5
     return pixels, torch.tensor(content("labels-idx1", 8)).long()

@@ -23,7 +23,7 @@ public record CapacityReport(CapacityAnswer answer) {
 
     private static final int GUARD_FORKS = 4;
 
-    /** @param profile where the guard was saved, or null */
+    /** The profile is where the guard was saved, or null. */
     public String toText(@Nullable Path profile) {
         List<String> heading = new ArrayList<>(List.of(verdict(), "Setting: " + setting(answer.params()) + "."));
         heading.add("Model: " + InferenceTables.model(answer.params().getOrDefault("model", "")) + ", shape "

@@ -26,7 +26,8 @@ record Chart(Kind kind, String title, Axis x, Axis y, List<Series> series, List<
         ROWS
     }
 
-    /** @param title with its unit
+    /** The title holds the unit.
+     *
      * @param ticks names for the positions from 0, if they are no quantity */
     record Axis(String title, boolean logarithmic, List<String> ticks) {
         static Axis linear(String title) {

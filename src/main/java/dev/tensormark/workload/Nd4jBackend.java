@@ -23,7 +23,7 @@ public final class Nd4jBackend {
                 : "This jar has no ND4J library for " + platform + ". Build it on this machine, if ND4J supports it.";
     }
 
-    /** @throws UnavailableException if ND4J cannot run here */
+    /** Throws {@link UnavailableException} if ND4J cannot run here. */
     public static void start() {
         UnavailableException.throwIfAny(obstacle());
         try {

@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 
 /** The Java side of {@code side_by_side.py}: a benchmark's own call, timed in turns that standard input grants. */
 final class Turns {
+    /** A field for each thread, since two that write to one would wait for each other. */
+    private static final ThreadLocal<Object> SINK = new ThreadLocal<>();
+
     /** Calls are timed in groups of at least this length, so that reading the clock does not count. */
     private static final double SHORTEST_SAMPLE_SECONDS = 200e-6;
 
@@ -52,9 +55,8 @@ final class Turns {
             }
             case "dataset" -> {
                 try (DatasetWorkload dataset = DatasetWorkload.prepare(params.get("method"), params)) {
-                    // A field for each thread, since two that write to one would wait for each other.
-                    ThreadLocal<Object> sink = new ThreadLocal<>();
-                    serve(() -> dataset.call(sink::set), dataset::discardResult);
+
+                    serve(() -> dataset.call(SINK::set), dataset::discardResult);
                 }
             }
             case "training" -> {

@@ -1,5 +1,7 @@
 package dev.tensormark.testing;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

@@ -33,10 +33,10 @@ public record ModelInspection(
     /** Common lengths of text, audio and images, the likeliest first. */
     private static final List<Integer> SIZES = List.of(128, 512, 256, 224, 640, 16_000, 64, 16, 1);
 
-    /** @param values what an input is filled with; empty for an output */
+    /** An input with what it is filled with, or an output, whose values are empty. */
     public record Value(String name, String type, String axes, String values) {}
 
-    /** @throws BadInputException if the file is missing or damaged */
+    /** Reads the model and tries each engine. A missing or damaged file throws {@link BadInputException}. */
     public static ModelInspection of(String name) {
         Map<String, String> params = Map.of("model", name);
         InferenceCase settings = InferenceCase.parse(params);

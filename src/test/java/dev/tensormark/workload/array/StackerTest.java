@@ -56,6 +56,7 @@ class StackerTest {
     }
 
     /** The larger ones are copied by several threads, in chunks that end inside arrays. */
+    @SuppressWarnings("JdkObsolete") // A list without random access.
     @ParameterizedTest
     @CsvSource({"1,1", "10,784", "1000,783", "3,300001", "1,1048576"})
     void stacks(int count, int length) {

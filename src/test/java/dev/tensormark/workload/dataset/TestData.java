@@ -19,7 +19,7 @@ final class TestData {
 
     private TestData() {}
 
-    /** Columns {@code text} and {@code numbers}, where each row's number is its index, in record batches of ten. */
+    /** The columns "text" and "numbers", where each row's number is its index, in record batches of ten. */
     static Path write(Path file, List<String> texts) {
         try (Dataset blank = GeneratedText.REPEATED.write(texts.size(), "text", "numbers")) {
             AtomicInteger next = new AtomicInteger();
