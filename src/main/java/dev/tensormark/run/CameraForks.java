@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
@@ -67,7 +68,7 @@ final class CameraForks {
                 return measured;
             }
             throw interruption.wasTheCause()
-                    ? new java.util.concurrent.CancellationException()
+                    ? new CancellationException()
                     : new UnavailableException(((ForkOutcome.Unmeasured) outcome).reason());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

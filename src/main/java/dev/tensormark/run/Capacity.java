@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
@@ -49,7 +50,7 @@ public final class Capacity {
             Files.createDirectories(folder);
             Files.deleteIfExists(logs.log());
             return Optional.of(answer(request, choices, new CameraForks(benchmark, launcher, interruption), progress));
-        } catch (java.util.concurrent.CancellationException interrupted) {
+        } catch (CancellationException interrupted) {
             return Optional.empty();
         }
     }

@@ -65,6 +65,8 @@ public final class ChildJvm {
         List<String> command = new ArrayList<>();
         command.add(Path.of(SystemUtils.JAVA_HOME, "bin", "java").toString());
         command.add("-Djava.io.tmpdir=" + Files.createDirectories(temporaryFolder()));
+        // Short-lived JVMs finish sooner without the optimizing compiler.
+        command.add("-XX:TieredStopAtLevel=1");
         command.addAll(options);
         command.addAll(List.of("-cp", SystemUtils.JAVA_CLASS_PATH, main.getName()));
         command.addAll(List.of(arguments));

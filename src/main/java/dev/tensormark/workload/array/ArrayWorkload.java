@@ -150,7 +150,10 @@ public final class ArrayWorkload implements AutoCloseable {
     private Supplier<Object> hostCopy() {
         HostArray source = numbered(settings.stacked(), 0);
         HostArray target = stacker.uninitialized(settings.stacked());
-        Supplier<Object> copy = () -> target.block().put(0, source.block(), 0, source.bytes);
+        Supplier<Object> copy = () -> {
+            Memcpy.copy(source.block(), 0, target.block(), 0, source.bytes);
+            return target;
+        };
         requireNonNull(copy.get());
         check(target.shape(), target.values());
         return copy;

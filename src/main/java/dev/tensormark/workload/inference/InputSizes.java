@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
@@ -204,7 +205,7 @@ final class InputSizes {
         });
     }
 
-    private void forEachNamedAxis(java.util.function.ObjIntConsumer<SizedInput> action) {
+    private void forEachNamedAxis(ObjIntConsumer<SizedInput> action) {
         for (SizedInput input : inputs) {
             IntStream.of(input.allAxes())
                     .filter(axis -> input.axes.get(axis).isNamed())

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
@@ -36,7 +37,7 @@ record NpyFile(Path file, ElementType type, Shape shape, ByteOrder order, boolea
             throw new BadInputException("The file " + file + " for the input '" + input.name() + "' "
                     + (Files.exists(file) ? "cannot be read." : "does not exist.") + " Check the path.");
         }
-        String text = new String(head, java.nio.charset.StandardCharsets.ISO_8859_1);
+        String text = new String(head, StandardCharsets.ISO_8859_1);
         if (head.length < 12 || !text.startsWith(MAGIC)) {
             throw damaged(file);
         }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** A pair of files in MNIST's IDX format, each gzipped or not. */
@@ -103,7 +104,7 @@ record IdxFiles(Path images, Path labels) {
             return content;
         } catch (EOFException e) {
             throw new BadInputException(file + " is cut short." + FETCH_AGAIN);
-        } catch (java.util.zip.ZipException e) {
+        } catch (ZipException e) {
             throw new BadInputException(file + " is damaged: " + e.getMessage() + "." + FETCH_AGAIN);
         } catch (IOException e) {
             throw new BadInputException("Cannot read " + file + ": " + e + ". Check its permissions.");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.DoubleSummaryStatistics;
@@ -63,7 +64,7 @@ class InputPlanTest {
             x:float32:batch,3,h,w           |                          | Use -p 'inputs=h=N;w=N'
             x:float32:?,?                   |                          | axis 1 cannot be guessed. Use -p shape=N
             x:float32:1 y:float32:?         |                          | Use -p 'inputs=y=[N]'
-            x:float32:n,n                   | batch=2 shape=3          | given both
+            x:float32:n,n                   | batch=2 shape=3          | Use -p batch=3
             x:float32:b,t                   | shape=3 inputs=t=4       | given both 4 and 3
             x:float32:?,?                   | shape=999999999          | over the limit
             state:float32:2                 | inputs=stat=0            | Did you mean 'state'?
@@ -119,10 +120,7 @@ class InputPlanTest {
         String header = "{'descr': '" + type + "', 'fortran_order': " + fortran + ", 'shape': (" + shape + "), }\n";
         StringBuilder file = new StringBuilder("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header);
         IntStream.of(bytes).forEach(value -> file.append((char) value));
-        return Files.writeString(
-                        Files.createTempFile(folder, "input", ".npy"),
-                        file,
-                        java.nio.charset.StandardCharsets.ISO_8859_1)
+        return Files.writeString(Files.createTempFile(folder, "input", ".npy"), file, StandardCharsets.ISO_8859_1)
                 .toString();
     }
 
