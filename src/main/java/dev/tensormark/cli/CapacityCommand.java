@@ -1,6 +1,7 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.report.CapacityReport;
+import dev.tensormark.report.GuardProfile;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.run.Capacity;
@@ -10,6 +11,7 @@ import dev.tensormark.run.Quantities;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -103,7 +105,9 @@ final class CapacityCommand implements Callable<Integer> {
         CapacityReport report = new CapacityReport(answer.get());
         Path profile = answer.get().cameras() == 0 ? null : out.resolve("profile.json");
         if (profile != null) {
-            AtomicFiles.write(profile, report.toProfile());
+            AtomicFiles.write(profile, GuardProfile.of(answer.get()));
+        } else if (Files.exists(out.resolve("profile.json"))) {
+            terminal.warning(out.resolve("profile.json") + " is from an earlier answer, and was left as it is.");
         }
         terminal.progress("");
         terminal.result(Values.fold(format).equals("json") ? report.toJson(profile) : report.toText(profile));

@@ -13,7 +13,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +64,7 @@ final class ReportCommand implements Callable<Integer> {
         return ExitStatus.OK;
     }
 
-    private String render() {
+    private String render() throws IOException {
         List<Path> verdictFiles = sources.stream()
                 .distinct()
                 .flatMap(source -> Verdicts.filesAt(source).stream())
@@ -75,10 +77,7 @@ final class ReportCommand implements Callable<Integer> {
             return VerdictFormat.parse(format).render(new VerdictReport(Verdicts.readAll(verdictFiles), false));
         }
         Format chosen = Values.choice("format", format, Format.class);
-        Report report = new Report(sources.stream()
-                .distinct()
-                .flatMap(source -> Results.readAll(source).stream())
-                .toList());
+        Report report = new Report(eachRunOnce());
         if (sources.size() == 1 && Files.isRegularFile(new RunFolder(sources.get(0)).runJson())) {
             report.restoreScriptFiles(sources.get(0), terminal::warning);
         }
@@ -89,6 +88,17 @@ final class ReportCommand implements Callable<Integer> {
             case CSV -> report.toCsv();
             case JSON -> report.toJson();
         };
+    }
+
+    /** A folder of runs and one of its runs may both be named. */
+    private List<Results> eachRunOnce() throws IOException {
+        Map<Path, Results> byPlace = new LinkedHashMap<>();
+        for (Path source : sources) {
+            for (Results results : Results.readAll(source)) {
+                byPlace.putIfAbsent(Path.of(results.source()).toRealPath(), results);
+            }
+        }
+        return List.copyOf(byPlace.values());
     }
 
     /** An earlier report may be replaced; measurements and verdicts cannot be made again. */

@@ -5,24 +5,18 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.stats.Percentiles;
+import dev.tensormark.workload.OutputFinding;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A capacity answer as text or JSON, and as a profile that guards it. */
+/** A capacity answer as text or JSON. */
 public record CapacityReport(CapacityAnswer answer) {
-    /** Enough rounds for a p95, over all the guard's forks. */
-    private static final int GUARDED_ROUNDS = 200;
-
-    private static final int GUARD_FORKS = 4;
-
     /** The profile is where the guard was saved, or null. */
     public String toText(@Nullable Path profile) {
         List<String> heading = new ArrayList<>(List.of(verdict(), "Setting: " + setting(answer.params()) + "."));
@@ -62,30 +56,7 @@ public record CapacityReport(CapacityAnswer answer) {
         return JsonLayout.document(new Document(answer, profile == null ? null : profile.toString()));
     }
 
-    /** The same setting and cameras in a tight loop, which {@code ab} can compare and {@code run} holds to the budget. */
-    public String toProfile() {
-        Map<String, String> params = new TreeMap<>(answer.params());
-        params.put("periodMillis", "0");
-        long limit = (long) Math.min(answer.budgetMs(), answer.periodMs());
-        String include = "CameraCapacityBenchmark.serve";
-        Map<String, Object> profile = new LinkedHashMap<>();
-        profile.put("formatVersion", 1);
-        profile.put("description", verdict());
-        profile.put(
-                "settings",
-                new TreeMap<>(Map.of(
-                        "forks",
-                        GUARD_FORKS,
-                        "iterations",
-                        1,
-                        "time",
-                        Math.max(1000, limit * GUARDED_ROUNDS / GUARD_FORKS) + "ms")));
-        profile.put("benchmarks", List.of(new TreeMap<>(Map.of("include", include, "params", params))));
-        profile.put("gate", List.of(new TreeMap<>(Map.of("include", include, "budgets", Map.of("p95", limit + "ms")))));
-        return JsonLayout.document(profile);
-    }
-
-    private String verdict() {
+    String verdict() {
         String terms = String.format(
                 Locale.ROOT, "a budget of %.0f ms, with a window every %.0f ms.", answer.budgetMs(), answer.periodMs());
         CapacityAnswer.Paced paced = answer.paced();
@@ -100,7 +71,7 @@ public record CapacityReport(CapacityAnswer answer) {
 
     private String output() {
         Map<String, Object> facts = answer.facts();
-        if ("NaN".equals(facts.get("output"))) {
+        if (OutputFinding.NAN.isIn(facts)) {
             return "Its output holds NaN for these inputs.";
         }
         if (!(facts.get("maxRelativeDeviation") instanceof Number deviation)

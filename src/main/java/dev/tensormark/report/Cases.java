@@ -2,6 +2,7 @@ package dev.tensormark.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.result.CaseId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -65,5 +66,10 @@ final class Cases {
         return row.param(name).isEmpty()
                 ? ""
                 : name + "=" + (name.equals("inputs") ? row.param(name) : row.inUse(name));
+    }
+
+    /** Such as {@code thrpt mode, 4 threads}. */
+    static String mode(CaseId id) {
+        return id.mode() + " mode" + (id.threads() > 1 ? ", " + id.threads() + " threads" : "");
     }
 }

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chart's content, which {@code report.js} draws.
+ * A chart's content, which {@code charts.js} draws.
  *
  * @param marks vertical lines
  */

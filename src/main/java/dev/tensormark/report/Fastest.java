@@ -1,6 +1,7 @@
 package dev.tensormark.report;
 
 import dev.tensormark.stats.Times;
+import dev.tensormark.workload.Values;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -29,8 +30,9 @@ final class Fastest {
                 .toList();
         Function<MeasuredCase, Object> model =
                 row -> Cases.apartFrom(row, "engine", "device", "precision", "shapes", "threads", "batch");
-        Function<MeasuredCase, String> subject =
-                row -> "Inference (" + InferenceTables.model(row.param("model")) + ") at " + row.param("shape");
+        Function<MeasuredCase, String> subject = row -> "Inference (" + InferenceTables.model(row.param("model"))
+                + ") at " + row.param("shape")
+                + (List.of("", Values.AUTO).contains(row.param("inputs")) ? "" : " with " + row.param("inputs"));
         return Stream.of(
                         among(calls, model, row -> subject.apply(row) + ": a call", MeasuredCase::secondsPerCall),
                         among(
@@ -87,8 +89,7 @@ final class Fastest {
                         row.id().mode(),
                         row.id().threads()),
                 row -> StringUtils.substringBefore(row.id().shortName(), '.') + ", "
-                        + row.id().mode() + " mode"
-                        + (row.id().threads() > 1 ? ", " + row.id().threads() + " threads" : "")
+                        + Cases.mode(row.id())
                         + ": an operation, whatever its work",
                 MeasuredCase::secondsPerCall);
     }

@@ -3,12 +3,18 @@ package dev.tensormark.report;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 
@@ -23,8 +29,21 @@ record History(List<Results> runs) {
         }
     }
 
-    Results latest() {
-        return runs.get(runs.size() - 1);
+    /** The newest sources that share no case, as the shards of one run do. */
+    List<Results> latest() {
+        Set<CaseId> seen = new HashSet<>();
+        int first = runs.size();
+        for (; first > 0; first--) {
+            Results results = runs.get(first - 1);
+            List<CaseId> planned = results.run() == null
+                    ? results.measurements().stream().map(Measurement::id).toList()
+                    : results.run().cases().stream().map(CaseRecord::id).toList();
+            if (planned.stream().anyMatch(seen::contains)) {
+                break;
+            }
+            seen.addAll(planned);
+        }
+        return runs.subList(first, runs.size());
     }
 
     /** One for each case that more than one run has. */
@@ -58,12 +77,12 @@ record History(List<Results> runs) {
             CaseId id = first.id();
             charts.add(new Chart(
                     Chart.Kind.LINES,
-                    labels.apply(id) + ", " + id.mode() + " mode"
-                            + (id.threads() > 1 ? ", " + id.threads() + " threads" : ""),
+                    labels.apply(id) + ", " + Cases.mode(id),
                     x,
                     Chart.Axis.linear(CaseCharts.unitOf(first)),
                     List.of(new Chart.Series("score", points)),
-                    marks,
+                    Stream.concat(marks.stream(), fileChanges(rows, sources).stream())
+                            .toList(),
                     note));
         }
         return charts;
@@ -83,6 +102,22 @@ record History(List<Results> runs) {
             }
         }
         return marks;
+    }
+
+    /** A case names a model or data set by its path, and the file there may have been replaced. */
+    private static List<Chart.Mark> fileChanges(List<MeasuredCase> rows, List<String> sources) {
+        List<MeasuredCase> inOrder = rows.stream()
+                .sorted(Comparator.comparing(row -> sources.indexOf(row.source())))
+                .toList();
+        return IntStream.range(1, inOrder.size())
+                .filter(i -> inOrder.get(i).facts().entrySet().stream()
+                        .anyMatch(fact -> fact.getKey().endsWith("Sha256")
+                                && !fact.getValue()
+                                        .equals(inOrder.get(i - 1)
+                                                .facts()
+                                                .getOrDefault(fact.getKey(), fact.getValue()))))
+                .mapToObj(i -> new Chart.Mark(sources.indexOf(inOrder.get(i).source()) - 0.5, "another file"))
+                .toList();
     }
 
     private static String name(Results results) {

@@ -1,5 +1,6 @@
 package dev.tensormark.report;
 
+import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -122,20 +123,15 @@ final class InferenceTables {
     }
 
     static String flag(MeasuredCase row) {
-        return switch (row.fact("output")) {
-            case "NaN" -> "NaN";
-            case "differs" -> "DIFFERS";
-            default -> "";
-        };
+        return OutputFinding.NAN.isIn(row.facts()) ? "NaN" : OutputFinding.DIFFERS.isIn(row.facts()) ? "DIFFERS" : "";
     }
 
     /** The reference is ONNX Runtime's, so only another engine's row can bear it out. */
     private static boolean isCrossChecked(MeasuredCase row, List<MeasuredCase> all) {
         return all.stream()
-                .anyMatch(other -> other.param("model").equals(row.param("model"))
+                .anyMatch(other -> other.fact("modelSha256").equals(row.fact("modelSha256"))
                         && !other.param("engine").equals("onnxruntime")
-                        && (other.facts().containsKey("maxDeviation")
-                                || other.fact("output").equals("differs")));
+                        && (other.facts().containsKey("maxDeviation") || OutputFinding.DIFFERS.isIn(other.facts())));
     }
 
     static String model(String model) {

@@ -22,11 +22,8 @@ final class RatioCharts {
                         .distinct()
                         .count()
                 > 1;
-        Function<CaseVerdict, String> names = one -> labels.apply(one.id())
-                + (severalKinds
-                        ? " " + one.id().mode()
-                                + (one.id().threads() > 1 ? ", " + one.id().threads() + " threads" : "")
-                        : "");
+        Function<CaseVerdict, String> names =
+                one -> labels.apply(one.id()) + (severalKinds ? ", " + Cases.mode(one.id()) : "");
         return Chart.parts(known, Chart.MAX_ROWS).stream()
                 .map(part -> chart(part, names))
                 .toList();

@@ -1,5 +1,7 @@
 package dev.tensormark.report;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tensormark.gate.Budgets;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Results;
@@ -13,9 +15,7 @@ import java.util.stream.Stream;
 record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<UnmeasuredCase> unmeasured) {
     String toHtml() {
         History history = new History(sources);
-        List<Chart> overTime = history.charts(measured);
-        // Shards make one run together. Of repeated runs, the latest gives the answers.
-        List<Results> current = overTime.isEmpty() ? sources : List.of(history.latest());
+        List<Results> current = history.latest();
         Set<String> names = current.stream().map(Results::source).collect(Collectors.toSet());
         List<MeasuredCase> now =
                 measured.stream().filter(row -> names.contains(row.source())).toList();
@@ -26,7 +26,10 @@ record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<Unmea
                 current,
                 now,
                 unmeasured.stream().filter(row -> names.contains(row.source())).toList()));
-        sections.add(new HtmlLayout.Section("Over time", overTime, List.of()));
+        sections.add(new HtmlLayout.Section(
+                "Over time",
+                history.charts(measured),
+                List.of(GeneralTables.unmeasured(current.size() < sources.size() ? unmeasured : List.of(), several))));
         for (Workload workload : Workload.values()) {
             sections.add(
                     new HtmlLayout.Section(workload.title(), workload.charts(now), workload.tables(measured, several)));
@@ -44,8 +47,9 @@ record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<Unmea
     private HtmlLayout.Section answers(List<Results> current, List<MeasuredCase> now, List<UnmeasuredCase> missing) {
         List<String> lines = new ArrayList<>();
         if (current.size() < sources.size()) {
-            lines.add("The answers and the workloads' charts are for the last of " + sources.size() + " runs, "
-                    + current.get(0).source() + ". The tables further down have all.");
+            lines.add("The answers and the workloads' charts are for the latest run: "
+                    + current.stream().map(Results::source).collect(joining(", "))
+                    + ". The tables further down have all " + sources.size() + " sources.");
         }
         lines.addAll(RunSummary.of(current));
         List<Fastest.Contest> contests = new ArrayList<>();

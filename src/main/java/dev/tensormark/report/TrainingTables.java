@@ -6,6 +6,7 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.ScoreUnit;
 import dev.tensormark.result.Verdicts;
+import dev.tensormark.workload.Values;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -94,6 +95,6 @@ final class TrainingTables {
     }
 
     private static String data(CaseId id) {
-        return "mnist".equals(id.params().get("task")) ? id.params().getOrDefault("mnistDir", "") : "generated";
+        return "mnist".equals(id.params().get("task")) ? id.params().getOrDefault("mnistDir", "") : Values.GENERATED;
     }
 }

@@ -83,7 +83,7 @@ enum Workload {
             return ParityTimes.files(own);
         }
         return this == DATASETS && !own.isEmpty()
-                ? Map.of(DatasetTables.SCRIPT_FILE, () -> DatasetTables.scriptFile(own))
+                ? Map.of(MapFilterTimes.SCRIPT_FILE, () -> MapFilterTimes.scriptFile(own))
                 : Map.of();
     }
 

@@ -41,13 +41,9 @@ public record Measurement(
         return ScoreUnit.parse(primary.unit()).orElseThrow();
     }
 
-    public boolean isInference() {
-        return id.shortName().startsWith("MaskInferenceBenchmark.");
-    }
-
     /** How many cameras one call serves: the batch of an inference call, and 0 for anything else. */
     public int cameras() {
-        boolean applies = isInference() && id.method().equals("infer");
+        boolean applies = id.shortName().equals("MaskInferenceBenchmark.infer");
         return applies
                 ? Math.max(
                         0,

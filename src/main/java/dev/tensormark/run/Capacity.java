@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -82,7 +84,7 @@ public final class Capacity {
                                 .params(
                                         outcome.paced().cameras(),
                                         request.period().toMillis()),
-                best.probe().facts(),
+                settingFacts(best.probe().facts()),
                 outcome == null ? null : outcome.paced(),
                 estimate(best),
                 ranked.stream()
@@ -99,5 +101,12 @@ public final class Capacity {
                 setting.params(setting.batch() * setting.streams(), 0),
                 found.probe().seconds() * 1e3,
                 (int) found.score());
+    }
+
+    /** The paced run may have another batch than the probe, whose sizes and times are therefore left out. */
+    private static Map<String, Object> settingFacts(Map<String, Object> probed) {
+        Map<String, Object> facts = new TreeMap<>(probed);
+        facts.keySet().removeAll(Set.of("inputs", "maxLoadSeconds", "maxFirstCallSeconds"));
+        return facts;
     }
 }

@@ -1,5 +1,6 @@
 package dev.tensormark.run;
 
+import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,6 +62,7 @@ final class CapacitySearch {
                 score(first.withBatch(choices.batches().get(0)));
             }
         }
+        leaveOutNanUnlessAllHaveIt();
         List<Found> engines = new ArrayList<>(ranked());
         // By speed, since one call that is too long says little about smaller batches.
         engines.sort(Comparator.comparing(CapacitySearch::secondsACamera));
@@ -73,6 +75,20 @@ final class CapacitySearch {
 
     List<String> leftOut() {
         return leftOut;
+    }
+
+    /** NaN on every engine points to the inputs, and the times still hold. On some only, it is theirs. */
+    private void leaveOutNanUnlessAllHaveIt() {
+        List<Found> all = ranked();
+        List<Found> withNan = all.stream()
+                .filter(found -> OutputFinding.NAN.isIn(found.probe.facts()))
+                .toList();
+        if (withNan.size() < all.size()) {
+            for (Found found : withNan) {
+                tried.put(found.setting, Optional.empty());
+                leftOut.add(found.setting + ": Its output holds NaN.");
+            }
+        }
     }
 
     private void tune(CameraSetting start) {
@@ -132,7 +148,7 @@ final class CapacitySearch {
 
     private @Nullable String objection(CameraSetting setting, Map<String, Object> facts) {
         if (String.valueOf(facts.get("precision")).startsWith("f32")) {
-            return "differs".equals(facts.get("output"))
+            return OutputFinding.DIFFERS.isIn(facts)
                     ? "Its output differs from the reference by more than rounding explains."
                     : null;
         }

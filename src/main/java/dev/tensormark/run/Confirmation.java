@@ -53,13 +53,14 @@ final class Confirmation {
         this.progress = progress;
     }
 
-    /** The whole run at one number of cameras. */
+    /** A run at one number of cameras, which ends early once too many periods have missed. */
     Outcome check(int cameras) {
         List<CameraForks.Wait> waits = new ArrayList<>();
-        while (waits.size() < request.periods()) {
+        double allowed = MISSES_ALLOWED_IN_A_CHECK * request.periods();
+        while (waits.size() < request.periods() && missed(waits) <= allowed) {
             addFork(cameras, waits);
         }
-        return outcome(cameras, waits, missed(waits) <= MISSES_ALLOWED_IN_A_CHECK * waits.size());
+        return outcome(cameras, waits, missed(waits) <= allowed);
     }
 
     Outcome findMost(double estimate) {

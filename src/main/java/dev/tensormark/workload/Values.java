@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Values {
     public static final String AUTO = "auto";
 
+    /** In place of a path: data that the fixture makes. */
+    public static final String GENERATED = "generated";
+
     private static final int MAX_THREADS = 1024;
     private static final int MAX_TYPOS = 3;
 

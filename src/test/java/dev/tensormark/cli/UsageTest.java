@@ -115,4 +115,11 @@ class UsageTest {
         assertThat(tensormark("--help").out()).contains("Examples:", "devices");
         assertThat(tensormark("run", "-h").out()).contains("--resume");
     }
+
+    @Test
+    void aRunThatIsNamedTwiceCountsOnce() {
+        assertThat(tensormark("report", "results/reference", "./results/../results/reference")
+                        .out())
+                .isEqualTo(tensormark("report", "results/reference").out());
+    }
 }

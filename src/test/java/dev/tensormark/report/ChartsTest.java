@@ -74,7 +74,7 @@ class ChartsTest {
                     .singleElement()
                     .matches(mark -> mark.x() == 1.5 && mark.label().contains("Other CPU"));
         });
-        assertThat(new Report(runs).toHtml()).contains("for the last of 3 runs, " + folder.resolve("2030"));
+        assertThat(new Report(runs).toHtml()).contains("for the latest run: " + folder.resolve("2030"));
     }
 
     private Results run(String year, String cpu) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.workload.inference.CameraServer;
 import dev.tensormark.workload.inference.TestModels;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,7 +59,7 @@ class CapacityTest {
     @Test
     void anEngineThatIsSlowAfterIdlingFitsNoCamera() {
         assertThat(confirmation(0.2).findMost(5).met()).isFalse();
-        assertThat(confirmation(0.001).check(150).paced().missed()).isEqualTo(60);
+        assertThat(confirmation(0.001).check(150).paced().missed()).isEqualTo(15);
     }
 
     @Test
@@ -88,6 +89,38 @@ class CapacityTest {
                         .split(" "));
         assertThat(exit.status()).isEqualTo(1);
         assertThat(exit.out()).startsWith("Not even one camera fits a budget of 1 ms");
+    }
+
+    @Test
+    void anEngineWhoseOutputAloneHoldsNanDoesNotWin() {
+        CameraChoices choices = new CameraChoices(
+                List.of(engine("slow", "f32"), engine("fast", "f32")),
+                List.of(1),
+                false,
+                List.of(new CameraChoices.Split(1, 1)),
+                List.of());
+        CapacitySearch search = new CapacitySearch(
+                choices,
+                REQUEST,
+                setting -> setting.engine().startsWith("fast")
+                        ? new CameraForks.Probe(0.001, Map.of("precision", "f32", "output", "NaN"))
+                        : new CameraForks.Probe(0.01, Map.of("precision", "f32", "output", "agrees")),
+                line -> {});
+        assertThat(search.run())
+                .singleElement()
+                .matches(found -> found.setting().engine().startsWith("slow"));
+        assertThat(search.leftOut()).singleElement().asString().contains("NaN");
+    }
+
+    @Test
+    void timeSpentBeforeTheFirstPeriodIsNoWait() throws Exception {
+        try (CameraServer server = CameraServer.start(
+                Map.of("batch", "1", "shape", "1x257", "cameras", "1", "streams", "1", "periodMillis", "1"))) {
+            Thread.sleep(50);
+            long before = System.nanoTime();
+            server.awaitWindows();
+            assertThat(server.serve().lastSeconds()).isLessThan((System.nanoTime() - before) / 1e9);
+        }
     }
 
     private CapacitySearch search(double slowness) {

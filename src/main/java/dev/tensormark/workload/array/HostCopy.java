@@ -55,6 +55,7 @@ final class HostCopy {
         }
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Yielding only lets a helper finish sooner.
     private void runInParallel() {
         ForkJoinTask<?>[] helpers = new ForkJoinTask<?>[parts];
         for (int part = 1; part < parts; part++) {

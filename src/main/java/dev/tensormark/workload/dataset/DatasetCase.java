@@ -28,24 +28,23 @@ record DatasetCase(
         String textColumn,
         String numberColumn,
         @Nullable Integer threads) {
-    private static final String GENERATED = "generated";
     private static final String FROM_FILE = "file";
     private static final int MAX_ROWS = 1_000_000_000;
     private static final int MAX_BATCH = 1_000_000;
 
     static DatasetCase parse(Map<String, String> params) {
-        String fileName = params.getOrDefault("datasetFile", GENERATED);
-        boolean generated = Values.fold(fileName).equals(GENERATED);
-        String tokenizer = params.getOrDefault("tokenizer", GENERATED).strip();
+        String fileName = params.getOrDefault("datasetFile", Values.GENERATED);
+        boolean generated = Values.fold(fileName).equals(Values.GENERATED);
+        String tokenizer = params.getOrDefault("tokenizer", Values.GENERATED).strip();
         if (fileName.isBlank() || tokenizer.isEmpty()) {
             throw new BadInputException((tokenizer.isEmpty() ? "tokenizer" : "datasetFile")
-                    + " is empty. Give a path, or " + GENERATED + ".");
+                    + " is empty. Give a path, or " + Values.GENERATED + ".");
         }
         DatasetCase parsed = new DatasetCase(
                 generated ? Values.wholeNumber("rows", params.getOrDefault("rows", "500000"), 1, MAX_ROWS) : 0,
                 Values.wholeNumber("batch", params.getOrDefault("batch", "1000"), 1, MAX_BATCH),
                 Values.choice("format", params.getOrDefault("format", "arrow"), Format.class),
-                TokenizerFiles.isGenerated(tokenizer) ? GENERATED : UserPaths.withoutHome(tokenizer),
+                TokenizerFiles.isGenerated(tokenizer) ? Values.GENERATED : UserPaths.withoutHome(tokenizer),
                 generated ? null : UserPaths.parse(fileName),
                 generated
                         ? Values.choice("text", params.getOrDefault("text", "repeated"), GeneratedText.class)
@@ -72,7 +71,7 @@ record DatasetCase(
                 "tokenizer",
                 tokenizer,
                 "datasetFile",
-                file == null ? GENERATED : UserPaths.withoutHome(file.toString()),
+                file == null ? Values.GENERATED : UserPaths.withoutHome(file.toString()),
                 "text",
                 file == null ? text.toString() : FROM_FILE,
                 "textColumn",

@@ -20,7 +20,6 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Finds the {@code tokenizer.json} that a user names, on this machine only. */
 final class TokenizerFiles {
-    static final String GENERATED = "generated";
 
     private static final String FILE_NAME = "tokenizer.json";
     private static final long MAX_BYTES = 256L << 20;
@@ -28,7 +27,7 @@ final class TokenizerFiles {
     private TokenizerFiles() {}
 
     static boolean isGenerated(String name) {
-        return Values.fold(name).equals(GENERATED);
+        return Values.fold(name).equals(Values.GENERATED);
     }
 
     static String read(String name) {
@@ -64,7 +63,7 @@ final class TokenizerFiles {
         String model = name.strip();
         if (!model.matches("\\w[\\w.-]*(/\\w[\\w.-]*)?") || model.endsWith(".json") || Files.isDirectory(given)) {
             throw new BadInputException(file + " does not exist. Give a " + FILE_NAME
-                    + ", its folder, a model's name, or " + GENERATED + ".");
+                    + ", its folder, a model's name, or " + Values.GENERATED + ".");
         }
         Path cache = cache(environment);
         return inCache(cache.resolve("models--" + model.replace("/", "--")))

@@ -30,6 +30,7 @@ public final class CameraServer implements AutoCloseable {
     private final DoubleAdder waitedNanos = new DoubleAdder();
     private final List<Round> rounds = new ArrayList<>();
     private long due;
+    private boolean started;
 
     /** How long the last camera and the average camera waited for a result, from when their windows were due. */
     public record Round(double lastSeconds, double meanSeconds) {}
@@ -39,7 +40,6 @@ public final class CameraServer implements AutoCloseable {
         this.streams = streams;
         this.facts = facts;
         helpers = Executors.newFixedThreadPool(Math.max(1, streams.size() - 1));
-        due = System.nanoTime();
     }
 
     /** Loads, checks and warms up a model for each stream. It throws as {@link Inference} does. */
@@ -65,9 +65,10 @@ public final class CameraServer implements AutoCloseable {
 
     /** Sleeps until the next windows are due. After a round that overran, they are due already, and have been waiting. */
     public void awaitWindows() {
-        due = settings.periodMillis() == 0
-                ? System.nanoTime()
-                : due + TimeUnit.MILLISECONDS.toNanos(settings.periodMillis());
+        // The cameras start with the first wait, so that no time spent on setting up counts against them.
+        due = (started && settings.periodMillis() > 0 ? due : System.nanoTime())
+                + TimeUnit.MILLISECONDS.toNanos(settings.periodMillis());
+        started = true;
         for (long left = due - System.nanoTime(); left > 0; left = due - System.nanoTime()) {
             LockSupport.parkNanos(left - AWAKE_NANOS);
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
 import java.util.LinkedHashMap;
@@ -132,7 +133,7 @@ public final class Inference implements AutoCloseable {
         facts.put("inputs", plan.describe());
         facts.put("inputsSha256", plan.sha256().get());
         facts.put("output", check.finding().toString());
-        if (check.finding() != OutputCheck.Finding.UNCHECKED && Double.isFinite(check.relative())) {
+        if (check.finding() != OutputFinding.UNCHECKED && Double.isFinite(check.relative())) {
             facts.put("maxDeviation", check.deviation());
             facts.put("maxRelativeDeviation", check.relative());
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.WorkloadException;
@@ -78,13 +79,13 @@ public record ModelInspection(
             onEngine.put("engine", engine.toString());
             try (Inference inference = Inference.prepare(onEngine)) {
                 inference.load();
-                Object output = inference.check().get("output");
+                Map<String, Object> facts = inference.check();
                 outcomes.put(
                         engine.toString(),
                         RUNS
-                                + ("NaN".equals(output)
+                                + (OutputFinding.NAN.isIn(facts)
                                         ? ", but gives NaN"
-                                        : "differs".equals(output)
+                                        : OutputFinding.DIFFERS.isIn(facts)
                                                 ? ", but its output differs from the reference"
                                                 : ""));
             } catch (BadInputException | UnavailableException | WorkloadException e) {

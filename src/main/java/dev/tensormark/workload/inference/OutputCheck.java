@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.WorkloadException;
 import java.util.Locale;
 import java.util.Map;
@@ -14,24 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param deviation the largest absolute difference over all outputs
  * @param relative the largest difference as a share of its output's largest reference value
  */
-record OutputCheck(Finding finding, double deviation, double relative) {
+record OutputCheck(OutputFinding finding, double deviation, double relative) {
     /** Shares of the largest reference value. Rounding stays far below them; a wrong answer does not. */
     private static final double F32_TOLERANCE = 1e-3;
 
     private static final double REDUCED_TOLERANCE = 5e-2;
-
-    /** Worst last. */
-    enum Finding {
-        UNCHECKED,
-        AGREES,
-        DIFFERS,
-        NAN;
-
-        @Override
-        public String toString() {
-            return this == NAN ? "NaN" : Values.fold(name());
-        }
-    }
 
     /** Both maps are by the output's index, and lack those that could not be had as tensors. */
     static OutputCheck of(Map<Integer, Tensor> reference, Map<Integer, Tensor> actual, boolean fullPrecision) {
@@ -40,14 +27,14 @@ record OutputCheck(Finding finding, double deviation, double relative) {
                         reference.get(output.getKey()),
                         output.getValue(),
                         fullPrecision ? F32_TOLERANCE : REDUCED_TOLERANCE))
-                .reduce(new OutputCheck(Finding.UNCHECKED, 0, 0), OutputCheck::worse);
+                .reduce(new OutputCheck(OutputFinding.UNCHECKED, 0, 0), OutputCheck::worse);
     }
 
     /** @throws WorkloadException unless the outputs agree */
     void requireAgreement() {
-        if (finding != Finding.AGREES) {
+        if (finding != OutputFinding.AGREES) {
             throw new WorkloadException(
-                    finding == Finding.NAN
+                    finding == OutputFinding.NAN
                             ? "The output holds NaN."
                             : String.format(
                                     Locale.ROOT,
@@ -58,13 +45,13 @@ record OutputCheck(Finding finding, double deviation, double relative) {
 
     private static OutputCheck compare(@Nullable Tensor reference, Tensor actual, double tolerance) {
         if (IntStream.range(0, actual.size()).anyMatch(i -> Double.isNaN(actual.get(i)))) {
-            return new OutputCheck(Finding.NAN, Double.NaN, Double.NaN);
+            return new OutputCheck(OutputFinding.NAN, Double.NaN, Double.NaN);
         }
         if (reference == null) {
-            return new OutputCheck(Finding.UNCHECKED, 0, 0);
+            return new OutputCheck(OutputFinding.UNCHECKED, 0, 0);
         }
         if (reference.size() != actual.size()) {
-            return new OutputCheck(Finding.DIFFERS, Double.NaN, Double.NaN);
+            return new OutputCheck(OutputFinding.DIFFERS, Double.NaN, Double.NaN);
         }
         double deviation = 0;
         double scale = Double.MIN_NORMAL;
@@ -75,7 +62,9 @@ record OutputCheck(Finding finding, double deviation, double relative) {
             deviation = Math.max(deviation, actual.get(i) == expected ? 0 : Math.abs(actual.get(i) - expected));
         }
         return new OutputCheck(
-                deviation <= scale * tolerance ? Finding.AGREES : Finding.DIFFERS, deviation, deviation / scale);
+                deviation <= scale * tolerance ? OutputFinding.AGREES : OutputFinding.DIFFERS,
+                deviation,
+                deviation / scale);
     }
 
     private OutputCheck worse(OutputCheck other) {

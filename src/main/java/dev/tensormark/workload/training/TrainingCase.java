@@ -23,16 +23,15 @@ record TrainingCase(
         @Nullable Integer batch,
         @Nullable Path mnistDir,
         @Nullable Integer threads) {
-    private static final String GENERATED = "generated";
     private static final int MAX_EPOCHS = 10_000;
     private static final int MAX_BATCH = 1_000_000;
 
     static TrainingCase parse(Map<String, String> params) {
         Task task = Values.choice("task", params.getOrDefault("task", "rnn"), Task.class);
         String batch = params.getOrDefault("batch", Values.AUTO);
-        String folder = params.getOrDefault("mnistDir", GENERATED);
+        String folder = params.getOrDefault("mnistDir", Values.GENERATED);
         if (folder.isBlank()) {
-            throw new BadInputException("mnistDir is empty. Give a folder, or " + GENERATED + ".");
+            throw new BadInputException("mnistDir is empty. Give a folder, or " + Values.GENERATED + ".");
         }
         return new TrainingCase(
                 task,
@@ -41,7 +40,7 @@ record TrainingCase(
                 Values.fold(batch).equals(Values.AUTO)
                         ? null
                         : Values.wholeNumber("batch, unless auto,", batch, 1, MAX_BATCH),
-                task == Task.RNN || Values.fold(folder).equals(GENERATED) ? null : UserPaths.parse(folder),
+                task == Task.RNN || Values.fold(folder).equals(Values.GENERATED) ? null : UserPaths.parse(folder),
                 Values.threads(params.getOrDefault("threads", Values.AUTO)));
     }
 
@@ -56,7 +55,7 @@ record TrainingCase(
                 "batch",
                 batch == null ? Values.AUTO : batch.toString(),
                 "mnistDir",
-                mnistDir == null ? GENERATED : UserPaths.withoutHome(mnistDir.toString()),
+                mnistDir == null ? Values.GENERATED : UserPaths.withoutHome(mnistDir.toString()),
                 "threads",
                 threads == null ? Values.AUTO : threads.toString());
     }

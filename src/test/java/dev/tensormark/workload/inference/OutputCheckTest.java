@@ -3,6 +3,7 @@ package dev.tensormark.workload.inference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.Shape;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,7 @@ class OutputCheckTest {
                         Map.of(0, tensor(100, 1), 1, tensor(64)),
                         Map.of(0, tensor(100, 1.03125f), 1, tensor(64.0625f)),
                         true))
-                .isEqualTo(new OutputCheck(OutputCheck.Finding.AGREES, 0.0625, 0.0625 / 64));
+                .isEqualTo(new OutputCheck(OutputFinding.AGREES, 0.0625, 0.0625 / 64));
     }
 
     @Test
