@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
@@ -18,6 +20,8 @@ import org.openqa.selenium.logging.LogType;
 
 /** The system's own Chromium, headless. Selenium is given both programs, so it downloads nothing. */
 public final class Browser implements AutoCloseable {
+    private static final Logger DEVTOOLS_LOG = Logger.getLogger("org.openqa.selenium");
+
     private final ChromeDriver driver;
 
     /** Skips the test without Chromium, unless the build demands it. */
@@ -28,6 +32,8 @@ public final class Browser implements AutoCloseable {
                 (chromium.isPresent() && chromedriver.isPresent())
                         || Boolean.getBoolean("tensormark.test.requireChromium"),
                 "needs chromium and chromedriver on the PATH");
+        // Only raw DevTools commands are used, so the lack of typed ones is no matter.
+        DEVTOOLS_LOG.setLevel(Level.SEVERE);
         ChromeOptions options = new ChromeOptions()
                 .setBinary(chromium.orElseThrow())
                 .addArguments(

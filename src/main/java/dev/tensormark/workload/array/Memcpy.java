@@ -20,9 +20,12 @@ final class Memcpy {
             target.put(to, source, from, length);
             return;
         }
-        Libc.memcpy(address(target, to, length), address(source, from, length), length);
-        Reference.reachabilityFence(source);
-        Reference.reachabilityFence(target);
+        try {
+            Libc.memcpy(address(target, to, length), address(source, from, length), length);
+        } finally {
+            Reference.reachabilityFence(source);
+            Reference.reachabilityFence(target);
+        }
     }
 
     private static long address(ByteBuffer buffer, int offset, int length) {
