@@ -559,11 +559,18 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/native-image/**</exclude>
-                    <exclude>META-INF/maven/**</exclude>
+                    <!-- JavaCPP checks its libraries' versions in these files. -->
+                    <exclude>%regex[META-INF/maven/(?!org.bytedeco).+]</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>**/*.dSYM/**</exclude>
                     <!-- Of JCuda, only the driver API is used. -->
                     <exclude>lib/*JNv*</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.bytedeco:*:jar:${native.platform}</artifact>
+                  <excludes>
+                    <exclude>META-INF/maven/**</exclude>
                   </excludes>
                 </filter>
                 <!-- ND4J's repackaged libraries hold copies of what other jars bring. -->

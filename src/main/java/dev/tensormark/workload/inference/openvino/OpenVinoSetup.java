@@ -78,6 +78,8 @@ public final class OpenVinoSetup {
                     + Path.of(command.get(0)).getFileName() + "...");
             Optional<OpenVinoInstall> install = succeeds(command, log) ? search.under(folder) : Optional.empty();
             if (install.isPresent()) {
+                // A linker script, which ND4J's loader would take for a library, with a warning from the JVM.
+                Files.deleteIfExists(folder.resolve("lib/libgcc_s.so"));
                 Files.writeString(folder.resolve(MARKER), VERSION);
                 return install.get();
             }
