@@ -169,8 +169,9 @@ class JmhTablesTest {
         "table-gc.txt, 3, 1345.606"
     })
     void readsRealFiles(String name, int cases, double firstScore) {
-        Path file = Path.of("../shared/jmh-results", name);
-        assumeTrue(Files.exists(file));
+        String real = System.getProperty("tensormark.test.jmhResults");
+        assumeTrue(real != null, "needs -Dtensormark.test.jmhResults=DIR");
+        Path file = Path.of(real, name);
         List<Measurement> read = Results.read(file).measurements();
         assertThat(read).hasSize(cases);
         assertThat(read.get(0).primary().score()).isCloseTo(firstScore, within(firstScore / 400));
