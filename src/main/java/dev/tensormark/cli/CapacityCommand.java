@@ -76,10 +76,7 @@ final class CapacityCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        List<String> formats = List.of("text", "json");
-        if (!formats.contains(Values.fold(format))) {
-            throw new BadInputException(Values.unknown("format", format, formats));
-        }
+        Format chosen = Values.choice("format", format, Format.class);
         CapacityRequest request = new CapacityRequest(
                 Quantities.duration("--budget", budget),
                 Quantities.duration("--period", period),
@@ -110,7 +107,17 @@ final class CapacityCommand implements Callable<Integer> {
             terminal.warning(out.resolve("profile.json") + " is from an earlier answer, and was left as it is.");
         }
         terminal.progress("");
-        terminal.result(Values.fold(format).equals("json") ? report.toJson(profile) : report.toText(profile));
+        terminal.result(chosen == Format.JSON ? report.toJson(profile) : report.toText(profile));
         return profile == null ? ExitStatus.FAILED : ExitStatus.OK;
+    }
+
+    private enum Format {
+        TEXT,
+        JSON;
+
+        @Override
+        public String toString() {
+            return Values.fold(name());
+        }
     }
 }

@@ -3,12 +3,9 @@ package dev.tensormark.report;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Metric;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Tables that fit any JMH benchmark. */
 final class GeneralTables {
@@ -16,11 +13,11 @@ final class GeneralTables {
 
     /** One table for each benchmark class. */
     static List<Table> scores(List<MeasuredCase> cases, boolean severalSources) {
-        Map<String, List<MeasuredCase>> byClass = cases.stream()
-                .collect(Collectors.groupingBy(row -> row.id().className(), LinkedHashMap::new, Collectors.toList()));
+
         List<Table> tables = new ArrayList<>();
-        byClass.forEach((className, rows) -> {
-            TableBuilder<MeasuredCase> table = new TableBuilder<>(className, rows)
+        Cases.grouped(cases, row -> row.id().className()).forEach(rows -> {
+            TableBuilder<MeasuredCase> table = new TableBuilder<>(
+                            rows.get(0).id().className(), rows)
                     .text("Source", row -> severalSources ? row.source() : "")
                     .text("Benchmark", row -> row.id().method())
                     .text("Mode", row -> row.id().mode())

@@ -4,12 +4,9 @@ import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /** The tables of the inference benchmark. Where the fixture recorded what was really in use, that is what they show. */
@@ -17,11 +14,12 @@ final class InferenceTables {
     private InferenceTables() {}
 
     static List<Table> of(List<MeasuredCase> cases, boolean severalSources) {
-        Map<String, List<MeasuredCase>> byTitle = cases.stream()
+        List<MeasuredCase> callsFirst = cases.stream()
                 .sorted(Comparator.comparing(row -> !row.id().method().equals("infer")))
-                .collect(Collectors.groupingBy(InferenceTables::title, LinkedHashMap::new, Collectors.toList()));
+                .toList();
         List<Table> tables = new ArrayList<>();
-        byTitle.forEach((title, rows) -> tables.add(timings(title, rows, cases, severalSources)));
+        Cases.grouped(callsFirst, InferenceTables::title)
+                .forEach(rows -> tables.add(timings(title(rows.get(0)), rows, cases, severalSources)));
         tables.add(costs(cases, severalSources));
         devices(cases, severalSources).ifPresent(tables::add);
         return tables;
