@@ -141,7 +141,7 @@ class CompareTest {
         assertThat(compare(file("a", on.apply("17")), file("b", on.apply("25"))).err())
                 .contains("differ in JVM: 17 in the base, 25 in the new");
 
-        Path stored = Path.of("src/test/resources/run-format-1");
+        Path stored = Path.of("src/test/resources/released/run-inference");
         FileUtils.copyDirectory(stored.toFile(), folder.resolve("moved").toFile());
         Files.writeString(
                 folder.resolve("moved/run.json"),

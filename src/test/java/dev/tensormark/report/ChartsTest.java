@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The numbers and names behind the page. */
 class ChartsTest {
-    private static final Path STORED = Path.of("src/test/resources/run-format-1");
+    private static final Path STORED = Path.of("src/test/resources/released/run-inference");
 
     @TempDir
     Path folder;

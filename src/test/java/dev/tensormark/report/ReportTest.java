@@ -81,7 +81,7 @@ class ReportTest {
 
     @Test
     void aRunShowsWhatWasReallyInUseAndWhatWasNotMeasured() {
-        String text = new Report(List.of(Results.read(Path.of("src/test/resources/run-format-1")))).toText();
+        String text = new Report(List.of(Results.read(Path.of("src/test/resources/released/run-inference")))).toText();
         assertThat(text)
                 .containsPattern("openvino +cpu +bf16 \\(auto\\) +14 +63x257 .* \\d\\.\\de-04")
                 .contains(

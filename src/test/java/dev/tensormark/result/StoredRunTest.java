@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The folder in the test resources is a real run in format 1. It must open whole in every later release. */
 class StoredRunTest {
-    private static final Path FORMAT_1 = Path.of("src/test/resources/run-format-1");
+    private static final Path FORMAT_1 = Path.of("src/test/resources/released/run-inference");
 
     @TempDir
     Path copy;

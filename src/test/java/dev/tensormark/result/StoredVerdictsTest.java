@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class StoredVerdictsTest {
     @Test
     void opensWhole() throws IOException {
-        Path folder = Path.of("src/test/resources/verdicts-format-1");
+        Path folder = Path.of("src/test/resources/released/verdicts");
         Verdicts verdicts = Verdicts.readAll(Verdicts.filesAt(folder));
 
         ObjectMapper json = new ObjectMapper();
