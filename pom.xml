@@ -20,6 +20,7 @@
     <tensormark.include>.</tensormark.include>
     <tensormark.args/>
     <tensormark.gate.args/>
+    <tensormark.skip>false</tensormark.skip>
     <tensormark.setup.skip>${settings.offline}</tensormark.setup.skip>
 
     <maven.compiler.release>17</maven.compiler.release>
@@ -27,7 +28,8 @@
     <!-- The same sources give the same jar, so a rebuild does not stand in the way of resuming a run. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <benchmarks.jar>${project.build.directory}/benchmarks.jar</benchmarks.jar>
-    <agent.classes>${project.build.outputDirectory}/dev/tensormark/run/agent-classes</agent.classes>
+    <agent.classes>${project.build.outputDirectory}/dev/tensormark/fork/agent-classes</agent.classes>
+    <maven.steps>dev.tensormark.cli.suite.MavenSteps</maven.steps>
 
     <!-- Set for the host by the profiles below. On a system that ND4J does not support, its cases are unavailable. -->
     <native.platform>linux-x86_64</native.platform>
@@ -41,6 +43,7 @@
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <onnxruntime.artifact>onnxruntime</onnxruntime.artifact>
     <openblas.version>0.3.30-1.5.12</openblas.version>
+    <slf4j.version>2.0.17</slf4j.version>
     <statistics.version>1.1</statistics.version>
     <tensorflow.version>1.1.0</tensorflow.version>
   </properties>
@@ -65,6 +68,11 @@
         <groupId>net.java.dev.jna</groupId>
         <artifactId>jna-platform</artifactId>
         <version>${jna.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>${slf4j.version}</version>
       </dependency>
       <!-- DL4J asks for older versions of these than Tablesaw and DJL need. -->
       <dependency>
@@ -259,7 +267,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
@@ -301,6 +309,16 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.zeroturnaround</groupId>
+      <artifactId>zt-exec</artifactId>
+      <version>1.13.0</version>
     </dependency>
 
     <dependency>
@@ -345,7 +363,7 @@
       </resource>
       <resource>
         <directory>profiles</directory>
-        <targetPath>dev/tensormark/run/profiles</targetPath>
+        <targetPath>dev/tensormark/plan/profiles</targetPath>
       </resource>
     </resources>
 
@@ -398,43 +416,29 @@
 
     <plugins>
       <plugin>
-        <artifactId>maven-antrun-plugin</artifactId>
-        <version>3.1.0</version>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <!-- The agent runs beside other people's JMH jars, on their JVMs, so the jar holds a copy for Java 8. -->
           <execution>
             <id>compile-agent</id>
             <phase>process-classes</phase>
             <goals>
-              <goal>run</goal>
+              <goal>exec</goal>
             </goals>
             <configuration>
-              <target>
-                <mkdir dir="${agent.classes}"/>
-                <javac srcdir="${project.build.sourceDirectory}" includes="dev/tensormark/agent/*.java"
-                       excludes="**/package-info.java" sourcepath="" destdir="${agent.classes}" release="8"
-                       encoding="UTF-8" debug="true" classpathref="maven.compile.classpath" includeantruntime="false">
-                  <compilerarg line="-Xlint:-options -proc:none"/>
-                </javac>
-              </target>
+              <executable>${java.home}/bin/javac</executable>
+              <commandlineArgs>--release 8 -g -encoding UTF-8 -proc:none -Xlint:-options -Xprefer:source -cp %classpath -sourcepath src/main/java -d "${agent.classes}" src/main/java/dev/tensormark/agent/SideHost.java</commandlineArgs>
             </configuration>
           </execution>
-          <!-- Stamps the jar with its commit. A missing git or repository must not fail the build. -->
           <execution>
-            <id>find-commit</id>
-            <phase>initialize</phase>
+            <id>stamp-commit</id>
+            <phase>process-classes</phase>
             <goals>
-              <goal>run</goal>
+              <goal>exec</goal>
             </goals>
             <configuration>
-              <exportAntProperties>true</exportAntProperties>
-              <target xmlns:if="ant:if">
-                <available file="${project.basedir}/.git" property="in.repository"/>
-                <exec if:set="in.repository" executable="git" failifexecutionfails="false"
-                      outputproperty="build.commit" errorproperty="git.errors">
-                  <arg line="describe --always --dirty --abbrev=40 --exclude=*"/>
-                </exec>
-              </target>
+              <commandlineArgs>-cp %classpath ${maven.steps} stamp "${project.build.outputDirectory}"</commandlineArgs>
             </configuration>
           </execution>
         </executions>
@@ -451,6 +455,7 @@
             <configuration>
               <sources>
                 <source>src/jmh/java</source>
+                <source>src/compat/java</source>
               </sources>
             </configuration>
           </execution>
@@ -519,8 +524,84 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.1</version>
+        <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+              <mainClass>dev.tensormark.cli.Main</mainClass>
+              <manifestEntries>
+                <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              </manifestEntries>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/LICENSE</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/LICENSE.txt</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/NOTICE</resource>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+              <resource>META-INF/NOTICE.txt</resource>
+            </transformer>
+          </transformers>
+          <filters>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>META-INF/MANIFEST.MF</exclude>
+                <exclude>META-INF/versions/**</exclude>
+                <exclude>module-info.class</exclude>
+                <exclude>META-INF/native-image/**</exclude>
+                <!-- JavaCPP checks its libraries' versions in these files. -->
+                <exclude>%regex[META-INF/maven/(?!org.bytedeco).+]</exclude>
+                <exclude>META-INF/DEPENDENCIES</exclude>
+                <exclude>**/*.dSYM/**</exclude>
+                <!-- Of JCuda, only the driver API is used. -->
+                <exclude>lib/*JNv*</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>org.bytedeco:*:jar:${native.platform}</artifact>
+              <excludes>
+                <exclude>META-INF/maven/**</exclude>
+              </excludes>
+            </filter>
+            <!-- ND4J's repackaged libraries hold copies of what other jars bring. -->
+            <filter>
+              <artifact>org.nd4j:guava</artifact>
+              <excludes>
+                <exclude>javax/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>org.nd4j:protobuf</artifact>
+              <excludes>
+                <exclude>com/google/thirdparty/**</exclude>
+                <exclude>google/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>org.webjars.npm:chart.js</artifact>
+              <includes>
+                <include>**/chart.umd.min.js</include>
+                <include>**/LICENSE.md</include>
+              </includes>
+            </filter>
+            <!-- JNA's own jar brings the same licence texts. -->
+            <filter>
+              <artifact>net.java.dev.jna:jna-platform</artifact>
+              <excludes>
+                <exclude>META-INF/*L2.?</exclude>
+              </excludes>
+            </filter>
+          </filters>
+        </configuration>
         <executions>
           <execution>
+            <id>benchmarks-jar</id>
             <goals>
               <goal>shade</goal>
             </goals>
@@ -529,76 +610,43 @@
               <extraJars>
                 <extraJar>${project.build.directory}/${project.build.finalName}-bench.jar</extraJar>
               </extraJars>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.tensormark.cli.Main</mainClass>
-                  <manifestEntries>
-                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                  </manifestEntries>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE.txt</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE.txt</resource>
-                </transformer>
-              </transformers>
-              <filters>
+            </configuration>
+          </execution>
+          <execution>
+            <id>gate-jar</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/tensormark-gate.jar</outputFile>
+              <artifactSet>
+                <includes>
+                  <include>com.fasterxml.jackson.core:*</include>
+                  <include>com.samskivert:jmustache</include>
+                  <include>commons-codec:*</include>
+                  <include>commons-io:*</include>
+                  <include>info.picocli:*</include>
+                  <include>net.sf.jopt-simple:*</include>
+                  <include>org.apache.commons:*</include>
+                  <include>org.jfree:jfreechart</include>
+                  <include>org.openjdk.jmh:jmh-core</include>
+                  <include>org.slf4j:*</include>
+                  <include>org.webjars.npm:chart.js</include>
+                  <include>org.zeroturnaround:zt-exec</include>
+                </includes>
+                <excludes>
+                  <exclude>org.apache.commons:commons-collections4</exclude>
+                  <exclude>org.apache.commons:commons-compress</exclude>
+                </excludes>
+              </artifactSet>
+              <filters combine.children="append">
                 <filter>
-                  <artifact>*:*</artifact>
+                  <artifact>dev.tensormark:tensormark</artifact>
                   <excludes>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>module-info.class</exclude>
-                    <exclude>META-INF/native-image/**</exclude>
-                    <!-- JavaCPP checks its libraries' versions in these files. -->
-                    <exclude>%regex[META-INF/maven/(?!org.bytedeco).+]</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                    <exclude>**/*.dSYM/**</exclude>
-                    <!-- Of JCuda, only the driver API is used. -->
-                    <exclude>lib/*JNv*</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.bytedeco:*:jar:${native.platform}</artifact>
-                  <excludes>
-                    <exclude>META-INF/maven/**</exclude>
-                  </excludes>
-                </filter>
-                <!-- ND4J's repackaged libraries hold copies of what other jars bring. -->
-                <filter>
-                  <artifact>org.nd4j:guava</artifact>
-                  <excludes>
-                    <exclude>javax/**</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.nd4j:protobuf</artifact>
-                  <excludes>
-                    <exclude>com/google/thirdparty/**</exclude>
-                    <exclude>google/**</exclude>
-                  </excludes>
-                </filter>
-                <filter>
-                  <artifact>org.webjars.npm:chart.js</artifact>
-                  <includes>
-                    <include>**/chart.umd.min.js</include>
-                    <include>**/LICENSE.md</include>
-                  </includes>
-                </filter>
-                <!-- JNA's own jar brings the same licence texts. -->
-                <filter>
-                  <artifact>net.java.dev.jna:jna-platform</artifact>
-                  <excludes>
-                    <exclude>META-INF/*L2.?</exclude>
+                    <exclude>%regex[dev/tensormark/(cli/suite|run|capacity|device|workload/(?!facts)\w+)/.*]</exclude>
+                    <exclude>META-INF/services/dev.tensormark.cli.Edition</exclude>
+                    <!-- These need what is left out. -->
+                    <exclude>%regex[dev/tensormark/(workload/Nd4jBackend|report/(CapacityReport|GuardProfile)).*]</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -795,58 +843,25 @@
           <name>tensormark.gate</name>
         </property>
       </activation>
+      <properties>
+        <gate.request>"${tensormark.gate}" "${tensormark.skip}" "${tensormark.include}" "${tensormark.profile}" "${benchmarks.jar}"</gate.request>
+      </properties>
       <build>
         <plugins>
-          <plugin>
-            <artifactId>maven-antrun-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>choose-gate</id>
-                <phase>initialize</phase>
-                <goals>
-                  <goal>run</goal>
-                </goals>
-                <configuration>
-                  <exportAntProperties>true</exportAntProperties>
-                  <target>
-                    <property name="gate.path" location="${tensormark.gate}"/>
-                    <property name="gate.latest" location="results/latest"/>
-                    <property name="gate.jar" location="${benchmarks.jar}"/>
-                    <fail message="This build replaces ${tensormark.gate}. Copy it elsewhere, and gate against the copy.">
-                      <condition>
-                        <or>
-                          <contains string="${gate.path}${file.separator}" substring="${gate.latest}${file.separator}"/>
-                          <equals arg1="${gate.path}" arg2="${gate.jar}"/>
-                        </or>
-                      </condition>
-                    </fail>
-                    <property name="gate.cases"
-                              value='"${tensormark.include}" --profile "${tensormark.profile}" --new "${benchmarks.jar}"'/>
-                    <!-- The first of these that applies sets the property. -->
-                    <condition property="gate.command" value='ab --base "${tensormark.gate}" ${gate.cases}'>
-                      <matches string="${tensormark.gate}" pattern="\.jar$"/>
-                    </condition>
-                    <condition property="gate.command" value='compare "${tensormark.gate}" results/latest'>
-                      <available file="${gate.path}"/>
-                    </condition>
-                    <property name="gate.command" value='ab --base-ref "${tensormark.gate}" ${gate.cases}'/>
-                    <fail message="Stored results are compared with this build's run, so leave out -Dtensormark.skip.">
-                      <condition>
-                        <and>
-                          <istrue value="${tensormark.skip}"/>
-                          <matches string="${gate.command}" pattern="^compare"/>
-                        </and>
-                      </condition>
-                    </fail>
-                  </target>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
             <executions>
+              <execution>
+                <id>check-gate</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>-cp %classpath ${maven.steps} check ${gate.request}</commandlineArgs>
+                </configuration>
+              </execution>
               <execution>
                 <id>gate</id>
                 <phase>verify</phase>
@@ -854,7 +869,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
-                  <commandlineArgs>-jar "${benchmarks.jar}" ${gate.command} ${tensormark.gate.args}</commandlineArgs>
+                  <commandlineArgs>-cp "${benchmarks.jar}" ${maven.steps} gate ${gate.request} ${tensormark.gate.args}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -1,26 +1,33 @@
 package dev.tensormark;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethod;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import dev.tensormark.testing.Signatures;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
@@ -31,77 +38,141 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.Blackhole;
 
 class ArchitectureTest {
-    private static final JavaClasses SOURCE = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .withImportOption(location -> !location.contains("jmh_generated"))
-            .importPackages("dev.tensormark");
+    private static final DescribedPredicate<JavaClass> FORWARDER = DescribedPredicate.describe(
+            "a forwarder",
+            type -> Files.exists(Path.of(
+                    "src/compat/java", type.getName().replaceFirst("\\$.*", "").replace('.', '/') + ".java")));
+    private static final JavaClasses SOURCE = Signatures.PRODUCT.that(DescribedPredicate.not(FORWARDER));
+    private static final String[] UPPER_GROUP =
+            packages("cli plan.. build.. fork.. lockstep.. agent.. gate.. stats.. result.. report.. os..");
 
-    @Test
-    void workloadsKnowNothingOfJmhOrResults() {
+    /** The drawing in docs/architecture.md. The shared package {@code workload} is not its subpackages. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            result..   |
+            stats..    |
+            agent..    |
+            os..       |
+            device..   |
+            workload.. | device os
+            gate..     | result stats
+            report..   | gate result stats workload
+            view..     | report.. result workload workload.facts
+            plan..     | result workload
+            fork..     | agent plan result workload
+            build..    | fork os workload
+            lockstep.. | agent build fork gate plan result stats workload
+            run..      | build device fork plan result workload
+            capacity.. | device fork plan report.. result stats view workload workload.facts
+            bench..    | device fork workload..
+            """)
+    void aPackageImportsOnlyWhatIsBelowIt(String own, String allowed) {
         noClasses()
                 .that()
-                .resideInAnyPackage("..tensormark.workload..", "..tensormark.device..")
+                .resideInAnyPackage(packages(own))
+                .should()
+                .dependOnClassesThat(resideInAPackage("dev.tensormark..")
+                        .and(JavaClass.Predicates.resideOutsideOfPackages(
+                                packages(own + " " + Objects.toString(allowed, "")))))
+                .check(SOURCE);
+    }
+
+    @Test
+    void workloadsAndReportsKnowNothingOfJmh() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("workload.. device.. report.. view.. gate.. result.. stats.."))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "org.openjdk.jmh..", "..tensormark.run..", "..tensormark.result..", "..tensormark.report..")
+                .resideInAPackage("org.openjdk.jmh..")
                 .check(SOURCE);
+    }
+
+    @Test
+    void theUpperGroupImportsNothingOfTheLower() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(UPPER_GROUP)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages("cli.suite run.. capacity.. view.. workload.*.. device.. bench.."))
+                .check(SOURCE);
+    }
+
+    /** An import is not the only way to know a workload, so this reads the text. */
+    @Test
+    void theUpperGroupNamesNoBenchmarkClass() throws IOException {
+        String[] benchmarks = methods()
+                .filter(method -> method.isAnnotatedWith(Benchmark.class))
+                .map(method -> method.getOwner().getSimpleName())
+                .toArray(String[]::new);
+        for (JavaClass type : SOURCE.that(
+                JavaClass.Predicates.resideInAnyPackage(UPPER_GROUP).and(JavaClass.Predicates.TOP_LEVEL_CLASSES))) {
+            Path file = Path.of("src/main/java", type.getName().replace('.', '/') + ".java");
+            assertThat(Files.readString(file)).as(type.getName()).doesNotContain(benchmarks);
+        }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dev.tensormark.result..", "dev.tensormark.stats..", "dev.tensormark.agent.."})
-    void importsNothingElseOfTheProject(String own) {
-        noClasses()
-                .that()
-                .resideInAPackage(own)
-                .should()
-                .dependOnClassesThat(resideInAPackage("dev.tensormark..").and(resideOutsideOfPackage(own)))
-                .check(SOURCE);
+    @ValueSource(strings = {"dev.tensormark.(**)", "dev.tensormark.(*).."})
+    void packagesHaveNoCycles(String slice) {
+        slices().matching(slice).should().beFreeOfCycles().check(SOURCE);
     }
 
     @Test
-    void runningAndReportingKnowNoParticularWorkload() {
-        noClasses()
-                .that()
-                .resideInAnyPackage("..tensormark.run..", "..tensormark.report..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("..tensormark.workload.*..", "..tensormark.bench..")
-                .check(SOURCE);
+    void forwardersAreDeprecatedAndUnused() {
+        noClasses().should().dependOnClassesThat(FORWARDER).check(SOURCE);
+        assertThat(Signatures.PRODUCT.that(FORWARDER.and(JavaClass.Predicates.TOP_LEVEL_CLASSES)))
+                .isNotEmpty()
+                .allMatch(type -> type.isAnnotatedWith(Deprecated.class));
     }
 
     @Test
-    void reportsAndVerdictsAreMadeWithoutRunning() {
-        noClasses()
-                .that()
-                .resideInAnyPackage("..tensormark.report..", "..tensormark.gate..")
-                .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("..tensormark.run..", "org.openjdk.jmh..")
-                .check(SOURCE);
+    void noPackageIsAHeap() {
+        assertThat(SOURCE.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting())))
+                .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(21));
     }
 
+    /** The exceptions act only inside a fork or a side's host, which are ours whole. */
     @Test
-    void packagesHaveNoCycles() {
-        slices().matching("dev.tensormark.(**)").should().beFreeOfCycles().check(SOURCE);
-    }
-
-    /** The exceptions act inside a fork, or send a fork's output to the log. */
-    @Test
-    void onlyTheCommandLinePrintsOrExits() {
+    void onlyTheCommandLinePrintsExitsOrSwapsStreams() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..tensormark.cli..")
+                .resideOutsideOfPackages(packages("cli.. agent.."))
                 .and()
-                .haveNameNotMatching(".*\\.(FixtureFacts|ParentWatch|ForkLauncher|SideHost|TurnTaker)")
+                .haveNameNotMatching(".*\\.(FixtureFacts|ParentWatch)")
                 .should()
                 .accessField(System.class, "out")
                 .orShould()
                 .accessField(System.class, "err")
                 .orShould()
+                .callMethod(System.class, "setOut", PrintStream.class)
+                .orShould()
+                .callMethod(System.class, "setErr", PrintStream.class)
+                .orShould()
                 .callMethod(System.class, "exit", int.class)
                 .orShould()
                 .callMethod(Runtime.class, "halt", int.class)
+                .check(SOURCE);
+    }
+
+    /** A workload may have to: DJL reads its settings from properties, and native libraries leave files behind. */
+    @Test
+    void generalCodeSetsNoPropertyAndNoShutdownHook() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages("cli.. workload.*.."))
+                .and()
+                .doNotHaveSimpleName("ParentWatch")
+                .should()
+                .callMethod(System.class, "setProperty", String.class, String.class)
+                .orShould()
+                .callMethod(System.class, "getProperties")
+                .orShould()
+                .callMethod(Runtime.class, "addShutdownHook", Thread.class)
                 .check(SOURCE);
     }
 
@@ -166,5 +237,11 @@ class ArchitectureTest {
 
     private static Stream<JavaMethod> methods() {
         return SOURCE.stream().map(JavaClass::getMethods).flatMap(Set::stream);
+    }
+
+    private static String[] packages(String names) {
+        return Stream.of(StringUtils.split(names))
+                .map("dev.tensormark."::concat)
+                .toArray(String[]::new);
     }
 }

@@ -1,13 +1,11 @@
 package dev.tensormark.bench;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.tensormark.run.Capacity;
-import dev.tensormark.run.FixtureFacts;
+import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.workload.CheckedBy;
+import dev.tensormark.workload.facts.Facts;
+import dev.tensormark.workload.facts.PacedFacts;
 import dev.tensormark.workload.inference.CameraPreflight;
 import dev.tensormark.workload.inference.CameraServer;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -65,12 +63,9 @@ public class CameraCapacityBenchmark {
         /** JMH's clock starts when a round does, which after an overrun is later than its windows were due. */
         @TearDown
         public void publishWaits() {
-            if (Boolean.getBoolean(Capacity.PUBLISH_WAITS)) {
-                FixtureFacts.publish(Map.of(
-                        Capacity.WAITS,
-                        server.pacedRounds().stream()
-                                .map(round -> round.lastSeconds() + "/" + round.meanSeconds())
-                                .collect(joining(" "))));
+            if (Boolean.getBoolean(PacedFacts.PROPERTY)) {
+                FixtureFacts.publish(Facts.toMap(PacedFacts.of(server.pacedRounds().stream()
+                        .map(round -> new PacedFacts.Wait(round.lastSeconds(), round.meanSeconds())))));
             }
             server.close();
         }

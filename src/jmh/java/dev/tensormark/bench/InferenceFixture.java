@@ -1,9 +1,10 @@
 package dev.tensormark.bench;
 
 import dev.tensormark.device.ProcessUsage;
-import dev.tensormark.run.FixtureFacts;
+import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.workload.facts.Facts;
+import dev.tensormark.workload.facts.UsageFacts;
 import dev.tensormark.workload.inference.Inference;
-import java.util.Map;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -29,7 +30,7 @@ public class InferenceFixture extends ModelParams {
     public void close() {
         if (peakIsKnown) {
             ProcessUsage.peakResidentBytes()
-                    .ifPresent(bytes -> FixtureFacts.publish(Map.of("maxResidentBytes", bytes)));
+                    .ifPresent(bytes -> FixtureFacts.publish(Facts.toMap(new UsageFacts(bytes, null))));
         }
         inference.close();
     }

@@ -1,12 +1,13 @@
 package dev.tensormark.bench;
 
 import dev.tensormark.device.ProcessUsage;
-import dev.tensormark.run.FixtureFacts;
+import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.workload.CheckedBy;
+import dev.tensormark.workload.facts.Facts;
+import dev.tensormark.workload.facts.UsageFacts;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.InferencePreflight;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -76,9 +77,8 @@ public class MaskInferenceBenchmark {
         @TearDown
         public void publishCpuTime() {
             ProcessUsage.cpuTime()
-                    .ifPresent(cpu -> FixtureFacts.publish(Map.of(
-                            "maxCpuSecondsPerCall",
-                            cpu.minus(cpuBefore).toNanos() / 1e9 / (inference.calls() - callsBefore))));
+                    .ifPresent(cpu -> FixtureFacts.publish(Facts.toMap(new UsageFacts(
+                            null, cpu.minus(cpuBefore).toNanos() / 1e9 / (inference.calls() - callsBefore)))));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.tensormark.bench;
 
-import dev.tensormark.run.FixtureFacts;
+import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.workload.CheckedBy;
 import dev.tensormark.workload.training.TrainingPreflight;
 import dev.tensormark.workload.training.TrainingWorkload;

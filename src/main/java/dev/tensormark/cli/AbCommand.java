@@ -1,15 +1,14 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.build.GitBuilds;
+import dev.tensormark.fork.Scratch;
+import dev.tensormark.lockstep.AbRequest;
+import dev.tensormark.lockstep.Lockstep;
+import dev.tensormark.lockstep.Pace;
+import dev.tensormark.plan.Quantities;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.run.AbRequest;
-import dev.tensormark.run.GitBuilds;
-import dev.tensormark.run.Interruption;
-import dev.tensormark.run.Lockstep;
-import dev.tensormark.run.Pace;
-import dev.tensormark.run.Quantities;
-import dev.tensormark.run.Scratch;
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -80,8 +79,8 @@ final class AbCommand implements Callable<Integer> {
             Files.createDirectories(out);
         }
         Optional<Verdicts> verdicts;
-        try (Interruption interruption = new Interruption()) {
-            verdicts = measure(request, interruption);
+        try (WholeJvm jvm = new WholeJvm()) {
+            verdicts = measure(request, jvm);
             if (verdicts.isEmpty()) {
                 terminal.progress("Interrupted. There is no verdict.");
                 return ExitStatus.INTERRUPTED;
@@ -94,18 +93,18 @@ final class AbCommand implements Callable<Integer> {
         return gate.conclude(verdicts.get(), terminal);
     }
 
-    private Optional<Verdicts> measure(AbRequest request, Interruption interruption) throws IOException {
+    private Optional<Verdicts> measure(AbRequest request, WholeJvm jvm) throws IOException {
         try (Scratch scratch = new Scratch();
                 GitBuilds builds = sides.builds(scratch, terminal);
-                Lockstep lockstep = new Lockstep(request, scratch, interruption, terminal::progress)) {
+                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
             try {
                 return lockstep.compare(sides.base(builds), sides.next(builds));
             } finally {
                 // Tidying up needs git, which must not be killed with the rest.
-                interruption.spareChildren();
+                jvm.spareChildren();
             }
         } catch (BadInputException e) {
-            if (interruption.isRequested()) {
+            if (jvm.isRequested()) {
                 return Optional.empty();
             }
             throw e;

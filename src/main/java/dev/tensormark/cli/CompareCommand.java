@@ -1,8 +1,8 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.gate.StoredComparison;
+import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.result.GateRule;
-import dev.tensormark.run.ProfileReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -46,7 +46,8 @@ final class CompareCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         double threshold = gate.checkedThreshold();
-        List<GateRule> rules = profile == null ? null : ProfileReader.gateRules(profile);
+        List<GateRule> rules =
+                profile == null ? null : ProfileReader.read(profile).gate();
         return gate.conclude(StoredComparison.of(base, next, threshold, rules), terminal);
     }
 }

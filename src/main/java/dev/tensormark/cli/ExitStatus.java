@@ -1,13 +1,21 @@
 package dev.tensormark.cli;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
 /** The exit statuses that scripts rely on. */
-final class ExitStatus {
-    static final int OK = 0;
-    static final int FAILED = 1;
-    static final int BAD_INPUT = 2;
+@API(status = INTERNAL)
+public final class ExitStatus {
+    public static final int OK = 0;
+    public static final int FAILED = 1;
+    public static final int BAD_INPUT = 2;
     static final int UNDECIDED = 3;
     /** What a shell reports after Ctrl-C. */
-    static final int INTERRUPTED = 130;
+    public static final int INTERRUPTED = 130;
+
+    public static final String HELP =
+            "%nExit status: 0 fine, 1 a regression or a failed or missing benchmark, 2 bad input or usage, 3 undecided under --strict.";
 
     private ExitStatus() {}
 }

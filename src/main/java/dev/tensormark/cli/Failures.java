@@ -1,6 +1,7 @@
 package dev.tensormark.cli;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.workload.BadInputException;
@@ -11,12 +12,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import org.apiguardian.api.API;
 
 /** Turns what a command threw into one message and an exit status. */
-final class Failures {
+@API(status = INTERNAL)
+public final class Failures {
     private Failures() {}
 
-    static int report(Exception failure, Terminal terminal) {
+    public static int report(Exception failure, Terminal terminal) {
         Exception cause = failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure;
         if (cause instanceof BadInputException || cause instanceof UnreadableFileException) {
             terminal.error(String.valueOf(cause.getMessage()));

@@ -1,8 +1,8 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.plan.Quantities;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.run.Quantities;
 import java.io.IOException;
 import picocli.CommandLine.Option;
 

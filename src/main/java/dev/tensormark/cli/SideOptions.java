@@ -2,9 +2,10 @@ package dev.tensormark.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.run.GitBuilds;
-import dev.tensormark.run.Scratch;
-import dev.tensormark.run.Side;
+import dev.tensormark.build.GitBuilds;
+import dev.tensormark.build.Side;
+import dev.tensormark.fork.Scratch;
+import dev.tensormark.plan.Catalog;
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -78,6 +79,9 @@ final class SideOptions {
         }
         if ((build != null && baseRef == null) || (jar != null && baseJar != null)) {
             throw new BadInputException("--build goes with --base-ref, and --jar with --base-ref or --vary.");
+        }
+        if (vary != null && jar == null && !Catalog.isPresent()) {
+            throw new BadInputException("This jar has no benchmarks of its own. Name the JMH jar to vary with --jar.");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.tensormark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -8,34 +9,36 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
+import org.apiguardian.api.API;
 
 /** The two streams of a command. */
-record Terminal(PrintWriter out, PrintWriter err) {
+@API(status = INTERNAL)
+public record Terminal(PrintWriter out, PrintWriter err) {
 
     /** Always in UTF-8, so that a table loses no letter under a build server's plain locale. */
-    static Terminal system() {
+    public static Terminal system() {
 
         return new Terminal(
                 new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), true),
                 new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8), true));
     }
 
-    void result(String text) throws IOException {
+    public void result(String text) throws IOException {
         out.print(text);
         if (out.checkError()) {
             throw new FileSystemException("standard output", null, "it is closed or its disk is full");
         }
     }
 
-    void progress(String line) {
+    public void progress(String line) {
         err.println(line);
     }
 
-    void warning(String message) {
+    public void warning(String message) {
         err.println("Warning: " + message);
     }
 
-    void error(String message) {
+    public void error(String message) {
         err.println("Error: " + message);
     }
 }

@@ -1,2 +1,2 @@
-/** Judges stored results against a baseline and against budgets. Lockstep comparison, which measures, is in {@code run}. */
+/** Matches cases, and judges stored results against a baseline and against budgets. */
 package dev.tensormark.gate;

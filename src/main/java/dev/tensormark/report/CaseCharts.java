@@ -1,7 +1,9 @@
 package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.report.content.Chart;
 import dev.tensormark.result.Histogram;
 import dev.tensormark.stats.Percentiles;
 import java.util.ArrayList;
@@ -11,9 +13,11 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
 
 /** Charts that fit any JMH benchmark. */
-final class CaseCharts {
+@API(status = INTERNAL)
+public final class CaseCharts {
     private static final List<Integer> CURVE_PERCENTS = List.of(1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 98, 99);
 
     private CaseCharts() {}
@@ -31,7 +35,7 @@ final class CaseCharts {
     }
 
     /** Equal for cases whose scores can share an axis. */
-    static Object scale(MeasuredCase row) {
+    public static Object scale(MeasuredCase row) {
         return List.of(row.id().className(), row.id().mode(), row.primary().unit());
     }
 
@@ -40,7 +44,8 @@ final class CaseCharts {
     }
 
     /** A row for each case, with its forks' range. The value must be proportional to the score, or to its inverse. */
-    static List<Chart> rows(String title, String unit, List<MeasuredCase> cases, ToDoubleFunction<MeasuredCase> value) {
+    public static List<Chart> rows(
+            String title, String unit, List<MeasuredCase> cases, ToDoubleFunction<MeasuredCase> value) {
         Function<MeasuredCase, String> names = Cases.names(cases);
         List<MeasuredCase> drawable =
                 cases.stream().filter(MeasuredCase::hasExactScore).toList();
@@ -64,7 +69,7 @@ final class CaseCharts {
     }
 
     /** The distribution of single calls, for those of the cases that sampled them. All must have one unit. */
-    static List<Chart> latencies(String title, List<MeasuredCase> cases) {
+    public static List<Chart> latencies(String title, List<MeasuredCase> cases) {
         List<MeasuredCase> sampled =
                 cases.stream().filter(row -> row.latency() != null).toList();
         if (sampled.isEmpty()) {

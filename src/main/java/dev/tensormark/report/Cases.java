@@ -1,6 +1,7 @@
 package dev.tensormark.report;
 
 import static java.util.stream.Collectors.joining;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
 import java.util.ArrayList;
@@ -10,24 +11,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 
 /** Grouping and naming of measured cases. */
-final class Cases {
+@API(status = INTERNAL)
+public final class Cases {
     private Cases() {}
 
     /** In the order of their first cases. */
-    static List<List<MeasuredCase>> grouped(List<MeasuredCase> cases, Function<MeasuredCase, Object> key) {
+    public static List<List<MeasuredCase>> grouped(List<MeasuredCase> cases, Function<MeasuredCase, Object> key) {
         return List.copyOf(cases.stream()
                 .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
                 .values());
     }
 
-    static List<MeasuredCase> ofMethod(List<MeasuredCase> cases, String method) {
+    public static List<MeasuredCase> ofMethod(List<MeasuredCase> cases, String method) {
         return cases.stream().filter(row -> row.id().method().equals(method)).toList();
     }
 
     /** Equal for the cases of one benchmark and source that differ in these parameters at most. */
-    static Object apartFrom(MeasuredCase row, String... params) {
+    public static Object apartFrom(MeasuredCase row, String... params) {
         Map<String, String> others = new HashMap<>(row.id().params());
         others.keySet().removeAll(List.of(params));
         return List.of(
@@ -35,7 +38,7 @@ final class Cases {
     }
 
     /** Names each case by all that differs among them, the given parameters aside. */
-    static Function<MeasuredCase, String> names(List<MeasuredCase> cases, String... aside) {
+    public static Function<MeasuredCase, String> names(List<MeasuredCase> cases, String... aside) {
         List<Function<MeasuredCase, String>> parts = new ArrayList<>();
         parts.add(row -> row.id().method());
         cases.stream()
@@ -61,11 +64,9 @@ final class Cases {
                         .collect(joining(" "));
     }
 
-    /** The fact named inputs lists every tensor, which is too much for a name. */
     private static String setting(MeasuredCase row, String name) {
-        return row.param(name).isEmpty()
-                ? ""
-                : name + "=" + (name.equals("inputs") ? row.param(name) : row.inUse(name));
+        boolean atLength = Views.ALL.stream().anyMatch(view -> view.describesAtLength(name));
+        return row.param(name).isEmpty() ? "" : name + "=" + (atLength ? row.param(name) : row.inUse(name));
     }
 
     /** Such as {@code thrpt mode, 4 threads}. */

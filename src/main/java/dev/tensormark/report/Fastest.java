@@ -1,7 +1,10 @@
 package dev.tensormark.report;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.stats.Times;
-import dev.tensormark.workload.Values;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -9,74 +12,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
 
 /** The fastest setting of each workload. Only cases that do the same work compete, unless the question says otherwise. */
-final class Fastest {
+@API(status = INTERNAL)
+public final class Fastest {
     private Fastest() {}
 
     /** @param cost in seconds */
-    record Contest(String question, List<MeasuredCase> cases, ToDoubleFunction<MeasuredCase> cost) {
+    public record Contest(String question, List<MeasuredCase> cases, ToDoubleFunction<MeasuredCase> cost) {
         MeasuredCase winner() {
             return Collections.min(cases, Comparator.comparingDouble(cost));
         }
-    }
-
-    static List<Contest> inference(List<MeasuredCase> cases) {
-        // A wrong output wins nothing.
-        List<MeasuredCase> calls = Cases.ofMethod(cases, "infer").stream()
-                .filter(row -> InferenceTables.flag(row).isEmpty())
-                .toList();
-        Function<MeasuredCase, Object> model =
-                row -> Cases.apartFrom(row, "engine", "device", "precision", "shapes", "threads", "batch");
-        Function<MeasuredCase, String> subject = row -> "Inference (" + InferenceTables.model(row.param("model"))
-                + ") at " + row.param("shape")
-                + (List.of("", Values.AUTO).contains(row.param("inputs")) ? "" : " with " + row.param("inputs"));
-        return Stream.of(
-                        among(calls, model, row -> subject.apply(row) + ": a call", MeasuredCase::secondsPerCall),
-                        among(
-                                calls,
-                                model,
-                                row -> subject.apply(row) + ": a camera",
-                                row -> row.secondsPerCall() / row.number("batch")))
-                .flatMap(List::stream)
-                .toList();
-    }
-
-    static List<Contest> arrays(List<MeasuredCase> cases) {
-        return among(
-                Cases.ofMethod(cases, "stack"),
-                row -> Cases.apartFrom(row, "library", "shape", "batch"),
-                row -> "Stacking, " + ArrayTables.direction(row) + ": a MB",
-                row -> row.secondsPerCall() / ArrayTables.bytes(row) * 1e6);
-    }
-
-    static List<Contest> datasets(List<MeasuredCase> cases) {
-        List<MeasuredCase> formats = Cases.ofMethod(cases, "mapNoOpBatched");
-        return among(
-                formats.isEmpty() ? cases : formats,
-                row -> Cases.apartFrom(row, "format", "batch", "threads"),
-                row -> "Dataset " + row.id().method() + ": " + row.param("rows") + " rows (" + DatasetTables.data(row)
-                        + ")",
-                MeasuredCase::secondsPerCall);
-    }
-
-    static List<Contest> training(List<MeasuredCase> cases) {
-        return among(
-                cases,
-                row -> Cases.apartFrom(row, "loop", "epochs", "batch", "threads"),
-                row -> "Training " + row.param("task") + ": an epoch",
-                TrainingTables::secondsAnEpoch);
-    }
-
-    static List<Contest> meters(List<MeasuredCase> cases) {
-        List<MeasuredCase> steps = Cases.ofMethod(cases, "trainingStep");
-        return among(
-                steps.isEmpty() ? cases : steps,
-                row -> Cases.apartFrom(row, "library"),
-                row -> "Meter " + row.id().method() + " at window " + row.param("window") + ": a call",
-                MeasuredCase::secondsPerCall);
     }
 
     /** Nothing says which of another suite's cases do the same work. */
@@ -107,7 +55,8 @@ final class Fastest {
                 .build();
     }
 
-    private static List<Contest> among(
+    /** One contest for each group of cases that do the same work. */
+    public static List<Contest> among(
             List<MeasuredCase> cases,
             Function<MeasuredCase, Object> sameWork,
             Function<MeasuredCase, String> question,

@@ -1,5 +1,8 @@
 package dev.tensormark.report;
 
+import dev.tensormark.report.content.Footnotes;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Metric;
 import java.util.ArrayList;
@@ -45,9 +48,9 @@ final class GeneralTables {
         for (MeasuredCase one : cases) {
             if (!one.measurement().secondary().isEmpty()) {
                 String label = labels.apply(one.id());
-                Optional<Workload> workload = Workload.of(one.id());
+                Optional<View> view = Views.of(one.id());
                 one.measurement().secondary().forEach((name, metric) -> {
-                    if (workload.filter(own -> own.shows(name)).isEmpty()) {
+                    if (view.filter(own -> own.shows(name)).isEmpty()) {
                         rows.add(new Row(one, label, name, metric));
                     }
                 });
@@ -70,14 +73,14 @@ final class GeneralTables {
                 .text("Source", row -> severalSources ? row.source() : "")
                 .text("Case", UnmeasuredCase::label)
                 .textOrNote("Engine", row -> row.record().params().getOrDefault("engine", ""))
-                .textOrNote(
-                        "Device",
-                        row -> row.record()
-                                .params()
-                                .getOrDefault("device", row.record().params().containsValue("cuda") ? "cuda" : ""))
+                .textOrNote("Device", row -> device(row.record().id()))
                 .text("Status", row -> row.record().status().toString())
                 .text("Reason", row -> reasons.mark(row.reason()));
         reasons.addTo(table);
         return table.build();
+    }
+
+    private static String device(CaseId id) {
+        return Views.of(id).map(view -> view.device(id)).orElse(id.params().getOrDefault("device", ""));
     }
 }

@@ -2,6 +2,7 @@ package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.report.content.Chart;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Measurement;

@@ -1,5 +1,7 @@
 package dev.tensormark.report;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
@@ -9,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.math.NumberUtils;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param facts what its fixture found; empty for a bare JMH file
  * @param latency null unless single calls were sampled
  */
-record MeasuredCase(
+@API(status = INTERNAL)
+public record MeasuredCase(
         String source,
         Measurement measurement,
         Map<String, Object> facts,
@@ -41,30 +45,26 @@ record MeasuredCase(
                 .toList();
     }
 
-    CaseId id() {
+    public CaseId id() {
         return measurement.id();
     }
 
-    Metric primary() {
+    public Metric primary() {
         return measurement.primary();
     }
 
-    String param(String name) {
+    public String param(String name) {
         return id().params().getOrDefault(name, "");
-    }
-
-    String fact(String name) {
-        return String.valueOf(facts.getOrDefault(name, ""));
     }
 
     /** The call's time over its batch, in which each row is one camera. Null where that has no meaning. */
     @Nullable
-    Double perCamera(int percent) {
+    public Double perCamera(int percent) {
         return latency == null || measurement.cameras() == 0 ? null : latency.at(percent) / measurement.cameras();
     }
 
     /** Whether the score can be drawn or ranked. */
-    boolean hasExactScore() {
+    public boolean hasExactScore() {
         return !primary().approximate()
                 && primary().score() > 0
                 && Double.isFinite(primary().score());
@@ -84,34 +84,29 @@ record MeasuredCase(
     }
 
     /** The mean time of one call, whatever the mode, the unit and JMH's batch size. */
-    double secondsPerCall() {
+    public double secondsPerCall() {
         int calls = NumberUtils.toInt(measurement.conditions().get(Measurement.BATCH_SIZE), 1);
         return measurement.unit().toCost(primary().score()) / calls;
     }
 
     /** A parameter's value, or NaN if it is absent or no number. */
-    double number(String name) {
+    public double number(String name) {
         return NumberUtils.toDouble(param(name), Double.NaN);
     }
 
     @Nullable
-    Double secondary(String name) {
+    public Double secondary(String name) {
         Metric metric = measurement.secondary().get(name);
         return metric == null ? null : metric.score();
     }
 
     /** What the fixture found in use, with what was asked for where that differs. */
-    String inUse(String name) {
+    public String inUse(String name) {
         String asked = param(name);
-        String used = fact(name);
+        String used = String.valueOf(facts.getOrDefault(name, ""));
         if (used.isEmpty() || used.equals(asked)) {
             return asked;
         }
         return used + (asked.equals(Values.AUTO) ? " (auto)" : " (asked: " + asked + ")");
-    }
-
-    @Nullable
-    Double scaledFact(String name, double scale) {
-        return facts.get(name) instanceof Number number ? number.doubleValue() * scale : null;
     }
 }

@@ -1,5 +1,10 @@
 package dev.tensormark.report;
 
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.layout.CsvLayout;
+import dev.tensormark.report.layout.JsonLayout;
+import dev.tensormark.report.layout.MarkdownLayout;
+import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
@@ -90,7 +95,8 @@ public final class Report {
 
     private Map<String, Supplier<byte[]>> scriptFiles() {
         Map<String, Supplier<byte[]>> files = new LinkedHashMap<>();
-        Stream.of(Workload.values()).forEach(workload -> files.putAll(workload.files(measured)));
+        Views.gather(measured, (view, own) -> view.files(own).entrySet())
+                .forEach(file -> files.put(file.getKey(), file.getValue()));
         return files;
     }
 
@@ -103,9 +109,8 @@ public final class Report {
 
     private List<Table> tables() {
         boolean several = sources.size() > 1;
-        List<Table> tables = new ArrayList<>();
-        Stream.of(Workload.values()).forEach(workload -> tables.addAll(workload.tables(measured, several)));
-        tables.addAll(GeneralTables.scores(Workload.others(measured), several));
+        List<Table> tables = new ArrayList<>(Views.gather(measured, (view, own) -> view.tables(own, several)));
+        tables.addAll(GeneralTables.scores(Views.others(measured), several));
         tables.add(GeneralTables.secondaryMetrics(measured, several));
         tables.add(GeneralTables.unmeasured(unmeasured, several));
         tables.removeIf(table -> table.rowCount() == 0);

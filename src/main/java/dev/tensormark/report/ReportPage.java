@@ -3,13 +3,13 @@ package dev.tensormark.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.gate.Budgets;
+import dev.tensormark.report.layout.HtmlLayout;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Results;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What the page of one or more runs holds: the answers first, then each workload, and the environment last. */
 record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<UnmeasuredCase> unmeasured) {
@@ -30,14 +30,14 @@ record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<Unmea
                 "Over time",
                 history.charts(measured),
                 List.of(GeneralTables.unmeasured(current.size() < sources.size() ? unmeasured : List.of(), several))));
-        for (Workload workload : Workload.values()) {
-            sections.add(
-                    new HtmlLayout.Section(workload.title(), workload.charts(now), workload.tables(measured, several)));
+        for (View view : Views.ALL) {
+            sections.add(new HtmlLayout.Section(
+                    view.title(),
+                    Views.from(view, now, view::charts),
+                    Views.from(view, measured, own -> view.tables(own, several))));
         }
         sections.add(new HtmlLayout.Section(
-                "Benchmarks",
-                CaseCharts.of(Workload.others(now)),
-                GeneralTables.scores(Workload.others(measured), several)));
+                "Benchmarks", CaseCharts.of(Views.others(now)), GeneralTables.scores(Views.others(measured), several)));
         sections.add(new HtmlLayout.Section(
                 "Profilers", List.of(), List.of(GeneralTables.secondaryMetrics(measured, several))));
         sections.add(new HtmlLayout.Section("Environment", List.of(), List.of(RunSummary.environment(history.runs()))));
@@ -52,9 +52,8 @@ record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<Unmea
                     + ". The tables further down have all " + sources.size() + " sources.");
         }
         lines.addAll(RunSummary.of(current));
-        List<Fastest.Contest> contests = new ArrayList<>();
-        Stream.of(Workload.values()).forEach(workload -> contests.addAll(workload.contests(now)));
-        contests.addAll(Fastest.others(Workload.others(now)));
+        List<Fastest.Contest> contests = new ArrayList<>(Views.gather(now, View::headline));
+        contests.addAll(Fastest.others(Views.others(now)));
         boolean several = current.size() > 1;
         return new HtmlLayout.Section(
                 "Answers",
@@ -72,9 +71,7 @@ record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<Unmea
         if (failed > 0) {
             alarms.add(failed + " of " + (now.size() + missing.size()) + " cases failed.");
         }
-        if (now.stream().anyMatch(row -> !InferenceTables.flag(row).isEmpty())) {
-            alarms.add("An engine's output holds NaN or differs from the reference. The inference tables say which.");
-        }
+        Views.ALL.forEach(view -> alarms.addAll(view.alarms(now)));
         current.forEach(results -> alarms.addAll(Budgets.broken(results)));
         return alarms;
     }

@@ -2,6 +2,8 @@ package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.Environment;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;

@@ -1,19 +1,23 @@
 package dev.tensormark.report;
 
 import static java.util.stream.Collectors.joining;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.stats.Percentiles;
 import java.util.Collections;
 import java.util.List;
+import org.apiguardian.api.API;
 
 /** The columns of measured numbers that tables share. */
-final class TimingColumns {
+@API(status = INTERNAL)
+public final class TimingColumns {
     private TimingColumns() {}
 
     /** Only sampled cases fill these: an iteration's score is a mean over many calls, not a call's time. */
-    static void addPercentiles(TableBuilder<MeasuredCase> table) {
+    public static void addPercentiles(TableBuilder<MeasuredCase> table) {
         table.rightAligned(
                 "Samples",
                 row -> row.latency() == null ? "" : String.valueOf(row.latency().samples()));
@@ -39,7 +43,7 @@ final class TimingColumns {
     }
 
     /** The spread of forks stands in for JMH's error, which treats iterations as independent and so understates noise. */
-    static void addScore(TableBuilder<MeasuredCase> table, String header) {
+    public static void addScore(TableBuilder<MeasuredCase> table, String header) {
         table.rightAligned("Calls in an op", TimingColumns::batchSize)
                 .score(header, MeasuredCase::primary)
                 .rightAligned(
@@ -51,7 +55,7 @@ final class TimingColumns {
                 .number("Highest fork", row -> forks(row).size() < 2 ? null : Collections.max(forks(row)));
     }
 
-    static void addSpread(TableBuilder<MeasuredCase> table) {
+    public static void addSpread(TableBuilder<MeasuredCase> table) {
         table.rightAligned("Spread", TimingColumns::spread)
                 .noteIfAny(
                         row -> !spread(row).isEmpty(),
@@ -63,7 +67,7 @@ final class TimingColumns {
         return forks.size() < 2 ? "" : Math.round(100 * (Collections.max(forks) / Collections.min(forks) - 1)) + "%";
     }
 
-    static String callers(CaseId id) {
+    public static String callers(CaseId id) {
         return id.threads() == CaseId.UNKNOWN_THREADS ? "" : String.valueOf(id.threads());
     }
 

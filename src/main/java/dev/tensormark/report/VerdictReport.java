@@ -3,6 +3,15 @@ package dev.tensormark.report;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.report.content.Changes;
+import dev.tensormark.report.content.Footnotes;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.report.layout.HtmlLayout;
+import dev.tensormark.report.layout.JsonLayout;
+import dev.tensormark.report.layout.JunitLayout;
+import dev.tensormark.report.layout.MarkdownLayout;
+import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -14,11 +23,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The outcome of a comparison as text, Markdown, HTML, JSON or JUnit XML. */
 public final class VerdictReport {
@@ -87,12 +94,6 @@ public final class VerdictReport {
         AtomicFiles.write(folder.resolve("verdicts.xml"), toJunit());
     }
 
-    /** Such as {@code +10.2% (+8.1% to +12.4%)}; empty without a ratio. */
-    static String change(CaseVerdict one) {
-        String interval = interval(one);
-        return percent(one.estimate().ratio()) + (interval.isEmpty() ? "" : " (" + interval + ")");
-    }
-
     private List<CaseVerdict> worstFirst() {
         return verdicts.cases().stream()
                 .sorted(Comparator.comparing((CaseVerdict one) -> !one.fails()).thenComparing(CaseVerdict::verdict))
@@ -129,8 +130,8 @@ public final class VerdictReport {
                 .number("Base", one -> one.estimate().baseScore())
                 .number("New", one -> one.estimate().newScore())
                 .text("Unit", one -> requireNonNullElse(one.estimate().unit(), ""))
-                .rightAligned("Change", one -> percent(one.estimate().ratio()))
-                .text("Interval", VerdictReport::interval)
+                .rightAligned("Change", one -> Changes.percent(one.estimate().ratio()))
+                .text("Interval", Changes::interval)
                 .text("From", one -> requireNonNullElse(one.estimate().basis(), ""))
                 .textOrNote(
                         "Threshold",
@@ -145,9 +146,12 @@ public final class VerdictReport {
                                 .map(notes::mark)
                                 .collect(joining(" ")));
         notes.addTo(main);
-        return Stream.of(main.build(), TrainingTables.overhead(verdicts, cases), secondaryMetrics(cases))
-                .filter(table -> table.rowCount() > 0)
-                .toList();
+        List<Table> tables = new ArrayList<>(List.of(main.build()));
+        Views.ALL.forEach(view -> tables.addAll(view.verdictTables(
+                verdicts, cases.stream().filter(one -> view.has(one.id())).toList())));
+        tables.add(secondaryMetrics(cases));
+        tables.removeIf(table -> table.rowCount() == 0);
+        return tables;
     }
 
     private Table secondaryMetrics(List<CaseVerdict> cases) {
@@ -164,19 +168,5 @@ public final class VerdictReport {
                 .number("New", row -> row.scores.newScore())
                 .text("Unit", row -> row.scores.unit())
                 .build();
-    }
-
-    private static String interval(CaseVerdict one) {
-        return one.estimate().low() == null
-                ? ""
-                : percent(one.estimate().low()) + " to "
-                        + percent(one.estimate().high());
-    }
-
-    private static String percent(@Nullable Double ratio) {
-        if (ratio == null) {
-            return "";
-        }
-        return ratio < 1000 ? String.format(Locale.ROOT, "%+.1f%%", 100 * (ratio - 1)) : "over 1000x";
     }
 }

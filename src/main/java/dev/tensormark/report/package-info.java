@@ -1,2 +1,2 @@
-/** Tables made from results alone, and their text, Markdown, CSV and JSON forms. */
+/** What a report says about any JMH result. A {@link dev.tensormark.report.View} adds what one workload needs. */
 package dev.tensormark.report;

@@ -1,9 +1,12 @@
 package dev.tensormark.result;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
+import org.apiguardian.api.API;
 
 /** Counted values in ascending order. */
 public final class Histogram {
@@ -28,14 +31,16 @@ public final class Histogram {
     }
 
     /** Counts values in a small map and folds that into arrays now and then, so that millions of them fit. */
-    static final class Builder {
+    @API(status = INTERNAL)
+    public static final class Builder {
         private static final int FOLD_AT = 1 << 17;
 
         private final TreeMap<Double, Long> recent = new TreeMap<>();
         private double[] values = {};
         private long[] counts = {};
 
-        void add(double value, long count) {
+        @API(status = INTERNAL)
+        public void add(double value, long count) {
             int known = Arrays.binarySearch(values, value);
             if (known >= 0) {
                 counts[known] += count;
@@ -47,7 +52,8 @@ public final class Histogram {
             }
         }
 
-        Histogram build() {
+        @API(status = INTERNAL)
+        public Histogram build() {
             fold();
             return new Histogram(values, counts);
         }

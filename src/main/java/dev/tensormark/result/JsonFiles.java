@@ -8,15 +8,22 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The one way that JSON is read: within limits, and with errors that give the position. */
 public final class JsonFiles {
     private static final int MAX_NESTING = 64;
+    private static final long MAX_MEBIBYTES = 64;
+    private static final ObjectMapper WHOLE_FILES =
+            mapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
 
     private JsonFiles() {}
 
@@ -62,5 +69,23 @@ public final class JsonFiles {
         return message.contains("`")
                 ? "a value is missing or of the wrong kind"
                 : message.lines().findFirst().orElse("");
+    }
+
+    /** Reads a file of ours that states its format version. */
+    static <T> T readVersioned(Path file, Class<T> type, int newestVersion, String fix) {
+        try (Reader in = TextFiles.open(file, MAX_MEBIBYTES)) {
+            JsonNode content = WHOLE_FILES.readTree(in);
+            int version = content.path("formatVersion").asInt();
+            if (version < 1) {
+                throw new UnreadableFileException(file, "has no formatVersion, so Tensormark did not write it.");
+            }
+            if (version > newestVersion) {
+                throw new UnreadableFileException(
+                        file, "has format version " + version + ". Open it with a newer Tensormark.");
+            }
+            return WHOLE_FILES.treeToValue(content, type);
+        } catch (IOException e) {
+            throw explain(file, e, fix);
+        }
     }
 }

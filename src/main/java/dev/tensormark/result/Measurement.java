@@ -1,10 +1,13 @@
 package dev.tensormark.result;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.TreeMap;
-import org.apache.commons.lang3.math.NumberUtils;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param secondary what profilers and counters added, by name
  * @param calls the times of single calls in the primary unit, from all forks; null unless JMH sampled them
- * @param shots the time of each training run in the primary unit, fork after fork; empty for other benchmarks
+ * @param shots the time of each single shot in the primary unit, fork after fork; empty in other modes
  * @param conditions the JVM and the settings that the file states, by name
  */
 public record Measurement(
@@ -25,6 +28,11 @@ public record Measurement(
 
     /** The condition that says how many calls make one operation. */
     public static final String BATCH_SIZE = "measurement batch size";
+
+    private static final List<CameraCount> CAMERA_COUNTS =
+            ServiceLoader.load(CameraCount.class, Measurement.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
 
     public Measurement {
         secondary = secondary.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(secondary));
@@ -43,11 +51,12 @@ public record Measurement(
 
     /** How many cameras one call serves: the batch of an inference call, and 0 for anything else. */
     public int cameras() {
-        boolean applies = id.shortName().equals("MaskInferenceBenchmark.infer");
-        return applies
-                ? Math.max(
-                        0,
-                        NumberUtils.toInt(id.params().getOrDefault("batch", "").strip()))
-                : 0;
+        return CAMERA_COUNTS.stream().mapToInt(count -> count.cameras(id)).max().orElse(0);
+    }
+
+    /** A service by which a workload says how many cameras a call of its cases serves, and 0 for others' cases. */
+    @API(status = INTERNAL)
+    public interface CameraCount {
+        int cameras(CaseId id);
     }
 }

@@ -1,6 +1,7 @@
 package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 public record Results(String source, @Nullable RunRecord run, List<Measurement> measurements) {
     public Results {
         measurements = List.copyOf(measurements);
+    }
+
+    /** Reads a file that JMH wrote. It is a service, since the reader builds on this package. */
+    @API(status = INTERNAL)
+    public interface FileReader {
+        List<Measurement> read(Path file);
     }
 
     /** Reads a run folder or a JMH file. Missing or damaged results throw {@link UnreadableFileException}. */
@@ -65,6 +74,13 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         }
     }
 
+    private static List<Measurement> readJmh(Path file) {
+        return ServiceLoader.load(FileReader.class, Results.class.getClassLoader())
+                .findFirst()
+                .orElseThrow()
+                .read(file);
+    }
+
     private static boolean isRunFolder(Path path) {
         return Files.exists(new RunFolder(path).runJson()) || Files.exists(new RunFolder(path).jmhJson());
     }
@@ -75,7 +91,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
     }
 
     private static Results ofJmhFile(Path source, Path file) {
-        List<Measurement> measurements = JmhFile.read(file);
+        List<Measurement> measurements = readJmh(file);
         if (measurements.isEmpty()) {
             throw new UnreadableFileException(
                     file, "holds no results. JMH leaves out a benchmark that fails; its log says why.");
@@ -88,7 +104,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         List<CaseRecord> finished = run.withStatus(CaseRecord.Status.OK);
         Map<CaseId, Measurement> byId = new HashMap<>();
         if (!finished.isEmpty()) {
-            JmhFile.read(folder.jmhJson()).forEach(measurement -> byId.put(measurement.id(), measurement));
+            readJmh(folder.jmhJson()).forEach(measurement -> byId.put(measurement.id(), measurement));
         }
         // run.json is written last, so it decides what counts as finished.
         List<Measurement> measurements = new ArrayList<>();

@@ -52,7 +52,7 @@ public record RunFolder(Path path) {
     }
 
     public RunRecord readRecord() {
-        return VersionedJson.read(
+        return JsonFiles.readVersioned(
                 runJson(), RunRecord.class, RunRecord.FORMAT_VERSION, "Restore the file, or report on jmh.json alone.");
     }
 

@@ -2,18 +2,17 @@ package dev.tensormark.result;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Opens text however a tool, a shell or an editor saved it. */
@@ -31,38 +30,23 @@ public final class TextFiles {
         if (Files.size(file) > maxMebibytes << 20) {
             throw new UnreadableFileException(file, "is over the limit of " + maxMebibytes + " MiB for such a file.");
         }
-        BOMInputStream in = BOMInputStream.builder()
-                .setPath(file)
-                .setByteOrderMarks(
-                        ByteOrderMark.UTF_8,
-                        ByteOrderMark.UTF_16LE,
-                        ByteOrderMark.UTF_16BE,
-                        ByteOrderMark.UTF_32LE,
-                        ByteOrderMark.UTF_32BE)
-                .get();
-        try {
-            return new BufferedReader(
-                    new InputStreamReader(in, in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : guess(file)));
-        } catch (IOException e) {
-            in.close();
-            throw e;
+        // Jackson tells UTF-16 and UTF-32 by their marks or their zero bytes, and makes a reader for those alone.
+        JsonParser probe = new JsonFactory().createParser(Files.newInputStream(file));
+        if (probe.getInputSource() instanceof Reader wide) {
+            return new BufferedReader(wide);
         }
+        probe.close();
+        boolean utf8 = isUtf8(file);
+        BOMInputStream in = BOMInputStream.builder().setPath(file).get();
+        return new BufferedReader(new InputStreamReader(in, in.hasBOM() || utf8 ? UTF_8 : LEGACY));
     }
 
-    private static Charset guess(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            // These files start with an ASCII character, which in UTF-16 has a zero byte beside it.
-            int first = in.read();
-            int second = in.read();
-            if (first == 0 || second == 0) {
-                return first == 0 ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE;
-            }
-        }
+    private static boolean isUtf8(Path file) throws IOException {
         try (Reader strict = Files.newBufferedReader(file)) {
-            strict.transferTo(Writer.nullWriter());
-            return UTF_8;
+            IOUtils.consume(strict);
+            return true;
         } catch (CharacterCodingException notUtf8) {
-            return LEGACY;
+            return false;
         }
     }
 }

@@ -1,13 +1,17 @@
 package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +53,8 @@ public record Verdicts(
     /** Reads the shards of one comparison as a whole. A shard that is absent would hide its cases, so it is refused. */
     public static Verdicts readAll(List<Path> files) {
         List<Verdicts> parts = files.stream()
-                .map(file ->
-                        VersionedJson.read(file, Verdicts.class, FORMAT_VERSION, "Restore the file, or run ab again."))
+                .map(file -> JsonFiles.readVersioned(
+                        file, Verdicts.class, FORMAT_VERSION, "Restore the file, or run ab again."))
                 .toList();
         Verdicts first = parts.get(0);
         if (parts.size() == 1 && first.shard == null) {
@@ -85,6 +89,24 @@ public record Verdicts(
                         .distinct()
                         .toList(),
                 parts.stream().flatMap(part -> part.cases.stream()).toList());
+    }
+
+    /** Names a side that differs from the other in one parameter, given as {@code NAME=VALUE}. */
+    @API(status = INTERNAL)
+    public static String sourceWith(String assignment, String side) {
+        return assignment + " in " + side;
+    }
+
+    /** The base's and the new side's value, if the comparison varied this parameter and they are single words. */
+    @API(status = INTERNAL)
+    public List<String> valuesOf(String parameter) {
+        Pattern varied = Pattern.compile(sourceWith(Pattern.quote(parameter) + "=(\\S+)", ""));
+        List<String> values = Stream.of(baseSource, newSource)
+                .map(varied::matcher)
+                .filter(Matcher::lookingAt)
+                .map(found -> found.group(1))
+                .toList();
+        return values.size() == 2 ? values : List.of();
     }
 
     public boolean fail() {

@@ -1,12 +1,10 @@
 package dev.tensormark.run;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tensormark.build.ThisBuild;
 import dev.tensormark.device.Host;
 import dev.tensormark.result.Environment;
 import dev.tensormark.workload.Preflight;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.net.URISyntaxException;
@@ -18,12 +16,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.SystemUtils;
-import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.util.Version;
 
 /** Which build measures, on what, and when. */
@@ -31,12 +27,7 @@ public final class Provenance {
     private Provenance() {}
 
     public static String version() {
-        return built("version");
-    }
-
-    static @Nullable String commit() {
-        String commit = built("commit");
-        return commit.matches("[0-9a-f]{40,}(-dirty)?") ? commit : null;
+        return ThisBuild.version();
     }
 
     static String now() {
@@ -87,16 +78,6 @@ public final class Provenance {
                     .toURI());
         } catch (URISyntaxException e) {
             throw new IOException(e);
-        }
-    }
-
-    private static String built(String key) {
-        try (InputStream in = requireNonNull(Provenance.class.getResourceAsStream("build.properties"))) {
-            Properties properties = new Properties();
-            properties.load(in);
-            return properties.getProperty(key, "");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.tensormark.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tensormark.fork.ForkLauncher;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunFolder;

@@ -2,6 +2,8 @@ package dev.tensormark.run;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.plan.Catalog;
+import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
 import java.time.Duration;
@@ -20,7 +22,7 @@ public final class Schedule {
 
     public Schedule() {
         Catalog catalog = new Catalog();
-        secondsACall = one -> catalog.preflight(catalog.find(one.id())).guessSecondsACall(one.params());
+        secondsACall = one -> catalog.preflight(one.id().className()).guessSecondsACall(one.params());
     }
 
     Schedule(ToDoubleFunction<CaseRecord> secondsACall) {

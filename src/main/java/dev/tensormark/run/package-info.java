@@ -1,2 +1,2 @@
-/** From a profile to cases, from cases to JMH forks, and from forks to a run folder. */
+/** Measures cases one fork at a time into a run folder, and resumes such a run. */
 package dev.tensormark.run;

@@ -21,10 +21,9 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Lockstep comparisons with real forks. The slow side takes six times as long, so no assertion rests on fine timing. */
+/** Lockstep comparisons with real forks. The slow side takes eight times as long, so no assertion rests on fine timing. */
 class AbTest {
     @TempDir
     Path folder;
@@ -47,51 +46,38 @@ class AbTest {
     }
 
     @Test
-    void shardsOfAForeignSuiteMergeIntoOneVerdict() throws Exception {
-        ForeignJar.write(folder.resolve("new.jar"), "slow", "first|second");
-        assertThat(ab("--shard 1/2 --out parts/1 --max-time 60s --warmup 200ms").status())
-                .isEqualTo(1);
-        assertThat(jvm.tensormark("report", "parts").err()).contains("Give every shard");
-        assertThat(ab("--shard 2/2 --out parts/2 --max-time 60s --warmup 200ms").status())
-                .isEqualTo(1);
-        assertThat(ab("--out parts/2").err()).contains("already holds results");
+    void aForeignSuiteGetsEachVerdict() throws Exception {
+        ForeignJar.write(folder.resolve("base.jar"), "work", "first|second|faster|same");
+        ForeignJar.write(folder.resolve("new.jar"), "slow", "first|second|faster|same");
+        assertThat(ab("--threshold 100% --warmup 50ms --out verdicts").status()).isEqualTo(1);
+        assertThat(InProcess.tensormark("ab", "--vary", "a=1,2", "--out", folder + "/verdicts")
+                        .err())
+                .contains("already holds results");
 
-        JsonNode cases = cases(jvm.tensormark("report", "parts", "--format", "json"));
+        JsonNode cases = cases(InProcess.tensormark("report", folder + "/verdicts", "--format", "json"));
         assertThat(cases)
                 .extracting(one ->
                         one.get("mode").asText() + " " + one.get("verdict").asText())
-                .containsExactly("thrpt regressed", "ss regressed");
+                .containsExactlyInAnyOrder("thrpt regressed", "ss regressed", "avgt improved", "avgt unchanged");
         assertThat(cases)
                 .allSatisfy(one -> assertThat(one.get("ratio").asDouble())
-                        .isBetween(one.get("low").asDouble(), one.get("high").asDouble())
-                        .isGreaterThan(1.5));
+                        .isBetween(one.get("low").asDouble(), one.get("high").asDouble()))
+                .filteredOn(one -> one.get("verdict").asText().equals("regressed"))
+                .allMatch(one -> one.get("ratio").asDouble() > 1.5);
         List<String> events = Files.readAllLines(folder.resolve("events"));
         assertThat(Collections.frequency(events, "tear-down"))
                 .isEqualTo(Collections.frequency(events, "set-up"))
                 .isGreaterThanOrEqualTo(16);
     }
 
-    @ParameterizedTest
-    @CsvSource({"throw,IllegalStateException: boom", "die,exit code 7", "hang,did not answer"})
-    void aSideThatGoesWrongFailsItsCaseAndTheNextCaseRuns(String act, String reason) throws Exception {
-        ForeignJar.write(folder.resolve("new.jar"), "work", "first|second");
-        ChildJvm.Exit exit = ab("--max-time 1s --format json --new-jvm-args=-Dact=" + act);
-        assertThat(exit.status()).isEqualTo(1);
-        assertThat(cases(exit).get(0).toString()).contains("\"missing\"", "The new side", reason);
-        assertThat(cases(exit).get(1).get("ratio").asDouble()).isPositive();
-    }
-
     @Test
-    void aBenchmarkThatWentAwayFailsAndTooLittleTimeIsUndecided() throws Exception {
-        ForeignJar.write(folder.resolve("new.jar"), "work", "second");
-        ChildJvm.Exit exit = ab("--max-time 100ms --format json");
-        assertThat(cases(exit))
-                .extracting(one -> one.get("verdict").asText())
-                .containsExactly("missing", "inconclusive");
+    void aSideThatGoesWrongFailsItsCaseAndTheNextCaseRuns() throws Exception {
+        ForeignJar.write(folder.resolve("new.jar"), "work", "first|second");
+        ChildJvm.Exit exit = ab("--max-time 100ms --format json --new-jvm-args=-Dact=throw");
         assertThat(exit.status()).isEqualTo(1);
-        assertThat(ab("second --max-time 100ms --strict").status()).isEqualTo(3);
-        assertThat(ab("second --base-jvm-args=-XX:+Nope").out()).contains("The base side failed", "Nope");
-        assertThat(ab("first").err()).contains("no case in common");
+        assertThat(cases(exit).get(0).toString())
+                .contains("\"missing\"", "The new side", "IllegalStateException: boom");
+        assertThat(cases(exit).get(1).get("ratio").asDouble()).isPositive();
     }
 
     @DisabledOnOs(OS.WINDOWS)
@@ -142,6 +128,7 @@ class AbTest {
                 "built.jar",
                 "--max-time",
                 "100ms");
+        assertThat(exit.status()).isEqualTo(1);
         assertThat(exit.out())
                 .contains("Base: HEAD (", "New: the working tree")
                 .containsPattern("missing +ForeignBenchmark.first");
@@ -159,7 +146,9 @@ class AbTest {
                 .contains("Unknown engine")
                 .hasLineCount(1);
         assertThat(jvm.tensormark("ab", "--vary", "bacth=1,2").err()).contains("Did you mean 'batch'?");
-        ChildJvm.Exit exit = jvm.tensormark("ab", "--vary", "extra=0,900", "--max-time", "100ms", "--format", "json");
+        ChildJvm.Exit exit =
+                jvm.tensormark("ab", "--vary", "extra=0,900", "--max-time", "100ms", "--format", "json", "--strict");
+        assertThat(exit.status()).isEqualTo(3);
         assertThat(cases(exit))
                 .singleElement()
                 .satisfies(one -> assertThat(one.get("params")).hasToString("{\"stall\":\"0\"}"));

@@ -72,8 +72,8 @@ class GoldenTest {
     @ParameterizedTest
     @ValueSource(strings = {"smoke", "quick", "full", "gpu", "capacity"})
     void aReleasedProfilePlansTheSameCases(String name) throws IOException {
-        ChildJvm.Exit exit = tensormark(
-                "run", "--dry-run", "-p", "device=cpu", "--profile", INPUTS + "/profiles/" + name + ".json");
+        ChildJvm.Exit exit =
+                tensormark("run", "--dry-run", "-p", "device=cpu", "--profile", INPUTS + "/profiles/" + name + ".json");
         assertThat(exit.status()).as(exit.err()).isZero();
         List<String> rows = exit.out()
                 .lines()

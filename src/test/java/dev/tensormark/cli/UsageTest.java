@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.JmhFiles;
-import dev.tensormark.workload.inference.MetricGan;
+import dev.tensormark.workload.inference.model.MetricGan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

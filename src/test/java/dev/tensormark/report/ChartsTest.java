@@ -3,8 +3,12 @@ package dev.tensormark.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tensormark.report.content.Chart;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.JmhFiles;
+import dev.tensormark.view.InferenceView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,20 +27,31 @@ class ChartsTest {
     void theFastestCallAndTheFastestCameraAreToldApartAcrossUnits() throws IOException {
         String model = "'model':'m.onnx','shape':'4',";
         Table table = Fastest.table(
-                Fastest.inference(cases(
-                        JmhFiles.entry(
-                                JmhFiles.INFER, "avgt", model + "'batch':'1'", "ms/op", 2, "'rawData':[[1],[3]]"),
-                        JmhFiles.entry(
-                                JmhFiles.INFER,
-                                "avgt",
-                                model + "'batch':'10'",
-                                "us/op",
-                                5000,
-                                "'rawData':[[5000],[5000]]"),
-                        JmhFiles.entry(
-                                JmhFiles.INFER, "avgt", model + "'batch':'20'", "ms/op", 12, "'rawData':[[8],[16]]"))),
+                new InferenceView()
+                        .headline(cases(
+                                JmhFiles.entry(
+                                        JmhFiles.INFER,
+                                        "avgt",
+                                        model + "'batch':'1'",
+                                        "ms/op",
+                                        2,
+                                        "'rawData':[[1],[3]]"),
+                                JmhFiles.entry(
+                                        JmhFiles.INFER,
+                                        "avgt",
+                                        model + "'batch':'10'",
+                                        "us/op",
+                                        5000,
+                                        "'rawData':[[5000],[5000]]"),
+                                JmhFiles.entry(
+                                        JmhFiles.INFER,
+                                        "avgt",
+                                        model + "'batch':'20'",
+                                        "ms/op",
+                                        12,
+                                        "'rawData':[[8],[16]]"))),
                 false);
-        assertThat(table.toText())
+        assertThat(TextLayout.table(table))
                 .containsPattern("a call +batch=1 +2 ms +2.50 times as long\n")
                 .containsPattern("a camera +batch=10 +500 us +1.20 times as long; their forks overlap");
     }
@@ -46,13 +61,13 @@ class ChartsTest {
         List<MeasuredCase> cases = cases(
                 JmhFiles.entry("a.B.slow", "thrpt", "", "ops/s", 10, "'rawData':[[10]]"),
                 JmhFiles.entry("a.B.fast", "thrpt", "", "ops/s", 40, "'rawData':[[40]]"));
-        assertThat(Fastest.table(Fastest.others(cases), false).toText())
+        assertThat(TextLayout.table(Fastest.table(Fastest.others(cases), false)))
                 .containsPattern("fast +25 ms +4.00 times as long; from a single fork");
     }
 
     @Test
     void curvesEndWhereTheirSamplesDoAndCamerasShareTheCall() throws IOException {
-        List<Chart> charts = WorkloadCharts.inference(cases(JmhFiles.sampled(JmhFiles.INFER, "'batch':'4'", 200)));
+        List<Chart> charts = new InferenceView().charts(cases(JmhFiles.sampled(JmhFiles.INFER, "'batch':'4'", 200)));
         assertThat(charts.get(0).series().get(0).points())
                 .contains(new Chart.Point(100.5, 50))
                 .endsWith(new Chart.Point(190, 95));

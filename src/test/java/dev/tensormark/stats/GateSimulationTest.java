@@ -88,6 +88,8 @@ class GateSimulationTest {
                 threeCaught);
         assertThat(falseAlarms).isLessThanOrEqualTo(0.01);
         assertThat(tenCaught).isGreaterThanOrEqualTo(0.95);
+        assertThat(falseAtOne).isLessThanOrEqualTo(0.01);
+        assertThat(threeCaught).isGreaterThanOrEqualTo(cases == 1 ? 0.95 : 0.8);
     }
 
     private Change verdict(

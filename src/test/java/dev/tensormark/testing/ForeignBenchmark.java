@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.concurrent.locks.LockSupport;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Mode;
@@ -56,10 +57,26 @@ public class ForeignBenchmark {
     @Benchmark
     @BenchmarkMode(Mode.SingleShotTime)
     public void second() throws InterruptedException {
-        Thread.sleep(act.equals("slow") ? 12 : 2);
+        Thread.sleep(act.equals("slow") ? 16 : 2);
+    }
+
+    @Benchmark
+    @BenchmarkMode(Mode.AverageTime)
+    public void faster() {
+        LockSupport.parkNanos(act.equals("slow") ? 200_000 : 4_000_000);
+    }
+
+    @Benchmark
+    @BenchmarkMode(Mode.AverageTime)
+    public void same() {
+        LockSupport.parkNanos(200_000);
     }
 
     private static void log(String event) throws IOException {
-        Files.writeString(Path.of("events"), event + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        Files.writeString(
+                Path.of(System.getProperty("events", "events")),
+                event + "\n",
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
     }
 }

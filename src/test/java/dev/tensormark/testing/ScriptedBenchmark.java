@@ -2,7 +2,7 @@ package dev.tensormark.testing;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import dev.tensormark.run.FixtureFacts;
+import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.workload.UnavailableException;
 import java.nio.file.Files;
 import java.nio.file.Path;

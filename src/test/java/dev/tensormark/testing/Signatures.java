@@ -4,7 +4,6 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -17,6 +16,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ClassUtils;
+import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Param;
 
 /** What other people's programs can link against, as one line for each fact. Running it prints them. */
@@ -53,9 +53,8 @@ public final class Signatures {
     }
 
     private static boolean isInternal(AnnotatedElement element) {
-        return Stream.of(element.getAnnotations())
-                .map(Annotation::toString)
-                .anyMatch(text -> text.contains("apiguardian") && text.contains("INTERNAL"));
+        API marked = element.getAnnotation(API.class);
+        return marked != null && marked.status() == API.Status.INTERNAL;
     }
 
     private static Stream<String> factsOf(Class<?> type) {

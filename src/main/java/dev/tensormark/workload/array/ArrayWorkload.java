@@ -2,13 +2,15 @@ package dev.tensormark.workload.array;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.device.Cuda;
-import dev.tensormark.device.CudaMemory;
-import dev.tensormark.device.CudaStream;
 import dev.tensormark.workload.Nd4jBackend;
 import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.workload.cuda.Cuda;
+import dev.tensormark.workload.cuda.CudaMemory;
+import dev.tensormark.workload.cuda.CudaStream;
+import dev.tensormark.workload.facts.ArrayFacts;
+import dev.tensormark.workload.facts.Facts;
 import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +62,7 @@ public final class ArrayWorkload implements AutoCloseable {
 
     /** What the report should know of the case. */
     public Map<String, Object> facts() {
-        return settings.usesDevice() ? Map.of("deviceName", Cuda.deviceName()) : Map.of();
+        return Facts.toMap(new ArrayFacts(settings.usesDevice() ? Cuda.deviceName() : null));
     }
 
     /** Starts a span of calls that {@link #endSpan} describes. */

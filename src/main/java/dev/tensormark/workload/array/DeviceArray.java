@@ -1,7 +1,7 @@
 package dev.tensormark.workload.array;
 
-import dev.tensormark.device.CudaMemory;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.cuda.CudaMemory;
 
 /** An array in the CUDA device's memory. Only the {@link Stacker} that made it can use it. */
 public final class DeviceArray extends FloatArray {

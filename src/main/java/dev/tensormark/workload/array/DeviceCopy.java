@@ -3,9 +3,9 @@ package dev.tensormark.workload.array;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.device.CudaMemory;
-import dev.tensormark.device.CudaStream;
 import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.cuda.CudaMemory;
+import dev.tensormark.workload.cuda.CudaStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

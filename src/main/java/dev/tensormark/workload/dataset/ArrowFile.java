@@ -3,6 +3,10 @@ package dev.tensormark.workload.dataset;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.workload.dataset.arrow.IpcIndex;
+import dev.tensormark.workload.dataset.arrow.Mapping;
+import dev.tensormark.workload.dataset.arrow.Scope;
+import dev.tensormark.workload.dataset.arrow.TemporaryFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;

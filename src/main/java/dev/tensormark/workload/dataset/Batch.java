@@ -1,6 +1,9 @@
 package dev.tensormark.workload.dataset;
 
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.dataset.arrow.Cells;
+import dev.tensormark.workload.dataset.arrow.Columns;
+import dev.tensormark.workload.dataset.arrow.Scope;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.tensormark.workload.dataset;
 
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.dataset.arrow.Scope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * full, nothing is left behind.
  */
 public final class Dataset implements AutoCloseable {
-    public static final String JVM_OPTION = "--add-opens=java.base/java.nio=ALL-UNNAMED";
+    public static final String JVM_OPTION = Scope.JVM_OPTION;
 
     private final Source source;
     private final AtomicBoolean closed = new AtomicBoolean();

@@ -4,6 +4,8 @@ import dev.tensormark.device.Host;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UserPaths;
 import dev.tensormark.workload.Values;
+import dev.tensormark.workload.dataset.arrow.Columns;
+import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,8 @@ import dev.tensormark.workload.Digests;
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.UserPaths;
 import dev.tensormark.workload.Values;
+import dev.tensormark.workload.dataset.arrow.IpcIndex;
+import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

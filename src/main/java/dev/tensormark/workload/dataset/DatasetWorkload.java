@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tensormark.workload.Digests;
 import dev.tensormark.workload.Nd4jBackend;
 import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.dataset.text.TokenizerFiles;
+import dev.tensormark.workload.facts.DatasetFacts;
+import dev.tensormark.workload.facts.Facts;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -87,14 +89,13 @@ public final class DatasetWorkload implements AutoCloseable {
 
     /** What the report should know of the case. */
     public Map<String, Object> facts() {
-        Map<String, Object> facts = new TreeMap<>(Map.of("rows", input.rows(), "threads", options.threads()));
-        if (settings.file() != null) {
-            facts.put("datasetSha256", Digests.sha256(settings.file()));
-        }
-        if (!TokenizerFiles.isGenerated(settings.tokenizer())) {
-            facts.put("tokenizerSha256", Digests.sha256(TokenizerFiles.locate(settings.tokenizer(), System.getenv())));
-        }
-        return facts;
+        return Facts.toMap(new DatasetFacts(
+                settings.file() == null ? null : Digests.sha256(settings.file()),
+                input.rows(),
+                options.threads(),
+                TokenizerFiles.isGenerated(settings.tokenizer())
+                        ? null
+                        : Digests.sha256(TokenizerFiles.locate(settings.tokenizer(), System.getenv()))));
     }
 
     @Override

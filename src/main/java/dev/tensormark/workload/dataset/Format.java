@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import ai.djl.ndarray.NDArray;
 import dev.tensormark.workload.Nd4jBackend;
 import dev.tensormark.workload.Values;
+import dev.tensormark.workload.dataset.arrow.Cells;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.nd4j.linalg.api.ndarray.INDArray;

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.workload.dataset.arrow.Scope;
+import dev.tensormark.workload.dataset.arrow.TemporaryFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,5 +1,6 @@
 package dev.tensormark.workload.dataset;
 
+import dev.tensormark.workload.dataset.arrow.Cells;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;

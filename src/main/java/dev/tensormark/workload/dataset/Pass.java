@@ -3,6 +3,8 @@ package dev.tensormark.workload.dataset;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.workload.dataset.arrow.IpcIndex;
+import dev.tensormark.workload.dataset.arrow.Scope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -4,6 +4,8 @@ import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.dataset.text.Djl;
+import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.arrow.vector.BaseIntVector;

@@ -1,6 +1,7 @@
 package dev.tensormark.workload.inference;
 
 import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.inference.input.CameraCase;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

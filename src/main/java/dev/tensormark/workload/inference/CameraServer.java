@@ -1,5 +1,6 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.workload.inference.input.CameraCase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -7,10 +7,20 @@ import static java.util.stream.Collectors.joining;
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
-import java.util.LinkedHashMap;
+import dev.tensormark.workload.facts.Facts;
+import dev.tensormark.workload.facts.InferenceFacts;
+import dev.tensormark.workload.inference.engine.Engine;
+import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
+import dev.tensormark.workload.inference.input.EngineName;
+import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.input.InputPlan;
+import dev.tensormark.workload.inference.input.Precision;
+import dev.tensormark.workload.inference.model.BuiltInModel;
+import dev.tensormark.workload.inference.model.MetricGan;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Tensor;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +47,7 @@ public final class Inference implements AutoCloseable {
         this.inputs = inputs;
         this.reference = reference;
         settings = plan.settings();
-        engine = settings.engine().create();
+        engine = Engine.of(settings.engine());
         // A size that follows the data cannot be known beforehand in real use either.
         reference.forEach((index, expected) -> {
             if (!model.sizesFollowData()
@@ -60,7 +70,7 @@ public final class Inference implements AutoCloseable {
         ModelFile model = ModelFile.read(requireNonNullElseGet(settings.modelFile(), () -> BuiltInModel.FILE));
         InputPlan plan = InputPlan.of(model.inputs(), model.tableRows(), settings, MetricGan.USUAL_BATCH);
         UnavailableException.throwIfAny(InferencePreflight.obstacle(
-                settings, model.inputs(), settings.engine().create().devices()));
+                settings, model.inputs(), Engine.of(settings.engine()).devices()));
         List<Tensor> inputs = plan.makeTensors();
         return new Inference(model, plan, inputs, reference(model, settings, inputs));
     }
@@ -107,6 +117,10 @@ public final class Inference implements AutoCloseable {
      * @throws UnavailableException if the engine does not compute in the precision asked for
      */
     public Map<String, Object> check() {
+        return Facts.toMap(checked());
+    }
+
+    InferenceFacts checked() {
         Engine.Placement placement = loaded().placement();
         String precision = Stream.concat(Stream.of(placement.precision()), model.ownPrecisions().stream())
                 .distinct()
@@ -121,26 +135,23 @@ public final class Inference implements AutoCloseable {
         if (settings.modelFile() == null) {
             check.requireAgreement();
         }
-        Map<String, @Nullable Object> facts = new LinkedHashMap<>();
-        facts.put("engineVersion", engine.version());
-        facts.put("device", placement.device());
-        facts.put("deviceName", placement.deviceName());
-        facts.put("precision", precision);
-        facts.put("shapes", placement.shapes().toString());
-        facts.put("threads", placement.threads());
-        facts.put("weights", settings.modelFile() == null ? "untrained" : "from file");
-        facts.put("modelSha256", model.sha256());
-        facts.put("inputs", plan.describe());
-        facts.put("inputsSha256", plan.sha256().get());
-        facts.put("output", check.finding().toString());
-        if (check.finding() != OutputFinding.UNCHECKED && Double.isFinite(check.relative())) {
-            facts.put("maxDeviation", check.deviation());
-            facts.put("maxRelativeDeviation", check.relative());
-        }
-        facts.put("maxLoadSeconds", loadNanos / 1e9);
-        facts.put("maxFirstCallSeconds", firstCallNanos / 1e9);
-        facts.values().removeIf(Objects::isNull);
-        return new LinkedHashMap<>(facts);
+        boolean compared = check.finding() != OutputFinding.UNCHECKED && Double.isFinite(check.relative());
+        return new InferenceFacts(
+                engine.version(),
+                placement.device(),
+                placement.deviceName(),
+                precision,
+                placement.shapes().toString(),
+                placement.threads(),
+                settings.modelFile() == null ? "untrained" : "from file",
+                model.sha256(),
+                plan.describe(),
+                plan.sha256().get(),
+                check.finding(),
+                compared ? check.deviation() : null,
+                compared ? check.relative() : null,
+                loadNanos / 1e9,
+                firstCallNanos / 1e9);
     }
 
     /** Releases the loaded model, if there is one. It can be loaded again. */

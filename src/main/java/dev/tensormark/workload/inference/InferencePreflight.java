@@ -4,6 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.UserPaths;
+import dev.tensormark.workload.inference.engine.Engine;
+import dev.tensormark.workload.inference.engine.EngineDevice;
+import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
+import dev.tensormark.workload.inference.input.EngineName;
+import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.input.InputPlan;
+import dev.tensormark.workload.inference.input.ShapeMode;
+import dev.tensormark.workload.inference.model.MetricGan;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Port;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -53,7 +63,7 @@ public final class InferencePreflight implements Preflight {
     public List<Candidate> resolve(Map<String, String> params) {
         InferenceCase parsed = InferenceCase.parse(params);
         List<EngineDevice> known =
-                devices.computeIfAbsent(parsed.engine(), name -> name.create().devices());
+                devices.computeIfAbsent(parsed.engine(), name -> Engine.of(name).devices());
         return devicesFor(parsed, known).stream()
                 .map(parsed::on)
                 .map(one -> new Candidate(one.toParams(), obstacle(one, inputsOf(one), known)))
@@ -72,7 +82,7 @@ public final class InferencePreflight implements Preflight {
     public Map<String, String> libraryVersions() {
         Map<String, String> versions = new TreeMap<>();
         // ONNX Runtime gives the reference answer, whichever engine is timed.
-        devices.computeIfAbsent(EngineName.ONNXRUNTIME, name -> name.create().devices());
+        devices.computeIfAbsent(EngineName.ONNXRUNTIME, name -> Engine.of(name).devices());
         devices.values().stream().flatMap(List::stream).forEach(device -> {
             if (device.version() != null) {
                 versions.put(device.engine(), device.version());

@@ -9,6 +9,16 @@ import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.workload.inference.input.EngineName;
+import dev.tensormark.workload.inference.input.Fill;
+import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.input.InputPlan;
+import dev.tensormark.workload.inference.input.InputSettings;
+import dev.tensormark.workload.inference.input.InputSizes;
+import dev.tensormark.workload.inference.input.ShellWords;
+import dev.tensormark.workload.inference.model.BuiltInModel;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Port;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,13 +89,13 @@ public record ModelInspection(
             onEngine.put("engine", engine.toString());
             try (Inference inference = Inference.prepare(onEngine)) {
                 inference.load();
-                Map<String, Object> facts = inference.check();
+                OutputFinding output = inference.checked().output();
                 outcomes.put(
                         engine.toString(),
                         RUNS
-                                + (OutputFinding.NAN.isIn(facts)
+                                + (output == OutputFinding.NAN
                                         ? ", but gives NaN"
-                                        : OutputFinding.DIFFERS.isIn(facts)
+                                        : output == OutputFinding.DIFFERS
                                                 ? ", but its output differs from the reference"
                                                 : ""));
             } catch (BadInputException | UnavailableException | WorkloadException e) {

@@ -2,6 +2,7 @@ package dev.tensormark.workload.inference;
 
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.workload.inference.model.Tensor;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -1,5 +1,6 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.layer.Parameter;
 import java.util.List;
 
 /** Adam with PyTorch's defaults. */

@@ -1,5 +1,6 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.layer.NativeFloats;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.deeplearning4j.nn.conf.NeuralNetConfiguration;

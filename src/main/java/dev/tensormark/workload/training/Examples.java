@@ -1,5 +1,7 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.layer.NativeFloats;
+
 /** A data set in ND4J arrays, example after example. An image's target is its label. */
 record Examples(NativeFloats inputs, NativeFloats targets, int count) implements AutoCloseable {
     /** As in the script, a pixel is its value less 0.5, and is not scaled. */

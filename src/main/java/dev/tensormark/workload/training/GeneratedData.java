@@ -1,5 +1,6 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.layer.NativeFloats;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 

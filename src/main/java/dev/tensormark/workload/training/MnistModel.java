@@ -1,5 +1,11 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.layer.BatchNorm;
+import dev.tensormark.workload.training.layer.Dropout;
+import dev.tensormark.workload.training.layer.Elementwise;
+import dev.tensormark.workload.training.layer.Linear;
+import dev.tensormark.workload.training.layer.NativeFloats;
+
 /** Linear 784 to 128, tanh, batch norm, dropout 0.3, then Linear 128 to 10, with cross-entropy. */
 final class MnistModel extends Model {
     static final int SIDE = 28;

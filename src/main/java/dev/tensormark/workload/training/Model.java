@@ -1,5 +1,7 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.layer.Store;
+
 /** What the two models share: examples taken in order, and Adam. */
 abstract class Model implements TrainingModule, AutoCloseable {
     static final float LEARNING_RATE = 0.02f;

@@ -1,5 +1,9 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.layer.Blas;
+import dev.tensormark.workload.training.layer.Lstm;
+import dev.tensormark.workload.training.layer.NativeFloats;
+import dev.tensormark.workload.training.layer.Weights;
 import org.bytedeco.javacpp.FloatPointer;
 
 /** LSTM 10 to 20, then Linear 20 to 5 at each time step, with mean squared error. */

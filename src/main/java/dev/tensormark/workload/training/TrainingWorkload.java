@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tensormark.device.Host;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
-import java.util.Collections;
+import dev.tensormark.workload.facts.Facts;
+import dev.tensormark.workload.facts.TrainingFacts;
+import dev.tensormark.workload.training.layer.Blas;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One training case with its data in memory, checked and warmed up. */
@@ -19,24 +20,23 @@ public final class TrainingWorkload implements AutoCloseable {
     private static final int CHECKED_DL4J_STEPS = 4;
 
     private final TrainingCase settings;
-    private final Map<String, Object> facts = new TreeMap<>();
+    private final TrainingFacts facts;
     private final Examples examples;
     private @Nullable Dl4jTraining dl4j;
 
     private TrainingWorkload(TrainingCase settings) {
         this.settings = settings;
         IdxFiles files = settings.files();
-        facts.put("threads", Blas.start(requireNonNullElse(settings.threads(), Host.usableCores())));
+        int threads = Blas.start(requireNonNullElse(settings.threads(), Host.usableCores()));
+        String digest = files == null ? null : files.sha256();
         if (files != null) {
-            facts.put("dataSha256", files.sha256());
             examples = Examples.of(files.read());
         } else {
             examples = settings.task() == Task.RNN
                     ? GeneratedData.sequences()
                     : Examples.of(GeneratedData.images(GeneratedData.IMAGES));
         }
-        facts.put("examples", examples.count());
-        facts.put("batch", settings.batchRows());
+        facts = new TrainingFacts(settings.batchRows(), digest, examples.count(), threads);
     }
 
     /**
@@ -68,7 +68,7 @@ public final class TrainingWorkload implements AutoCloseable {
 
     /** What the report should know of the case. */
     public Map<String, Object> facts() {
-        return Collections.unmodifiableMap(facts);
+        return Facts.toMap(facts);
     }
 
     @Override

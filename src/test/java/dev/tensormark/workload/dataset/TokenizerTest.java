@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.dataset.text.GeneratedTokenizer;
+import dev.tensormark.workload.dataset.text.TokenizerFiles;
+import dev.tensormark.workload.dataset.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +26,7 @@ class TokenizerTest {
     void theGeneratedOneHasBertsSizeAndSplitsTheSentenceAsBertDoes() throws IOException {
         assertThat(new ObjectMapper().readTree(GeneratedTokenizer.json()).at("/model/vocab"))
                 .hasSize(28_996);
-        List<Object> ids = encode("generated", "input_ids", GeneratedText.SENTENCE, "", null, "😀");
+        List<Object> ids = encode("generated", "input_ids", Words.SENTENCE, "", null, "😀");
         assertThat((List<?>) ids.get(0)).hasSize(12);
         assertThat(ids.subList(1, 4)).containsExactly(List.of(2, 3), null, List.of(2, 1, 3));
     }
@@ -33,7 +36,7 @@ class TokenizerTest {
     void agreesWithBertBaseCased() throws IOException {
         String bert = System.getProperty("tensormark.test.bert");
         assumeTrue(bert != null, "needs -Dtensormark.test.bert=FILE");
-        assertThat(encode(bert, "input_ids", GeneratedText.SENTENCE, "Café naïve", "中文 😀", ""))
+        assertThat(encode(bert, "input_ids", Words.SENTENCE, "Café naïve", "中文 😀", ""))
                 .containsExactly(
                         List.of(101, 1109, 1353, 5583, 19570, 1108, 12283, 2698, 1165, 7964, 119, 102),
                         List.of(101, 21036, 9468, 28203, 2707, 102),

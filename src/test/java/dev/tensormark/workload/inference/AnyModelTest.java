@@ -1,10 +1,14 @@
 package dev.tensormark.workload.inference;
 
-import static dev.tensormark.workload.inference.TestModels.port;
+import static dev.tensormark.workload.inference.model.TestModels.port;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.OnnxGraph;
+import dev.tensormark.workload.inference.model.Port;
+import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

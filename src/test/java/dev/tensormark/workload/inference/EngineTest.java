@@ -3,6 +3,7 @@ package dev.tensormark.workload.inference;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.workload.inference.model.TestModels;
 import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
 import java.nio.file.Path;
 import org.apache.commons.lang3.ArrayUtils;

@@ -1,11 +1,15 @@
 package dev.tensormark.workload.inference;
 
-import static dev.tensormark.workload.inference.TestModels.params;
+import static dev.tensormark.workload.inference.model.TestModels.params;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.inference.engine.EngineDevice;
+import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.model.MetricGan;
+import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

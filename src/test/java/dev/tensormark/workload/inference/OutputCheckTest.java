@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.inference.model.ElementType;
+import dev.tensormark.workload.inference.model.Tensor;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.workload.training.layer.Blas;
+import dev.tensormark.workload.training.layer.Elementwise;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,18 +73,22 @@ class ModelTest {
 
     @Test
     void theRnnFollowsPyTorch() {
-        assertLosses(Task.RNN, GeneratedData.sequences(), "rnn", STEPS);
+        assertLosses(Task.RNN, GeneratedData.sequences(), "rnn", STEPS, 1e-4);
     }
 
     @Test
     void theMnistModelFollowsPyTorchOnScaledPixels() {
-        assertLosses(Task.MNIST, scaledImages(STEPS * 128), "mnistScaled", STEPS);
+        assertLosses(Task.MNIST, scaledImages(STEPS * 128), "mnistScaled", STEPS, 1e-4);
     }
 
-    /** Raw pixels make training chaotic: after three steps, PyTorch in float32 no longer follows itself in float64. */
+    /**
+     * Raw pixels make training chaotic: after three steps, PyTorch in float32 no longer follows itself in float64. From
+     * the first update on, the loss also shows how this processor's matrix kernels round.
+     */
     @Test
     void theMnistModelFollowsPyTorchOnRawPixels() {
-        assertLosses(Task.MNIST, Examples.of(GeneratedData.images(STEPS * 128)), "mnist", 3);
+        assertLosses(Task.MNIST, Examples.of(GeneratedData.images(STEPS * 128)), "mnist", 1, 1e-4);
+        assertLosses(Task.MNIST, Examples.of(GeneratedData.images(STEPS * 128)), "mnist", 3, 2e-3);
         assertThat(Math.abs(pytorch.get("mnist").get(3).asDouble()
                                 / pytorch.get("mnistInFloat64").get(3).asDouble()
                         - 1))
@@ -155,7 +161,7 @@ class ModelTest {
         }
     }
 
-    private static void assertLosses(Task task, Examples examples, String name, int steps) {
+    private static void assertLosses(Task task, Examples examples, String name, int steps, double tolerance) {
         try (examples;
                 Model model = task.newModel(examples, task.usualBatch, 1)) {
             Optimizer optimizer = model.configureOptimizer();
@@ -163,7 +169,7 @@ class ModelTest {
                 double expected = pytorch.get(name).get(step).asDouble();
                 assertThat((double) model.trainingStep(step % model.batchesInAnEpoch()))
                         .as("loss %d", step)
-                        .isCloseTo(expected, within(1e-4 * expected));
+                        .isCloseTo(expected, within(tolerance * expected));
                 model.backward();
                 optimizer.step();
             }

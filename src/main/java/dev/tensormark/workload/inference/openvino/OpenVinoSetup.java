@@ -2,8 +2,10 @@ package dev.tensormark.workload.inference.openvino;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.os.Program;
 import dev.tensormark.workload.UnavailableException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -149,25 +151,11 @@ public final class OpenVinoSetup {
     }
 
     private static boolean succeeds(List<String> command, Path log) throws IOException {
-        Process installer;
-        try {
-            installer = new ProcessBuilder(command)
-                    .redirectErrorStream(true)
-                    .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
-                    .start();
-        } catch (IOException cannotStart) {
-            Files.writeString(log, cannotStart + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        try (OutputStream out = Files.newOutputStream(log, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
+            return new Program(command, TIME_LIMIT).succeeds(out, out);
+        } catch (IOException | TimeoutException e) {
+            Files.writeString(log, e + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
             return false;
-        }
-        try {
-            installer.getOutputStream().close();
-            return installer.waitFor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS) && installer.exitValue() == 0;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
-        } finally {
-            installer.descendants().forEach(ProcessHandle::destroyForcibly);
-            installer.destroyForcibly();
         }
     }
 

@@ -1,0 +1,162 @@
+package dev.tensormark.fork;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.plan.Catalog;
+import dev.tensormark.plan.Quantities;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.ForkSettings;
+import dev.tensormark.result.RunFolder;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
+import org.openjdk.jmh.infra.BenchmarkParams;
+import org.openjdk.jmh.results.BenchmarkResult;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.ProfilerConfig;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/** Runs one fork of one case through JMH, and survives whatever the fork does. Owns the forks' temporary folder. */
+@API(status = INTERNAL)
+public final class ForkLauncher implements AutoCloseable {
+    private static final String SCRATCH_PREFIX = "tensormark-forks-";
+
+    private final Catalog catalog = new Catalog();
+    private final HostJvm host;
+    private final RunFolder folder;
+    private final Path scratch;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+
+    public ForkLauncher(RunFolder folder, HostJvm host) throws IOException {
+        this.host = host;
+        this.folder = folder;
+        scratch = Files.createTempDirectory(SCRATCH_PREFIX);
+    }
+
+    public static ProfilerConfig profilerConfig(String profiler) {
+        return new ProfilerConfig(
+                StringUtils.substringBefore(profiler, ':'), StringUtils.substringAfter(profiler, ':'));
+    }
+
+    public ForkOutcome launch(CaseRecord one) throws IOException {
+        Duration limit =
+                one.settings().iterationTime().plusMillis(one.settings().timeoutMillis());
+        AtomicBoolean hung = new AtomicBoolean();
+        Future<?> deadline = timer.schedule(
+                () -> {
+                    hung.set(true);
+                    host.killChildren();
+                },
+                limit.toMillis(),
+                TimeUnit.MILLISECONDS);
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+
+        try (PrintStream out = new PrintStream(log, true, UTF_8)) {
+            Optional<BenchmarkResult> result = host.runJmh(options(one, limit), out).stream()
+                    .flatMap(run -> run.getBenchmarkResults().stream())
+                    .filter(fork ->
+                            fork.getIterationResults().size() == one.settings().iterations())
+                    .findFirst();
+            return result.isPresent()
+                    ? new ForkOutcome.Measured(result.get(), FixtureFacts.foundIn(log.toString(UTF_8)))
+                    : ForkOutcome.Unmeasured.failed("The fork ended before its last iteration. See jmh.log.");
+        } catch (RunnerException e) {
+            return hung.get()
+                    ? ForkOutcome.Unmeasured.failed("The fork was still running after " + Quantities.format(limit)
+                            + " and was killed. If the case is just slow, raise \"timeout\" in the profile.")
+                    : ForkOutcome.Unmeasured.of(e, log.toString(UTF_8));
+        } finally {
+            deadline.cancel(false);
+
+            Files.writeString(
+                    folder.log(),
+                    JmhLock.withoutFalseWarning(log.toString(UTF_8)) + System.lineSeparator(),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
+        }
+    }
+
+    /** The JVM options of a fork, less those that only say where this run keeps its files. */
+    public static List<String> lastingJvmArgs(BenchmarkParams fork) {
+        List<String> all = List.copyOf(fork.getJvmArgs());
+        return all.subList(
+                0, all.size() - housekeeping(Path.of(""), Path.of("")).size());
+    }
+
+    /** A fork that is killed or crashes cannot delete its temporary files, so they go where we can. */
+    public static List<String> housekeeping(Path scratch, Path runFolder) {
+        return List.of(
+                "-Djava.io.tmpdir=" + scratch,
+                "-XX:ErrorFile=" + runFolder.toAbsolutePath().toString().replace("%", "%%") + File.separator
+                        + "crash-%p.log");
+    }
+
+    private Options options(CaseRecord one, Duration limit) {
+        BenchmarkListEntry benchmark = catalog.find(one.id());
+        ForkSettings settings = one.settings();
+        List<String> jvmArgs = new ArrayList<>(benchmark.getJvmArgsAppend().orElse(List.of()));
+        jvmArgs.addAll(settings.jvmArgs());
+        jvmArgs.addAll(housekeeping(scratch, folder.path()));
+        ChainedOptionsBuilder options = new OptionsBuilder()
+                .include("^" + Pattern.quote(one.benchmark()) + "$")
+                .mode(benchmark.getMode())
+                .forks(1)
+                .warmupForks(0)
+                .warmupIterations(settings.warmupIterations())
+                .warmupTime(time(settings.warmupMillis()))
+                .measurementIterations(settings.iterations())
+                .measurementTime(time(settings.iterationMillis()))
+                // JMH would interrupt a slow iteration and still report it, so our own limit comes first.
+                .timeout(time(2 * limit.toMillis()))
+                .shouldFailOnError(true)
+                .jvmArgsAppend(jvmArgs.toArray(String[]::new))
+                .addProfiler(OrphanGuard.class);
+        one.params().forEach(options::param);
+        settings.profilers().stream()
+                .map(ForkLauncher::profilerConfig)
+                .forEach(profiler -> options.addProfiler(profiler.getKlass(), profiler.getOpts()));
+        return options.build();
+    }
+
+    private static TimeValue time(long millis) {
+        if (millis == 0) {
+            return TimeValue.NONE;
+        }
+        return millis % 1000 == 0 ? TimeValue.seconds(millis / 1000) : TimeValue.milliseconds(millis);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        deleteScratch(scratch);
+    }
+
+    /** Checks the name, so that a fork started some other way cannot delete the system's temporary folder. */
+    static void deleteScratch(Path folder) {
+        if (String.valueOf(folder.getFileName()).startsWith(SCRATCH_PREFIX)) {
+            FileUtils.deleteQuietly(folder.toFile());
+        }
+    }
+}

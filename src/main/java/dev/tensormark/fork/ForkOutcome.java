@@ -1,0 +1,49 @@
+package dev.tensormark.fork;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.WorkloadException;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apiguardian.api.API;
+import org.openjdk.jmh.results.BenchmarkResult;
+import org.openjdk.jmh.runner.BenchmarkException;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** How one fork ended. */
+@API(status = INTERNAL)
+public sealed interface ForkOutcome {
+    record Measured(BenchmarkResult result, Map<String, Object> facts) implements ForkOutcome {}
+
+    record Unmeasured(CaseRecord.Status status, String reason) implements ForkOutcome {
+        static Unmeasured failed(String reason) {
+            return new Unmeasured(CaseRecord.Status.FAILED, Reasons.tidy(reason));
+        }
+
+        /** Digs the fork's own exception out of JMH's wrappers, or reads a crash from the log. */
+        static Unmeasured of(RunnerException failure, String log) {
+            Matcher crash = Pattern.compile("# Problematic frame:\\R# (.*)").matcher(log);
+            if (crash.find()) {
+                return failed("The fork crashed in native code, at " + crash.group(1)
+                        + ". The JVM's report is in the run folder.");
+            }
+            Throwable cause = requireNonNullElse(failure.getCause(), failure);
+            while (cause instanceof BenchmarkException && cause.getSuppressed().length > 0) {
+                cause = cause.getSuppressed()[0];
+            }
+            String message = String.valueOf(cause.getMessage());
+            if (cause instanceof UnavailableException) {
+                return new Unmeasured(CaseRecord.Status.UNAVAILABLE, Reasons.tidy(message));
+            }
+            if (cause instanceof WorkloadException || cause instanceof BadInputException) {
+                return failed(message);
+            }
+            return failed((message.startsWith("Forked VM") ? message : cause.toString()) + ". See jmh.log.");
+        }
+    }
+}

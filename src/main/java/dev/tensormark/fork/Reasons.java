@@ -1,0 +1,19 @@
+package dev.tensormark.fork;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.UserPaths;
+import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
+
+/** Makes a native library's or a fork's message fit to store and to show in a table. */
+@API(status = INTERNAL)
+public final class Reasons {
+    private static final int MAX_LENGTH = 600;
+
+    private Reasons() {}
+
+    public static String tidy(String message) {
+        return StringUtils.abbreviate(UserPaths.withoutHome(StringUtils.normalizeSpace(message)), MAX_LENGTH);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.tensormark.lockstep;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.plan.Selection;
+import dev.tensormark.workload.BadInputException;
+import java.util.List;
+import java.util.Map;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user asks {@code ab} to compare.
+ *
+ * @param profile whose cases and thresholds to use; null for every benchmark with its default values
+ * @param vary {@code NAME=A,B} to give the base one value of a parameter and the new side another
+ * @param threshold for a case that the profile gives none; 0.05 for 5%
+ */
+@API(status = INTERNAL)
+public record AbRequest(
+        Selection selection,
+        @Nullable String profile,
+        @Nullable String vary,
+        double threshold,
+        Pace pace) {
+
+    /** The varied parameter's value on the base side and on the new side; two empty maps if none is varied. */
+    List<Map<String, String>> varied() {
+        if (vary == null) {
+            return List.of(Map.of(), Map.of());
+        }
+        String usage = "--vary needs a parameter and two values, as in --vary engine=onnxruntime,openvino";
+        Map.Entry<String, List<String>> parsed = Selection.assignment(vary, usage);
+        if (parsed.getValue().size() != 2) {
+            throw new BadInputException(usage + ", not '" + vary + "'.");
+        }
+        if (selection.overrides().containsKey(parsed.getKey())) {
+            throw new BadInputException(parsed.getKey() + " is given with both --vary and -p. Leave out the -p.");
+        }
+        return parsed.getValue().stream()
+                .map(value -> Map.of(parsed.getKey(), value))
+                .toList();
+    }
+}

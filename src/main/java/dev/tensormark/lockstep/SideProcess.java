@@ -1,0 +1,242 @@
+package dev.tensormark.lockstep;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.agent.SideHost;
+import dev.tensormark.agent.Wire;
+import dev.tensormark.build.Side;
+import dev.tensormark.fork.ForkLauncher;
+import dev.tensormark.fork.Quiet;
+import dev.tensormark.fork.Scratch;
+import dev.tensormark.plan.Listed;
+import dev.tensormark.plan.Quantities;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.ScoreUnit;
+import dev.tensormark.stats.PairedCosts;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The host process of one side and the fork that it runs, if any. Owns both; closing kills them. */
+final class SideProcess implements Player {
+    /** A fork's stray threads can keep it alive after its last turn. */
+    private static final Duration EXIT_PATIENCE = Duration.ofSeconds(3);
+
+    private static final List<String> HOST_DIED = List.of("died");
+
+    private final String role;
+    private final Side side;
+    private final Path folder;
+    private final Duration patience;
+    private final ServerSocket server = new ServerSocket(0, 2, InetAddress.getLoopbackAddress());
+    private final BlockingQueue<List<String>> messages = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Wire> connections = new LinkedBlockingQueue<>();
+    private final Process process;
+    private @Nullable Wire host;
+    private @Nullable Wire fork;
+    private List<ProcessHandle> family = List.of();
+
+    /** Starts the host. A fork that is silent for longer than {@code patience} counts as hung. */
+    SideProcess(String role, Side side, Scratch scratch, Duration patience) throws IOException {
+        this.role = role;
+        this.side = side;
+        this.patience = patience;
+        folder = Files.createTempDirectory(scratch.path(), role);
+        process = new ProcessBuilder(
+                        side.java().toString(),
+                        // The host only relays, and must not take processor time from the turns.
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-XX:-UsePerfData",
+                        "-Djava.io.tmpdir=" + folder,
+                        "-cp",
+                        scratch.agentClasses() + File.pathSeparator + side.classPath(),
+                        SideHost.class.getName(),
+                        String.valueOf(server.getLocalPort()),
+                        scratch.path().toString())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("host.log").toFile())
+                .start();
+        Thread acceptor = new Thread(this::accept, "lockstep-accept");
+        acceptor.setDaemon(true);
+        acceptor.start();
+        Future<?> unused = process.onExit().thenRun(() -> messages.add(HOST_DIED));
+    }
+
+    @Override
+    public List<Listed> awaitList() throws SideFailure {
+        List<Listed> listed = new ArrayList<>();
+        for (List<String> words = next(); words.get(0).equals(Wire.BENCHMARK); words = next()) {
+            Map<String, List<String>> defaults = new TreeMap<>();
+            for (int i = 4; i < words.size(); i += 2) {
+                defaults.computeIfAbsent(words.get(i), name -> new ArrayList<>())
+                        .add(words.get(i + 1));
+            }
+            listed.add(new Listed(words.get(1), words.get(2), Integer.parseInt(words.get(3)), defaults));
+        }
+        host = connections.poll();
+        return listed;
+    }
+
+    @Override
+    public void startFork(CaseId id, List<String> profileJvmArgs) throws SideFailure {
+        List<String> jvmArgs = Stream.of(profileJvmArgs, side.jvmArgs(), ForkLauncher.housekeeping(folder, folder))
+                .flatMap(List::stream)
+                .toList();
+        List<String> order =
+                new ArrayList<>(List.of(Wire.RUN, id.benchmark(), id.mode(), String.valueOf(jvmArgs.size())));
+        order.addAll(jvmArgs);
+        id.params().forEach((name, value) -> order.addAll(List.of(name, value)));
+        send(host, order);
+    }
+
+    @Override
+    public void awaitFork() throws SideFailure {
+        expect(Wire.READY);
+        fork = connections.poll();
+        family = Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                .toList();
+    }
+
+    @Override
+    public void go(Duration later, boolean nextIsLast) throws SideFailure {
+        send(fork, List.of(Wire.GO, String.valueOf(later.toNanos()), String.valueOf(nextIsLast)));
+    }
+
+    @Override
+    public Score awaitScore() throws SideFailure {
+        List<String> words = expect(Wire.SCORE);
+        double cost = ScoreUnit.parse(words.get(2))
+                .map(unit -> unit.toCost(Double.parseDouble(words.get(1))))
+                .orElse(Double.NaN);
+        if (!(cost > 0 && Double.isFinite(cost))) {
+            throw new SideFailure(
+                    role, "scored " + words.get(1) + " " + words.get(2) + " in a turn, which is no time.");
+        }
+        return new Score(
+                new PairedCosts.Turn(cost, Math.max(1, Long.parseLong(words.get(3)))),
+                words.get(2),
+                Math.max(1, Long.parseLong(words.get(4))),
+                Long.parseLong(words.get(5)));
+    }
+
+    @Override
+    public boolean awaitQuiet(Duration limit) throws SideFailure {
+        expect(Wire.READY);
+        return Quiet.await(family, limit);
+    }
+
+    @Override
+    public String awaitEnd() throws SideFailure {
+        List<String> ended = poll(EXIT_PATIENCE);
+        if (ended == null) {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            ended = next();
+        } else if (ended.size() < 3 || !ended.get(2).isEmpty()) {
+            throw failure(ended);
+        }
+        IOUtils.closeQuietly(fork);
+        return ended.get(1);
+    }
+
+    private List<String> expect(String kind) throws SideFailure {
+        List<String> words = next();
+        if (!words.get(0).equals(kind)) {
+            throw failure(words);
+        }
+        return words;
+    }
+
+    private List<String> next() throws SideFailure {
+        List<String> words = poll(patience);
+        if (words == null) {
+            throw new SideFailure(
+                    role,
+                    "did not answer for " + Quantities.format(patience)
+                            + " and was killed. If it is just slow, raise --max-time.");
+        }
+        if (words.equals(HOST_DIED)) {
+            throw failure(words);
+        }
+        return words;
+    }
+
+    private SideFailure failure(List<String> message) {
+        if (!message.get(0).equals(Wire.ENDED)) {
+            return new SideFailure(role, "lost its JMH process. " + hostLog());
+        }
+        String exception = message.get(2).replaceFirst("^dev\\.tensormark\\.workload\\.\\w+: ", "");
+        if (exception.isEmpty()) {
+            return new SideFailure(role, "ended before its last turn.");
+        }
+        // A JVM that cannot start, or crashes, says why only in what it prints.
+        boolean died = exception.contains("Forked VM failed");
+        return new SideFailure(role, "failed: " + exception + (died ? ". It printed: " + message.get(1) : ""));
+    }
+
+    private String hostLog() {
+        try {
+            return new String(Files.readAllBytes(folder.resolve("host.log")), UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("\tat ") && !line.startsWith("WARNING"))
+                    .collect(joining(" "));
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    private @Nullable List<String> poll(Duration limit) {
+        try {
+            return messages.poll(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return null;
+        }
+    }
+
+    private void send(@Nullable Wire to, List<String> words) throws SideFailure {
+        try {
+            requireNonNull(to).send(words);
+        } catch (IOException gone) {
+            throw failure(next());
+        }
+    }
+
+    /** The host connects first, and after it one fork at a time. */
+    private void accept() {
+        try {
+            while (true) {
+                Wire wire = new Wire(server.accept());
+                connections.add(wire);
+                wire.listen(messages::add, () -> {});
+            }
+        } catch (IOException closed) {
+            IOUtils.closeQuietly(server);
+        }
+    }
+
+    @Override
+    public void close() {
+        Stream.concat(process.descendants(), family.stream()).toList().forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly().onExit().join();
+        IOUtils.closeQuietly(server, host, fork);
+        connections.forEach(IOUtils::closeQuietly);
+    }
+}

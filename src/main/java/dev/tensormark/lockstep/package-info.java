@@ -1,0 +1,2 @@
+/** Measures two sides in turns, so that both meet the same machine. */
+package dev.tensormark.lockstep;

@@ -1,0 +1,56 @@
+package dev.tensormark.os;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apiguardian.api.API;
+import org.zeroturnaround.exec.ProcessExecutor;
+
+/** Another program, run to its end or to a time limit. */
+@API(status = INTERNAL)
+public record Program(List<String> command, Path folder, Duration limit) {
+    /** A daemon that the program started may hold its output open for ever. */
+    private static final Duration LAST_OUTPUT = Duration.ofSeconds(2);
+
+    /** In the working folder. */
+    public Program(List<String> command, Duration limit) {
+        this(command, Path.of("").toAbsolutePath(), limit);
+    }
+
+    /**
+     * Whether it exited with 0. Its standard input is empty.
+     *
+     * @throws IOException if it cannot start
+     * @throws TimeoutException after killing it and all that it started
+     */
+    public boolean succeeds(OutputStream out, OutputStream err) throws IOException, TimeoutException {
+        try {
+            return new ProcessExecutor(command)
+                            .directory(folder.toFile())
+                            .redirectOutput(out)
+                            .redirectError(err)
+                            .redirectErrorStream(out == err)
+                            .timeout(limit.toMillis(), TimeUnit.MILLISECONDS)
+                            .closeTimeout(LAST_OUTPUT.toMillis(), TimeUnit.MILLISECONDS)
+                            .stopper(Program::kill)
+                            .execute()
+                            .getExitValue()
+                    == 0;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private static void kill(Process process) {
+        List<ProcessHandle> started = process.descendants().toList();
+        process.toHandle().destroyForcibly();
+        started.forEach(ProcessHandle::destroyForcibly);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.tensormark.plan;
+
+import static java.util.stream.Collectors.joining;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.Values;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** Expands a profile and the user's selection into cases, and refuses bad input before any fork starts. */
+@API(status = INTERNAL)
+public final class Planner {
+    private final Catalog catalog;
+    private final Profile profile;
+    private final List<Profile.Entry> entries;
+    private final Selection selection;
+
+    /**
+     * A case in its usual spelling, whatever devices this machine has.
+     *
+     * @param entry the first in the profile that names it
+     * @param checked its parameters, and those that our check needs and an older jar lacks
+     */
+    public record Case(Listed benchmark, Profile.Entry entry, Map<String, String> checked) {
+        public CaseId id() {
+            return benchmark.id(Values.only(benchmark.defaults().keySet(), checked));
+        }
+    }
+
+    /** A case on one device, with the reason if it cannot run here. */
+    public record Placed(CaseId id, @Nullable String unavailable) {}
+
+    /** A profile that lists no benchmarks stands for all of them. */
+    public Planner(Catalog catalog, Profile profile, Selection selection) {
+        this.catalog = catalog;
+        this.profile = profile;
+        this.selection = selection;
+        entries = (profile.entries().isEmpty() ? Profile.of("", Map.of()) : profile).entries();
+    }
+
+    /** Refuses an entry that matches none of the benchmarks, or names a parameter that its matches lack. */
+    public void checkProfile(List<Listed> all) {
+        entries.forEach(
+                entry -> checkNames(entry.params().keySet(), Listed.parameterNames(matching(entry.include(), all))));
+    }
+
+    /** Refuses the same in the user's patterns, in their {@code -p} names and in the varied ones. */
+    public void checkSelection(List<Listed> all, Set<String> varied) {
+        List<Listed> inProfile = all.stream().filter(this::isInProfile).toList();
+        selection.patterns().forEach(regex -> matching(Selection.pattern(regex), inProfile));
+        Set<String> known = Listed.parameterNames(selected(all));
+        checkNames(selection.overrides().keySet(), known);
+        checkNames(varied, known);
+    }
+
+    /** The selected cases in the profile's order. A benchmark that lacks a varied parameter has none. */
+    public List<Case> cases(List<Listed> all, Map<String, String> varied) {
+        List<Listed> selected = selected(all).stream()
+                .filter(one -> one.defaults().keySet().containsAll(varied.keySet()))
+                .toList();
+        Map<String, List<String>> given = selection.overrides();
+        varied.forEach((name, value) -> given.put(name, List.of(value)));
+        Map<CaseId, Case> cases = new LinkedHashMap<>();
+        for (Profile.Entry entry : entries) {
+            Map<String, List<String>> values = new LinkedHashMap<>(entry.params());
+            values.putAll(given);
+            Set<String> chosen = (profile.builtIn() ? given : values).keySet();
+            for (Listed one : selected.stream()
+                    .filter(one -> one.matches(entry.include()))
+                    .toList()) {
+                for (Map<String, String> params : one.combinations(values)) {
+                    // A varied value is meant for every benchmark that has it.
+                    Case planned = one.naming(
+                            varied.isEmpty() ? selected : List.of(),
+                            () -> new Case(one, entry, check(one, params, chosen)));
+                    cases.putIfAbsent(planned.id(), planned);
+                }
+                Listed.checkCount(cases.size());
+            }
+        }
+        return List.copyOf(cases.values());
+    }
+
+    /** What the case stands for on this machine: several, where a value means "all there are". */
+    public List<Placed> place(Case planned) {
+        return preflight(planned.benchmark).resolve(planned.checked).stream()
+                .map(candidate -> new Placed(
+                        new Case(planned.benchmark, planned.entry, candidate.params()).id(), candidate.unavailable()))
+                .toList();
+    }
+
+    public static void checkNames(Set<String> names, Set<String> known) {
+        for (String name : names) {
+            if (!known.contains(name)) {
+                throw new BadInputException(Values.unknown("parameter", name, known));
+            }
+        }
+    }
+
+    private Map<String, String> check(Listed one, Map<String, String> params, Set<String> chosen) {
+        Map<String, String> complete = new TreeMap<>(params);
+        catalog.ours(one)
+                .ifPresent(own -> own.defaults().forEach((name, values) -> complete.putIfAbsent(name, values.get(0))));
+        Preflight preflight = preflight(one);
+        return preflight.normalize(preflight.fit(complete, chosen));
+    }
+
+    /** Only our own benchmarks have a check. */
+    private Preflight preflight(Listed one) {
+        return catalog.ours(one).isPresent() ? catalog.preflight(one.className()) : params -> params;
+    }
+
+    private List<Listed> selected(List<Listed> all) {
+        List<Pattern> patterns =
+                selection.patterns().stream().map(Selection::pattern).toList();
+        return all.stream()
+                .filter(one -> isInProfile(one)
+                        && (patterns.isEmpty() || patterns.stream().anyMatch(one::matches)))
+                .toList();
+    }
+
+    private boolean isInProfile(Listed one) {
+        return entries.stream().map(Profile.Entry::include).anyMatch(one::matches);
+    }
+
+    private static List<Listed> matching(Pattern pattern, List<Listed> among) {
+        List<Listed> matching =
+                among.stream().filter(one -> one.matches(pattern)).toList();
+        if (matching.isEmpty()) {
+            String names = among.stream()
+                    .map(one -> one.id(Map.of()).shortName())
+                    .distinct()
+                    .collect(joining(", "));
+            throw new BadInputException(
+                    "No benchmark matches '" + pattern + "'. Choose from: " + StringUtils.abbreviate(names, 500) + ".");
+        }
+        return matching;
+    }
+}

@@ -1,0 +1,2 @@
+/** Turns a profile and flags into cases, for every command that measures. */
+package dev.tensormark.plan;

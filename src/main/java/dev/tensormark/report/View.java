@@ -1,0 +1,65 @@
+package dev.tensormark.report;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.report.content.Chart;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Verdicts;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apiguardian.api.API;
+
+/**
+ * One workload's part of a report. Views are services, and stand in the order in which they are listed. A case that no
+ * view has gets a general table and chart. Unless it says otherwise, a method is given the view's own cases, and at
+ * least one.
+ */
+@API(status = INTERNAL)
+public interface View {
+    /** The heading of its section on the page. */
+    String title();
+
+    boolean has(CaseId id);
+
+    List<Table> tables(List<MeasuredCase> cases, boolean severalSources);
+
+    default List<Chart> charts(List<MeasuredCase> cases) {
+        return CaseCharts.of(cases);
+    }
+
+    /** The questions that the top of the page answers with a fastest setting. */
+    List<Fastest.Contest> headline(List<MeasuredCase> cases);
+
+    /** Lines that stand out at the top of the page. It is given every case, since others may share its fixture. */
+    default List<String> alarms(List<MeasuredCase> all) {
+        return List.of();
+    }
+
+    /** Further files for a run folder, by name. */
+    default Map<String, Supplier<byte[]>> files(List<MeasuredCase> cases) {
+        return Map.of();
+    }
+
+    /** Further tables for a comparison, which may have none of its cases. */
+    default List<Table> verdictTables(Verdicts verdicts, List<CaseVerdict> cases) {
+        return List.of();
+    }
+
+    /** Whether its tables already sum up this secondary metric. */
+    default boolean shows(String metric) {
+        return false;
+    }
+
+    /** The device that a case needs. */
+    default String device(CaseId id) {
+        return id.params().getOrDefault("device", "");
+    }
+
+    /** Whether its fact with a parameter's name describes the value at length, and so cannot stand for it in a name. */
+    default boolean describesAtLength(String parameter) {
+        return false;
+    }
+}

@@ -1,0 +1,21 @@
+package dev.tensormark.report.content;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apiguardian.api.API;
+
+/** Long remarks that many rows share: a number in the cell, and the text once below the table. */
+@API(status = INTERNAL)
+public final class Footnotes {
+    private final Map<String, String> marks = new LinkedHashMap<>();
+
+    public String mark(String remark) {
+        return marks.computeIfAbsent(remark, unseen -> "(" + (marks.size() + 1) + ")");
+    }
+
+    public void addTo(TableBuilder<?> table) {
+        marks.forEach((remark, mark) -> table.note(mark + " " + remark));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tensormark.report.content;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import java.util.function.Function;
+import org.apiguardian.api.API;
+
+/** Text in rows and columns, ready to be laid out in any form. */
+@API(status = INTERNAL)
+public record Table(String title, List<Column> columns, List<String> notes) {
+    public Table {
+        columns = List.copyOf(columns);
+        notes = List.copyOf(notes);
+    }
+
+    /** A column of numbers is aligned to the right. */
+    public record Column(String header, boolean numeric, List<String> cells) {
+        public Column {
+            cells = List.copyOf(cells);
+        }
+
+        public static <T> Column of(String header, List<T> rows, Function<T, String> cell) {
+            return new Column(header, false, rows.stream().map(cell).toList());
+        }
+    }
+
+    public int rowCount() {
+        return columns.isEmpty() ? 0 : columns.get(0).cells().size();
+    }
+}

@@ -1,0 +1,122 @@
+package dev.tensormark.report.content;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.result.Metric;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a table column by column from one object a row. A column with nothing in it is left out. */
+@API(status = INTERNAL)
+public final class TableBuilder<T> {
+    private static final int SIGNIFICANT_DIGITS = 3;
+    private static final int MAX_DECIMALS = 5;
+    private static final String MARK = "*";
+
+    private final String title;
+    private final List<T> rows;
+    private final List<Table.Column> columns = new ArrayList<>();
+    private final List<String> constants = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+
+    public TableBuilder(String title, List<T> rows) {
+        this.title = title;
+        this.rows = rows;
+    }
+
+    /** A number that a row may lack. */
+    public interface Value<T> {
+        @Nullable
+        Double of(T row);
+    }
+
+    public TableBuilder<T> text(String header, Function<T, String> cell) {
+        return add(Table.Column.of(header, rows, cell));
+    }
+
+    public TableBuilder<T> rightAligned(String header, Function<T, String> cell) {
+        return add(new Table.Column(header, true, rows.stream().map(cell).toList()));
+    }
+
+    /** A column only if the rows differ. */
+    public TableBuilder<T> textIfVaried(String header, Function<T, String> cell) {
+        return varies(cell) ? text(header, cell) : this;
+    }
+
+    /** A column if the rows differ, and else a note. */
+    public TableBuilder<T> textOrNote(String header, Function<T, String> cell) {
+        if (!rows.isEmpty() && !varies(cell) && !cell.apply(rows.get(0)).isEmpty()) {
+            constants.add(header + ": " + cell.apply(rows.get(0)) + ".");
+        }
+        return textIfVaried(header, cell);
+    }
+
+    public TableBuilder<T> number(String header, Value<T> value) {
+        return number(header, value, row -> false);
+    }
+
+    /** Numbers with their decimal points in line and three significant digits in the smallest, some of them marked. */
+    public TableBuilder<T> number(String header, Value<T> value, Predicate<T> marked) {
+        int decimals = rows.stream()
+                .map(value::of)
+                .filter(Objects::nonNull)
+                .mapToInt(TableBuilder::decimalsFor)
+                .filter(needed -> needed <= MAX_DECIMALS)
+                .max()
+                .orElse(0);
+        String unmarked = rows.stream().anyMatch(marked) ? " " : "";
+        return rightAligned(header, row -> {
+            Double number = value.of(row);
+            return number == null ? "" : format(number, decimals) + (marked.test(row) ? MARK : unmarked);
+        });
+    }
+
+    public TableBuilder<T> score(String header, Function<T, Metric> metric) {
+        Predicate<T> approximate = row -> metric.apply(row).approximate();
+        return number(header, row -> metric.apply(row).score(), approximate)
+                .noteIfAny(approximate, MARK + " The file gives only this score's order of magnitude.");
+    }
+
+    public TableBuilder<T> note(String note) {
+        notes.add(note);
+        return this;
+    }
+
+    public TableBuilder<T> noteIfAny(Predicate<T> applies, String note) {
+        return rows.stream().anyMatch(applies) ? note(note) : this;
+    }
+
+    public Table build() {
+        List<String> all = new ArrayList<>(constants.isEmpty() ? List.of() : List.of(String.join(" ", constants)));
+        all.addAll(notes);
+        return new Table(title, columns, all);
+    }
+
+    private boolean varies(Function<T, String> cell) {
+        return rows.stream().map(cell).distinct().count() > 1;
+    }
+
+    private TableBuilder<T> add(Table.Column column) {
+        if (!column.cells().stream().allMatch(String::isEmpty)) {
+            columns.add(column);
+        }
+        return this;
+    }
+
+    private static String format(double number, int decimals) {
+        return String.format(Locale.ROOT, decimalsFor(number) > MAX_DECIMALS ? "%.2e" : "%." + decimals + "f", number);
+    }
+
+    private static int decimalsFor(double number) {
+        if (number == 0 || !Double.isFinite(number)) {
+            return 0;
+        }
+        return Math.max(0, SIGNIFICANT_DIGITS - 1 - (int) Math.floor(Math.log10(Math.abs(number))));
+    }
+}

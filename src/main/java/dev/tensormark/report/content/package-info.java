@@ -1,0 +1,2 @@
+/** Tables and charts as data. */
+package dev.tensormark.report.content;

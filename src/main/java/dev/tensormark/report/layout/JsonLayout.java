@@ -1,0 +1,35 @@
+package dev.tensormark.report.layout;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.UncheckedIOException;
+import org.apiguardian.api.API;
+
+/** Lays a value out as JSON in ASCII, which no shell's redirection can garble. */
+@API(status = INTERNAL)
+public final class JsonLayout {
+    private static final JsonMapper JSON =
+            JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+
+    private JsonLayout() {}
+
+    public static String document(Object value) {
+        return write(JSON.writerWithDefaultPrettyPrinter(), value) + "\n";
+    }
+
+    static String line(Object value) {
+        return write(JSON.writer(), value);
+    }
+
+    private static String write(ObjectWriter writer, Object value) {
+        try {
+            return writer.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.tensormark.report.layout;
+
+import static java.util.stream.Collectors.joining;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.report.content.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.text.WordUtils;
+import org.apiguardian.api.API;
+
+/** Lays a report out for a terminal. */
+@API(status = INTERNAL)
+public final class TextLayout {
+    private static final String GAP = "  ";
+    private static final int NOTE_WIDTH = 160;
+    /** Control characters and those that reorder text, with which a name could redraw the screen or forge a row. */
+    private static final Pattern UNPRINTABLE =
+            Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
+
+    private TextLayout() {}
+
+    public static String document(List<String> heading, List<Table> tables) {
+        return heading.stream().map(line -> printable(line) + "\n").collect(joining())
+                + tables.stream().map(table -> "\n" + table(table)).collect(joining());
+    }
+
+    public static String table(Table table) {
+        StringBuilder text = new StringBuilder(printable(table.title())).append("\n\n");
+        List<List<String>> columns = table.columns().stream()
+                .map(column -> padded(column, TextLayout::printable, width -> "-".repeat(width)))
+                .toList();
+        for (int line = 0; line < table.rowCount() + 2; line++) {
+            text.append(line(columns, line, GAP).stripTrailing()).append('\n');
+        }
+        if (!table.notes().isEmpty()) {
+            text.append('\n');
+        }
+        table.notes()
+                .forEach(note -> text.append(WordUtils.wrap(printable(note), NOTE_WIDTH, "\n", false))
+                        .append('\n'));
+        return text.toString();
+    }
+
+    /** A column's header, rule and cells, all of one width. */
+    static List<String> padded(Table.Column column, UnaryOperator<String> escape, IntFunction<String> rule) {
+        List<String> lines = Stream.concat(Stream.of(column.header()), column.cells().stream())
+                .map(escape)
+                .collect(Collectors.toCollection(ArrayList::new));
+        int width = lines.stream().mapToInt(String::length).max().orElse(0);
+        lines.replaceAll(
+                cell -> column.numeric() ? StringUtils.leftPad(cell, width) : StringUtils.rightPad(cell, width));
+        lines.add(1, rule.apply(width));
+        return lines;
+    }
+
+    static String line(List<List<String>> columns, int line, String separator) {
+        return columns.stream().map(column -> column.get(line)).collect(joining(separator));
+    }
+
+    static String printable(String text) {
+        return UNPRINTABLE.matcher(text).replaceAll(" ");
+    }
+}

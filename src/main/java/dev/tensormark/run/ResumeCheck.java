@@ -1,0 +1,111 @@
+package dev.tensormark.run;
+
+import static java.util.stream.Collectors.joining;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.plan.Catalog;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Environment;
+import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.RunRecord;
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Preflight;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a stored run may go on. Forks of two builds, machines or models must never be pooled. */
+@API(status = INTERNAL)
+public final class ResumeCheck {
+    private static final Map<String, Function<Environment, Object>> MUST_MATCH = new TreeMap<>(Map.of(
+            "the CPU", Environment::cpu,
+            "the number of cores", Environment::cores,
+            "the operating system", Environment::os,
+            "the JVM", Environment::jvm,
+            "the jar or its JVM options", Environment::fingerprint));
+
+    private ResumeCheck() {}
+
+    /**
+     * The stored run, ready to go on.
+     *
+     * @param request what the user asks for now, which must be what the run began with; null to take that as read
+     */
+    public static RunRecord accept(RunFolder folder, @Nullable RunOrder request) {
+        RunRecord stored = folder.readRecord();
+        Environment now;
+        if (request == null) {
+            now = environmentFor(stored.cases());
+        } else {
+            RunRecord plan = RunPlan.of(request);
+            if (!outline(plan).equals(outline(stored))
+                    || !plan.required().equals(stored.required())
+                    || !plan.gate().equals(stored.gate())) {
+                throw refusal(folder, "was started with other cases or settings. Give --resume alone to finish it");
+            }
+            now = plan.environment();
+        }
+        Stream<String> machine = MUST_MATCH.entrySet().stream()
+                .filter(aspect ->
+                        !aspect.getValue().apply(now).equals(aspect.getValue().apply(stored.environment())))
+                .map(Map.Entry::getKey);
+        Stream<String> changed = Stream.of(
+                        machine,
+                        changedKeys(stored.environment().libraries(), now.libraries()),
+                        changedKeys(stored.environment().files(), now.files()))
+                .flatMap(Function.identity());
+        String changes = changed.collect(joining(", "));
+        if (!changes.isEmpty()) {
+            throw refusal(folder, "cannot go on, since this has changed: " + changes + ". Put it back");
+        }
+        return stored.finished() == null ? withoutLostForks(stored, new SavedForks(folder)) : stored;
+    }
+
+    /** A shard's run may have recorded more than its own cases need, so only what they need now is compared. */
+    private static Stream<String> changedKeys(Map<String, String> before, Map<String, String> now) {
+        return now.keySet().stream().filter(key -> !Objects.equals(now.get(key), before.get(key)));
+    }
+
+    private static Environment environmentFor(List<CaseRecord> cases) {
+        Catalog catalog = new Catalog();
+        for (CaseRecord one : cases) {
+            Preflight preflight = catalog.preflight(catalog.find(one.id()).getUserClassQName());
+            for (Preflight.Candidate candidate : preflight.resolve(preflight.normalize(one.params()))) {
+                if (candidate.unavailable() != null && one.status() == CaseRecord.Status.PENDING) {
+                    throw new BadInputException(
+                            "The run cannot go on, since a case has become unavailable: " + candidate.unavailable());
+                }
+            }
+        }
+        return Provenance.environment(catalog.preflightsInUse());
+    }
+
+    private static List<CaseRecord> outline(RunRecord run) {
+        return run.cases().stream().map(ResumeCheck::afresh).toList();
+    }
+
+    private static RunRecord withoutLostForks(RunRecord stored, SavedForks saved) {
+        RunRecord run = stored;
+        for (int i = 0; i < stored.cases().size(); i++) {
+            CaseRecord one = stored.cases().get(i);
+            if (one.reason() == null && !saved.areIntact(i, one)) {
+                run = run.withCase(i, afresh(one));
+            }
+        }
+        return run;
+    }
+
+    private static CaseRecord afresh(CaseRecord one) {
+        return CaseRecord.pending(one.id(), one.settings());
+    }
+
+    private static BadInputException refusal(RunFolder folder, String problem) {
+        return new BadInputException(
+                "The run in " + folder.path() + " " + problem + ", or start a new run without --resume.");
+    }
+}

@@ -1,0 +1,20 @@
+package dev.tensormark.run;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.plan.Selection;
+import dev.tensormark.workload.Values;
+import java.util.List;
+import org.apiguardian.api.API;
+
+/**
+ * What the user asks to have measured.
+ *
+ * @param required engines and devices whose absence is a failure
+ */
+@API(status = INTERNAL)
+public record RunOrder(String profile, Selection selection, List<String> required) {
+    public RunOrder {
+        required = required.stream().map(Values::fold).distinct().toList();
+    }
+}

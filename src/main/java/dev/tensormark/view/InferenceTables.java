@@ -1,0 +1,180 @@
+package dev.tensormark.view;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.report.Cases;
+import dev.tensormark.report.MeasuredCase;
+import dev.tensormark.report.TimingColumns;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.workload.OutputFinding;
+import dev.tensormark.workload.Values;
+import dev.tensormark.workload.facts.Facts;
+import dev.tensormark.workload.facts.InferenceFacts;
+import dev.tensormark.workload.facts.UsageFacts;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of the inference benchmark. Where the fixture recorded what was really in use, that is what they show. */
+@API(status = INTERNAL)
+public final class InferenceTables {
+    private InferenceTables() {}
+
+    static List<Table> of(List<MeasuredCase> cases, boolean severalSources) {
+        List<MeasuredCase> callsFirst = cases.stream()
+                .sorted(Comparator.comparing(row -> !row.id().method().equals("infer")))
+                .toList();
+        Set<@Nullable String> crossChecked = crossCheckedModels(cases);
+        List<Table> tables = new ArrayList<>();
+        Cases.grouped(callsFirst, InferenceTables::title)
+                .forEach(rows -> tables.add(timings(title(rows.get(0)), rows, crossChecked, severalSources)));
+        tables.add(costs(cases, severalSources));
+        devices(cases, severalSources).ifPresent(tables::add);
+        return tables;
+    }
+
+    private static String title(MeasuredCase row) {
+        String subject = switch (row.id().method()) {
+            case "infer" -> "Inference";
+            case "coldStart" -> "Cold start (load, compile and first call)";
+            default -> row.id().shortName();
+        };
+        String unit = row.primary().unit();
+        if (row.latency() != null) {
+            return subject + ": latency of single calls, in " + StringUtils.substringBefore(unit, '/');
+        }
+        return subject + ": " + (row.id().mode().equals("thrpt") ? "throughput" : "mean time") + ", in " + unit + " ("
+                + row.id().mode() + " mode)";
+    }
+
+    private static TableBuilder<MeasuredCase> settings(String title, List<MeasuredCase> rows, boolean severalSources) {
+        return new TableBuilder<>(title, rows)
+                .text("Source", row -> severalSources ? row.source() : "")
+                .textOrNote("Model", row -> model(row.param("model")))
+                .textOrNote("Inputs", row -> row.param("inputs").equals(Values.AUTO) ? "" : row.param("inputs"))
+                .text("Engine", row -> row.param("engine"))
+                .text("Device", row -> row.inUse("device"))
+                .text("Precision", row -> row.inUse("precision"))
+                .textOrNote("Shapes", row -> row.inUse("shapes"))
+                .textOrNote("Threads", InferenceTables::threads)
+                .textIfVaried("Callers", row -> TimingColumns.callers(row.id()))
+                .rightAligned("Batch", row -> row.param("batch"))
+                .text("Shape", row -> row.param("shape"));
+    }
+
+    private static Table timings(
+            String title, List<MeasuredCase> rows, Set<@Nullable String> crossChecked, boolean severalSources) {
+        TableBuilder<MeasuredCase> table = settings(title, rows, severalSources);
+        if (rows.get(0).latency() == null) {
+            TimingColumns.addScore(table, "Mean");
+        } else {
+            TimingColumns.addPercentiles(table);
+            TimingColumns.addSpread(table);
+        }
+        return table.text("Output", InferenceTables::flag)
+                .rightAligned("Deviation", InferenceTables::deviation)
+                .noteIfAny(
+                        row -> !flag(row).isEmpty(),
+                        "Output: NaN means that it holds NaN, and DIFFERS that it is further from the reference than rounding explains. Real data may settle it: see the inputs parameter.")
+                .noteIfAny(
+                        row -> !row.facts().isEmpty()
+                                && !crossChecked.contains(facts(row).modelSha256()),
+                        "Where a model ran on a single engine, its output was not cross-checked.")
+                .noteIfAny(
+                        row -> !deviation(row).isEmpty(),
+                        "Deviation: the largest difference of an output from ONNX Runtime's CPU f32 result.")
+                .noteIfAny(
+                        row -> row.id().method().equals("coldStart"),
+                        "Starting the JVM and loading the engine's libraries are not included.")
+                .noteIfAny(
+                        row -> row.facts().isEmpty(),
+                        "A JMH file holds the settings asked for. A run folder also records those really in use.")
+                .build();
+    }
+
+    private static Optional<Table> devices(List<MeasuredCase> cases, boolean severalSources) {
+        List<List<String>> rows = cases.stream()
+                .filter(row -> StringUtils.isNotEmpty(facts(row).deviceName()))
+                .map(row -> List.of(
+                        severalSources ? row.source() : "",
+                        row.param("engine") + " " + Objects.toString(facts(row).engineVersion(), ""),
+                        Objects.toString(facts(row).device(), ""),
+                        Objects.toString(facts(row).deviceName(), "")))
+                .distinct()
+                .toList();
+        return Optional.of(new TableBuilder<>("Devices used", rows)
+                        .text("Source", row -> row.get(0))
+                        .text("Engine", row -> row.get(1))
+                        .text("Device", row -> row.get(2))
+                        .text("Name", row -> row.get(3))
+                        .build())
+                .filter(table -> !rows.isEmpty());
+    }
+
+    private static String threads(MeasuredCase row) {
+        // A device other than the CPU has no thread count, whatever was asked for.
+        return row.facts().isEmpty() || facts(row).threads() != null ? row.inUse("threads") : "none";
+    }
+
+    private static Table costs(List<MeasuredCase> cases, boolean severalSources) {
+        List<MeasuredCase> rows = cases.stream()
+                .filter(row -> row.id().method().equals("infer") && facts(row).maxLoadSeconds() != null)
+                .toList();
+        return settings("Inference: loading, memory and CPU time, in the worst fork", rows, severalSources)
+                .number("Load ms", row -> scaled(facts(row).maxLoadSeconds(), 1e3))
+                .number("First call ms", row -> scaled(facts(row).maxFirstCallSeconds(), 1e3))
+                .number("Peak MiB", row -> scaled(usage(row).maxResidentBytes(), 1.0 / (1 << 20)))
+                .number("CPU ms/camera", row -> scaled(usage(row).maxCpuSecondsPerCall(), 1e3 / row.number("batch")))
+                .note("Resident memory and CPU time are the whole process's, the JVM and spinning threads included.")
+                .build();
+    }
+
+    static String flag(MeasuredCase row) {
+        OutputFinding output = facts(row).output();
+        return output == OutputFinding.NAN ? "NaN" : output == OutputFinding.DIFFERS ? "DIFFERS" : "";
+    }
+
+    /** The reference is ONNX Runtime's, so only another engine's row can bear it out. */
+    private static Set<@Nullable String> crossCheckedModels(List<MeasuredCase> cases) {
+        return cases.stream()
+                .filter(row -> !row.param("engine").equals("onnxruntime"))
+                .map(InferenceTables::facts)
+                .filter(facts -> facts.maxDeviation() != null || facts.output() == OutputFinding.DIFFERS)
+                .map(InferenceFacts::modelSha256)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    public static String model(String model) {
+        return model.strip().equalsIgnoreCase("metricgan") ? "built-in MetricGAN+ with untrained weights" : model;
+    }
+
+    private static String deviation(MeasuredCase row) {
+        Double deviation = facts(row).maxDeviation();
+        if (deviation == null) {
+            return "";
+        }
+        return deviation == 0 ? "0" : String.format(Locale.ROOT, "%.1e", deviation);
+    }
+
+    private static InferenceFacts facts(MeasuredCase row) {
+        return InferenceFacts.of(row.facts());
+    }
+
+    private static UsageFacts usage(MeasuredCase row) {
+        return Facts.read(row.facts(), UsageFacts.class);
+    }
+
+    private static @Nullable Double scaled(@Nullable Number value, double scale) {
+        return value == null ? null : value.doubleValue() * scale;
+    }
+}

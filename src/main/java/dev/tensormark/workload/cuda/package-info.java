@@ -1,0 +1,2 @@
+/** CUDA memory, streams and kernels for the workloads. */
+package dev.tensormark.workload.cuda;

@@ -1,0 +1,156 @@
+package dev.tensormark.workload.dataset.arrow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.BadInputException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.BitVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.Float2Vector;
+import org.apache.arrow.vector.Float4Vector;
+import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.UInt8Vector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VariableWidthFieldVector;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.Types;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.util.Text;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a column into Java values, and back. */
+@API(status = INTERNAL)
+public final class Cells {
+    /** The Java types that can be written, and the column that each gets. */
+    private static final Map<Class<?>, ArrowType> TYPES = Map.of(
+            String.class, ArrowType.Utf8.INSTANCE,
+            Boolean.class, ArrowType.Bool.INSTANCE,
+            Float.class, Types.MinorType.FLOAT4.getType(),
+            Double.class, Types.MinorType.FLOAT8.getType(),
+            Byte.class, Types.MinorType.TINYINT.getType(),
+            Short.class, Types.MinorType.SMALLINT.getType(),
+            Integer.class, Types.MinorType.INT.getType(),
+            Long.class, Types.MinorType.BIGINT.getType());
+
+    private Cells() {}
+
+    public static Field fieldFor(String name, Class<?> type) {
+        ArrowType arrowType = TYPES.get(type);
+        if (arrowType == null) {
+            throw new BadInputException("A row's '" + name + "' cannot be set to a " + type.getSimpleName()
+                    + ". Rows take text, booleans and numbers; map by batch for other types.");
+        }
+        return Field.nullable(name, arrowType);
+    }
+
+    public static boolean holds(Field field, Class<?> type) {
+        return field.getDictionary() == null
+                && (type == String.class
+                        ? Columns.isText(field.getType())
+                        : field.getType().equals(TYPES.get(type)));
+    }
+
+    public static boolean isWritable(Field field) {
+        return TYPES.keySet().stream().anyMatch(type -> holds(field, type));
+    }
+
+    public static @Nullable Object[] decode(FieldVector vector, DictionaryProvider dictionaries) {
+        if (vector instanceof VarCharVector text) {
+            return strings(text);
+        }
+        @Nullable Object[] values = new Object[vector.getValueCount()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = value(vector, i, dictionaries);
+        }
+        return values;
+    }
+
+    public static @Nullable String[] strings(FieldVector vector, DictionaryProvider dictionaries) {
+        @Nullable Object[] values = decode(vector, dictionaries);
+        return values instanceof String[] strings ? strings : Arrays.copyOf(values, values.length, String[].class);
+    }
+
+    /** Fills an empty vector of a {@linkplain #isWritable writable} type. */
+    public static void encode(IntFunction<@Nullable Object> values, int rows, FieldVector vector) {
+        vector.setInitialCapacity(rows);
+        vector.allocateNew();
+        for (int i = 0; i < rows; i++) {
+            Object value = values.apply(i);
+            if (value instanceof String text) {
+                ((VariableWidthFieldVector) vector).setSafe(i, text.getBytes(UTF_8));
+            } else if (value instanceof Float number) {
+                ((Float4Vector) vector).set(i, number);
+            } else if (value instanceof Double number) {
+                ((Float8Vector) vector).set(i, number);
+            } else if (value instanceof Number whole) {
+                ((BaseIntVector) vector).setWithPossibleTruncate(i, whole.longValue());
+            } else if (value instanceof Boolean flag) {
+                ((BitVector) vector).set(i, flag ? 1 : 0);
+            }
+        }
+        vector.setValueCount(rows);
+    }
+
+    /** The column's offsets counted from its first byte, with one more for the end. */
+    public static int[] offsets(VarCharVector text) {
+        int[] offsets = new int[text.getValueCount() + 1];
+        if (text.getValueCount() > 0) {
+            littleEndian(text.getOffsetBuffer(), offsets.length * Integer.BYTES)
+                    .asIntBuffer()
+                    .get(offsets);
+        }
+        return offsets;
+    }
+
+    public static ByteBuffer littleEndian(ArrowBuf buffer, int bytes) {
+        return buffer.nioBuffer(0, bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private static @Nullable Object value(FieldVector vector, int index, DictionaryProvider dictionaries) {
+        if (vector.isNull(index)) {
+            return null;
+        }
+        DictionaryEncoding encoding = vector.getField().getDictionary();
+        if (encoding != null) {
+            int code = Math.toIntExact(((BaseIntVector) vector).getValueAsLong(index));
+            return value(dictionaries.lookup(encoding.getId()).getVector(), code, dictionaries);
+        }
+        // Arrow's own objects for these are signed numbers, and the bits of a half.
+        if (vector.getField().getType() instanceof ArrowType.Int type && !type.getIsSigned()) {
+            return vector instanceof UInt8Vector large
+                    ? large.getObjectNoOverflow(index)
+                    : (Object) ((BaseIntVector) vector).getValueAsLong(index);
+        }
+        if (vector instanceof Float2Vector half) {
+            return half.getValueAsFloat(index);
+        }
+        Object value = vector.getObject(index);
+        return value instanceof Text text ? text.toString() : value;
+    }
+
+    /** One bulk copy, since each access to an Arrow buffer checks its bounds and its reference count. */
+    private static @Nullable String[] strings(VarCharVector text) {
+        int[] offsets = offsets(text);
+        int first = offsets[0];
+        byte[] bytes = new byte[offsets[offsets.length - 1] - first];
+        text.getDataBuffer().getBytes(first, bytes);
+        boolean hasNulls = text.getNullCount() > 0;
+        @Nullable String[] values = new String[text.getValueCount()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = hasNulls && text.isNull(i)
+                    ? null
+                    : new String(bytes, offsets[i] - first, offsets[i + 1] - offsets[i], UTF_8);
+        }
+        return values;
+    }
+}

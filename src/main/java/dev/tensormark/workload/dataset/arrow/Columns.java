@@ -1,0 +1,63 @@
+package dev.tensormark.workload.dataset.arrow;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Values;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apiguardian.api.API;
+
+/** Finding columns by name, and changed copies of lists that have an entry for each. */
+@API(status = INTERNAL)
+public final class Columns {
+    private Columns() {}
+
+    /** @throws BadInputException if there is no such column */
+    public static int indexOf(List<Field> fields, String name) {
+        int index = placeFor(fields, name);
+        if (index == fields.size()) {
+            throw new BadInputException(Values.unknown(
+                    "column", name, fields.stream().map(Field::getName).toList()));
+        }
+        return index;
+    }
+
+    /** The column's index, or the one after the last. */
+    public static int placeFor(List<Field> fields, String name) {
+        int index = 0;
+        while (index < fields.size() && !name.equals(fields.get(index).getName())) {
+            index++;
+        }
+        return index;
+    }
+
+    public static <T> List<T> with(List<T> list, int index, T entry) {
+        List<T> changed = new ArrayList<>(list);
+        if (index < list.size()) {
+            changed.set(index, entry);
+        } else {
+            changed.add(entry);
+        }
+        return changed;
+    }
+
+    public static <T> List<T> without(List<T> list, int index) {
+        List<T> changed = new ArrayList<>(list);
+        changed.remove(index);
+        return changed;
+    }
+
+    public static boolean isText(ArrowType type) {
+        return type instanceof ArrowType.Utf8
+                || type instanceof ArrowType.LargeUtf8
+                || type instanceof ArrowType.Utf8View;
+    }
+
+    public static boolean isNumber(Field field) {
+        return field.getDictionary() == null
+                && (field.getType() instanceof ArrowType.Int || field.getType() instanceof ArrowType.FloatingPoint);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.tensormark.workload.dataset.arrow;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.ForeignAllocation;
+import org.apache.arrow.memory.util.MemoryUtil;
+import org.apiguardian.api.API;
+
+/** A part of a file mapped into memory as an Arrow buffer. It is unmapped when the last vector on it is closed. */
+@API(status = INTERNAL)
+public record Mapping(long offset, ByteBuffer bytes, ArrowBuf buffer) {
+    public static Mapping of(FileChannel file, long offset, long end, BufferAllocator allocator) throws IOException {
+        MappedByteBuffer bytes = file.map(FileChannel.MapMode.READ_ONLY, offset, end - offset);
+        ForeignAllocation mapped = new ForeignAllocation(bytes.capacity(), MemoryUtil.getByteBufferAddress(bytes)) {
+            @Override
+            protected void release0() {
+                unmap(bytes);
+            }
+        };
+        return new Mapping(offset, bytes, allocator.wrapForeignAllocation(mapped));
+    }
+
+    /** Left to the collector, a deleted file would keep its disk space, and Windows would not delete it at all. */
+    private static void unmap(MappedByteBuffer bytes) {
+        try {
+            Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+            Field instance = unsafe.getDeclaredField("theUnsafe");
+            instance.setAccessible(true);
+            unsafe.getMethod("invokeCleaner", ByteBuffer.class).invoke(instance.get(null), bytes);
+        } catch (ReflectiveOperationException leftToTheCollector) {
+            // This JVM has no way to unmap sooner.
+        }
+    }
+}

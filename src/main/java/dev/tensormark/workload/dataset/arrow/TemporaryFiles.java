@@ -1,0 +1,40 @@
+package dev.tensormark.workload.dataset.arrow;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** Files that must not outlive the JVM. Unlike {@code deleteOnExit}, it forgets those that are deleted sooner. */
+@API(status = INTERNAL)
+public final class TemporaryFiles {
+    private static final Set<Path> LIVE = ConcurrentHashMap.newKeySet();
+
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> LIVE.forEach(TemporaryFiles::delete)));
+    }
+
+    private TemporaryFiles() {}
+
+    /** A new empty file: in the temporary folder, or beside the file that it will become. */
+    public static Path create(@Nullable Path target) throws IOException {
+        Path file = target == null
+                ? Files.createTempFile("tensormark-", ".arrow")
+                : Files.createFile(
+                        target.resolveSibling("." + target.getFileName() + "." + UUID.randomUUID() + ".part"));
+        LIVE.add(file);
+        return file;
+    }
+
+    public static void delete(Path file) {
+        if (file.toFile().delete() || !Files.exists(file)) {
+            LIVE.remove(file);
+        }
+    }
+}

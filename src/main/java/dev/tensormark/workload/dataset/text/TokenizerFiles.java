@@ -1,0 +1,102 @@
+package dev.tensormark.workload.dataset.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.UserPaths;
+import dev.tensormark.workload.Values;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
+
+/** Finds the {@code tokenizer.json} that a user names, on this machine only. */
+@API(status = INTERNAL)
+public final class TokenizerFiles {
+
+    private static final String FILE_NAME = "tokenizer.json";
+    private static final long MAX_BYTES = 256L << 20;
+
+    private TokenizerFiles() {}
+
+    public static boolean isGenerated(String name) {
+        return Values.fold(name).equals(Values.GENERATED);
+    }
+
+    public static String read(String name) {
+        if (isGenerated(name)) {
+            return GeneratedTokenizer.json();
+        }
+        Path file = locate(name, System.getenv());
+        try (BOMInputStream in = BOMInputStream.builder()
+                .setPath(file)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get()) {
+            if (Files.size(file) > MAX_BYTES) {
+                throw new BadInputException(
+                        file + " is over 256 MiB, the limit for a tokenizer. Give a model's " + FILE_NAME + ".");
+            }
+            Charset charset = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8;
+            return charset.newDecoder()
+                    .decode(ByteBuffer.wrap(in.readAllBytes()))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            throw new BadInputException(file + " is not UTF-8 text. Give a model's " + FILE_NAME + ".");
+        } catch (IOException e) {
+            throw new BadInputException("Cannot read " + file + ": " + e + ". Check its permissions.");
+        }
+    }
+
+    public static Path locate(String name, Map<String, String> environment) {
+        Path given = UserPaths.parse(name);
+        Path file = Files.isDirectory(given) ? given.resolve(FILE_NAME) : given;
+        if (Files.isRegularFile(file)) {
+            return file;
+        }
+        String model = name.strip();
+        if (!model.matches("\\w[\\w.-]*(/\\w[\\w.-]*)?") || model.endsWith(".json") || Files.isDirectory(given)) {
+            throw new BadInputException(file + " does not exist. Give a " + FILE_NAME
+                    + ", its folder, a model's name, or " + Values.GENERATED + ".");
+        }
+        Path cache = cache(environment);
+        return inCache(cache.resolve("models--" + model.replace("/", "--")))
+                .orElseThrow(() -> new BadInputException(
+                        "'" + model + "' is no file, and its " + FILE_NAME + " is not in the Hugging Face cache, "
+                                + cache + ". Get it with: hf download " + model + " " + FILE_NAME));
+    }
+
+    private static Optional<Path> inCache(Path model) {
+        try {
+            String commit =
+                    Files.readString(model.resolve("refs").resolve("main")).strip();
+            return Optional.of(model.resolve("snapshots").resolve(commit).resolve(FILE_NAME))
+                    .filter(Files::isRegularFile);
+        } catch (IOException notCached) {
+            return Optional.empty();
+        }
+    }
+
+    /** The Hub's own order of settings. */
+    private static Path cache(Map<String, String> environment) {
+        Function<String, Optional<Path>> setting = name -> Optional.ofNullable(environment.get(name))
+                .filter(StringUtils::isNotBlank)
+                .map(UserPaths::parse);
+        return setting.apply("HF_HUB_CACHE")
+                .or(() -> setting.apply("HUGGINGFACE_HUB_CACHE"))
+                .or(() -> setting.apply("HF_HOME").map(home -> home.resolve("hub")))
+                .orElseGet(() -> setting.apply("XDG_CACHE_HOME")
+                        .orElse(UserPaths.parse("~/.cache"))
+                        .resolve("huggingface")
+                        .resolve("hub"));
+    }
+}

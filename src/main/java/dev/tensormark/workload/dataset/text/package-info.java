@@ -1,0 +1,2 @@
+/** Words, and the tokenizers that split them. */
+package dev.tensormark.workload.dataset.text;

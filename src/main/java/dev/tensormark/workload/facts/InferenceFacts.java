@@ -1,0 +1,58 @@
+package dev.tensormark.workload.facts;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.OutputFinding;
+import java.util.Map;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What loading and checking a model found. A stored run may lack any of it.
+ *
+ * @param threads null on a device that has no thread count
+ * @param maxDeviation the largest difference of an output from the reference
+ * @param maxRelativeDeviation that difference as a share of the output's largest value
+ */
+@API(status = INTERNAL)
+public record InferenceFacts(
+        @Nullable String engineVersion,
+        @Nullable String device,
+        @Nullable String deviceName,
+        @Nullable String precision,
+        @Nullable String shapes,
+        @Nullable Integer threads,
+        @Nullable String weights,
+        @Nullable String modelSha256,
+        @Nullable String inputs,
+        @Nullable String inputsSha256,
+        @Nullable OutputFinding output,
+        @Nullable Double maxDeviation,
+        @Nullable Double maxRelativeDeviation,
+        @Nullable Double maxLoadSeconds,
+        @Nullable Double maxFirstCallSeconds) {
+
+    public static InferenceFacts of(Map<String, Object> stored) {
+        return Facts.read(stored, InferenceFacts.class);
+    }
+
+    /** Without the sizes and times, which hold for one batch only. */
+    public InferenceFacts atAnyBatch() {
+        return new InferenceFacts(
+                engineVersion,
+                device,
+                deviceName,
+                precision,
+                shapes,
+                threads,
+                weights,
+                modelSha256,
+                null,
+                inputsSha256,
+                output,
+                maxDeviation,
+                maxRelativeDeviation,
+                null,
+                null);
+    }
+}

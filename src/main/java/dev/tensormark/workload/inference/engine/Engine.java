@@ -1,0 +1,55 @@
+package dev.tensormark.workload.inference.engine;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.inference.input.EngineName;
+import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.input.ShapeMode;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Tensor;
+import java.util.List;
+import java.util.Map;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** An inference runtime. Every method but {@link #devices} may throw {@link UnavailableException}. */
+@API(status = INTERNAL)
+public interface Engine {
+    /** A new adapter. Making one loads no native code. */
+    static Engine of(EngineName name) {
+        return switch (name) {
+            case ONNXRUNTIME -> new OnnxRuntimeEngine();
+            case OPENVINO -> new OpenVinoEngine();
+        };
+    }
+
+    String version();
+
+    /** Each device the engine can use here, and each kind it could use but cannot, with the reason. */
+    List<EngineDevice> devices();
+
+    /** Loads and compiles the model and binds the buffers. The engine allocates the outputs whose indices have none. The caller closes the session. */
+    Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs);
+
+    /** A compiled model bound to its buffers. It serves one caller at a time, and closing it twice does nothing. */
+    interface Session extends AutoCloseable {
+        /** Reads the inputs and computes every output. */
+        void run();
+
+        /** Runs, and returns by index those outputs that are tensors of a known type. */
+        Map<Integer, Tensor> runAndRead();
+
+        Placement placement();
+
+        @Override
+        void close();
+    }
+
+    /** Where and how a session really computes. {@code threads} is null on a device that has no thread count. */
+    record Placement(
+            String device,
+            String deviceName,
+            String precision,
+            @Nullable Integer threads,
+            ShapeMode shapes) {}
+}

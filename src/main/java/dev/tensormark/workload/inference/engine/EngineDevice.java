@@ -1,0 +1,28 @@
+package dev.tensormark.workload.inference.engine;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.inference.input.EngineName;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A device as one engine sees it.
+ *
+ * @param version the engine's version, or null if the engine cannot be loaded
+ * @param device the value for the {@code device} parameter
+ * @param description the device's full name, or why it is unavailable
+ */
+@API(status = INTERNAL)
+public record EngineDevice(
+        String engine, @Nullable String version, String device, boolean available, String description) {
+
+    /** Every engine's devices. Loads the engines' native libraries. */
+    public static List<EngineDevice> all() {
+        return Stream.of(EngineName.values())
+                .flatMap(name -> Engine.of(name).devices().stream())
+                .toList();
+    }
+}

@@ -1,0 +1,175 @@
+package dev.tensormark.workload.inference.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.Values;
+import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.workload.inference.input.EngineName;
+import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.input.Precision;
+import dev.tensormark.workload.inference.input.ShapeMode;
+import dev.tensormark.workload.inference.model.ElementType;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.workload.inference.openvino.CompiledModel;
+import dev.tensormark.workload.inference.openvino.HostTensor;
+import dev.tensormark.workload.inference.openvino.OpenVinoCore;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** OpenVINO, set up for the latency of one request at a time. */
+final class OpenVinoEngine implements Engine {
+    private static final String NAME = EngineName.OPENVINO.toString();
+    private static final String PRECISION = "INFERENCE_PRECISION_HINT";
+    private static final String THREADS = "INFERENCE_NUM_THREADS";
+    private static final String FULL_NAME = "FULL_DEVICE_NAME";
+
+    @Override
+    public String version() {
+        return OpenVinoCore.version();
+    }
+
+    @Override
+    public List<EngineDevice> devices() {
+        try (OpenVinoCore core = OpenVinoCore.create()) {
+            List<EngineDevice> devices = new ArrayList<>();
+            core.availableDevices().forEach(device -> devices.add(describe(core, device)));
+            for (String kind : List.of(InferenceCase.CPU, "gpu", "npu")) {
+                if (devices.stream().noneMatch(device -> device.device().startsWith(kind))) {
+                    String reason = "OpenVINO finds no " + kind.toUpperCase(Locale.ROOT)
+                            + " that it supports, or lacks its driver or plugin.";
+                    devices.add(new EngineDevice(NAME, version(), kind, false, reason));
+                }
+            }
+            return devices;
+        } catch (UnavailableException | WorkloadException e) {
+            return List.of(new EngineDevice(NAME, null, InferenceCase.CPU, false, String.valueOf(e.getMessage())));
+        }
+    }
+
+    private EngineDevice describe(OpenVinoCore core, String device) {
+        try {
+            return new EngineDevice(NAME, version(), Values.fold(device), true, core.property(device, FULL_NAME));
+        } catch (WorkloadException e) {
+            return new EngineDevice(NAME, version(), Values.fold(device), false, String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
+        BoundSession session = new BoundSession(OpenVinoCore.create(), settings);
+        try {
+            session.bind(model, inputs, outputs);
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    /** Owns a core and the model compiled on it. A core of its own keeps a cold start from reusing another's work. */
+    private static final class BoundSession implements Session {
+        private final OpenVinoCore core;
+        private final InferenceCase settings;
+        private @Nullable CompiledModel compiled;
+        private int outputCount;
+
+        BoundSession(OpenVinoCore core, InferenceCase settings) {
+            this.core = core;
+            this.settings = settings;
+        }
+
+        void bind(ModelFile model, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
+            outputCount = model.outputs().size();
+            Map<String, String> properties = new LinkedHashMap<>();
+            properties.put("PERFORMANCE_HINT", "LATENCY");
+            if (settings.precision() != Precision.AUTO) {
+                properties.put(PRECISION, settings.precision().toString());
+            }
+            if (onCpu()) {
+                properties.put(THREADS, String.valueOf(settings.threadCount()));
+            }
+            if (onCpu() && settings.sharesCores()) {
+                // Each model would pin its threads to the same first cores.
+                properties.put("ENABLE_CPU_PINNING", "NO");
+            }
+            Map<Integer, Shape> fixed = new TreeMap<>();
+            for (int i = 0; i < inputs.size(); i++) {
+                if (settings.shapes() == ShapeMode.STATIC
+                        && !model.inputs().get(i).isFixed()) {
+                    fixed.put(i, inputs.get(i).shape());
+                }
+            }
+            CompiledModel made = core.compile(model.file(), fixed, device(), properties);
+            compiled = made;
+            for (int i = 0; i < inputs.size(); i++) {
+                made.bindInput(i, hosted(inputs.get(i)));
+            }
+            outputs.forEach((index, output) -> made.bindOutput(index, hosted(output)));
+        }
+
+        private static HostTensor hosted(Tensor tensor) {
+            return new HostTensor(tensor.type().openVino, tensor.shape(), tensor.memory());
+        }
+
+        @Override
+        public Map<Integer, Tensor> runAndRead() {
+            run();
+            Map<Integer, Tensor> read = new TreeMap<>();
+            for (int i = 0; i < outputCount; i++) {
+                HostTensor output = requireNonNull(compiled).copyOfOutput(i);
+                ElementType type = ElementType.find(known -> known.openVino == output.elementType());
+                if (type != null) {
+                    read.put(i, new Tensor(type, output.shape(), output.memory()));
+                }
+            }
+            return read;
+        }
+
+        @Override
+        public void run() {
+            requireNonNull(compiled).infer();
+        }
+
+        @Override
+        public Placement placement() {
+            CompiledModel model = requireNonNull(compiled);
+            String precision = model.property(PRECISION);
+            // OpenVINO takes the precision as a hint, and quietly picks another where the device lacks it.
+            if (settings.precision() != Precision.AUTO
+                    && !precision.equals(settings.precision().toString())) {
+                throw new UnavailableException("This " + settings.device() + " has no " + settings.precision()
+                        + " arithmetic: OpenVINO would compute in " + precision + " instead.");
+            }
+            return new Placement(
+                    Values.fold(model.property("EXECUTION_DEVICES")),
+                    core.property(device(), FULL_NAME),
+                    precision,
+                    onCpu() ? Integer.valueOf(model.property(THREADS)) : null,
+                    settings.shapes());
+        }
+
+        @Override
+        public void close() {
+            if (compiled != null) {
+                compiled.close();
+            }
+            core.close();
+        }
+
+        private boolean onCpu() {
+            return settings.device().equals(InferenceCase.CPU);
+        }
+
+        private String device() {
+            return settings.device().toUpperCase(Locale.ROOT);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.tensormark.workload.inference.input;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.Values;
+import dev.tensormark.workload.inference.model.ElementType;
+import dev.tensormark.workload.inference.model.Port;
+import dev.tensormark.workload.inference.model.Tensor;
+import java.math.BigDecimal;
+import java.util.Random;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** The values that an input gets. Its {@code toString} describes them. */
+@API(status = INTERNAL)
+public sealed interface Fill permits Fill.Normal, Fill.Range, NpyFile {
+    void writeTo(Tensor tensor, long seed);
+
+    /**
+     * Values that a model is likely to accept, going by the input's name, type and use.
+     *
+     * @param tableRows the size of the table that the input indexes, if it does
+     * @param length the size of the main input's first free axis after the batch, for an input that gives lengths
+     */
+    static Fill usual(Port input, @Nullable Long tableRows, long length) {
+        ElementType type = requireNonNull(input.type());
+        String name = Values.fold(input.name());
+        boolean scalar = input.axes() != null && input.axes().isEmpty();
+        if (tableRows != null && tableRows > 0 && !name.contains("mask")) {
+            return new Range(0, type.holds(tableRows - 1.0) ? tableRows - 1.0 : 1, true);
+        }
+        if (name.contains("mask")) {
+            return Range.constant(1);
+        }
+        if (name.matches("sr|sampl(e|ing)_?rate") && type.holds(16_000)) {
+            return Range.constant(16_000);
+        }
+        if (type.isFloating()) {
+            return scalar ? Range.constant(1) : new Normal();
+        }
+        if (name.matches(".*(len|lens|length|lengths)") && type.holds((double) length)) {
+            return Range.constant((double) length);
+        }
+        if (scalar) {
+            return Range.constant(1);
+        }
+        return switch (type) {
+            case UINT8 -> new Range(0, 255, true);
+            case INT8 -> new Range(-128, 127, true);
+            // Safe as an index into nearly any table that could not be found.
+            default -> new Range(0, 1, true);
+        };
+    }
+
+    record Normal() implements Fill {
+        @Override
+        public void writeTo(Tensor tensor, long seed) {
+            tensor.fill(new Random(seed)::nextGaussian);
+        }
+
+        @Override
+        public String toString() {
+            return "standard normal";
+        }
+    }
+
+    /** Uniform, with both ends included. */
+    record Range(double low, double high, boolean whole) implements Fill {
+        static Range constant(double value) {
+            return new Range(value, value, false);
+        }
+
+        @Override
+        public void writeTo(Tensor tensor, long seed) {
+            Random random = new Random(seed);
+            tensor.fill(
+                    whole
+                            ? () -> (double) random.nextLong((long) low, (long) high + 1)
+                            : () -> low + random.nextDouble() * (high - low));
+        }
+
+        @Override
+        public String toString() {
+            return low == high ? "all " + plain(low) : plain(low) + " to " + plain(high);
+        }
+
+        private static String plain(double value) {
+            return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package dev.tensormark.workload.inference.input;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Digests;
+import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.UserPaths;
+import dev.tensormark.workload.Values;
+import dev.tensormark.workload.inference.model.ElementType;
+import dev.tensormark.workload.inference.model.Port;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code inputs} parameter, read against a model's inputs. Each map is by name. */
+@API(status = INTERNAL)
+public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<String, Long> dimensions) {
+    private static final String NUMBER = "[+-]?(?:\\d+(?:\\.\\d+)?|\\.\\d+)(?:e[+-]?\\d+)?";
+    private static final Pattern RANGE = Pattern.compile("(" + NUMBER + ")(?:\\s*\\.\\.\\s*(" + NUMBER + "))?");
+    private static final String FORMS =
+            "Give NAME=VALUE pairs joined by ';', where a value is a shape (2x128), a constant (16000), a range (0..99), a .npy file, or a named axis's size.";
+
+    /** The text in its usual spelling. */
+    static String tidy(String text) {
+        String joined = Stream.of(StringUtils.split(text, ';'))
+                .map(entry -> entry.strip().replaceFirst("\\s*=\\s*", "="))
+                .filter(entry -> !entry.isEmpty())
+                .collect(joining(";"));
+        return joined.isEmpty() || Values.fold(joined).equals(Values.AUTO)
+                ? Values.AUTO
+                : UserPaths.withoutHome(joined);
+    }
+
+    public static InputSettings parse(String tidied, List<Port> inputs) {
+        InputSettings settings = new InputSettings(new HashMap<>(), new TreeMap<>(), new HashMap<>());
+        if (!tidied.equals(Values.AUTO)) {
+            for (String entry : StringUtils.split(tidied, ';')) {
+                if (entry.indexOf('=') < 1) {
+                    throw new BadInputException(
+                            "inputs cannot take '" + entry + "'. " + FORMS + " JMH cuts -p values at commas.");
+                }
+                settings.add(StringUtils.substringBefore(entry, '='), StringUtils.substringAfter(entry, '='), inputs);
+            }
+        }
+        return settings;
+    }
+
+    /** One digest of all the .npy files, or null if there are none. */
+    @Nullable
+    String sha256() {
+        String all = fills.values().stream()
+                .filter(NpyFile.class::isInstance)
+                .map(fill -> Digests.sha256(((NpyFile) fill).file()))
+                .collect(joining());
+        return all.isEmpty() ? null : DigestUtils.sha256Hex(all);
+    }
+
+    private void add(String typed, String value, List<Port> inputs) {
+        String name = known(typed, inputs);
+        Port input = inputs.stream()
+                .filter(one -> one.name().equals(name))
+                .findFirst()
+                .orElse(null);
+        String folded = Values.fold(value);
+        Matcher range = RANGE.matcher(folded.equals("true") ? "1" : folded.equals("false") ? "0" : folded);
+        if (input == null) {
+            putOnce(dimensions, name, (long) Values.wholeNumber("The size of " + name, value, 1, 999_999_999));
+        } else if (folded.endsWith(".npy") || folded.endsWith(".npz")) {
+            NpyFile file = NpyFile.open(UserPaths.parse(value), input);
+            putOnce(fills, name, file);
+            putOnce(shapes, name, file.shape());
+        } else if (range.matches()) {
+            putOnce(fills, name, range(input, range));
+        } else if (folded.matches("[0-9(\\[][0-9x×,()\\[\\]\\s]*")) {
+            putOnce(shapes, name, Shape.parse(value));
+        } else {
+            throw new BadInputException("inputs cannot take '" + value + "' for " + name + ". " + FORMS);
+        }
+    }
+
+    /** The model's own spelling of an input or a named axis. */
+    private static String known(String typed, List<Port> inputs) {
+        Stream<String> axes = inputs.stream()
+                .flatMap(input -> requireNonNullElse(input.axes(), List.<Port.Axis>of()).stream())
+                .filter(Port.Axis::isNamed)
+                .map(Port.Axis::name);
+        List<String> names =
+                Stream.concat(inputs.stream().map(Port::name), axes).distinct().toList();
+        List<String> alike = names.contains(typed)
+                ? List.of(typed)
+                : names.stream().filter(typed::equalsIgnoreCase).toList();
+        if (alike.size() != 1) {
+            throw new BadInputException(Values.unknown("input or axis", typed, names));
+        }
+        return alike.get(0);
+    }
+
+    private static Fill range(Port input, Matcher bounds) {
+        ElementType type = requireNonNull(input.type());
+        double low = Double.parseDouble(bounds.group(1));
+        double high = bounds.group(2) == null ? low : Double.parseDouble(bounds.group(2));
+        if (low > high || !type.holds(low) || !type.holds(high)) {
+            throw new BadInputException("The " + type + " input '" + input.name() + "' cannot take " + bounds.group()
+                    + ". Give values of that type, the lower first.");
+        }
+        return new Fill.Range(low, high, !type.isFloating());
+    }
+
+    private static <T> void putOnce(Map<String, T> settings, String name, T value) {
+        T earlier = settings.putIfAbsent(name, value);
+        if (earlier != null && !earlier.equals(value)) {
+            throw new BadInputException(
+                    "inputs sets " + name + " twice, to " + earlier + " and to " + value + ". Keep one.");
+        }
+    }
+}

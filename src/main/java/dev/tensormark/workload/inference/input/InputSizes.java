@@ -1,0 +1,229 @@
+package dev.tensormark.workload.inference.input;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.Values;
+import dev.tensormark.workload.inference.model.MetricGan;
+import dev.tensormark.workload.inference.model.Port;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out every input's sizes from the model and the parameters, and refuses those that contradict each other. It
+ * guesses only the batch: any other size decides how much work a call is, so the user must choose it.
+ */
+@API(status = INTERNAL)
+public final class InputSizes {
+    private final InferenceCase settings;
+    private final List<SizedInput> inputs = new ArrayList<>();
+    private final Map<String, Long> named;
+    private final SizedInput main;
+    private final int batch;
+
+    /** @param usualBatch for a model that leaves it free, where no parameter sets it */
+    public InputSizes(List<Port> ports, InferenceCase settings, InputSettings given, int usualBatch) {
+        this.settings = settings;
+        named = new HashMap<>(given.dimensions());
+        Port mainPort = ports.stream()
+                .filter(port -> port.axes() == null || !port.axes().isEmpty())
+                .findFirst()
+                .orElse(ports.get(0));
+        main = sized(mainPort, given, null);
+        ports.forEach(port -> inputs.add(port.equals(mainPort) ? main : sized(port, given, main)));
+        Shape row = settings.shape();
+        if (row != null && !main.trySet(main.rowAxes(), row.sizes())) {
+            throw misfit(
+                    main,
+                    "shape=" + InferenceCase.spell(row),
+                    "-p shape="
+                            + StringUtils.defaultIfEmpty(withN(main.spell(main.rowAxes(), "N")), InferenceCase.SCALAR));
+        }
+        shareNamedSizes();
+        batch = settleBatch(usualBatch);
+        shareNamedSizes();
+        if (main.spell(main.rowAxes(), "?").equals("?x" + MetricGan.BINS)) {
+            main.trySet(main.rowAxes(), MetricGan.USUAL_ROW.sizes());
+        }
+        shareNamedSizes();
+        // Ids and their mask are often declared alike, with no names to tie them.
+        inputs.stream()
+                .filter(input -> input.axes.stream().allMatch(axis -> !axis.isFree() || axis.isAnonymous()))
+                .filter(input -> input.axes.stream()
+                        .map(Port.Axis::size)
+                        .toList()
+                        .equals(main.axes.stream().map(Port.Axis::size).toList()))
+                .forEach(input ->
+                        input.trySet(input.allAxes(), Shape.of(main.sizes).sizes()));
+        checkNames(given.dimensions());
+    }
+
+    int batch() {
+        return batch;
+    }
+
+    Shape row() {
+        return Shape.of(
+                IntStream.of(main.rowAxes()).mapToLong(axis -> main.sizes[axis]).toArray());
+    }
+
+    /** What an input that gives lengths most likely refers to. */
+    public long length() {
+        return IntStream.of(main.rowAxes())
+                .filter(axis -> main.axes.get(axis).isFree())
+                .mapToLong(axis -> main.sizes[axis])
+                .findFirst()
+                .orElse(1);
+    }
+
+    public String describeBatch() {
+        return main.batchAxis == SizedInput.NO_BATCH_AXIS
+                ? "The model has no batch axis, so a call serves one camera."
+                : "The batch is axis " + main.batchAxis + " of '" + main.port.name() + "', and is "
+                        + (main.axes.get(main.batchAxis).isFree() ? "free." : "fixed at " + batch + ".");
+    }
+
+    /** @throws BadInputException if a size is still open */
+    List<Shape> shapes() {
+        for (SizedInput input : inputs) {
+            int open = ArrayUtils.indexOf(input.sizes, 0);
+            if (open >= 0) {
+                Port.Axis axis = input.axes.get(open);
+                throw new BadInputException(
+                        "The model's input '" + input.port.name() + "' is " + input.axes + ", and the size of its axis "
+                                + (axis.isNamed() ? "'" + axis.name() + "'" : open) + " cannot be guessed. Use "
+                                + withN(ShellWords.options(missing("N")))
+                                + ". The command model inspect finds a size that runs.");
+            }
+        }
+        return inputs.stream().map(input -> Shape.of(input.sizes)).toList();
+    }
+
+    /** The parameters that would give every open axis this size. */
+    public Map<String, String> missing(String size) {
+        Map<String, String> params = new LinkedHashMap<>();
+        Set<String> entries = new LinkedHashSet<>();
+        for (SizedInput input : inputs) {
+            List<Port.Axis> open = IntStream.of(input.allAxes())
+                    .filter(axis -> input.sizes[axis] == 0)
+                    .mapToObj(input.axes::get)
+                    .toList();
+            if (open.stream().noneMatch(Port.Axis::isAnonymous)) {
+                open.forEach(axis -> entries.add(axis.name() + "=" + size));
+            } else if (input == main) {
+                params.put("shape", main.spell(main.rowAxes(), size));
+            } else if (!params.containsKey("shape") || !Arrays.equals(input.sizes, main.sizes)) {
+                String shape = input.spell(input.allAxes(), size);
+                entries.add(input.port.name() + "=" + (input.sizes.length == 1 ? "[" + shape + "]" : shape));
+            }
+        }
+        if (!entries.isEmpty()) {
+            params.put(
+                    "inputs",
+                    (settings.inputs().equals(Values.AUTO) ? "" : settings.inputs() + ";") + String.join(";", entries));
+        }
+        return params;
+    }
+
+    private SizedInput sized(Port port, InputSettings given, @Nullable SizedInput mainInput) {
+        Shape whole = given.shapes().get(port.name());
+        Shape row = mainInput == null ? settings.shape() : null;
+        if (port.axes() == null && whole == null && row == null) {
+            throw new BadInputException("The model does not declare the shape of its input '" + port.name()
+                    + "'. Give it, as in " + ShellWords.options(Map.of("inputs", port.name() + "=1x128")) + ".");
+        }
+        SizedInput input = new SizedInput(
+                port,
+                whole != null ? whole.sizes().size() : row != null ? row.sizes().size() + 1 : 0,
+                mainInput);
+        if (whole != null && !input.trySet(input.allAxes(), whole.sizes())) {
+            Fill fill = given.fills().get(port.name());
+            throw misfit(
+                    input,
+                    "the shape " + InferenceCase.spell(whole) + (fill instanceof NpyFile ? " " + fill : " in inputs"),
+                    "the shape "
+                            + StringUtils.defaultIfEmpty(
+                                    withN(input.spell(input.allAxes(), "N")), InferenceCase.SCALAR));
+        }
+        return input;
+    }
+
+    private int settleBatch(int usual) {
+        List<SizedInput> batched = Stream.concat(Stream.of(main), inputs.stream())
+                .filter(input -> input.batchAxis != SizedInput.NO_BATCH_AXIS)
+                .toList();
+        long found = batched.stream()
+                .mapToLong(input -> input.sizes[input.batchAxis])
+                .filter(size -> size > 0)
+                .findFirst()
+                .orElse(batched.isEmpty() ? 1 : requireNonNullElse(settings.batch(), usual));
+        if (settings.batch() != null && settings.batch() != found) {
+            boolean setByUser =
+                    !batched.isEmpty() && main.axes.get(main.batchAxis).isFree();
+            throw misfit(
+                    main,
+                    "batch=" + settings.batch() + (setByUser ? " with these inputs" : ""),
+                    "-p batch=" + found + ", or leave batch unset");
+        }
+        batched.forEach(input -> input.trySet(new int[] {input.batchAxis}, List.of(found)));
+        return (int) Math.min(found, Integer.MAX_VALUE);
+    }
+
+    private void shareNamedSizes() {
+        forEachNamedAxis((input, axis) -> {
+            if (input.sizes[axis] > 0) {
+                named.putIfAbsent(input.axes.get(axis).name(), input.sizes[axis]);
+            }
+        });
+        forEachNamedAxis((input, axis) -> {
+            if (input.sizes[axis] == 0) {
+                input.sizes[axis] = named.getOrDefault(input.axes.get(axis).name(), 0L);
+            }
+        });
+    }
+
+    /** Some exporters give one name to unrelated axes, which is harmless only while no axis is fixed by its name. */
+    private void checkNames(Map<String, Long> setByUser) {
+        forEachNamedAxis((input, axis) -> {
+            String name = input.axes.get(axis).name();
+            long size = named.getOrDefault(name, input.sizes[axis]);
+            if (size != input.sizes[axis] && (settings.shapes() == ShapeMode.STATIC || setByUser.containsKey(name))) {
+                throw new BadInputException("The model's axis '" + name + "' is given both " + size + " and "
+                        + input.sizes[axis] + ". Give it one size"
+                        + (setByUser.containsKey(name) ? "." : ", or use -p shapes=dynamic."));
+            }
+        });
+    }
+
+    private void forEachNamedAxis(ObjIntConsumer<SizedInput> action) {
+        for (SizedInput input : inputs) {
+            IntStream.of(input.allAxes())
+                    .filter(axis -> input.axes.get(axis).isNamed())
+                    .forEach(axis -> action.accept(input, axis));
+        }
+    }
+
+    private static String withN(String text) {
+        return text.contains("N") ? text + ", with a size for N" : text;
+    }
+
+    private static BadInputException misfit(SizedInput input, String given, String fix) {
+        return new BadInputException("The model's input '" + input.port.name() + "' is " + input.port.describeAxes()
+                + ", which " + given + " does not fit. Use " + fix + ".");
+    }
+}

@@ -1,0 +1,90 @@
+package dev.tensormark.workload.inference.input;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.workload.inference.model.Port;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One input while its sizes are being worked out. */
+final class SizedInput {
+    static final int NO_BATCH_AXIS = -1;
+
+    final Port port;
+    final List<Port.Axis> axes;
+
+    /** Zero where it is not known yet. */
+    final long[] sizes;
+
+    final int batchAxis;
+
+    /**
+     * @param rank used only if the model does not declare one
+     * @param main the input that {@code batch} and {@code shape} describe, or null if this is it
+     */
+    SizedInput(Port port, int rank, @Nullable SizedInput main) {
+        this.port = port;
+        axes = requireNonNullElse(port.axes(), Collections.nCopies(rank, new Port.Axis(0, "")));
+        sizes = axes.stream().mapToLong(Port.Axis::size).toArray();
+        batchAxis = main == null ? mainBatchAxis() : batchAxisBeside(main);
+    }
+
+    /** The indices of the axes other than the batch's. */
+    int[] rowAxes() {
+        return IntStream.range(0, sizes.length)
+                .filter(axis -> axis != batchAxis)
+                .toArray();
+    }
+
+    /** Sets these axes if the sizes fit what is known, and tells whether they did. */
+    boolean trySet(int[] indices, List<Long> wanted) {
+        boolean fits = indices.length == wanted.size()
+                && IntStream.range(0, indices.length)
+                        .allMatch(i -> sizes[indices[i]] == 0 || sizes[indices[i]] == wanted.get(i));
+        for (int i = 0; fits && i < indices.length; i++) {
+            sizes[indices[i]] = wanted.get(i);
+        }
+        return fits;
+    }
+
+    /** These axes as one would type them, with the filler for each size that is not known. */
+    String spell(int[] indices, String filler) {
+        return IntStream.of(indices)
+                .mapToObj(axis -> sizes[axis] == 0 ? filler : String.valueOf(sizes[axis]))
+                .collect(joining("x"));
+    }
+
+    int[] allAxes() {
+        return IntStream.range(0, sizes.length).toArray();
+    }
+
+    private int mainBatchAxis() {
+        return first(Port.Axis::soundsLikeBatch)
+                .orElse(axes.isEmpty() || axes.get(0).soundsLikeLength() ? NO_BATCH_AXIS : 0);
+    }
+
+    /** A recurrent state has its batch in the middle, where it is the only free axis. */
+    private int batchAxisBeside(SizedInput main) {
+        if (main.batchAxis == NO_BATCH_AXIS) {
+            return NO_BATCH_AXIS;
+        }
+        Port.Axis mains = main.axes.get(main.batchAxis);
+        OptionalInt named = first(axis -> axis.soundsLikeBatch() || (axis.isNamed() && axis.equals(mains)));
+        if (named.isPresent() || !mains.isFree()) {
+            return named.orElse(NO_BATCH_AXIS);
+        }
+        int anonymous = first(Port.Axis::isAnonymous).orElse(NO_BATCH_AXIS);
+        return anonymous == 0 || axes.stream().filter(Port.Axis::isFree).count() == 1 ? anonymous : NO_BATCH_AXIS;
+    }
+
+    private OptionalInt first(Predicate<Port.Axis> test) {
+        return IntStream.range(0, axes.size())
+                .filter(axis -> test.test(axes.get(axis)))
+                .findFirst();
+    }
+}

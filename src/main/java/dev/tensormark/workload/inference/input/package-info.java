@@ -1,0 +1,2 @@
+/** The settings of a case, and the inputs that they make for a model. */
+package dev.tensormark.workload.inference.input;

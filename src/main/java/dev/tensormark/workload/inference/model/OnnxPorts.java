@@ -1,0 +1,101 @@
+package dev.tensormark.workload.inference.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.workload.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import onnx.Onnx.AttributeProto;
+import onnx.Onnx.GraphProto;
+import onnx.Onnx.NodeProto;
+import onnx.Onnx.TensorProto;
+import onnx.Onnx.TensorProto.DataType;
+import onnx.Onnx.TypeProto;
+import onnx.Onnx.ValueInfoProto;
+
+/** What an ONNX graph says about its inputs and outputs. */
+final class OnnxPorts {
+    /** Operators whose output holds only values of their first input. */
+    private static final Set<String> PASS_VALUES_ON = Set.of(
+            "Cast",
+            "Identity",
+            "Reshape",
+            "Flatten",
+            "Squeeze",
+            "Unsqueeze",
+            "Transpose",
+            "Slice",
+            "Expand",
+            "Split",
+            "Gather");
+
+    private OnnxPorts() {}
+
+    /** Older exporters list the weights as inputs too. */
+    static List<Port> inputs(GraphProto graph) {
+        Set<String> weights =
+                graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
+        return graph.getInputList().stream()
+                .filter(input -> !weights.contains(input.getName()))
+                .map(OnnxPorts::port)
+                .toList();
+    }
+
+    static Port port(ValueInfoProto value) {
+        if (!value.getType().hasTensorType()) {
+            return new Port(value.getName(), null, "not a tensor", null);
+        }
+        TypeProto.Tensor tensor = value.getType().getTensorType();
+        ElementType type = ElementType.find(known -> known.onnx.getNumber() == tensor.getElemType());
+        Object typeName = type != null
+                ? type
+                : requireNonNullElse(DataType.forNumber(tensor.getElemType()), "type " + tensor.getElemType());
+        List<Port.Axis> axes = tensor.getShape().getDimList().stream()
+                .map(axis -> new Port.Axis(axis.getDimValue(), axis.getDimParam()))
+                .toList();
+        return new Port(value.getName(), type, Values.fold(typeName.toString()), tensor.hasShape() ? axes : null);
+    }
+
+    /** Follows each input to the embedding tables that it indexes. Nodes come in the order of their use. */
+    static Map<String, Long> tableRows(GraphProto graph) {
+        Map<String, List<Long>> tables = new HashMap<>();
+        graph.getInitializerList().forEach(table -> tables.put(table.getName(), table.getDimsList()));
+        Map<String, String> origins = new HashMap<>();
+        inputs(graph).forEach(input -> origins.put(input.name(), input.name()));
+        Map<String, Long> rows = new HashMap<>();
+        for (NodeProto node : graph.getNodeList()) {
+            String operator = node.getOpType();
+            String first = node.getInputCount() == 0 ? "" : node.getInput(0);
+            List<Long> table = operator.equals("Constant")
+                    ? attribute(node, "value").getT().getDimsList()
+                    : tables.get(first);
+            String origin = origins.get(first);
+            if (table != null
+                    && Set.of("Constant", "Identity", "Cast", "DequantizeLinear")
+                            .contains(operator)) {
+                node.getOutputList().forEach(output -> tables.put(output, table));
+            } else if (origin != null && PASS_VALUES_ON.contains(operator)) {
+                node.getOutputList().forEach(output -> origins.put(output, origin));
+            } else if (table != null && !table.isEmpty() && operator.equals("Gather") && node.getInputCount() == 2) {
+                String indices = origins.get(node.getInput(1));
+                if (indices != null) {
+                    rows.merge(
+                            indices,
+                            table.get(Math.floorMod(attribute(node, "axis").getI(), table.size())),
+                            Math::min);
+                }
+            }
+        }
+        return rows;
+    }
+
+    private static AttributeProto attribute(NodeProto node, String name) {
+        return node.getAttributeList().stream()
+                .filter(attribute -> attribute.getName().equals(name))
+                .findFirst()
+                .orElse(AttributeProto.getDefaultInstance());
+    }
+}

@@ -1,0 +1,61 @@
+package dev.tensormark.workload.inference.model;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Shape;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.DoubleSupplier;
+import org.apiguardian.api.API;
+
+/** An array in native memory, which an engine reads or writes in place. */
+@API(status = INTERNAL)
+public record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
+    /** Half of what a Java buffer can address. */
+    private static final long MAX_BYTES = 1L << 30;
+
+    private static final int CACHE_LINE = 64;
+
+    public static Tensor allocate(ElementType type, Shape shape) {
+        int bytes = bytesOf(type, shape);
+        try {
+            // Aligned, so that a fork's speed does not depend on where the allocator happened to put the buffer.
+            ByteBuffer memory =
+                    ByteBuffer.allocateDirect(bytes + 2 * CACHE_LINE).alignedSlice(CACHE_LINE);
+            return new Tensor(type, shape, memory.slice(0, bytes).order(ByteOrder.nativeOrder()));
+        } catch (OutOfMemoryError e) {
+            throw new BadInputException("There is no memory left for a tensor of " + shape
+                    + ". Choose a smaller batch or shape, or raise the JVM's -XX:MaxDirectMemorySize.");
+        }
+    }
+
+    public static Tensor copyOf(ElementType type, Shape shape, ByteBuffer source) {
+        Tensor copy = allocate(type, shape);
+        copy.memory.put(0, source, 0, copy.memory.capacity());
+        return copy;
+    }
+
+    /** @throws BadInputException if that is over the limit */
+    public static int bytesOf(ElementType type, Shape shape) {
+        if (shape.elements() > MAX_BYTES / type.bytes()) {
+            throw new BadInputException("A " + type + " tensor of " + shape
+                    + " is over the limit of 1 GiB. Choose a smaller batch or shape.");
+        }
+        return (int) shape.elements() * type.bytes();
+    }
+
+    public int size() {
+        return memory.capacity() / type.bytes();
+    }
+
+    public double get(int index) {
+        return type.get(memory, index);
+    }
+
+    public void fill(DoubleSupplier values) {
+        for (int i = 0, size = size(); i < size; i++) {
+            type.put(memory, i, values.getAsDouble());
+        }
+    }
+}

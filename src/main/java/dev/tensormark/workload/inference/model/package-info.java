@@ -1,0 +1,2 @@
+/** Reads and writes model files. */
+package dev.tensormark.workload.inference.model;

@@ -1,0 +1,23 @@
+package dev.tensormark.workload.training.layer;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import org.apiguardian.api.API;
+
+/** A weight matrix with its copies for BLAS. */
+@API(status = INTERNAL)
+public record Weights(Parameter parameter, NativeFloats values, NativeFloats gradient) {
+    public static Weights uniform(Store store, int length, int fanIn) {
+        return new Weights(store.uniform(length, fanIn), store.floats(length), store.floats(length));
+    }
+
+    /** Before a forward pass, since the optimizer has changed them. */
+    public void publishValues() {
+        values.write(0, parameter.values(), parameter.values().length);
+    }
+
+    /** After a backward pass, for the optimizer. */
+    public void collectGradient() {
+        gradient.read(0, parameter.gradient(), parameter.gradient().length);
+    }
+}

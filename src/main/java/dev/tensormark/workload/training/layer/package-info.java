@@ -1,0 +1,2 @@
+/** Layers and their arithmetic. */
+package dev.tensormark.workload.training.layer;

@@ -1,0 +1,164 @@
+package dev.tensormark.capacity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.workload.facts.InferenceFacts;
+import dev.tensormark.workload.facts.PacedFacts;
+import dev.tensormark.workload.inference.CameraServer;
+import dev.tensormark.workload.inference.model.TestModels;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The search and the confirmation against made-up machines, and the whole command on a real model. */
+class CapacityTest {
+    private static final CapacityRequest REQUEST =
+            new CapacityRequest(Duration.ofMillis(100), Duration.ofSeconds(1), List.of(), 0.01, 60, null);
+
+    private final List<CameraSetting> tried = new ArrayList<>();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theSearchClimbsToTheBestWithoutTryingEverything() {
+        CapacitySearch search = search(1);
+        assertThat(search.run().get(0).setting()).hasToString("fast cpu f32, batch 32, 4 x 1 threads");
+        assertThat(tried)
+                .hasSizeLessThan(10)
+                .filteredOn(setting -> setting.engine().startsWith("slow"))
+                .hasSize(1);
+        assertThat(search.leftOut()).singleElement().asString().contains("bf16", "over --tolerance");
+    }
+
+    @Test
+    void aSlowModelIsTriedDownToOneCamera() {
+        assertThat(search(60).run().get(0))
+                .satisfies(best -> assertThat(best.score()).isGreaterThanOrEqualTo(1));
+        assertThat(search(5000).run().get(0).score()).isLessThan(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {30, 100, 400})
+    void thePacedRunDecidesWhateverTheEstimate(int estimate) {
+        Confirmation.Outcome outcome = confirmation(0.001).findMost(estimate);
+        assertThat(outcome.met()).isTrue();
+        assertThat(outcome.paced().cameras()).isBetween(70, 100);
+        assertThat(outcome.paced().periods()).isEqualTo(60);
+        assertThat(outcome.paced().lastCameraMs()).containsOnlyKeys("p50", "max");
+    }
+
+    @Test
+    void anEngineThatIsSlowAfterIdlingFitsNoCamera() {
+        assertThat(confirmation(0.2).findMost(5).met()).isFalse();
+        assertThat(confirmation(0.001).check(150).paced().missed()).isEqualTo(15);
+    }
+
+    @Test
+    void theCommandChecksCamerasAndWritesAProfileThatPlans() throws Exception {
+        TestModels.write(folder, TestModels.matMul(1, "", 4));
+        ChildJvm jvm = new ChildJvm(folder);
+        ChildJvm.Exit exit =
+                jvm.tensormark(("capacity|--budget|500ms|--period|500ms|--periods|4|--cameras|5|--format|json"
+                                + "|-p|model=a model.onnx|-p|engine=onnxruntime|-p|streams=2")
+                        .split("\\|"));
+        assertThat(exit.status()).as(exit.err()).isZero();
+        JsonNode answer = new ObjectMapper().readTree(exit.out());
+        assertThat(answer.get("cameras").asInt()).isEqualTo(5);
+        assertThat(answer.at("/params/batch").asText()).isEqualTo("1");
+        assertThat(answer.at("/paced/meanWaitMs").asDouble())
+                .isPositive()
+                .isLessThan(answer.at("/paced/lastCameraMs/max").asDouble());
+        assertThat(jvm.tensormark("run", "--profile", answer.get("profile").asText(), "--dry-run")
+                        .out())
+                .contains("cameras=5", "streams=2");
+    }
+
+    @Test
+    void whereNoCameraFitsItExitsWithOne() throws Exception {
+        ChildJvm.Exit exit = new ChildJvm(folder)
+                .tensormark("capacity --budget 1ms -p shape=2000x257 -p batch=1 -p engine=onnxruntime -p streams=1"
+                        .split(" "));
+        assertThat(exit.status()).isEqualTo(1);
+        assertThat(exit.out()).startsWith("Not even one camera fits a budget of 1 ms");
+    }
+
+    @Test
+    void anEngineWhoseOutputAloneHoldsNanDoesNotWin() {
+        CameraChoices choices = new CameraChoices(
+                List.of(engine("slow", "f32"), engine("fast", "f32")),
+                List.of(1),
+                false,
+                List.of(new CameraChoices.Split(1, 1)),
+                List.of());
+        CapacitySearch search = new CapacitySearch(
+                choices,
+                REQUEST,
+                setting -> setting.engine().startsWith("fast")
+                        ? new CameraForks.Probe(0.001, InferenceFacts.of(Map.of("precision", "f32", "output", "NaN")))
+                        : new CameraForks.Probe(
+                                0.01, InferenceFacts.of(Map.of("precision", "f32", "output", "agrees"))),
+                line -> {});
+        assertThat(search.run())
+                .singleElement()
+                .matches(found -> found.setting().engine().startsWith("slow"));
+        assertThat(search.leftOut()).singleElement().asString().contains("NaN");
+    }
+
+    @Test
+    void timeSpentBeforeTheFirstPeriodIsNoWait() throws Exception {
+        try (CameraServer server = CameraServer.start(
+                Map.of("batch", "1", "shape", "1x257", "cameras", "1", "streams", "1", "periodMillis", "1"))) {
+            Thread.sleep(50);
+            long before = System.nanoTime();
+            server.awaitWindows();
+            assertThat(server.serve().lastSeconds()).isLessThan((System.nanoTime() - before) / 1e9);
+        }
+    }
+
+    private CapacitySearch search(double slowness) {
+        CameraChoices choices = new CameraChoices(
+                List.of(engine("slow", "f32"), engine("fast", "f32"), engine("fast", "bf16")),
+                List.of(1, 2, 4, 8, 16, 32, 64, 128),
+                true,
+                List.of(new CameraChoices.Split(4, 1), new CameraChoices.Split(2, 2), new CameraChoices.Split(1, 4)),
+                List.of());
+        return new CapacitySearch(
+                choices,
+                REQUEST,
+                setting -> {
+                    tried.add(setting);
+                    double each =
+                            (setting.engine().startsWith("slow") ? 2e-3 : 1e-3) * (setting.batch() > 32 ? 1.2 : 1);
+                    return new CameraForks.Probe(
+                            slowness * (2e-3 + each * setting.batch()) / Math.sqrt(setting.threads()),
+                            InferenceFacts.of(Map.of(
+                                    "precision", setting.model().get("precision"), "maxRelativeDeviation", 0.02)));
+                },
+                line -> {});
+    }
+
+    private static Confirmation confirmation(double secondsACamera) {
+        return new Confirmation(
+                new CameraSetting(engine("fast", "f32"), 16, 1, 2),
+                true,
+                REQUEST,
+                (setting, cameras, period, periods) ->
+                        Collections.nCopies(periods, new PacedFacts.Wait(cameras * secondsACamera, 0)),
+                line -> {});
+    }
+
+    private static Map<String, String> engine(String name, String precision) {
+        return Map.of("engine", name, "device", "cpu", "precision", precision);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tensormark.lockstep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PaceTest {
+    private static final Pace USUAL = new Pace(Duration.ofSeconds(30), null);
+
+    @ParameterizedTest
+    @CsvSource({"0, 20", "1, 50", "500, 100"})
+    void aTurnHoldsFiftyCallsWithinItsBounds(long callMillis, long turnMillis) {
+        assertThat(Pace.turnFor(Duration.ofMillis(callMillis))).hasMillis(turnMillis);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"400, 100, 900", "2000, 100, 1500", "9000, 100, 2500", "400, 4000, 4000", "400, 6000, 900"})
+    void aPairMeasuresLongerForARareCostOnlyIfItCanAffordTo(long preparation, long forRareCosts, long millis) {
+        assertThat(USUAL.measurement(Duration.ofMillis(preparation), Duration.ofMillis(forRareCosts)))
+                .hasMillis(millis);
+    }
+
+    @Test
+    void aShortLimitDoesNotMakeASlowStartAHang() {
+        assertThat(USUAL.patience()).hasSeconds(60);
+        assertThat(new Pace(Duration.ofMillis(100), null).patience()).hasSeconds(20);
+    }
+}

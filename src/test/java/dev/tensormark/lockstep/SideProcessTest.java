@@ -1,0 +1,51 @@
+package dev.tensormark.lockstep;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tensormark.build.Side;
+import dev.tensormark.fork.Scratch;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.testing.ForeignBenchmark;
+import dev.tensormark.testing.ForeignJar;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** One real side at a time, with no other side and no statistics. */
+class SideProcessTest {
+    private static final CaseId FIRST = new CaseId(ForeignBenchmark.class.getName() + ".first", "thrpt", 1, Map.of());
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource({
+        "-Dact=throw,IllegalStateException: boom,60",
+        "-Dact=die,exit code 7,60",
+        "-Dact=hang,did not answer,4",
+        "-XX:+Nope,Nope,60"
+    })
+    void aForkThatGoesWrongSaysHow(String option, String reason, int patience) throws Exception {
+        Side side = Side.ofJar(ForeignJar.write(folder.resolve("a.jar"), "work", "first"))
+                .on(null, List.of(option, "-Devents=" + folder.resolve("events")));
+        try (Scratch scratch = new Scratch();
+                SideProcess process = new SideProcess("new", side, scratch, Duration.ofSeconds(patience))) {
+            assertThatThrownBy(() -> {
+                        process.awaitList();
+                        process.startFork(FIRST, List.of());
+                        process.awaitFork();
+                        for (int turn = 0; turn < 10; turn++) {
+                            process.go(Duration.ofMillis(20), false);
+                            process.awaitScore();
+                            process.awaitQuiet(Duration.ZERO);
+                        }
+                    })
+                    .isInstanceOf(SideFailure.class)
+                    .hasMessageContainingAll("The new side", reason);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package dev.tensormark.sixth;
+
+import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.Values;
+import java.util.Map;
+
+public final class ChecksumPreflight implements Preflight {
+    @Override
+    public Map<String, String> normalize(Map<String, String> params) {
+        return Map.of("bytes", String.valueOf(Values.wholeNumber("bytes", params.get("bytes"), 1, 1 << 20)));
+    }
+}

@@ -1,0 +1,142 @@
+package dev.tensormark.workload.inference.input;
+
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.inference.model.ElementType;
+import dev.tensormark.workload.inference.model.Port;
+import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.workload.inference.model.TestModels;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class InputPlanTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            x:float32:1,3                                  |                          | 1  | x 1x3, standard normal
+            x:float32:-1,3                                 |                          | 14 | x 14x3, standard normal
+            x:float32:b,t,257                              | batch=2                  | 2  | x 2x63x257, standard normal
+            x:uint8:time,batch,3                           | shape=9x3                | 14 | x 9x14x3, 0 to 255
+            x:float16:samples_len                          | shape=80                 | 1  | x 80, standard normal
+            x:float32:?                                    | shape=scalar             | 14 | x 14, standard normal
+            x:float32:?,? h:float32:2,?,8 sr:int64:        | shape=512                | 14 | x 14x512, standard normal; h 2x14x8, standard normal; sr scalar, all 16000
+            x:float32:?,4 h:float32:2,?,8                  | inputs=h=2x3x8;h=0       | 3  | x 3x4, standard normal; h 2x3x8, all 0
+            ids:int64:batch,seq mask:bool:batch,seq        | inputs=SEQ=7;ids=5..9    | 14 | ids 14x7, 5 to 9; mask 14x7, all 1
+            ids:int32:unk__1,unk__2 mask:int32:unk__3,unk__4 | shape=7                | 14 | ids 14x7, 0 to 1; mask 14x7, all 1
+            on:bool: x:float32:n,?,2 lengths:int32:n       | shape=30x2 inputs=on=false | 14 | on scalar, all 0; x 14x30x2, standard normal; lengths 14, all 30
+            """)
+    void worksOutWhatIsNotGiven(String ports, String params, int batch, String inputs) {
+        InputPlan plan = plan(ports, params);
+        assertThat(plan.describe()).isEqualTo(inputs);
+        assertThat(plan.settings().batch()).isEqualTo(batch);
+        assertThat(InputPlan.of(
+                                ports(ports),
+                                Map.of(),
+                                InferenceCase.parse(plan.settings().toParams()),
+                                99)
+                        .describe())
+                .as("in the fork")
+                .isEqualTo(inputs);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            x:float32:1,3                   | batch=14                 | Use -p batch=1, or leave batch unset
+            x:float32:                      | batch=2                  | Use -p batch=1
+            x:float32:?,3                   | shape=4                  | Use -p shape=3.
+            x:float32:?,3                   | batch=2 inputs=x=5x3     | Use -p batch=5
+            x:int64:batch,sequence          |                          | 'sequence' cannot be guessed. Use -p inputs=sequence=N
+            x:float32:batch,3,h,w           |                          | Use -p 'inputs=h=N;w=N'
+            x:float32:?,?                   |                          | axis 1 cannot be guessed. Use -p shape=N
+            x:float32:1 y:float32:?         |                          | Use -p 'inputs=y=[N]'
+            x:float32:n,n                   | batch=2 shape=3          | Use -p batch=3
+            x:float32:b,t                   | shape=3 inputs=t=4       | given both 4 and 3
+            x:float32:?,?                   | shape=999999999          | over the limit
+            state:float32:2                 | inputs=stat=0            | Did you mean 'state'?
+            x:int8:2                        | inputs=x=300             | cannot take 300
+            x:int64:2                       | inputs=x=0.5             | cannot take 0.5
+            x:float32:2                     | inputs=x=2..1            | the lower first
+            x:float32:2                     | inputs=x=1;x=2           | twice
+            x:float32:2                     | inputs=128)              | JMH cuts -p values at commas
+            x:float32:2                     | inputs=x=none.npy        | does not exist
+            """)
+    void refusesWithWhatToType(String ports, String params, String message) {
+        assertThatThrownBy(() -> plan(ports, params))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @EnumSource(ElementType.class)
+    void aRangeReachesBothEndsInEveryType(ElementType type) {
+        Tensor tensor =
+                plan("x:" + type + ":1,4000", "inputs=x=0..1").makeTensors().get(0);
+        DoubleSummaryStatistics values =
+                IntStream.range(0, 4000).mapToDouble(tensor::get).summaryStatistics();
+        assertThat(values.getMin()).isBetween(0.0, 0.01);
+        assertThat(values.getMax()).isBetween(0.99, 1.0);
+    }
+
+    @Test
+    void readsAnNpyFileInAnyLayout() throws IOException {
+        for (String file : List.of(
+                npy("<i2", "False", "2, 3", 1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0),
+                npy(">i2", "True", "2, 3", 0, 1, 0, 4, 0, 2, 0, 5, 0, 3, 0, 6))) {
+            InputPlan plan = plan("x:int16:?,?", "inputs=x=" + file);
+            assertThat(plan.settings().toParams()).containsEntry("batch", "2").containsEntry("shape", "3");
+            assertThat(IntStream.range(0, 6).mapToDouble(plan.makeTensors().get(0)::get))
+                    .containsExactly(1.0, 2.0, 3.0, 4.0, 5.0, 6.0);
+            assertThat(plan.sha256().get()).hasSize(64);
+        }
+    }
+
+    @Test
+    void refusesAnNpyFileThatDoesNotFit() {
+        assertThatThrownBy(() -> plan("x:float32:1", "inputs=x=" + npy("<f8", "False", "1,")))
+                .hasMessageContaining("holds float64")
+                .hasMessageContaining("astype('float32')");
+        assertThatThrownBy(() -> plan("x:int8:?,2", "inputs=x=" + npy("|i1", "False", "3,", 1, 2, 3)))
+                .hasMessageContaining("Use the shape Nx2");
+        assertThatThrownBy(() -> plan("x:int8:3", "inputs=x=" + npy("|i1", "False", "3,", 1, 2)))
+                .hasMessageContaining("truncated");
+    }
+
+    private String npy(String type, String fortran, String shape, int... bytes) throws IOException {
+        String header = "{'descr': '" + type + "', 'fortran_order': " + fortran + ", 'shape': (" + shape + "), }\n";
+        StringBuilder file = new StringBuilder("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header);
+        IntStream.of(bytes).forEach(value -> file.append((char) value));
+        return Files.writeString(Files.createTempFile(folder, "input", ".npy"), file, StandardCharsets.ISO_8859_1)
+                .toString();
+    }
+
+    private static InputPlan plan(String ports, String params) {
+        Map<String, String> given = new HashMap<>();
+        Stream.of(StringUtils.split(requireNonNullElse(params, "")))
+                .map(param -> param.split("=", 2))
+                .forEach(pair -> given.put(pair[0], pair[1]));
+        return InputPlan.of(ports(ports), Map.of(), InferenceCase.parse(given), 14);
+    }
+
+    private static List<Port> ports(String text) {
+        return Stream.of(StringUtils.split(text)).map(TestModels::port).toList();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.tensormark.workload.inference.model;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.workload.Values;
+import dev.tensormark.workload.inference.input.InferenceCase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import onnx.Onnx.ModelProto;
+import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
+
+/** Small models and the parameters to run them with. */
+public final class TestModels {
+    private TestModels() {}
+
+    /** A model that multiplies each row by one square matrix. A batch of 0 is a free axis. */
+    public static ModelProto matMul(int batch, String batchName, int width) {
+        OnnxGraph graph = new OnnxGraph();
+        float[] weights = new InitialWeights(1).xavierUniform(width, width);
+        graph.node("MatMul", Map.of(), "x", graph.floats("w", weights, width, width));
+        return graph.toModel(
+                "test",
+                Port.of("x", ElementType.FLOAT32, new Port.Axis(batch, batchName), new Port.Axis(width, "")),
+                "y");
+    }
+
+    /** A graph of the given ports, whose last node gives the first output. */
+    @API(status = INTERNAL)
+    public static ModelProto model(OnnxGraph graph, List<Port> inputs, Port output) {
+        ModelProto.Builder model = graph.toModel("test", inputs.get(0), output.name()).toBuilder();
+        model.getGraphBuilder().clearInput().clearOutput().addOutput(OnnxGraph.declare(output.name(), output));
+        inputs.forEach(input -> model.getGraphBuilder().addInput(OnnxGraph.declare(input.name(), input)));
+        return model.build();
+    }
+
+    /** Reads {@code state:float32:2,?,n}. */
+    @API(status = INTERNAL)
+    public static Port port(String text) {
+        String[] parts = text.strip().split(":", -1);
+        return Port.of(
+                parts[0],
+                Values.choice("type", parts[1], ElementType.class),
+                Stream.of(StringUtils.split(parts[2], ','))
+                        .map(axis -> axis.matches("-?\\d+")
+                                ? new Port.Axis(Long.parseLong(axis), "")
+                                : new Port.Axis(0, axis.replace("?", "")))
+                        .toArray(Port.Axis[]::new));
+    }
+
+    public static Path write(Path folder, ModelProto model) throws IOException {
+        return Files.write(folder.resolve("a model.onnx"), model.toByteArray());
+    }
+
+    /** The benchmark's defaults, with some replaced by {@code NAME=VALUE}. */
+    @API(status = INTERNAL)
+    public static Map<String, String> params(String... changes) {
+        Map<String, String> params = new HashMap<>(
+                InferenceCase.parse(Map.of("batch", "14", "shape", "63x257")).toParams());
+        Stream.of(changes).map(change -> change.split("=", 2)).forEach(pair -> params.put(pair[0], pair[1]));
+        return params;
+    }
+}
