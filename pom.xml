@@ -416,21 +416,33 @@
 
     <plugins>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
         <executions>
           <!-- The agent runs beside other people's JMH jars, on their JVMs, so the jar holds a copy for Java 8. -->
           <execution>
             <id>compile-agent</id>
             <phase>process-classes</phase>
             <goals>
-              <goal>exec</goal>
+              <goal>run</goal>
             </goals>
             <configuration>
-              <executable>${java.home}/bin/javac</executable>
-              <commandlineArgs>--release 8 -g -encoding UTF-8 -proc:none -Xlint:-options -Xprefer:source -cp %classpath -sourcepath src/main/java -d "${agent.classes}" src/main/java/dev/tensormark/agent/SideHost.java</commandlineArgs>
+              <target>
+                <mkdir dir="${agent.classes}"/>
+                <javac srcdir="${project.build.sourceDirectory}" includes="dev/tensormark/agent/*.java"
+                       excludes="**/package-info.java" sourcepath="" destdir="${agent.classes}" release="8"
+                       encoding="UTF-8" debug="true" classpathref="maven.compile.classpath" includeantruntime="false">
+                  <compilerarg line="-Xlint:-options -proc:none"/>
+                </javac>
+              </target>
             </configuration>
           </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
           <execution>
             <id>stamp-commit</id>
             <phase>process-classes</phase>
@@ -491,8 +503,9 @@
         <version>3.5.4</version>
         <configuration>
           <!-- Most of the time goes on waiting for child JVMs, each of which has a JMH lock of its own. -->
-          <forkCount>2</forkCount>
-          <argLine>--enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <forkCount>3</forkCount>
+          <!-- In so short a run, the optimizing compiler takes more time than it saves. -->
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <!-- The library leaves out the benchmarks, which JMH would otherwise add to a consumer's own. -->

@@ -44,7 +44,11 @@ public final class FixtureFacts {
         return facts;
     }
 
-    /** @throws WorkloadException if the forks did not measure the same thing */
+    /**
+     * Adds a fork's facts to those of the earlier forks.
+     *
+     * @throws WorkloadException if the forks did not measure the same thing
+     */
     public static Map<String, Object> merge(Map<String, Object> earlier, Map<String, Object> later) {
         Map<String, Object> merged = new TreeMap<>(earlier);
         later.forEach((name, value) -> merged.merge(name, value, (first, second) -> {

@@ -20,7 +20,11 @@ import org.apiguardian.api.API;
 public final class Fastest {
     private Fastest() {}
 
-    /** @param cost in seconds */
+    /**
+     * Cases that compete, and the question that the fastest answers.
+     *
+     * @param cost in seconds
+     */
     public record Contest(String question, List<MeasuredCase> cases, ToDoubleFunction<MeasuredCase> cost) {
         MeasuredCase winner() {
             return Collections.min(cases, Comparator.comparingDouble(cost));

@@ -3,7 +3,9 @@ package dev.tensormark.stats;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.descriptive.Mean;
@@ -21,6 +23,8 @@ public final class PairedCosts {
     /** With fewer pairs an early interval is too wide to be worth any risk. */
     private static final int FIRST_LOOK = 4;
 
+    private static final Map<Map.Entry<Risk, Integer>, Double> QUANTILES = new ConcurrentHashMap<>();
+
     private final double threshold;
     private final Risk risk;
     private final List<Double> meanLogRatios = new ArrayList<>();
@@ -35,10 +39,13 @@ public final class PairedCosts {
     public record Turn(double cost, double operations) {
         /** Total time over total operations. */
         public static double meanCost(Collection<Turn> turns) {
-            return turns.stream()
-                            .mapToDouble(turn -> turn.cost * turn.operations)
-                            .sum()
-                    / turns.stream().mapToDouble(Turn::operations).sum();
+            double time = 0;
+            double operations = 0;
+            for (Turn turn : turns) {
+                time += turn.cost * turn.operations;
+                operations += turn.operations;
+            }
+            return time / operations;
         }
     }
 
@@ -89,9 +96,14 @@ public final class PairedCosts {
         return typicalDecides ? new Finding(byTypical, typical, true) : new Finding(byMean, mean, false);
     }
 
+    /** The cases of a suite ask for the same few, and each takes a search. */
+    private static double standardErrors(Risk share, int pairs) {
+        return QUANTILES.computeIfAbsent(Map.entry(share, pairs), key -> share.standardErrors(pairs - 1));
+    }
+
     private static Interval interval(List<Double> logRatios, Risk share) {
         double[] values = logRatios.stream().mapToDouble(Double::doubleValue).toArray();
         double standardError = Math.sqrt(Variance.of(values).getAsDouble() / values.length);
-        return Interval.around(Mean.of(values).getAsDouble(), share.standardErrors(values.length - 1) * standardError);
+        return Interval.around(Mean.of(values).getAsDouble(), standardErrors(share, values.length) * standardError);
     }
 }

@@ -69,7 +69,7 @@ class CapacityTest {
         TestModels.write(folder, TestModels.matMul(1, "", 4));
         ChildJvm jvm = new ChildJvm(folder);
         ChildJvm.Exit exit =
-                jvm.tensormark(("capacity|--budget|500ms|--period|500ms|--periods|4|--cameras|5|--format|json"
+                jvm.tensormark(("capacity|--budget|300ms|--period|300ms|--periods|4|--cameras|5|--format|json"
                                 + "|-p|model=a model.onnx|-p|engine=onnxruntime|-p|streams=2")
                         .split("\\|"));
         assertThat(exit.status()).as(exit.err()).isZero();
@@ -87,7 +87,7 @@ class CapacityTest {
     @Test
     void whereNoCameraFitsItExitsWithOne() throws Exception {
         ChildJvm.Exit exit = new ChildJvm(folder)
-                .tensormark("capacity --budget 1ms -p shape=2000x257 -p batch=1 -p engine=onnxruntime -p streams=1"
+                .tensormark("capacity --budget 1ms -p shape=300x257 -p batch=1 -p engine=onnxruntime -p streams=1"
                         .split(" "));
         assertThat(exit.status()).isEqualTo(1);
         assertThat(exit.out()).startsWith("Not even one camera fits a budget of 1 ms");

@@ -47,9 +47,11 @@ class AbTest {
 
     @Test
     void aForeignSuiteGetsEachVerdict() throws Exception {
-        ForeignJar.write(folder.resolve("base.jar"), "work", "first|second|faster|same");
-        ForeignJar.write(folder.resolve("new.jar"), "slow", "first|second|faster|same");
-        assertThat(ab("--threshold 100% --warmup 50ms --out verdicts").status()).isEqualTo(1);
+        ForeignJar.write(folder.resolve("base.jar"), "work", "second|faster|same");
+        ForeignJar.write(folder.resolve("new.jar"), "slow", "second|faster|same");
+        assertThat(ab("--threshold 100% --warmup 50ms --max-time 20s --out verdicts")
+                        .status())
+                .isEqualTo(1);
         assertThat(InProcess.tensormark("ab", "--vary", "a=1,2", "--out", folder + "/verdicts")
                         .err())
                 .contains("already holds results");
@@ -58,7 +60,7 @@ class AbTest {
         assertThat(cases)
                 .extracting(one ->
                         one.get("mode").asText() + " " + one.get("verdict").asText())
-                .containsExactlyInAnyOrder("thrpt regressed", "ss regressed", "avgt improved", "avgt unchanged");
+                .containsExactlyInAnyOrder("ss regressed", "thrpt improved", "avgt unchanged");
         assertThat(cases)
                 .allSatisfy(one -> assertThat(one.get("ratio").asDouble())
                         .isBetween(one.get("low").asDouble(), one.get("high").asDouble()))
@@ -85,7 +87,8 @@ class AbTest {
     @ValueSource(booleans = {false, true})
     void stoppingItLeavesNoProcess(boolean kill) throws Exception {
         ForeignJar.write(folder.resolve("new.jar"), "hang", "first");
-        Process launcher = jvm.start(Main.class, "ab first --base base.jar --new new.jar".split(" "));
+        Process launcher =
+                jvm.withoutLibraryPath().start(Main.class, "ab first --base base.jar --new new.jar".split(" "));
         Path events = folder.resolve("events");
         ChildJvm.await(
                 "the hang",

@@ -6,10 +6,10 @@ import java.io.StringWriter;
 import java.util.List;
 
 /** Runs a command that starts no fork inside the tests' own JVM. */
-final class InProcess {
+public final class InProcess {
     private InProcess() {}
 
-    static ChildJvm.Exit tensormark(String... arguments) {
+    public static ChildJvm.Exit tensormark(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status =

@@ -6,6 +6,7 @@ import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.workload.inference.model.MetricGan;
+import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -34,6 +35,8 @@ class InferenceRunTest {
                         "-p",
                         "batch=2",
                         "-p",
+                        "shape=9x257",
+                        "-p",
                         "precision=f32",
                         "-p",
                         "device=cpu",
@@ -42,8 +45,8 @@ class InferenceRunTest {
 
         assertThat(exit.status()).as(exit.err()).isZero();
         assertThat(exit.out())
-                .containsPattern("onnxruntime +cpu +f32 +2 +63x257 +\\d+")
-                .containsPattern("openvino +cpu +f32 +2 +63x257 +\\d+")
+                .containsPattern("onnxruntime +cpu +f32 +2 +9x257 +\\d+")
+                .containsPattern("openvino +cpu +f32 +2 +9x257 +\\d+")
                 .contains("p50/camera", "Cold start", "Deviation", "Model: my model.onnx")
                 .doesNotContain("untrained");
         Path run = folder.resolve("results/latest");
@@ -67,7 +70,7 @@ class InferenceRunTest {
         assertThat(required.status()).isEqualTo(1);
         assertThat(required.err()).contains("Error: openvino is required");
 
-        assertThat(jvm.tensormark("run", "Inference", "-p", "engine=onnxruntime", "--require", "gpu", "--dry-run")
+        assertThat(InProcess.tensormark("run", "Inference", "-p", "engine=onnxruntime", "--require", "gpu", "--dry-run")
                         .status())
                 .isEqualTo(1);
         assertThat(jvm.tensormark("run", "--require", "gpu", "--shard", "1/2", "--dry-run")
@@ -82,8 +85,10 @@ class InferenceRunTest {
     void jmhsOwnCommandLineNeedsNoLibraryPath() throws Exception {
         ChildJvm.needOpenVino();
         ChildJvm.Exit exit = new ChildJvm(folder)
-                .tensormark("infer -p engine=openvino -p batch=1 -p bacth=4 -f 1 -wi 0 -i 1 -r 100ms -prof gc -rf json"
-                        .split(" "));
+                .withoutLibraryPath()
+                .tensormark(
+                        "infer -p engine=openvino -p batch=1 -p shape=1x257 -p bacth=4 -f 1 -wi 0 -i 1 -r 100ms -prof gc -rf json"
+                                .split(" "));
         assertThat(exit.status()).as(exit.out()).isZero();
         assertThat(exit.out()).contains("\"precision\":\"f32\"", "gc.alloc.rate.norm");
         assertThat(exit.err()).contains("Warning: Unknown parameter 'bacth'");
@@ -97,12 +102,13 @@ class InferenceRunTest {
 
     @Test
     void aModelReplacedDuringARunIsNotReportedAsTheSame() throws Exception {
-        byte[] model = MetricGan.toOnnx();
+        byte[] model = Files.readAllBytes(TestModels.write(folder, TestModels.matMul(0, "n", 64)));
         Path file = Files.write(folder.resolve("m.onnx"), model);
         ChildJvm jvm = new ChildJvm(folder);
         Process run = jvm.start(
                 Main.class,
-                "run infer --profile smoke -p engine=onnxruntime -p precision=f32 -p model=m.onnx".split(" "));
+                "run infer --profile smoke -p engine=onnxruntime -p precision=f32 -p batch=1 -p model=m.onnx"
+                        .split(" "));
         ChildJvm.await("the plan", () -> Files.exists(folder.resolve("results/latest/run.json")));
         model[model.length / 2] ^= 1;
         AtomicFiles.write(file, model);

@@ -74,7 +74,7 @@ class RunLifecycleTest {
     @ValueSource(strings = {"terminate", "kill the launcher", "kill the runner"})
     void aStoppedRunLeavesNoForkAndGoesOnFromWhereItWas(String how) throws Exception {
         profile(2, "120s");
-        Process launcher = jvm.start(Main.class, run("work,wait"));
+        Process launcher = new ChildJvm(folder).withoutLibraryPath().start(Main.class, run("work,wait"));
         ChildJvm.await("the second fork", () -> Files.exists(folder.resolve("waiting")));
         List<ProcessHandle> family = launcher.descendants().toList();
         ProcessHandle fork = family.stream()

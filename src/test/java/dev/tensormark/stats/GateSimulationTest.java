@@ -8,8 +8,11 @@ import dev.tensormark.stats.PairedCosts.Turn;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
@@ -31,6 +34,7 @@ class GateSimulationTest {
 
     private static final int SUITES = 1000;
 
+    private final Map<IntToDoubleFunction, IdentityHashMap<double[], List<Turn>>> made = new HashMap<>();
     private final Random random = new Random(30);
 
     @ParameterizedTest
@@ -98,7 +102,7 @@ class GateSimulationTest {
         while (costs.pairs() < mostPairs) {
             double[][] pair = noise.get(random.nextInt(noise.size()));
             int base = random.nextInt(2);
-            costs.add(turns(pair[base], turn -> 1), turns(pair[1 - base], slowdown));
+            costs.add(turns(pair[base], GateSimulationTest::same), turns(pair[1 - base], slowdown));
             Optional<PairedCosts.Finding> early = costs.earlyFinding();
             if (early.isPresent()) {
                 return early.get().change();
@@ -108,10 +112,13 @@ class GateSimulationTest {
     }
 
     /** Turns are of one length, so a slow machine fits fewer operations into one. */
-    private static List<Turn> turns(double[] costs, IntToDoubleFunction slowdown) {
-        return IntStream.range(0, costs.length)
-                .mapToObj(i -> new Turn(costs[i] * slowdown.applyAsDouble(i), 1 / costs[i]))
-                .toList();
+    private List<Turn> turns(double[] costs, IntToDoubleFunction slowdown) {
+        return made.computeIfAbsent(slowdown, unseen -> new IdentityHashMap<>())
+                .computeIfAbsent(
+                        costs,
+                        unseen -> IntStream.range(0, costs.length)
+                                .mapToObj(i -> new Turn(costs[i] * slowdown.applyAsDouble(i), 1 / costs[i]))
+                                .toList());
     }
 
     /** A machine whose speed jumps by half, forks that differ by 1%, turns by 3%, and a hiccup in one turn of 50. */
@@ -131,6 +138,10 @@ class GateSimulationTest {
                 })
                 .limit(500)
                 .toList();
+    }
+
+    private static double same(int turn) {
+        return 1;
     }
 
     private static double rate(BooleanSupplier trial) {

@@ -24,7 +24,7 @@ public final class ChildJvm {
     private static final Duration LIMIT = Duration.ofMinutes(3);
 
     private final Path folder;
-    private final Map<String, String> environment = new HashMap<>();
+    private final Map<String, String> environment = new HashMap<>(libraryPath());
     private final List<String> options = new ArrayList<>();
 
     public ChildJvm(Path folder) {
@@ -61,14 +61,25 @@ public final class ChildJvm {
         return finish(start(Main.class, arguments));
     }
 
+    /** As a user's shell would be, so that the jar must start a second JVM to load OpenVINO. */
+    public ChildJvm withoutLibraryPath() {
+        environment.keySet().removeAll(libraryPath().keySet());
+        return this;
+    }
+
     public Process start(Class<?> main, String... arguments) throws IOException {
+        return start(ClassArchive.OPTIONS, main, arguments);
+    }
+
+    Process start(List<String> classOptions, Class<?> main, String... arguments) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(SystemUtils.JAVA_HOME, "bin", "java").toString());
         command.add("-Djava.io.tmpdir=" + Files.createDirectories(temporaryFolder()));
         // Short-lived JVMs finish sooner without the optimizing compiler.
-        command.add("-XX:TieredStopAtLevel=1");
+        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
         command.addAll(options);
-        command.addAll(List.of("-cp", SystemUtils.JAVA_CLASS_PATH, main.getName()));
+        command.addAll(classOptions);
+        command.add(main.getName());
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
@@ -100,6 +111,14 @@ public final class ChildJvm {
     /** An orphan stays listed until the system collects it, but it no longer has a command. */
     public static boolean isRunning(ProcessHandle process) {
         return process.isAlive() && process.info().command().isPresent();
+    }
+
+    private static Map<String, String> libraryPath() {
+        try {
+            return OpenVinoInstall.find().missingEnvironment();
+        } catch (UnavailableException none) {
+            return Map.of();
+        }
     }
 
     private String read(String stream) throws IOException {

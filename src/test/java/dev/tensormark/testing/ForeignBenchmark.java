@@ -61,7 +61,7 @@ public class ForeignBenchmark {
     }
 
     @Benchmark
-    @BenchmarkMode(Mode.AverageTime)
+    @BenchmarkMode(Mode.Throughput)
     public void faster() {
         LockSupport.parkNanos(act.equals("slow") ? 200_000 : 4_000_000);
     }

@@ -51,7 +51,11 @@ public record Chart(Kind kind, String title, Axis x, Axis y, List<Series> series
         }
     }
 
-    /** @param style a name that the script knows, or empty for the next colour */
+    /**
+     * One line, histogram or set of rows.
+     *
+     * @param style a name that the script knows, or empty for the next colour
+     */
     public record Series(String name, String style, List<Point> points) {
         public Series(String name, List<Point> points) {
             this(name, "", points);

@@ -25,7 +25,11 @@ public final class HtmlLayout {
 
     private HtmlLayout() {}
 
-    /** @param alarms lines that stand out */
+    /**
+     * A part of the page under one heading.
+     *
+     * @param alarms lines that stand out
+     */
     public record Section(
             String title, List<String> alarms, List<String> lines, List<Chart> charts, List<Table> tables) {
         public Section {

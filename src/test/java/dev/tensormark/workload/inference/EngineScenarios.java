@@ -24,7 +24,8 @@ final class EngineScenarios {
             inference.load();
             switch (args[0]) {
                 case "answer" -> answer(inference, params);
-                case "memory" -> memory(inference);
+                case "calls" -> calls(inference);
+                case "loads" -> loads(inference);
                 default -> throw new IllegalArgumentException(args[0]);
             }
         } catch (UnavailableException e) {
@@ -49,22 +50,24 @@ final class EngineScenarios {
         System.out.println("precision: " + facts.get("precision"));
     }
 
-    private static void memory(Inference inference) {
+    private static void calls(Inference inference) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long calls = growth(100_000, inference::call);
         long heapBefore = threads.getCurrentThreadAllocatedBytes();
         IntStream.range(0, 1000).forEach(i -> inference.call());
         long heapPerCall = (threads.getCurrentThreadAllocatedBytes() - heapBefore) / 1000;
+        System.out.printf("%d bytes a call; resident growth %d KiB%n", heapPerCall, calls >> 10);
+        assertThat(heapPerCall).isLessThanOrEqualTo(1024);
+        assertThat(calls).isLessThan(4 * MEBIBYTE);
+    }
+
+    private static void loads(Inference inference) {
         long cycles = growth(200, () -> {
             inference.unload();
             inference.load();
             inference.call();
         });
-        System.out.printf(
-                "%d bytes a call; resident growth: calls %d KiB, cycles %d KiB%n",
-                heapPerCall, calls >> 10, cycles >> 10);
-        assertThat(heapPerCall).isLessThanOrEqualTo(1024);
-        assertThat(calls).isLessThan(4 * MEBIBYTE);
+        System.out.printf("resident growth %d KiB%n", cycles >> 10);
         assertThat(cycles).isLessThan(48 * MEBIBYTE);
     }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.workload.inference.model.TestModels;
-import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
 import java.nio.file.Path;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,12 +30,20 @@ class EngineTest {
                 .containsAnyOf("precision: " + precision, "unavailable: This cpu has no " + precision);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"onnxruntime", "openvino"})
+    void callsLeaveMemoryFlat(String engine) throws Exception {
+        Path model = TestModels.write(folder, TestModels.matMul(0, "n", 32));
+        assertThat(scenario("calls", engine, "model=" + model, "batch=1", "shape=32"))
+                .contains("resident growth");
+    }
+
     /** The model's weights are 1 MiB, so a leak of one model a cycle would be 200 MiB. */
     @ParameterizedTest
     @ValueSource(strings = {"onnxruntime", "openvino"})
-    void leavesMemoryFlat(String engine) throws Exception {
+    void loadingLeavesMemoryFlat(String engine) throws Exception {
         Path model = TestModels.write(folder, TestModels.matMul(0, "n", 512));
-        assertThat(scenario("memory", engine, "model=" + model, "batch=1", "shape=512"))
+        assertThat(scenario("loads", engine, "model=" + model, "batch=1", "shape=512"))
                 .contains("resident growth");
     }
 
@@ -46,7 +53,6 @@ class EngineTest {
                 .withOptions("-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1");
         if (engine.equals("openvino")) {
             ChildJvm.needOpenVino();
-            jvm.withEnvironment(OpenVinoInstall.find().missingEnvironment());
         }
         String[] arguments = ArrayUtils.addAll(new String[] {name, "engine=" + engine, "threads=1"}, params);
         ChildJvm.Exit exit = jvm.finish(jvm.start(EngineScenarios.class, arguments));

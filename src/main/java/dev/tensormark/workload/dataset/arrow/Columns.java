@@ -15,7 +15,11 @@ import org.apiguardian.api.API;
 public final class Columns {
     private Columns() {}
 
-    /** @throws BadInputException if there is no such column */
+    /**
+     * Finds a column by its name.
+     *
+     * @throws BadInputException if there is no such column
+     */
     public static int indexOf(List<Field> fields, String name) {
         int index = placeFor(fields, name);
         if (index == fields.size()) {

@@ -43,7 +43,11 @@ public record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batc
         }
     }
 
-    /** @throws BadInputException if the file is missing, foreign, truncated or damaged */
+    /**
+     * Finds the batches of an Arrow file.
+     *
+     * @throws BadInputException if the file is missing, foreign, truncated or damaged
+     */
     public static IpcIndex read(Path file) {
         if (!Files.isRegularFile(file)) {
             throw new BadInputException(file
@@ -104,7 +108,7 @@ public record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batc
             size = channel.size();
         }
 
-        public IpcIndex read() throws IOException {
+        IpcIndex read() throws IOException {
             String start = text(0, (int) Math.min(size, MAGIC.length()));
             if (start.equals(MAGIC)) {
                 readFooter();

@@ -19,7 +19,11 @@ public final class Scope implements AutoCloseable {
 
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();
 
-    /** @throws UnavailableException if this JVM keeps Arrow from its memory */
+    /**
+     * The allocator that all datasets share.
+     *
+     * @throws UnavailableException if this JVM keeps Arrow from its memory
+     */
     public static BufferAllocator allocator() {
         if (!ByteBuffer.class.getModule().isOpen("java.nio", Scope.class.getModule())) {
             throw new UnavailableException("Arrow needs the JVM option " + JVM_OPTION + ".");

@@ -34,7 +34,11 @@ public record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nu
         }
     }
 
-    /** @throws BadInputException if the parameters do not fit the model, or leave a size open */
+    /**
+     * Works out every input's size and values.
+     *
+     * @throws BadInputException if the parameters do not fit the model, or leave a size open
+     */
     public static InputPlan of(List<Port> ports, Map<String, Long> tableRows, InferenceCase settings, int usualBatch) {
         checkTypes(ports);
         InputSettings given = InputSettings.parse(settings.inputs(), ports);

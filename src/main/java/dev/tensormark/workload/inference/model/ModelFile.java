@@ -33,7 +33,11 @@ public record ModelFile(
         List<String> ownPrecisions,
         Map<String, Long> tableRows,
         boolean sizesFollowData) {
-    /** @throws BadInputException if the file is missing or damaged */
+    /**
+     * Reads an ONNX or OpenVINO IR file.
+     *
+     * @throws BadInputException if the file is missing or damaged
+     */
     public static ModelFile read(Path file) {
         if (!Files.isRegularFile(file)) {
             String problem = Files.isDirectory(file) ? "is a folder" : "does not exist";

@@ -36,7 +36,11 @@ public record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
         return copy;
     }
 
-    /** @throws BadInputException if that is over the limit */
+    /**
+     * A new tensor in direct memory.
+     *
+     * @throws BadInputException if that is over the limit
+     */
     public static int bytesOf(ElementType type, Shape shape) {
         if (shape.elements() > MAX_BYTES / type.bytes()) {
             throw new BadInputException("A " + type + " tensor of " + shape
