@@ -656,7 +656,7 @@
                 <filter>
                   <artifact>dev.tensormark:tensormark</artifact>
                   <excludes>
-                    <exclude>%regex[dev/tensormark/(cli/suite|run|capacity|device|workload/(?!facts)\w+)/.*]</exclude>
+                    <exclude>%regex[dev/tensormark/(cli/suite|run|capacity|device|workload/(?!facts)[a-z]+)/.*]</exclude>
                     <exclude>META-INF/services/dev.tensormark.cli.Edition</exclude>
                     <!-- These need what is left out. -->
                     <exclude>%regex[dev/tensormark/(workload/Nd4jBackend|report/(CapacityReport|GuardProfile)).*]</exclude>
