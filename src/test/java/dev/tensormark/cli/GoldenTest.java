@@ -104,7 +104,7 @@ class GoldenTest {
     }
 
     private static void assertGolden(String name, String actual) throws IOException {
-        Path golden = RESOURCES.resolve("golden").resolve(name);
+        Path golden = RESOURCES.resolve("golden").resolve(name + ".txt");
         if (Boolean.getBoolean("tensormark.test.rewriteGolden")) {
             Files.writeString(golden, actual);
         }
