@@ -316,6 +316,11 @@
       <version>1.1.2</version>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.zeroturnaround</groupId>
       <artifactId>zt-exec</artifactId>
       <version>1.13.0</version>
@@ -643,6 +648,7 @@
                   <include>org.apache.commons:*</include>
                   <include>org.jfree:jfreechart</include>
                   <include>org.openjdk.jmh:jmh-core</include>
+                  <include>org.ow2.asm:asm</include>
                   <include>org.slf4j:*</include>
                   <include>org.webjars.npm:chart.js</include>
                   <include>org.zeroturnaround:zt-exec</include>

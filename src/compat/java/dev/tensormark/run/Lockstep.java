@@ -19,7 +19,7 @@ public final class Lockstep implements AutoCloseable {
     }
 
     public Optional<Verdicts> compare(Side base, Side next) throws IOException {
-        return moved.compare(base.moved(), next.moved());
+        return moved.compare(base.moved(), next.moved(), soFar -> {});
     }
 
     @Override

@@ -13,8 +13,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.BenchmarkException;
 import org.openjdk.jmh.runner.BenchmarkList;
@@ -29,7 +32,8 @@ import org.openjdk.jmh.runner.options.TimeValue;
 /** Lists one side's benchmarks, and then has the side's own JMH start a fork whenever it is asked to. */
 public final class SideHost {
     private static final int MOST_TURNS = 1_000_000;
-    private static final TimeValue FIRST_TURN = TimeValue.milliseconds(20);
+    /** In nanoseconds, since each turn sets the number anew. */
+    private static final TimeValue ANY_TURN = TimeValue.nanoseconds(20_000_000);
 
     private final String port;
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -44,9 +48,6 @@ public final class SideHost {
     /** Takes the port to connect to, and a temporary folder to delete if the other end dies. */
     public static void main(String[] args) throws IOException, InterruptedException {
         SideHost host = new SideHost(args[0]);
-        PrintStream relayed = new PrintStream(host.printed, true, "UTF-8");
-        System.setOut(relayed);
-        System.setErr(relayed);
 
         BlockingQueue<List<String>> orders = new LinkedBlockingQueue<>();
         Wire wire = Wire.connect(args[0]);
@@ -58,9 +59,13 @@ public final class SideHost {
             for (Mode mode : Mode.values()) {
                 if (mode != Mode.All && (benchmark.getMode() == mode || benchmark.getMode() == Mode.All)) {
                     wire.send(describe(benchmark, mode));
+                    wire.send(declared(benchmark));
                 }
             }
         }
+        PrintStream relayed = new PrintStream(host.printed, true, "UTF-8");
+        System.setOut(relayed);
+        System.setErr(relayed);
         wire.send(Collections.singletonList(Wire.READY));
         while (true) {
             wire.send(host.runFork(orders.take()));
@@ -80,6 +85,23 @@ public final class SideHost {
             }
         });
         return words;
+    }
+
+    private static List<String> declared(BenchmarkListEntry benchmark) {
+        String target = benchmark.generatedTarget();
+        TimeValue none = TimeValue.nanoseconds(0);
+        return Stream.of(
+                        Wire.DECLARED,
+                        target.substring(0, target.lastIndexOf('.')),
+                        benchmark.getThreadGroups().length,
+                        benchmark.getWarmupIterations().orElse(-1),
+                        benchmark.getWarmupTime().orElse(none).convertTo(TimeUnit.NANOSECONDS),
+                        benchmark.getWarmupBatchSize().orElse(-1),
+                        benchmark.getMeasurementIterations().orElse(-1),
+                        benchmark.getMeasurementTime().orElse(none).convertTo(TimeUnit.NANOSECONDS),
+                        benchmark.getMeasurementBatchSize().orElse(-1))
+                .map(String::valueOf)
+                .collect(Collectors.toList());
     }
 
     private List<String> runFork(List<String> order) throws IOException {
@@ -107,10 +129,12 @@ public final class SideHost {
                 .findFirst()
                 .get();
         Mode mode = Mode.deepValueOf(order.get(2));
-        int firstParam = 4 + Integer.parseInt(order.get(3));
+        int turns = Integer.parseInt(order.get(3));
+        int firstParam = 5 + Integer.parseInt(order.get(4));
         List<String> jvmArgs = new ArrayList<>(benchmark.getJvmArgsAppend().orElse(Collections.emptyList()));
-        jvmArgs.addAll(order.subList(4, firstParam));
+        jvmArgs.addAll(order.subList(5, firstParam));
         jvmArgs.add("-D" + TurnTaker.PORT + "=" + port);
+        jvmArgs.add("-D" + TurnReport.BY_CALLS + "=" + (mode == Mode.SampleTime));
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include("^" + Pattern.quote(benchmark.getUsername()) + "$")
                 // Sample mode skips most fast calls, and with them a rare stall. The mean of all calls has it.
@@ -118,8 +142,8 @@ public final class SideHost {
                 .forks(1)
                 .warmupForks(0)
                 .warmupIterations(0)
-                .measurementIterations(MOST_TURNS)
-                .measurementTime(FIRST_TURN)
+                .measurementIterations(turns > 0 ? turns : MOST_TURNS)
+                .measurementTime(ANY_TURN)
                 .timeout(TimeValue.days(2))
                 .shouldFailOnError(true)
                 // Named outright, or the fork would inherit this JVM's options.

@@ -1,11 +1,7 @@
 package dev.tensormark.agent;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -16,7 +12,7 @@ import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.Result;
-import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.IterationType;
 
 /** Makes each JMH iteration of a fork one turn. A profiler is the one hook that needs no change to a benchmark. */
 public final class TurnTaker implements InternalProfiler {
@@ -25,6 +21,7 @@ public final class TurnTaker implements InternalProfiler {
     private final BlockingQueue<List<String>> orders = new LinkedBlockingQueue<>();
     private @Nullable Wire wire;
     private int turn;
+    private boolean spliced;
     private volatile boolean finished;
 
     public TurnTaker() {}
@@ -40,11 +37,17 @@ public final class TurnTaker implements InternalProfiler {
             turn++;
             wire().send(Collections.singletonList(Wire.READY));
             List<String> go = orders.take();
-            // JMH fixes these at a fork's start, but reads them anew before each iteration. Changing them fits the
-            // turns to the benchmark, and lets the fork end in JMH's own way, with its tear-down methods.
-            set(iteration, "timeValue", TimeValue.nanoseconds(Long.parseLong(go.get(1))));
-            if (Boolean.parseBoolean(go.get(2))) {
-                set(iteration, "count", turn + 1);
+            long length = Long.parseLong(go.get(1));
+            long iterationLength = Long.parseLong(go.get(2));
+            boolean finish = Boolean.parseBoolean(go.get(5));
+            spliced = iterationLength > 0;
+            // JMH fixes these at a fork's start, but reads them anew for each iteration. Changing them fits the turns
+            // to the benchmark, and lets the fork end in JMH's own way, with its tear-down methods.
+            set(iteration.getTime(), "time", spliced ? Iteration.beginTurn(length, iterationLength, finish) : length);
+            set(iteration, "batchSize", Integer.valueOf(go.get(3)));
+            set(iteration, "type", Boolean.parseBoolean(go.get(4)) ? IterationType.WARMUP : IterationType.MEASUREMENT);
+            if (finish && !spliced) {
+                set(iteration, "count", Math.min(iteration.getCount(), turn + 1));
             }
         } catch (IOException | InterruptedException | ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot take turns", e);
@@ -56,25 +59,19 @@ public final class TurnTaker implements InternalProfiler {
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
         // Without a result the benchmark has thrown, which JMH reports next.
         boolean threw = result.getRawPrimaryResults().isEmpty();
-        finished = threw || turn == iteration.getCount();
         try {
+            if (spliced && Iteration.isLast()) {
+                set(iteration, "count", turn);
+            }
+            finished = threw || turn == iteration.getCount();
             if (!threw) {
-                Result<?> primary = result.getPrimaryResult();
-                long operations = result.getMetadata().getMeasuredOps();
-                CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-                wire().send(Arrays.asList(
-                        Wire.SCORE,
-                        String.valueOf(primary.getScore()),
-                        primary.getScoreUnit(),
-                        String.valueOf(operations),
-                        String.valueOf(operations * iteration.getBatchSize() / benchmark.getOpsPerInvocation()),
-                        String.valueOf(compiler == null ? 0 : compiler.getTotalCompilationTime())));
+                wire().send(TurnReport.of(benchmark, iteration, result, !spliced || Iteration.closes(), finished));
             }
             if (finished) {
                 wire().close();
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot take turns", e);
         }
         return Collections.emptyList();
     }
@@ -92,16 +89,17 @@ public final class TurnTaker implements InternalProfiler {
         return wire;
     }
 
-    private static void set(IterationParams iteration, String name, Object value) throws ReflectiveOperationException {
-        for (Class<?> type = IterationParams.class; type != null; type = type.getSuperclass()) {
+    private static void set(Object target, String name, Object value) throws ReflectiveOperationException {
+        for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
                 if (field.getName().equals(name)) {
                     field.setAccessible(true);
-                    field.set(iteration, value);
+                    field.set(target, value);
                     return;
                 }
             }
         }
-        throw new NoSuchFieldException("This version of JMH has no IterationParams." + name);
+        throw new NoSuchFieldException(
+                "This version of JMH has no " + target.getClass().getSimpleName() + "." + name);
     }
 }

@@ -1,5 +1,7 @@
 package dev.tensormark.agent;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -11,19 +13,34 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apiguardian.api.API;
 
 /** Messages over a loopback socket. Each is a list of words, the first of which says what it is. */
 public final class Wire implements Closeable {
-    /** To a host: run a fork. Benchmark, mode, a count of JVM options, those options, then names and values. */
+    /** To a host: run a fork. Benchmark, mode, its turns or 0 for no limit, a count of JVM options, those options, then names and values. */
     public static final String RUN = "run";
-    /** To a fork: take a turn. The length of later turns in nanoseconds, and whether the next turn is the last. */
+    /**
+     * To a fork: take a turn. Its length in nanoseconds, that of an {@link Iteration} or 0, the batch size, whether it
+     * is warm-up, and whether to end as soon as JMH can.
+     */
     public static final String GO = "go";
 
     /** From a host, once for each benchmark: name, mode, threads, then a name and a default value for each default. */
     public static final String BENCHMARK = "benchmark";
+
+    /**
+     * After each {@link #BENCHMARK}: its generated class, its group's methods, and the count, nanoseconds and batch size
+     * of its warm-up and of its measurement. What it does not declare is -1, or for a time 0.
+     */
+    @API(status = INTERNAL)
+    public static final String DECLARED = "declared";
     /** From a host after its list, or from a fork before each turn. */
     public static final String READY = "ready";
-    /** From a fork after a turn: score, unit, operations, calls, and its compiler's time so far in milliseconds. */
+    /**
+     * From a fork after a turn: score, unit, operations, calls, its compiler's milliseconds so far, whether the turn closed
+     * an iteration, whether it was the last, and the unevenness of like threads and of all. Then for each secondary
+     * result: its name, whether it is a group's member, score and unit.
+     */
     public static final String SCORE = "score";
     /** From a host when its fork has ended: what the fork printed, and the exception if it failed. */
     public static final String ENDED = "ended";

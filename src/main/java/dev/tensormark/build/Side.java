@@ -4,12 +4,20 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UserPaths;
+import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -68,5 +76,24 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
                 .map(Path::toAbsolutePath)
                 .orElseThrow(() -> new BadInputException(
                         jvm + " is not a JVM. Give a JDK's folder or the path of its java executable."));
+    }
+
+    /** A file on its class path. */
+    public byte[] resource(String name) throws IOException {
+        List<URL> entries = new ArrayList<>();
+        for (String entry : classPath.split(File.pathSeparator, -1)) {
+            Collection<File> files = entry.endsWith("*")
+                    ? FileUtils.listFiles(new File(StringUtils.chop(entry) + "."), new String[] {"jar", "JAR"}, false)
+                    : List.of(new File(entry).getAbsoluteFile());
+            entries.addAll(List.of(FileUtils.toURLs(files.toArray(File[]::new))));
+        }
+        try (URLClassLoader loader = new URLClassLoader(entries.toArray(URL[]::new), null);
+                InputStream in = loader.getResourceAsStream(name)) {
+            if (in == null) {
+                throw new IOException(
+                        "its benchmark list names " + name + ", which it lacks. Build it again from clean.");
+            }
+            return in.readAllBytes();
+        }
     }
 }

@@ -27,6 +27,8 @@ import picocli.CommandLine.Option;
         sortOptions = false)
 final class AbCommand implements Callable<Integer> {
     private final Terminal terminal;
+    private @Nullable Verdicts reached;
+    private @Nullable IOException unsaved;
 
     @Mixin
     SideOptions sides;
@@ -41,13 +43,17 @@ final class AbCommand implements Callable<Integer> {
     @Nullable
     String profile;
 
-    @Option(names = "--max-time", paramLabel = "TIME", description = "For each case; 30s by default.")
-    String maxTime = "30s";
+    @Option(
+            names = "--max-time",
+            paramLabel = "TIME",
+            description = "For each case. By default it follows the benchmark, up to 5m.")
+    @Nullable
+    String maxTime;
 
     @Option(
             names = "--warmup",
             paramLabel = "TIME",
-            description = "For each fork. By default, until its compiler rests.")
+            description = "For each fork; 0s for none. By default, as declared and until it is warm.")
     @Nullable
     String warmUp;
 
@@ -57,7 +63,7 @@ final class AbCommand implements Callable<Integer> {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "Also save the verdicts there as JSON, Markdown and JUnit XML.")
+            description = "Also save each verdict there as it is reached, as JSON, Markdown, JUnit XML and HTML.")
     @Nullable
     Path out;
 
@@ -69,8 +75,8 @@ final class AbCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         sides.check();
         Pace pace = new Pace(
-                Quantities.duration("--max-time", maxTime),
-                warmUp == null ? null : Quantities.duration("--warmup", warmUp));
+                maxTime == null ? null : Quantities.duration("--max-time", maxTime),
+                warmUp == null ? null : Quantities.durationOrZero("--warmup", warmUp));
         AbRequest request = new AbRequest(cases.selection(), profile, sides.vary, gate.checkedThreshold(), pace);
         if (out != null) {
             if (Files.exists(out.resolve(Verdicts.FILE_NAME)) || new RunFolder(out).holdsResults()) {
@@ -82,15 +88,38 @@ final class AbCommand implements Callable<Integer> {
         try (WholeJvm jvm = new WholeJvm()) {
             verdicts = measure(request, jvm);
             if (verdicts.isEmpty()) {
-                terminal.progress("Interrupted. There is no verdict.");
+                terminal.progress(
+                        reached == null || out == null || unsaved != null
+                                ? "Interrupted. There is no verdict."
+                                : "Interrupted. The verdicts so far are in " + out + ".");
                 return ExitStatus.INTERRUPTED;
             }
-        }
-        if (out != null) {
-            new VerdictReport(verdicts.get(), gate.strict).writeInto(out);
+            keep(verdicts.get());
+        } catch (IOException | BadInputException e) {
+            if (reached != null) {
+                gate.conclude(reached, terminal);
+            }
+            throw e;
         }
         terminal.progress("");
-        return gate.conclude(verdicts.get(), terminal);
+        int status = gate.conclude(verdicts.get(), terminal);
+        if (unsaved != null) {
+            throw unsaved;
+        }
+        return status;
+    }
+
+    /** A failure to save must not stop the measuring or lose the table, so it is raised last. */
+    private void keep(Verdicts verdicts) {
+        reached = verdicts;
+        try {
+            if (out != null) {
+                new VerdictReport(verdicts, gate.strict).writeInto(out);
+            }
+            unsaved = null;
+        } catch (IOException e) {
+            unsaved = e;
+        }
     }
 
     private Optional<Verdicts> measure(AbRequest request, WholeJvm jvm) throws IOException {
@@ -98,7 +127,7 @@ final class AbCommand implements Callable<Integer> {
                 GitBuilds builds = sides.builds(scratch, terminal);
                 Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
             try {
-                return lockstep.compare(sides.base(builds), sides.next(builds));
+                return lockstep.compare(sides.base(builds), sides.next(builds), this::keep);
             } finally {
                 // Tidying up needs git, which must not be killed with the rest.
                 jvm.spareChildren();

@@ -3,8 +3,6 @@ package dev.tensormark.fork;
 import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.tensormark.agent.SideHost;
-import dev.tensormark.agent.TurnTaker;
 import dev.tensormark.agent.Wire;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,8 +25,8 @@ public final class Scratch implements AutoCloseable {
     /** A class path entry with our agent alone, so that nothing else of ours can stand in for a side's own classes. */
     public Path agentClasses() throws IOException {
         Path root = path.resolve("agent");
-        for (Class<?> type : List.of(SideHost.class, TurnTaker.class, Wire.class)) {
-            String name = type.getName().replace('.', '/') + ".class";
+        for (String type : List.of("Iteration", "SideHost", "TurnReport", "TurnTaker", "Wire")) {
+            String name = Wire.class.getPackageName().replace('.', '/') + "/" + type + ".class";
             if (!Files.exists(root.resolve(name))) {
                 FileUtils.copyURLToFile(
                         requireNonNull(Scratch.class.getResource("agent-classes/" + name)),

@@ -1,168 +1,182 @@
 package dev.tensormark.lockstep;
 
-import dev.tensormark.lockstep.Player.Score;
-import dev.tensormark.stats.PairedCosts;
+import dev.tensormark.result.CaseId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.ObjectUtils;
 
 /** One fork of each side, taking turns from start to end. */
 final class ForkPair {
-    private static final Duration QUIET_LIMIT = Duration.ofMillis(300);
-    /** A compiler rests when it took less than this share of its side's time for a while. It never quite stops. */
-    private static final double RESTING_SHARE = 0.15;
+    /** While the sides warm up side by side, one round in so many is still taken in turn, to see what sharing costs. */
+    private static final int ROUNDS_TO_ONE_ALONE = 8;
 
-    private static final Duration RESTING_TIME = Duration.ofMillis(150);
+    private static final double WORTH_SHARING = 0.55;
 
-    private static final int RECENT_ROUNDS = 3;
+    /** Past this, the mean of the threads' times depends on how long an iteration is. */
+    private static final double EVEN_THREADS = 1.05;
 
     /** In the order of their turns. */
-    private final List<Player> sides;
+    private final List<Seat> seats;
 
     private final Pace pace;
+    private final int processors;
     private final LongSupplier clock;
-    private final List<Round> rounds = new ArrayList<>();
-    private final List<String> printed = new ArrayList<>();
-    private final int[] restless = new int[2];
-    private Duration turn = Pace.turnFor(Duration.ZERO);
+    private final List<Fork> forks = new ArrayList<>();
 
-    /** Both sides' turns, and the time they took with handing over. */
-    private record Round(List<Score> scores, Duration time) {}
-
-    /**
-     * What one side did in the measured turns.
-     *
-     * @param restless whether it mostly stayed busy after its turns
-     */
-    record Half(List<Score> scores, String printed, boolean restless) {
-        List<PairedCosts.Turn> turns() {
-            return scores.stream().map(Score::turn).toList();
-        }
-
-        long calls() {
-            return scores.stream().mapToLong(Score::calls).sum();
-        }
-    }
-
-    ForkPair(List<Player> sides, Pace pace, LongSupplier clock) {
-        this.sides = sides;
+    ForkPair(List<Seat> seats, Pace pace, int processors, LongSupplier clock) {
+        this.seats = seats;
         this.pace = pace;
+        this.processors = processors;
         this.clock = clock;
     }
 
-    /** Runs forks that have been started, and returns their halves in the order of the sides. */
-    List<Half> run() throws SideFailure {
+    /** Returns the halves in the order of the seats. Unless the user fixed it, each warms up for at least so long. */
+    List<Half> run(Duration leastWarmUp) throws SideFailure {
         long start = clock.getAsLong();
-        warmUp();
-        int firstMeasured = rounds.size();
-        Duration length = pace.measurement(since(start), timeForRareCosts());
-        long measuring = clock.getAsLong();
-        while (since(measuring).plus(expectedRound().multipliedBy(2)).compareTo(length) < 0) {
-            playRound(Stage.MIDDLE);
+        boolean asDeclared = seats.get(0).takesSingleShots()
+                && (pace.warmUp() == null || pace.warmUp().isZero());
+        for (Seat seat : seats) {
+            forks.add(new Fork(
+                    seat, pace, asDeclared ? warmUpShots(seat) + seat.declared().shots() : 0));
         }
-        playRound(Stage.BEFORE_LAST);
-        playRound(Stage.LAST);
-        List<Round> measured = rounds.subList(firstMeasured, rounds.size());
-        return IntStream.range(0, 2)
-                .mapToObj(i -> new Half(
-                        measured.stream().map(round -> round.scores.get(i)).toList(),
-                        printed.get(i),
-                        restless[i] > rounds.size() / 2))
+        for (Seat seat : seats) {
+            seat.player().awaitFork();
+        }
+        if (asDeclared) {
+            shoot();
+            return forks.stream().map(fork -> fork.toHalf(true)).toList();
+        }
+        List<Boolean> warm = warmUp(leastWarmUp);
+        measure(since(start));
+        return IntStream.range(0, forks.size())
+                .mapToObj(i -> forks.get(i).toHalf(warm.get(i)))
                 .toList();
     }
 
-    private void warmUp() throws SideFailure {
-        // The first turn holds a fork's set-up, which nobody times, so both take it at once.
-        for (Player side : sides) {
-            side.awaitFork();
-            side.go(turn, false);
-        }
-        List<Score> first = List.of(sides.get(0).awaitScore(), sides.get(1).awaitScore());
-        for (Player side : sides) {
-            side.awaitQuiet(QUIET_LIMIT);
-        }
-        Duration spent = first.stream().map(ForkPair::timeOf).reduce(Duration.ZERO, Duration::plus);
-        rounds.add(new Round(first, spent));
-        while (true) {
-            turn = Pace.turnFor(slowerCall());
-            if (pace.isWarm(spent, expectedRound(), compilerRests())) {
-                return;
+    /** Single shots measure a JVM at a stated age, so there are exactly as many as declared. */
+    private void shoot() throws SideFailure {
+        forks.forEach(Fork::awaitQuiet);
+        for (int shot = 0; !forks.stream().allMatch(Fork::hasEnded); shot++) {
+            for (Fork fork : forks) {
+                if (shot < warmUpShots(fork.seat)) {
+                    warmAlone(fork);
+                } else if (!fork.hasEnded()) {
+                    fork.measure(turn(), false);
+                }
             }
-            spent = spent.plus(playRound(Stage.MIDDLE).time);
         }
     }
 
-    private enum Stage {
-        MIDDLE,
-        BEFORE_LAST,
-        LAST
+    private int warmUpShots(Seat seat) {
+        return pace.warmUp() == null ? seat.declared().warmUpShots() : 0;
     }
 
-    private Round playRound(Stage stage) throws SideFailure {
+    /** Says of each fork whether it got warm. */
+    private List<Boolean> warmUp(Duration least) throws SideFailure {
         long start = clock.getAsLong();
-        List<Score> scores = new ArrayList<>();
-        for (int i = 0; i < 2; i++) {
-            Player side = sides.get(i);
-            side.go(turn, stage == Stage.BEFORE_LAST);
-            scores.add(side.awaitScore());
-            if (stage == Stage.LAST) {
-                printed.add(side.awaitEnd());
-            } else if (!side.awaitQuiet(restless[i] > RECENT_ROUNDS + rounds.size() / 2 ? turn : QUIET_LIMIT)) {
-                restless[i]++;
+        Duration fixed = pace.warmUp();
+        double seconds = (fixed == null ? ObjectUtils.max(least, Pace.SHORTEST_WARM_UP) : fixed).toNanos() / 1e9;
+        List<Boolean> warm;
+        for (int round = 0; ; round++) {
+            warm = forks.stream()
+                    .map(fork -> fork.warmUp.seconds() >= seconds && (fixed != null || fork.warmUp.isWarm()))
+                    .toList();
+            if (!warm.contains(false) || (fixed == null && round > 0 && isOutOfWarmUpTime(start))) {
+                break;
+            }
+            // The first turn holds a fork's set-up, which nobody times, so both always take it at once.
+            warmRound(forks, round == 0 || (round % ROUNDS_TO_ONE_ALONE != 1 && canShare()));
+        }
+        while (forks.stream().anyMatch(Fork::isInsideAnIteration)) {
+            warmRound(forks.stream().filter(Fork::isInsideAnIteration).toList(), canShare());
+        }
+        forks.forEach(Fork::awaitQuiet);
+        return warm;
+    }
+
+    private boolean isOutOfWarmUpTime(long start) {
+        return since(start).compareTo(pace.warmUpLimit()) > 0
+                || forks.stream()
+                        .allMatch(fork ->
+                                fork.warmUp.seconds() > pace.longestWarmUp().toSeconds());
+    }
+
+    private boolean canShare() {
+        return seats.stream().mapToInt(seat -> seat.id().threads()).sum() <= processors
+                && forks.stream().allMatch(fork -> fork.warmUp.sharedSpeed() > WORTH_SHARING);
+    }
+
+    /** Waiting for quiet leaves the processors to the compilers, whose work is most of a warm-up. */
+    private void warmRound(List<Fork> some, boolean atOnce) throws SideFailure {
+        if (!atOnce) {
+            for (Fork fork : some) {
+                warmAlone(fork);
+            }
+            return;
+        }
+        Duration turn = turn();
+        for (Fork fork : some) {
+            fork.beginWarmUpTurn(turn);
+        }
+        for (Fork fork : some) {
+            fork.endWarmUpTurn(some.size() > 1);
+        }
+        some.forEach(Fork::awaitQuiet);
+    }
+
+    private void warmAlone(Fork fork) throws SideFailure {
+        fork.beginWarmUpTurn(turn());
+        fork.endWarmUpTurn(false);
+        fork.awaitQuiet();
+    }
+
+    private void measure(Duration preparation) throws SideFailure {
+        boolean whole = forks.stream().anyMatch(ForkPair::needsWholeIterations);
+        Duration turn = turn();
+        Duration round =
+                forks.stream().map(fork -> ObjectUtils.max(turn, fork.call())).reduce(Duration.ZERO, Duration::plus);
+        long fewestCalls = forks.stream().mapToLong(Fork::latestCalls).min().orElseThrow();
+        Duration length =
+                pace.measurement(preparation, round.multipliedBy(Pace.CALLS_FOR_RARE_COSTS / fewestCalls + 1));
+        // Being told to finish, a spliced fork goes on to its iteration's end, and any other takes one more turn.
+        Duration ending = forks.stream()
+                .map(fork -> fork.seat.spliced() || whole ? fork.iteration() : round)
+                .reduce(Duration.ZERO, Duration::plus);
+        long start = clock.getAsLong();
+        while (!forks.stream().allMatch(Fork::hasEnded)) {
+            boolean finish = since(start).plus(ending).compareTo(length) >= 0;
+            for (Fork fork : forks) {
+                if (!fork.hasEnded()) {
+                    fork.measure(whole ? fork.iteration() : turn, finish);
+                }
             }
         }
-        Round round = new Round(scores, since(start));
-        rounds.add(round);
-        return round;
     }
 
-    private boolean compilerRests() {
-        long millis = 0;
-        for (int since = rounds.size() - 2; since >= 0; since--) {
-            millis += rounds.get(since + 1).time.toMillis();
-            if (millis >= RESTING_TIME.toMillis()) {
-                Round before = rounds.get(since);
-                double allowed = RESTING_SHARE * millis / 2;
-                return IntStream.range(0, 2)
-                        .allMatch(i -> last().scores.get(i).compileMillis()
-                                        - before.scores.get(i).compileMillis()
-                                < allowed);
-            }
-        }
-        return false;
+    /**
+     * JMH averages the times of its threads. A thread that is starved for a short turn would swamp that mean, so uneven
+     * threads take a whole iteration as their turn.
+     */
+    private static boolean needsWholeIterations(Fork fork) {
+        List<Player.Score> scores = fork.warmUp.scores();
+        CaseId id = fork.seat.id();
+        return id.mode().equals("avgt")
+                && id.threads() > 1
+                && scores.stream()
+                                .skip(scores.size() / 2)
+                                .mapToDouble(Player.Score::unevenness)
+                                .average()
+                                .orElse(Double.MAX_VALUE)
+                        > EVEN_THREADS;
     }
 
-    private Duration timeForRareCosts() {
-        long fewestCalls = last().scores.stream().mapToLong(Score::calls).min().orElseThrow();
-        return expectedRound().multipliedBy(Pace.CALLS_FOR_RARE_COSTS / fewestCalls + 1);
-    }
-
-    /** The shortest recent round, since a stall or the compiler may have stretched the others. */
-    private Duration expectedRound() {
-        return recent().stream().map(Round::time).min(Comparator.naturalOrder()).orElseThrow();
-    }
-
-    private Duration slowerCall() {
-        return last().scores.stream()
-                .map(score -> timeOf(score).dividedBy(score.calls()))
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
-    }
-
-    private List<Round> recent() {
-        // The first round had no handing over, so it counts only while it is the only one.
-        return rounds.subList(Math.max(Math.min(1, rounds.size() - 1), rounds.size() - RECENT_ROUNDS), rounds.size());
-    }
-
-    private Round last() {
-        return rounds.get(rounds.size() - 1);
-    }
-
-    private static Duration timeOf(Score score) {
-        return Duration.ofNanos((long) (score.turn().cost() * score.turn().operations() * 1e9));
+    private Duration turn() {
+        return Pace.turnFor(
+                forks.stream().map(Fork::call).max(Comparator.naturalOrder()).orElseThrow());
     }
 
     private Duration since(long start) {

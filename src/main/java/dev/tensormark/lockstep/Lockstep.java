@@ -1,5 +1,6 @@
 package dev.tensormark.lockstep;
 
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.build.Side;
@@ -27,7 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
 
@@ -37,7 +38,7 @@ public final class Lockstep implements AutoCloseable {
     private final AbRequest request;
     private final Profile profile;
     private final Starter starter;
-    private final LongSupplier clock;
+    private final LockstepCase.Machine machine;
     private final Interruption interruption;
     private final Consumer<String> progress;
     private final List<Player> hosts = new ArrayList<>();
@@ -52,7 +53,7 @@ public final class Lockstep implements AutoCloseable {
                 request,
                 (role, side) ->
                         new SideProcess(role, side, scratch, request.pace().patience()),
-                System::nanoTime,
+                LockstepCase.Machine.REAL,
                 interruption,
                 progress);
     }
@@ -60,12 +61,12 @@ public final class Lockstep implements AutoCloseable {
     Lockstep(
             AbRequest request,
             Starter starter,
-            LongSupplier clock,
+            LockstepCase.Machine machine,
             Interruption interruption,
             Consumer<String> progress) {
         this.request = request;
         this.starter = starter;
-        this.clock = clock;
+        this.machine = machine;
         this.interruption = interruption;
         this.progress = progress;
         profile = request.profile() == null ? Profile.NONE : ProfileReader.read(request.profile());
@@ -73,87 +74,115 @@ public final class Lockstep implements AutoCloseable {
         request.selection().overrides();
     }
 
-    /** The verdicts, or nothing after an interruption. */
-    public Optional<Verdicts> compare(Side base, Side next) throws IOException {
+    /**
+     * The verdicts, or nothing after an interruption.
+     *
+     * @param soFar is given the verdicts after each case but the last, with the cases still to come as inconclusive
+     */
+    public Optional<Verdicts> compare(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
         JmhLock lock = new JmhLock();
         try (lock) {
-            return compareUnlocked(base, next);
+            return compareUnlocked(base, next, soFar);
         }
     }
 
-    Optional<Verdicts> compareUnlocked(Side base, Side next) throws IOException {
+    Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
         List<List<Listed>> lists = startHosts(base, next);
         Pairing pairing = new Pairing(request, profile);
         List<Pairing.Planned> suite = pairing.plan(lists.get(0), lists.get(1));
         List<CaseId> ids = suite.stream().map(Pairing.Planned::id).toList();
         Policy policy = new Policy(request.threshold(), profile.gate());
         // The whole suite shares the risk, however it is sharded.
-        Risk risk = Risk.ofOneCaseIn(
-                (int) suite.stream().filter(Pairing.Planned::isOnBothSides).count());
-
-        Function<CaseId, String> labels = CaseId.labels(ids);
-        List<Pairing.Planned> share = request.selection().shareOf(suite);
-        List<CaseVerdict> cases = new ArrayList<>();
-        for (Pairing.Planned planned : share) {
-            Duration left = request.pace().maxTime().multipliedBy(share.size() - cases.size());
-            progress.accept("[" + (cases.size() + 1) + "/" + share.size() + ", at most " + Quantities.format(left)
-                    + " left] " + labels.apply(planned.id()));
-            if (hosts.isEmpty()) {
-                startHosts(base, next);
-            }
-            CaseVerdict verdict = judge(planned, policy, risk);
-            if (hosts.isEmpty() ? interruption.wasTheCause() : interruption.isRequested()) {
-                return Optional.empty();
-            }
-            progress.accept("    " + verdict.verdict());
-            cases.add(verdict);
-        }
+        Risk risk = Risk.ofOneCaseIn(suite.stream()
+                .filter(Pairing.Planned::isOnBothSides)
+                .mapToInt(this::verdictsOf)
+                .sum());
         List<String> warnings = new ArrayList<>(pairing.warnings());
         warnings.addAll(policy.idleRules(ids));
         if (profile.gate().stream().anyMatch(rule -> !rule.ceilings().isEmpty())) {
             warnings.add("ab judges changes only. The profile's budgets are checked by run and by compare.");
         }
+        Function<CaseId, String> labels = CaseId.labels(ids);
+        List<Pairing.Planned> share = request.selection().shareOf(suite);
+        List<CaseVerdict> cases = new ArrayList<>();
+        for (int done = 0; done < share.size(); done++) {
+            Duration left = request.pace().limit().multipliedBy(share.size() - done);
+            progress.accept("[" + (done + 1) + "/" + share.size() + ", at most " + Quantities.format(left) + " left] "
+                    + labels.apply(share.get(done).id()));
+            if (hosts.isEmpty()) {
+                startHosts(base, next);
+            }
+            List<CaseVerdict> verdicts = judge(share.get(done), policy, risk);
+            if (hosts.isEmpty() ? interruption.wasTheCause() : interruption.isRequested()) {
+                return Optional.empty();
+            }
+            verdicts.forEach(one ->
+                    progress.accept("    " + (verdicts.size() > 1 ? one.id().method() + " " : "") + one.verdict()));
+            cases.addAll(verdicts);
+            if (done + 1 < share.size()) {
+                Stream<CaseVerdict> waiting = share.stream()
+                        .skip(done + 1)
+                        .map(one -> unmeasured(
+                                one,
+                                Verdict.INCONCLUSIVE,
+                                policy.thresholdFor(one.id()),
+                                "The comparison ended before this case. Run ab again."));
+                soFar.accept(verdicts(
+                        base,
+                        next,
+                        Stream.concat(Stream.of("This comparison is unfinished."), warnings.stream())
+                                .toList(),
+                        Stream.concat(cases.stream(), waiting).toList()));
+            }
+        }
+        return Optional.of(verdicts(base, next, warnings, cases));
+    }
+
+    /** A group has one for each member as well. */
+    private int verdictsOf(Pairing.Planned planned) {
+        int members = hosts.get(1).declared(requireNonNull(planned.next())).members();
+        return members > 1 ? 1 + members : 1;
+    }
+
+    private Verdicts verdicts(Side base, Side next, List<String> warnings, List<CaseVerdict> cases) {
         List<Map<String, String>> varied = request.varied();
-        return Optional.of(new Verdicts(
+        return new Verdicts(
                 Verdicts.FORMAT_VERSION,
                 "ab",
                 name(base, varied.get(0)),
                 name(next, varied.get(1)),
                 request.selection().shard(),
                 warnings,
-                cases));
+                cases);
     }
 
-    private CaseVerdict judge(Pairing.Planned planned, Policy policy, Risk risk) throws IOException {
-        Optional<Double> overhead = planned.base() == null || planned.next() == null
-                ? Optional.empty()
-                : policy.overheadFor(planned.base(), planned.next());
-        CaseVerdict verdict = judge(planned, overhead.orElse(policy.thresholdFor(planned.id())), risk);
-        return overhead.isPresent() && verdict.verdict() == Verdict.REGRESSED
-                ? verdict.withBrokenBudgets(List.of("The overhead is over its budget, which is the threshold shown."))
-                : verdict;
-    }
-
-    private CaseVerdict judge(Pairing.Planned planned, double threshold, Risk risk) throws IOException {
-        if (!planned.isOnBothSides()) {
-            boolean added = planned.base() == null;
-            String note = added ? "Only the new side has it, so it was not run." : "Only the base side has it.";
-            return CaseVerdict.of(
-                    planned.id(), added ? Verdict.ADDED : Verdict.MISSING, Estimate.NONE, threshold, List.of(note));
+    private List<CaseVerdict> judge(Pairing.Planned planned, Policy policy, Risk risk) throws IOException {
+        double usual = policy.thresholdFor(planned.id());
+        if (planned.base() == null) {
+            return List.of(unmeasured(planned, Verdict.ADDED, usual, "Only the new side has it, so it was not run."));
         }
+        if (planned.next() == null) {
+            return List.of(unmeasured(planned, Verdict.MISSING, usual, "Only the base side has it."));
+        }
+        Optional<Double> overhead = policy.overheadFor(planned.base(), planned.next());
+        double threshold = overhead.orElse(usual);
         try {
-            return new LockstepCase(planned, request.pace(), threshold, risk, clock)
-                    .measure(hosts.get(0), hosts.get(1));
+            return new LockstepCase(planned, request.pace(), threshold, risk, machine)
+                    .measure(hosts.get(0), hosts.get(1)).stream()
+                            .map(verdict -> overhead.isPresent() && verdict.verdict() == Verdict.REGRESSED
+                                    ? verdict.withBrokenBudgets(
+                                            List.of("The overhead is over its budget, which is the threshold shown."))
+                                    : verdict)
+                            .toList();
         } catch (SideFailure failure) {
             // The other side is waiting for a turn, and this one is in an unknown state. The next case gets new hosts.
             close();
-            return CaseVerdict.of(
-                    planned.id(),
-                    Verdict.MISSING,
-                    Estimate.NONE,
-                    threshold,
-                    List.of(String.valueOf(failure.getMessage())));
+            return List.of(unmeasured(planned, Verdict.MISSING, threshold, String.valueOf(failure.getMessage())));
         }
+    }
+
+    private static CaseVerdict unmeasured(Pairing.Planned planned, Verdict verdict, double threshold, String why) {
+        return CaseVerdict.of(planned.id(), verdict, Estimate.NONE, threshold, List.of(why));
     }
 
     private List<List<Listed>> startHosts(Side base, Side next) throws IOException {

@@ -4,105 +4,179 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.gate.Differences;
-import dev.tensormark.lockstep.ForkPair.Half;
 import dev.tensormark.result.CaseVerdict;
-import dev.tensormark.result.CaseVerdict.Estimate;
-import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.stats.Change;
-import dev.tensormark.stats.Interval;
 import dev.tensormark.stats.PairedCosts;
 import dev.tensormark.stats.Risk;
-import dev.tensormark.stats.StoredCosts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.LongSummaryStatistics;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.ObjectUtils;
 
-/** Adds pairs of forks to one case until its verdict is clear or its time is spent. */
+/** Adds pairs of forks to one case until its verdicts are clear or its time is spent. */
 final class LockstepCase {
     private final Pairing.Planned planned;
     private final Pace pace;
-    private final LongSupplier clock;
     private final double threshold;
-    private final PairedCosts costs;
-    private final List<Half> base = new ArrayList<>();
-    private final List<Half> next = new ArrayList<>();
+    private final Risk risk;
+    private final Machine machine;
+    private final List<Pair> pairs = new ArrayList<>();
+    private final List<Series> series = new ArrayList<>();
+    private final List<Duration> pairTimes = new ArrayList<>();
+    private boolean lookedHalfway;
 
-    LockstepCase(Pairing.Planned planned, Pace pace, double threshold, Risk risk, LongSupplier clock) {
-        this.planned = planned;
-        this.pace = pace;
-        this.clock = clock;
-        this.threshold = threshold;
-        costs = new PairedCosts(threshold, risk);
+    /** What the loop needs of the machine that it runs on. */
+    record Machine(int processors, LongSupplier clock) {
+        static final Machine REAL = new Machine(Runtime.getRuntime().availableProcessors(), System::nanoTime);
     }
 
-    CaseVerdict measure(Player baseSide, Player newSide) throws SideFailure, IOException {
-        long start = clock.getAsLong();
+    LockstepCase(Pairing.Planned planned, Pace pace, double threshold, Risk risk, Machine machine) {
+        this.planned = planned;
+        this.pace = pace;
+        this.threshold = threshold;
+        this.risk = risk;
+        this.machine = machine;
+    }
+
+    /** The benchmark's verdict, and after it those of its group's members. */
+    List<CaseVerdict> measure(Player baseSide, Player newSide) throws SideFailure, IOException {
+        List<Seat> seats = List.of(
+                Seat.of(baseSide, requireNonNull(planned.base()), planned.entry()),
+                Seat.of(newSide, requireNonNull(planned.next()), planned.entry()));
+        Doubts doubts = new Doubts(pairs, seats, pace, threshold);
+        Duration warmUp = Doubts.owed(seats);
+        Duration least = Duration.ZERO;
         while (true) {
-            addPair(baseSide, newSide);
-            // An all-clear waits for enough calls to have met a cost that comes at random, once in a thousand.
-            Optional<PairedCosts.Finding> clear = costs.earlyFinding()
-                    .filter(finding ->
-                            finding.change() == Change.REGRESSED || calls().getSum() >= 4 * Pace.CALLS_FOR_RARE_COSTS);
-            Duration spent = Duration.ofNanos(clock.getAsLong() - start);
-            if (clear.isPresent() || spent.plus(spent.dividedBy(costs.pairs())).compareTo(pace.maxTime()) > 0) {
-                return verdict(clear.or(costs::lastFinding));
+            Pair pair = addPair(seats, warmUp);
+            if (pairs.size() == 1) {
+                warmUp = ObjectUtils.max(least, ObjectUtils.min(warmUp, pair.warmUpNeeded(threshold)));
+            }
+            Duration spent = pairTimes.stream().reduce(Duration.ZERO, Duration::plus);
+            // The first pair's longer warm-up, on both sides at once, is not paid again.
+            Duration nextPair = pairTimes
+                    .get(pairTimes.size() - 1)
+                    .minus(pairs.size() == 1 ? pair.warmUp().minus(warmUp) : Duration.ZERO);
+            boolean last = pace.isSpent(spent, pairs.size(), nextPair) || !Doubts.mayGoOn(pair);
+            look(seats.get(0).takesSingleShots(), pace.isUsuallyEnough(spent, pairs.size()), last);
+            boolean moving = doubts.scoresMove();
+            boolean over = last || series.stream().allMatch(Series::isDecided);
+            Duration longer = doubts.longestWarmUp().multipliedBy(moving ? 4 : 1);
+            if (pace.warmUp() == null
+                    && pair.wasWarm()
+                    && (moving || (over && doubts.wereCutTooShort()))
+                    && isAffordable(longer, spent)) {
+                // What was timed so far was not warm, so it is dropped.
+                least = longer;
+                warmUp = longer;
+                pairs.clear();
+                series.clear();
+                lookedHalfway = false;
+            } else if (over) {
+                return verdicts(doubts, nextPair);
             }
         }
+    }
+
+    /** A verdict needs about five pairs, and a second of warm-up takes about one and a half on the clock. */
+    private boolean isAffordable(Duration warmUp, Duration spent) {
+        return spent.plus(warmUp.plusSeconds(2).multipliedBy(8)).compareTo(pace.limit()) < 0;
     }
 
     /** Going first has a small effect of its own, so the sides take it in turn. */
-    private void addPair(Player baseSide, Player newSide) throws SideFailure {
-        int baseIndex = costs.pairs() % 2;
-        baseSide.startFork(requireNonNull(planned.base()), planned.jvmArgs());
-        newSide.startFork(requireNonNull(planned.next()), planned.jvmArgs());
+    private Pair addPair(List<Seat> seats, Duration warmUp) throws SideFailure {
+        long start = machine.clock.getAsLong();
+        int baseIndex = pairs.size() % 2;
         List<Half> halves = new ForkPair(
-                        baseIndex == 0 ? List.of(baseSide, newSide) : List.of(newSide, baseSide), pace, clock)
-                .run();
-        base.add(halves.get(baseIndex));
-        next.add(halves.get(1 - baseIndex));
-        costs.add(halves.get(baseIndex).turns(), halves.get(1 - baseIndex).turns());
+                        List.of(seats.get(baseIndex), seats.get(1 - baseIndex)),
+                        pace,
+                        machine.processors,
+                        machine.clock)
+                .run(warmUp);
+        Pair pair = new Pair(halves.get(baseIndex), halves.get(1 - baseIndex));
+        if (series.isEmpty()) {
+            series.add(new Series("", threshold, risk));
+            members(pair.base()).stream()
+                    .filter(members(pair.next())::contains)
+                    .forEach(member -> series.add(new Series(member, threshold, risk)));
+        }
+        pairs.add(pair);
+        series.forEach(one -> one.add(pair));
+        pairTimes.add(Duration.ofNanos(machine.clock.getAsLong() - start));
+        return pair;
     }
 
-    private CaseVerdict verdict(Optional<PairedCosts.Finding> finding) throws IOException {
-        Estimate estimate = Estimate.ofCosts(
-                meanCost(base), meanCost(next), base.get(0).scores().get(0).unit());
-        Verdict verdict = Verdict.INCONCLUSIVE;
-        List<String> notes = new ArrayList<>(planned.notes());
-        if (finding.isPresent()) {
-            Interval interval = finding.get().interval();
-            estimate = estimate.within(interval.ratio(), interval.low(), interval.high(), costs.pairs() + " pairs");
-            verdict = Verdict.valueOf(finding.get().change().name());
-            if (finding.get().ofTypicalTurns()) {
-                notes.add("The change is that of the typical turn. The means point the same way, but are noisier.");
+    private void look(boolean singleShots, boolean usuallyEnough, boolean last) {
+        // An all-clear waits for enough calls to have met a cost that comes at random, once in a thousand.
+        boolean enoughCalls = singleShots
+                || pairs.stream().mapToLong(pair -> pair.next().calls()).sum() >= 4 * Pace.CALLS_FOR_RARE_COSTS;
+        series.forEach(one -> one.look(
+                costs -> costs.earlyFinding().filter(finding -> finding.change() == Change.REGRESSED || enoughCalls)));
+        if (last) {
+            series.forEach(one -> one.look(PairedCosts::lastFinding));
+        } else if (usuallyEnough && !lookedHalfway) {
+            lookedHalfway = true;
+            series.forEach(one -> one.look(PairedCosts::halfwayFinding));
+        }
+    }
+
+    private List<CaseVerdict> verdicts(Doubts doubts, Duration nextPair) throws IOException {
+        Pair first = pairs.get(0);
+        List<String> differences = new ArrayList<>(planned.notes());
+        differences.addAll(Differences.inFacts(
+                FixtureFacts.foundIn(first.base().printed()),
+                FixtureFacts.foundIn(first.next().printed())));
+        if (!members(first.base()).equals(members(first.next()))) {
+            differences.add("The group's methods were " + members(first.base()) + " and are now "
+                    + members(first.next()) + ".");
+        }
+        List<CaseVerdict> verdicts = series.stream()
+                .map(one -> one.verdict(
+                        planned.id(),
+                        threshold,
+                        doubts::objectionTo,
+                        count -> pairTimes.get(0).plus(nextPair.multipliedBy(count))))
+                .map(verdict -> verdict.withNotes(doubts.notes(verdict.verdict())))
+                .collect(Collectors.toCollection(ArrayList::new));
+        verdicts.set(0, verdicts.get(0).withNotes(differences).withSecondary(counters()));
+        return verdicts;
+    }
+
+    /** The {@code @AuxCounters} that both sides have. One that counted nothing has no finite time, and is left out. */
+    private Map<String, CaseVerdict.Secondary> counters() {
+        Map<String, List<Player.Counter>> base = counters(Pair::base);
+        Map<String, CaseVerdict.Secondary> both = new TreeMap<>();
+        counters(Pair::next).forEach((name, now) -> {
+            List<Player.Counter> before = base.get(name);
+            if (before != null && before.get(0).unit().equals(now.get(0).unit())) {
+                both.put(
+                        name,
+                        new CaseVerdict.Secondary(
+                                mean(before), mean(now), now.get(0).unit()));
             }
-        }
-        if (verdict == Verdict.INCONCLUSIVE) {
-            notes.add("The time ran out before the verdict was clear. Raise --max-time.");
-        } else if (verdict != Verdict.REGRESSED && calls().getMin() < 1000) {
-            notes.add("A fork made fewer than 1,000 calls, so a cost as rare as that may have gone unseen.");
-        }
-        if (Stream.of(base, next).anyMatch(side -> side.stream().allMatch(Half::restless))) {
-            notes.add("A side kept the processor busy between its turns, which slows the other side.");
-        }
-        notes.addAll(Differences.inFacts(
-                FixtureFacts.foundIn(base.get(0).printed()),
-                FixtureFacts.foundIn(next.get(0).printed())));
-        return CaseVerdict.of(planned.id(), verdict, estimate, threshold, notes);
+        });
+        return both;
     }
 
-    private LongSummaryStatistics calls() {
-        return next.stream().mapToLong(Half::calls).summaryStatistics();
+    private Map<String, List<Player.Counter>> counters(Function<Pair, Half> side) {
+        return pairs.stream()
+                .flatMap(pair -> side.apply(pair).counters(planned.id().mode().equals("ss")))
+                .filter(named -> Double.isFinite(named.getValue().score()))
+                .collect(Collectors.groupingBy(
+                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
     }
 
-    /** Averaged over pairs as the ratio is, so that the two scores give that ratio. */
-    private static double meanCost(List<Half> side) {
-        return StoredCosts.geometricMean(side.stream()
-                .mapToDouble(half -> PairedCosts.Turn.meanCost(half.turns()))
-                .toArray());
+    private static double mean(List<Player.Counter> values) {
+        return values.stream().mapToDouble(Player.Counter::score).average().orElseThrow();
+    }
+
+    private static Set<String> members(Half half) {
+        return half.scores().get(0).members().keySet();
     }
 }

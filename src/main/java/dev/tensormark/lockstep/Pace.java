@@ -1,5 +1,6 @@
 package dev.tensormark.lockstep;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Duration;
@@ -8,52 +9,86 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a case's time is divided among warm-up and turns. Times count both sides together.
+ * How a case's time is divided. Warm-up counts for one side, and every other time for both together.
  *
- * @param maxTime for the whole case
- * @param warmUp for each side of each pair, or null to go on until the JIT compiler rests
+ * @param maxTime for the whole case, or null to follow the benchmark
+ * @param warmUp for each fork, or null to measure what it needs
  */
 @API(status = INTERNAL)
-public record Pace(Duration maxTime, @Nullable Duration warmUp) {
+public record Pace(@Nullable Duration maxTime, @Nullable Duration warmUp) {
     /** So many calls in a row hold any cost that comes once in a thousand. */
     static final int CALLS_FOR_RARE_COSTS = 1200;
 
+    /** JMH's usual iteration is 10 s, so many suites declare minutes by accident. */
+    static final Duration LONGEST_DECLARED_WARM_UP = Duration.ofSeconds(20);
+
+    static final Duration SHORTEST_WARM_UP = Duration.ofMillis(200);
+
+    private static final Duration LONGEST_WARM_UP = Duration.ofMinutes(1);
+    private static final Duration LONGEST_CASE = Duration.ofMinutes(5);
+
+    /** A case that follows its benchmark is judged once it has had both of these, and last when it has had twice both. */
+    private static final Duration USUAL_CASE = Duration.ofSeconds(30);
+
+    private static final int USUAL_PAIRS = 6;
+
     private static final Duration SHORTEST_TURN = Duration.ofMillis(20);
     private static final Duration LONGEST_TURN = Duration.ofMillis(100);
+
     /** The first call of a turn finds cold caches and sleeping threads, and should count for little. */
     private static final int CALLS_IN_A_TURN = 50;
 
-    private static final Duration SHORTEST_WARM_UP = Duration.ofMillis(400);
     private static final Duration SHORTEST_MEASUREMENT = Duration.ofMillis(900);
+    private static final Duration LONGEST_MEASUREMENT = Duration.ofSeconds(5);
     private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(20);
+    private static final Duration USUAL_PATIENCE = Duration.ofMinutes(2);
 
     /** A turn always finishes the call that it is in, so a slow call gets a turn to itself. */
     static Duration turnFor(Duration call) {
         return clamp(call.multipliedBy(CALLS_IN_A_TURN), SHORTEST_TURN, LONGEST_TURN);
     }
 
+    Duration limit() {
+        return requireNonNullElse(maxTime, LONGEST_CASE);
+    }
+
     /** How long a side may stay silent before it counts as hung. */
     Duration patience() {
-        return ObjectUtils.max(maxTime.multipliedBy(2), SHORTEST_PATIENCE);
+        return maxTime == null ? USUAL_PATIENCE : ObjectUtils.max(maxTime.multipliedBy(2), SHORTEST_PATIENCE);
     }
 
-    boolean isWarm(Duration spent, Duration nextRound, boolean compilerRests) {
-        if (warmUp != null) {
-            return spent.compareTo(warmUp.multipliedBy(2)) >= 0;
-        }
-        return (compilerRests && spent.compareTo(SHORTEST_WARM_UP) >= 0)
-                || spent.plus(nextRound).compareTo(maxTime.dividedBy(12)) > 0;
+    /** On the clock, for one pair. */
+    Duration warmUpLimit() {
+        return maxTime == null
+                ? LONGEST_WARM_UP.multipliedBy(2)
+                : maxTime.multipliedBy(4).dividedBy(5);
     }
 
-    /**
-     * How long a pair measures: nearly as long as it took to get ready, and long enough for a rare cost if the case can
-     * afford that.
-     */
+    /** For one fork, however much time the case has left. A longer {@code maxTime} allows more. */
+    Duration longestWarmUp() {
+        return ObjectUtils.max(LONGEST_WARM_UP, limit().dividedBy(5));
+    }
+
+    /** Longer declared iterations are cut to this, and the case then says so. */
+    Duration longestIteration() {
+        return ObjectUtils.max(Duration.ofSeconds(10), limit().dividedBy(10));
+    }
+
+    /** How long a pair measures: in step with what it took to get ready, and enough for a rare cost if that is affordable. */
     Duration measurement(Duration preparation, Duration timeForRareCosts) {
-        Duration affordable = maxTime.dividedBy(6);
         Duration usual = ObjectUtils.min(
-                ObjectUtils.max(preparation.multipliedBy(3).dividedBy(4), SHORTEST_MEASUREMENT), maxTime.dividedBy(12));
+                clamp(preparation.dividedBy(2), SHORTEST_MEASUREMENT, LONGEST_MEASUREMENT), limit().dividedBy(12));
+        Duration affordable = requireNonNullElse(maxTime, USUAL_CASE).dividedBy(6);
         return timeForRareCosts.compareTo(affordable) <= 0 ? ObjectUtils.max(usual, timeForRareCosts) : usual;
+    }
+
+    /** Whether most cases have had enough by now, so that it is worth judging as if the time were spent. */
+    boolean isUsuallyEnough(Duration spent, int pairs) {
+        return maxTime == null && pairs >= USUAL_PAIRS && spent.compareTo(USUAL_CASE) >= 0;
+    }
+
+    boolean isSpent(Duration spent, int pairs, Duration nextPair) {
+        return spent.plus(nextPair).compareTo(limit()) > 0 || isUsuallyEnough(spent.dividedBy(2), pairs / 2);
     }
 
     private static Duration clamp(Duration value, Duration min, Duration max) {

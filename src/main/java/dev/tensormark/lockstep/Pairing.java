@@ -28,7 +28,7 @@ final class Pairing {
 
     /** A case as reported, and as each side runs it if it has it. */
     record Planned(
-            CaseId id, @Nullable CaseId base, @Nullable CaseId next, List<String> jvmArgs, List<String> notes) {
+            CaseId id, @Nullable CaseId base, @Nullable CaseId next, Profile.Entry entry, List<String> notes) {
         boolean isOnBothSides() {
             return base != null && next != null;
         }
@@ -38,7 +38,7 @@ final class Pairing {
     private record OneSided(
             CaseId reported,
             CaseId run,
-            List<String> jvmArgs,
+            Profile.Entry entry,
             @Nullable String unavailable) {}
 
     Pairing(AbRequest request, Profile profile) {
@@ -69,7 +69,7 @@ final class Pairing {
                         either.reported,
                         base == null ? null : base.run,
                         next == null ? null : next.run,
-                        either.jvmArgs,
+                        either.entry,
                         notes));
             } else {
                 warnings.add(labels.apply(either.reported) + " is unavailable and was not compared: " + unavailable);
@@ -95,9 +95,7 @@ final class Pairing {
                 Map<String, String> shared = new TreeMap<>(placed.id().params());
                 shared.keySet().removeAll(varied.keySet());
                 CaseId reported = one.benchmark().id(shared);
-                cases.putIfAbsent(
-                        reported,
-                        new OneSided(reported, placed.id(), one.entry().jvmArgs(), placed.unavailable()));
+                cases.putIfAbsent(reported, new OneSided(reported, placed.id(), one.entry(), placed.unavailable()));
             }
         }
         return List.copyOf(cases.values());

@@ -5,27 +5,63 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.stats.PairedCosts;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** One side as the lockstep loop sees it. It runs one fork at a time. */
 interface Player extends AutoCloseable {
-    /** One turn as the fork measured it. {@code compileMillis} counts from the fork's start. */
-    record Score(PairedCosts.Turn turn, String unit, long calls, long compileMillis) {}
+    /**
+     * One turn to take.
+     *
+     * @param iteration the length of the iteration that it is part of, if the fork is spliced, and else zero
+     * @param finish whether to end the fork as soon as JMH can; a score then says that it was the last
+     */
+    record Order(Duration length, Duration iteration, int batch, boolean warmUp, boolean finish) {}
+
+    /**
+     * One turn as the fork measured it.
+     *
+     * @param seconds how long its calls ran
+     * @param compileMillis from the fork's start
+     * @param closes whether an iteration ended with it, as one does with every turn of a fork that is not spliced
+     * @param unevenness 1 if threads that do the same work had the same speed, and else more
+     * @param members the costs of a group's methods
+     * @param counters the {@code @AuxCounters}, which count from the iteration's start
+     */
+    record Score(
+            PairedCosts.Turn turn,
+            String unit,
+            double seconds,
+            long calls,
+            long compileMillis,
+            boolean closes,
+            boolean last,
+            double unevenness,
+            Map<String, Double> members,
+            Map<String, Counter> counters) {}
+
+    record Counter(double score, String unit) {}
 
     /** Waits for the side to start, and returns its benchmarks. */
     List<Listed> awaitList() throws SideFailure;
 
-    void startFork(CaseId id, List<String> profileJvmArgs) throws SideFailure;
+    Declared declared(CaseId id);
+
+    /** Makes later forks of the case keep iterations across turns, and says whether it has any use for that. */
+    boolean splice(CaseId id) throws SideFailure;
+
+    /** Starts a fork that ends after so many turns, or for 0 when it is told to. */
+    void startFork(CaseId id, List<String> profileJvmArgs, int turns) throws SideFailure;
 
     /** Waits until the fork is ready for its first turn. */
     void awaitFork() throws SideFailure;
 
-    /** Starts a turn. {@code later} is the length of those after it. */
-    void go(Duration later, boolean nextIsLast) throws SideFailure;
+    void go(Order order) throws SideFailure;
 
+    /** Waits for the turn's end and, unless it was the last, until the fork is ready for another. */
     Score awaitScore() throws SideFailure;
 
-    /** Waits until the fork is ready for another turn, and says whether it then went quiet within the limit. */
-    boolean awaitQuiet(Duration limit) throws SideFailure;
+    /** Whether the fork stopped using the processor within the limit. */
+    boolean awaitQuiet(Duration limit);
 
     /** Waits for the fork's exit after its last turn, and returns what it printed. */
     String awaitEnd() throws SideFailure;

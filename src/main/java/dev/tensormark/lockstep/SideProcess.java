@@ -13,8 +13,6 @@ import dev.tensormark.fork.Scratch;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.result.ScoreUnit;
-import dev.tensormark.stats.PairedCosts;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,14 +21,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 final class SideProcess implements Player {
     /** A fork's stray threads can keep it alive after its last turn. */
     private static final Duration EXIT_PATIENCE = Duration.ofSeconds(3);
+
+    /** The folder of changed classes, which come before the side's own. */
+    private static final String SPLICED = "spliced";
 
     private static final List<String> HOST_DIED = List.of("died");
 
@@ -49,6 +53,9 @@ final class SideProcess implements Player {
     private final BlockingQueue<List<String>> messages = new LinkedBlockingQueue<>();
     private final BlockingQueue<Wire> connections = new LinkedBlockingQueue<>();
     private final Process process;
+    private final Map<String, Declared> declared = new HashMap<>();
+    private CaseId running = new CaseId("", "", 1, Map.of());
+    private Duration turnLength = Duration.ZERO;
     private @Nullable Wire host;
     private @Nullable Wire fork;
     private List<ProcessHandle> family = List.of();
@@ -67,7 +74,11 @@ final class SideProcess implements Player {
                         "-XX:-UsePerfData",
                         "-Djava.io.tmpdir=" + folder,
                         "-cp",
-                        scratch.agentClasses() + File.pathSeparator + side.classPath(),
+                        String.join(
+                                File.pathSeparator,
+                                scratch.agentClasses().toString(),
+                                Files.createDirectory(folder.resolve(SPLICED)).toString(),
+                                side.classPath()),
                         SideHost.class.getName(),
                         String.valueOf(server.getLocalPort()),
                         scratch.path().toString())
@@ -90,18 +101,41 @@ final class SideProcess implements Player {
                         .add(words.get(i + 1));
             }
             listed.add(new Listed(words.get(1), words.get(2), Integer.parseInt(words.get(3)), defaults));
+            declared.put(words.get(1) + " " + words.get(2), ScoreWords.declared(expect(Wire.DECLARED)));
         }
         host = connections.poll();
         return listed;
     }
 
     @Override
-    public void startFork(CaseId id, List<String> profileJvmArgs) throws SideFailure {
+    public Declared declared(CaseId id) {
+        return requireNonNull(declared.get(id.benchmark() + " " + id.mode()));
+    }
+
+    @Override
+    public boolean splice(CaseId id) throws SideFailure {
+        String name = declared(id).harness().replace('.', '/') + ".class";
+        try {
+            Optional<byte[]> changed = Harness.spliced(side.resource(name));
+            if (changed.isPresent()) {
+                FileUtils.writeByteArrayToFile(
+                        folder.resolve(SPLICED).resolve(name).toFile(), changed.get());
+            }
+            return changed.isPresent();
+        } catch (IOException e) {
+            throw new SideFailure(role, "could not be prepared: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void startFork(CaseId id, List<String> profileJvmArgs, int turns) throws SideFailure {
+        running = id;
+        turnLength = Duration.ZERO;
         List<String> jvmArgs = Stream.of(profileJvmArgs, side.jvmArgs(), ForkLauncher.housekeeping(folder, folder))
                 .flatMap(List::stream)
                 .toList();
-        List<String> order =
-                new ArrayList<>(List.of(Wire.RUN, id.benchmark(), id.mode(), String.valueOf(jvmArgs.size())));
+        List<String> order = new ArrayList<>(
+                List.of(Wire.RUN, id.benchmark(), id.mode(), String.valueOf(turns), String.valueOf(jvmArgs.size())));
         order.addAll(jvmArgs);
         id.params().forEach((name, value) -> order.addAll(List.of(name, value)));
         send(host, order);
@@ -116,30 +150,32 @@ final class SideProcess implements Player {
     }
 
     @Override
-    public void go(Duration later, boolean nextIsLast) throws SideFailure {
-        send(fork, List.of(Wire.GO, String.valueOf(later.toNanos()), String.valueOf(nextIsLast)));
+    public void go(Order order) throws SideFailure {
+        turnLength = order.length();
+        send(
+                fork,
+                Stream.of(
+                                Wire.GO,
+                                order.length().toNanos(),
+                                order.iteration().toNanos(),
+                                order.batch(),
+                                order.warmUp(),
+                                order.finish())
+                        .map(String::valueOf)
+                        .toList());
     }
 
     @Override
     public Score awaitScore() throws SideFailure {
-        List<String> words = expect(Wire.SCORE);
-        double cost = ScoreUnit.parse(words.get(2))
-                .map(unit -> unit.toCost(Double.parseDouble(words.get(1))))
-                .orElse(Double.NaN);
-        if (!(cost > 0 && Double.isFinite(cost))) {
-            throw new SideFailure(
-                    role, "scored " + words.get(1) + " " + words.get(2) + " in a turn, which is no time.");
+        Score score = ScoreWords.read(expect(Wire.SCORE), running, role);
+        if (!score.last()) {
+            expect(Wire.READY);
         }
-        return new Score(
-                new PairedCosts.Turn(cost, Math.max(1, Long.parseLong(words.get(3)))),
-                words.get(2),
-                Math.max(1, Long.parseLong(words.get(4))),
-                Long.parseLong(words.get(5)));
+        return score;
     }
 
     @Override
-    public boolean awaitQuiet(Duration limit) throws SideFailure {
-        expect(Wire.READY);
+    public boolean awaitQuiet(Duration limit) {
         return Quiet.await(family, limit);
     }
 
@@ -165,7 +201,7 @@ final class SideProcess implements Player {
     }
 
     private List<String> next() throws SideFailure {
-        List<String> words = poll(patience);
+        List<String> words = poll(patience.plus(turnLength));
         if (words == null) {
             throw new SideFailure(
                     role,

@@ -73,4 +73,17 @@ public final class Quantities {
     private static BadInputException refusal(String name, String expected, String text) {
         return new BadInputException(name + " must be " + expected + ", not '" + text + "'.");
     }
+
+    /** A time as an option takes it, such as {@code 50s} or {@code 4m}, and never less than the one given. */
+    public static String roundUp(Duration time) {
+        long tens = time.toSeconds() / 10 + 1;
+        return tens <= 12 ? tens * 10 + "s" : Math.min(time.toMinutes() + 1, (long) DAY_SECONDS / 60) + "m";
+    }
+
+    /** As {@link #duration}, but zero is a time too, and needs no unit. */
+    public static Duration durationOrZero(String name, String text) {
+        return text.strip().equals("0") || read(text, SECONDS).equals(Optional.of(0.0))
+                ? Duration.ZERO
+                : duration(name, text);
+    }
 }

@@ -2,6 +2,7 @@ package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -37,12 +38,13 @@ final class RatioCharts {
             CaseVerdict one = cases.get(row);
             CaseVerdict.Estimate estimate = one.estimate();
             byVerdict
-                    .computeIfAbsent(one.verdict().toString(), verdict -> new ArrayList<>())
+                    .computeIfAbsent(Changes.verdict(one), verdict -> new ArrayList<>())
                     .add(new Chart.Point(requireNonNull(estimate.ratio()), row, estimate.low(), estimate.high()));
             thresholds.add(new Chart.Point(1 + one.threshold(), row));
         }
         List<Chart.Series> series = new ArrayList<>();
-        byVerdict.forEach((verdict, points) -> series.add(new Chart.Series(verdict, verdict, points)));
+        byVerdict.forEach((verdict, points) -> series.add(
+                new Chart.Series(verdict, verdict.equals(Changes.NOT_SLOWER) ? "unchanged" : verdict, points)));
         series.add(new Chart.Series("threshold", "threshold", thresholds));
         return new Chart(
                 Chart.Kind.ROWS,

@@ -22,6 +22,7 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -70,12 +71,13 @@ public final class VerdictReport {
     public String toHtml() {
         List<CaseVerdict> cases = worstFirst();
         List<String> lines = new ArrayList<>(heading());
-        List<String> alarms = verdicts.fail() || isUndecided() ? List.of(lines.remove(0)) : List.of();
+        List<String> alarms = verdicts.fail() || readsAsUndecided() ? List.of(lines.remove(0)) : List.of();
         verdicts.warnings().forEach(warning -> lines.add("Warning: " + warning));
         return HtmlLayout.document(
                 "Benchmark gate",
-                List.of(new HtmlLayout.Section(
-                        "Verdicts", alarms, lines, RatioCharts.of(cases, labels), tables(cases))));
+                List.of(
+                        new HtmlLayout.Section("Verdicts", alarms, lines, RatioCharts.of(cases, labels), tables(cases)),
+                        new HtmlLayout.Section("Evidence", PairCharts.of(cases, labels), List.of())));
     }
 
     public String toJson() {
@@ -101,29 +103,54 @@ public final class VerdictReport {
     }
 
     private List<String> heading() {
-        List<String> counts = Stream.of(Verdict.values())
-                .filter(verdict -> verdicts.count(verdict) > 0)
-                .map(verdict -> verdicts.count(verdict) + " " + verdict)
-                .collect(Collectors.toCollection(ArrayList::new));
+        List<String> counts = new ArrayList<>();
+        verdicts.cases().stream()
+                .sorted(Comparator.comparing(CaseVerdict::verdict).thenComparing(Changes::verdict))
+                .collect(Collectors.groupingBy(Changes::verdict, LinkedHashMap::new, Collectors.counting()))
+                .forEach((word, count) -> counts.add(count + " " + word));
         long overBudget = verdicts.cases().stream()
                 .filter(one -> !one.brokenBudgets().isEmpty())
                 .count();
         if (overBudget > 0) {
             counts.add(0, overBudget + " with a broken budget");
         }
-        String outcome = verdicts.fail() ? "Failed" : isUndecided() ? "Undecided" : "No regression found";
         return List.of(
-                outcome + ": " + (counts.isEmpty() ? "no cases" : String.join(", ", counts)) + "."
+                outcome() + ": " + (counts.isEmpty() ? "no cases" : String.join(", ", counts)) + "."
                         + (verdicts.shard() == null ? "" : " Shard " + verdicts.shard() + "."),
                 "Base: " + verdicts.baseSource(),
                 "New: " + verdicts.newSource());
+    }
+
+    private String outcome() {
+        long undecided = verdicts.count(Verdict.INCONCLUSIVE);
+        if (verdicts.fail()) {
+            return "Failed";
+        }
+        if (readsAsUndecided()) {
+            return "Undecided";
+        }
+        return undecided == 0
+                ? "No regression found"
+                : "No regression found, but " + undecided + " of " + compared() + " undecided";
+    }
+
+    /** Even where the exit status lets it pass, a comparison that decided no more than half must not read as a pass. */
+    private boolean readsAsUndecided() {
+        long undecided = verdicts.count(Verdict.INCONCLUSIVE);
+        return isUndecided() || (undecided > 0 && 2 * undecided >= compared());
+    }
+
+    private long compared() {
+        return verdicts.cases().size() - verdicts.count(Verdict.ADDED);
     }
 
     private List<Table> tables(List<CaseVerdict> cases) {
         Footnotes notes = new Footnotes();
         TableBuilder<CaseVerdict> main = new TableBuilder<>(
                         "Change in cost (above zero is slower in every mode)", cases)
-                .text("Verdict", one -> one.verdict() + (one.brokenBudgets().isEmpty() ? "" : ", broken budget"))
+                .text(
+                        "Verdict",
+                        one -> Changes.verdict(one) + (one.brokenBudgets().isEmpty() ? "" : ", broken budget"))
                 .text("Case", one -> labels.apply(one.id()))
                 .textOrNote("Mode", one -> one.id().mode())
                 .textIfVaried("Threads", one -> TimingColumns.callers(one.id()))

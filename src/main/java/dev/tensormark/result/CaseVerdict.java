@@ -1,5 +1,9 @@
 package dev.tensormark.result;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
@@ -11,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param threshold 0.05 for 5%
  * @param brokenBudgets one sentence for each; any fails the gate, whatever the verdict
  * @param secondary the secondary metrics that both sides have, which get no verdict
+ * @param pairs what each pair of forks found, if the sides ran in lockstep
  */
 public record CaseVerdict(
         @JsonUnwrapped CaseId id,
@@ -27,13 +33,29 @@ public record CaseVerdict(
         double threshold,
         List<String> notes,
         List<String> brokenBudgets,
-        Map<String, Secondary> secondary) {
+        Map<String, Secondary> secondary,
 
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @API(status = INTERNAL)
+        List<Pair> pairs) {
+
+    @API(status = INTERNAL)
     public CaseVerdict {
         Stream.of(id, verdict, estimate).forEach(Objects::requireNonNull);
         notes = List.copyOf(notes);
         brokenBudgets = List.copyOf(brokenBudgets);
         secondary = Collections.unmodifiableMap(new TreeMap<>(secondary));
+        pairs = List.copyOf(requireNonNullElse(pairs, List.of()));
+    }
+
+    public CaseVerdict(
+            CaseId id,
+            Verdict verdict,
+            Estimate estimate,
+            double threshold,
+            List<String> notes,
+            List<String> brokenBudgets,
+            Map<String, Secondary> secondary) {
+        this(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, List.of());
     }
 
     public static CaseVerdict of(CaseId id, Verdict verdict, Estimate estimate, double threshold, List<String> notes) {
@@ -42,15 +64,20 @@ public record CaseVerdict(
 
     public CaseVerdict withNotes(List<String> more) {
         List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
-        return new CaseVerdict(id, verdict, estimate, threshold, all, brokenBudgets, secondary);
+        return new CaseVerdict(id, verdict, estimate, threshold, all, brokenBudgets, secondary, pairs);
     }
 
     public CaseVerdict withBrokenBudgets(List<String> broken) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, broken, secondary);
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, broken, secondary, pairs);
     }
 
     public CaseVerdict withSecondary(Map<String, Secondary> metrics) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, metrics);
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, metrics, pairs);
+    }
+
+    @API(status = INTERNAL)
+    public CaseVerdict withPairs(List<Pair> evidence) {
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, evidence);
     }
 
     public boolean fails() {
@@ -110,4 +137,25 @@ public record CaseVerdict(
     }
 
     public record Secondary(double baseScore, double newScore, String unit) {}
+
+    /** One fork of each side that ran together. */
+    @API(status = INTERNAL)
+    public record Pair(double ratio, Fork baseFork, Fork newFork) {
+        public Pair {
+            Stream.of(baseFork, newFork).forEach(Objects::requireNonNull);
+        }
+    }
+
+    /**
+     * One side of a pair. Scores are in the case's unit.
+     *
+     * @param seconds how long it was timed
+     * @param warmUpScores the typical score in each of some equal spans of its warm-up
+     */
+    @API(status = INTERNAL)
+    public record Fork(double score, double seconds, double warmUpSeconds, List<Double> warmUpScores) {
+        public Fork {
+            warmUpScores = List.copyOf(warmUpScores);
+        }
+    }
 }

@@ -1,16 +1,20 @@
 package dev.tensormark.stats;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Median;
 import org.apache.commons.statistics.descriptive.Variance;
+import org.apiguardian.api.API;
 
 /**
  * Judges pairs of forks that ran in lockstep, and may be asked after every pair.
@@ -23,12 +27,15 @@ public final class PairedCosts {
     /** With fewer pairs an early interval is too wide to be worth any risk. */
     private static final int FIRST_LOOK = 4;
 
+    private static final int MOST_PAIRS_ADVISED = 2000;
+
     private static final Map<Map.Entry<Risk, Integer>, Double> QUANTILES = new ConcurrentHashMap<>();
 
     private final double threshold;
     private final Risk risk;
     private final List<Double> meanLogRatios = new ArrayList<>();
     private final List<Double> typicalLogRatios = new ArrayList<>();
+    private double lastShare = 0.25;
 
     public PairedCosts(double threshold, Risk risk) {
         this.threshold = threshold;
@@ -56,7 +63,7 @@ public final class PairedCosts {
     public void add(List<Turn> base, List<Turn> next) {
         meanLogRatios.add(Math.log(Turn.meanCost(next) / Turn.meanCost(base)));
         typicalLogRatios.add(Median.withDefaults()
-                .evaluate(IntStream.range(0, base.size())
+                .evaluate(IntStream.range(0, Math.min(base.size(), next.size()))
                         .mapToDouble(i -> Math.log(next.get(i).cost / base.get(i).cost))
                         .toArray()));
     }
@@ -81,7 +88,33 @@ public final class PairedCosts {
     public Optional<Finding> lastFinding() {
         return pairs() < 2
                 ? Optional.empty()
-                : Optional.of(find(risk.times(0.25), interval -> interval.judge(threshold)));
+                : Optional.of(find(risk.times(lastShare), interval -> interval.judge(threshold)));
+    }
+
+    /** As {@link #lastFinding}, for a caller who will go on if it is inconclusive. It takes most of that look's risk. */
+    @API(status = INTERNAL)
+    public Optional<Finding> halfwayFinding() {
+        double share = 0.6 * lastShare;
+        lastShare -= share;
+        return Optional.of(find(risk.times(share), interval -> interval.judge(threshold)));
+    }
+
+    /** About how many pairs would decide a new comparison if ratio and spread held. Empty if that is out of reach. */
+    @API(status = INTERNAL)
+    public OptionalInt pairsToSettle() {
+        if (pairs() < 2) {
+            return OptionalInt.of(FIRST_LOOK + 2);
+        }
+        double[] values =
+                meanLogRatios.stream().mapToDouble(Double::doubleValue).toArray();
+        double variance = Variance.of(values).getAsDouble();
+        return IntStream.iterate(Math.max(pairs(), FIRST_LOOK) + 2, n -> n <= MOST_PAIRS_ADVISED, n -> n + 1 + n / 8)
+                .filter(n -> Interval.around(
+                                        Mean.of(values).getAsDouble(),
+                                        standardErrors(risk.times(0.25), n) * Math.sqrt(variance / n))
+                                .judge(threshold)
+                        != Change.INCONCLUSIVE)
+                .findFirst();
     }
 
     private Finding find(Risk share, Function<Interval, Change> judge) {

@@ -115,9 +115,11 @@ public final class TrainingView implements View {
                 .number(loops.get(1), one -> epochOf(one, one.estimate().newScore()))
                 .rightAligned(
                         "Overhead",
-                        one -> added(one, one.estimate().ratio()) + " ("
-                                + added(one, one.estimate().low()) + " to "
-                                + added(one, one.estimate().high()) + ")")
+                        one -> added(one, one.estimate().ratio())
+                                + (Changes.isTooWide(one)
+                                        ? ""
+                                        : " (" + added(one, one.estimate().low()) + " to "
+                                                + added(one, one.estimate().high()) + ")"))
                 .rightAligned("In percent", Changes::withInterval)
                 .build());
     }

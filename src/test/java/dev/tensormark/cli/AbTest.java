@@ -75,7 +75,7 @@ class AbTest {
     @Test
     void aSideThatGoesWrongFailsItsCaseAndTheNextCaseRuns() throws Exception {
         ForeignJar.write(folder.resolve("new.jar"), "work", "first|second");
-        ChildJvm.Exit exit = ab("--max-time 100ms --format json --new-jvm-args=-Dact=throw");
+        ChildJvm.Exit exit = ab("--max-time 100ms --warmup 100ms --format json --new-jvm-args=-Dact=throw");
         assertThat(exit.status()).isEqualTo(1);
         assertThat(cases(exit).get(0).toString())
                 .contains("\"missing\"", "The new side", "IllegalStateException: boom");
@@ -86,9 +86,10 @@ class AbTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void stoppingItLeavesNoProcess(boolean kill) throws Exception {
+        ForeignJar.write(folder.resolve("base.jar"), "work", "first|faster");
         ForeignJar.write(folder.resolve("new.jar"), "hang", "first");
         Process launcher =
-                jvm.withoutLibraryPath().start(Main.class, "ab first --base base.jar --new new.jar".split(" "));
+                jvm.withoutLibraryPath().start(Main.class, "ab --base base.jar --new new.jar --out kept".split(" "));
         Path events = folder.resolve("events");
         ChildJvm.await(
                 "the hang",
@@ -106,6 +107,8 @@ class AbTest {
         ChildJvm.Exit exit = jvm.finish(launcher);
         assertThat(exit.status()).isGreaterThan(128);
         assertThat(exit.out()).isEmpty();
+        assertThat(InProcess.tensormark("report", folder + "/kept").out())
+                .contains("1 missing, 1 inconclusive", "ended before this case");
         ChildJvm.await("every process to end", () -> family.stream().noneMatch(ChildJvm::isRunning));
     }
 
@@ -141,6 +144,16 @@ class AbTest {
         assertThat(jvm.tensormark("ab", "--base-ref", "nothing").err()).contains("no branch, tag or commit");
         assertThat(git("worktree list")).hasLineCount(1);
         assertThat(folder.resolve("built.jar")).doesNotExist();
+    }
+
+    @Test
+    void aFolderThatCannotBeWrittenDoesNotLoseTheTable() throws Exception {
+        ForeignJar.write(folder.resolve("new.jar"), "work", "second");
+        Files.createDirectories(folder.resolve("kept/verdicts.md"));
+        ChildJvm.Exit exit = ab("--max-time 100ms --warmup 0s --out kept");
+        assertThat(exit.out()).contains("1 missing, 1 inconclusive");
+        assertThat(exit.err()).contains("Error: Cannot write to");
+        assertThat(exit.status()).isEqualTo(2);
     }
 
     @Test

@@ -10,11 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleUnaryOperator;
 
 /** A side with no process. Its calls take made-up time on a clock that it shares with the other side. */
 final class FakeSide implements Player {
+    static final Declared.Phase UNDECLARED = new Declared.Phase(null, null, 1);
+
     /** Every turn, as its side's name, in the order in which they began. */
     final List<String> turns;
 
@@ -23,9 +26,19 @@ final class FakeSide implements Player {
     /** Seconds for a call, from the seconds that its fork has run. */
     DoubleUnaryOperator cost = age -> 1e-4;
 
+    /** A factor on that from the seconds into the iteration, if it has a fixture that follows iterations. */
+    DoubleUnaryOperator withinIteration;
+
     /** The compiler works all the time until a fork is so many seconds old. */
     double compilesFor;
 
+    /** Between one JVM and the next. */
+    double spread = 0.005;
+
+    Declared.Phase warmUp = UNDECLARED;
+    Declared.Phase measurement = new Declared.Phase(null, Duration.ofSeconds(1), 1);
+    Map<String, Double> members = Map.of();
+    double unevenness = 1;
     boolean restless;
     String failsIn = "";
     int forks;
@@ -34,12 +47,13 @@ final class FakeSide implements Player {
     private final String name;
     private final AtomicLong clock;
     private final Random noise;
-    private String method;
+    private CaseId id;
+    private Order order;
     private double age;
+    private double inIteration;
     private double speed;
-    private double length;
-    private double nextLength;
     private int turnsLeft;
+    private long turnStart;
 
     FakeSide(String name, AtomicLong clock, List<String> turns) {
         this.name = name;
@@ -58,14 +72,24 @@ final class FakeSide implements Player {
     }
 
     @Override
-    public void startFork(CaseId id, List<String> profileJvmArgs) {
-        assertThat(turnsLeft).as("the last fork has ended").isLessThanOrEqualTo(0);
-        method = id.method();
+    public Declared declared(CaseId id) {
+        return new Declared("", Math.max(1, members.size()), warmUp, measurement);
+    }
+
+    @Override
+    public boolean splice(CaseId id) {
+        return withinIteration != null;
+    }
+
+    @Override
+    public void startFork(CaseId id, List<String> profileJvmArgs, int turnsInAll) {
+        assertThat(turnsLeft).as("the last fork has ended").isZero();
+        this.id = id;
         forks++;
         age = 0;
-        speed = 1 + 0.005 * noise.nextGaussian();
-        nextLength = 0.02;
-        turnsLeft = Integer.MAX_VALUE;
+        inIteration = 0;
+        speed = Math.exp(spread * noise.nextGaussian());
+        turnsLeft = turnsInAll > 0 ? turnsInAll : Integer.MAX_VALUE;
     }
 
     @Override
@@ -74,25 +98,43 @@ final class FakeSide implements Player {
     }
 
     @Override
-    public void go(Duration later, boolean nextIsLast) {
+    public void go(Order order) {
         assertThat(turnsLeft--).isPositive();
         turns.add(name);
-        length = nextLength;
-        nextLength = later.toNanos() / 1e9;
-        turnsLeft = nextIsLast ? 1 : turnsLeft;
+        this.order = order;
+        turnStart = clock.get();
     }
 
     @Override
     public Score awaitScore() throws SideFailure {
-        if (method.equals(failsIn)) {
+        if (id.method().equals(failsIn)) {
             throw new SideFailure(name, "failed: boom");
         }
-        double call = cost.applyAsDouble(age) * speed;
-        long calls = (long) Math.ceil(length / call);
-        age += calls * call;
-        clock.addAndGet((long) (calls * call * 1e9));
+        boolean spliced = withinIteration != null;
+        double call = cost.applyAsDouble(age) * speed * (spliced ? withinIteration.applyAsDouble(inIteration) : 1);
+        long calls =
+                id.mode().equals("ss") ? 1 : (long) Math.ceil(order.length().toNanos() / 1e9 / call);
+        double seconds = calls * call;
+        age += seconds;
+        clock.accumulateAndGet(turnStart + (long) (seconds * 1e9), Math::max);
+        boolean closes = inIteration + seconds >= order.iteration().toNanos() / 1e9;
+        inIteration = closes ? 0 : inIteration + seconds;
+        if (order.finish() && closes) {
+            turnsLeft = Math.min(turnsLeft, spliced ? 0 : 1);
+        }
+        Map<String, Double> costs = new TreeMap<>(members);
+        costs.replaceAll((member, factor) -> factor * call);
         return new Score(
-                new PairedCosts.Turn(call, (double) calls), "us/op", calls, (long) (1e3 * Math.min(age, compilesFor)));
+                new PairedCosts.Turn(call, (double) calls),
+                "us/op",
+                seconds,
+                calls,
+                (long) (1e3 * Math.min(age, compilesFor)),
+                closes,
+                turnsLeft == 0,
+                unevenness,
+                costs,
+                Map.of());
     }
 
     @Override

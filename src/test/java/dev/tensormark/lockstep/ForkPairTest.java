@@ -2,6 +2,7 @@ package dev.tensormark.lockstep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.plan.Profile;
 import dev.tensormark.result.CaseId;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,45 +10,68 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ForkPairTest {
     private final AtomicLong clock = new AtomicLong();
     private final List<String> turns = new ArrayList<>();
     private final FakeSide first = new FakeSide("first", clock, turns);
     private final FakeSide second = new FakeSide("second", clock, turns);
+    private int processors = 2;
 
     @Test
     void theSidesAlternateAndMeasureTheSameRounds() throws SideFailure {
-        List<ForkPair.Half> halves = run(null);
+        List<Half> halves = run(null);
         assertThat(String.join(" ", turns) + " ").matches("(first second )+");
-        assertThat(halves.get(0).turns())
+        assertThat(halves.get(0).turns(""))
                 .hasSizeGreaterThan(10)
-                .hasSameSizeAs(halves.get(1).turns());
+                .hasSameSizeAs(halves.get(1).turns(""));
     }
 
     @Test
     void nothingIsMeasuredWhileEitherCompilerWorks() throws SideFailure {
         second.compilesFor = 0.8;
         second.cost = age -> age < 0.8 ? 1e-3 : 1e-4;
-        assertThat(run(null).get(1).turns()).allMatch(turn -> turn.cost() < 2e-4);
+        assertThat(run(null).get(1).turns("")).allMatch(turn -> turn.cost() < 2e-4);
     }
 
     @Test
     void aGivenWarmUpIsServedByEachSide() throws SideFailure {
         first.cost = age -> age < 2.9 ? 1e-3 : 1e-4;
-        assertThat(run(Duration.ofSeconds(3)).get(0).turns()).allMatch(turn -> turn.cost() < 2e-4);
+        assertThat(run(Duration.ofSeconds(3)).get(0).turns("")).allMatch(turn -> turn.cost() < 2e-4);
     }
 
     @Test
     void aSideThatStaysBusyIsMarked() throws SideFailure {
         first.restless = true;
-        assertThat(run(null)).extracting(ForkPair.Half::restless).containsExactly(true, false);
+        assertThat(run(null)).extracting(Half::restless).containsExactly(true, false);
     }
 
-    private List<ForkPair.Half> run(Duration warmUp) throws SideFailure {
+    @ParameterizedTest
+    @CsvSource({"1, 20, 22", "2, 10, 13"})
+    void theSidesWarmUpAtOnceWhereEachHasAProcessor(int processors, double leastSeconds, double mostSeconds)
+            throws SideFailure {
+        this.processors = processors;
+        List<Half> halves = run(Duration.ofSeconds(10));
+        assertThat(clock.get() / 1e9 - halves.get(0).seconds() - halves.get(1).seconds())
+                .isBetween(leastSeconds, mostSeconds);
+    }
+
+    @Test
+    void aWarmUpOfZeroTimesTheFirstCall() throws SideFailure {
+        first.cost = age -> age == 0 ? 1e-3 : 1e-4;
+        assertThat(run(Duration.ZERO).get(0).turns("").get(0).cost()).isGreaterThan(9e-4);
+    }
+
+    private List<Half> run(Duration warmUp) throws SideFailure {
         CaseId id = FakeSide.benchmark("first").id(Map.of());
-        first.startFork(id, List.of());
-        second.startFork(id, List.of());
-        return new ForkPair(List.of(first, second), new Pace(Duration.ofSeconds(30), warmUp), clock::get).run();
+        Profile.Entry entry = Profile.of("", Map.of()).entries().get(0);
+        return new ForkPair(
+                        List.of(Seat.of(first, id, entry), Seat.of(second, id, entry)),
+                        new Pace(null, warmUp),
+                        processors,
+                        clock::get)
+                .run(Duration.ZERO);
     }
 }

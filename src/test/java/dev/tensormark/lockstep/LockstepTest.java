@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.tensormark.build.Side;
-import dev.tensormark.fork.Interruption;
-import dev.tensormark.plan.Selection;
+import dev.tensormark.plan.Quantities;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
@@ -14,23 +12,13 @@ import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whole comparisons with made-up sides and a made-up clock. */
-class LockstepTest {
-    private final AtomicLong clock = new AtomicLong();
-    private final List<String> turns = new ArrayList<>();
-    private final FakeSide base = new FakeSide("base", clock, turns);
-    private final FakeSide next = new FakeSide("new", clock, turns);
-    private Duration maxTime = Duration.ofSeconds(30);
-    private int interruptedAfterTurns = Integer.MAX_VALUE;
+class LockstepTest extends Comparisons {
 
     @ParameterizedTest
     @CsvSource({"1.2, REGRESSED", "1, UNCHANGED", "0.8, IMPROVED"})
@@ -41,7 +29,7 @@ class LockstepTest {
         assertThat(only.estimate().ratio())
                 .isCloseTo(ratio, within(0.02))
                 .isBetween(only.estimate().low(), only.estimate().high());
-        assertThat(Duration.ofNanos(clock.get())).isLessThan(maxTime.dividedBy(2));
+        assertThat(Duration.ofNanos(clock.get())).isLessThan(Duration.ofSeconds(15));
     }
 
     @Test
@@ -87,29 +75,33 @@ class LockstepTest {
         assertThat(compare("", null)).isEmpty();
     }
 
-    private Optional<Verdicts> compare(String pattern, String shard) throws IOException {
-        AbRequest request = new AbRequest(
-                new Selection(List.of(pattern), List.of(), shard), null, null, 0.05, new Pace(maxTime, null));
-        Interruption interruption = new Interruption() {
-            @Override
-            public boolean isRequested() {
-                return turns.size() > interruptedAfterTurns;
-            }
-
-            @Override
-            public boolean wasTheCause() {
-                return isRequested();
-            }
-        };
-        try (Lockstep lockstep = new Lockstep(
-                request, (role, side) -> role.equals("base") ? base : next, clock::get, interruption, line -> {})) {
-            return lockstep.compareUnlocked(Side.ofThisJar(), Side.ofThisJar());
-        }
+    @Test
+    void eachVerdictIsHandedOnAsItIsReachedWithItsPairs(@TempDir Path folder) throws IOException {
+        next.cost = age -> 2e-4;
+        compare("", null);
+        new VerdictReport(soFar.get(0), false).writeInto(folder);
+        Verdicts stored = Verdicts.readAll(Verdicts.filesAt(folder));
+        assertThat(stored).isEqualTo(soFar.get(0));
+        assertThat(outcomes(stored)).containsExactly("first regressed", "second inconclusive");
+        assertThat(stored.warnings()).containsExactly("This comparison is unfinished.");
+        assertThat(stored.cases().get(0).pairs()).hasSize(4).allSatisfy(pair -> {
+            assertThat(pair.ratio()).isCloseTo(2, within(0.05));
+            assertThat(pair.newFork().warmUpSeconds()).isPositive();
+            assertThat(pair.newFork().warmUpScores()).isNotEmpty().allMatch(micros -> Math.abs(micros - 200) < 5);
+        });
+        assertThat(folder.resolve("verdicts.html"))
+                .content()
+                .contains("B.first, avgt mode: pairs", "B.first, avgt mode: warm-up");
     }
 
-    private static List<String> outcomes(Verdicts verdicts) {
-        return verdicts.cases().stream()
-                .map(one -> one.id().method() + " " + one.verdict())
-                .toList();
+    @Test
+    void theTimeThatAnUndecidedCaseAsksForSettlesIt() throws IOException {
+        base.spread = 0.08;
+        maxTime = Duration.ofSeconds(8);
+        CaseVerdict undecided = compare("first", null).orElseThrow().cases().get(0);
+        assertThat(undecided.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        maxTime = Quantities.duration("", undecided.notes().get(0).replaceFirst(".*--max-time (\\w+)\\.$", "$1"));
+        assertThat(maxTime).isLessThan(Duration.ofMinutes(20));
+        assertThat(outcomes(compare("first", null).orElseThrow())).containsExactly("first unchanged");
     }
 }

@@ -36,12 +36,11 @@ class SideProcessTest {
                 SideProcess process = new SideProcess("new", side, scratch, Duration.ofSeconds(patience))) {
             assertThatThrownBy(() -> {
                         process.awaitList();
-                        process.startFork(FIRST, List.of());
+                        process.startFork(FIRST, List.of(), 0);
                         process.awaitFork();
                         for (int turn = 0; turn < 10; turn++) {
-                            process.go(Duration.ofMillis(20), false);
+                            process.go(new Player.Order(Duration.ofMillis(20), Duration.ZERO, 1, false, false));
                             process.awaitScore();
-                            process.awaitQuiet(Duration.ZERO);
                         }
                     })
                     .isInstanceOf(SideFailure.class)

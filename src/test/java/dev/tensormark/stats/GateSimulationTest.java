@@ -36,6 +36,7 @@ class GateSimulationTest {
 
     private final Map<IntToDoubleFunction, IdentityHashMap<double[], List<Turn>>> made = new HashMap<>();
     private final Random random = new Random(30);
+    private int halfwayAt;
 
     @ParameterizedTest
     @ValueSource(ints = {1, 20})
@@ -60,6 +61,7 @@ class GateSimulationTest {
     /** With no threshold to hide behind, only the accounting for looks and cases keeps the alarms down. */
     @Test
     void repeatedLooksDoNotRaiseFalseAlarms() {
+        halfwayAt = 20;
         List<double[][]> noise = generatedPairs();
         assertThat(rate(() ->
                         IntStream.range(0, 5).anyMatch(i -> verdict(noise, turn -> 1, 0, 5, 40) == Change.REGRESSED)))
@@ -106,6 +108,12 @@ class GateSimulationTest {
             Optional<PairedCosts.Finding> early = costs.earlyFinding();
             if (early.isPresent()) {
                 return early.get().change();
+            }
+            Change halfway = costs.pairs() == halfwayAt
+                    ? costs.halfwayFinding().orElseThrow().change()
+                    : Change.INCONCLUSIVE;
+            if (halfway != Change.INCONCLUSIVE) {
+                return halfway;
             }
         }
         return costs.lastFinding().orElseThrow().change();

@@ -33,13 +33,13 @@ public final class ForeignJar {
                                 .collect(joining(" ")));
         try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(file), manifest);
                 Stream<Path> classes = Files.walk(CLASSES)) {
-            for (Path one : classes.filter(
-                            path -> path.getFileName().toString().matches("ForeignBenchmark.*|CompilerHints"))
+            for (Path one : classes.filter(path ->
+                            path.getFileName().toString().matches("(Foreign|Annotated)Benchmark.*|CompilerHints"))
                     .toList()) {
                 add(jar, CLASSES.relativize(one).toString().replace('\\', '/'), Files.readAllBytes(one));
             }
             String list = Files.readAllLines(CLASSES.resolve("META-INF/BenchmarkList")).stream()
-                    .filter(line -> line.matches(".*ForeignBenchmark_(" + methods + ")_jmhTest.*"))
+                    .filter(line -> line.matches(".*(Foreign|Annotated)Benchmark_(" + methods + ")_jmhTest.*"))
                     .collect(joining("\n"));
             add(jar, "META-INF/BenchmarkList", list.getBytes(UTF_8));
             add(jar, "act.txt", act.getBytes(UTF_8));

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** A verdict's ratio in words. */
 @API(status = INTERNAL)
 public final class Changes {
+    public static final String NOT_SLOWER = "not slower";
+
+    /** The high end over the low one. */
+    private static final double WIDEST = 4;
+
     private Changes() {}
 
     /** Such as {@code +10.2% (+8.1% to +12.4%)}; empty without a ratio. */
@@ -18,11 +23,34 @@ public final class Changes {
         return percent(one.estimate().ratio()) + (interval.isEmpty() ? "" : " (" + interval + ")");
     }
 
+    /** Of an interval too wide to use, only an end that says something is given. */
     public static String interval(CaseVerdict one) {
-        return one.estimate().low() == null
-                ? ""
-                : percent(one.estimate().low()) + " to "
-                        + percent(one.estimate().high());
+        Double low = one.estimate().low();
+        Double high = one.estimate().high();
+        if (low == null || high == null) {
+            return "";
+        }
+        if (!isTooWide(one)) {
+            return percent(low) + " to " + percent(high);
+        }
+        return low > 1
+                ? percent(low) + " or more"
+                : high <= 1 + one.threshold() ? percent(high) + " or less" : "too wide to tell";
+    }
+
+    public static boolean isTooWide(CaseVerdict one) {
+        CaseVerdict.Estimate estimate = one.estimate();
+        return estimate.low() != null
+                && estimate.high() != null
+                && estimate.high() > Math.max(WIDEST, Math.pow(1 + one.threshold(), 2)) * estimate.low();
+    }
+
+    /** The verdict as people read it. "Unchanged" is kept for a case where a speed-up is ruled out too. */
+    public static String verdict(CaseVerdict one) {
+        Double low = one.estimate().low();
+        return one.verdict() == CaseVerdict.Verdict.UNCHANGED && low != null && low < 1 / (1 + one.threshold())
+                ? NOT_SLOWER
+                : one.verdict().toString();
     }
 
     public static String percent(@Nullable Double ratio) {

@@ -54,7 +54,7 @@ public final class JunitLayout {
 
     private static String message(CaseVerdict one) {
         return Stream.of(
-                        List.of((one.verdict() + " " + Changes.withInterval(one)).strip() + "."),
+                        List.of((Changes.verdict(one) + " " + Changes.withInterval(one)).strip() + "."),
                         one.brokenBudgets(),
                         one.notes())
                 .flatMap(List::stream)

@@ -1,0 +1,136 @@
+package dev.tensormark.lockstep;
+
+import dev.tensormark.plan.Quantities;
+import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.stats.Change;
+import dev.tensormark.stats.Trends;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.commons.lang3.ObjectUtils;
+
+/** The reasons why a case's pairs may not show what plain JMH would reach. */
+record Doubts(List<Pair> pairs, List<Seat> seats, Pace pace, double threshold) {
+    /** Of one side's cost while it is timed, as a logarithm. */
+    private static final double MOVING = 0.03;
+
+    /** Of the ratio in a second, which a short pair hardly shows and a long run would. */
+    private static final double CREEPING = 0.01;
+
+    /** The warm-up that the first pair owes to the annotations. */
+    static Duration owed(List<Seat> seats) {
+        return ObjectUtils.min(declaredWarmUp(seats), Pace.LONGEST_DECLARED_WARM_UP);
+    }
+
+    /** Why this verdict cannot stand, if it cannot. */
+    Optional<String> objectionTo(Change change) {
+        Optional<Pair> cold = pairs.stream().filter(pair -> !pair.wasWarm()).findFirst();
+        if (cold.isPresent() && !(change == Change.REGRESSED && pairs.stream().allMatch(Doubts::mayGoOn))) {
+            Duration had = cold.get().warmUp();
+            Duration owed = owed(seats);
+            String more = "Give --max-time "
+                    + Quantities.roundUp(ObjectUtils.max(had.multipliedBy(2), owed, Duration.ofSeconds(2))
+                            .multipliedBy(12))
+                    + ", or fix the warm-up with --warmup.";
+            return Optional.of(
+                    cold.get() == pairs.get(0) && had.compareTo(owed) < 0
+                            ? "There was no time for the warm-up that it declares. " + more
+                            : "Its scores were still moving, or its compiler still at work, after "
+                                    + Quantities.format(had) + " of warm-up. " + more);
+        }
+        if (cold.isEmpty() && scoresMove()) {
+            return Optional.of(
+                    "Its scores were still moving while they were timed, in pair after pair. Give a longer --warmup, such as "
+                            + Quantities.roundUp(longestWarmUp().multipliedBy(4)) + ".");
+        }
+        if (wereCutTooShort()) {
+            return Optional.of("The first pair, which warmed up longest, disagrees with the others. Give --warmup "
+                    + Quantities.roundUp(longestWarmUp()) + ".");
+        }
+        return change == Change.REGRESSED
+                ? Optional.empty()
+                : cutIteration()
+                        .map(declared -> "Its iterations of " + Quantities.format(declared) + " were cut to "
+                                + Quantities.format(pace.longestIteration()) + ". Give --max-time "
+                                + Quantities.roundUp(declared.multipliedBy(20)) + ".");
+    }
+
+    /** Whether more pairs can give a verdict. A new side that only gets slower beside a steady base can still regress. */
+    static boolean mayGoOn(Pair pair) {
+        return pair.wasWarm() || (pair.base().warm() && pair.next().warmUp().movement() > MOVING);
+    }
+
+    /** Single shots as declared are meant to be on their way. */
+    boolean scoresMove() {
+        if (seats.get(0).takesSingleShots()
+                && (pace.warmUp() == null || pace.warmUp().isZero())) {
+            return false;
+        }
+        double ofRatio = Math.abs(provenStep(Pair::logRatios));
+        double halfSeconds = pairs.get(pairs.size() - 1).base().seconds() / 2;
+        return ofRatio > Math.min(threshold / 2, CREEPING * halfSeconds)
+                || Math.abs(provenStep(pair -> pair.base().logCosts())) > MOVING
+                || Math.abs(provenStep(pair -> pair.next().logCosts())) > MOVING;
+    }
+
+    /** Noise can hide a late change in the first pair's warm-up, which then shows in its ratio alone. */
+    boolean wereCutTooShort() {
+        double[] ratios = pairs.stream()
+                .mapToDouble(pair -> Math.log(pair.next().cost("") / pair.base().cost("")))
+                .toArray();
+        return Trends.firstStandsApart(ratios, Math.log1p(threshold))
+                && pairs.get(1).warmUp().multipliedBy(2).compareTo(pairs.get(0).warmUp()) < 0;
+    }
+
+    Duration longestWarmUp() {
+        return pairs.stream().map(Pair::warmUp).reduce(Duration.ZERO, ObjectUtils::max);
+    }
+
+    /** What a reader should know even of a verdict that stands. */
+    List<String> notes(Verdict verdict) {
+        List<String> notes = new ArrayList<>();
+        boolean shots = seats.get(0).takesSingleShots();
+        if (!shots
+                && pace.warmUp() == null
+                && pairs.get(0).wasWarm()
+                && declaredWarmUp(seats).compareTo(longestWarmUp()) > 0) {
+            notes.add("It declares " + Quantities.format(declaredWarmUp(seats))
+                    + " of warm-up. The first pair stopped at the limit of "
+                    + Quantities.format(Pace.LONGEST_DECLARED_WARM_UP)
+                    + " or when it was warm; --warmup sets another.");
+        }
+        if (!shots
+                && verdict != Verdict.REGRESSED
+                && verdict != Verdict.INCONCLUSIVE
+                && pairs.stream().anyMatch(pair -> pair.next().calls() < 1000)) {
+            notes.add("A fork made fewer than 1,000 calls, so a cost as rare as that may have gone unseen.");
+        }
+        if (pairs.stream().allMatch(pair -> pair.base().restless())
+                || pairs.stream().allMatch(pair -> pair.next().restless())) {
+            notes.add("A side kept the processor busy between its turns, which slows the other side.");
+        }
+        return notes;
+    }
+
+    private Optional<Duration> cutIteration() {
+        boolean wholeTurns = pairs.get(0).base().scores().get(0).seconds()
+                        > pace.longestIteration().toSeconds() / 2.0
+                && seats.get(0).id().threads() > 1;
+        return seats.stream()
+                .filter(seat -> seat.spliced() || wholeTurns)
+                .map(seat -> seat.declared().iteration())
+                .filter(declared -> declared.compareTo(pace.longestIteration()) > 0)
+                .findFirst();
+    }
+
+    private double provenStep(Function<Pair, double[]> values) {
+        return Trends.provenStep(
+                pairs.stream().map(values).mapToDouble(Trends::step).toArray());
+    }
+
+    private static Duration declaredWarmUp(List<Seat> seats) {
+        return seats.stream().map(seat -> seat.declared().warmUpTime()).reduce(Duration.ZERO, ObjectUtils::max);
+    }
+}

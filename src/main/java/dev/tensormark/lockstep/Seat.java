@@ -1,0 +1,27 @@
+package dev.tensormark.lockstep;
+
+import dev.tensormark.plan.Profile;
+import dev.tensormark.result.CaseId;
+import java.util.List;
+
+/**
+ * A side made ready for one case.
+ *
+ * @param id the case as this side runs it
+ * @param spliced whether its iterations are made of many turns, since something in it follows them
+ */
+record Seat(Player player, CaseId id, List<String> jvmArgs, Declared declared, boolean spliced) {
+    static Seat of(Player player, CaseId id, Profile.Entry entry) throws SideFailure {
+        // A single shot is a whole iteration already.
+        return new Seat(
+                player,
+                id,
+                entry.jvmArgs(),
+                player.declared(id).under(entry.settings()),
+                !id.mode().equals("ss") && player.splice(id));
+    }
+
+    boolean takesSingleShots() {
+        return id.mode().equals("ss");
+    }
+}

@@ -1,0 +1,54 @@
+package dev.tensormark.lockstep;
+
+import dev.tensormark.build.Side;
+import dev.tensormark.fork.Interruption;
+import dev.tensormark.plan.Selection;
+import dev.tensormark.result.Verdicts;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What tests of whole comparisons share: two made-up sides and a made-up clock. */
+abstract class Comparisons {
+    final AtomicLong clock = new AtomicLong();
+    final List<String> turns = new ArrayList<>();
+    final FakeSide base = new FakeSide("base", clock, turns);
+    final FakeSide next = new FakeSide("new", clock, turns);
+    final List<Verdicts> soFar = new ArrayList<>();
+    Duration maxTime;
+    Duration warmUp;
+    int interruptedAfterTurns = Integer.MAX_VALUE;
+
+    Optional<Verdicts> compare(String pattern, String shard) throws IOException {
+        AbRequest request = new AbRequest(
+                new Selection(List.of(pattern), List.of(), shard), null, null, 0.05, new Pace(maxTime, warmUp));
+        Interruption interruption = new Interruption() {
+            @Override
+            public boolean isRequested() {
+                return turns.size() > interruptedAfterTurns;
+            }
+
+            @Override
+            public boolean wasTheCause() {
+                return isRequested();
+            }
+        };
+        try (Lockstep lockstep = new Lockstep(
+                request,
+                (role, side) -> role.equals("base") ? base : next,
+                new LockstepCase.Machine(2, clock::get),
+                interruption,
+                line -> {})) {
+            return lockstep.compareUnlocked(Side.ofThisJar(), Side.ofThisJar(), soFar::add);
+        }
+    }
+
+    static List<String> outcomes(Verdicts verdicts) {
+        return verdicts.cases().stream()
+                .map(one -> one.id().method() + " " + one.verdict())
+                .toList();
+    }
+}
