@@ -35,7 +35,7 @@ record Doubts(List<Pair> pairs, List<Seat> seats, Pace pace, double threshold) {
                             .multipliedBy(12))
                     + ", or fix the warm-up with --warmup.";
             return Optional.of(
-                    cold.get() == pairs.get(0) && had.compareTo(owed) < 0
+                    !pairs.get(0).wasWarm() && had.compareTo(owed) < 0
                             ? "There was no time for the warm-up that it declares. " + more
                             : "Its scores were still moving, or its compiler still at work, after "
                                     + Quantities.format(had) + " of warm-up. " + more);
@@ -97,9 +97,7 @@ record Doubts(List<Pair> pairs, List<Seat> seats, Pace pace, double threshold) {
                 && pairs.get(0).wasWarm()
                 && declaredWarmUp(seats).compareTo(longestWarmUp()) > 0) {
             notes.add("It declares " + Quantities.format(declaredWarmUp(seats))
-                    + " of warm-up. The first pair stopped at the limit of "
-                    + Quantities.format(Pace.LONGEST_DECLARED_WARM_UP)
-                    + " or when it was warm; --warmup sets another.");
+                    + " of warm-up, of which ab serves " + Quantities.format(Pace.LONGEST_DECLARED_WARM_UP) + ". Give --warmup for more.");
         }
         if (!shots
                 && verdict != Verdict.REGRESSED

@@ -24,7 +24,8 @@ public final class Trends {
     /** Turns the median gap between two neighbours into one value's standard deviation. */
     private static final double DEVIATIONS_IN_A_GAP = 1.05;
 
-    private static final Risk OF_A_FALSE_TREND = new Risk(0.001);
+    /** Small, since it is asked after every pair and a false trend costs minutes. */
+    private static final Risk OF_A_FALSE_TREND = new Risk(1e-4);
 
     private Trends() {}
 
@@ -67,7 +68,7 @@ public final class Trends {
 
     /** The size of step that independent repeats all but prove, or 0. A machine's drift goes either way, and so proves none. */
     public static double provenStep(double[] steps) {
-        if (steps.length < 3) {
+        if (steps.length < 4) {
             return 0;
         }
         double mean = Mean.of(steps).getAsDouble();
