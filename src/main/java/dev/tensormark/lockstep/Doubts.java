@@ -96,8 +96,8 @@ record Doubts(List<Pair> pairs, List<Seat> seats, Pace pace, double threshold) {
                 && pace.warmUp() == null
                 && pairs.get(0).wasWarm()
                 && declaredWarmUp(seats).compareTo(longestWarmUp()) > 0) {
-            notes.add("It declares " + Quantities.format(declaredWarmUp(seats))
-                    + " of warm-up, of which ab serves " + Quantities.format(Pace.LONGEST_DECLARED_WARM_UP) + ". Give --warmup for more.");
+            notes.add("It declares " + Quantities.format(declaredWarmUp(seats)) + " of warm-up, of which ab serves "
+                    + Quantities.format(Pace.LONGEST_DECLARED_WARM_UP) + ". Give --warmup for more.");
         }
         if (!shots
                 && verdict != Verdict.REGRESSED

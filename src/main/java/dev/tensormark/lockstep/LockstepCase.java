@@ -67,7 +67,9 @@ final class LockstepCase {
             look(seats.get(0).takesSingleShots(), pace.isUsuallyEnough(spent, pairs.size()), last);
             boolean moving = doubts.scoresMove();
             boolean over = last || series.stream().allMatch(Series::isDecided);
-            Duration longer = moving ? doubts.longestWarmUp().multipliedBy(4) : pairs.get(0).warmUp();
+            Duration longer = moving
+                    ? doubts.longestWarmUp().multipliedBy(4)
+                    : pairs.get(0).warmUp();
             if (pace.warmUp() == null
                     && pair.wasWarm()
                     && (moving || (over && doubts.wereCutTooShort()))

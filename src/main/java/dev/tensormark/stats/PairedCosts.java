@@ -108,8 +108,8 @@ public final class PairedCosts {
         double[] values =
                 meanLogRatios.stream().mapToDouble(Double::doubleValue).toArray();
         // A few pairs often understate the spread, and advice that falls short wastes a whole run.
- double variance = 2 * Variance.of(values).getAsDouble();
- return IntStream.iterate(Math.max(pairs(), FIRST_LOOK) + 2, n -> n <= MOST_PAIRS_ADVISED, n -> n + 1 + n / 8)
+        double variance = 2 * Variance.of(values).getAsDouble();
+        return IntStream.iterate(Math.max(pairs(), FIRST_LOOK) + 2, n -> n <= MOST_PAIRS_ADVISED, n -> n + 1 + n / 8)
                 .filter(n -> Interval.around(
                                         Mean.of(values).getAsDouble(),
                                         standardErrors(risk.times(0.25), n) * Math.sqrt(variance / n))
