@@ -61,10 +61,18 @@ class GateSimulationTest {
     /** With no threshold to hide behind, only the accounting for looks and cases keeps the alarms down. */
     @Test
     void repeatedLooksDoNotRaiseFalseAlarms() {
-        halfwayAt = 20;
         List<double[][]> noise = generatedPairs();
         assertThat(rate(() ->
                         IntStream.range(0, 5).anyMatch(i -> verdict(noise, turn -> 1, 0, 5, 40) == Change.REGRESSED)))
+                .isLessThanOrEqualTo(0.01);
+    }
+
+    @Test
+    void aLookHalfwayDoesNotRaiseThemEither() {
+        halfwayAt = 6;
+        List<double[][]> noise = generatedPairs();
+        // The rate is near its bound here, so it takes more suites to tell them apart.
+        assertThat(rate(10 * SUITES, () -> verdict(noise, turn -> 1, 0, 1, 12) == Change.REGRESSED))
                 .isLessThanOrEqualTo(0.01);
     }
 
@@ -153,6 +161,10 @@ class GateSimulationTest {
     }
 
     private static double rate(BooleanSupplier trial) {
-        return IntStream.range(0, SUITES).filter(i -> trial.getAsBoolean()).count() / (double) SUITES;
+        return rate(SUITES, trial);
+    }
+
+    private static double rate(int suites, BooleanSupplier trial) {
+        return IntStream.range(0, suites).filter(i -> trial.getAsBoolean()).count() / (double) suites;
     }
 }
