@@ -57,12 +57,12 @@ class ArchitectureTest {
             workload.. | device os
             gate..     | result stats
             report..   | gate result stats workload
-            view..     | report.. result workload workload.facts
+            view..     | gate report.. result workload workload.facts
             plan..     | result workload
-            fork..     | agent plan result workload
+            fork..     | agent os plan result workload
             build..    | fork os workload
             lockstep.. | agent build fork gate plan result stats workload
-            run..      | build device fork plan result workload
+            run..      | build device fork lockstep plan result workload
             capacity.. | device fork plan report.. result stats view workload workload.facts
             bench..    | device fork workload..
             """)

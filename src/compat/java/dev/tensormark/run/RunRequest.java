@@ -15,6 +15,6 @@ public record RunRequest(String profile, Selection selection, List<String> requi
     }
 
     RunOrder moved() {
-        return new RunOrder(profile, selection.moved(), required);
+        return new RunOrder(profile, selection.moved(), required, List.of());
     }
 }

@@ -1,5 +1,7 @@
 package dev.tensormark.bench;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.tensormark.device.ProcessUsage;
 import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.workload.CheckedBy;
@@ -9,6 +11,7 @@ import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.InferencePreflight;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -54,8 +57,8 @@ public class MaskInferenceBenchmark {
         private static final int WARM_UP_CALLS = 10;
 
         Inference inference;
-        long callsBefore;
-        Duration cpuBefore = Duration.ZERO;
+        long calls;
+        Duration cpu = Duration.ZERO;
 
         @Setup
         public void warmUp(InferenceFixture fixture) {
@@ -65,20 +68,30 @@ public class MaskInferenceBenchmark {
             }
         }
 
-        /** Counts from the last warm-up iteration's end, so that the compiler's work is mostly left out. */
+        /** Only within timed iterations, which leaves out most of the compiler's work and any wait for a turn. */
         @Setup(Level.Iteration)
         public void startCounting(IterationParams iteration) {
-            if (iteration.getType() == org.openjdk.jmh.runner.IterationType.MEASUREMENT && callsBefore == 0) {
-                callsBefore = inference.calls();
-                cpuBefore = ProcessUsage.cpuTime().orElse(Duration.ZERO);
-            }
+            count(iteration, -1);
+        }
+
+        @TearDown(Level.Iteration)
+        @API(status = INTERNAL)
+        public void stopCounting(IterationParams iteration) {
+            count(iteration, 1);
         }
 
         @TearDown
         public void publishCpuTime() {
-            ProcessUsage.cpuTime()
-                    .ifPresent(cpu -> FixtureFacts.publish(Facts.toMap(new UsageFacts(
-                            null, cpu.minus(cpuBefore).toNanos() / 1e9 / (inference.calls() - callsBefore)))));
+            if (!cpu.isZero()) {
+                FixtureFacts.publish(Facts.toMap(new UsageFacts(null, cpu.toNanos() / 1e9 / calls)));
+            }
+        }
+
+        private void count(IterationParams iteration, int sign) {
+            if (iteration.getType() == org.openjdk.jmh.runner.IterationType.MEASUREMENT) {
+                calls += sign * inference.calls();
+                cpu = cpu.plus(ProcessUsage.cpuTime().orElse(Duration.ZERO).multipliedBy(sign));
+            }
         }
     }
 

@@ -1,9 +1,12 @@
 package dev.tensormark.bench;
 
 import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.fork.SharedFork;
 import dev.tensormark.workload.CheckedBy;
 import dev.tensormark.workload.training.TrainingPreflight;
 import dev.tensormark.workload.training.TrainingWorkload;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -22,6 +25,9 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 /**
  * What a trainer costs over a hand-written loop that does the same arithmetic. A shot is one run, with its number as the
  * seed. The warm-up is the script's first run, which it drops.
+ *
+ * <p>Two JVMs differ by more than a trainer costs. Where the loops are compared they therefore share one fork, and a shot is
+ * one run of each, taking turns.
  */
 @CheckedBy(TrainingPreflight.class)
 @BenchmarkMode(Mode.SingleShotTime)
@@ -32,7 +38,11 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 public class TrainingParityBenchmark {
     @Benchmark
     public float train(Fixture run) {
-        return run.workload.train(run.seed++);
+        if (run.rivals.isEmpty()) {
+            return run.workload.train(run.seed++);
+        }
+        run.shots.add(run.workload.trainInTurn(run.rivals, run.seed++));
+        return run.shots.size();
     }
 
     @State(Scope.Benchmark)
@@ -57,6 +67,8 @@ public class TrainingParityBenchmark {
 
         TrainingWorkload workload;
         long seed;
+        List<String> rivals = SharedFork.values();
+        List<long[]> shots = new ArrayList<>();
 
         @Setup
         public void loadAndCheckParity(BenchmarkParams run) {
@@ -66,6 +78,9 @@ public class TrainingParityBenchmark {
 
         @TearDown
         public void close() {
+            if (!rivals.isEmpty()) {
+                SharedFork.publish(shots);
+            }
             workload.close();
         }
     }

@@ -1,8 +1,11 @@
 package dev.tensormark.agent;
 
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.ObjectOutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
@@ -68,7 +71,11 @@ public final class SideHost {
         System.setErr(relayed);
         wire.send(Collections.singletonList(Wire.READY));
         while (true) {
-            wire.send(host.runFork(orders.take()));
+            List<String> first = orders.take();
+            wire.send(
+                    first.get(0).equals(Wire.KEEP)
+                            ? host.runFork(orders.take(), first)
+                            : host.runFork(first, Collections.emptyList()));
         }
     }
 
@@ -104,12 +111,16 @@ public final class SideHost {
                 .collect(Collectors.toList());
     }
 
-    private List<String> runFork(List<String> order) throws IOException {
+    /** {@code keep} is the {@link Wire#KEEP} that came before, or empty. */
+    private List<String> runFork(List<String> order, List<String> keep) throws IOException {
         printed.reset();
         String failure = "";
+        Object outcome;
         try {
-            new Runner(options(order).build(), output).run();
+            outcome = new Runner(options(order, keep).build(), output)
+                    .run().stream().findFirst().orElse(null);
         } catch (RunnerException | RuntimeException e) {
+            outcome = e;
             Throwable cause = e.getCause() == null ? e : e.getCause();
             while (cause instanceof BenchmarkException && cause.getSuppressed().length > 0) {
                 cause = cause.getSuppressed()[0];
@@ -117,28 +128,35 @@ public final class SideHost {
             failure = cause.toString();
         }
         String text = printed.toString("UTF-8");
+        if (!keep.isEmpty()) {
+            try (ObjectOutputStream file =
+                    new ObjectOutputStream(new BufferedOutputStream(new FileOutputStream(keep.get(1))))) {
+                file.writeObject(new Object[] {text, outcome});
+            }
+        }
         return Arrays.asList(
                 Wire.ENDED,
                 text.substring(Math.max(0, text.length() - Wire.MAX_WORD)),
                 failure.substring(0, Math.min(failure.length(), Wire.MAX_WORD)));
     }
 
-    private ChainedOptionsBuilder options(List<String> order) {
+    private ChainedOptionsBuilder options(List<String> order, List<String> keep) {
         BenchmarkListEntry benchmark = benchmarks.stream()
                 .filter(one -> one.getUsername().equals(order.get(1)))
                 .findFirst()
                 .get();
         Mode mode = Mode.deepValueOf(order.get(2));
+        boolean byCalls = mode == Mode.SampleTime && keep.isEmpty();
         int turns = Integer.parseInt(order.get(3));
         int firstParam = 5 + Integer.parseInt(order.get(4));
         List<String> jvmArgs = new ArrayList<>(benchmark.getJvmArgsAppend().orElse(Collections.emptyList()));
         jvmArgs.addAll(order.subList(5, firstParam));
         jvmArgs.add("-D" + TurnTaker.PORT + "=" + port);
-        jvmArgs.add("-D" + TurnReport.BY_CALLS + "=" + (mode == Mode.SampleTime));
+        jvmArgs.add("-D" + TurnReport.BY_CALLS + "=" + byCalls);
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include("^" + Pattern.quote(benchmark.getUsername()) + "$")
                 // Sample mode skips most fast calls, and with them a rare stall. The mean of all calls has it.
-                .mode(mode == Mode.SampleTime ? Mode.AverageTime : mode)
+                .mode(byCalls ? Mode.AverageTime : mode)
                 .forks(1)
                 .warmupForks(0)
                 .warmupIterations(0)
@@ -149,7 +167,11 @@ public final class SideHost {
                 // Named outright, or the fork would inherit this JVM's options.
                 .jvmArgs(benchmark.getJvmArgs().orElse(Collections.emptyList()).toArray(new String[0]))
                 .jvmArgsAppend(jvmArgs.toArray(new String[0]))
+                // First, so that no other profiler sees the wait for a turn.
                 .addProfiler(TurnTaker.class);
+        for (int i = 2; i < keep.size(); i += 2) {
+            options.addProfiler(keep.get(i), keep.get(i + 1));
+        }
         for (int i = firstParam; i < order.size(); i += 2) {
             options.param(order.get(i), order.get(i + 1));
         }

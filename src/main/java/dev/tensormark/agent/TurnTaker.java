@@ -41,6 +41,7 @@ public final class TurnTaker implements InternalProfiler {
             long iterationLength = Long.parseLong(go.get(2));
             boolean finish = Boolean.parseBoolean(go.get(5));
             spliced = iterationLength > 0;
+            LeadIn.setLength(Long.parseLong(go.get(6)));
             // JMH fixes these at a fork's start, but reads them anew for each iteration. Changing them fits the turns
             // to the benchmark, and lets the fork end in JMH's own way, with its tear-down methods.
             set(iteration.getTime(), "time", spliced ? Iteration.beginTurn(length, iterationLength, finish) : length);

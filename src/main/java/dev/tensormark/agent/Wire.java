@@ -19,9 +19,16 @@ import org.apiguardian.api.API;
 public final class Wire implements Closeable {
     /** To a host: run a fork. Benchmark, mode, its turns or 0 for no limit, a count of JVM options, those options, then names and values. */
     public static final String RUN = "run";
+
+    /**
+     * To a host, before a {@link #RUN}: run it in its own mode, and save what the fork printed and then JMH's result or
+     * exception. The file, and then each profiler's name and options.
+     */
+    @API(status = INTERNAL)
+    public static final String KEEP = "keep";
     /**
      * To a fork: take a turn. Its length in nanoseconds, that of an {@link Iteration} or 0, the batch size, whether it
-     * is warm-up, and whether to end as soon as JMH can.
+     * is warm-up, whether to end as soon as JMH can, and the length of its {@link LeadIn}.
      */
     public static final String GO = "go";
 

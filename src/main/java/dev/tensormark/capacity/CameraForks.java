@@ -7,6 +7,7 @@ import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
+import dev.tensormark.result.Load;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.facts.Facts;
 import dev.tensormark.workload.facts.InferenceFacts;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** Measures the capacity benchmark, one short fork at a time. */
 final class CameraForks {
@@ -29,6 +31,7 @@ final class CameraForks {
     private final long timeout;
     private final ForkLauncher launcher;
     private final Interruption interruption;
+    private @Nullable Load load;
 
     /** One call on each stream, back to back. */
     record Probe(double seconds, InferenceFacts facts) {}
@@ -70,6 +73,12 @@ final class CameraForks {
                 .toList();
     }
 
+    /** Over every fork so far. */
+    @Nullable
+    Load load() {
+        return load;
+    }
+
     private ForkOutcome.Measured launch(Map<String, String> params, int warmUps, long millis, List<String> jvmArgs) {
 
         ForkSettings settings =
@@ -77,6 +86,7 @@ final class CameraForks {
         try {
             ForkOutcome outcome = launcher.launch(CaseRecord.pending(benchmark.id(params), settings));
             if (outcome instanceof ForkOutcome.Measured measured) {
+                load = Load.sum(load, measured.load());
                 return measured;
             }
             throw interruption.wasTheCause()

@@ -92,7 +92,8 @@ public final class Capacity {
                         .limit(RUNNERS_UP)
                         .map(Capacity::estimate)
                         .toList(),
-                search.leftOut());
+                search.leftOut(),
+                forks.load());
     }
 
     private static CapacityAnswer.Estimate estimate(CapacitySearch.Found found) {

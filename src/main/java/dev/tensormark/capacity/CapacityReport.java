@@ -9,12 +9,14 @@ import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CapacityAnswer;
+import dev.tensormark.result.Load;
 import dev.tensormark.stats.Percentiles;
 import dev.tensormark.view.InferenceTables;
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.facts.InferenceFacts;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,6 +33,7 @@ public record CapacityReport(CapacityAnswer answer) {
         List<String> heading = new ArrayList<>(List.of(verdict(), "Setting: " + setting(answer.params()) + "."));
         heading.add("Model: " + InferenceTables.model(answer.params().getOrDefault("model", "")) + ", shape "
                 + answer.params().get("shape") + ". " + output());
+        Load.warning(Collections.singletonList(answer.load())).ifPresent(busy -> heading.add("Warning: " + busy));
         CapacityAnswer.Paced paced = answer.paced();
         if (paced != null) {
             heading.add("");

@@ -31,7 +31,10 @@ final class GateOptions {
 
     int conclude(Verdicts verdicts, Terminal terminal) throws IOException {
         VerdictReport report = new VerdictReport(verdicts, strict);
-        verdicts.warnings().forEach(terminal::warning);
+        verdicts.warnings().stream()
+                .filter(warning ->
+                        VerdictFormat.parse(format) != VerdictFormat.TEXT || !warning.startsWith(Verdicts.NO_BASELINE))
+                .forEach(terminal::warning);
         terminal.result(VerdictFormat.parse(format).render(report));
         if (verdicts.fail()) {
             return ExitStatus.FAILED;

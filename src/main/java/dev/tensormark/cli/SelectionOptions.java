@@ -19,7 +19,8 @@ public final class SelectionOptions {
     @Option(
             names = "-p",
             paramLabel = "NAME=V1,V2",
-            description = "Replace a parameter's values. The flag -lp, with no command word, lists the parameters.")
+            description =
+                    "Replace a parameter's values; as REGEX:NAME=V1,V2 only in the benchmarks that match. The flag -lp, with no command word, lists the parameters.")
     List<String> params = new ArrayList<>();
 
     @Option(names = "--shard", paramLabel = "I/N", description = "Only part I of N.")

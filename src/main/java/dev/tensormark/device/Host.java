@@ -1,5 +1,10 @@
 package dev.tensormark.device;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import org.apiguardian.api.API;
 import oshi.SystemInfo;
 import oshi.hardware.CentralProcessor;
 
@@ -22,6 +27,14 @@ public final class Host {
 
     public static long memoryBytes() {
         return SYSTEM.getHardware().getMemory().getTotal();
+    }
+
+    /** What new processes could take, within a container's limit. */
+    @API(status = INTERNAL)
+    public static long freeMemoryBytes() {
+        return Math.min(
+                SYSTEM.getHardware().getMemory().getAvailable(),
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize());
     }
 
     private static CentralProcessor processor() {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.plan.Catalog;
-import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
 import dev.tensormark.result.RunFolder;
@@ -14,7 +13,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +26,6 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
-import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.RunnerException;
@@ -44,6 +41,7 @@ public final class ForkLauncher implements AutoCloseable {
     private static final String SCRATCH_PREFIX = "tensormark-forks-";
 
     private final Catalog catalog = new Catalog();
+    private final LoadMeter meter = new LoadMeter();
     private final HostJvm host;
     private final RunFolder folder;
     private final Path scratch;
@@ -60,9 +58,14 @@ public final class ForkLauncher implements AutoCloseable {
                 StringUtils.substringBefore(profiler, ':'), StringUtils.substringAfter(profiler, ':'));
     }
 
+    /** How long a fork may take before it counts as hung. */
+    public static Duration limit(CaseRecord one) {
+        return one.settings().iterationTime().plusMillis(one.settings().timeoutMillis());
+    }
+
     public ForkOutcome launch(CaseRecord one) throws IOException {
-        Duration limit =
-                one.settings().iterationTime().plusMillis(one.settings().timeoutMillis());
+        Duration limit = limit(one);
+        meter.expectAFork();
         AtomicBoolean hung = new AtomicBoolean();
         Future<?> deadline = timer.schedule(
                 () -> {
@@ -71,7 +74,13 @@ public final class ForkLauncher implements AutoCloseable {
                 },
                 limit.toMillis(),
                 TimeUnit.MILLISECONDS);
-        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        ByteArrayOutputStream log = new ByteArrayOutputStream() {
+            /** JMH writes to its log between iterations. */
+            @Override
+            public void flush() {
+                meter.sample();
+            }
+        };
 
         try (PrintStream out = new PrintStream(log, true, UTF_8)) {
             Optional<BenchmarkResult> result = host.runJmh(options(one, limit), out).stream()
@@ -80,29 +89,16 @@ public final class ForkLauncher implements AutoCloseable {
                             fork.getIterationResults().size() == one.settings().iterations())
                     .findFirst();
             return result.isPresent()
-                    ? new ForkOutcome.Measured(result.get(), FixtureFacts.foundIn(log.toString(UTF_8)))
+                    ? new ForkOutcome.Measured(result.get(), FixtureFacts.foundIn(log.toString(UTF_8)), meter.take())
                     : ForkOutcome.Unmeasured.failed("The fork ended before its last iteration. See jmh.log.");
         } catch (RunnerException e) {
-            return hung.get()
-                    ? ForkOutcome.Unmeasured.failed("The fork was still running after " + Quantities.format(limit)
-                            + " and was killed. If the case is just slow, raise \"timeout\" in the profile.")
-                    : ForkOutcome.Unmeasured.of(e, log.toString(UTF_8));
+            return hung.get() ? ForkOutcome.Unmeasured.hung(one) : ForkOutcome.Unmeasured.of(e, log.toString(UTF_8));
         } finally {
             deadline.cancel(false);
 
-            Files.writeString(
-                    folder.log(),
-                    JmhLock.withoutFalseWarning(log.toString(UTF_8)) + System.lineSeparator(),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.APPEND);
+            meter.take();
+            folder.appendToLog(JmhLock.withoutFalseWarning(log.toString(UTF_8)));
         }
-    }
-
-    /** The JVM options of a fork, less those that only say where this run keeps its files. */
-    public static List<String> lastingJvmArgs(BenchmarkParams fork) {
-        List<String> all = List.copyOf(fork.getJvmArgs());
-        return all.subList(
-                0, all.size() - housekeeping(Path.of(""), Path.of("")).size());
     }
 
     /** A fork that is killed or crashes cannot delete its temporary files, so they go where we can. */
@@ -140,7 +136,7 @@ public final class ForkLauncher implements AutoCloseable {
         return options.build();
     }
 
-    private static TimeValue time(long millis) {
+    static TimeValue time(long millis) {
         if (millis == 0) {
             return TimeValue.NONE;
         }

@@ -3,7 +3,9 @@ package dev.tensormark.fork;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Load;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
@@ -11,6 +13,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.runner.BenchmarkException;
 import org.openjdk.jmh.runner.RunnerException;
@@ -18,15 +21,23 @@ import org.openjdk.jmh.runner.RunnerException;
 /** How one fork ended. */
 @API(status = INTERNAL)
 public sealed interface ForkOutcome {
-    record Measured(BenchmarkResult result, Map<String, Object> facts) implements ForkOutcome {}
+    record Measured(
+            BenchmarkResult result,
+            Map<String, Object> facts,
+            @Nullable Load load) implements ForkOutcome {}
 
     record Unmeasured(CaseRecord.Status status, String reason) implements ForkOutcome {
-        static Unmeasured failed(String reason) {
+        public static Unmeasured hung(CaseRecord one) {
+            return failed("The fork was still running after " + Quantities.format(ForkLauncher.limit(one))
+                    + " and was killed. If the case is just slow, raise \"timeout\" in the profile.");
+        }
+
+        public static Unmeasured failed(String reason) {
             return new Unmeasured(CaseRecord.Status.FAILED, Reasons.tidy(reason));
         }
 
         /** Digs the fork's own exception out of JMH's wrappers, or reads a crash from the log. */
-        static Unmeasured of(RunnerException failure, String log) {
+        public static Unmeasured of(RunnerException failure, String log) {
             Matcher crash = Pattern.compile("# Problematic frame:\\R# (.*)").matcher(log);
             if (crash.find()) {
                 return failed("The fork crashed in native code, at " + crash.group(1)

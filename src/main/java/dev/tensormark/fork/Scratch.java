@@ -11,7 +11,7 @@ import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.apiguardian.api.API;
 
-/** The one temporary folder of a comparison, which closing deletes. */
+/** The one temporary folder of a lockstep measurement, which closing deletes. */
 @API(status = INTERNAL)
 public final class Scratch implements AutoCloseable {
     private final Path path = Files.createTempDirectory("tensormark-ab-");
@@ -25,7 +25,7 @@ public final class Scratch implements AutoCloseable {
     /** A class path entry with our agent alone, so that nothing else of ours can stand in for a side's own classes. */
     public Path agentClasses() throws IOException {
         Path root = path.resolve("agent");
-        for (String type : List.of("Iteration", "SideHost", "TurnReport", "TurnTaker", "Wire")) {
+        for (String type : List.of("Iteration", "LeadIn", "SideHost", "TurnReport", "TurnTaker", "Wire")) {
             String name = Wire.class.getPackageName().replace('.', '/') + "/" + type + ".class";
             if (!Files.exists(root.resolve(name))) {
                 FileUtils.copyURLToFile(

@@ -1,6 +1,7 @@
 package dev.tensormark.gate;
 
 import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Histogram;
 import dev.tensormark.result.Measurement;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Checks a measurement against absolute ceilings. One that cannot be checked is broken too: it would guard nothing. */
@@ -32,9 +34,35 @@ public final class Budgets {
             return List.of();
         }
         Function<CaseId, String> labels = run.labels();
-        return results.measurements().stream()
-                .flatMap(one -> broken(run.gate(), one).stream().map(budget -> labels.apply(one.id()) + ": " + budget))
+        return Stream.concat(
+                        results.measurements().stream()
+                                .flatMap(one -> broken(run.gate(), one).stream()
+                                        .map(budget -> labels.apply(one.id()) + ": " + budget)),
+                        brokenOverheads(run, labels))
                 .toList();
+    }
+
+    /** An overhead is near the noise, so only its whole interval can break the budget. */
+    private static Stream<String> brokenOverheads(RunRecord run, Function<CaseId, String> labels) {
+        Policy policy = new Policy(0, run.gate());
+        List<CaseRecord> rivals = run.withStatus(CaseRecord.Status.OK).stream()
+                .filter(one -> one.rival() != null)
+                .toList();
+        return rivals.stream()
+                .flatMap(one -> Comparison.firstRival(
+                        one,
+                        rivals.stream()
+                                .filter(other ->
+                                        policy.overheadFor(other.id(), one.id()).isPresent())
+                                .toList())
+                        .flatMap(base -> Comparison.of(one, base))
+                        .stream())
+                .flatMap(found -> policy
+                        .overheadFor(found.against(), found.id())
+                        .filter(budget -> found.low() != null && found.low() > 1 + budget)
+                        .map(budget -> labels.apply(found.id()) + ": overhead is " + found.asOverhead() + " against "
+                                + labels.apply(found.against()) + ", over its budget of " + digits(100 * budget) + "%.")
+                        .stream());
     }
 
     /** One sentence for each budget that the measurement breaks. */

@@ -72,6 +72,19 @@ record StoredCase(
                 unavailable == null ? later.unavailable : unavailable);
     }
 
+    /** Whether its fixture found every value that it left open to be the one that the other names. */
+    boolean repeats(StoredCase other) {
+        return id.benchmark().equals(other.id.benchmark())
+                && id.params().keySet().equals(other.id.params().keySet())
+                && !id.params().equals(other.id.params())
+                && id.params().entrySet().stream()
+                        .allMatch(param -> param.getValue()
+                                        .equals(other.id.params().get(param.getKey()))
+                                || (param.getValue().equals("auto")
+                                        && String.valueOf(facts.get(param.getKey()))
+                                                .equals(other.id.params().get(param.getKey()))));
+    }
+
     Measurement last() {
         return runs.get(runs.size() - 1);
     }

@@ -8,6 +8,7 @@ import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
+import dev.tensormark.result.RunRecord;
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
@@ -22,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares results that were measured at different times. */
@@ -29,6 +31,8 @@ public final class StoredComparison {
     private static final String DRIFT =
             "These results were measured at different times, and a machine's drift between two"
                     + " runs can look like a change. The ab command measures both sides in lockstep, which cancels it.";
+
+    private static final int FORKS_OF_A_BASELINE = 4;
 
     private final Policy policy;
     private final Risk risk;
@@ -75,10 +79,16 @@ public final class StoredComparison {
                 .count();
         StoredComparison comparison = new StoredComparison(
                 new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), Risk.ofOneCaseIn(compared));
+        tooFewForks(base, matches).ifPresent(comparison.warnings::add);
         comparison.warnings.add(others.isEmpty() ? "Both sides are the same results, so this shows nothing." : DRIFT);
         Differences.inMachines(base, next).forEach(comparison.warnings::add);
+        Stream.concat(base.stream(), next.stream())
+                .forEach(results -> Optional.ofNullable(results.run())
+                        .flatMap(RunRecord::busyWarning)
+                        .ifPresent(busy -> comparison.warnings.add(results.source() + ": " + busy)));
 
         List<CaseVerdict> cases = matches.stream()
+                .filter(match -> !isFoldedAway(match, matches))
                 .flatMap(match -> comparison.judge(match).stream())
                 .toList();
         comparison.warnings.addAll(
@@ -136,6 +146,40 @@ public final class StoredComparison {
 
     private CaseVerdict withoutRatio(CaseId id, Verdict verdict, String why) {
         return CaseVerdict.of(id, verdict, Estimate.NONE, policy.thresholdFor(id), List.of(why));
+    }
+
+    /** A run that measured too little to judge against should say so first, and not case by case. */
+    private static Optional<String> tooFewForks(List<Results> base, List<Match<StoredCase>> matches) {
+        List<StoredCase> measured = matches.stream()
+                .map(Match::base)
+                .filter(Objects::nonNull)
+                .filter(StoredComparison::isMeasured)
+                .toList();
+        long thin = measured.stream()
+                .filter(one -> one.runs().size() == 1 && one.forkCosts().length < FORKS_OF_A_BASELINE)
+                .count();
+        RunRecord run = base.get(0).run();
+        return run == null || thin == 0
+                ? Optional.empty()
+                : Optional.of(Verdicts.NO_BASELINE + ": with profile " + run.profile() + ", " + thin + " of its "
+                        + measured.size()
+                        + " cases have fewer than " + FORKS_OF_A_BASELINE
+                        + " forks, so even a large slowdown can stay inconclusive. Measure both sides with "
+                        + (List.of("smoke", "quick").contains(run.profile())
+                                ? "--profile quick-baseline"
+                                : "more \"forks\", as the profile quick-baseline has")
+                        + ", or use ab.");
+    }
+
+    /** A run leaves out an {@code auto} that only repeats another of its cases, which is then judged in its place. */
+    private static boolean isFoldedAway(Match<StoredCase> match, List<Match<StoredCase>> all) {
+        StoredCase base = match.base();
+        return base != null
+                && match.next() == null
+                && all.stream()
+                        .filter(other -> other.next() != null)
+                        .map(Match::base)
+                        .anyMatch(other -> other != null && base.repeats(other));
     }
 
     private static boolean isMeasured(@Nullable StoredCase one) {

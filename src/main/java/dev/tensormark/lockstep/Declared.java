@@ -3,6 +3,7 @@ package dev.tensormark.lockstep;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.plan.Profile;
+import dev.tensormark.result.ForkSettings;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,15 @@ record Declared(String harness, int members, Phase warmUp, Phase measurement) {
         Phase with(@Nullable Integer otherCount, @Nullable Duration otherTime) {
             return new Phase(otherCount == null ? count : otherCount, otherTime == null ? time : otherTime, batch);
         }
+    }
+
+    /** With a run's settings in place of all that it declares. */
+    Declared under(ForkSettings run) {
+        return new Declared(
+                harness,
+                members,
+                warmUp.with(run.warmupIterations(), Duration.ofMillis(run.warmupMillis())),
+                measurement.with(run.iterations(), Duration.ofMillis(run.iterationMillis())));
     }
 
     Declared under(List<Profile.Settings> profile) {

@@ -64,8 +64,7 @@ record Doubts(List<Pair> pairs, List<Seat> seats, Pace pace, double threshold) {
 
     /** Single shots as declared are meant to be on their way. */
     boolean scoresMove() {
-        if (seats.get(0).takesSingleShots()
-                && (pace.warmUp() == null || pace.warmUp().isZero())) {
+        if (seats.get(0).shootsAsDeclared(pace)) {
             return false;
         }
         double ofRatio = Math.abs(provenStep(Pair::logRatios));

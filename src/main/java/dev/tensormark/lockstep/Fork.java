@@ -40,7 +40,8 @@ final class Fork {
                 iteration,
                 (seat.takesSingleShots() ? declared.warmUp() : declared.measurement()).batch(),
                 true,
-                false);
+                false,
+                Duration.ZERO);
     }
 
     void endWarmUpTurn(boolean shared) throws SideFailure {
@@ -48,8 +49,8 @@ final class Fork {
     }
 
     /** A whole turn with nothing else running, which ends only when the fork is quiet or gone. */
-    void measure(Duration length, boolean finish) throws SideFailure {
-        begin(length, iteration(), seat.declared().measurement().batch(), false, finish);
+    void measure(Duration length, boolean finish, Duration leadIn) throws SideFailure {
+        begin(length, iteration(), seat.declared().measurement().batch(), false, finish, leadIn);
         Score score = end();
         measured.add(score);
         if (score.last()) {
@@ -75,6 +76,10 @@ final class Fork {
         return latest != null && !latest.closes();
     }
 
+    int turns() {
+        return turns;
+    }
+
     boolean hasEnded() {
         return printed != null;
     }
@@ -97,10 +102,12 @@ final class Fork {
         return new Half(warmUp, warm, measured, requireNonNull(printed), restlessTurns > turns / 2);
     }
 
-    private void begin(Duration length, Duration iteration, int batch, boolean warming, boolean finish)
+    private void begin(Duration length, Duration iteration, int batch, boolean warming, boolean finish, Duration leadIn)
             throws SideFailure {
         turn = length;
-        seat.player().go(new Player.Order(length, seat.spliced() ? iteration : Duration.ZERO, batch, warming, finish));
+        seat.player()
+                .go(new Player.Order(
+                        length, seat.spliced() ? iteration : Duration.ZERO, batch, warming, finish, leadIn));
     }
 
     private Score end() throws SideFailure {

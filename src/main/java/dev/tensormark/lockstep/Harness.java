@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -27,7 +28,7 @@ final class Harness extends ClassVisitor {
     private static final String STATE_SUFFIX = "_jmhType";
 
     private final String className;
-    private final List<Guard> guards = new ArrayList<>();
+    private final List<Guard> guards;
 
     /** A call or a store on a state, which happens only if that method of {@link Iteration} says so. */
     private record Guard(String question, int opcode, String owner, String name, String descriptor) {
@@ -44,26 +45,29 @@ final class Harness extends ClassVisitor {
         END
     }
 
-    private Harness(ClassWriter writer, String className) {
+    private Harness(ClassWriter writer, String className, List<Guard> guards) {
         super(Opcodes.ASM9, writer);
         this.className = className;
+        this.guards = guards;
     }
 
     /** The changed class, or nothing if the benchmark has nothing that follows iterations. */
     static Optional<byte[]> spliced(byte[] generated) {
+        List<Guard> guards = new ArrayList<>();
+        byte[] changed = rewritten(generated, (writer, name) -> new Harness(writer, name, guards));
+        return guards.isEmpty() ? Optional.empty() : Optional.of(changed);
+    }
+
+    /** The class after it has passed through a visitor, which is given the class's name. */
+    static byte[] rewritten(byte[] generated, BiFunction<ClassWriter, String, ClassVisitor> change) {
         // ASM refuses a version newer than itself, but JMH generates nothing that needs one.
         ByteBuffer older = ByteBuffer.wrap(generated.clone());
         short version = older.getShort(6);
         ClassReader reader = new ClassReader(
                 older.putShort(6, (short) Math.min(version, Opcodes.V17)).array());
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        Harness harness = new Harness(writer, reader.getClassName());
-        reader.accept(harness, 0);
-        return harness.guards.isEmpty()
-                ? Optional.empty()
-                : Optional.of(ByteBuffer.wrap(writer.toByteArray())
-                        .putShort(6, version)
-                        .array());
+        reader.accept(change.apply(writer, reader.getClassName()), 0);
+        return ByteBuffer.wrap(writer.toByteArray()).putShort(6, version).array();
     }
 
     @Override

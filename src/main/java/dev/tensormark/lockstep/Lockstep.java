@@ -16,6 +16,7 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
 import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Load;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
 import dev.tensormark.workload.BadInputException;
@@ -31,6 +32,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /** Compares two sides case by case, with forks that take turns so that both meet the same machine. */
 @API(status = INTERNAL)
@@ -38,7 +40,7 @@ public final class Lockstep implements AutoCloseable {
     private final AbRequest request;
     private final Profile profile;
     private final Starter starter;
-    private final LockstepCase.Machine machine;
+    private final Heat.Machine machine;
     private final Interruption interruption;
     private final Consumer<String> progress;
     private final List<Player> hosts = new ArrayList<>();
@@ -53,7 +55,7 @@ public final class Lockstep implements AutoCloseable {
                 request,
                 (role, side) ->
                         new SideProcess(role, side, scratch, request.pace().patience()),
-                LockstepCase.Machine.REAL,
+                Heat.Machine.real(),
                 interruption,
                 progress);
     }
@@ -61,7 +63,7 @@ public final class Lockstep implements AutoCloseable {
     Lockstep(
             AbRequest request,
             Starter starter,
-            LockstepCase.Machine machine,
+            Heat.Machine machine,
             Interruption interruption,
             Consumer<String> progress) {
         this.request = request;
@@ -105,6 +107,7 @@ public final class Lockstep implements AutoCloseable {
         Function<CaseId, String> labels = CaseId.labels(ids);
         List<Pairing.Planned> share = request.selection().shareOf(suite);
         List<CaseVerdict> cases = new ArrayList<>();
+        List<@Nullable Load> loads = new ArrayList<>();
         for (int done = 0; done < share.size(); done++) {
             Duration left = request.pace().limit().multipliedBy(share.size() - done);
             progress.accept("[" + (done + 1) + "/" + share.size() + ", at most " + Quantities.format(left) + " left] "
@@ -119,6 +122,7 @@ public final class Lockstep implements AutoCloseable {
             verdicts.forEach(one ->
                     progress.accept("    " + (verdicts.size() > 1 ? one.id().method() + " " : "") + one.verdict()));
             cases.addAll(verdicts);
+            loads.add(machine.meter().take());
             if (done + 1 < share.size()) {
                 Stream<CaseVerdict> waiting = share.stream()
                         .skip(done + 1)
@@ -135,6 +139,7 @@ public final class Lockstep implements AutoCloseable {
                         Stream.concat(cases.stream(), waiting).toList()));
             }
         }
+        Load.warning(loads).ifPresent(warnings::add);
         return Optional.of(verdicts(base, next, warnings, cases));
     }
 

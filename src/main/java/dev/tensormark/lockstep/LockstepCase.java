@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.ObjectUtils;
 
@@ -26,18 +25,13 @@ final class LockstepCase {
     private final Pace pace;
     private final double threshold;
     private final Risk risk;
-    private final Machine machine;
+    private final Heat.Machine machine;
     private final List<Pair> pairs = new ArrayList<>();
     private final List<Series> series = new ArrayList<>();
     private final List<Duration> pairTimes = new ArrayList<>();
     private boolean lookedHalfway;
 
-    /** What the loop needs of the machine that it runs on. */
-    record Machine(int processors, LongSupplier clock) {
-        static final Machine REAL = new Machine(Runtime.getRuntime().availableProcessors(), System::nanoTime);
-    }
-
-    LockstepCase(Pairing.Planned planned, Pace pace, double threshold, Risk risk, Machine machine) {
+    LockstepCase(Pairing.Planned planned, Pace pace, double threshold, Risk risk, Heat.Machine machine) {
         this.planned = planned;
         this.pace = pace;
         this.threshold = threshold;
@@ -93,14 +87,10 @@ final class LockstepCase {
 
     /** Going first has a small effect of its own, so the sides take it in turn. */
     private Pair addPair(List<Seat> seats, Duration warmUp) throws SideFailure {
-        long start = machine.clock.getAsLong();
+        long start = machine.clock().getAsLong();
         int baseIndex = pairs.size() % 2;
-        List<Half> halves = new ForkPair(
-                        List.of(seats.get(baseIndex), seats.get(1 - baseIndex)),
-                        pace,
-                        machine.processors,
-                        machine.clock)
-                .run(warmUp);
+        List<Half> halves =
+                new Heat(List.of(seats.get(baseIndex), seats.get(1 - baseIndex)), pace, machine).run(warmUp);
         Pair pair = new Pair(halves.get(baseIndex), halves.get(1 - baseIndex));
         if (series.isEmpty()) {
             series.add(new Series("", threshold, risk));
@@ -110,7 +100,7 @@ final class LockstepCase {
         }
         pairs.add(pair);
         series.forEach(one -> one.add(pair));
-        pairTimes.add(Duration.ofNanos(machine.clock.getAsLong() - start));
+        pairTimes.add(Duration.ofNanos(machine.clock().getAsLong() - start));
         return pair;
     }
 

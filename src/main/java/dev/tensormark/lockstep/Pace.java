@@ -38,6 +38,9 @@ public record Pace(@Nullable Duration maxTime, @Nullable Duration warmUp) {
     /** The first call of a turn finds cold caches and sleeping threads, and should count for little. */
     private static final int CALLS_IN_A_TURN = 50;
 
+    /** JMH and the turn-taking allocate some 100 KB a turn, which the gc profiler divides among the calls. */
+    private static final int CALLS_IN_A_PROFILED_TURN = 1_000_000;
+
     private static final Duration SHORTEST_MEASUREMENT = Duration.ofMillis(900);
     private static final Duration LONGEST_MEASUREMENT = Duration.ofSeconds(5);
     private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(20);
@@ -46,6 +49,16 @@ public record Pace(@Nullable Duration maxTime, @Nullable Duration warmUp) {
     /** A turn always finishes the call that it is in, so a slow call gets a turn to itself. */
     static Duration turnFor(Duration call) {
         return clamp(call.multipliedBy(CALLS_IN_A_TURN), SHORTEST_TURN, LONGEST_TURN);
+    }
+
+    /** For a turn whose times must be those of a fork that runs alone. */
+    static Duration trueTurnFor(Duration call, boolean profiled) {
+        return ObjectUtils.max(turnFor(call), call.multipliedBy(profiled ? CALLS_IN_A_PROFILED_TURN : 1));
+    }
+
+    /** A call that outlasts any turn hardly feels a cold start, and one more of it would double the time. */
+    static Duration leadInFor(Duration call) {
+        return call.compareTo(LONGEST_TURN) > 0 ? Duration.ZERO : turnFor(call).dividedBy(5);
     }
 
     Duration limit() {

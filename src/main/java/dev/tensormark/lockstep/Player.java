@@ -14,8 +14,9 @@ interface Player extends AutoCloseable {
      *
      * @param iteration the length of the iteration that it is part of, if the fork is spliced, and else zero
      * @param finish whether to end the fork as soon as JMH can; a score then says that it was the last
+     * @param leadIn of untimed calls before it, if the fork was made ready for that
      */
-    record Order(Duration length, Duration iteration, int batch, boolean warmUp, boolean finish) {}
+    record Order(Duration length, Duration iteration, int batch, boolean warmUp, boolean finish, Duration leadIn) {}
 
     /**
      * One turn as the fork measured it.

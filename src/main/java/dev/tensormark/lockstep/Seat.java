@@ -21,6 +21,11 @@ record Seat(Player player, CaseId id, List<String> jvmArgs, Declared declared, b
                 !id.mode().equals("ss") && player.splice(id));
     }
 
+    /** Single shots measure a JVM at a stated age, unless the user asks for a warm-up of their own. */
+    boolean shootsAsDeclared(Pace pace) {
+        return takesSingleShots() && (pace.warmUp() == null || pace.warmUp().isZero());
+    }
+
     boolean takesSingleShots() {
         return id.mode().equals("ss");
     }

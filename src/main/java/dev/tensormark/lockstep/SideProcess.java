@@ -13,6 +13,7 @@ import dev.tensormark.fork.Scratch;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -30,6 +31,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
@@ -48,12 +50,15 @@ final class SideProcess implements Player {
     private final String role;
     private final Side side;
     private final Path folder;
-    private final Duration patience;
+
     private final ServerSocket server = new ServerSocket(0, 2, InetAddress.getLoopbackAddress());
     private final BlockingQueue<List<String>> messages = new LinkedBlockingQueue<>();
     private final BlockingQueue<Wire> connections = new LinkedBlockingQueue<>();
     private final Process process;
     private final Map<String, Declared> declared = new HashMap<>();
+    private Duration patience;
+    private Duration exitPatience = EXIT_PATIENCE;
+    private Path crashFolder;
     private CaseId running = new CaseId("", "", 1, Map.of());
     private Duration turnLength = Duration.ZERO;
     private @Nullable Wire host;
@@ -66,6 +71,7 @@ final class SideProcess implements Player {
         this.side = side;
         this.patience = patience;
         folder = Files.createTempDirectory(scratch.path(), role);
+        crashFolder = folder;
         process = new ProcessBuilder(
                         side.java().toString(),
                         // The host only relays, and must not take processor time from the turns.
@@ -114,9 +120,30 @@ final class SideProcess implements Player {
 
     @Override
     public boolean splice(CaseId id) throws SideFailure {
+        return rewrite(id, Harness::spliced);
+    }
+
+    /** Makes the next fork one of a run: its turns can have a lead-in, and JMH's result of it is saved in the file. */
+    void keep(CaseRecord one, Path file, Path runFolder) throws SideFailure {
+        rewrite(one.id(), generated -> Optional.of(LateStart.in(generated)));
+        patience = ForkLauncher.limit(one);
+        exitPatience = patience;
+        crashFolder = runFolder;
+        List<String> order = new ArrayList<>(List.of(Wire.KEEP, file.toString()));
+        one.settings().profilers().stream()
+                .map(ForkLauncher::profilerConfig)
+                .forEach(profiler -> order.addAll(List.of(profiler.getKlass(), profiler.getOpts())));
+        send(host, order);
+    }
+
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
+    private boolean rewrite(CaseId id, Function<byte[], Optional<byte[]>> change) throws SideFailure {
         String name = declared(id).harness().replace('.', '/') + ".class";
         try {
-            Optional<byte[]> changed = Harness.spliced(side.resource(name));
+            Optional<byte[]> changed = change.apply(side.resource(name));
             if (changed.isPresent()) {
                 FileUtils.writeByteArrayToFile(
                         folder.resolve(SPLICED).resolve(name).toFile(), changed.get());
@@ -131,7 +158,7 @@ final class SideProcess implements Player {
     public void startFork(CaseId id, List<String> profileJvmArgs, int turns) throws SideFailure {
         running = id;
         turnLength = Duration.ZERO;
-        List<String> jvmArgs = Stream.of(profileJvmArgs, side.jvmArgs(), ForkLauncher.housekeeping(folder, folder))
+        List<String> jvmArgs = Stream.of(profileJvmArgs, side.jvmArgs(), ForkLauncher.housekeeping(folder, crashFolder))
                 .flatMap(List::stream)
                 .toList();
         List<String> order = new ArrayList<>(
@@ -160,7 +187,8 @@ final class SideProcess implements Player {
                                 order.iteration().toNanos(),
                                 order.batch(),
                                 order.warmUp(),
-                                order.finish())
+                                order.finish(),
+                                order.leadIn().toNanos())
                         .map(String::valueOf)
                         .toList());
     }
@@ -181,7 +209,7 @@ final class SideProcess implements Player {
 
     @Override
     public String awaitEnd() throws SideFailure {
-        List<String> ended = poll(EXIT_PATIENCE);
+        List<String> ended = poll(exitPatience);
         if (ended == null) {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
             ended = next();
@@ -206,7 +234,8 @@ final class SideProcess implements Player {
             throw new SideFailure(
                     role,
                     "did not answer for " + Quantities.format(patience)
-                            + " and was killed. If it is just slow, raise --max-time.");
+                            + " and was killed. If it is just slow, raise --max-time.",
+                    true);
         }
         if (words.equals(HOST_DIED)) {
             throw failure(words);

@@ -59,8 +59,9 @@ public record Listed(String benchmark, String mode, int threads, Map<String, Lis
             if (selected.stream().allMatch(other -> other.className().equals(className()))) {
                 throw e;
             }
-            throw new BadInputException(ClassUtils.getShortClassName(className()) + ": " + e.getMessage()
-                    + " If the value is meant for another benchmark, name that one before -p.");
+            throw new BadInputException(
+                    ClassUtils.getShortClassName(className()) + ": " + e.getMessage()
+                            + " If the value is meant for another benchmark, name that one before -p, or with run and ab aim it: -p BENCHMARK:NAME=VALUE.");
         }
     }
 

@@ -50,17 +50,24 @@ public final class Planner {
 
     /** Refuses an entry that matches none of the benchmarks, or names a parameter that its matches lack. */
     public void checkProfile(List<Listed> all) {
-        entries.forEach(
-                entry -> checkNames(entry.params().keySet(), Listed.parameterNames(matching(entry.include(), all))));
+        for (Profile.Entry entry : entries) {
+            List<Listed> matches = matching(entry.include(), all);
+            checkNames(entry.params().keySet(), Listed.parameterNames(matches));
+            checkNames(Set.copyOf(entry.compare()), Rivalries.namesIn(matches));
+        }
     }
 
     /** Refuses the same in the user's patterns, in their {@code -p} names and in the varied ones. */
     public void checkSelection(List<Listed> all, Set<String> varied) {
         List<Listed> inProfile = all.stream().filter(this::isInProfile).toList();
         selection.patterns().forEach(regex -> matching(Selection.pattern(regex), inProfile));
-        Set<String> known = Listed.parameterNames(selected(all));
-        checkNames(selection.overrides().keySet(), known);
-        checkNames(varied, known);
+        List<Listed> selected = selected(all);
+        selection
+                .namesByAim()
+                .forEach((aim, names) -> checkNames(
+                        names,
+                        Listed.parameterNames(aim.isEmpty() ? selected : matching(Selection.pattern(aim), selected))));
+        checkNames(varied, Listed.parameterNames(selected));
     }
 
     /** The selected cases in the profile's order. A benchmark that lacks a varied parameter has none. */
@@ -68,16 +75,16 @@ public final class Planner {
         List<Listed> selected = selected(all).stream()
                 .filter(one -> one.defaults().keySet().containsAll(varied.keySet()))
                 .toList();
-        Map<String, List<String>> given = selection.overrides();
-        varied.forEach((name, value) -> given.put(name, List.of(value)));
         Map<CaseId, Case> cases = new LinkedHashMap<>();
         for (Profile.Entry entry : entries) {
-            Map<String, List<String>> values = new LinkedHashMap<>(entry.params());
-            values.putAll(given);
-            Set<String> chosen = (profile.builtIn() ? given : values).keySet();
             for (Listed one : selected.stream()
                     .filter(one -> one.matches(entry.include()))
                     .toList()) {
+                Map<String, List<String>> given = selection.overridesFor(one);
+                varied.forEach((name, value) -> given.put(name, List.of(value)));
+                Map<String, List<String>> values = new LinkedHashMap<>(entry.params());
+                values.putAll(given);
+                Set<String> chosen = (profile.builtIn() ? given : values).keySet();
                 for (Map<String, String> params : one.combinations(values)) {
                     // A varied value is meant for every benchmark that has it.
                     Case planned = one.naming(

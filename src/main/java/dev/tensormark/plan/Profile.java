@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +25,35 @@ public record Profile(String name, boolean builtIn, List<Entry> entries, List<Ga
 
     /** One of our own, for a command that chooses its cases itself. */
     public static Profile of(String include, Map<String, List<String>> params) {
-        return new Profile("", true, List.of(new Entry(Pattern.compile(include), params, List.of())), List.of());
+        return new Profile(
+                "", true, List.of(new Entry(Pattern.compile(include), params, List.of(), List.of())), List.of());
+    }
+
+    /** The same cases under another name, each in so many forks. */
+    Profile withForks(String otherName, int forks) {
+        Settings last = new Settings(forks, null, null, null, null, null, null, null);
+        return new Profile(
+                otherName,
+                builtIn,
+                entries.stream()
+                        .map(entry -> new Entry(
+                                entry.include,
+                                entry.params,
+                                Stream.concat(entry.settings.stream(), Stream.of(last))
+                                        .toList(),
+                                entry.compare))
+                        .toList(),
+                gate);
     }
 
     /**
      * The benchmarks that match a pattern, run with every combination of the values given.
      *
      * @param settings the profile's and then the entry's own, each overriding what came before
+     * @param compare the parameters in which cases may differ and still take turns
      */
-    public record Entry(Pattern include, Map<String, List<String>> params, List<Settings> settings) {
+    public record Entry(
+            Pattern include, Map<String, List<String>> params, List<Settings> settings, List<String> compare) {
         public List<String> jvmArgs() {
             return settings.stream()
                     .map(Settings::jvmArgs)

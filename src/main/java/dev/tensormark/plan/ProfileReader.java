@@ -2,6 +2,7 @@ package dev.tensormark.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -35,7 +36,12 @@ import org.jspecify.annotations.Nullable;
 public final class ProfileReader {
     public static final String NEEDS_BENCHMARKS =
             "needs a list such as \"benchmarks\": [{\"include\": \"MaskInference\"}].";
-    static final List<String> BUILT_IN = List.of("smoke", "quick", "full", "gpu");
+    /** The cases of {@code quick}, each with enough forks for {@code compare} to judge it. */
+    private static final String BASELINE = "quick-baseline";
+
+    static final List<String> BUILT_IN = List.of("smoke", "quick", BASELINE, "full", "gpu");
+
+    private static final int BASELINE_FORKS = 6;
 
     private static final int FORMAT_VERSION = 1;
     private static final long MAX_MEBIBYTES = 1;
@@ -49,6 +55,9 @@ public final class ProfileReader {
 
     /** A profile by name or path. */
     public static Profile read(String nameOrFile) {
+        if (Values.fold(nameOrFile).equals(BASELINE)) {
+            return read("quick").withForks(BASELINE, BASELINE_FORKS);
+        }
         boolean builtIn = BUILT_IN.contains(Values.fold(nameOrFile));
         String name = builtIn ? Values.fold(nameOrFile) : UserPaths.withoutHome(nameOrFile.strip());
         try (Reader in = builtIn
@@ -100,8 +109,13 @@ public final class ProfileReader {
     }
 
     private static Profile.Entry entry(JsonNode entry, Profile.Settings shared) {
-        checkKeys("each entry of benchmarks", entry, List.of("include", "description", "params", "settings"));
-        return new Profile.Entry(include(entry), params(entry), List.of(shared, settings(entry.path("settings"))));
+        checkKeys(
+                "each entry of benchmarks", entry, List.of("include", "description", "params", "compare", "settings"));
+        return new Profile.Entry(
+                include(entry),
+                params(entry),
+                List.of(shared, settings(entry.path("settings"))),
+                requireNonNullElse(texts(entry, "compare"), List.of()));
     }
 
     private static GateRule rule(JsonNode rule) {

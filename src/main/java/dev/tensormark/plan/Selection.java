@@ -8,8 +8,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
@@ -19,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Which cases the user asks for.
  *
  * @param patterns keep the benchmarks that match any; none means all
- * @param params {@code NAME=V1,V2} each, replacing the values for that name
+ * @param params {@code NAME=V1,V2} each, replacing the values for that name; after {@code REGEX:} only where that matches
  * @param shard {@code I/N} for only that part of the cases
  */
 @API(status = INTERNAL)
@@ -46,15 +50,48 @@ public record Selection(
         return patterns.isEmpty() && params.isEmpty() && shard == null;
     }
 
-    public Map<String, List<String>> overrides() {
-        Map<String, List<String>> overrides = new LinkedHashMap<>();
-        for (String param : params) {
-            Map.Entry<String, List<String>> parsed = assignment(param, "-p needs NAME=VALUE, as in -p batch=1,14");
-            overrides
-                    .computeIfAbsent(parsed.getKey(), name -> new ArrayList<>())
-                    .addAll(parsed.getValue());
-        }
+    /** The values for one benchmark. Those that are aimed at it replace those that are for all. */
+    public Map<String, List<String>> overridesFor(Listed benchmark) {
+        Map<String, List<String>> overrides = overrides(aim -> aim.isEmpty());
+        overrides.putAll(overrides(aim -> !aim.isEmpty() && benchmark.matches(pattern(aim))));
         return overrides;
+    }
+
+    /** Every value given, whatever it is aimed at. */
+    public Map<String, List<String>> overrides() {
+        return overrides(aim -> true);
+    }
+
+    /** The parameter names by the pattern that they are aimed with, which is empty for all benchmarks. */
+    Map<String, Set<String>> namesByAim() {
+        return params.stream()
+                .map(Given::parse)
+                .collect(Collectors.groupingBy(
+                        Given::aim, TreeMap::new, Collectors.mapping(Given::name, Collectors.toSet())));
+    }
+
+    private Map<String, List<String>> overrides(Predicate<String> aims) {
+        Map<String, List<String>> overrides = new LinkedHashMap<>();
+        params.stream()
+                .map(Given::parse)
+                .filter(given -> aims.test(given.aim))
+                .forEach(given -> overrides
+                        .computeIfAbsent(given.name, name -> new ArrayList<>())
+                        .addAll(given.values));
+        return overrides;
+    }
+
+    private record Given(String aim, String name, List<String> values) {
+        /** A parameter's name is a Java field's, so it holds neither a colon nor a dot. */
+        static Given parse(String text) {
+            Map.Entry<String, List<String>> parsed = assignment(text, "-p needs NAME=VALUE, as in -p batch=1,14");
+            String left = parsed.getKey();
+            int end = Math.max(left.lastIndexOf(':'), left.lastIndexOf('.'));
+            return new Given(
+                    left.substring(0, Math.max(0, end)).strip(),
+                    left.substring(end + 1).strip(),
+                    parsed.getValue());
+        }
     }
 
     /** Reads {@code NAME=V1,V2}. Unlike JMH, keeps a shape such as {@code (63,257)} whole. */

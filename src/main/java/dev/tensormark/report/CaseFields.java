@@ -1,10 +1,13 @@
 package dev.tensormark.report;
 
+import dev.tensormark.gate.Comparison;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Metric;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A case as named values at full precision: the common content of the JSON and CSV forms. */
 final class CaseFields {
@@ -28,6 +31,15 @@ final class CaseFields {
             }
             fields.put("tooFewSamples", latency.tooFew());
         }
+        if (one.load() != null) {
+            fields.put(
+                    "load",
+                    new TreeMap<>(Map.of(
+                            "otherProcesses",
+                            one.load().otherProcesses(),
+                            "hypervisor",
+                            one.load().hypervisor())));
+        }
         fields.put("facts", one.facts());
         Map<String, Object> secondary = new LinkedHashMap<>();
         one.measurement().secondary().forEach((name, metric) -> secondary.put(name, metric(metric)));
@@ -40,6 +52,20 @@ final class CaseFields {
         Map<String, Object> fields = identity(one.record().id(), one.record().status());
         fields.put("reason", one.reason());
         fields.put("source", one.source());
+        return fields;
+    }
+
+    static Map<String, @Nullable Object> of(Comparison one, String source) {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("benchmark", one.id().benchmark());
+        fields.put("params", one.id().params());
+        fields.put("againstBenchmark", one.against().benchmark());
+        fields.put("against", one.against().params());
+        fields.put("ratio", one.ratio());
+        fields.put("low", one.low());
+        fields.put("high", one.high());
+        fields.put("rounds", one.rounds());
+        fields.put("source", source);
         return fields;
     }
 

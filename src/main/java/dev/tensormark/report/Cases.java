@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,19 @@ public final class Cases {
         return List.copyOf(cases.stream()
                 .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
                 .values());
+    }
+
+    /** The same order, but with rivals next to each other and the first of them on top. */
+    public static List<MeasuredCase> withRivalsTogether(List<MeasuredCase> cases) {
+        return grouped(
+                        cases,
+                        row -> row.firstRival() == null
+                                ? new Object()
+                                : List.of(row.source(), row.firstRival().id()))
+                .stream()
+                .flatMap(rivals -> rivals.stream()
+                        .sorted(Comparator.comparing(row -> row.comparison().isPresent())))
+                .toList();
     }
 
     public static List<MeasuredCase> ofMethod(List<MeasuredCase> cases, String method) {

@@ -2,14 +2,16 @@ package dev.tensormark.report;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.gate.Comparison;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.stats.Times;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.apache.commons.lang3.StringUtils;
@@ -26,8 +28,43 @@ public final class Fastest {
      * @param cost in seconds
      */
     public record Contest(String question, List<MeasuredCase> cases, ToDoubleFunction<MeasuredCase> cost) {
-        MeasuredCase winner() {
-            return Collections.min(cases, Comparator.comparingDouble(cost));
+        public Contest {
+            // Pooled means can disagree with the rounds' ratios, which are the better witness.
+            List<MeasuredCase> order = new ArrayList<>(cases);
+            order.sort(Comparator.comparingDouble(cost));
+            if (order.size() > 1
+                    && between(order.get(1), order.get(0), cost)
+                            .filter(lead -> lead.ratio() < 1)
+                            .isPresent()) {
+                Collections.swap(order, 0, 1);
+            }
+            cases = List.copyOf(order);
+        }
+
+        MeasuredCase ranked(int place) {
+            return cases.get(place);
+        }
+
+        String name(int place) {
+            return cases.size() == 1 ? "" : Cases.names(cases).apply(ranked(place));
+        }
+
+        /** The runner-up against the best, if they took turns. */
+        Optional<Comparison> lead() {
+            return cases.size() == 1 ? Optional.empty() : between(ranked(1), ranked(0), cost);
+        }
+
+        double share(MeasuredCase row) {
+            return cost.applyAsDouble(row) / row.secondsPerCall();
+        }
+
+        private static Optional<Comparison> between(
+                MeasuredCase one, MeasuredCase other, ToDoubleFunction<MeasuredCase> cost) {
+            return one.against(other)
+                    .map(calls -> calls.times(cost.applyAsDouble(one)
+                            / cost.applyAsDouble(other)
+                            * other.secondsPerCall()
+                            / one.secondsPerCall()));
         }
     }
 
@@ -48,15 +85,58 @@ public final class Fastest {
 
     static Table table(List<Contest> contests, boolean severalSources) {
         return new TableBuilder<>("Fastest settings", contests)
-                .text("Source", contest -> severalSources ? contest.winner().source() : "")
+                .text("Source", contest -> severalSources ? contest.ranked(0).source() : "")
                 .text("Least mean time for", Contest::question)
-                .text("Setting", Fastest::setting)
-                .rightAligned("Time", contest -> Times.format(contest.cost.applyAsDouble(contest.winner()), 3))
-                .text("Next best", Fastest::lead)
+                .text("Finding", Fastest::finding)
+                .text("Setting", contest -> contest.name(0))
+                .rightAligned("Mean", contest -> Times.format(contest.cost.applyAsDouble(contest.ranked(0)), 3))
+                .rightAligned("p50", contest -> percentile(contest, 50))
+                .rightAligned("p95", contest -> percentile(contest, 95))
+                .text("Runner-up", contest -> contest.name(1))
+                .rightAligned("Its ratio", Fastest::ratio)
+                .noteIfAny(contest -> percentile(contest, 95).endsWith("*"), "* Too few samples to rely on.")
                 .noteIfAny(
-                        contest -> contest.cases.size() > 1,
-                        "These are separate measurements, so a lead may be the machine's drift. ab --vary settles it.")
+                        contest -> contest.lead().isPresent(),
+                        "A setting wins only where the 95% interval of the runner-up's ratio excludes 1.")
+                .noteIfAny(
+                        contest -> contest.cases.size() > 1 && contest.lead().isEmpty(),
+                        "Between settings that were measured apart, a lead may be the machine's drift. run --compare or ab --vary settles it.")
                 .build();
+    }
+
+    private static String finding(Contest contest) {
+        Comparison lead = contest.lead().orElse(null);
+        if (lead == null) {
+            return contest.cases.size() == 1 ? "the only one measured" : "measured apart";
+        }
+        if (lead.low() == null || lead.high() == null) {
+            return "one round cannot tell";
+        }
+        return lead.low() > 1
+                ? "wins"
+                : "level within " + (long) Math.ceil(100 * (Math.max(lead.high(), 1 / lead.low()) - 1)) + "%";
+    }
+
+    /** For the same share of a call as the mean is. */
+    private static String percentile(Contest contest, int percent) {
+        MeasuredCase best = contest.ranked(0);
+        Latency latency = best.latency();
+        return latency == null
+                ? ""
+                : Times.format(best.measurement().unit().toCost(latency.at(percent)) * contest.share(best), 3)
+                        + (latency.hasTooFewFor(percent) ? " *" : "");
+    }
+
+    private static String ratio(Contest contest) {
+        return contest.cases.size() == 1
+                ? ""
+                : contest.lead()
+                        .map(Comparison::asRatio)
+                        .orElseGet(() -> String.format(
+                                Locale.ROOT,
+                                "%.2f (no interval)",
+                                contest.cost.applyAsDouble(contest.ranked(1))
+                                        / contest.cost.applyAsDouble(contest.ranked(0))));
     }
 
     /** One contest for each group of cases that do the same work. */
@@ -71,30 +151,5 @@ public final class Fastest {
         return Cases.grouped(known, sameWork).stream()
                 .map(rows -> new Contest(question.apply(rows.get(0)), rows, cost))
                 .toList();
-    }
-
-    private static String setting(Contest contest) {
-        return contest.cases.size() == 1
-                ? "the only one measured"
-                : Cases.names(contest.cases).apply(contest.winner());
-    }
-
-    private static String lead(Contest contest) {
-        if (contest.cases.size() == 1) {
-            return "";
-        }
-        List<MeasuredCase> ranked = contest.cases.stream()
-                .sorted(Comparator.comparingDouble(contest.cost))
-                .toList();
-        double ratio = contest.cost.applyAsDouble(ranked.get(1)) / contest.cost.applyAsDouble(ranked.get(0));
-        DoubleSummaryStatistics best =
-                ranked.get(0).forks().stream().mapToDouble(contest.cost).summaryStatistics();
-        DoubleSummaryStatistics next =
-                ranked.get(1).forks().stream().mapToDouble(contest.cost).summaryStatistics();
-        String lead = String.format(Locale.ROOT, "%.2f times as long", ratio);
-        if (best.getCount() < 2 || next.getCount() < 2) {
-            return lead + (best.getCount() == 1 || next.getCount() == 1 ? "; from a single fork" : "");
-        }
-        return lead + (best.getMax() >= next.getMin() ? "; their forks overlap" : "");
     }
 }

@@ -20,7 +20,7 @@ final class GeneralTables {
         List<Table> tables = new ArrayList<>();
         Cases.grouped(cases, row -> row.id().className()).forEach(rows -> {
             TableBuilder<MeasuredCase> table = new TableBuilder<>(
-                            rows.get(0).id().className(), rows)
+                            rows.get(0).id().className(), Cases.withRivalsTogether(rows))
                     .text("Source", row -> severalSources ? row.source() : "")
                     .text("Benchmark", row -> row.id().method())
                     .text("Mode", row -> row.id().mode())
@@ -34,6 +34,7 @@ final class GeneralTables {
             table.text("Unit", row -> row.primary().unit());
             TimingColumns.addScore(table, "Score");
             TimingColumns.addPercentiles(table);
+            TimingColumns.addRatio(table);
             tables.add(table.build());
         });
         return tables;

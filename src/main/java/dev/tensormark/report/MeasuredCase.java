@@ -2,7 +2,10 @@ package dev.tensormark.report;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.gate.Comparison;
 import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Load;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
@@ -10,6 +13,7 @@ import dev.tensormark.workload.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +21,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A measured case with all that is reported about it.
  *
- * @param facts what its fixture found; empty for a bare JMH file
+ * @param record null for a bare JMH file
+ * @param firstRival what its ratio is against, which may be the case itself; null if it took turns with none
  * @param latency null unless single calls were sampled
  */
 @API(status = INTERNAL)
 public record MeasuredCase(
         String source,
         Measurement measurement,
-        Map<String, Object> facts,
+        @Nullable CaseRecord record,
+        @Nullable CaseRecord firstRival,
         @Nullable Latency latency) {
     static final List<Integer> PER_CAMERA_PERCENTS = List.of(50, 95);
 
@@ -32,17 +38,45 @@ public record MeasuredCase(
     private static final double THINNED_BELOW_SECONDS = 50e-6;
 
     static List<MeasuredCase> allOf(Results results) {
-        Map<CaseId, Map<String, Object>> facts = new HashMap<>();
-        if (results.run() != null) {
-            results.run().cases().forEach(one -> facts.put(one.id(), one.facts()));
-        }
+        List<CaseRecord> measured =
+                results.run() == null ? List.of() : results.run().withStatus(CaseRecord.Status.OK);
+        Map<CaseId, CaseRecord> records = new HashMap<>();
+        measured.forEach(one -> records.put(one.id(), one));
         return results.measurements().stream()
-                .map(measurement -> new MeasuredCase(
-                        results.source(),
-                        measurement,
-                        facts.getOrDefault(measurement.id(), Map.of()),
-                        measurement.calls() == null ? null : Latency.of(measurement.calls())))
+                .map(measurement -> {
+                    CaseRecord record = records.get(measurement.id());
+                    return new MeasuredCase(
+                            results.source(),
+                            measurement,
+                            record,
+                            record == null
+                                    ? null
+                                    : Comparison.firstRival(record, measured).orElse(null),
+                            measurement.calls() == null ? null : Latency.of(measurement.calls()));
+                })
                 .toList();
+    }
+
+    /** What its fixture found; empty for a bare JMH file. */
+    public Map<String, Object> facts() {
+        return record == null ? Map.of() : record.facts();
+    }
+
+    /** Against its first rival; empty for that one itself. */
+    public Optional<Comparison> comparison() {
+        return record == null || firstRival == null ? Optional.empty() : Comparison.of(record, firstRival);
+    }
+
+    /** Empty unless the two took turns. */
+    Optional<Comparison> against(MeasuredCase other) {
+        return record == null || other.record == null || !source.equals(other.source)
+                ? Optional.empty()
+                : Comparison.of(record, other.record);
+    }
+
+    @Nullable
+    Load load() {
+        return record == null ? null : record.load();
     }
 
     public CaseId id() {
@@ -75,7 +109,7 @@ public record MeasuredCase(
         return primary().forkMeans().stream()
                 .map(mean -> new Metric(mean, primary().unit(), false, List.of()))
                 .map(fork -> new Measurement(id(), fork, Map.of(), null, List.of(), measurement.conditions()))
-                .map(fork -> new MeasuredCase(source, fork, facts, null))
+                .map(fork -> new MeasuredCase(source, fork, record, null, null))
                 .toList();
     }
 
@@ -103,7 +137,7 @@ public record MeasuredCase(
     /** What the fixture found in use, with what was asked for where that differs. */
     public String inUse(String name) {
         String asked = param(name);
-        String used = String.valueOf(facts.getOrDefault(name, ""));
+        String used = String.valueOf(facts().getOrDefault(name, ""));
         if (used.isEmpty() || used.equals(asked)) {
             return asked;
         }

@@ -57,6 +57,11 @@ public final class Report {
         // One case at a time, so that a large file's are never all in memory twice.
         document.put("cases", measured.stream().map(CaseFields::of).iterator());
         document.put("notMeasured", unmeasured.stream().map(CaseFields::of).iterator());
+        document.put(
+                "comparisons",
+                measured.stream()
+                        .flatMap(row -> row.comparison().map(found -> CaseFields.of(found, row.source())).stream())
+                        .iterator());
         return JsonLayout.document(document);
     }
 

@@ -90,6 +90,7 @@ final class RunSummary {
                 + (run.shard() == null ? "" : ", shard " + run.shard())
                 + (run.commit() == null ? "" : ", commit " + run.commit().replaceFirst("(?<=^.{12})[0-9a-f]+", "")));
         lines.add(String.join("; ", hardware(machine), machine.os(), machine.jvm()));
+        run.busyWarning().ifPresent(busy -> lines.add("Warning: " + busy));
         if (run.finished() == null) {
             lines.add("This run is unfinished.");
         } else if (results.measurements().isEmpty()) {

@@ -3,12 +3,14 @@ package dev.tensormark.report;
 import static java.util.stream.Collectors.joining;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.gate.Comparison;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.stats.Percentiles;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.apiguardian.api.API;
 
 /** The columns of measured numbers that tables share. */
@@ -60,6 +62,33 @@ public final class TimingColumns {
                 .noteIfAny(
                         row -> !spread(row).isEmpty(),
                         "Spread: how much slower the slowest fork was than the fastest. A gap between rows of about that size may be noise.");
+    }
+
+    /** The rows must have been put in order with {@link Cases#withRivalsTogether}. */
+    public static void addRatio(TableBuilder<MeasuredCase> table) {
+        addComparison(table, "Ratio", Comparison::asRatio);
+    }
+
+    /** The comparison with the first rival in the given words, and a mark on each case that met a busy machine. */
+    public static void addComparison(
+            TableBuilder<MeasuredCase> table, String header, Function<Comparison, String> words) {
+        Function<MeasuredCase, String> busy =
+                row -> row.load() != null && row.load().wasHigh()
+                        ? Math.round(100 * row.load().taken()) + "%"
+                        : "";
+        table.rightAligned(
+                        header,
+                        row -> row.firstRival() == null
+                                ? ""
+                                : row.comparison().map(words).orElse("base"))
+                .noteIfAny(
+                        row -> row.firstRival() != null,
+                        header
+                                + ": mean time against the row marked base above it, with a 95% interval. These rows took turns, so they met the same machine.")
+                .rightAligned("Busy", busy)
+                .noteIfAny(
+                        row -> !busy.apply(row).isEmpty(),
+                        "Busy: the share of the machine that other processes and the hypervisor took meanwhile.");
     }
 
     private static String spread(MeasuredCase row) {

@@ -49,7 +49,13 @@ public final class VerdictReport {
     }
 
     public String toText() {
-        return TextLayout.document(heading(), tables(worstFirst()));
+        List<String> heading = new ArrayList<>(heading());
+        heading.addAll(
+                1,
+                verdicts.warnings().stream()
+                        .filter(warning -> warning.startsWith(Verdicts.NO_BASELINE))
+                        .toList());
+        return TextLayout.document(heading, tables(worstFirst()));
     }
 
     public String toMarkdown() {

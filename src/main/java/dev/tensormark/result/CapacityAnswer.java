@@ -1,7 +1,10 @@
 package dev.tensormark.result;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
 import java.util.Map;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param paced null if there was no paced run
  * @param runnersUp the other settings that were measured, best first
  * @param leftOut a sentence for each setting that could not compete
+ * @param load over the whole search, or null if it is not known
  */
 public record CapacityAnswer(
         int cameras,
@@ -23,7 +27,25 @@ public record CapacityAnswer(
         @Nullable Paced paced,
         Estimate estimate,
         List<Estimate> runnersUp,
-        List<String> leftOut) {
+        List<String> leftOut,
+        @API(status = INTERNAL) @Nullable Load load) {
+    @API(status = INTERNAL)
+    public CapacityAnswer {}
+
+    public CapacityAnswer(
+            int cameras,
+            double budgetMs,
+            double periodMs,
+            double tolerance,
+            Map<String, String> params,
+            Map<String, Object> facts,
+            @Nullable Paced paced,
+            Estimate estimate,
+            List<Estimate> runnersUp,
+            List<String> leftOut) {
+        this(cameras, budgetMs, periodMs, tolerance, params, facts, paced, estimate, runnersUp, leftOut, null);
+    }
+
     /**
      * What a paced run saw, timed from when each window was due.
      *

@@ -1,12 +1,16 @@
 package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason why it is unavailable or failed
  * @param facts what its fixture found: text or numbers, by name
+ * @param rival null unless it takes turns with other cases
+ * @param load null if it is not known
  */
 public record CaseRecord(
         String benchmark,
@@ -24,16 +30,31 @@ public record CaseRecord(
         @Nullable String reason,
         Map<String, Object> facts,
         int forksDone,
-        ForkSettings settings) {
-
+        ForkSettings settings,
+        @API(status = INTERNAL) @Nullable Rival rival,
+        @API(status = INTERNAL) @Nullable Load load) {
     /** A fact whose name starts so may vary, and the largest value counts. Every other must hold in all forks. */
     public static final String VARYING_FACT = "max";
 
+    @API(status = INTERNAL)
     public CaseRecord {
         params = new CaseId(benchmark, mode, threads, params).params();
         facts = Collections.unmodifiableMap(new TreeMap<>(facts));
         requireNonNull(status, "status");
         requireNonNull(settings, "settings");
+    }
+
+    public CaseRecord(
+            String benchmark,
+            String mode,
+            int threads,
+            Map<String, String> params,
+            Status status,
+            @Nullable String reason,
+            Map<String, Object> facts,
+            int forksDone,
+            ForkSettings settings) {
+        this(benchmark, mode, threads, params, status, reason, facts, forksDone, settings, null, null);
     }
 
     public static CaseRecord pending(CaseId id, ForkSettings settings) {
@@ -48,11 +69,46 @@ public record CaseRecord(
     /** The case with one more fork measured, and {@code ok} if that was its last. */
     public CaseRecord afterFork(Map<String, Object> allFacts) {
         Status next = forksDone + 1 == settings.forks() ? Status.OK : Status.PENDING;
-        return new CaseRecord(benchmark, mode, threads, params, next, null, allFacts, forksDone + 1, settings);
+        return new CaseRecord(
+                benchmark, mode, threads, params, next, null, allFacts, forksDone + 1, settings, rival, load);
+    }
+
+    @API(status = INTERNAL)
+    public boolean isRivalOf(CaseRecord other) {
+        return rival != null && other.rival != null && rival.group == other.rival.group;
     }
 
     public CaseRecord endedAs(Status end, String why) {
-        return new CaseRecord(benchmark, mode, threads, params, end, why, facts, forksDone, settings);
+        return new CaseRecord(benchmark, mode, threads, params, end, why, facts, forksDone, settings, rival, load);
+    }
+
+    @API(status = INTERNAL)
+    public CaseRecord withRival(@Nullable Rival other) {
+        return new CaseRecord(
+                benchmark, mode, threads, params, status, reason, facts, forksDone, settings, other, load);
+    }
+
+    @API(status = INTERNAL)
+    public CaseRecord withLoad(@Nullable Load other) {
+        return new CaseRecord(
+                benchmark, mode, threads, params, status, reason, facts, forksDone, settings, rival, other);
+    }
+
+    /**
+     * A case's place among the cases that it takes turns with.
+     *
+     * @param group the same number for all of them
+     * @param costs its cost in each round, on a scale that all of them share in that round
+     */
+    @API(status = INTERNAL)
+    public record Rival(int group, List<Double> costs) {
+        public Rival {
+            costs = List.copyOf(costs);
+        }
+
+        public Rival after(List<Double> more) {
+            return new Rival(group, Stream.concat(costs.stream(), more.stream()).toList());
+        }
     }
 
     public enum Status {

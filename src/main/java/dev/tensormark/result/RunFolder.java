@@ -1,5 +1,7 @@
 package dev.tensormark.result;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -7,7 +9,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 
 /** The files of one run. */
 public record RunFolder(Path path) {
@@ -60,5 +64,10 @@ public record RunFolder(Path path) {
         DefaultPrettyPrinter printer =
                 new DefaultPrettyPrinter().withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
         AtomicFiles.write(runJson(), JSON.writer(printer).writeValueAsString(record) + System.lineSeparator());
+    }
+
+    @API(status = INTERNAL)
+    public void appendToLog(String text) throws IOException {
+        Files.writeString(log(), text + System.lineSeparator(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     }
 }

@@ -1,12 +1,15 @@
 package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,5 +60,13 @@ public record RunRecord(
 
     public RunRecord finishedAt(String time) {
         return new RunRecord(formatVersion, profile, shard, required, gate, commit, started, time, environment, cases);
+    }
+
+    /** A warning if others took much of the machine while cases were measured. */
+    @API(status = INTERNAL)
+    public Optional<String> busyWarning() {
+        return Load.warning(withStatus(CaseRecord.Status.OK).stream()
+                .<@Nullable Load>map(CaseRecord::load)
+                .toList());
     }
 }

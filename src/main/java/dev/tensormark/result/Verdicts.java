@@ -32,6 +32,10 @@ public record Verdicts(
     public static final int FORMAT_VERSION = 1;
     public static final String FILE_NAME = "verdicts.json";
 
+    /** How the warning starts that belongs at the top of every form of the verdicts. */
+    @API(status = INTERNAL)
+    public static final String NO_BASELINE = "The base run cannot serve as a baseline";
+
     public Verdicts {
         Stream.of(method, baseSource, newSource).forEach(Objects::requireNonNull);
         warnings = List.copyOf(warnings);

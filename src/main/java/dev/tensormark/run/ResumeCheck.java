@@ -86,7 +86,9 @@ public final class ResumeCheck {
     }
 
     private static List<CaseRecord> outline(RunRecord run) {
-        return run.cases().stream().map(ResumeCheck::afresh).toList();
+        return run.cases().stream()
+                .map(one -> CaseRecord.pending(one.id(), one.settings()))
+                .toList();
     }
 
     private static RunRecord withoutLostForks(RunRecord stored, SavedForks saved) {
@@ -101,7 +103,9 @@ public final class ResumeCheck {
     }
 
     private static CaseRecord afresh(CaseRecord one) {
-        return CaseRecord.pending(one.id(), one.settings());
+        CaseRecord.Rival rival = one.rival();
+        return CaseRecord.pending(one.id(), one.settings())
+                .withRival(rival == null ? null : new CaseRecord.Rival(rival.group(), List.of()));
     }
 
     private static BadInputException refusal(RunFolder folder, String problem) {

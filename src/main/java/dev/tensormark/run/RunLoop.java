@@ -3,22 +3,22 @@ package dev.tensormark.run;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.fork.FixtureFacts;
-import dev.tensormark.fork.ForkLauncher;
 import dev.tensormark.fork.ForkOutcome;
 import dev.tensormark.fork.HostJvm;
 import dev.tensormark.fork.JmhLock;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Load;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;
 import dev.tensormark.workload.WorkloadException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
-import org.jspecify.annotations.Nullable;
 
 /** Measures a run's pending cases fork by fork, and saves after each one. */
 @API(status = INTERNAL)
@@ -30,6 +30,8 @@ public final class RunLoop {
     private final Consumer<String> progress;
     private final Schedule schedule = new Schedule();
     private RunRecord record;
+    private Duration overhead = Duration.ZERO;
+    private int launched;
 
     private RunLoop(RunFolder folder, RunRecord record, HostJvm host, Consumer<String> progress) {
         this.folder = folder;
@@ -64,27 +66,12 @@ public final class RunLoop {
         List<Schedule.Slot> slots = Schedule.remaining(record.cases());
         progress.accept("Profile " + record.profile() + ": " + schedule.describe(record.cases()) + ".");
 
-        Duration overhead = Duration.ZERO;
-        int launched = 0;
-        try (ForkLauncher launcher = new ForkLauncher(folder, host)) {
-            for (int i = 0; i < slots.size() && !host.isRequested(); i++) {
-                int index = slots.get(i).caseIndex();
-                CaseRecord one = record.cases().get(index);
-                if (one.status() != CaseRecord.Status.PENDING) {
-                    continue;
+        try (Rounds rounds = new Rounds(folder, host)) {
+            for (Schedule.Slot slot : slots) {
+                // A rival's slot may have served this one already, and a rival's failure makes it run again.
+                while (isDue(slot) && !host.isRequested()) {
+                    play(rounds, rounds.lineup(slot.caseIndex(), record.cases()), slots.size());
                 }
-                announce(one, i + 1, slots.size(), launched == 0 ? null : overhead.dividedBy(launched));
-                long start = System.nanoTime();
-                ForkOutcome outcome = launcher.launch(one);
-                if (outcome instanceof ForkOutcome.Measured) {
-                    Duration beyond =
-                            Duration.ofNanos(System.nanoTime() - start).minus(schedule.iterationTime(one));
-                    overhead = overhead.plus(beyond.isNegative() ? Duration.ZERO : beyond);
-                    launched++;
-                } else if (host.wasTheCause()) {
-                    break;
-                }
-                save(index, after(index, outcome));
             }
         }
         if (record.withStatus(CaseRecord.Status.PENDING).isEmpty()) {
@@ -93,6 +80,51 @@ public final class RunLoop {
             saved.delete();
         }
         return record;
+    }
+
+    private boolean isDue(Schedule.Slot slot) {
+        CaseRecord one = record.cases().get(slot.caseIndex());
+        return one.status() == CaseRecord.Status.PENDING && one.forksDone() <= slot.fork();
+    }
+
+    private void play(Rounds rounds, Lineup lineup, int forksInAll) throws IOException {
+        List<CaseRecord> before = record.cases();
+        announce(lineup, forksInAll);
+        long start = System.nanoTime();
+        Map<Integer, ForkOutcome> outcomes = rounds.launch(lineup, before);
+        if (outcomes.values().stream().allMatch(ForkOutcome.Measured.class::isInstance)) {
+            Duration beyond = lineup.due().stream()
+                    .map(before::get)
+                    .map(schedule::iterationTime)
+                    .reduce(Duration.ofNanos(System.nanoTime() - start), Duration::minus);
+            overhead = overhead.plus(beyond.isNegative() ? Duration.ZERO : beyond);
+            launched += lineup.due().size();
+        } else if (host.wasTheCause()) {
+            return;
+        }
+        for (int index : lineup.due()) {
+            ForkOutcome outcome = outcomes.get(index);
+            CaseRecord one = outcome == null ? before.get(index) : after(index, outcome);
+            CaseRecord.Rival rival = one.rival();
+            if (lineup.all().size() == 1
+                    || (outcome == null && lineup.pacer() != null && outcomes.containsKey(lineup.pacer()))) {
+                // With nothing to set this round against, its rounds would no longer line up with the others'.
+                one = one.withRival(null);
+            } else if (rival != null && outcome instanceof ForkOutcome.Measured) {
+                one = one.withRival(rival.after(Rounds.costs(index, lineup, outcomes, before)));
+            }
+            record = record.withCase(index, one);
+            if (one.reason() != null) {
+                progress.accept(
+                        "    " + (lineup.all().size() > 1 ? record.labels().apply(one.id()) + " " : "") + one.status()
+                                + ": " + one.reason());
+            }
+        }
+        if (lineup.due().stream().anyMatch(index -> record.cases().get(index).status() == CaseRecord.Status.OK)) {
+            saved.writeJmhJson(record);
+        }
+        // Last, so that it never lists as done what a kill could still lose.
+        folder.write(record);
     }
 
     private CaseRecord after(int index, ForkOutcome outcome) throws IOException {
@@ -109,29 +141,29 @@ public final class RunLoop {
         }
         saved.save(index, one.forksDone(), measured.result());
         try {
-            return one.afterFork(FixtureFacts.merge(one.facts(), measured.facts()));
+            return one.afterFork(FixtureFacts.merge(one.facts(), measured.facts()))
+                    .withLoad(Load.sum(one.load(), measured.load()));
         } catch (WorkloadException disagreement) {
             return one.endedAs(CaseRecord.Status.FAILED, String.valueOf(disagreement.getMessage()));
         }
     }
 
-    private void save(int index, CaseRecord changed) throws IOException {
-        record = record.withCase(index, changed);
-        if (changed.status() == CaseRecord.Status.OK) {
-            saved.writeJmhJson(record);
-        } else if (changed.reason() != null) {
-            progress.accept("    " + changed.status() + ": " + changed.reason());
-        }
-        // Last, so that it never lists as done what a kill could still lose.
-        folder.write(record);
-    }
-
-    private void announce(CaseRecord one, int position, int total, @Nullable Duration overheadPerFork) {
+    private void announce(Lineup lineup, int total) {
+        CaseRecord one = record.cases().get(lineup.due().get(0));
+        int position = total - Schedule.remaining(record.cases()).size() + 1;
+        int others = lineup.all().size() - 1;
         progress.accept("["
                 + StringUtils.leftPad(
                         String.valueOf(position), String.valueOf(total).length()) + "/" + total + ", "
-                + Quantities.format(schedule.timeLeft(record.cases(), overheadPerFork)) + " left] "
-                + record.labels().apply(one.id()) + ", fork " + (one.forksDone() + 1) + " of "
-                + one.settings().forks());
+                + Quantities.format(
+                        schedule.timeLeft(record.cases(), launched == 0 ? null : overhead.dividedBy(launched)))
+                + " left] "
+                + record.labels().apply(one.id())
+                + (others == 0 ? "" : " and " + others + (others == 1 ? " rival" : " rivals"))
+                + ", fork " + (one.forksDone() + 1) + " of " + one.settings().forks());
+        if (others == 0 && one.rival() != null) {
+            progress.accept(
+                    "    It runs alone and gets no ratio: no rival is left, or the free memory holds no second fork.");
+        }
     }
 }

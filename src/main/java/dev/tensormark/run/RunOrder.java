@@ -11,10 +11,12 @@ import org.apiguardian.api.API;
  * What the user asks to have measured.
  *
  * @param required engines and devices whose absence is a failure
+ * @param compare the parameters in which cases may differ and still take turns; none to follow the profile
  */
 @API(status = INTERNAL)
-public record RunOrder(String profile, Selection selection, List<String> required) {
+public record RunOrder(String profile, Selection selection, List<String> required, List<String> compare) {
     public RunOrder {
         required = required.stream().map(Values::fold).distinct().toList();
+        compare = List.copyOf(compare);
     }
 }

@@ -9,6 +9,7 @@ import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.ProfileReader;
+import dev.tensormark.plan.Rivalries;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
@@ -22,8 +23,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.ExternalProfiler;
+import org.openjdk.jmh.profile.Profiler;
 import org.openjdk.jmh.profile.ProfilerException;
 import org.openjdk.jmh.profile.ProfilerFactory;
 
@@ -52,16 +56,15 @@ public final class RunPlan {
         requested.stream()
                 .flatMap(one -> settings(one).profilers().stream())
                 .distinct()
-                .forEach(RunPlan::checkProfiler);
+                .forEach(RunPlan::profiler);
         checkRequiredNames();
         // Against the whole suite, since any one shard may be without a required device's cases by chance.
         Requirements.checkPlanned(request.required(), () -> requested.stream().flatMap(one -> resolve(one).stream()));
 
-        // Sharded before devices are looked at, so that shards on unlike machines still cover every case.
-        Map<CaseId, CaseRecord> cases = new LinkedHashMap<>();
-        for (Planner.Case one : request.selection().shareOf(requested)) {
-            resolve(one).forEach(concrete -> cases.putIfAbsent(concrete.id(), concrete));
-        }
+        Rivalries rivalries = new Rivalries(requested, request.compare());
+        rivalries.checkAnyIn(() ->
+                requested.stream().flatMap(one -> resolve(one).stream().map(placed -> Map.entry(one, placed.id()))));
+        List<CaseRecord> cases = share(requested, rivalries);
         return new RunRecord(
                 RunRecord.FORMAT_VERSION,
                 profile.name(),
@@ -72,7 +75,72 @@ public final class RunPlan {
                 Provenance.now(),
                 null,
                 Provenance.environment(catalog.preflightsInUse()),
-                List.copyOf(cases.values()));
+                cases);
+    }
+
+    /** Sharded before devices are looked at, so that shards on unlike machines still cover every case. Rivals stay together. */
+    private List<CaseRecord> share(List<Planner.Case> requested, Rivalries rivalries) {
+        Set<Object> own = Set.copyOf(request.selection()
+                .shareOf(requested.stream()
+                        .map(one -> rivalries.key(one, one.id()))
+                        .distinct()
+                        .toList()));
+        Map<CaseId, CaseRecord> cases = new LinkedHashMap<>();
+        Map<Object, List<CaseRecord>> groups = new LinkedHashMap<>();
+        for (Planner.Case one : requested) {
+            for (CaseRecord placed :
+                    own.contains(rivalries.key(one, one.id())) ? resolve(one) : List.<CaseRecord>of()) {
+                if (!repeatsAnyOf(cases.keySet(), placed)
+                        && cases.putIfAbsent(placed.id(), placed) == null
+                        && placed.reason() == null) {
+                    groups.computeIfAbsent(rivalries.key(one, placed.id()), key -> new ArrayList<>())
+                            .add(placed);
+                }
+            }
+        }
+        List<List<CaseRecord>> rivals =
+                groups.values().stream().filter(group -> group.size() > 1).toList();
+        for (int i = 0; i < rivals.size(); i++) {
+            for (CaseRecord one : rivals.get(i)) {
+                cases.put(one.id(), asRival(one, rivals.get(i).get(0).settings(), i + 1));
+            }
+        }
+        return List.copyOf(cases.values());
+    }
+
+    /** A built-in profile cannot know that two of its settings are one on this machine. What the user names is always run. */
+    private boolean repeatsAnyOf(Set<CaseId> earlier, CaseRecord one) {
+        if (!profile.builtIn() || one.reason() != null) {
+            return false;
+        }
+        Map<String, String> spelt =
+                new TreeMap<>(catalog.preflight(one.id().className()).spellOut(one.params()));
+        spelt.putAll(Values.only(request.selection().overrides().keySet(), one.params()));
+        return earlier.contains(new CaseId(one.benchmark(), one.mode(), one.threads(), spelt));
+    }
+
+    /** Rivals take their turns together, so all are measured for as long as the first. */
+    private static CaseRecord asRival(CaseRecord one, ForkSettings first, int group) {
+        ForkSettings own = one.settings();
+        for (String profiler : own.profilers()) {
+            if (profiler(profiler) instanceof ExternalProfiler) {
+                throw new BadInputException(
+                        "The profiler '" + profiler
+                                + "' watches a whole fork, which rivals share with their waits. Leave it out, or give --compare none.");
+            }
+        }
+        return CaseRecord.pending(
+                        one.id(),
+                        new ForkSettings(
+                                first.forks(),
+                                first.warmupIterations(),
+                                first.warmupMillis(),
+                                first.iterations(),
+                                first.iterationMillis(),
+                                own.timeoutMillis(),
+                                own.profilers(),
+                                own.jvmArgs()))
+                .withRival(new CaseRecord.Rival(group, List.of()));
     }
 
     private void checkProfile() {
@@ -109,9 +177,9 @@ public final class RunPlan {
                 .anyMatch(rule -> rule.budgets().containsKey(GateRule.BYTES_PER_CALL) && rule.covers(id));
     }
 
-    private static void checkProfiler(String profiler) {
+    private static Profiler profiler(String profiler) {
         try {
-            ProfilerFactory.getProfilerOrException(ForkLauncher.profilerConfig(profiler));
+            return ProfilerFactory.getProfilerOrException(ForkLauncher.profilerConfig(profiler));
         } catch (ProfilerException e) {
             throw new BadInputException("The profiler '" + profiler + "' cannot be used: "
                     + Reasons.tidy(String.valueOf(e.getMessage())) + ". The flag -lprof lists those that can.");

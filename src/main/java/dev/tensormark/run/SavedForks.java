@@ -2,7 +2,7 @@ package dev.tensormark.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tensormark.fork.ForkLauncher;
+import dev.tensormark.fork.JmhResults;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunFolder;
@@ -19,12 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.SerializationUtils;
-import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.results.format.ResultFormatFactory;
 import org.openjdk.jmh.results.format.ResultFormatType;
-import org.openjdk.jmh.runner.WorkloadParams;
 
 /**
  * The finished forks of a run under way. They are kept as JMH's own objects, so that JMH itself pools them and writes
@@ -59,7 +57,7 @@ final class SavedForks {
         for (int i = 0; i < run.cases().size(); i++) {
             if (run.cases().get(i).status() == CaseRecord.Status.OK) {
                 List<BenchmarkResult> forks = load(i, run.cases().get(i));
-                results.add(new RunResult(asOneRun(forks.get(0).getParams(), forks.size()), forks));
+                results.add(JmhResults.ofForks(run.cases().get(i), forks));
             }
         }
         ByteArrayOutputStream json = new ByteArrayOutputStream();
@@ -89,33 +87,5 @@ final class SavedForks {
 
     private Path file(int caseIndex, int fork) {
         return folder.savedForks().resolve("case-" + (caseIndex + 1) + "-fork-" + (fork + 1) + ".ser");
-    }
-
-    /** The parameters that JMH would report had it run all the forks in one go. */
-    private static BenchmarkParams asOneRun(BenchmarkParams fork, int forks) {
-        WorkloadParams params = new WorkloadParams();
-        fork.getParamsKeys().forEach(name -> params.put(name, fork.getParam(name), 0));
-        return new BenchmarkParams(
-                fork.getBenchmark(),
-                fork.generatedBenchmark(),
-                fork.shouldSynchIterations(),
-                fork.getThreads(),
-                fork.getThreadGroups(),
-                fork.getThreadGroupLabels(),
-                forks,
-                fork.getWarmupForks(),
-                fork.getWarmup(),
-                fork.getMeasurement(),
-                fork.getMode(),
-                params,
-                fork.getTimeUnit(),
-                fork.getOpsPerInvocation(),
-                fork.getJvm(),
-                ForkLauncher.lastingJvmArgs(fork),
-                fork.getJdkVersion(),
-                fork.getVmName(),
-                fork.getVmVersion(),
-                fork.getJmhVersion(),
-                fork.getTimeout());
     }
 }

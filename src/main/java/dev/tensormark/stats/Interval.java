@@ -1,5 +1,13 @@
 package dev.tensormark.stats;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.Arrays;
+import java.util.stream.DoubleStream;
+import org.apache.commons.statistics.descriptive.Mean;
+import org.apache.commons.statistics.descriptive.Variance;
+import org.apiguardian.api.API;
+
 /** A new cost over a base cost, with its bounds. Above 1 means slower. */
 public record Interval(double ratio, double low, double high) {
 
@@ -33,5 +41,22 @@ public record Interval(double ratio, double low, double high) {
             return Change.IMPROVED;
         }
         return high <= 1 + threshold && low >= 1 / (1 + threshold) ? Change.UNCHANGED : Change.INCONCLUSIVE;
+    }
+
+    /**
+     * A 95% interval from the logarithms of at least two independent ratios. From ten on, the highest and lowest tenth are
+     * trimmed (Tukey and McLaughlin), since one pause of the machine would widen it for all. Below that it is Student's.
+     */
+    @API(status = INTERNAL)
+    public static Interval ofLogRatios(double[] logRatios) {
+        double[] sorted = DoubleStream.of(logRatios).sorted().toArray();
+        int n = sorted.length;
+        double[] kept = Arrays.copyOfRange(sorted, n / 10, n - n / 10);
+        double[] clamped = DoubleStream.of(sorted)
+                .map(value -> Math.max(kept[0], Math.min(kept[kept.length - 1], value)))
+                .toArray();
+        double standardError =
+                Math.sqrt(Variance.of(clamped).getAsDouble() * (n - 1) / kept.length / (kept.length - 1));
+        return around(Mean.of(kept).getAsDouble(), new Risk(0.025).standardErrors(kept.length - 1) * standardError);
     }
 }

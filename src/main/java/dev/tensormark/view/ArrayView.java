@@ -50,7 +50,8 @@ public final class ArrayView implements View {
                         .thenComparing(ArrayView::bytes)
                         .thenComparing(ArrayView::isLimit))
                 .toList();
-        TableBuilder<MeasuredCase> table = new TableBuilder<>("Array construction: mean time of a call", rows)
+        TableBuilder<MeasuredCase> table = new TableBuilder<>(
+                        "Array construction: mean time of a call", Cases.withRivalsTogether(rows))
                 .text("Source", row -> severalSources ? row.source() : "")
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("From", row -> row.param("src"))
@@ -62,18 +63,26 @@ public final class ArrayView implements View {
                 .number("GB/s", ArrayView::gigabytesASecond)
                 .number("x copy", row -> {
                     Double limit = limits.get(copyOf(row));
-                    return limit == null || isLimit(row) ? null : row.secondsPerCall() / limit;
+                    return limit == null
+                                    || isLimit(row)
+                                    || row.comparison()
+                                            .filter(found ->
+                                                    found.against().method().equals("copyLimit"))
+                                            .isPresent()
+                            ? null
+                            : row.secondsPerCall() / limit;
                 })
                 .number("Event us", row -> row.secondary("cuda.event.time"))
                 .number("Peak MiB", row -> row.secondary("cuda.memory.peak"))
                 .noteIfAny(
                         ArrayView::isLimit,
-                        "x copy: the time over that of one plain copy of the same bytes on one thread. GB/s counts the result's bytes once.");
+                        "A plain copy moves the same bytes in one piece, on one thread; x copy, where shown, is the time over that of one measured apart. GB/s counts the result's bytes once.");
         rows.stream()
                 .map(row -> Facts.read(row.facts(), ArrayFacts.class).deviceName())
                 .filter(StringUtils::isNotEmpty)
                 .distinct()
                 .forEach(name -> table.note("CUDA device: " + name + "."));
+        TimingColumns.addRatio(table);
         TimingColumns.addSpread(table);
         return List.of(table.build());
     }
@@ -109,11 +118,21 @@ public final class ArrayView implements View {
 
     @Override
     public List<Fastest.Contest> headline(List<MeasuredCase> cases) {
-        return Fastest.among(
-                Cases.ofMethod(cases, "stack"),
-                row -> Cases.apartFrom(row, "library", "shape", "batch"),
-                row -> "Stacking, " + direction(row) + ": a MB",
-                row -> row.secondsPerCall() / bytes(row) * 1e6);
+        List<Fastest.Contest> libraries = Fastest.among(
+                        Cases.ofMethod(cases, "stack"),
+                        row -> Cases.apartFrom(row, "library"),
+                        row -> "Stacking " + row.param("batch") + " of " + row.param("shape") + ", " + direction(row),
+                        MeasuredCase::secondsPerCall)
+                .stream()
+                .filter(contest -> contest.cases().size() > 1)
+                .toList();
+        return !libraries.isEmpty()
+                ? libraries
+                : Fastest.among(
+                        Cases.ofMethod(cases, "stack"),
+                        row -> Cases.apartFrom(row, "library", "shape", "batch"),
+                        row -> "Stacking, " + direction(row) + ": a MB",
+                        row -> row.secondsPerCall() / bytes(row) * 1e6);
     }
 
     @Override

@@ -41,7 +41,8 @@ public final class DatasetView implements View {
         List<MeasuredCase> rows = cases.stream()
                 .sorted(Comparator.comparing(MeasuredCase::source).thenComparing(MapFilterTimes::position))
                 .toList();
-        TableBuilder<MeasuredCase> table = new TableBuilder<>("Dataset map and filter: mean time of a pass", rows)
+        TableBuilder<MeasuredCase> table = new TableBuilder<>(
+                        "Dataset map and filter: mean time of a pass", Cases.withRivalsTogether(rows))
                 .text("Source", row -> severalSources ? row.source() : "")
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("Case", row -> row.id().method())
@@ -65,6 +66,7 @@ public final class DatasetView implements View {
                 .rightAligned(
                         "Rows/s",
                         row -> String.format(Locale.ROOT, "%,.0f", row.number("rows") / row.secondsPerCall()));
+        TimingColumns.addRatio(table);
         TimingColumns.addSpread(table);
         return List.of(table.build());
     }

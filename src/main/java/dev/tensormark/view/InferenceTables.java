@@ -1,5 +1,6 @@
 package dev.tensormark.view;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.report.Cases;
@@ -30,14 +31,33 @@ import org.jspecify.annotations.Nullable;
 public final class InferenceTables {
     private InferenceTables() {}
 
-    static List<Table> of(List<MeasuredCase> cases, boolean severalSources) {
+    /** A precision that was left to the engine may turn out to be one that another row has. The earlier row stays. */
+    static List<MeasuredCase> withoutTwins(List<MeasuredCase> cases) {
+        return Cases.grouped(
+                        cases,
+                        row -> List.of(
+                                Cases.apartFrom(row, "precision"),
+                                requireNonNullElse(facts(row).precision(), new Object()),
+                                flag(row)))
+                .stream()
+                .map(twins -> twins.get(0))
+                .toList();
+    }
+
+    static List<Table> of(List<MeasuredCase> all, boolean severalSources) {
+        List<MeasuredCase> cases = Cases.withRivalsTogether(withoutTwins(all));
         List<MeasuredCase> callsFirst = cases.stream()
                 .sorted(Comparator.comparing(row -> !row.id().method().equals("infer")))
                 .toList();
         Set<@Nullable String> crossChecked = crossCheckedModels(cases);
         List<Table> tables = new ArrayList<>();
         Cases.grouped(callsFirst, InferenceTables::title)
-                .forEach(rows -> tables.add(timings(title(rows.get(0)), rows, crossChecked, severalSources)));
+                .forEach(rows -> tables.add(timings(title(rows.get(0)), rows, crossChecked, severalSources)
+                        .noteIfAny(
+                                row -> cases.size() < all.size()
+                                        && row.id().method().equals("infer"),
+                                "Where precision=auto was the same as a precision that is shown, its row is left to the CSV and JSON forms.")
+                        .build()));
         tables.add(costs(cases, severalSources));
         devices(cases, severalSources).ifPresent(tables::add);
         return tables;
@@ -72,13 +92,15 @@ public final class InferenceTables {
                 .text("Shape", row -> row.param("shape"));
     }
 
-    private static Table timings(
+    private static TableBuilder<MeasuredCase> timings(
             String title, List<MeasuredCase> rows, Set<@Nullable String> crossChecked, boolean severalSources) {
         TableBuilder<MeasuredCase> table = settings(title, rows, severalSources);
         if (rows.get(0).latency() == null) {
             TimingColumns.addScore(table, "Mean");
+            TimingColumns.addRatio(table);
         } else {
             TimingColumns.addPercentiles(table);
+            TimingColumns.addRatio(table);
             TimingColumns.addSpread(table);
         }
         return table.text("Output", InferenceTables::flag)
@@ -98,8 +120,7 @@ public final class InferenceTables {
                         "Starting the JVM and loading the engine's libraries are not included.")
                 .noteIfAny(
                         row -> row.facts().isEmpty(),
-                        "A JMH file holds the settings asked for. A run folder also records those really in use.")
-                .build();
+                        "A JMH file holds the settings asked for. A run folder also records those really in use.");
     }
 
     private static Optional<Table> devices(List<MeasuredCase> cases, boolean severalSources) {

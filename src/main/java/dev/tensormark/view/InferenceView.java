@@ -52,7 +52,7 @@ public final class InferenceView implements View, Measurement.CameraCount {
 
     @Override
     public List<Chart> charts(List<MeasuredCase> cases) {
-        List<MeasuredCase> calls = Cases.ofMethod(cases, "infer");
+        List<MeasuredCase> calls = InferenceTables.withoutTwins(Cases.ofMethod(cases, "infer"));
         List<Chart> charts = new ArrayList<>();
         for (List<MeasuredCase> rows :
                 Cases.grouped(calls, row -> List.of(CaseCharts.scale(row), row.param("batch")))) {
@@ -76,7 +76,7 @@ public final class InferenceView implements View, Measurement.CameraCount {
     @Override
     public List<Fastest.Contest> headline(List<MeasuredCase> cases) {
         // A wrong output wins nothing.
-        List<MeasuredCase> calls = Cases.ofMethod(cases, "infer").stream()
+        List<MeasuredCase> calls = InferenceTables.withoutTwins(Cases.ofMethod(cases, "infer")).stream()
                 .filter(row -> InferenceTables.flag(row).isEmpty())
                 .toList();
         Function<MeasuredCase, Object> model =

@@ -41,7 +41,8 @@ public final class MeterView implements View {
                                 Integer.toUnsignedLong(ORDER.indexOf(row.id().method())))
                         .thenComparing(row -> row.number("window")))
                 .toList();
-        TableBuilder<MeasuredCase> table = new TableBuilder<>("Meters: mean cost of a call", rows)
+        TableBuilder<MeasuredCase> table = new TableBuilder<>(
+                        "Meters: mean cost of a call", Cases.withRivalsTogether(rows))
                 .text("Source", row -> severalSources ? row.source() : "")
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("Operation", row -> row.id().method())
@@ -52,6 +53,7 @@ public final class MeterView implements View {
                 .rightAligned("Bytes", MeterView::bytes)
                 .note("Every row includes the baseline, which fetches a value. median and average include an update;"
                         + " trainingStep updates, and reads both every tenth call.");
+        TimingColumns.addRatio(table);
         TimingColumns.addSpread(table);
         return List.of(table.build());
     }

@@ -3,6 +3,7 @@ package dev.tensormark.view;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.gate.Comparison;
 import dev.tensormark.report.Cases;
 import dev.tensormark.report.Fastest;
 import dev.tensormark.report.MeasuredCase;
@@ -50,7 +51,8 @@ public final class TrainingView implements View {
                 .sorted(Comparator.comparing(MeasuredCase::source)
                         .thenComparing(row -> row.param("task"), Comparator.reverseOrder()))
                 .toList();
-        TableBuilder<MeasuredCase> table = new TableBuilder<>("Training: mean time of an epoch", rows)
+        TableBuilder<MeasuredCase> table = new TableBuilder<>(
+                        "Training: mean time of an epoch", Cases.withRivalsTogether(rows))
                 .text("Source", row -> severalSources ? row.source() : "")
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("Task", row -> row.param("task"))
@@ -65,15 +67,23 @@ public final class TrainingView implements View {
                                 : String.valueOf(row.measurement().shots().size()))
                 .textOrNote("Threads", row -> row.inUse("threads"))
                 .number("s/epoch", TrainingView::secondsAnEpoch)
-                .note(
-                        "A trainer's overhead is far smaller than the drift between these rows. Measure it in pairs: ab Training --vary loop=vanilla,trainer");
+                .noteIfAny(
+                        row -> row.firstRival() == null && row.param("loop").startsWith("trainer"),
+                        "A trainer's overhead is far smaller than the drift between rows that ran apart. Measure it with: run Training --compare loop");
+        TimingColumns.addComparison(table, "Overhead", Comparison::asOverhead);
         TimingColumns.addSpread(table);
         return List.of(table.build());
     }
 
     @Override
     public List<Chart> charts(List<MeasuredCase> cases) {
-        return ParityTimes.of(cases).stream().map(TrainingView::histogram).toList();
+        return ParityTimes.of(cases).stream()
+                .map(times -> histogram(
+                        times,
+                        cases.stream()
+                                .anyMatch(row -> row.firstRival() != null
+                                        && row.param("task").equals(times.task()))))
+                .toList();
     }
 
     @Override
@@ -142,7 +152,7 @@ public final class TrainingView implements View {
         return "mnist".equals(id.params().get("task")) ? id.params().getOrDefault("mnistDir", "") : Values.GENERATED;
     }
 
-    private static Chart histogram(ParityTimes times) {
+    private static Chart histogram(ParityTimes times, boolean paired) {
         double from = times.from();
         double width = (times.to() - from) / ParityTimes.BINS;
         List<Chart.Series> loops = new ArrayList<>();
@@ -162,6 +172,8 @@ public final class TrainingView implements View {
                 Chart.Axis.linear("runs"),
                 loops,
                 List.of(),
-                "Each loop ran at another time, so a shift may be the machine's drift.");
+                paired
+                        ? "The loops took turns, so they met the same machine."
+                        : "Each loop ran at another time, so a shift may be the machine's drift.");
     }
 }

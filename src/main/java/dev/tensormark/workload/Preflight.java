@@ -1,8 +1,11 @@
 package dev.tensormark.workload;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a runner check a workload's cases before it starts any fork. A benchmark names one with {@link CheckedBy}. */
@@ -37,6 +40,30 @@ public interface Preflight {
     /** A rough guess at how long a call takes on a small machine, where that is long. It only serves to estimate a run's time. */
     default double guessSecondsACall(Map<String, String> params) {
         return 0;
+    }
+
+    /** A generous guess at a fork's memory. It only serves to say how many rivals can be alive together. */
+    @API(status = INTERNAL)
+    default long guessBytes(Map<String, String> params) {
+        return 600L << 20;
+    }
+
+    /** Whether the fixture reports how long its set-up took, so that rivals must not set up at the same time. */
+    @API(status = INTERNAL)
+    default boolean timesItsSetUp() {
+        return false;
+    }
+
+    /** Whether the fixture of this single-shot case can itself take turns with other such values of the parameter. */
+    @API(status = INTERNAL)
+    default boolean sharesAFork(String parameter, Map<String, String> params) {
+        return false;
+    }
+
+    /** The same case with what {@code auto} is known to mean here spelt out, so that a profile need not time both. */
+    @API(status = INTERNAL)
+    default Map<String, String> spellOut(Map<String, String> params) {
+        return params;
     }
 
     /** The engines and devices that a user can demand, present or not. */

@@ -81,7 +81,7 @@ class AnnotationsTest {
                 .orElseThrow();
         Profile.Entry entry = Profile.of("", Map.of()).entries().get(0);
         List<Seat> seats = List.of(Seat.of(sides.get(0), id, entry), Seat.of(sides.get(1), id, entry));
-        return new ForkPair(seats, new Pace(Duration.ofSeconds(1), warmUp), 2, System::nanoTime)
+        return new Heat(seats, new Pace(Duration.ofSeconds(1), warmUp), Heat.Machine.real())
                 .run(Duration.ZERO)
                 .get(0);
     }

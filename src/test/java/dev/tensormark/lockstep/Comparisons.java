@@ -39,7 +39,7 @@ abstract class Comparisons {
         try (Lockstep lockstep = new Lockstep(
                 request,
                 (role, side) -> role.equals("base") ? base : next,
-                new LockstepCase.Machine(2, clock::get),
+                FakeSide.machine(2, clock),
                 interruption,
                 line -> {})) {
             return lockstep.compareUnlocked(Side.ofThisJar(), Side.ofThisJar(), soFar::add);

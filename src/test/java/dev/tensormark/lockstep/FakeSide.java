@@ -2,6 +2,8 @@ package dev.tensormark.lockstep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.fork.LoadMeter;
+import dev.tensormark.os.CpuClock;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.stats.PairedCosts;
@@ -60,6 +62,11 @@ final class FakeSide implements Player {
         this.clock = clock;
         this.turns = turns;
         noise = new Random(name.hashCode());
+    }
+
+    static Heat.Machine machine(int processors, AtomicLong clock) {
+        return new Heat.Machine(
+                processors, clock::get, new LoadMeter(() -> new CpuClock.Reading(0, 0, 0), Map::of, clock::get));
     }
 
     static Listed benchmark(String method) {

@@ -39,7 +39,8 @@ class SideProcessTest {
                         process.startFork(FIRST, List.of(), 0);
                         process.awaitFork();
                         for (int turn = 0; turn < 10; turn++) {
-                            process.go(new Player.Order(Duration.ofMillis(20), Duration.ZERO, 1, false, false));
+                            process.go(new Player.Order(
+                                    Duration.ofMillis(20), Duration.ZERO, 1, false, false, Duration.ZERO));
                             process.awaitScore();
                         }
                     })

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,9 @@ class PlannerTest {
     void everyBuiltInProfilePlans() throws IOException {
         try (Stream<Path> files = Files.list(Path.of("profiles"))) {
             assertThat(files.map(file -> file.getFileName().toString().replace(".json", "")))
-                    .containsAll(ProfileReader.BUILT_IN);
+                    .containsAll(ProfileReader.BUILT_IN.stream()
+                            .filter(name -> !name.equals("quick-baseline"))
+                            .toList());
         }
         for (String profile : ProfileReader.BUILT_IN) {
             assertThat(plan(profile, null, ONE_ENGINE)).as(profile).isNotEmpty();
@@ -56,7 +59,11 @@ class PlannerTest {
         for (int i = 1; i <= 3; i++) {
             parts.addAll(plan("full", i + "/3", ONE_ENGINE));
         }
-        assertThat(parts).containsExactlyInAnyOrderElementsOf(plan("full", null, ONE_ENGINE));
+        // A case that a shard parted from its rivals would have none.
+        Function<CaseRecord, Object> outline = one -> List.of(one.id(), one.settings(), one.rival() == null);
+        assertThat(parts.stream().map(outline))
+                .containsExactlyInAnyOrderElementsOf(
+                        plan("full", null, ONE_ENGINE).stream().map(outline).toList());
     }
 
     @Test
@@ -110,8 +117,85 @@ class PlannerTest {
                 .hasMessageContaining("10000 cases");
     }
 
+    @Test
+    void aValueCanBeAimedAtOneBenchmark() {
+        List<CaseRecord> cases = plan(
+                "quick",
+                null,
+                ONE_ENGINE,
+                "infer$:batch=4",
+                "ArrayStackBenchmark.library=nd4j",
+                "rows=7",
+                "filter:rows=9");
+        assertThat(cases)
+                .extracting(one -> one.id().method() + " " + one.params().get("batch") + " "
+                        + one.params().get("library") + " " + one.params().get("rows"))
+                .contains(
+                        "infer 4 null null",
+                        "coldStart 14 null null",
+                        "train auto null null",
+                        "stack 10 nd4j null",
+                        "median null commons-math null",
+                        "filter 1000 null 9",
+                        "mapIdentity 1000 null 7")
+                .noneMatch(row -> row.matches("infer 14.*|stack.*tensormark.*"));
+        assertThatThrownBy(() -> plan("quick", null, "Meter:batch=4"))
+                .hasMessageContaining("Unknown parameter 'batch'");
+        assertThatThrownBy(() -> plan("quick", null, "Nothing:batch=4")).hasMessageContaining("No benchmark matches");
+    }
+
+    @Test
+    void casesThatDifferOnlyInWhatIsComparedAreRivalsWithTheFirstsTimes() throws IOException {
+        String profile = profile("""
+   {"benchmarks": [
+     {"include": "ArrayStack", "params": {"batch": [2, 3]}, "compare": "method", "settings": {"forks": 5}},
+     {"include": "stack", "params": {"batch": 3, "library": "nd4j"}, "compare": "method", "settings": {"forks": 9}},
+     {"include": "median", "params": {"window": [5, 6]}}]}""");
+        assertThat(plan(profile, null))
+                .extracting(one -> one.id().method() + " " + one.params().get("batch") + " "
+                        + (one.rival() == null ? "alone" : one.rival().group()) + " "
+                        + one.settings().forks())
+                .containsExactly(
+                        "copyLimit 2 1 5",
+                        "copyLimit 3 2 5",
+                        "stack 2 1 5",
+                        "stack 3 2 5",
+                        "stack 3 2 5",
+                        "median null alone 3",
+                        "median null alone 3");
+        assertThat(comparing(profile, "window"))
+                .filteredOn(one -> one.rival() != null)
+                .hasSize(7);
+        assertThat(comparing(profile, "none")).allMatch(one -> one.rival() == null);
+        assertThatThrownBy(() -> comparing(profile, "widow")).hasMessageContaining("Did you mean 'window'?");
+        assertThatThrownBy(() -> comparing(profile, "shape")).hasMessageContaining("No two cases differ only in shape");
+    }
+
+    @Test
+    void aBuiltInProfileDoesNotTimeOneSettingTwiceUnlessAsked() {
+        assertThat(plan("quick", null, ONE_ENGINE))
+                .noneMatch(one -> "auto".equals(one.params().get("precision")));
+        assertThat(plan("quick", null, ONE_ENGINE, "precision=f32,auto"))
+                .anyMatch(one -> "auto".equals(one.params().get("precision")));
+    }
+
+    @Test
+    void theBaselineProfileHasQuicksCasesInSixForksEach() {
+        assertThat(plan("quick-baseline", null, ONE_ENGINE))
+                .allMatch(one -> one.settings().forks() == 6)
+                .extracting(CaseRecord::id)
+                .isEqualTo(plan("quick", null, ONE_ENGINE).stream()
+                        .map(CaseRecord::id)
+                        .toList());
+    }
+
+    private static List<CaseRecord> comparing(String profile, String name) {
+        return RunPlan.of(new RunOrder(profile, new Selection(List.of(), List.of(), null), List.of(), List.of(name)))
+                .cases();
+    }
+
     private static List<CaseRecord> plan(String profile, String shard, String... params) {
-        return RunPlan.of(new RunOrder(profile, new Selection(List.of(), List.of(params), shard), List.of()))
+        return RunPlan.of(new RunOrder(profile, new Selection(List.of(), List.of(params), shard), List.of(), List.of()))
                 .cases();
     }
 

@@ -52,8 +52,8 @@ class ChartsTest {
                                         "'rawData':[[8],[16]]"))),
                 false);
         assertThat(TextLayout.table(table))
-                .containsPattern("a call +batch=1 +2 ms +2.50 times as long\n")
-                .containsPattern("a camera +batch=10 +500 us +1.20 times as long; their forks overlap");
+                .containsPattern("a call +measured apart +batch=1 +2 ms +batch=10 +2.50 \\(no interval")
+                .containsPattern("a camera +measured apart +batch=10 +500 us +batch=20 +1.20");
     }
 
     @Test
@@ -62,7 +62,7 @@ class ChartsTest {
                 JmhFiles.entry("a.B.slow", "thrpt", "", "ops/s", 10, "'rawData':[[10]]"),
                 JmhFiles.entry("a.B.fast", "thrpt", "", "ops/s", 40, "'rawData':[[40]]"));
         assertThat(TextLayout.table(Fastest.table(Fastest.others(cases), false)))
-                .containsPattern("fast +25 ms +4.00 times as long; from a single fork");
+                .containsPattern("fast +25 ms +slow +4.00");
     }
 
     @Test

@@ -46,6 +46,6 @@ public class ScriptedBenchmark {
     @BenchmarkMode(Mode.SampleTime)
     @OutputTimeUnit(TimeUnit.MILLISECONDS)
     public void nap() throws InterruptedException {
-        Thread.sleep(1);
+        Thread.sleep(act.equals("dawdle") ? 10 : 1);
     }
 }

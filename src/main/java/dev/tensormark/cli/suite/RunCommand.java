@@ -50,6 +50,13 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     String profile;
 
+    @Option(
+            names = "--compare",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Cases that differ only in this parameter take turns, and get a ratio. Also method, or none.")
+    List<String> compare = new ArrayList<>();
+
     @Option(names = "--out", paramLabel = "DIR", description = "The run folder; results/latest by default.")
     @Nullable
     Path out;
@@ -127,11 +134,11 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private RunOrder request() {
-        return new RunOrder(requireNonNullElse(profile, "quick"), cases.selection(), required);
+        return new RunOrder(requireNonNullElse(profile, "quick"), cases.selection(), required, compare);
     }
 
     private boolean namesCases() {
-        return profile != null || !cases.selection().isEverything() || !required.isEmpty();
+        return profile != null || !cases.selection().isEverything() || !required.isEmpty() || !compare.isEmpty();
     }
 
     private static Table planTable(RunRecord plan) {
@@ -148,6 +155,12 @@ final class RunCommand implements Callable<Integer> {
                                 "Forks",
                                 cases,
                                 one -> String.valueOf(one.settings().forks())),
+                        Table.Column.of(
+                                "Rivals",
+                                cases,
+                                one -> one.rival() == null
+                                        ? ""
+                                        : "group " + one.rival().group()),
                         Table.Column.of(
                                 "Status",
                                 cases,

@@ -1,6 +1,7 @@
 package dev.tensormark.workload.inference;
 
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.UserPaths;
@@ -10,6 +11,7 @@ import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
+import dev.tensormark.workload.inference.input.Precision;
 import dev.tensormark.workload.inference.input.ShapeMode;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;
@@ -24,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Checks inference cases against the model file and this machine's devices, without running the model. */
@@ -157,5 +160,31 @@ public final class InferencePreflight implements Preflight {
 
     private ModelFile model(Path file) {
         return models.computeIfAbsent(file, ModelFile::read);
+    }
+
+    /** The weights are held as read, as compiled and as the reference has them. */
+    @Override
+    @API(status = INTERNAL)
+    public long guessBytes(Map<String, String> params) {
+        Path file = InferenceCase.parse(params).modelFile();
+        return Preflight.super.guessBytes(params)
+                + (file == null ? 0 : 4 * model(file).bytes());
+    }
+
+    @Override
+    @API(status = INTERNAL)
+    public boolean timesItsSetUp() {
+        return true;
+    }
+
+    @Override
+    @API(status = INTERNAL)
+    public Map<String, String> spellOut(Map<String, String> params) {
+        InferenceCase parsed = InferenceCase.parse(params);
+        Map<String, String> spelt = new TreeMap<>(params);
+        if (parsed.precision() == Precision.AUTO && Engine.of(parsed.engine()).picksF32(parsed.device())) {
+            spelt.put("precision", Precision.F32.toString());
+        }
+        return spelt;
     }
 }

@@ -1,6 +1,7 @@
 package dev.tensormark.workload.training;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.Nd4jBackend;
 import dev.tensormark.workload.Preflight;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apiguardian.api.API;
 
 /** Checks training cases against the user's files. */
 public final class TrainingPreflight implements Preflight {
@@ -66,5 +68,18 @@ public final class TrainingPreflight implements Preflight {
         }
         folders.put(requireNonNull(parsed.toParams().get("mnistDir")), files);
         return counts.computeIfAbsent(files, unread -> unread.read().labels().length);
+    }
+
+    /** The images are held as floats. */
+    @Override
+    @API(status = INTERNAL)
+    public long guessBytes(Map<String, String> params) {
+        return Preflight.super.guessBytes(params) + 8L * 28 * 28 * examples(TrainingCase.parse(params));
+    }
+
+    @Override
+    @API(status = INTERNAL)
+    public boolean sharesAFork(String parameter, Map<String, String> params) {
+        return parameter.equals("loop") && TrainingCase.parse(params).loop() != Loop.DL4J;
     }
 }

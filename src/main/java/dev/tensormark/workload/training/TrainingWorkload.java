@@ -1,15 +1,23 @@
 package dev.tensormark.workload.training;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.device.Host;
 import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.Values;
 import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.facts.Facts;
 import dev.tensormark.workload.facts.TrainingFacts;
 import dev.tensormark.workload.training.layer.Blas;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** One training case with its data in memory, checked and warmed up. */
@@ -64,6 +72,34 @@ public final class TrainingWorkload implements AutoCloseable {
      */
     public float train(long seed) {
         return dl4j != null ? dl4j.fit(seed, settings.epochs()) : train(settings.loop(), seed, settings.epochs());
+    }
+
+    /**
+     * One run of each of our own loops from the same seed, taking turns. Returns the nanoseconds of each.
+     *
+     * @throws WorkloadException if they end with different losses
+     */
+    @API(status = INTERNAL)
+    public long[] trainInTurn(List<String> names, long seed) {
+        List<Loop> loops = names.stream()
+                .map(name -> Values.choice("loop", name, Loop.class))
+                .toList();
+        Map<Loop, SlicedRun> runs = new EnumMap<>(Loop.class);
+        List<Loop> order = new ArrayList<>(loops);
+        Random random = new Random(seed);
+        try {
+            Collections.shuffle(order, random);
+            order.forEach(loop -> runs.put(loop, new SlicedRun(loop, () -> newModel(seed), settings.epochs())));
+            SlicedRun first = requireNonNull(runs.get(loops.get(0)));
+            while (!first.isDone()) {
+                Collections.shuffle(order, random);
+                order.stream().map(runs::get).forEach(SlicedRun::takeTurn);
+            }
+            runs.forEach((loop, run) -> requireParity(first.loss(), loop, run.loss()));
+            return loops.stream().map(runs::get).mapToLong(SlicedRun::nanos).toArray();
+        } finally {
+            runs.values().forEach(SlicedRun::close);
+        }
     }
 
     /** What the report should know of the case. */

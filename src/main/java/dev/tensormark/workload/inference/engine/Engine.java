@@ -28,6 +28,9 @@ public interface Engine {
     /** Each device the engine can use here, and each kind it could use but cannot, with the reason. */
     List<EngineDevice> devices();
 
+    /** Whether {@code precision=auto} is sure to mean f32 on this available device. */
+    boolean picksF32(String device);
+
     /** Loads and compiles the model and binds the buffers. The engine allocates the outputs whose indices have none. The caller closes the session. */
     Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs);
 

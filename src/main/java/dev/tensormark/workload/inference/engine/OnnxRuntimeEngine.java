@@ -62,6 +62,11 @@ public final class OnnxRuntimeEngine implements Engine {
         }
     }
 
+    @Override
+    public boolean picksF32(String device) {
+        return true;
+    }
+
     /** The model's outputs from a plain call on the CPU, with none of the tuning that the timed path has. */
     public Map<Integer, Tensor> reference(ModelFile model, List<Tensor> inputs, int threads) {
         OrtEnvironment environment = environment();

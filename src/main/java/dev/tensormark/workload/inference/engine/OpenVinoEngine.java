@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
 /** OpenVINO, set up for the latency of one request at a time. */
@@ -51,6 +52,17 @@ final class OpenVinoEngine implements Engine {
             return devices;
         } catch (UnavailableException | WorkloadException e) {
             return List.of(new EngineDevice(NAME, null, InferenceCase.CPU, false, String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** It picks bf16 on an x86 CPU that has it, and f16 on most else. */
+    @Override
+    public boolean picksF32(String device) {
+        if (!device.equals(InferenceCase.CPU) || !SystemUtils.OS_ARCH.matches("amd64|x86_64")) {
+            return false;
+        }
+        try (OpenVinoCore core = OpenVinoCore.create()) {
+            return !core.property("CPU", "OPTIMIZATION_CAPABILITIES").contains("BF16");
         }
     }
 

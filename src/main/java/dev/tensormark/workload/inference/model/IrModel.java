@@ -44,17 +44,20 @@ final class IrModel {
         if (!net.getTagName().equals("net") || outputs.isEmpty()) {
             throw damaged(file);
         }
-        ofType(layers, "Const")
+        long weights = ofType(layers, "Const")
                 .flatMap(layer -> children(layer, "data"))
                 .mapToLong(data ->
                         NumberUtils.toLong(data.getAttribute("offset")) + NumberUtils.toLong(data.getAttribute("size")))
                 .max()
-                .ifPresent(size ->
-                        ModelFile.addWeights(file, FilenameUtils.getBaseName(file.toString()) + ".bin", size, digest));
+                .stream()
+                .map(size ->
+                        ModelFile.addWeights(file, FilenameUtils.getBaseName(file.toString()) + ".bin", size, digest))
+                .sum();
         return new ModelFile(
                 file,
                 "OpenVINO IR, version " + net.getAttribute("version"),
                 HexFormat.of().formatHex(digest.digest()),
+                file.toFile().length() + weights,
                 ofType(layers, "Parameter").map(layer -> input(file, layer)).toList(),
                 outputs,
                 ofType(layers, "FakeQuantize").findAny().isPresent() ? List.of("quantized") : List.of(),

@@ -19,6 +19,7 @@ import org.apiguardian.api.API;
  *
  * @param format such as {@code ONNX, opset 17}
  * @param sha256 the digest of the file, followed by any files of weights
+ * @param bytes of those files together
  * @param ownPrecisions number formats other than f32 that the file prescribes for its arithmetic
  * @param tableRows for each input whose values pick rows of a table, the rows of the smallest such table
  * @param sizesFollowData whether an output's size can depend on the inputs' values
@@ -28,6 +29,7 @@ public record ModelFile(
         Path file,
         String format,
         String sha256,
+        long bytes,
         List<Port> inputs,
         List<Port> outputs,
         List<String> ownPrecisions,
@@ -55,8 +57,8 @@ public record ModelFile(
         return Values.fold(file.toString()).endsWith(".xml");
     }
 
-    /** Checks that a file of weights is there and long enough, and adds it to the digest. */
-    static void addWeights(Path file, String name, long size, MessageDigest digest) {
+    /** Checks that a file of weights is there and long enough, and adds it to the digest. Returns its length. */
+    static long addWeights(Path file, String name, long size, MessageDigest digest) {
         File weights = new File(file.toFile().getParentFile(), name);
         if (!weights.isFile()) {
             throw refusal(file, "keeps weights in " + name + ", which is missing. Put it beside the model.");
@@ -66,6 +68,7 @@ public record ModelFile(
         }
         try {
             DigestUtils.updateDigest(digest, weights);
+            return weights.length();
         } catch (IOException e) {
             throw refusal(file, "keeps weights in " + name + ", which cannot be read. Check its permissions.");
         }

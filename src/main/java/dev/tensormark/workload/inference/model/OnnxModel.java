@@ -45,11 +45,12 @@ final class OnnxModel {
         MessageDigest digest = DigestUtils.getSha256Digest();
         ModelProto model = parse(file, digest);
         GraphProto graph = model.getGraph();
-        readWeightFiles(file, graph, digest);
+        long weights = readWeightFiles(file, graph, digest);
         return new ModelFile(
                 file,
                 "ONNX, opset " + opsets(model),
                 HexFormat.of().formatHex(digest.digest()),
+                file.toFile().length() + weights,
                 OnnxPorts.inputs(graph),
                 graph.getOutputList().stream().map(OnnxPorts::port).toList(),
                 ownPrecisions(graph),
@@ -109,7 +110,7 @@ final class OnnxModel {
         }
     }
 
-    private static void readWeightFiles(Path file, GraphProto graph, MessageDigest digest) {
+    private static long readWeightFiles(Path file, GraphProto graph, MessageDigest digest) {
         Map<String, Long> sizes = new TreeMap<>();
         for (TensorProto weights : constants(graph).toList()) {
             Map<String, String> where = new HashMap<>();
@@ -121,7 +122,9 @@ final class OnnxModel {
                         Math::max);
             }
         }
-        sizes.forEach((name, size) -> ModelFile.addWeights(file, name, size, digest));
+        return sizes.entrySet().stream()
+                .mapToLong(weights -> ModelFile.addWeights(file, weights.getKey(), weights.getValue(), digest))
+                .sum();
     }
 
     private static Stream<TensorProto> constants(GraphProto graph) {

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ForkPairTest {
+class HeatTest {
     private final AtomicLong clock = new AtomicLong();
     private final List<String> turns = new ArrayList<>();
     private final FakeSide first = new FakeSide("first", clock, turns);
@@ -64,14 +64,33 @@ class ForkPairTest {
         assertThat(run(Duration.ZERO).get(0).turns("").get(0).cost()).isGreaterThan(9e-4);
     }
 
+    @Test
+    void anyNumberOfSidesServeTheirDeclaredTimeInEqualTurns() throws SideFailure {
+        FakeSide third = new FakeSide("third", clock, turns);
+        third.cost = age -> 0.01;
+        List<Seat> seats = new ArrayList<>();
+        for (FakeSide side : List.of(first, second, third)) {
+            side.warmUp = new Declared.Phase(0, Duration.ZERO, 1);
+            side.measurement = new Declared.Phase(3, Duration.ofSeconds(1), 1);
+            seats.add(Seat.of(
+                    side,
+                    FakeSide.benchmark("first").id(Map.of()),
+                    Profile.of("", Map.of()).entries().get(0)));
+        }
+
+        int timed = new Heat(seats, new Pace(null, null), FakeSide.machine(2, clock)).runAsDeclared(true, false);
+
+        assertThat(timed).isEqualTo(30);
+        assertThat(String.join(" ", turns) + " ").isEqualTo("first second third ".repeat(31));
+    }
+
     private List<Half> run(Duration warmUp) throws SideFailure {
         CaseId id = FakeSide.benchmark("first").id(Map.of());
         Profile.Entry entry = Profile.of("", Map.of()).entries().get(0);
-        return new ForkPair(
+        return new Heat(
                         List.of(Seat.of(first, id, entry), Seat.of(second, id, entry)),
                         new Pace(null, warmUp),
-                        processors,
-                        clock::get)
+                        FakeSide.machine(processors, clock))
                 .run(Duration.ZERO);
     }
 }

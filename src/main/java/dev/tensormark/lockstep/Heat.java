@@ -1,5 +1,6 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.fork.LoadMeter;
 import dev.tensormark.result.CaseId;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,8 +10,8 @@ import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ObjectUtils;
 
-/** One fork of each side, taking turns from start to end. */
-final class ForkPair {
+/** One fork of each of two or more sides, taking turns from start to end. */
+final class Heat {
     /** While the sides warm up side by side, one round in so many is still taken in turn, to see what sharing costs. */
     private static final int ROUNDS_TO_ONE_ALONE = 8;
 
@@ -23,30 +24,27 @@ final class ForkPair {
     private final List<Seat> seats;
 
     private final Pace pace;
-    private final int processors;
-    private final LongSupplier clock;
+    private final Machine machine;
     private final List<Fork> forks = new ArrayList<>();
 
-    ForkPair(List<Seat> seats, Pace pace, int processors, LongSupplier clock) {
+    /** What taking turns needs of the machine. */
+    record Machine(int processors, LongSupplier clock, LoadMeter meter) {
+        static Machine real() {
+            return new Machine(Runtime.getRuntime().availableProcessors(), System::nanoTime, new LoadMeter());
+        }
+    }
+
+    Heat(List<Seat> seats, Pace pace, Machine machine) {
         this.seats = seats;
         this.pace = pace;
-        this.processors = processors;
-        this.clock = clock;
+        this.machine = machine;
     }
 
     /** Returns the halves in the order of the seats. Unless the user fixed it, each warms up for at least so long. */
     List<Half> run(Duration leastWarmUp) throws SideFailure {
-        long start = clock.getAsLong();
-        boolean asDeclared = seats.get(0).takesSingleShots()
-                && (pace.warmUp() == null || pace.warmUp().isZero());
-        for (Seat seat : seats) {
-            forks.add(new Fork(
-                    seat, pace, asDeclared ? warmUpShots(seat) + seat.declared().shots() : 0));
-        }
-        for (Seat seat : seats) {
-            seat.player().awaitFork();
-        }
-        if (asDeclared) {
+        long start = machine.clock.getAsLong();
+        start();
+        if (seats.get(0).shootsAsDeclared(pace)) {
             shoot();
             return forks.stream().map(fork -> fork.toHalf(true)).toList();
         }
@@ -57,15 +55,74 @@ final class ForkPair {
                 .toList();
     }
 
+    /**
+     * Serves exactly the warm-up and the iterations that the first seat declares, and keeps absolute times true.
+     *
+     * @param alone whether even set-up and warm-up must have the machine to themselves
+     * @param profiled whether the gc profiler would count the work between turns against the calls
+     * @return how many turns each fork had timed
+     */
+    int runAsDeclared(boolean alone, boolean profiled) throws SideFailure {
+        Declared declared = seats.get(0).declared();
+        start();
+        if (seats.get(0).takesSingleShots()) {
+            shoot();
+            return declared.shots();
+        }
+        warmUpAsDeclared(declared, alone);
+        Duration turn = forks.stream()
+                .map(fork -> Pace.trueTurnFor(fork.call(), profiled))
+                .reduce(Duration.ZERO, ObjectUtils::max);
+        // A fork must be told of its last turn in the one before.
+        int inAnIteration = (int)
+                Math.max(declared.shots() == 1 ? 2 : 1, declared.iteration().dividedBy(turn));
+        Duration length = declared.iteration().dividedBy(inAnIteration);
+        int turns = declared.shots() * inAnIteration;
+        for (int left = turns; left > 0; left--) {
+            machine.meter.sample();
+            for (Fork fork : forks) {
+                fork.measure(length, left == 2, Pace.leadInFor(fork.call()));
+            }
+        }
+        return turns;
+    }
+
+    private void start() throws SideFailure {
+        for (Seat seat : seats) {
+            forks.add(new Fork(
+                    seat,
+                    pace,
+                    seat.shootsAsDeclared(pace)
+                            ? warmUpShots(seat) + seat.declared().shots()
+                            : 0));
+        }
+        for (Seat seat : seats) {
+            seat.player().awaitFork();
+        }
+    }
+
+    /** There is always one turn, which holds the set-up and shows how long a call takes. */
+    private void warmUpAsDeclared(Declared declared, boolean alone) throws SideFailure {
+        List<Fork> cold = forks;
+        for (int round = 0; !cold.isEmpty(); round++) {
+            warmRound(cold, !alone && sharesRound(round));
+            cold = cold.stream()
+                    .filter(fork -> fork.turns() < declared.warmUpShots()
+                            || fork.warmUp.seconds() < declared.warmUpTime().toNanos() / 1e9)
+                    .toList();
+        }
+    }
+
     /** Single shots measure a JVM at a stated age, so there are exactly as many as declared. */
     private void shoot() throws SideFailure {
         forks.forEach(Fork::awaitQuiet);
         for (int shot = 0; !forks.stream().allMatch(Fork::hasEnded); shot++) {
+            machine.meter.sample();
             for (Fork fork : forks) {
                 if (shot < warmUpShots(fork.seat)) {
                     warmAlone(fork);
                 } else if (!fork.hasEnded()) {
-                    fork.measure(turn(), false);
+                    fork.measure(turn(), false, Duration.ZERO);
                 }
             }
         }
@@ -77,7 +134,7 @@ final class ForkPair {
 
     /** Says of each fork whether it got warm. */
     private List<Boolean> warmUp(Duration least) throws SideFailure {
-        long start = clock.getAsLong();
+        long start = machine.clock.getAsLong();
         Duration fixed = pace.warmUp();
         double seconds = (fixed == null ? ObjectUtils.max(least, Pace.SHORTEST_WARM_UP) : fixed).toNanos() / 1e9;
         List<Boolean> warm;
@@ -88,8 +145,7 @@ final class ForkPair {
             if (!warm.contains(false) || (fixed == null && round > 0 && isOutOfWarmUpTime(start))) {
                 break;
             }
-            // The first turn holds a fork's set-up, which nobody times, so both always take it at once.
-            warmRound(forks, round == 0 || (round % ROUNDS_TO_ONE_ALONE != 1 && canShare()));
+            warmRound(forks, sharesRound(round));
         }
         while (forks.stream().anyMatch(Fork::isInsideAnIteration)) {
             warmRound(forks.stream().filter(Fork::isInsideAnIteration).toList(), canShare());
@@ -105,8 +161,13 @@ final class ForkPair {
                                 fork.warmUp.seconds() > pace.longestWarmUp().toSeconds());
     }
 
+    /** The first turn holds a fork's set-up, which nobody times, so all take it at once. */
+    private boolean sharesRound(int round) {
+        return round == 0 || (round % ROUNDS_TO_ONE_ALONE != 1 && canShare());
+    }
+
     private boolean canShare() {
-        return seats.stream().mapToInt(seat -> seat.id().threads()).sum() <= processors
+        return seats.stream().mapToInt(seat -> seat.id().threads()).sum() <= machine.processors
                 && forks.stream().allMatch(fork -> fork.warmUp.sharedSpeed() > WORTH_SHARING);
     }
 
@@ -135,7 +196,7 @@ final class ForkPair {
     }
 
     private void measure(Duration preparation) throws SideFailure {
-        boolean whole = forks.stream().anyMatch(ForkPair::needsWholeIterations);
+        boolean whole = forks.stream().anyMatch(Heat::needsWholeIterations);
         Duration turn = turn();
         Duration round =
                 forks.stream().map(fork -> ObjectUtils.max(turn, fork.call())).reduce(Duration.ZERO, Duration::plus);
@@ -146,12 +207,13 @@ final class ForkPair {
         Duration ending = forks.stream()
                 .map(fork -> fork.seat.spliced() || whole ? fork.iteration() : round)
                 .reduce(Duration.ZERO, Duration::plus);
-        long start = clock.getAsLong();
+        long start = machine.clock.getAsLong();
         while (!forks.stream().allMatch(Fork::hasEnded)) {
+            machine.meter.sample();
             boolean finish = since(start).plus(ending).compareTo(length) >= 0;
             for (Fork fork : forks) {
                 if (!fork.hasEnded()) {
-                    fork.measure(whole ? fork.iteration() : turn, finish);
+                    fork.measure(whole ? fork.iteration() : turn, finish, Duration.ZERO);
                 }
             }
         }
@@ -180,6 +242,6 @@ final class ForkPair {
     }
 
     private Duration since(long start) {
-        return Duration.ofNanos(clock.getAsLong() - start);
+        return Duration.ofNanos(machine.clock.getAsLong() - start);
     }
 }

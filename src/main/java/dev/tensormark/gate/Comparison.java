@@ -1,0 +1,95 @@
+package dev.tensormark.gate;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.RunRecord;
+import dev.tensormark.stats.Interval;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One case's time over that of a rival that it took turns with.
+ *
+ * @param low with {@code high}, a 95% interval; null after a single round
+ */
+@API(status = INTERNAL)
+public record Comparison(
+        CaseId id,
+        CaseId against,
+        double ratio,
+        @Nullable Double low,
+        @Nullable Double high,
+        int rounds) {
+    /** Every measured rival against the first of its group. */
+    public static List<Comparison> allIn(RunRecord run) {
+        List<CaseRecord> measured = run.withStatus(CaseRecord.Status.OK);
+        return measured.stream()
+                .flatMap(one -> firstRival(one, measured).flatMap(first -> of(one, first)).stream())
+                .toList();
+    }
+
+    /** It may be the case itself. */
+    public static Optional<CaseRecord> firstRival(CaseRecord one, List<CaseRecord> measured) {
+        return one.rival() == null
+                ? Optional.empty()
+                : measured.stream().filter(one::isRivalOf).findFirst();
+    }
+
+    /** Empty unless they are two cases of one run that took turns. */
+    public static Optional<Comparison> of(CaseRecord one, CaseRecord other) {
+        if (!one.isRivalOf(other) || one.id().equals(other.id())) {
+            return Optional.empty();
+        }
+        List<Double> own = requireNonNull(one.rival()).costs();
+        List<Double> others = requireNonNull(other.rival()).costs();
+        double[] logs = IntStream.range(0, Math.min(own.size(), others.size()))
+                .mapToDouble(i -> Math.log(own.get(i) / others.get(i)))
+                .filter(Double::isFinite)
+                .toArray();
+        if (logs.length < 2) {
+            return DoubleStream.of(logs)
+                    .mapToObj(log -> new Comparison(one.id(), other.id(), Math.exp(log), null, null, 1))
+                    .findFirst();
+        }
+        Interval interval = Interval.ofLogRatios(logs);
+        return Optional.of(
+                new Comparison(one.id(), other.id(), interval.ratio(), interval.low(), interval.high(), logs.length));
+    }
+
+    /** For a time that is counted in other units on the two sides, such as for each camera. */
+    public Comparison times(double factor) {
+        return new Comparison(
+                id,
+                against,
+                ratio * factor,
+                low == null ? null : low * factor,
+                high == null ? null : high * factor,
+                rounds);
+    }
+
+    /** Such as {@code 1.03 (0.98 to 1.08)}. */
+    public String asRatio() {
+        return show(value -> String.format(Locale.ROOT, value < 0.1 ? "%.2g" : value < 10 ? "%.2f" : "%.1f", value));
+    }
+
+    /** Such as {@code +0.3% (-0.4% to +1.0%)}. */
+    public String asOverhead() {
+        return show(value -> String.format(Locale.ROOT, "%+.1f%%", 100 * (value - 1)));
+    }
+
+    private String show(DoubleFunction<String> number) {
+        return number.apply(ratio)
+                + (low == null || high == null
+                        ? " (one round)"
+                        : " (" + number.apply(low) + " to " + number.apply(high) + ")");
+    }
+}

@@ -1,0 +1,87 @@
+package dev.tensormark.plan;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.workload.BadInputException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
+
+/** Finds the cases that differ only in what is being compared. */
+@API(status = INTERNAL)
+public final class Rivalries {
+    /** Stands for the benchmark method, as if it were a parameter. */
+    private static final String METHOD = "method";
+
+    private static final String NONE = "none";
+
+    private final List<String> asked;
+    private final Map<String, Set<String>> commonParameters = new HashMap<>();
+
+    /** The user's names replace a profile entry's, for each benchmark that has any of them. */
+    public Rivalries(List<Planner.Case> cases, List<String> asked) {
+        this.asked = asked.stream().map(String::strip).toList();
+        for (Planner.Case one : cases) {
+            Set<String> own = one.benchmark().defaults().keySet();
+            commonParameters
+                    .computeIfAbsent(one.id().className(), name -> new HashSet<>(own))
+                    .retainAll(own);
+        }
+        Set<String> known = namesIn(cases.stream().map(Planner.Case::benchmark).toList());
+        known.add(NONE);
+        Planner.checkNames(Set.copyOf(this.asked), known);
+    }
+
+    /** What can be compared among these benchmarks. */
+    static Set<String> namesIn(List<Listed> benchmarks) {
+        Set<String> names = new TreeSet<>(Listed.parameterNames(benchmarks));
+        names.add(METHOD);
+        return names;
+    }
+
+    /** Equal for rivals. The id is the case's own, or that of one that it stands for on this machine. */
+    public Object key(Planner.Case one, CaseId id) {
+        Set<String> compared = Set.copyOf(
+                asked.contains(NONE)
+                        ? List.of()
+                        : isAskedFor(one) ? asked : one.entry().compare());
+        Map<String, String> rest = new TreeMap<>(id.params());
+        rest.keySet().removeAll(compared);
+        if (compared.contains(METHOD)) {
+            rest.keySet().retainAll(requireNonNull(commonParameters.get(id.className())));
+        }
+        return List.of(
+                compared, compared.contains(METHOD) ? id.className() : id.benchmark(), id.mode(), id.threads(), rest);
+    }
+
+    /** Refuses a request that would compare nothing. */
+    public void checkAnyIn(Supplier<Stream<Map.Entry<Planner.Case, CaseId>>> placed) {
+        if (!asked.isEmpty()
+                && !asked.contains(NONE)
+                && placed
+                        .get()
+                        .filter(one -> isAskedFor(one.getKey()))
+                        .collect(Collectors.groupingBy(one -> key(one.getKey(), one.getValue()), Collectors.counting()))
+                        .values()
+                        .stream()
+                        .allMatch(count -> count < 2)) {
+            throw new BadInputException("No two cases differ only in " + String.join(" and ", asked)
+                    + ", so there is nothing to compare. Give several values, as in -p batch=1,14 --compare batch.");
+        }
+    }
+
+    private boolean isAskedFor(Planner.Case one) {
+        return !Collections.disjoint(asked, namesIn(List.of(one.benchmark())));
+    }
+}
