@@ -228,6 +228,19 @@
       <scope>runtime</scope>
       <optional>true</optional>
     </dependency>
+    <!-- Apache's Parquet reader, with stand-ins for the Hadoop classes that it names. -->
+    <dependency>
+      <groupId>blue.strategic.parquet</groupId>
+      <artifactId>parquet-floor</artifactId>
+      <version>2.3</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-arrow</artifactId>
+      <version>1.15.1</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>ai.djl.huggingface</groupId>
       <artifactId>tokenizers</artifactId>
@@ -709,6 +722,7 @@
       </activation>
       <properties>
         <native.platform>linux-arm64</native.platform>
+        <pytorch.platform>linux-aarch64</pytorch.platform>
       </properties>
     </profile>
     <profile>

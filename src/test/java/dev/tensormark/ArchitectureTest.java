@@ -60,7 +60,7 @@ class ArchitectureTest {
             view..     | gate report.. result workload workload.facts
             plan..     | result workload
             fork..     | agent os plan result workload
-            build..    | fork os workload
+            build..    | fork os result workload
             lockstep.. | agent build fork gate plan result stats workload
             run..      | build device fork lockstep plan result workload
             capacity.. | device fork plan report.. result stats view workload workload.facts

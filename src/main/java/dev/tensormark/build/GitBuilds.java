@@ -7,6 +7,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.os.Program;
+import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UserPaths;
 import java.io.IOException;
@@ -107,7 +108,7 @@ public final class GitBuilds implements AutoCloseable {
         String wrapper = SystemUtils.IS_OS_WINDOWS ? "mvnw.cmd" : "./mvnw";
         String command = requireNonNullElse(
                 buildCommand, (Files.exists(folder.resolve(wrapper)) ? wrapper : "mvn") + " -B -q -DskipTests package");
-        progress.accept("Building " + name + " with: " + command);
+        progress.accept("Building " + name + " with: " + Secrets.inText(command));
         Path log = scratch.resolve("build.log");
         if (!succeeds(command, folder, log)) {
             List<String> lines =

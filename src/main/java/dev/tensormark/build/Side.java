@@ -2,6 +2,7 @@ package dev.tensormark.build;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UserPaths;
 import java.io.File;
@@ -64,8 +65,8 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
 
     /** This side on a JVM (its home folder or its executable; null for ours) with further options. */
     public Side on(@Nullable Path jvm, List<String> options) {
-        String where =
-                (jvm == null ? "" : " on " + jvm) + (options.isEmpty() ? "" : " with " + String.join(" ", options));
+        String where = (jvm == null ? "" : " on " + jvm)
+                + (options.isEmpty() ? "" : " with " + String.join(" ", Secrets.inOptions(options)));
         return new Side(name + UserPaths.withoutHome(where), classPath, jvm == null ? java : javaIn(jvm), options);
     }
 

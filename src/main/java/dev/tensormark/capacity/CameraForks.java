@@ -84,7 +84,11 @@ final class CameraForks {
         ForkSettings settings =
                 new ForkSettings(1, warmUps, WARM_UP_MILLIS, 1, millis, timeout + 3 * millis, List.of(), jvmArgs);
         try {
-            ForkOutcome outcome = launcher.launch(CaseRecord.pending(benchmark.id(params), settings));
+            CaseRecord one = CaseRecord.pending(benchmark.id(params), settings);
+            ForkOutcome outcome = launcher.launch(one);
+            if (outcome instanceof ForkOutcome.Unmeasured lost && lost.mayPass() && !interruption.wasTheCause()) {
+                outcome = launcher.launch(one);
+            }
             if (outcome instanceof ForkOutcome.Measured measured) {
                 load = Load.sum(load, measured.load());
                 return measured;

@@ -64,13 +64,20 @@ public record CapacityReport(CapacityAnswer answer) {
     public String toJson(@Nullable Path profile) {
         record Document(
                 @JsonUnwrapped CapacityAnswer answer,
+                double deadlineMs,
                 @Nullable String profile) {}
-        return JsonLayout.document(new Document(answer, profile == null ? null : profile.toString()));
+        return JsonLayout.document(new Document(
+                answer, Math.min(answer.budgetMs(), answer.periodMs()), profile == null ? null : profile.toString()));
     }
 
     String verdict() {
         String terms = String.format(
-                Locale.ROOT, "a budget of %.0f ms, with a window every %.0f ms.", answer.budgetMs(), answer.periodMs());
+                Locale.ROOT,
+                answer.budgetMs() > answer.periodMs()
+                        ? "a deadline of %2$.0f ms, since a window comes that often. Waits of up to the budget of %1$.0f ms were not tested."
+                        : "a budget of %.0f ms, with a window every %.0f ms.",
+                answer.budgetMs(),
+                answer.periodMs());
         CapacityAnswer.Paced paced = answer.paced();
         if (answer.cameras() > 0) {
             return cameras(answer.cameras()) + (answer.cameras() == 1 ? " fits " : " fit ") + terms;
@@ -85,6 +92,9 @@ public record CapacityReport(CapacityAnswer answer) {
         InferenceFacts facts = InferenceFacts.of(answer.facts());
         if (facts.output() == OutputFinding.NAN) {
             return "Its output holds NaN for these inputs.";
+        }
+        if (facts.outputNote() != null) {
+            return facts.outputNote();
         }
         Double deviation = facts.maxRelativeDeviation();
         if (deviation == null

@@ -17,6 +17,16 @@ final class Commands {
     private Commands() {}
 
     static int execute(Edition edition, List<String> arguments, Terminal terminal) {
+        // These would pass for -p with its value attached.
+        arguments.stream()
+                .filter(word -> word.matches("-prof(ile)?(=.*)?"))
+                .findFirst()
+                .ifPresent(word -> {
+                    throw new BadInputException(
+                            word.startsWith("-profile")
+                                    ? "Unknown option: '" + word + "'. Did you mean --profile?"
+                                    : "-prof is an option of JMH's own command line, which takes no command word. For run, list \"profilers\" in a profile.");
+                });
         CommandLine commands = new CommandLine(edition);
         edition.commands(
                         List.of(new ReportCommand(terminal), new CompareCommand(terminal), new AbCommand(terminal)),

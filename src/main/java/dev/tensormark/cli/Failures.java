@@ -12,6 +12,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
+import org.apache.commons.lang3.SystemUtils;
 import org.apiguardian.api.API;
 
 /** Turns what a command threw into one message and an exit status. */
@@ -23,6 +25,12 @@ public final class Failures {
         Exception cause = failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure;
         if (cause instanceof BadInputException || cause instanceof UnreadableFileException) {
             terminal.error(String.valueOf(cause.getMessage()));
+            return ExitStatus.BAD_INPUT;
+        }
+        if (cause instanceof InvalidPathException path) {
+            terminal.error(
+                    "'" + path.getInput()
+                            + "' is not a usable path. For letters outside ASCII, run under a UTF-8 locale, as with LC_ALL=C.UTF-8.");
             return ExitStatus.BAD_INPUT;
         }
         if (cause instanceof IOException io) {
@@ -40,7 +48,8 @@ public final class Failures {
 
     private static String explain(IOException failure) {
         if (!(failure instanceof FileSystemException file)) {
-            return "Cannot write: " + failure.getMessage() + ". Check the folder and its free space.";
+            return "Cannot write: " + failure.getMessage() + ". Check the free space in the output folder and in "
+                    + SystemUtils.JAVA_IO_TMPDIR + ".";
         }
         String reason;
         if (file instanceof AccessDeniedException) {

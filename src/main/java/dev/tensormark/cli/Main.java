@@ -1,7 +1,11 @@
 package dev.tensormark.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalInt;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.lang3.SystemUtils;
 
 /** The entry point of both jars. */
 public final class Main {
@@ -12,12 +16,22 @@ public final class Main {
         System.getProperties().putIfAbsent("java.awt.headless", "true");
         List<String> arguments = List.of(args);
         Terminal terminal = Terminal.system();
-        System.exit(Edition.find().relaunch(arguments, terminal).orElseGet(() -> execute(arguments, terminal)));
+        Edition edition = Edition.find();
+        System.exit(reporting(terminal, () -> {
+            // Under a locale that cannot spell the working folder, the JDK's own classes fail in many ways.
+            Path unused = Path.of(SystemUtils.USER_DIR);
+            OptionalInt elsewhere = edition.relaunch(arguments, terminal);
+            return elsewhere.isPresent() ? elsewhere.getAsInt() : edition.execute(arguments, terminal);
+        }));
     }
 
     static int execute(List<String> arguments, Terminal terminal) {
+        return reporting(terminal, () -> Edition.find().execute(arguments, terminal));
+    }
+
+    private static int reporting(Terminal terminal, IOSupplier<Integer> command) {
         try {
-            return Edition.find().execute(arguments, terminal);
+            return command.get();
         } catch (IOException | RuntimeException e) {
             return Failures.report(e, terminal);
         }

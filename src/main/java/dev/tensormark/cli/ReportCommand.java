@@ -95,6 +95,7 @@ final class ReportCommand implements Callable<Integer> {
         Map<Path, Results> byPlace = new LinkedHashMap<>();
         for (Path source : sources) {
             for (Results results : Results.readAll(source)) {
+                results.warnings().forEach(terminal::warning);
                 byPlace.putIfAbsent(Path.of(results.source()).toRealPath(), results);
             }
         }

@@ -3,6 +3,7 @@ package dev.tensormark.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.report.layout.TextLayout;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -31,14 +32,14 @@ public record Terminal(PrintWriter out, PrintWriter err) {
     }
 
     public void progress(String line) {
-        err.println(line);
+        err.println(TextLayout.printable(line.replace('\t', ' ')));
     }
 
     public void warning(String message) {
-        err.println("Warning: " + message);
+        progress("Warning: " + message);
     }
 
     public void error(String message) {
-        err.println("Error: " + message);
+        progress("Error: " + message);
     }
 }

@@ -11,7 +11,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +22,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
 import org.openjdk.jmh.results.BenchmarkResult;
@@ -38,19 +36,17 @@ import org.openjdk.jmh.runner.options.TimeValue;
 /** Runs one fork of one case through JMH, and survives whatever the fork does. Owns the forks' temporary folder. */
 @API(status = INTERNAL)
 public final class ForkLauncher implements AutoCloseable {
-    private static final String SCRATCH_PREFIX = "tensormark-forks-";
 
     private final Catalog catalog = new Catalog();
     private final LoadMeter meter = new LoadMeter();
     private final HostJvm host;
     private final RunFolder folder;
-    private final Path scratch;
+    private final Scratch scratch = new Scratch();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
 
     public ForkLauncher(RunFolder folder, HostJvm host) throws IOException {
         this.host = host;
         this.folder = folder;
-        scratch = Files.createTempDirectory(SCRATCH_PREFIX);
     }
 
     public static ProfilerConfig profilerConfig(String profiler) {
@@ -90,7 +86,7 @@ public final class ForkLauncher implements AutoCloseable {
                     .findFirst();
             return result.isPresent()
                     ? new ForkOutcome.Measured(result.get(), FixtureFacts.foundIn(log.toString(UTF_8)), meter.take())
-                    : ForkOutcome.Unmeasured.failed("The fork ended before its last iteration. See jmh.log.");
+                    : ForkOutcome.Unmeasured.cutShort("The fork ended before its last iteration. See jmh.log.");
         } catch (RunnerException e) {
             return hung.get() ? ForkOutcome.Unmeasured.hung(one) : ForkOutcome.Unmeasured.of(e, log.toString(UTF_8));
         } finally {
@@ -114,7 +110,7 @@ public final class ForkLauncher implements AutoCloseable {
         ForkSettings settings = one.settings();
         List<String> jvmArgs = new ArrayList<>(benchmark.getJvmArgsAppend().orElse(List.of()));
         jvmArgs.addAll(settings.jvmArgs());
-        jvmArgs.addAll(housekeeping(scratch, folder.path()));
+        jvmArgs.addAll(housekeeping(scratch.path(), folder.path()));
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include("^" + Pattern.quote(one.benchmark()) + "$")
                 .mode(benchmark.getMode())
@@ -146,13 +142,6 @@ public final class ForkLauncher implements AutoCloseable {
     @Override
     public void close() {
         timer.shutdownNow();
-        deleteScratch(scratch);
-    }
-
-    /** Checks the name, so that a fork started some other way cannot delete the system's temporary folder. */
-    static void deleteScratch(Path folder) {
-        if (String.valueOf(folder.getFileName()).startsWith(SCRATCH_PREFIX)) {
-            FileUtils.deleteQuietly(folder.toFile());
-        }
+        scratch.close();
     }
 }

@@ -26,14 +26,19 @@ public sealed interface ForkOutcome {
             Map<String, Object> facts,
             @Nullable Load load) implements ForkOutcome {}
 
-    record Unmeasured(CaseRecord.Status status, String reason) implements ForkOutcome {
+    /** With {@code mayPass} the cause may lie outside the case, as when a fork is killed or the machine sleeps */
+    record Unmeasured(CaseRecord.Status status, String reason, boolean mayPass) implements ForkOutcome {
         public static Unmeasured hung(CaseRecord one) {
-            return failed("The fork was still running after " + Quantities.format(ForkLauncher.limit(one))
+            return cutShort("The fork was still running after " + Quantities.format(ForkLauncher.limit(one))
                     + " and was killed. If the case is just slow, raise \"timeout\" in the profile.");
         }
 
         public static Unmeasured failed(String reason) {
-            return new Unmeasured(CaseRecord.Status.FAILED, Reasons.tidy(reason));
+            return new Unmeasured(CaseRecord.Status.FAILED, Reasons.tidy(reason), Reasons.isAKill(reason));
+        }
+
+        public static Unmeasured cutShort(String reason) {
+            return new Unmeasured(CaseRecord.Status.FAILED, Reasons.tidy(reason), true);
         }
 
         /** Digs the fork's own exception out of JMH's wrappers, or reads a crash from the log. */
@@ -49,7 +54,7 @@ public sealed interface ForkOutcome {
             }
             String message = String.valueOf(cause.getMessage());
             if (cause instanceof UnavailableException) {
-                return new Unmeasured(CaseRecord.Status.UNAVAILABLE, Reasons.tidy(message));
+                return new Unmeasured(CaseRecord.Status.UNAVAILABLE, Reasons.tidy(message), false);
             }
             if (cause instanceof WorkloadException || cause instanceof BadInputException) {
                 return failed(message);

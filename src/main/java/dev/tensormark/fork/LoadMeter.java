@@ -27,7 +27,8 @@ public final class LoadMeter {
     private @Nullable Sample latest;
     private @Nullable Load total;
 
-    private record Sample(long nanos, CpuClock.Reading machine, Map<Long, Double> own) {}
+    /** Our own time is read on both sides of the machine's, so that a delay between them is not counted as someone else's. */
+    private record Sample(long nanos, Map<Long, Double> own, CpuClock.Reading machine, Map<Long, Double> ownAfter) {}
 
     public LoadMeter() {
         this(CpuClock.ofThisMachine(), LoadMeter::secondsByProcess, System::nanoTime);
@@ -50,17 +51,17 @@ public final class LoadMeter {
         if (before != null && clock.getAsLong() - before.nanos < SHORTEST_SPAN.toNanos()) {
             return;
         }
-        Sample now = new Sample(clock.getAsLong(), machine.read(), ownSeconds.get());
+        Sample now = new Sample(clock.getAsLong(), ownSeconds.get(), machine.read(), ownSeconds.get());
         if (now.own.keySet().equals(withoutAFork)) {
             return;
         }
         latest = now;
         // A process of ours that ended took its count with it, and would pass for someone else's.
         if (before != null
-                && now.own.keySet().equals(before.own.keySet())
+                && now.ownAfter.keySet().equals(before.own.keySet())
                 && now.machine.all() > before.machine.all()) {
             double all = now.machine.all() - before.machine.all();
-            double others = now.machine.busy() - before.machine.busy() - (sum(now.own) - sum(before.own));
+            double others = now.machine.busy() - before.machine.busy() - (sum(now.ownAfter) - sum(before.own));
             total = Load.sum(
                     total,
                     new Load(

@@ -25,7 +25,7 @@ public final class OrphanGuard implements InternalProfiler {
     @Override
     public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
         // The folder is the run's own, and a run that is killed cannot delete it.
-        ParentWatch.start(() -> ForkLauncher.deleteScratch(Path.of(SystemUtils.JAVA_IO_TMPDIR)));
+        ParentWatch.start(() -> Scratch.delete(Path.of(SystemUtils.JAVA_IO_TMPDIR)));
     }
 
     @Override

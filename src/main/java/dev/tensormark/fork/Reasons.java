@@ -2,6 +2,7 @@ package dev.tensormark.fork;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.UserPaths;
 import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
@@ -13,7 +14,13 @@ public final class Reasons {
 
     private Reasons() {}
 
+    /** Whether JMH's message is of a fork that a signal ended, as when a system runs short of memory. */
+    public static boolean isAKill(String message) {
+        return message.matches("(?s).*Forked VM failed with exit code (137|143)\\b.*");
+    }
+
     public static String tidy(String message) {
-        return StringUtils.abbreviate(UserPaths.withoutHome(StringUtils.normalizeSpace(message)), MAX_LENGTH);
+        return StringUtils.abbreviate(
+                UserPaths.withoutHome(Secrets.inText(StringUtils.normalizeSpace(message))), MAX_LENGTH);
     }
 }

@@ -1,5 +1,7 @@
 package dev.tensormark.gate;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.GateRule;
@@ -12,12 +14,14 @@ import dev.tensormark.stats.Percentiles;
 import dev.tensormark.stats.Times;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
 
 /** Checks a measurement against absolute ceilings. One that cannot be checked is broken too: it would guard nothing. */
 public final class Budgets {
@@ -40,6 +44,29 @@ public final class Budgets {
                                         .map(budget -> labels.apply(one.id()) + ": " + budget)),
                         brokenOverheads(run, labels))
                 .toList();
+    }
+
+    /** One sentence for each budget that guarded nothing, since its case has no result or no rival. */
+    @API(status = INTERNAL)
+    public static List<String> unchecked(List<GateRule> rules, RunRecord run) {
+        Function<CaseId, String> labels = run.labels();
+        List<String> sentences = new ArrayList<>();
+        for (GateRule rule : rules) {
+            for (CaseRecord one :
+                    run.cases().stream().filter(one -> rule.covers(one.id())).toList()) {
+                boolean measured = one.status() == CaseRecord.Status.OK;
+                boolean paired = run.withStatus(CaseRecord.Status.OK).stream()
+                        .anyMatch(other -> one.isRivalOf(other) && !rule.covers(other.id()));
+                rule.budgets().keySet().stream()
+                        .filter(name -> !measured || (name.equals(GateRule.OVERHEAD) && !paired))
+                        .forEach(name -> sentences.add(
+                                "The " + name + " budget of " + labels.apply(one.id()) + " was not checked: "
+                                        + (measured
+                                                ? "it took turns with no case outside the rule. See run --compare."
+                                                : "the case is " + one.status() + ".")));
+            }
+        }
+        return sentences;
     }
 
     /** An overhead is near the noise, so only its whole interval can break the budget. */

@@ -3,6 +3,7 @@ package dev.tensormark.gate;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Measurement;
+import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import java.util.Collections;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,9 @@ record StoredCase(
         Map<String, Object> facts,
         @Nullable String failure,
         @Nullable String unavailable) {
+
+    /** JMH's tables show three decimals. */
+    private static final double SMALLEST_PRINTED = 1e-3;
 
     /** A file that lists one id twice gives two cases: they may differ in what the file does not say. */
     static List<StoredCase> allIn(List<Results> side) {
@@ -96,6 +101,23 @@ record StoredCase(
                 .mapToDouble(run -> run.unit().toCost(run.primary().score()))
                 .filter(StoredCase::isCost)
                 .toArray();
+    }
+
+    /** Each run on its own. */
+    List<StoredCase> eachRun() {
+        return runs.stream()
+                .map(run -> new StoredCase(id, List.of(run), facts, null, null))
+                .toList();
+    }
+
+    /** The least or the most that each run's cost can be, where a score of zero or a rough one hides the cost itself. */
+    DoubleStream costBounds(boolean most) {
+        return runs.stream().mapToDouble(run -> {
+            Metric metric = run.primary();
+            boolean higherScore = most != run.unit().isRate();
+            double rough = higherScore ? Math.max(SMALLEST_PRINTED, 10 * metric.score()) : metric.score() / 10;
+            return run.unit().toCost(metric.approximate() || metric.score() == 0 ? rough : metric.score());
+        });
     }
 
     double[] forkCosts() {

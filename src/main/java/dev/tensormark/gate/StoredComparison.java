@@ -15,6 +15,7 @@ import dev.tensormark.stats.Risk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,10 +65,10 @@ public final class StoredComparison {
                 others.add(results);
             }
         }
-        base = others.isEmpty() ? base : others;
+        List<Results> baselines = Results.inOrder(others.isEmpty() ? base : others);
 
         List<Match<StoredCase>> matches =
-                CaseMatcher.match(StoredCase.allIn(base), StoredCase.allIn(next), StoredCase::id);
+                CaseMatcher.match(StoredCase.allIn(baselines), StoredCase.allIn(next), StoredCase::id);
         if (matches.stream()
                 .noneMatch(match -> match.base() != null && !match.base().runs().isEmpty() && match.next() != null)) {
             throw new UnreadableFileException(
@@ -79,16 +81,22 @@ public final class StoredComparison {
                 .count();
         StoredComparison comparison = new StoredComparison(
                 new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), Risk.ofOneCaseIn(compared));
-        tooFewForks(base, matches).ifPresent(comparison.warnings::add);
+        tooFewForks(baselines, matches).ifPresent(comparison.warnings::add);
         comparison.warnings.add(others.isEmpty() ? "Both sides are the same results, so this shows nothing." : DRIFT);
-        Differences.inMachines(base, next).forEach(comparison.warnings::add);
-        Stream.concat(base.stream(), next.stream())
-                .forEach(results -> Optional.ofNullable(results.run())
-                        .flatMap(RunRecord::busyWarning)
-                        .ifPresent(busy -> comparison.warnings.add(results.source() + ": " + busy)));
+        Differences.inMachines(baselines, next).forEach(comparison.warnings::add);
+        for (Results results : Stream.concat(baselines.stream(), next.stream()).toList()) {
+            comparison.warnings.addAll(results.warnings());
+            Optional.ofNullable(results.run())
+                    .flatMap(RunRecord::busyWarning)
+                    .ifPresent(busy -> comparison.warnings.add(results.source() + ": " + busy));
+        }
+        next.stream()
+                .map(Results::run)
+                .filter(Objects::nonNull)
+                .forEach(run -> comparison.warnings.addAll(Budgets.unchecked(comparison.policy.rules(), run)));
 
         List<CaseVerdict> cases = matches.stream()
-                .filter(match -> !isFoldedAway(match, matches))
+                .filter(match -> !isFoldedAway(match, matches) && !comparison.isRetired(match, baselines))
                 .flatMap(match -> comparison.judge(match).stream())
                 .toList();
         comparison.warnings.addAll(
@@ -119,9 +127,7 @@ public final class StoredComparison {
                     : next.unavailable();
             return isMeasured(base) ? Optional.of(withoutRatio(id, Verdict.MISSING, why)) : Optional.empty();
         }
-        CaseVerdict verdict = base == null || base.runs().isEmpty()
-                ? withoutRatio(id, Verdict.ADDED, "The base has no result for it.")
-                : compare(id, base, next);
+        CaseVerdict verdict = base == null || base.runs().isEmpty() ? withoutBase(id, base) : compare(id, base, next);
         return Optional.of(verdict.withBrokenBudgets(next.runs().stream()
                 .flatMap(run -> Budgets.broken(policy.rules(), run.named(id)).stream())
                 .distinct()
@@ -142,6 +148,39 @@ public final class StoredComparison {
                 .withSecondary(secondary)
                 .withNotes(CaseMatcher.differences(base.id(), next.id()))
                 .withNotes(Differences.inFacts(base.facts(), next.facts()));
+    }
+
+    /** A case that the base should have measured is no new one, and passing it would guard nothing. */
+    private CaseVerdict withoutBase(CaseId id, @Nullable StoredCase base) {
+        if (base == null || base.failure() == null) {
+            return withoutRatio(
+                    id,
+                    Verdict.ADDED,
+                    "The base has no result for it." + (base == null ? "" : " " + base.unavailable()));
+        }
+        warnings.add(
+                "Some cases failed or are unfinished in the base, so nothing guards them. Finish that run with run --resume.");
+        return withoutRatio(id, Verdict.INCONCLUSIVE, "The base has no result for it. " + base.failure());
+    }
+
+    /** Whether a later run of the same suite went on without it. Shards and modules share no case, and so retire none. */
+    private boolean isRetired(Match<StoredCase> match, List<Results> base) {
+        if (match.next() != null) {
+            return false;
+        }
+        CaseId id = match.either().id();
+        List<Set<CaseId>> runs = base.stream().map(Results::planned).toList();
+        int last = IntStream.range(0, runs.size())
+                .filter(i -> runs.get(i).contains(id))
+                .max()
+                .orElseThrow();
+        Optional<Results> later = IntStream.range(last + 1, runs.size())
+                .filter(i -> !Collections.disjoint(runs.get(i), runs.get(last)))
+                .mapToObj(base::get)
+                .findFirst();
+        later.ifPresent(run -> warnings.add(
+                id.shortName() + " is left out, since the baseline has lacked it from " + run.source() + " on."));
+        return later.isPresent();
     }
 
     private CaseVerdict withoutRatio(CaseId id, Verdict verdict, String why) {

@@ -5,25 +5,48 @@ import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Measurement;
+import dev.tensormark.result.Metric;
 import dev.tensormark.stats.Change;
 import dev.tensormark.stats.Interval;
 import dev.tensormark.stats.Risk;
 import dev.tensormark.stats.StoredCosts;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Judges one case that both sides measured. */
 record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk) {
     private static final String USE_AB = "compare the two jars with ab.";
 
+    private static final double BEYOND_ROUNDING = 2;
+    private static final int RANGES_OF_DRIFT = 4;
+
     CaseVerdict judge() {
         double[] baseRuns = base.runCosts();
         double[] nextRuns = next.runCosts();
         if (next.runs().stream().anyMatch(run -> !Double.isFinite(run.primary().score())) && baseRuns.length > 0) {
             return verdict(Verdict.MISSING, Estimate.NONE, "The new score is not a finite number.");
+        }
+        boolean vague = baseRuns.length < base.runs().size()
+                || nextRuns.length < next.runs().size();
+        if (vague
+                && batchSizesAgree()
+                && next.costBounds(false).max().orElseThrow()
+                        > BEYOND_ROUNDING
+                                * (1 + threshold)
+                                * base.costBounds(true).max().orElseThrow()) {
+            return verdict(
+                    Verdict.REGRESSED,
+                    Estimate.NONE,
+                    "The score went from " + show(base) + " to " + show(next)
+                            + ". That gives no exact ratio, but it is many times worse.");
         }
         if (baseRuns.length == 0 || nextRuns.length == 0) {
             return undecided(
@@ -44,6 +67,11 @@ record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold
         }
         if (baseRuns.length + nextRuns.length > 2) {
             Interval interval = StoredCosts.byRuns(baseRuns, nextRuns, next.forkCosts(), risk);
+            if (interval.judge(threshold) == Change.INCONCLUSIVE) {
+                interval = againstEveryRun(interval.ratio())
+                        .filter(all -> all.judge(threshold) != Change.INCONCLUSIVE)
+                        .orElse(interval);
+            }
             return decide(
                     scores,
                     interval,
@@ -51,6 +79,38 @@ record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold
                     () -> "The runs differ too much to tell. Add baseline runs, or " + USE_AB);
         }
         return byForks(scores, nextRuns[0] / baseRuns[0]);
+    }
+
+    /**
+     * A few runs say so little about their spread that even a doubling fits their interval. This one holds what the forks say
+     * of every new run against every base run, and leaves room for more drift than the base runs show.
+     */
+    private Optional<Interval> againstEveryRun(double ratio) {
+        if (Stream.of(base, next)
+                .flatMap(side -> side.eachRun().stream())
+                .anyMatch(run -> run.runCosts().length == 0 || run.forkCosts().length < 2)) {
+            return Optional.empty();
+        }
+        List<Interval> each = base.eachRun().stream()
+                .flatMap(before -> next.eachRun().stream()
+                        .map(now -> StoredCosts.byForks(
+                                now.runCosts()[0] / before.runCosts()[0], before.forkCosts(), now.forkCosts(), risk)))
+                .toList();
+        DoubleSummaryStatistics runs = DoubleStream.of(base.runCosts()).summaryStatistics();
+        double drift = Math.pow(runs.getMax() / runs.getMin(), runs.getCount() < 3 ? 1 : RANGES_OF_DRIFT);
+        return Optional.of(new Interval(
+                ratio,
+                each.stream().mapToDouble(Interval::low).min().orElseThrow() / drift,
+                each.stream().mapToDouble(Interval::high).max().orElseThrow() * drift));
+    }
+
+    private static String show(StoredCase side) {
+        Metric metric = side.last().primary();
+        return (metric.approximate() ? "about " : "")
+                + BigDecimal.valueOf(metric.score())
+                        .round(new MathContext(4))
+                        .stripTrailingZeros()
+                        .toPlainString() + " " + metric.unit();
     }
 
     private CaseVerdict byForks(Estimate scores, double ratio) {

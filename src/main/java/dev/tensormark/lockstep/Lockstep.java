@@ -6,6 +6,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import dev.tensormark.build.Side;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.fork.JmhLock;
+import dev.tensormark.fork.Reasons;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.plan.Listed;
@@ -44,6 +45,8 @@ public final class Lockstep implements AutoCloseable {
     private final Interruption interruption;
     private final Consumer<String> progress;
     private final List<Player> hosts = new ArrayList<>();
+
+    private boolean lostAFork;
 
     interface Starter {
         Player start(String role, Side side) throws IOException;
@@ -101,9 +104,11 @@ public final class Lockstep implements AutoCloseable {
                 .sum());
         List<String> warnings = new ArrayList<>(pairing.warnings());
         warnings.addAll(policy.idleRules(ids));
-        if (profile.gate().stream().anyMatch(rule -> !rule.ceilings().isEmpty())) {
-            warnings.add("ab judges changes only. The profile's budgets are checked by run and by compare.");
-        }
+        profile.gate().stream()
+                .filter(rule -> !rule.ceilings().isEmpty())
+                .forEach(rule -> warnings.add("ab judges changes only, so the budgets "
+                        + String.join(", ", rule.ceilings().keySet()) + " for '" + rule.include()
+                        + "' were not checked. run and compare check them."));
         Function<CaseId, String> labels = CaseId.labels(ids);
         List<Pairing.Planned> share = request.selection().shareOf(suite);
         List<CaseVerdict> cases = new ArrayList<>();
@@ -116,11 +121,17 @@ public final class Lockstep implements AutoCloseable {
                 startHosts(base, next);
             }
             List<CaseVerdict> verdicts = judge(share.get(done), policy, risk);
+            if (lostAFork && !interruption.wasTheCause()) {
+                progress.accept("    A fork was killed from outside. Trying once more.");
+                startHosts(base, next);
+                verdicts = judge(share.get(done), policy, risk);
+            }
+            List<CaseVerdict> reached = verdicts;
             if (hosts.isEmpty() ? interruption.wasTheCause() : interruption.isRequested()) {
                 return Optional.empty();
             }
             verdicts.forEach(one ->
-                    progress.accept("    " + (verdicts.size() > 1 ? one.id().method() + " " : "") + one.verdict()));
+                    progress.accept("    " + (reached.size() > 1 ? one.id().method() + " " : "") + one.verdict()));
             cases.addAll(verdicts);
             loads.add(machine.meter().take());
             if (done + 1 < share.size()) {
@@ -162,6 +173,7 @@ public final class Lockstep implements AutoCloseable {
     }
 
     private List<CaseVerdict> judge(Pairing.Planned planned, Policy policy, Risk risk) throws IOException {
+        lostAFork = false;
         double usual = policy.thresholdFor(planned.id());
         if (planned.base() == null) {
             return List.of(unmeasured(planned, Verdict.ADDED, usual, "Only the new side has it, so it was not run."));
@@ -182,6 +194,7 @@ public final class Lockstep implements AutoCloseable {
         } catch (SideFailure failure) {
             // The other side is waiting for a turn, and this one is in an unknown state. The next case gets new hosts.
             close();
+            lostAFork = Reasons.isAKill(String.valueOf(failure.getMessage()));
             return List.of(unmeasured(planned, Verdict.MISSING, threshold, String.valueOf(failure.getMessage())));
         }
     }

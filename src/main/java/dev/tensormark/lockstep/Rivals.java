@@ -130,7 +130,7 @@ public final class Rivals implements AutoCloseable {
         Kept kept = Files.exists(file(position)) ? read(position, one) : new Kept("", null);
         return kept.outcome instanceof RunnerException thrown
                 ? ForkOutcome.Unmeasured.of(thrown, kept.printed)
-                : ForkOutcome.Unmeasured.failed(
+                : ForkOutcome.Unmeasured.cutShort(
                         String.valueOf(failure.getMessage()).replace(failure.role + " side", "fork"));
     }
 

@@ -14,6 +14,7 @@ import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
+import dev.tensormark.workload.BadInputException;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -32,6 +33,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
@@ -44,6 +47,10 @@ final class SideProcess implements Player {
 
     /** The folder of changed classes, which come before the side's own. */
     private static final String SPLICED = "spliced";
+
+    private static final Pattern TOO_NEW =
+            Pattern.compile("UnsupportedClassVersionError.*?class file version (\\d+)\\.\\d+.*?up to (\\d+)");
+    private static final int FIRST_CLASS_VERSION = 44;
 
     private static final List<String> HOST_DIED = List.of("died");
 
@@ -244,6 +251,13 @@ final class SideProcess implements Player {
     }
 
     private SideFailure failure(List<String> message) {
+        Matcher versions = TOO_NEW.matcher(String.join(" ", message) + hostLog());
+        if (versions.find()) {
+            throw new BadInputException("The " + role + " side was built for Java "
+                    + (Integer.parseInt(versions.group(1)) - FIRST_CLASS_VERSION) + " but runs on Java "
+                    + (Integer.parseInt(versions.group(2)) - FIRST_CLASS_VERSION)
+                    + ". Start this jar on a newer one, or give one with --base-jvm and --new-jvm.");
+        }
         if (!message.get(0).equals(Wire.ENDED)) {
             return new SideFailure(role, "lost its JMH process. " + hostLog());
         }

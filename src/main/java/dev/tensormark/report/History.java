@@ -1,11 +1,7 @@
 package dev.tensormark.report;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.result.CaseRecord;
-import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import java.util.ArrayList;
@@ -22,12 +18,7 @@ import org.apache.commons.lang3.StringUtils;
 /** Several runs in the order of their dates, or as given where a JMH file has none. */
 record History(List<Results> runs) {
     History {
-        if (runs.stream().allMatch(results -> results.run() != null)) {
-            runs = runs.stream()
-                    .sorted(Comparator.comparing(
-                            results -> requireNonNull(results.run()).started()))
-                    .toList();
-        }
+        runs = Results.inOrder(runs);
     }
 
     /** The newest sources that share no case, as the shards of one run do. */
@@ -35,10 +26,7 @@ record History(List<Results> runs) {
         Set<CaseId> seen = new HashSet<>();
         int first = runs.size();
         for (; first > 0; first--) {
-            Results results = runs.get(first - 1);
-            List<CaseId> planned = results.run() == null
-                    ? results.measurements().stream().map(Measurement::id).toList()
-                    : results.run().cases().stream().map(CaseRecord::id).toList();
+            Set<CaseId> planned = runs.get(first - 1).planned();
             if (planned.stream().anyMatch(seen::contains)) {
                 break;
             }
@@ -50,8 +38,7 @@ record History(List<Results> runs) {
     /** One for each case that more than one run has. */
     List<Chart> charts(List<MeasuredCase> cases) {
         List<String> sources = runs.stream().map(Results::source).toList();
-        Chart.Axis x =
-                new Chart.Axis("run", false, runs.stream().map(History::name).toList());
+        Chart.Axis x = new Chart.Axis("run", false, names());
         List<List<MeasuredCase>> repeated =
                 Cases.grouped(cases.stream().filter(MeasuredCase::hasExactScore).toList(), MeasuredCase::id).stream()
                         .filter(rows -> rows.size() > 1)
@@ -119,6 +106,19 @@ record History(List<Results> runs) {
                                                 .getOrDefault(fact.getKey(), fact.getValue()))))
                 .mapToObj(i -> new Chart.Mark(sources.indexOf(inOrder.get(i).source()) - 0.5, "another file"))
                 .toList();
+    }
+
+    /** Runs that would get one name are told apart by their paths, less what all of those share. */
+    private List<String> names() {
+        List<String> usual = runs.stream().map(History::name).toList();
+        String shared =
+                StringUtils.getCommonPrefix(runs.stream().map(Results::source).toArray(String[]::new));
+        int folder = FilenameUtils.indexOfLastSeparator(shared) + 1;
+        return Set.copyOf(usual).size() == usual.size()
+                ? usual
+                : runs.stream()
+                        .map(results -> results.source().substring(folder))
+                        .toList();
     }
 
     private static String name(Results results) {

@@ -1,16 +1,19 @@
 package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 
 /** Each case's change with its interval, against its threshold. */
 final class RatioCharts {
@@ -26,12 +29,32 @@ final class RatioCharts {
                 > 1;
         Function<CaseVerdict, String> names =
                 one -> labels.apply(one.id()) + (severalKinds ? ", " + Cases.mode(one.id()) : "");
+        Chart.Axis scale = scaleFor(known);
         return Chart.parts(known, Chart.MAX_ROWS).stream()
-                .map(part -> chart(part, names))
+                .map(part -> chart(part, scale, names))
                 .toList();
     }
 
-    private static Chart chart(List<CaseVerdict> cases, Function<CaseVerdict, String> names) {
+    /** One for all the charts, so that a length means the same in each. It shows an interval to within a factor of 2. */
+    private static Chart.Axis scaleFor(List<CaseVerdict> cases) {
+        DoubleSummaryStatistics shown = cases.stream()
+                .flatMapToDouble(one -> {
+                    double ratio = requireNonNull(one.estimate().ratio());
+                    return DoubleStream.of(
+                            1,
+                            1 + one.threshold(),
+                            Math.max(
+                                    ratio / 2, requireNonNullElse(one.estimate().low(), ratio)),
+                            Math.min(
+                                    ratio * 2, requireNonNullElse(one.estimate().high(), ratio)));
+                })
+                .summaryStatistics();
+        return Chart.Axis.fitting(
+                        "new cost over base cost; above 1 is slower", DoubleStream.of(shown.getMin(), shown.getMax()))
+                .between(shown.getMin(), shown.getMax());
+    }
+
+    private static Chart chart(List<CaseVerdict> cases, Chart.Axis scale, Function<CaseVerdict, String> names) {
         Map<String, List<Chart.Point>> byVerdict = new LinkedHashMap<>();
         List<Chart.Point> thresholds = new ArrayList<>();
         for (int row = 0; row < cases.size(); row++) {
@@ -49,11 +72,7 @@ final class RatioCharts {
         return new Chart(
                 Chart.Kind.ROWS,
                 "Ratios with their intervals",
-                Chart.Axis.fitting(
-                        "new cost over base cost; above 1 is slower",
-                        cases.stream()
-                                .mapToDouble(
-                                        one -> requireNonNull(one.estimate().ratio()))),
+                scale,
                 new Chart.Axis("", false, cases.stream().map(names).toList()),
                 series,
                 List.of(new Chart.Mark(1, "")),

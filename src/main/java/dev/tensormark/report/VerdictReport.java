@@ -104,7 +104,11 @@ public final class VerdictReport {
 
     private List<CaseVerdict> worstFirst() {
         return verdicts.cases().stream()
-                .sorted(Comparator.comparing((CaseVerdict one) -> !one.fails()).thenComparing(CaseVerdict::verdict))
+                .sorted(Comparator.comparing((CaseVerdict one) -> !one.fails())
+                        .thenComparing(CaseVerdict::verdict)
+                        .thenComparingDouble(one -> one.verdict() == Verdict.REGRESSED
+                                ? -requireNonNullElse(one.estimate().ratio(), Double.MAX_VALUE)
+                                : 0))
                 .toList();
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +27,11 @@ public final class AtomicFiles {
         }
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             // A pipe or a device must be written to, not replaced.
-            Files.write(file, content);
+            try {
+                Files.write(file, content);
+            } catch (IOException e) {
+                throw naming(file, e);
+            }
             return;
         }
         Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
@@ -41,8 +46,20 @@ public final class AtomicFiles {
                 written.force(true);
             }
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw naming(file, e);
         } finally {
             Files.deleteIfExists(draft);
         }
+    }
+
+    /** A full disk's error names no file, and any other would name the draft. */
+    static IOException naming(Path file, IOException failure) {
+        return failure instanceof AccessDeniedException
+                ? new AccessDeniedException(file.toString())
+                : new FileSystemException(
+                        file.toString(),
+                        null,
+                        failure instanceof FileSystemException known ? known.getReason() : failure.getMessage());
     }
 }

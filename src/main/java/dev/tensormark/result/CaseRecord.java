@@ -78,6 +78,27 @@ public record CaseRecord(
         return rival != null && other.rival != null && rival.group == other.rival.group;
     }
 
+    /** A failed case as it was before its last fork. */
+    @API(status = INTERNAL)
+    public CaseRecord reopened() {
+        return new CaseRecord(
+                benchmark, mode, threads, params, Status.PENDING, null, facts, forksDone, settings, rival, load);
+    }
+
+    @API(status = INTERNAL)
+    public CaseRecord withJvmArgs(List<String> jvmArgs) {
+        ForkSettings changed = new ForkSettings(
+                settings.forks(),
+                settings.warmupIterations(),
+                settings.warmupMillis(),
+                settings.iterations(),
+                settings.iterationMillis(),
+                settings.timeoutMillis(),
+                settings.profilers(),
+                jvmArgs);
+        return new CaseRecord(benchmark, mode, threads, params, status, reason, facts, forksDone, changed, rival, load);
+    }
+
     public CaseRecord endedAs(Status end, String why) {
         return new CaseRecord(benchmark, mode, threads, params, end, why, facts, forksDone, settings, rival, load);
     }

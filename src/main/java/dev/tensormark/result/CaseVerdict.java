@@ -41,7 +41,7 @@ public record CaseVerdict(
     @API(status = INTERNAL)
     public CaseVerdict {
         Stream.of(id, verdict, estimate).forEach(Objects::requireNonNull);
-        notes = List.copyOf(notes);
+        notes = notes.stream().map(Secrets::inText).toList();
         brokenBudgets = List.copyOf(brokenBudgets);
         secondary = Collections.unmodifiableMap(new TreeMap<>(secondary));
         pairs = List.copyOf(requireNonNullElse(pairs, List.of()));

@@ -1,5 +1,6 @@
 package dev.tensormark.result;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -7,11 +8,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +27,55 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the path as the user gave it
  * @param run null for a bare JMH file, which holds no facts and no record of what went unmeasured
+ * @param warnings doubts about the file itself
  */
-public record Results(String source, @Nullable RunRecord run, List<Measurement> measurements) {
+public record Results(
+        String source,
+        @Nullable RunRecord run,
+        List<Measurement> measurements,
+        @API(status = INTERNAL) List<String> warnings) {
+    private static final Pattern DIGITS = Pattern.compile("[0-9]+");
+    private static final FileReader READER = ServiceLoader.load(FileReader.class, Results.class.getClassLoader())
+            .findFirst()
+            .orElseThrow();
+
+    @API(status = INTERNAL)
     public Results {
+        warnings = List.copyOf(warnings);
         measurements = List.copyOf(measurements);
     }
 
-    /** Reads a file that JMH wrote. It is a service, since the reader builds on this package. */
+    public Results(String source, @Nullable RunRecord run, List<Measurement> measurements) {
+        this(source, run, measurements, List.of());
+    }
+
+    /** Reads what JMH wrote. It is a service, since the reader builds on this package. */
     @API(status = INTERNAL)
     public interface FileReader {
-        List<Measurement> read(Path file);
+        List<Measurement> read(Path file, Consumer<String> warn);
+
+        /** The runs in a folder that is no run folder itself. */
+        List<Results> readFolder(Path folder);
+    }
+
+    /** Every case that it has or was meant to have. */
+    @API(status = INTERNAL)
+    public Set<CaseId> planned() {
+        return (run == null
+                        ? measurements.stream().map(Measurement::id)
+                        : run.cases().stream().map(CaseRecord::id))
+                .collect(Collectors.toSet());
+    }
+
+    /** By their dates, or as given where a JMH file has none. */
+    @API(status = INTERNAL)
+    public static List<Results> inOrder(List<Results> runs) {
+        return runs.stream().anyMatch(results -> results.run == null)
+                ? runs
+                : runs.stream()
+                        .sorted(Comparator.comparing(
+                                results -> requireNonNull(results.run).started()))
+                        .toList();
     }
 
     /** Reads a run folder or a JMH file. Missing or damaged results throw {@link UnreadableFileException}. */
@@ -50,53 +96,35 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
                 path, "holds no run.json or jmh.json. Give a run folder or a JMH result file.");
     }
 
-    /** As {@link #read}, but a folder that is no run folder stands for the run folders and JMH files in it. */
+    /** As {@link #read}, but a folder that is no run folder stands for the run folders and JMH files in or under it. */
     public static List<Results> readAll(Path path) {
-        if (!Files.isDirectory(path) || Files.exists(new RunFolder(path).runJson())) {
-            return List.of(read(path));
-        }
-        List<Path> runs = children(path).stream()
-                .filter(child -> isRunFolder(child) || isResultFile(child))
-                .toList();
-        // The tables and the log beside a jmh.json are that same run again.
-        return runs.isEmpty() || isRunFolder(path)
-                ? List.of(read(path))
-                : runs.stream().map(Results::read).toList();
+        List<Results> runs =
+                Files.isDirectory(path) && !new RunFolder(path).holdsARun() ? READER.readFolder(path) : List.of();
+        return runs.isEmpty() ? List.of(read(path)) : runs;
     }
 
-    static List<Path> children(Path folder) {
+    /** Those that are not hidden, with {@code run9} before {@code run10}. */
+    @API(status = INTERNAL)
+    public static List<Path> children(Path folder) {
         try (Stream<Path> children = Files.list(folder)) {
             return children.filter(child -> !String.valueOf(child.getFileName()).startsWith("."))
-                    .sorted()
+                    .sorted(Comparator.comparing((Path child) -> DIGITS.matcher(child.toString())
+                                    .replaceAll(number -> StringUtils.leftPad(number.group(), 20, '0')))
+                            .thenComparing(Comparator.naturalOrder()))
                     .toList();
         } catch (IOException e) {
             throw JsonFiles.explain(folder, e, "");
         }
     }
 
-    private static List<Measurement> readJmh(Path file) {
-        return ServiceLoader.load(FileReader.class, Results.class.getClassLoader())
-                .findFirst()
-                .orElseThrow()
-                .read(file);
-    }
-
-    private static boolean isRunFolder(Path path) {
-        return Files.exists(new RunFolder(path).runJson()) || Files.exists(new RunFolder(path).jmhJson());
-    }
-
-    private static boolean isResultFile(Path path) {
-        return Files.isRegularFile(path)
-                && String.valueOf(path.getFileName()).matches("(?i)(?!readme).*\\.(json|s?csv|txt|text|log)");
-    }
-
     private static Results ofJmhFile(Path source, Path file) {
-        List<Measurement> measurements = readJmh(file);
+        List<String> warnings = new ArrayList<>();
+        List<Measurement> measurements = READER.read(file, warnings::add);
         if (measurements.isEmpty()) {
             throw new UnreadableFileException(
                     file, "holds no results. JMH leaves out a benchmark that fails; its log says why.");
         }
-        return new Results(source.toString(), null, measurements);
+        return new Results(source.toString(), null, measurements, warnings);
     }
 
     private static Results ofRun(Path source, RunFolder folder) {
@@ -104,7 +132,8 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         List<CaseRecord> finished = run.withStatus(CaseRecord.Status.OK);
         Map<CaseId, Measurement> byId = new HashMap<>();
         if (!finished.isEmpty()) {
-            readJmh(folder.jmhJson()).forEach(measurement -> byId.put(measurement.id(), measurement));
+            READER.read(folder.jmhJson(), warning -> {})
+                    .forEach(measurement -> byId.put(measurement.id(), measurement));
         }
         // run.json is written last, so it decides what counts as finished.
         List<Measurement> measurements = new ArrayList<>();

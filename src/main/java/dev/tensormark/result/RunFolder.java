@@ -50,6 +50,12 @@ public record RunFolder(Path path) {
         return path.resolve("forks");
     }
 
+    /** The tables and the log beside these two files are the same run again. */
+    @API(status = INTERNAL)
+    public boolean holdsARun() {
+        return Files.exists(runJson()) || Files.exists(jmhJson());
+    }
+
     public boolean holdsResults() {
         return Stream.of(runJson(), jmhJson(), log(), markdownReport(), htmlReport(), tables(), savedForks())
                 .anyMatch(Files::exists);
@@ -63,11 +69,17 @@ public record RunFolder(Path path) {
     public void write(RunRecord record) throws IOException {
         DefaultPrettyPrinter printer =
                 new DefaultPrettyPrinter().withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
-        AtomicFiles.write(runJson(), JSON.writer(printer).writeValueAsString(record) + System.lineSeparator());
+        AtomicFiles.write(
+                runJson(), JSON.writer(printer).writeValueAsString(Secrets.maskedIn(record)) + System.lineSeparator());
     }
 
     @API(status = INTERNAL)
     public void appendToLog(String text) throws IOException {
-        Files.writeString(log(), text + System.lineSeparator(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        try {
+            Files.writeString(
+                    log(), text + System.lineSeparator(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        } catch (IOException e) {
+            throw AtomicFiles.naming(log(), e);
+        }
     }
 }

@@ -54,8 +54,24 @@ public record RunRecord(
     public RunRecord withCase(int index, CaseRecord changed) {
         List<CaseRecord> all = new ArrayList<>(cases);
         all.set(index, changed);
+        return withCases(all);
+    }
+
+    /** It is unfinished if any of them is pending. */
+    @API(status = INTERNAL)
+    public RunRecord withCases(List<CaseRecord> all) {
+        boolean pending = all.stream().anyMatch(one -> one.status() == CaseRecord.Status.PENDING);
         return new RunRecord(
-                formatVersion, profile, shard, required, gate, commit, started, finished, environment, all);
+                formatVersion,
+                profile,
+                shard,
+                required,
+                gate,
+                commit,
+                started,
+                pending ? null : finished,
+                environment,
+                all);
     }
 
     public RunRecord finishedAt(String time) {

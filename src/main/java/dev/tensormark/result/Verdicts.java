@@ -38,7 +38,10 @@ public record Verdicts(
 
     public Verdicts {
         Stream.of(method, baseSource, newSource).forEach(Objects::requireNonNull);
-        warnings = List.copyOf(warnings);
+        // Here, so that it holds for files that an earlier release wrote too.
+        baseSource = Secrets.inText(baseSource);
+        newSource = Secrets.inText(newSource);
+        warnings = warnings.stream().map(Secrets::inText).toList();
         cases = List.copyOf(cases);
     }
 

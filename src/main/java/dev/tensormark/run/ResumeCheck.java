@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.plan.Catalog;
+import dev.tensormark.plan.Profile;
+import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Environment;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;
+import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Preflight;
 import java.util.List;
@@ -63,7 +66,33 @@ public final class ResumeCheck {
         if (!changes.isEmpty()) {
             throw refusal(folder, "cannot go on, since this has changed: " + changes + ". Put it back");
         }
-        return stored.finished() == null ? withoutLostForks(stored, new SavedForks(folder)) : stored;
+        RunRecord reopened = stored.withCases(stored.cases().stream()
+                .map(one -> one.status() == CaseRecord.Status.FAILED ? one.reopened() : one)
+                .toList());
+        return reopened.finished() == null
+                ? withSecrets(withoutLostForks(reopened, new SavedForks(folder)), folder)
+                : stored;
+    }
+
+    /** What {@code run.json} holds masked comes from the profile again. */
+    private static RunRecord withSecrets(RunRecord run, RunFolder folder) {
+        return run.withCases(run.cases().stream()
+                .map(one -> {
+                    List<String> stored = one.settings().jvmArgs();
+                    if (stored.stream().noneMatch(option -> option.contains(Secrets.MASK))) {
+                        return one;
+                    }
+                    return one.withJvmArgs(ProfileReader.read(run.profile()).entries().stream()
+                            .filter(entry ->
+                                    entry.include().matcher(one.benchmark()).find())
+                            .map(Profile.Entry::jvmArgs)
+                            .filter(options -> Secrets.inOptions(options).equals(stored))
+                            .findFirst()
+                            .orElseThrow(() -> refusal(
+                                    folder,
+                                    "had other JVM options than " + run.profile() + " has now. Put them back")));
+                })
+                .toList());
     }
 
     /** A shard's run may have recorded more than its own cases need, so only what they need now is compared. */
@@ -87,7 +116,8 @@ public final class ResumeCheck {
 
     private static List<CaseRecord> outline(RunRecord run) {
         return run.cases().stream()
-                .map(one -> CaseRecord.pending(one.id(), one.settings()))
+                .map(one -> CaseRecord.pending(one.id(), one.settings())
+                        .withJvmArgs(Secrets.inOptions(one.settings().jvmArgs())))
                 .toList();
     }
 

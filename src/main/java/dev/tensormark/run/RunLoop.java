@@ -14,8 +14,10 @@ import dev.tensormark.result.RunRecord;
 import dev.tensormark.workload.WorkloadException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
@@ -29,6 +31,7 @@ public final class RunLoop {
     private final HostJvm host;
     private final Consumer<String> progress;
     private final Schedule schedule = new Schedule();
+    private final Set<Schedule.Slot> triedAgain = new HashSet<>();
     private RunRecord record;
     private Duration overhead = Duration.ZERO;
     private int launched;
@@ -77,7 +80,9 @@ public final class RunLoop {
         if (record.withStatus(CaseRecord.Status.PENDING).isEmpty()) {
             record = record.finishedAt(Provenance.now());
             folder.write(record);
-            saved.delete();
+            if (record.withStatus(CaseRecord.Status.FAILED).isEmpty()) {
+                saved.delete();
+            }
         }
         return record;
     }
@@ -99,7 +104,7 @@ public final class RunLoop {
                     .reduce(Duration.ofNanos(System.nanoTime() - start), Duration::minus);
             overhead = overhead.plus(beyond.isNegative() ? Duration.ZERO : beyond);
             launched += lineup.due().size();
-        } else if (host.wasTheCause()) {
+        } else if (host.wasTheCause() || getsAnotherTry(outcomes)) {
             return;
         }
         for (int index : lineup.due()) {
@@ -125,6 +130,19 @@ public final class RunLoop {
         }
         // Last, so that it never lists as done what a kill could still lose.
         folder.write(record);
+    }
+
+    /** Each fork gets one, if what ended it may not happen again. */
+    private boolean getsAnotherTry(Map<Integer, ForkOutcome> failures) {
+        Map.Entry<Integer, ForkOutcome> first = failures.entrySet().iterator().next();
+        if (first.getValue() instanceof ForkOutcome.Unmeasured lost
+                && lost.mayPass()
+                && triedAgain.add(new Schedule.Slot(
+                        first.getKey(), record.cases().get(first.getKey()).forksDone()))) {
+            progress.accept("    " + lost.reason() + " Trying once more.");
+            return true;
+        }
+        return false;
     }
 
     private CaseRecord after(int index, ForkOutcome outcome) throws IOException {

@@ -44,14 +44,15 @@ public record Interval(double ratio, double low, double high) {
     }
 
     /**
-     * A 95% interval from the logarithms of at least two independent ratios. From ten on, the highest and lowest tenth are
+     * A 95% interval from the logarithms of at least two independent ratios. From ten on, the highest and lowest fifth are
      * trimmed (Tukey and McLaughlin), since one pause of the machine would widen it for all. Below that it is Student's.
      */
     @API(status = INTERNAL)
     public static Interval ofLogRatios(double[] logRatios) {
         double[] sorted = DoubleStream.of(logRatios).sorted().toArray();
         int n = sorted.length;
-        double[] kept = Arrays.copyOfRange(sorted, n / 10, n - n / 10);
+        int trimmed = n < 10 ? 0 : n / 5;
+        double[] kept = Arrays.copyOfRange(sorted, trimmed, n - trimmed);
         double[] clamped = DoubleStream.of(sorted)
                 .map(value -> Math.max(kept[0], Math.min(kept[kept.length - 1], value)))
                 .toArray();

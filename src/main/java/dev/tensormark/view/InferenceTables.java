@@ -103,6 +103,11 @@ public final class InferenceTables {
             TimingColumns.addRatio(table);
             TimingColumns.addSpread(table);
         }
+        rows.stream()
+                .map(row -> facts(row).outputNote())
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(table::note);
         return table.text("Output", InferenceTables::flag)
                 .rightAligned("Deviation", InferenceTables::deviation)
                 .noteIfAny(
@@ -110,6 +115,7 @@ public final class InferenceTables {
                         "Output: NaN means that it holds NaN, and DIFFERS that it is further from the reference than rounding explains. Real data may settle it: see the inputs parameter.")
                 .noteIfAny(
                         row -> !row.facts().isEmpty()
+                                && facts(row).outputNote() == null
                                 && !crossChecked.contains(facts(row).modelSha256()),
                         "Where a model ran on a single engine, its output was not cross-checked.")
                 .noteIfAny(

@@ -29,7 +29,7 @@ public final class Nd4jBackend {
         try {
             Nd4j.getBackend();
         } catch (LinkageError e) {
-            throw new UnavailableException("ND4J did not load: " + ExceptionUtils.getRootCauseMessage(e));
+            throw NativeCode.failure("ND4J", e, "ND4J did not load: " + ExceptionUtils.getRootCauseMessage(e));
         }
     }
 

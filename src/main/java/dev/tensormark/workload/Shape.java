@@ -2,6 +2,7 @@ package dev.tensormark.workload;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import java.util.regex.Matcher;
@@ -9,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
 
 /** The sizes of an array's axes, written {@code 63x257}. */
 public record Shape(List<Long> sizes) {
@@ -26,6 +28,16 @@ public record Shape(List<Long> sizes) {
 
     /** Reads {@code 63x257}, {@code (63, 257)}, {@code [63,257]} or {@code (1,)}. */
     public static Shape parse(String text) {
+        return parse(text, 1);
+    }
+
+    /** As {@link #parse}, but an axis may be empty, as a decoder's past is in its first step. */
+    @API(status = INTERNAL)
+    public static Shape parseWithEmptyAxes(String text) {
+        return parse(text, 0);
+    }
+
+    private static Shape parse(String text, int least) {
         String folded = Values.fold(text);
         Matcher bracketed = BRACKETED.matcher(folded);
         String inner = bracketed.matches() ? requireNonNullElse(bracketed.group(1), bracketed.group(2)) : folded;
@@ -35,9 +47,10 @@ public record Shape(List<Long> sizes) {
         }
         List<String> sizes =
                 Stream.of(SEPARATOR.split(inner, -1)).map(String::strip).toList();
-        if (sizes.size() > MAX_RANK || !sizes.stream().allMatch(size -> size.matches("0*[1-9][0-9]{0,8}"))) {
-            throw new BadInputException("shape must be 1 to " + MAX_RANK + " sizes from 1 to 999999999 joined by x,"
-                    + " as in 63x257, not '" + text + "'.");
+        if (sizes.size() > MAX_RANK
+                || !sizes.stream().allMatch(size -> size.matches("0*[0-9]{1,9}") && Long.parseLong(size) >= least)) {
+            throw new BadInputException("shape must be 1 to " + MAX_RANK + " sizes from " + least
+                    + " to 999999999 joined by x," + " as in 63x257, not '" + text + "'.");
         }
         return new Shape(sizes.stream().map(Long::valueOf).toList());
     }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.result.CapacityAnswer;
+import dev.tensormark.result.Load;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.workload.facts.InferenceFacts;
 import dev.tensormark.workload.facts.PacedFacts;
@@ -160,5 +162,17 @@ class CapacityTest {
 
     private static Map<String, String> engine(String name, String precision) {
         return Map.of("engine", name, "device", "cpu", "precision", precision);
+    }
+
+    @Test
+    void aBudgetLongerThanThePeriodIsNotPassedOffAsTested() {
+        CapacityAnswer.Estimate estimate = new CapacityAnswer.Estimate(Map.of(), 20, 0);
+        CapacityReport report = new CapacityReport(new CapacityAnswer(
+                0, 48, 16, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), new Load(0.5, 0, 9)));
+
+        assertThat(report.toText(null))
+                .startsWith("Not even one camera fits a deadline of 16 ms")
+                .contains("48 ms were not tested", "machine was busy");
+        assertThat(report.toJson(null)).contains("\"deadlineMs\" : 16.0");
     }
 }

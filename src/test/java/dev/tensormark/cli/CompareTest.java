@@ -8,6 +8,9 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.RunRecord;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.JmhFiles;
 import java.io.ByteArrayInputStream;
@@ -202,9 +205,130 @@ class CompareTest {
         assertThat(suite.getAttribute("tests") + " " + suite.getAttribute("failures"))
                 .isEqualTo("2 1");
         assertThat(((Element) suite.getElementsByTagName("testcase").item(0)).getAttribute("name"))
-                .isEqualTo("c avgt n=<b>&\"| ");
+                .isEqualTo("c avgt n=<b>&\"|\\u0001");
         assertThat(tensormark("compare", base, next, "--format", "markdown").out())
                 .contains("Failed: 1 regressed, 1 unchanged", "n=\\<b\\>\\&\"\\|", "+100.0%");
+    }
+
+    @Test
+    void aSecondOrThirdBaselineDoesNotHideWhatOneAloneShows() throws IOException {
+        Files.createDirectory(folder.resolve("base"));
+        String doubled = file("new", average("", 200));
+        for (double score : new double[] {100, 103, 97}) {
+            file("base/" + score, average("", score));
+            assertThat(verdicts(compare(folder.resolve("base").toString(), doubled)))
+                    .containsExactly("regressed");
+        }
+    }
+
+    @Test
+    void aScoreThatFallsToZeroOrLeavesTheRoughRangeRegressed() throws IOException {
+        Path rough = Files.writeString(
+                folder.resolve("rough.txt"),
+                "Benchmark\u00a0 Mode  Cnt   Score   Error  Units\nB.c        avgt    5  ≈ 10⁻⁴          ms/op\n");
+
+        assertThat(verdicts(compare(
+                        file("a", steady("a.B.c", "thrpt", "", "ops/s", 500)),
+                        file("b", steady("a.B.c", "thrpt", "", "ops/s", 0)))))
+                .containsExactly("regressed");
+        assertThat(verdicts(compare(rough.toString(), file("c", average("", 5)))))
+                .containsExactly("regressed");
+        assertThat(verdicts(compare(rough.toString(), file("d", average("", 0.0004)))))
+                .containsExactly("inconclusive");
+    }
+
+    @Test
+    void aCaseThatTheBaseFailedIsNotNewAndAnUncheckedBudgetIsNamed() throws IOException {
+        Path whole = Path.of("src/test/resources/released/run-inference");
+        RunFolder broken = new RunFolder(folder.resolve("broken"));
+        FileUtils.copyDirectory(whole.toFile(), broken.path().toFile());
+        RunRecord run = broken.readRecord();
+        broken.write(run.withCase(0, run.cases().get(0).endedAs(CaseRecord.Status.FAILED, "boom")));
+
+        ChildJvm.Exit exit = compare(broken.path().toString(), whole.toString());
+
+        assertThat(exit.err()).contains("failed or are unfinished in the base");
+        assertThat(verdicts(exit)).doesNotContain("added");
+        assertThat(compare(
+                                whole.toString(),
+                                broken.path().toString(),
+                                "--profile",
+                                profile("'include': 'infer', 'budgets': {'mean': '1h'}"))
+                        .err())
+                .containsPattern("The mean budget of .* was not checked: the case is failed");
+    }
+
+    @Test
+    void onlyWhatTheLatestBaselineHasCanGoMissing() throws IOException {
+        Files.createDirectory(folder.resolve("base"));
+        String base = folder.resolve("base").toString();
+        String kept = average("'n':'1'", 1);
+        file("base/run9", kept, average("'n':'2'", 1));
+        file("base/run10", kept);
+
+        assertThat(verdicts(compare(base, file("new", kept)))).containsExactly("unchanged");
+        file("base/run11", kept, average("'n':'2'", 1));
+        assertThat(verdicts(compare(base, file("new", kept)))).containsExactly("unchanged", "missing");
+    }
+
+    @Test
+    void aTreeOfModulesWithTheirLogsIsOneSuite() throws IOException {
+        for (String side : List.of("base", "new")) {
+            for (String module : List.of("cart", "search")) {
+                Path results = Files.createDirectories(folder.resolve(side + "/" + module + "/build/results/jmh"));
+                int score = side.equals("new") && module.equals("cart") ? 2 : 1;
+                JmhFiles.write(results.resolve("results.json"), steady("a.B." + module, "avgt", "", "ms/op", score));
+                Files.writeString(
+                        results.resolve("human.txt"),
+                        "Benchmark  Mode  Cnt   Score   Error  Units\nB." + module + "  avgt  5  " + score
+                                + ".000 ± 0.1  ms/op\n");
+                Files.writeString(results.resolve("gradle.log"), "BUILD SUCCESSFUL\n");
+                Files.writeString(folder.resolve(side + "/" + module + "/package.json"), "{}");
+            }
+        }
+        String[] sides = {
+            folder.resolve("base").toString(), folder.resolve("new").toString()
+        };
+
+        assertThat(verdicts(compare(sides))).containsExactly("regressed", "unchanged");
+        Files.writeString(folder.resolve("base/cart/build/results/jmh/results.json"), "[{\"jmhVersion\":");
+        assertThat(compare(sides).err()).contains("ends too early");
+    }
+
+    @Test
+    void aCsvThatMayBeCutInItsLastCellGetsAWarning() throws IOException {
+        String text =
+                "Benchmark,Mode,Threads,Samples,Score,Score Error (99.9%),Unit,Param: size\na.B.c,avgt,1,5,2.5,0.1,us/op,3";
+        Path csv = folder.resolve("cut.csv");
+
+        assertThat(tensormark("report", Files.writeString(csv, text).toString()).err())
+                .contains("last line has no end", "size");
+        assertThat(compare(csv.toString(), csv.toString()).err()).contains("last line has no end");
+        assertThat(tensormark("report", Files.writeString(csv, text + "\n").toString())
+                        .err())
+                .isEmpty();
+    }
+
+    @Test
+    void secretsAreInNoFormOfTheVerdicts() throws IOException {
+        String base = file("a", average("", 1).replace("'threads'", "'jvmArgs':[],'threads'"));
+        String next = file("b", average("", 1).replace("'threads'", "'jvmArgs':['-Dapi.token=made up'],'threads'"));
+
+        for (String format : List.of("text", "markdown", "json", "junit", "html")) {
+            ChildJvm.Exit exit = tensormark("compare", base, next, "--format", format);
+            assertThat(exit.out() + exit.err()).contains("api.token").doesNotContain("made up", " up]");
+        }
+        assertThat(tensormark("report", next, "--format", "html").out())
+                .contains("api.token")
+                .doesNotContain("made up");
+    }
+
+    @Test
+    void regressionsComeLargestFirst() throws IOException {
+        String base = file("a", average("'n':'1'", 1), average("'n':'2'", 1));
+        String next = file("b", average("'n':'1'", 2), average("'n':'2'", 3));
+
+        assertThat(tensormark("compare", base, next).out()).containsSubsequence("n=2", "n=1");
     }
 
     private static String average(String params, double score) {

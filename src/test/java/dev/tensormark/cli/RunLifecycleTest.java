@@ -59,7 +59,34 @@ class RunLifecycleTest {
         assertThat(jmh.at("/0/jvmArgs").toString()).doesNotContain("ErrorFile");
         assertThat(exit.out() + exit.err()).doesNotContain("chatter", "\tat ");
         assertThat(latest.log()).content().contains("chatter", "# Fork").doesNotContain("lock is ignored");
+        assertThat(jvm.temporaryFolder()).isDirectoryNotContaining("glob:**/tensormark*");
+    }
+
+    @Test
+    void aKilledForkGetsAnotherTryAndThenResumeGoesOnFromTheFinishedOnes() throws Exception {
+        Files.writeString(folder.resolve("scripted.json"), """
+   {"settings": {"forks": 2, "warmupIterations": 0, "iterations": 1, "time": "20ms", "jvmArgs": ["-Dmy.token=made-up"]},
+    "benchmarks": [{"include": "ScriptedBenchmark"}]}""");
+
+        assertThat(jvm.tensormark(run("stumble")).err())
+                .containsOnlyOnce("Trying once more")
+                .contains("1 of 1 cases failed");
+        assertThat(latest.runJson()).content().contains("-Dmy.token=***").doesNotContain("made-up");
+        ChildJvm.Exit resumed = jvm.tensormark("run", "--resume");
+
+        assertThat(resumed.status()).as(resumed.err()).isZero();
+        assertThat(resumed.err()).contains("fork 2 of 2").doesNotContain("fork 1 of 2");
+        assertThat(latest.htmlReport()).content().doesNotContain("made-up");
         assertNothingLeftBehind();
+    }
+
+    @Test
+    void aTemporaryFolderThatCannotHoldAnEngineIsAFailure() throws Exception {
+        ChildJvm.Exit exit = jvm.withOptions("-Djava.io.tmpdir=" + folder.resolve("absent"))
+                .tensormark("run", "infer$", "--dry-run");
+
+        assertThat(exit.status()).isEqualTo(1);
+        assertThat(exit.err()).contains("temporary folder", "absent").doesNotContain("\tat ");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.tensormark.cli;
 
 import static dev.tensormark.cli.InProcess.tensormark;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.JmhFiles;
@@ -9,12 +10,31 @@ import dev.tensormark.workload.inference.model.MetricGan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class UsageTest {
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aNameThatThePlainLocaleCannotSpellGetsOneMessage(@TempDir Path folder) throws Exception {
+        assumeTrue(new ProcessBuilder("sh", "-c", "mkdir runs && echo [] > runs/$(printf '\\303\\251').json")
+                        .directory(folder.toFile())
+                        .start()
+                        .waitFor()
+                == 0);
+
+        ChildJvm.Exit exit =
+                new ChildJvm(folder).withEnvironment(Map.of("LC_ALL", "C")).tensormark("report", "runs");
+
+        assertThat(exit.status()).isEqualTo(2);
+        assertThat(exit.err()).hasLineCount(1).startsWith("Error: ");
+    }
+
     @TempDir
     Path folder;
 
@@ -42,7 +62,7 @@ class UsageTest {
             run --dryrun                | Did you mean --dry-run?
             run Nothing                 | No benchmark matches
             report missing              | no such file or folder
-            report src                  | holds no run.json
+            report docs                 | holds no run.json
             report src --format yaml    | Unknown format
             model                       | Missing required subcommand
             setup cuda                  | setup --help
@@ -52,6 +72,7 @@ class UsageTest {
             compare pom.xml pom.xml --threshold 5 | with its sign
             compare pom.xml pom.xml     | no JMH summary table
             ab                          | one of three ways
+            ab --vary a=1,2 -prof gc    | own command line, which takes no
             ab --base a.jar             | one of three ways
             ab --base a.jar --new b.jar | not an existing file
             ab --base pom.xml --new pom.xml | not a jar

@@ -7,10 +7,15 @@ import dev.tensormark.fork.Scratch;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.testing.ForeignBenchmark;
 import dev.tensormark.testing.ForeignJar;
+import dev.tensormark.workload.BadInputException;
+import java.nio.ByteBuffer;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -46,6 +51,28 @@ class SideProcessTest {
                     })
                     .isInstanceOf(SideFailure.class)
                     .hasMessageContainingAll("The new side", reason);
+        }
+    }
+
+    @Test
+    void aJarForANewerJavaIsBadInput() throws Exception {
+        Path jar = ForeignJar.write(folder.resolve("a.jar"), "work", "first");
+        try (java.nio.file.FileSystem content = FileSystems.newFileSystem(jar)) {
+            Path type = content.getPath(ForeignBenchmark.class.getName().replace('.', '/') + ".class");
+            Files.write(
+                    type,
+                    ByteBuffer.wrap(Files.readAllBytes(type))
+                            .putShort(6, (short) 143)
+                            .array());
+        }
+        try (Scratch scratch = new Scratch();
+                SideProcess process = new SideProcess("new", Side.ofJar(jar), scratch, Duration.ofMinutes(1))) {
+            process.awaitList();
+            process.startFork(FIRST, List.of(), 0);
+
+            assertThatThrownBy(process::awaitFork)
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContainingAll("built for Java 99", "--new-jvm");
         }
     }
 }

@@ -7,9 +7,12 @@ import dev.tensormark.result.Results;
 import dev.tensormark.testing.Browser;
 import dev.tensormark.testing.JmhFiles;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -98,6 +101,69 @@ class PageInBrowserTest {
         page.findElement(By.cssSelector("#benchmarks input")).sendKeys("N77X avgt");
         assertThat(texts(page, "#benchmarks tbody tr:not([hidden]) td:nth-child(3)"))
                 .containsExactly("n77x");
+    }
+
+    @Test
+    void verdictsOnAPhoneKeepTheirNamesAndOneScaleAndSortAndFilterByValue() throws IOException {
+        IntFunction<Path> side = slope -> {
+            try {
+                return JmhFiles.write(
+                        folder.resolve(slope + ".json"),
+                        IntStream.rangeClosed(1, 30)
+                                .mapToObj(n -> {
+                                    double score = 100 + slope * (n - 15);
+                                    return JmhFiles.entry(
+                                            "a.B.c",
+                                            "avgt",
+                                            "'size':'" + n + "0'",
+                                            "ns/op",
+                                            score,
+                                            "'rawData':[[" + (score - 0.01) + "],[" + score + "],[" + (score + 0.01)
+                                                    + "]]");
+                                })
+                                .toArray(String[]::new));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+        ChromeDriver page = open(
+                new VerdictReport(StoredComparison.of(side.apply(0), side.apply(2), 0.05, null), false).toHtml(),
+                390,
+                "light");
+
+        assertThat(
+                        page.executeScript(
+                                "return new Set(Object.values(Chart.instances).map(c => c.scales.x.min + ' ' + c.scales.x.max)).size + '/' + Object.keys(Chart.instances).length"))
+                .isEqualTo("1/2");
+        assertThat(
+                        page.executeScript(
+                                "return [...document.querySelectorAll('.legend button')].every(b => b.getBoundingClientRect().right <= 390)"))
+                .isEqualTo(true);
+        assertThat(
+                        page.executeScript(
+                                "document.querySelector('.scroll').scrollLeft = 999; return document.querySelector('td.name').getBoundingClientRect().left >= 0"))
+                .isEqualTo(true);
+        page.executeScript("arguments[0].click()", page.findElement(By.xpath("//button[.='Interval']")));
+        assertThat(texts(page, "td.name"))
+                .startsWith("B.c size=10", "B.c size=20")
+                .endsWith("B.c size=300");
+        page.findElement(By.tagName("input")).sendKeys("size=10");
+        assertThat(texts(page, "tr:not([hidden]) td.name")).containsExactly("B.c size=10");
+    }
+
+    @Test
+    void filesOfOneNameAreToldApartAndOneDotIsNoChart() throws IOException {
+        List<Results> runs = new ArrayList<>();
+        for (String build : List.of("build-9", "build-10")) {
+            runs.add(Results.read(JmhFiles.write(
+                    Files.createDirectory(folder.resolve(build)).resolve("r.json"),
+                    JmhFiles.entry("a.B.c", "avgt", "", "ns/op", 1, "'rawData':[[1]]"))));
+        }
+
+        assertThat(open(new Report(runs).toHtml(), 1280, "light").findElements(By.className("plot")))
+                .singleElement()
+                .satisfies(plot -> assertThat(plot.getDomAttribute("data-chart"))
+                        .contains("\"build-9/r.json\",\"build-10/r.json\""));
     }
 
     private ChromeDriver open(String html, int width, String scheme) throws IOException {

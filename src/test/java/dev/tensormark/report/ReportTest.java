@@ -91,8 +91,8 @@ class ReportTest {
     @Test
     void usersTextStaysText() throws IOException {
         Report report = report(JmhFiles.sampled("a.B.c", "'a':'=1+1','b':'x|<b>*y*\\n[l](u)\\u001b','c':'-1.5'", 20));
-        assertThat(report.toMarkdown()).contains("x\\|\\<b\\>\\*y\\* \\[l\\](u)");
-        assertThat(report.toText()).contains("x|<b>*y* [l](u) ").doesNotContain("\u001b");
+        assertThat(report.toMarkdown()).contains("x\\|\\<b\\>\\*y\\*\\\\n\\[l\\](u)");
+        assertThat(report.toText()).contains("x|<b>*y*\\n[l](u)\\u001B").doesNotContain("\u001b");
         CSVRecord row = CSVFormat.DEFAULT
                 .builder()
                 .setHeader()

@@ -24,6 +24,6 @@ class SixthWorkloadTest {
                 .doesNotContain("Score");
         assertThat(folder.resolve("results/latest/report.html"))
                 .content()
-                .contains("<h2>Checksums</h2>", "Bytes summed", "Summing a buffer");
+                .contains("<h2>Checksums</h2>", "Summing a buffer");
     }
 }

@@ -6,6 +6,8 @@ import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.workload.UnavailableException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -33,6 +35,15 @@ public class ScriptedBenchmark {
             case "lack" -> throw new UnavailableException("No such device.");
             case "crash" -> Native.toString(new Pointer(8).getByteArray(0, 8));
             case "exit" -> Runtime.getRuntime().halt(0);
+            case "stumble" -> {
+                // Its second to fourth JVMs are killed, and so is one that gets a secret in its masked form.
+                Path starts =
+                        Files.writeString(Path.of("starts"), "x", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                if (List.of(2L, 3L, 4L).contains(Files.size(starts))
+                        || System.getProperty("my.token", "").contains("*")) {
+                    Runtime.getRuntime().halt(137);
+                }
+            }
             case "hang" -> Thread.sleep(Long.MAX_VALUE);
             case "wait" -> {
                 Files.writeString(Path.of("waiting"), "");

@@ -117,8 +117,10 @@ final class RunCommand implements Callable<Integer> {
                     + (out == null ? "" : " --out \"" + out + "\""));
             return ExitStatus.INTERRUPTED;
         }
-        terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.\n");
+        terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.");
+        terminal.progress("");
         terminal.result(report.toText());
+        Budgets.unchecked(run.gate(), run).forEach(terminal::warning);
         return exitStatus(run, Budgets.broken(results));
     }
 
@@ -126,7 +128,8 @@ final class RunCommand implements Callable<Integer> {
         List<String> problems = new ArrayList<>(Requirements.unmet(run));
         int failed = run.withStatus(CaseRecord.Status.FAILED).size();
         if (failed > 0) {
-            problems.add(failed + " of " + run.cases().size() + " cases failed.");
+            problems.add(failed + " of " + run.cases().size()
+                    + " cases failed. Their finished forks are kept, and run --resume tries again.");
         }
         problems.addAll(brokenBudgets);
         problems.forEach(terminal::error);

@@ -34,8 +34,21 @@ public record Chart(Kind kind, String title, Axis x, Axis y, List<Series> series
 
     /** The title holds the unit.
      *
-     * @param ticks names for the positions from 0, if they are no quantity */
-    public record Axis(String title, boolean logarithmic, List<String> ticks) {
+     * @param ticks names for the positions from 0, if they are no quantity
+     * @param range its two ends, if several charts share it */
+    public record Axis(
+            String title,
+            boolean logarithmic,
+            List<String> ticks,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Double> range) {
+        public Axis(String title, boolean logarithmic, List<String> ticks) {
+            this(title, logarithmic, ticks, List.of());
+        }
+
+        public Axis between(double least, double most) {
+            return new Axis(title, logarithmic, ticks, List.of(least, most));
+        }
+
         public static Axis linear(String title) {
             return new Axis(title, false, List.of());
         }
@@ -75,6 +88,15 @@ public record Chart(Kind kind, String title, Axis x, Axis y, List<Series> series
     }
 
     public record Mark(double x, String label) {}
+
+    /** One dot says nothing that its table does not, unless it has an interval to hold against a mark. */
+    public boolean isWorthDrawing() {
+        List<Point> data = series.stream()
+                .filter(one -> !one.name.equals("threshold"))
+                .flatMap(one -> one.points.stream())
+                .toList();
+        return data.size() > 1 || (!marks.isEmpty() && data.stream().anyMatch(point -> point.low != null));
+    }
 
     /** Lines in as many charts as they need. */
     public static List<Chart> lines(String title, Axis x, Axis y, List<Series> series, String note) {

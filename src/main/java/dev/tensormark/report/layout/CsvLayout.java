@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class CsvLayout {
     private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]|[\t\r\n]");
     private static final Pattern NUMBER = Pattern.compile("[+-]?[0-9]+(\\.[0-9]+)?([eE][+-]?[0-9]+)?");
+
+    /** Tabs and line ends are safe inside quotes. */
+    private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}&&[^\t\r\n]]");
 
     private CsvLayout() {}
 
@@ -59,7 +63,9 @@ public final class CsvLayout {
     }
 
     /** A leading apostrophe keeps a spreadsheet from running the cell as a formula. */
-    private static String asText(String cell) {
+    private static String asText(String raw) {
+        String cell = CONTROLS.matcher(raw)
+                .replaceAll(found -> Matcher.quoteReplacement(TextLayout.printable(found.group())));
         return FORMULA.matcher(cell).lookingAt() && !NUMBER.matcher(cell).matches() ? "'" + cell : cell;
     }
 }

@@ -33,6 +33,7 @@ public final class HtmlLayout {
     public record Section(
             String title, List<String> alarms, List<String> lines, List<Chart> charts, List<Table> tables) {
         public Section {
+            charts = charts.stream().filter(Chart::isWorthDrawing).toList();
             tables = tables.stream().filter(table -> table.rowCount() > 0).toList();
         }
 

@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.text.StringEscapeUtils;
 import org.apache.commons.text.WordUtils;
 import org.apiguardian.api.API;
 
@@ -64,7 +66,11 @@ public final class TextLayout {
         return columns.stream().map(column -> column.get(line)).collect(joining(separator));
     }
 
-    static String printable(String text) {
-        return UNPRINTABLE.matcher(text).replaceAll(" ");
+    /** Each such character as its escape, so that two names never look alike. */
+    public static String printable(String text) {
+        return UNPRINTABLE
+                .matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        StringEscapeUtils.escapeJava(found.group()).replace("\u007f", "\\u007F")));
     }
 }

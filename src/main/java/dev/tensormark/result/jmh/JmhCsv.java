@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,6 +44,7 @@ final class JmhCsv {
     private List<String> columns = List.of();
     private int line;
     private int recordLength;
+    private char lastCharacter = '\n';
 
     private record Row(int line, CaseId id, String score, String unit) {}
 
@@ -64,10 +66,16 @@ final class JmhCsv {
                 .findFirst();
     }
 
-    static List<Measurement> read(Path file, LineNumberReader lines, char delimiter) throws IOException {
+    static List<Measurement> read(Path file, LineNumberReader lines, char delimiter, Consumer<String> warn)
+            throws IOException {
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
             if (delimiter(line).isPresent()) {
-                return new JmhCsv(file, delimiter).read(line, lines);
+                JmhCsv csv = new JmhCsv(file, delimiter);
+                List<Measurement> measurements = csv.read(line, lines);
+                csv.parameterThatMayBeCut()
+                        .ifPresent(name -> warn.accept(file + ": the last line has no end, so its " + name
+                                + " may be cut short. Check it against the file as JMH wrote it."));
+                return measurements;
             }
         }
         return List.of();
@@ -79,6 +87,15 @@ final class JmhCsv {
         List<Row> rows = new ArrayList<>();
         line = before;
         Reader bounded = new ProxyReader(new SequenceReader(new StringReader(headerLine + "\n"), rest)) {
+            @Override
+            public int read(char[] buffer, int offset, int length) throws IOException {
+                int count = super.read(buffer, offset, length);
+                if (count > 0) {
+                    lastCharacter = buffer[offset + count - 1];
+                }
+                return count;
+            }
+
             @Override
             protected void afterRead(int count) throws IOException {
                 recordLength += count;
@@ -110,6 +127,12 @@ final class JmhCsv {
         // Only now is the decimal mark known.
         rows.forEach(row -> table.add(row.line, row.id, new Metric(score(row), row.unit, false, List.of())));
         return table.measurements();
+    }
+
+    /** Any other cell that is cut makes its row unreadable, and so does a quoted one. */
+    private Optional<String> parameterThatMayBeCut() {
+        Matcher last = PARAM.matcher(header.get(header.size() - 1));
+        return last.matches() && "\r\n\"".indexOf(lastCharacter) < 0 ? Optional.of(last.group(1)) : Optional.empty();
     }
 
     private Row row(List<String> cells) {

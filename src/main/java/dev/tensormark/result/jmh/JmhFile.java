@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apiguardian.api.API;
@@ -22,7 +23,7 @@ import org.apiguardian.api.API;
 /** Reads a JMH result in whichever of its forms the content shows, and holds the rules that all forms share. */
 @API(status = INTERNAL)
 public final class JmhFile implements Results.FileReader {
-    private static final long MAX_MEBIBYTES = 2048;
+    static final long MAX_MEBIBYTES = 2048;
     private static final int MAX_CASES = 200_000;
     private static final int HEAD_LENGTH = 16_384;
     /** A log may also start with a bracket, as in "[INFO]". */
@@ -35,7 +36,12 @@ public final class JmhFile implements Results.FileReader {
     public JmhFile() {}
 
     @Override
-    public List<Measurement> read(Path file) {
+    public List<Results> readFolder(Path folder) {
+        return ResultTree.read(folder);
+    }
+
+    @Override
+    public List<Measurement> read(Path file, Consumer<String> warn) {
         try (BufferedReader in = TextFiles.open(file, MAX_MEBIBYTES)) {
             char[] start = new char[HEAD_LENGTH];
             in.mark(HEAD_LENGTH + 1);
@@ -46,7 +52,7 @@ public final class JmhFile implements Results.FileReader {
             }
             Optional<Character> delimiter = JmhCsv.delimiter(head);
             LineNumberReader lines = new LineNumberReader(new ShortLines(in));
-            return delimiter.isPresent() ? JmhCsv.read(file, lines, delimiter.get()) : JmhText.read(file, lines);
+            return delimiter.isPresent() ? JmhCsv.read(file, lines, delimiter.get(), warn) : JmhText.read(file, lines);
         } catch (IOException e) {
             throw JsonFiles.explain(file, e, "Give the whole file that JMH writes with -rf json.");
         }

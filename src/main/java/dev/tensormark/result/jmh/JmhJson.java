@@ -12,6 +12,7 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.JsonFiles;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
+import dev.tensormark.result.Secrets;
 import dev.tensormark.result.UnreadableFileException;
 import java.io.IOException;
 import java.io.Reader;
@@ -131,7 +132,13 @@ final class JmhJson {
             Map<String, @Nullable Object> stated = new HashMap<>();
             stated.put("JMH version", jmhVersion);
             stated.put("JVM", vmVersion == null ? null : (requireNonNullElse(vmName, "") + " " + vmVersion).strip());
-            stated.put("JVM options", jvmArgs);
+            stated.put(
+                    "JVM options",
+                    jvmArgs == null
+                            ? null
+                            : jvmArgs.stream()
+                                    .map(option -> Secrets.inOption(String.valueOf(option)))
+                                    .toList());
             stated.put("warm-up", warmupTime == null ? null : warmupIterations + " x " + warmupTime);
             stated.put("measurement", measurementTime == null ? null : measurementIterations + " x " + measurementTime);
             stated.put(Measurement.BATCH_SIZE, measurementBatchSize);

@@ -49,7 +49,8 @@ final class JmhText {
     static List<Measurement> read(Path file, LineNumberReader lines) throws IOException {
         JmhText text = new JmhText(file, lines);
         for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-            text.take(COLOUR.matcher(line).replaceAll(""));
+            // A table that was copied from a web page is spaced with no-break spaces.
+            text.take(COLOUR.matcher(line).replaceAll("").replace('\u00a0', ' '));
         }
         if (text.rows == 0) {
             throw new UnreadableFileException(

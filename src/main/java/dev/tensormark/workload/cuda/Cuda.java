@@ -3,6 +3,7 @@ package dev.tensormark.workload.cuda;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.workload.NativeCode;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
 import jcuda.driver.CUdevice;
@@ -35,7 +36,9 @@ public final class Cuda {
         try {
             status = JCudaDriver.cuInit(0);
         } catch (LinkageError noDriver) {
-            throw new UnavailableException(
+            throw NativeCode.failure(
+                    "JCuda",
+                    noDriver,
                     "No CUDA driver could be loaded. CUDA needs an NVIDIA GPU and its driver, on x86-64 Linux or Windows.");
         }
         if (status != CUresult.CUDA_SUCCESS) {

@@ -2,13 +2,17 @@ package dev.tensormark.workload.dataset;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.dataset.arrow.IpcIndex;
 import dev.tensormark.workload.dataset.arrow.Mapping;
+import dev.tensormark.workload.dataset.arrow.ParquetFile;
 import dev.tensormark.workload.dataset.arrow.Scope;
+import dev.tensormark.workload.dataset.arrow.Shards;
 import dev.tensormark.workload.dataset.arrow.TemporaryFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -62,20 +66,56 @@ final class ArrowFile implements AutoCloseable {
         }
     }
 
-    /** A compressed file cannot be mapped as it is, so it is unpacked once into a temporary one. */
+    /** Only one plain Arrow file can be mapped as it is. Anything else is unpacked once into a temporary one. */
     static ArrowFile open(Path path) {
+        if (Files.isDirectory(path) || ParquetFile.is(path)) {
+            return unpack(Shards.at(path));
+        }
         ArrowFile file = new ArrowFile(path, false);
         if (!file.index.compressed() || file.rows() == 0) {
             return file;
         }
-        try (file;
-                IpcWriter unpacked = new IpcWriter(null, file.schema.getCustomMetadata())) {
-            for (int i = 0; i < file.index.batches().size(); i++) {
-                try (Scope batchScope = new Scope()) {
-                    unpacked.write(file.load(i, batchScope));
+        file.close();
+        return unpack(Shards.at(path));
+    }
+
+    private static ArrowFile unpack(Shards shards) {
+        if (shards.rows() == 0) {
+            throw new BadInputException(shards.files().get(0) + " has no rows. Give another file.");
+        }
+        try (IpcWriter unpacked = new IpcWriter(null, shards.schema().getCustomMetadata())) {
+            for (Path shard : shards.files()) {
+                if (ParquetFile.is(shard)) {
+                    copyParquet(shard, shards.schema().getFields(), unpacked);
+                } else {
+                    copyArrow(shard, unpacked);
                 }
             }
             return unpacked.finish();
+        }
+    }
+
+    private static void copyArrow(Path shard, IpcWriter target) {
+        try (ArrowFile file = new ArrowFile(shard, false)) {
+            for (int i = 0; i < file.index.batches().size(); i++) {
+                try (Scope scope = new Scope()) {
+                    target.write(file.load(i, scope));
+                }
+            }
+        }
+    }
+
+    private static void copyParquet(Path shard, List<Field> fields, IpcWriter target) {
+        try (ParquetFile file = new ParquetFile(shard)) {
+            while (true) {
+                try (Scope scope = new Scope()) {
+                    Batch batch = Batch.empty(fields, scope, new DictionaryProvider.MapDictionaryProvider());
+                    if (!file.readInto(batch.vectors())) {
+                        return;
+                    }
+                    target.write(batch);
+                }
+            }
         }
     }
 

@@ -1,11 +1,15 @@
 package dev.tensormark.workload.dataset;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.dataset.arrow.Scope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -57,7 +61,8 @@ public final class Dataset implements AutoCloseable {
     }
 
     /**
-     * Opens an Arrow IPC file in stream or file format. A compressed one is first unpacked into a temporary file.
+     * Opens an Arrow IPC file in stream or file format, a Parquet file, or a folder of shards such as {@code save_to_disk}
+     * writes. All but one uncompressed Arrow file is first unpacked into a temporary file.
      *
      * @throws BadInputException if the file is missing, foreign, truncated or damaged
      */
@@ -85,7 +90,7 @@ public final class Dataset implements AutoCloseable {
 
     /** As {@link #mapRows}, for a function of batches, which may also change the number of rows. */
     public Dataset mapBatches(Function<Batch, @Nullable Batch> function, Options options) {
-        try (IpcWriter writer = writer(options, schema().getCustomMetadata())) {
+        try (IpcWriter writer = writer(options, withoutFingerprint(schema().getCustomMetadata()))) {
             Set<Boolean> returned = new HashSet<>();
             Pass.run(source, options, part -> function.apply(part.batch()), result -> {
                 if (returned.add(result.isPresent()) && returned.size() > 1) {
@@ -149,6 +154,22 @@ public final class Dataset implements AutoCloseable {
             throw new BadInputException(output + " is this dataset's own file. Write the result to another.");
         }
         return new IpcWriter(output, metadata);
+    }
+
+    /** The datasets library would take the source's fingerprint for the result's, and hand out the source's cached maps. */
+    private static Map<String, String> withoutFingerprint(Map<String, String> metadata) {
+        Map<String, String> kept = new LinkedHashMap<>(metadata);
+        kept.computeIfPresent("huggingface", (key, json) -> {
+            try {
+                return new ObjectMapper().readTree(json) instanceof ObjectNode about
+                                && about.remove("fingerprint") != null
+                        ? about.toString()
+                        : json;
+            } catch (JsonProcessingException notTheirs) {
+                return json;
+            }
+        });
+        return kept;
     }
 
     private static boolean isSame(Path input, Path output) {

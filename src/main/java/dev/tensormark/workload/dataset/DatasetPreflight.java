@@ -5,7 +5,7 @@ import dev.tensormark.workload.Digests;
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.UserPaths;
 import dev.tensormark.workload.Values;
-import dev.tensormark.workload.dataset.arrow.IpcIndex;
+import dev.tensormark.workload.dataset.arrow.Shards;
 import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -17,7 +17,7 @@ import org.apache.commons.lang3.math.NumberUtils;
 
 /** Checks dataset cases against the user's files, without reading their rows. */
 public final class DatasetPreflight implements Preflight {
-    private final Map<Path, IpcIndex> files = new HashMap<>();
+    private final Map<Path, Shards> files = new HashMap<>();
     private final Map<String, Path> tokenizers = new HashMap<>();
 
     public DatasetPreflight() {}
@@ -31,7 +31,7 @@ public final class DatasetPreflight implements Preflight {
         Path file = parsed.file();
         long rows = file == null
                 ? parsed.rows()
-                : files.computeIfAbsent(file, IpcIndex::read).rows();
+                : files.computeIfAbsent(file, Shards::at).rows();
         if (rows == 0) {
             throw new BadInputException(file + " has no rows, so there is nothing to time. Give another file.");
         }
@@ -44,7 +44,7 @@ public final class DatasetPreflight implements Preflight {
         String obstacle = parsed.format().obstacle();
         if (obstacle == null && parsed.file() != null) {
             obstacle = parsed.lackIn(
-                    files.computeIfAbsent(parsed.file(), IpcIndex::read).schema(), params.containsKey("tokenizer"));
+                    files.computeIfAbsent(parsed.file(), Shards::at).schema(), params.containsKey("tokenizer"));
         }
         return List.of(new Candidate(params, obstacle));
     }
@@ -63,7 +63,7 @@ public final class DatasetPreflight implements Preflight {
     @Override
     public Map<String, String> fileDigests() {
         Map<String, String> digests = new TreeMap<>();
-        files.keySet().forEach(file -> digests.put(UserPaths.withoutHome(file.toString()), Digests.sha256(file)));
+        files.forEach((path, shards) -> digests.put(UserPaths.withoutHome(path.toString()), shards.sha256()));
         tokenizers.forEach((name, file) -> digests.put(name, Digests.sha256(file)));
         return digests;
     }

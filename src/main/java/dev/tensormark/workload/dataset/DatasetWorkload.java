@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tensormark.workload.Digests;
 import dev.tensormark.workload.Nd4jBackend;
 import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.dataset.arrow.Shards;
 import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import dev.tensormark.workload.facts.DatasetFacts;
 import dev.tensormark.workload.facts.Facts;
@@ -90,7 +91,7 @@ public final class DatasetWorkload implements AutoCloseable {
     /** What the report should know of the case. */
     public Map<String, Object> facts() {
         return Facts.toMap(new DatasetFacts(
-                settings.file() == null ? null : Digests.sha256(settings.file()),
+                settings.file() == null ? null : Shards.at(settings.file()).sha256(),
                 input.rows(),
                 options.threads(),
                 TokenizerFiles.isGenerated(settings.tokenizer())

@@ -3,7 +3,7 @@ package dev.tensormark.workload.dataset;
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
 import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.NativeCode;
 import dev.tensormark.workload.dataset.text.Djl;
 import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.util.List;
@@ -34,7 +34,9 @@ public final class Tokenizer implements AutoCloseable {
         try {
             LibUtils.checkStatus();
         } catch (RuntimeException | LinkageError e) {
-            throw new UnavailableException(
+            throw NativeCode.failure(
+                    "The tokenizers library",
+                    e,
                     "The tokenizers library did not load: " + ExceptionUtils.getRootCauseMessage(e));
         }
         library = TokenizersLibrary.LIB;

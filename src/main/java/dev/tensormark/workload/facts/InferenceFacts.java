@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What loading and checking a model found. A stored run may lack any of it.
  *
  * @param threads null on a device that has no thread count
+ * @param outputNote why some outputs were left out of the check
  * @param maxDeviation the largest difference of an output from the reference
  * @param maxRelativeDeviation that difference as a share of the output's largest value
  */
@@ -27,6 +28,7 @@ public record InferenceFacts(
         @Nullable String inputs,
         @Nullable String inputsSha256,
         @Nullable OutputFinding output,
+        @Nullable String outputNote,
         @Nullable Double maxDeviation,
         @Nullable Double maxRelativeDeviation,
         @Nullable Double maxLoadSeconds,
@@ -50,6 +52,7 @@ public record InferenceFacts(
                 null,
                 inputsSha256,
                 output,
+                outputNote,
                 maxDeviation,
                 maxRelativeDeviation,
                 null,

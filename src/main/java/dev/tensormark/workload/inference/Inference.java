@@ -16,6 +16,7 @@ import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
 import dev.tensormark.workload.inference.input.Precision;
 import dev.tensormark.workload.inference.model.BuiltInModel;
+import dev.tensormark.workload.inference.model.Looseness;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Tensor;
@@ -50,7 +51,7 @@ public final class Inference implements AutoCloseable {
         engine = Engine.of(settings.engine());
         // A size that follows the data cannot be known beforehand in real use either.
         reference.forEach((index, expected) -> {
-            if (!model.sizesFollowData()
+            if (model.canBind(index)
                     && expected.size() > 0
                     && expected.type() == model.outputs().get(index).type()) {
                 outputs.put(index, Tensor.allocate(expected.type(), expected.shape()));
@@ -67,10 +68,11 @@ public final class Inference implements AutoCloseable {
     public static Inference prepare(Map<String, String> params) {
         InferenceCase settings = InferenceCase.parse(params);
         settings.checkOneDevice();
-        ModelFile model = ModelFile.read(requireNonNullElseGet(settings.modelFile(), () -> BuiltInModel.FILE));
+        ModelFile model = ModelFile.read(requireNonNullElseGet(settings.modelFile(), () -> BuiltInModel.FILE))
+                .withoutLinks();
         InputPlan plan = InputPlan.of(model.inputs(), model.tableRows(), settings, MetricGan.USUAL_BATCH);
         UnavailableException.throwIfAny(InferencePreflight.obstacle(
-                settings, model.inputs(), Engine.of(settings.engine()).devices()));
+                settings, model.inputs(), Engine.of(settings.engine()).devices(settings.device())));
         List<Tensor> inputs = plan.makeTensors();
         return new Inference(model, plan, inputs, reference(model, settings, inputs));
     }
@@ -88,7 +90,10 @@ public final class Inference implements AutoCloseable {
         try {
             session = engine.open(model, settings, inputs, outputs);
         } catch (WorkloadException e) {
-            throw settings.modelFile() == null ? e : new UnavailableException(String.valueOf(e.getMessage()));
+            // Every CPU runs the built-in model, but an accelerator may lack an operator or a precision.
+            throw settings.modelFile() == null && settings.device().equals(InferenceCase.CPU)
+                    ? e
+                    : new UnavailableException(String.valueOf(e.getMessage()));
         }
         loadNanos = System.nanoTime() - start;
     }
@@ -130,12 +135,19 @@ public final class Inference implements AutoCloseable {
         long firstCallNanos = System.nanoTime() - start;
         // An output that the engine writes only once, or never, must not pass for a right one.
         outputs.values().forEach(output -> output.fill(() -> Double.NaN));
-        OutputCheck check =
-                OutputCheck.of(reference, loaded().runAndRead(), precision.equals(Precision.F32.toString()));
+        boolean fullPrecision = precision.equals(Precision.F32.toString());
+        Map<Integer, Tensor> actual = loaded().runAndRead();
+        Map<Integer, Looseness> excused = excused(actual, fullPrecision);
+        Map<Integer, Tensor> binding = new TreeMap<>(reference);
+        binding.keySet().removeAll(excused.keySet());
+        OutputCheck check = OutputCheck.of(binding, actual, fullPrecision);
         if (settings.modelFile() == null) {
             check.requireAgreement();
         }
-        boolean compared = check.finding() != OutputFinding.UNCHECKED && Double.isFinite(check.relative());
+        // At reduced precision, a deviation that leaves outputs out would vouch for too much.
+        boolean compared = (fullPrecision || excused.isEmpty())
+                && check.finding() != OutputFinding.UNCHECKED
+                && Double.isFinite(check.relative());
         return new InferenceFacts(
                 engine.version(),
                 placement.device(),
@@ -148,6 +160,7 @@ public final class Inference implements AutoCloseable {
                 plan.describe(),
                 plan.sha256().get(),
                 check.finding(),
+                excused.isEmpty() ? null : describe(excused),
                 compared ? check.deviation() : null,
                 compared ? check.relative() : null,
                 loadNanos / 1e9,
@@ -184,6 +197,32 @@ public final class Inference implements AutoCloseable {
             }
             return Map.of();
         }
+    }
+
+    /** The outputs that are random, and those that differ where a tie can explain it. */
+    private Map<Integer, Looseness> excused(Map<Integer, Tensor> actual, boolean fullPrecision) {
+        Map<Integer, Looseness> excused = new TreeMap<>();
+        actual.forEach((index, output) -> {
+            Looseness looseness = model.looseness().get(index);
+            if (looseness == Looseness.RANDOM
+                    || (looseness == Looseness.TIES
+                            && OutputCheck.of(reference, Map.of(index, output), fullPrecision)
+                                            .finding()
+                                    == OutputFinding.DIFFERS)) {
+                excused.put(index, looseness);
+            }
+        });
+        return excused;
+    }
+
+    private String describe(Map<Integer, Looseness> excused) {
+        return excused.entrySet().stream()
+                .map(output ->
+                        "The output '" + model.outputs().get(output.getKey()).name()
+                                + (output.getValue() == Looseness.RANDOM
+                                        ? "' is random and was not checked."
+                                        : "' differs, as it may where TopK meets a tie, and was not checked."))
+                .collect(joining(" "));
     }
 
     private Engine.Session loaded() {

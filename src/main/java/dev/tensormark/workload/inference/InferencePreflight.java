@@ -17,7 +17,6 @@ import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import java.nio.file.Path;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class InferencePreflight implements Preflight {
     private final Map<Path, ModelFile> models = new HashMap<>();
     private final Map<String, InputPlan> plansByInputs = new HashMap<>();
-    private final Map<EngineName, List<EngineDevice>> devices = new EnumMap<>(EngineName.class);
+    private final Map<List<Object>, List<EngineDevice>> devices = new HashMap<>();
 
     public InferencePreflight() {}
 
@@ -65,8 +64,7 @@ public final class InferencePreflight implements Preflight {
     @Override
     public List<Candidate> resolve(Map<String, String> params) {
         InferenceCase parsed = InferenceCase.parse(params);
-        List<EngineDevice> known =
-                devices.computeIfAbsent(parsed.engine(), name -> Engine.of(name).devices());
+        List<EngineDevice> known = devices(parsed.engine(), parsed.device());
         return devicesFor(parsed, known).stream()
                 .map(parsed::on)
                 .map(one -> new Candidate(one.toParams(), obstacle(one, inputsOf(one), known)))
@@ -85,7 +83,7 @@ public final class InferencePreflight implements Preflight {
     public Map<String, String> libraryVersions() {
         Map<String, String> versions = new TreeMap<>();
         // ONNX Runtime gives the reference answer, whichever engine is timed.
-        devices.computeIfAbsent(EngineName.ONNXRUNTIME, name -> Engine.of(name).devices());
+        devices(EngineName.ONNXRUNTIME, InferenceCase.CPU);
         devices.values().stream().flatMap(List::stream).forEach(device -> {
             if (device.version() != null) {
                 versions.put(device.engine(), device.version());
@@ -127,6 +125,18 @@ public final class InferencePreflight implements Preflight {
         if (settings.engine() == EngineName.ONNXRUNTIME && !OnnxRuntimeEngine.supports(settings.precision())) {
             return "ONNX Runtime computes in the model's own types and has no " + settings.precision() + " setting.";
         }
+        if (settings.engine() == EngineName.ONNXRUNTIME
+                && inputs.stream()
+                        .anyMatch(input -> input.axes() != null && input.axes().contains(Port.Axis.ZERO_FOR_FREE))) {
+            return "The model's batch axis is written as 0, which ONNX Runtime takes as empty and not as free. Export it with a name for that axis (dim_param).";
+        }
+        if (wanted.startsWith("npu")
+                && (settings.precision() == Precision.F32 || settings.precision() == Precision.BF16)) {
+            return "An NPU has no " + settings.precision() + " arithmetic. Use -p precision=f16 or auto.";
+        }
+        if (wanted.startsWith("npu") && settings.shapes() == ShapeMode.DYNAMIC) {
+            return "An NPU needs fixed sizes. Use -p shapes=static.";
+        }
         if (settings.shapes() == ShapeMode.DYNAMIC && inputs.stream().allMatch(Port::isFixed)) {
             return "The model's inputs have a fixed size, so there is no dynamic form of it to time.";
         }
@@ -143,6 +153,11 @@ public final class InferencePreflight implements Preflight {
                 .toList();
         // An engine with no device still gets a row, which says why.
         return usable.isEmpty() ? List.of(InferenceCase.CPU) : usable;
+    }
+
+    private List<EngineDevice> devices(EngineName engine, String wanted) {
+        return devices.computeIfAbsent(
+                List.of(engine, wanted), key -> Engine.of(engine).devices(wanted));
     }
 
     private InputPlan plan(InferenceCase settings, int usualBatch) {

@@ -9,6 +9,7 @@ import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.workload.facts.InferenceFacts;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.Fill;
 import dev.tensormark.workload.inference.input.InferenceCase;
@@ -89,7 +90,8 @@ public record ModelInspection(
             onEngine.put("engine", engine.toString());
             try (Inference inference = Inference.prepare(onEngine)) {
                 inference.load();
-                OutputFinding output = inference.checked().output();
+                InferenceFacts facts = inference.checked();
+                OutputFinding output = facts.output();
                 outcomes.put(
                         engine.toString(),
                         RUNS
@@ -97,7 +99,7 @@ public record ModelInspection(
                                         ? ", but gives NaN"
                                         : output == OutputFinding.DIFFERS
                                                 ? ", but its output differs from the reference"
-                                                : ""));
+                                                : facts.outputNote() == null ? "" : ". " + facts.outputNote()));
             } catch (BadInputException | UnavailableException | WorkloadException e) {
                 outcomes.put(engine.toString(), String.valueOf(e.getMessage()));
             }

@@ -21,6 +21,9 @@ record OutputCheck(OutputFinding finding, double deviation, double relative) {
 
     private static final double REDUCED_TOLERANCE = 5e-2;
 
+    /** An output near zero is most often the tail of a sigmoid or a difference, and has the rounding of values near 1. */
+    private static final double LEAST_SCALE = 5e-4;
+
     /** Both maps are by the output's index, and lack those that could not be had as tensors. */
     static OutputCheck of(Map<Integer, Tensor> reference, Map<Integer, Tensor> actual, boolean fullPrecision) {
         return actual.entrySet().stream()
@@ -55,7 +58,7 @@ record OutputCheck(OutputFinding finding, double deviation, double relative) {
             return new OutputCheck(OutputFinding.DIFFERS, Double.NaN, Double.NaN);
         }
         double deviation = 0;
-        double scale = Double.MIN_NORMAL;
+        double scale = LEAST_SCALE;
         for (int i = 0, size = reference.size(); i < size; i++) {
             double expected = reference.get(i);
             // A masked score is minus infinity on both sides, which is no difference.

@@ -59,7 +59,7 @@ class DeviceTest {
         assertThat(exit.status()).as(exit.err()).isZero();
         assertThat(exit.out())
                 .containsPattern("Event us +Peak MiB")
-                .containsPattern("(?m) 2\\.00$")
+                .containsPattern("(?m) 2\\.00( +\\d+%)?$")
                 .contains("stand-in for tests");
     }
 

@@ -188,11 +188,12 @@ class DatasetTest {
     void foreignAndTruncatedFilesAreRefused() throws IOException {
         Path other = folder.resolve("other");
         assertThatThrownBy(() -> Dataset.open(other)).hasMessageContaining("does not exist");
-        assertThatThrownBy(() -> Dataset.open(folder)).hasMessageContaining("is a folder");
+        assertThatThrownBy(() -> Dataset.open(Files.createDirectory(folder.resolve("empty"))))
+                .hasMessageContaining("is a folder");
         assertThatThrownBy(() -> Dataset.open(Files.writeString(other, "PAR1....")))
                 .hasMessageContaining("Parquet");
         assertThatThrownBy(() -> Dataset.open(Files.writeString(other, "text,numbers")))
-                .hasMessageContaining("not an Arrow file");
+                .hasMessageContaining("not an Arrow or Parquet file");
         assertEveryTruncationIsRefused(file);
     }
 

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -97,6 +98,27 @@ class AnyModelTest {
             assertThatThrownBy(() -> ModelFile.read(Files.writeString(folder.resolve("m.xml"), text)))
                     .hasMessageContaining("not an OpenVINO IR file");
         }
+    }
+
+    @Test
+    void theCheckRaisesNoAlarmOverValidModels() throws Exception {
+        ChildJvm.needOpenVino();
+        ChildJvm jvm = new ChildJvm(folder);
+
+        ChildJvm.Exit exit = jvm.finish(jvm.start(AwkwardModels.class));
+
+        assertThat(exit.status()).as(exit.err()).isZero();
+        for (String engine : List.of("onnxruntime", "openvino")) {
+            Stream.of("near zero", "tied", "echo", "first step", "unused", "linked")
+                    .forEach(name -> assertThat(exit.out()).contains(name + " on " + engine + ": agrees"));
+            assertThat(exit.out())
+                    .contains("random on " + engine + ": unchecked The output 'y' is random and was not checked.");
+        }
+        assertThat(exit.out())
+                .contains(
+                        "optional on onnxruntime: agrees",
+                        "zero on onnxruntime: The model's batch axis is written as 0")
+                .doesNotContain("differs ", "NaN");
     }
 
     private String inspect(OnnxGraph graph, List<Port> inputs, Port output) throws Exception {

@@ -13,6 +13,7 @@ import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -84,5 +85,18 @@ class InferencePreflightTest {
             inference.load();
             assertThat(inference.check()).containsEntry("shapes", "dynamic").containsEntry("weights", "from file");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"f32, static, no f32", "bf16, static, no bf16", "auto, dynamic, fixed sizes", "auto, static, null"})
+    void anNpuIsAskedOnlyForWhatItHas(String precision, String shapes, String obstacle) {
+        InferenceCase settings = InferenceCase.parse(
+                Map.of("engine", "openvino", "device", "npu", "precision", precision, "shapes", shapes));
+
+        assertThat(String.valueOf(InferencePreflight.obstacle(
+                        settings,
+                        List.of(MetricGan.INPUT),
+                        List.of(new EngineDevice("openvino", "2026", "npu", true, "")))))
+                .contains(obstacle);
     }
 }

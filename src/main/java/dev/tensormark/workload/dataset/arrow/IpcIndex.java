@@ -52,8 +52,8 @@ public record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batc
         if (!Files.isRegularFile(file)) {
             throw new BadInputException(file
                     + (Files.isDirectory(file)
-                            ? " is a folder. Give one of the .arrow files in it."
-                            : " does not exist. Give the path of an Arrow file."));
+                            ? " is a folder."
+                            : " does not exist. Give the path of an Arrow or Parquet file, or of their folder."));
         }
         try (FileChannel channel = FileChannel.open(file)) {
             return new Scan(file, channel).read();
@@ -119,10 +119,8 @@ public record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batc
                 }
             } else {
                 throw new BadInputException(file
-                        + (size == 0
-                                ? " is empty"
-                                : start.startsWith("PAR1") ? " is a Parquet file" : " is not an Arrow file")
-                        + ". Give an Arrow IPC file, such as datasets' save_to_disk or pyarrow's feather writes.");
+                        + (size == 0 ? " is empty" : " is not an Arrow or Parquet file")
+                        + ". Give one such as datasets' save_to_disk or to_parquet writes.");
             }
             return new IpcIndex(
                     requireNonNull(schema), List.copyOf(dictionaries.values()), List.copyOf(batches), compressed);

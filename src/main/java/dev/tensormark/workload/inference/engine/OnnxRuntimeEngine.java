@@ -2,6 +2,7 @@ package dev.tensormark.workload.inference.engine;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtLoggingLevel;
@@ -9,6 +10,7 @@ import ai.onnxruntime.OrtProvider;
 import ai.onnxruntime.OrtSession;
 import ai.onnxruntime.providers.OrtCUDAProviderOptions;
 import dev.tensormark.device.Host;
+import dev.tensormark.workload.NativeCode;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.cuda.Cuda;
@@ -17,10 +19,15 @@ import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.Precision;
 import dev.tensormark.workload.inference.input.ShapeMode;
 import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.OnnxGraph;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
@@ -34,6 +41,9 @@ public final class OnnxRuntimeEngine implements Engine {
     private static final String CUDA = "cuda";
     private static final Pattern NOISE =
             Pattern.compile("Error code - \\w+ - message: |/onnxruntime_src/\\S+:\\d+ .*?\\)( const)? ");
+
+    /** It would print a stack trace for a library that it cannot unpack, before the exception that we explain. */
+    private static final Logger LOADER_LOG = Logger.getLogger("ai.onnxruntime.OnnxRuntime");
 
     public static boolean supports(Precision precision) {
         return precision == Precision.F32 || precision == Precision.AUTO;
@@ -51,8 +61,17 @@ public final class OnnxRuntimeEngine implements Engine {
 
     @Override
     public List<EngineDevice> devices() {
+        return devices(InferenceCase.ALL_DEVICES);
+    }
+
+    /** Looking for CUDA unpacks a provider of over 600 MB. */
+    @Override
+    public List<EngineDevice> devices(String wanted) {
         try {
             String version = version();
+            if (wanted.equals(InferenceCase.CPU)) {
+                return List.of(new EngineDevice(NAME, version, wanted, true, Host.cpuName()));
+            }
             String noCuda = UnavailableException.reasonFrom(OnnxRuntimeEngine::checkCuda);
             return List.of(
                     new EngineDevice(NAME, version, InferenceCase.CPU, true, Host.cpuName()),
@@ -85,6 +104,29 @@ public final class OnnxRuntimeEngine implements Engine {
 
     @Override
     public Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
+        try {
+            try {
+                return open(model, settings, inputs, outputs, false);
+            } catch (OrtException e) {
+                if (!settings.device().equals(CUDA) || !reason(e).contains("fallback to CPU")) {
+                    throw e;
+                }
+                // It keeps arithmetic on shapes on the CPU by design, so most exported models need this. The tables
+                // then say so.
+                return open(model, settings, inputs, outputs, true);
+            }
+        } catch (OrtException e) {
+            throw new WorkloadException("ONNX Runtime could not load the model: " + reason(e));
+        }
+    }
+
+    private static Session open(
+            ModelFile model,
+            InferenceCase settings,
+            List<Tensor> inputs,
+            Map<Integer, Tensor> outputs,
+            boolean partlyOnCpu)
+            throws OrtException {
         OrtEnvironment environment = environment();
         try (OrtSession.SessionOptions options = options(settings.threadCount())) {
             ShapeMode shapes = settings.shapes() == ShapeMode.STATIC
@@ -92,13 +134,12 @@ public final class OnnxRuntimeEngine implements Engine {
                     : ShapeMode.DYNAMIC;
             Placement placement = onCpu(settings.threadCount(), shapes);
             if (settings.device().equals(CUDA)) {
-                useOnlyCuda(options);
-                placement = new Placement(CUDA, Cuda.deviceName(), Precision.F32.toString(), null, shapes);
+                useCuda(options, partlyOnCpu);
+                placement = new Placement(
+                        partlyOnCpu ? "cuda+cpu" : CUDA, Cuda.deviceName(), Precision.F32.toString(), null, shapes);
             }
             return new OnnxRuntimeSession(
                     environment.createSession(model.file().toString(), options), placement, model, inputs, outputs);
-        } catch (OrtException e) {
-            throw new WorkloadException("ONNX Runtime could not load the model: " + reason(e));
         }
     }
 
@@ -112,20 +153,26 @@ public final class OnnxRuntimeEngine implements Engine {
         }
         Cuda.deviceName();
         try (OrtSession.SessionOptions options = options(1)) {
-            useOnlyCuda(options);
+            useCuda(options, false);
+            // Its libraries may be loaded only when an operator needs them.
+            try (OrtSession session = environment().createSession(OnnxGraph.oneConvolution(), options);
+                    OnnxTensor pixel = OnnxTensor.createTensor(environment(), new float[1][1][1][1])) {
+                session.run(Map.of("x", pixel)).close();
+            }
         } catch (OrtException e) {
             throw new UnavailableException(
-                    "ONNX Runtime's CUDA provider did not load; it needs the CUDA and cuDNN libraries. " + reason(e));
+                    "ONNX Runtime's CUDA provider did not load; it needs the libraries of CUDA 12 and cuDNN 9. "
+                            + reason(e));
         }
     }
 
     /** Left alone, it would quietly run some operators on the CPU, and multiply f32 values at a lower precision. */
-    private static void useOnlyCuda(OrtSession.SessionOptions options) throws OrtException {
+    private static void useCuda(OrtSession.SessionOptions options, boolean partlyOnCpu) throws OrtException {
         try (OrtCUDAProviderOptions cuda = new OrtCUDAProviderOptions(0)) {
             cuda.add("use_tf32", "0");
             options.addCUDA(cuda);
         }
-        options.addConfigEntry("session.disable_cpu_ep_fallback", "1");
+        options.addConfigEntry("session.disable_cpu_ep_fallback", partlyOnCpu ? "0" : "1");
     }
 
     /** ONNX Runtime fixes axes by name, so a model with an unnamed free axis stays dynamic. */
@@ -154,14 +201,27 @@ public final class OnnxRuntimeEngine implements Engine {
 
     private static OrtEnvironment environment() {
         try {
+            LOADER_LOG.setLevel(Level.OFF);
             // Errors reach us as exceptions; the native log would print each a second time.
             OrtEnvironment environment = OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
             environment.setTelemetry(false);
             OnnxRuntimeLeftovers.deleteAtExit();
             return environment;
         } catch (LinkageError | OrtException e) {
-            throw new UnavailableException("ONNX Runtime's native library cannot be loaded on " + SystemUtils.OS_NAME
-                    + " " + SystemUtils.OS_ARCH + ": " + ExceptionUtils.getRootCauseMessage(e));
+            String cause = ExceptionUtils.getRootCauseMessage(e);
+            throw NativeCode.failure(
+                    "ONNX Runtime",
+                    e,
+                    "ONNX Runtime's native library cannot be loaded on " + SystemUtils.OS_NAME + " "
+                            + SystemUtils.OS_ARCH + ": " + cause + adviceFor(cause, Path.of(SystemUtils.JAVA_HOME)));
         }
+    }
+
+    /** Windows takes the C++ runtime beside java.exe before the system's, and words its error in the user's language. */
+    static String adviceFor(String cause, Path javaHome) {
+        Path runtime = javaHome.resolve("bin").resolve("msvcp140.dll");
+        return cause.contains("onnxruntime.dll") && Files.exists(runtime)
+                ? " The JDK's own " + runtime + " is probably too old for it. Use a newer build of the JDK."
+                : "";
     }
 }

@@ -12,6 +12,7 @@ import dev.tensormark.workload.inference.input.Precision;
 import dev.tensormark.workload.inference.input.ShapeMode;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
 import dev.tensormark.workload.inference.openvino.CompiledModel;
 import dev.tensormark.workload.inference.openvino.HostTensor;
@@ -39,6 +40,11 @@ final class OpenVinoEngine implements Engine {
 
     @Override
     public List<EngineDevice> devices() {
+        // A broken temporary folder is a failure, which must not pass for a missing device below.
+        String missing = UnavailableException.reasonFrom(this::version);
+        if (missing != null) {
+            return List.of(new EngineDevice(NAME, null, InferenceCase.CPU, false, missing));
+        }
         try (OpenVinoCore core = OpenVinoCore.create()) {
             List<EngineDevice> devices = new ArrayList<>();
             core.availableDevices().forEach(device -> devices.add(describe(core, device)));
@@ -50,7 +56,7 @@ final class OpenVinoEngine implements Engine {
                 }
             }
             return devices;
-        } catch (UnavailableException | WorkloadException e) {
+        } catch (WorkloadException e) {
             return List.of(new EngineDevice(NAME, null, InferenceCase.CPU, false, String.valueOf(e.getMessage())));
         }
     }
@@ -119,10 +125,19 @@ final class OpenVinoEngine implements Engine {
                     fixed.put(i, inputs.get(i).shape());
                 }
             }
-            CompiledModel made = core.compile(model.file(), fixed, device(), properties);
+            // Its ONNX reader drops an input that the graph never uses, which shifts the others' places.
+            List<String> names = model.inputs().stream().map(Port::name).toList();
+            boolean byName = !ModelFile.isIr(model.file());
+            CompiledModel made = byName
+                    ? core.compile(model.file(), names, fixed, device(), properties)
+                    : core.compile(model.file(), fixed, device(), properties);
             compiled = made;
             for (int i = 0; i < inputs.size(); i++) {
-                made.bindInput(i, hosted(inputs.get(i)));
+                if (byName) {
+                    made.bindInputIfUsed(names.get(i), hosted(inputs.get(i)));
+                } else {
+                    made.bindInput(i, hosted(inputs.get(i)));
+                }
             }
             outputs.forEach((index, output) -> made.bindOutput(index, hosted(output)));
         }

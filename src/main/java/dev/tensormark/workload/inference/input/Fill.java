@@ -31,7 +31,8 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, NpyFile {
             return new Range(0, type.holds(tableRows - 1.0) ? tableRows - 1.0 : 1, true);
         }
         if (name.contains("mask")) {
-            return Range.constant(1);
+            // In PyTorch's padding masks, true hides a position.
+            return Range.constant(name.matches(".*pad(ding)?_?mask") ? 0 : 1);
         }
         if (name.matches("sr|sampl(e|ing)_?rate") && type.holds(16_000)) {
             return Range.constant(16_000);

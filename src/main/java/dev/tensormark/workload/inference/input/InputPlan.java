@@ -52,6 +52,10 @@ public record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nu
                 })
                 .toList();
         inputs.forEach(input -> Tensor.bytesOf(input.type(), input.shape));
+        if (sizes.row().elements() == 0) {
+            throw new BadInputException(
+                    "The model's main input would be empty, which leaves nothing to time. Give its axes sizes from 1 up.");
+        }
         return new InputPlan(settings.sized(sizes.batch(), sizes.row()), inputs, given::sha256);
     }
 

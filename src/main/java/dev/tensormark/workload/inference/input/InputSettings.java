@@ -76,7 +76,7 @@ public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, 
         String folded = Values.fold(value);
         Matcher range = RANGE.matcher(folded.equals("true") ? "1" : folded.equals("false") ? "0" : folded);
         if (input == null) {
-            putOnce(dimensions, name, (long) Values.wholeNumber("The size of " + name, value, 1, 999_999_999));
+            putOnce(dimensions, name, (long) Values.wholeNumber("The size of " + name, value, 0, 999_999_999));
         } else if (folded.endsWith(".npy") || folded.endsWith(".npz")) {
             NpyFile file = NpyFile.open(UserPaths.parse(value), input);
             putOnce(fills, name, file);
@@ -84,7 +84,7 @@ public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, 
         } else if (range.matches()) {
             putOnce(fills, name, range(input, range));
         } else if (folded.matches("[0-9(\\[][0-9x×,()\\[\\]\\s]*")) {
-            putOnce(shapes, name, Shape.parse(value));
+            putOnce(shapes, name, Shape.parseWithEmptyAxes(value));
         } else {
             throw new BadInputException("inputs cannot take '" + value + "' for " + name + ". " + FORMS);
         }

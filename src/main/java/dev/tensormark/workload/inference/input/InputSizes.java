@@ -40,10 +40,7 @@ public final class InputSizes {
     public InputSizes(List<Port> ports, InferenceCase settings, InputSettings given, int usualBatch) {
         this.settings = settings;
         named = new HashMap<>(given.dimensions());
-        Port mainPort = ports.stream()
-                .filter(port -> port.axes() == null || !port.axes().isEmpty())
-                .findFirst()
-                .orElse(ports.get(0));
+        Port mainPort = mainOf(ports, settings.shape());
         main = sized(mainPort, given, null);
         ports.forEach(port -> inputs.add(port.equals(mainPort) ? main : sized(port, given, main)));
         Shape row = settings.shape();
@@ -93,7 +90,10 @@ public final class InputSizes {
 
     public String describeBatch() {
         return main.batchAxis == SizedInput.NO_BATCH_AXIS
-                ? "The model has no batch axis, so a call serves one camera."
+                ? "The model shows no batch axis, so a call counts as one camera."
+                        + (main.axes.size() > 1 && !main.axes.get(0).isFree()
+                                ? " If the first axis is one, say so with -p batch=" + main.sizes[0] + "."
+                                : "")
                 : "The batch is axis " + main.batchAxis + " of '" + main.port.name() + "', and is "
                         + (main.axes.get(main.batchAxis).isFree() ? "free." : "fixed at " + batch + ".");
     }
@@ -101,7 +101,7 @@ public final class InputSizes {
     /** @throws BadInputException if a size is still open */
     List<Shape> shapes() {
         for (SizedInput input : inputs) {
-            int open = ArrayUtils.indexOf(input.sizes, 0);
+            int open = ArrayUtils.indexOf(input.sizes, SizedInput.OPEN);
             if (open >= 0) {
                 Port.Axis axis = input.axes.get(open);
                 throw new BadInputException(
@@ -120,7 +120,7 @@ public final class InputSizes {
         Set<String> entries = new LinkedHashSet<>();
         for (SizedInput input : inputs) {
             List<Port.Axis> open = IntStream.of(input.allAxes())
-                    .filter(axis -> input.sizes[axis] == 0)
+                    .filter(axis -> input.sizes[axis] == SizedInput.OPEN)
                     .mapToObj(input.axes::get)
                     .toList();
             if (open.stream().noneMatch(Port.Axis::isAnonymous)) {
@@ -140,6 +140,20 @@ public final class InputSizes {
         return params;
     }
 
+    /** The first input with axes, unless that only describes a later one and {@code shape} is not its own. */
+    private static Port mainOf(List<Port> ports, @Nullable Shape row) {
+        Port first = ports.stream()
+                .filter(port -> port.axes() == null || !port.axes().isEmpty())
+                .findFirst()
+                .orElse(ports.get(0));
+        return row != null && row.sizes().size() == 1
+                ? first
+                : ports.stream()
+                        .filter(port -> SizedInput.describes(first, port))
+                        .findFirst()
+                        .orElse(first);
+    }
+
     private SizedInput sized(Port port, InputSettings given, @Nullable SizedInput mainInput) {
         Shape whole = given.shapes().get(port.name());
         Shape row = mainInput == null ? settings.shape() : null;
@@ -150,7 +164,8 @@ public final class InputSizes {
         SizedInput input = new SizedInput(
                 port,
                 whole != null ? whole.sizes().size() : row != null ? row.sizes().size() + 1 : 0,
-                mainInput);
+                mainInput,
+                settings);
         if (whole != null && !input.trySet(input.allAxes(), whole.sizes())) {
             Fill fill = given.fills().get(port.name());
             throw misfit(
@@ -172,6 +187,9 @@ public final class InputSizes {
                 .filter(size -> size > 0)
                 .findFirst()
                 .orElse(batched.isEmpty() ? 1 : requireNonNullElse(settings.batch(), usual));
+        if (batched.stream().anyMatch(input -> input.sizes[input.batchAxis] == 0)) {
+            throw new BadInputException("A batch of 0 holds nothing to time. Give the batch axis a size from 1 up.");
+        }
         if (settings.batch() != null && settings.batch() != found) {
             boolean setByUser =
                     !batched.isEmpty() && main.axes.get(main.batchAxis).isFree();
@@ -186,13 +204,13 @@ public final class InputSizes {
 
     private void shareNamedSizes() {
         forEachNamedAxis((input, axis) -> {
-            if (input.sizes[axis] > 0) {
+            if (input.sizes[axis] != SizedInput.OPEN) {
                 named.putIfAbsent(input.axes.get(axis).name(), input.sizes[axis]);
             }
         });
         forEachNamedAxis((input, axis) -> {
-            if (input.sizes[axis] == 0) {
-                input.sizes[axis] = named.getOrDefault(input.axes.get(axis).name(), 0L);
+            if (input.sizes[axis] == SizedInput.OPEN) {
+                input.sizes[axis] = named.getOrDefault(input.axes.get(axis).name(), SizedInput.OPEN);
             }
         });
     }

@@ -61,7 +61,7 @@ record NpyFile(Path file, ElementType type, Shape shape, ByteOrder order, boolea
         }
         Shape shape = sizes.group(1).isBlank()
                 ? Shape.of()
-                : Shape.parse("(" + sizes.group(1).replace("L", "") + ")");
+                : Shape.parseWithEmptyAxes("(" + sizes.group(1).replace("L", "") + ")");
         if (file.toFile().length() < (long) start + Tensor.bytesOf(type, shape)) {
             throw damaged(file);
         }

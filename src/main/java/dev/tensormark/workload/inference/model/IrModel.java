@@ -8,11 +8,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
@@ -44,25 +46,24 @@ final class IrModel {
         if (!net.getTagName().equals("net") || outputs.isEmpty()) {
             throw damaged(file);
         }
-        long weights = ofType(layers, "Const")
+        String weights = FilenameUtils.getBaseName(file.toString()) + ".bin";
+        OptionalLong size = ofType(layers, "Const")
                 .flatMap(layer -> children(layer, "data"))
                 .mapToLong(data ->
                         NumberUtils.toLong(data.getAttribute("offset")) + NumberUtils.toLong(data.getAttribute("size")))
-                .max()
-                .stream()
-                .map(size ->
-                        ModelFile.addWeights(file, FilenameUtils.getBaseName(file.toString()) + ".bin", size, digest))
-                .sum();
+                .max();
+        size.ifPresent(bytes -> ModelFile.addWeights(file, weights, bytes, digest));
         return new ModelFile(
                 file,
                 "OpenVINO IR, version " + net.getAttribute("version"),
                 HexFormat.of().formatHex(digest.digest()),
-                file.toFile().length() + weights,
+                size.isPresent() ? List.of(weights) : List.of(),
                 ofType(layers, "Parameter").map(layer -> input(file, layer)).toList(),
                 outputs,
                 ofType(layers, "FakeQuantize").findAny().isPresent() ? List.of("quantized") : List.of(),
                 Map.of(),
-                false);
+                false,
+                Collections.nCopies(outputs.size(), Looseness.NONE));
     }
 
     private static Element parse(Path file, MessageDigest digest) {

@@ -1,9 +1,11 @@
 package dev.tensormark.workload.inference.model;
 
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
+import dev.tensormark.workload.WorkloadException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +13,10 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.SystemUtils;
 import org.apiguardian.api.API;
 
 /**
@@ -19,22 +24,24 @@ import org.apiguardian.api.API;
  *
  * @param format such as {@code ONNX, opset 17}
  * @param sha256 the digest of the file, followed by any files of weights
- * @param bytes of those files together
+ * @param weightFiles their names, from the model's folder
  * @param ownPrecisions number formats other than f32 that the file prescribes for its arithmetic
  * @param tableRows for each input whose values pick rows of a table, the rows of the smallest such table
  * @param sizesFollowData whether an output's size can depend on the inputs' values
+ * @param looseness for each output
  */
 @API(status = INTERNAL)
 public record ModelFile(
         Path file,
         String format,
         String sha256,
-        long bytes,
+        List<String> weightFiles,
         List<Port> inputs,
         List<Port> outputs,
         List<String> ownPrecisions,
         Map<String, Long> tableRows,
-        boolean sizesFollowData) {
+        boolean sizesFollowData,
+        List<Looseness> looseness) {
     /**
      * Reads an ONNX or OpenVINO IR file.
      *
@@ -53,12 +60,69 @@ public record ModelFile(
         return isIr(file) ? IrModel.read(file) : OnnxModel.read(file);
     }
 
+    /** Of all its files together. */
+    public long bytes() {
+        return file.toFile().length()
+                + weightFiles.stream()
+                        .mapToLong(name -> file.resolveSibling(name).toFile().length())
+                        .sum();
+    }
+
+    /** Whether a call writes this output into memory of a size that is known beforehand. */
+    public boolean canBind(int output) {
+        return !sizesFollowData
+                && looseness.get(output) != Looseness.RANDOM
+                && inputs.stream()
+                        .noneMatch(
+                                input -> input.name().equals(outputs.get(output).name()));
+    }
+
+    /**
+     * The same model where an engine will load it. Engines refuse weights that a link leads to, as in the Hugging Face cache,
+     * so such a model is copied into a temporary folder that goes with the JVM.
+     */
+    public ModelFile withoutLinks() {
+        List<Path> parts = Stream.concat(Stream.of(file), weightFiles.stream().map(file::resolveSibling))
+                .map(part -> part.toAbsolutePath().normalize())
+                .toList();
+        Path folder = requireNonNull(parts.get(0).getParent());
+        // A name that leaves the folder is for the engine to refuse.
+        if (weightFiles.isEmpty()
+                || parts.stream().noneMatch(Files::isSymbolicLink)
+                || !parts.stream().allMatch(part -> part.startsWith(folder))) {
+            return this;
+        }
+        try {
+            Path copy = Files.createTempDirectory("tensormark-model-");
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(copy.toFile())));
+            for (Path part : parts) {
+                FileUtils.copyFile(
+                        part.toRealPath().toFile(),
+                        copy.resolve(folder.relativize(part)).toFile());
+            }
+            return new ModelFile(
+                    copy.resolve(folder.relativize(parts.get(0))),
+                    format,
+                    sha256,
+                    weightFiles,
+                    inputs,
+                    outputs,
+                    ownPrecisions,
+                    tableRows,
+                    sizesFollowData,
+                    looseness);
+        } catch (IOException e) {
+            throw new WorkloadException("The model " + file + " lies behind links and cannot be copied to "
+                    + SystemUtils.JAVA_IO_TMPDIR + ": " + e.getMessage() + ". Make room there.");
+        }
+    }
+
     public static boolean isIr(Path file) {
         return Values.fold(file.toString()).endsWith(".xml");
     }
 
-    /** Checks that a file of weights is there and long enough, and adds it to the digest. Returns its length. */
-    static long addWeights(Path file, String name, long size, MessageDigest digest) {
+    /** Checks that a file of weights is there and long enough, and adds it to the digest.  */
+    static void addWeights(Path file, String name, long size, MessageDigest digest) {
         File weights = new File(file.toFile().getParentFile(), name);
         if (!weights.isFile()) {
             throw refusal(file, "keeps weights in " + name + ", which is missing. Put it beside the model.");
@@ -68,7 +132,7 @@ public record ModelFile(
         }
         try {
             DigestUtils.updateDigest(digest, weights);
-            return weights.length();
+
         } catch (IOException e) {
             throw refusal(file, "keeps weights in " + name + ", which cannot be read. Check its permissions.");
         }

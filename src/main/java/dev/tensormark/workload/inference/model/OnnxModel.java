@@ -45,17 +45,18 @@ final class OnnxModel {
         MessageDigest digest = DigestUtils.getSha256Digest();
         ModelProto model = parse(file, digest);
         GraphProto graph = model.getGraph();
-        long weights = readWeightFiles(file, graph, digest);
+        List<String> weights = readWeightFiles(file, graph, digest);
         return new ModelFile(
                 file,
                 "ONNX, opset " + opsets(model),
                 HexFormat.of().formatHex(digest.digest()),
-                file.toFile().length() + weights,
+                weights,
                 OnnxPorts.inputs(graph),
                 graph.getOutputList().stream().map(OnnxPorts::port).toList(),
                 ownPrecisions(graph),
                 OnnxPorts.tableRows(graph),
-                nodes(graph).map(NodeProto::getOpType).anyMatch(SIZE_FOLLOWS_DATA.asPredicate()));
+                nodes(graph).map(NodeProto::getOpType).anyMatch(SIZE_FOLLOWS_DATA.asPredicate()),
+                Looseness.ofOutputs(graph));
     }
 
     private static String opsets(ModelProto model) {
@@ -110,7 +111,7 @@ final class OnnxModel {
         }
     }
 
-    private static long readWeightFiles(Path file, GraphProto graph, MessageDigest digest) {
+    private static List<String> readWeightFiles(Path file, GraphProto graph, MessageDigest digest) {
         Map<String, Long> sizes = new TreeMap<>();
         for (TensorProto weights : constants(graph).toList()) {
             Map<String, String> where = new HashMap<>();
@@ -122,9 +123,8 @@ final class OnnxModel {
                         Math::max);
             }
         }
-        return sizes.entrySet().stream()
-                .mapToLong(weights -> ModelFile.addWeights(file, weights.getKey(), weights.getValue(), digest))
-                .sum();
+        sizes.forEach((name, size) -> ModelFile.addWeights(file, name, size, digest));
+        return List.copyOf(sizes.keySet());
     }
 
     private static Stream<TensorProto> constants(GraphProto graph) {

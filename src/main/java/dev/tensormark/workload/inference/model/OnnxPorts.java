@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import onnx.Onnx.AttributeProto;
 import onnx.Onnx.GraphProto;
 import onnx.Onnx.NodeProto;
 import onnx.Onnx.TensorProto;
 import onnx.Onnx.TensorProto.DataType;
+import onnx.Onnx.TensorShapeProto;
 import onnx.Onnx.TypeProto;
 import onnx.Onnx.ValueInfoProto;
 
@@ -32,14 +34,16 @@ final class OnnxPorts {
             "Split",
             "Gather");
 
+    private static final int OPTIONAL_TYPE = 9;
+
     private OnnxPorts() {}
 
-    /** Older exporters list the weights as inputs too. */
+    /** Those that must be given. Older exporters list the weights as inputs too. */
     static List<Port> inputs(GraphProto graph) {
         Set<String> weights =
                 graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
         return graph.getInputList().stream()
-                .filter(input -> !weights.contains(input.getName()))
+                .filter(input -> !weights.contains(input.getName()) && !isOptional(input.getType()))
                 .map(OnnxPorts::port)
                 .toList();
     }
@@ -53,8 +57,8 @@ final class OnnxPorts {
         Object typeName = type != null
                 ? type
                 : requireNonNullElse(DataType.forNumber(tensor.getElemType()), "type " + tensor.getElemType());
-        List<Port.Axis> axes = tensor.getShape().getDimList().stream()
-                .map(axis -> new Port.Axis(axis.getDimValue(), axis.getDimParam()))
+        List<Port.Axis> axes = IntStream.range(0, tensor.getShape().getDimCount())
+                .mapToObj(index -> axis(tensor.getShape(), index))
                 .toList();
         return new Port(value.getName(), type, Values.fold(typeName.toString()), tensor.hasShape() ? axes : null);
     }
@@ -90,6 +94,20 @@ final class OnnxPorts {
             }
         }
         return rows;
+    }
+
+    private static Port.Axis axis(TensorShapeProto shape, int index) {
+        TensorShapeProto.Dimension axis = shape.getDim(index);
+        if (axis.getValueCase() == TensorShapeProto.Dimension.ValueCase.DIM_VALUE && axis.getDimValue() == 0) {
+            return index == 0 && shape.getDimCount() > 1 ? Port.Axis.ZERO_FOR_FREE : Port.Axis.EMPTY;
+        }
+        return new Port.Axis(axis.getDimValue(), axis.getDimParam());
+    }
+
+    /** By the field's number, since these classes may be older than the optional type. */
+    private static boolean isOptional(TypeProto type) {
+        return type.getUnknownFields().hasField(OPTIONAL_TYPE)
+                || type.getAllFields().keySet().stream().anyMatch(field -> field.getNumber() == OPTIONAL_TYPE);
     }
 
     private static AttributeProto attribute(NodeProto node, String name) {

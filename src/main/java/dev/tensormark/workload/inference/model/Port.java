@@ -27,21 +27,32 @@ public record Port(
     /** An axis of a fixed size, or a free one (size 0), which may have a name. */
     public record Axis(long size, String name) {
         private static final Pattern BATCH = Pattern.compile("(?i).*batch.*|n|b|bs|bsz");
-        private static final Pattern LENGTH = Pattern.compile("(?i).*(seq|time|frame|len|token).*|t");
+        private static final Pattern LENGTH =
+                Pattern.compile("(?i).*(seq|time|frame|len|token|channel|height|width|node|edge|point).*|[tchw]");
 
         /** Exporters make up names such as these for axes that the author did not name. */
-        private static final Pattern MADE_UP = Pattern.compile("|unk__\\d+|[su]\\d+|None|\\?|.*_dynamic_axes_\\d+");
+        private static final Pattern MADE_UP = Pattern.compile("|unk__\\d+|[su]\\d+|\\(zero\\)|.*_dynamic_axes_\\d+");
+
+        /** These say "free" and no more, so two axes that share one need not be alike. */
+        private static final Pattern NO_NAME = Pattern.compile("(?i)\\?|\\*|-1|none|unk|unknown|dynamic");
+
+        /** Fixed at no elements. */
+        static final Axis EMPTY = new Axis(0, "(empty)");
+
+        /** A leading 0, which some exporters write for "free". */
+        public static final Axis ZERO_FOR_FREE = new Axis(0, "(zero)");
 
         public Axis {
             size = Math.max(0, size);
+            name = NO_NAME.matcher(name).matches() ? "" : name;
         }
 
         public boolean isFree() {
-            return size == 0;
+            return size == 0 && !equals(EMPTY);
         }
 
         public boolean isNamed() {
-            return isFree() && !name.isEmpty();
+            return isFree() && !name.isEmpty() && !equals(ZERO_FOR_FREE);
         }
 
         public boolean isAnonymous() {
@@ -58,7 +69,7 @@ public record Port(
 
         @Override
         public String toString() {
-            return isFree() ? StringUtils.defaultIfEmpty(name, "?") : String.valueOf(size);
+            return isFree() && !equals(ZERO_FOR_FREE) ? StringUtils.defaultIfEmpty(name, "?") : String.valueOf(size);
         }
     }
 

@@ -37,6 +37,17 @@ interface CApi extends Library {
     /** Takes arrays of indices and of {@code ov_partial_shape_t}. */
     int ov_model_reshape_by_port_indexes(Pointer model, Pointer indices, Pointer shapes, long count);
 
+    /** Takes the inputs' names and an array of {@code ov_partial_shape_t}. */
+    int ov_model_reshape(Pointer model, String[] names, Pointer shapes, long count);
+
+    int ov_model_const_input_by_name(Pointer model, String name, PointerByReference port);
+
+    int ov_compiled_model_input_by_name(Pointer compiled, String name, PointerByReference port);
+
+    void ov_output_const_port_free(Pointer port);
+
+    int ov_infer_request_set_tensor(Pointer request, String name, Pointer tensor);
+
     void ov_model_free(Pointer model);
 
     int ov_core_compile_model(

@@ -1,5 +1,7 @@
 package dev.tensormark.workload.inference.openvino;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
@@ -9,6 +11,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import org.apiguardian.api.API;
 
 /**
  * A compiled model with one inference request. Owns both native handles; closing twice does nothing. Not for use by
@@ -42,6 +45,15 @@ public final class CompiledModel implements AutoCloseable {
     /** Makes every later call read this input from the buffer, without a copy. */
     public void bindInput(int index, HostTensor values) {
         bind(values, tensor -> api.c.ov_infer_request_set_input_tensor_by_index(request, index, tensor));
+    }
+
+    /** As {@link #bindInput}, and nothing if the model has no use for an input of that name. */
+    @API(status = INTERNAL)
+    public void bindInputIfUsed(String name, HostTensor values) {
+        checkOpen();
+        if (api.findsPort(port -> api.c.ov_compiled_model_input_by_name(model, name, port))) {
+            bind(values, tensor -> api.c.ov_infer_request_set_tensor(request, name, tensor));
+        }
     }
 
     /** Makes every later call write this output to the buffer. */

@@ -10,6 +10,7 @@ import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
+import dev.tensormark.workload.NativeCode;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
 import java.util.Map;
@@ -53,7 +54,7 @@ final class NativeApi {
             return api;
         } catch (LinkageError e) {
             String cause = String.valueOf(e.getMessage()).lines().limit(2).collect(joining(" "));
-            throw new UnavailableException("OpenVINO cannot be loaded: " + cause + ". " + OpenVinoInstall.ADVICE);
+            throw NativeCode.failure("JNA", e, "OpenVINO cannot be loaded: " + cause + ". " + OpenVinoInstall.ADVICE);
         }
     }
 
@@ -84,6 +85,16 @@ final class NativeApi {
         PointerByReference handle = new PointerByReference();
         check(function.applyAsInt(handle), action);
         return handle.getValue();
+    }
+
+    /** Whether a function that looks for a port finds one. */
+    boolean findsPort(ToIntFunction<PointerByReference> function) {
+        PointerByReference port = new PointerByReference();
+        boolean found = function.applyAsInt(port) == 0;
+        if (found) {
+            c.ov_output_const_port_free(port.getValue());
+        }
+        return found;
     }
 
     String text(String action, ToIntFunction<PointerByReference> function) {

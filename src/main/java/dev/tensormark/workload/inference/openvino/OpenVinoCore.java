@@ -1,15 +1,21 @@
 package dev.tensormark.workload.inference.openvino;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import dev.tensormark.workload.Shape;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,12 +66,41 @@ public final class OpenVinoCore implements AutoCloseable {
      */
     public CompiledModel compile(
             Path file, Map<Integer, Shape> inputShapes, String device, Map<String, String> properties) {
+        return compile(file, device, properties, model -> {
+            try (Memory indices = NativeApi.copyOf(
+                    inputShapes.keySet().stream().mapToLong(index -> index).toArray())) {
+                reshape(
+                        inputShapes.values(),
+                        shapes -> api.c.ov_model_reshape_by_port_indexes(model, indices, shapes, inputShapes.size()));
+            }
+        });
+    }
+
+    /** The same, with the shapes' indices pointing into a list of names, of which the model may lack some. */
+    @API(status = INTERNAL)
+    public CompiledModel compile(
+            Path file,
+            List<String> names,
+            Map<Integer, Shape> inputShapes,
+            String device,
+            Map<String, String> properties) {
+        return compile(file, device, properties, model -> {
+            Map<String, Shape> used = new LinkedHashMap<>();
+            inputShapes.forEach((index, shape) -> used.put(names.get(index), shape));
+            used.keySet()
+                    .removeIf(name -> !api.findsPort(port -> api.c.ov_model_const_input_by_name(model, name, port)));
+            reshape(
+                    used.values(),
+                    shapes -> api.c.ov_model_reshape(model, used.keySet().toArray(String[]::new), shapes, used.size()));
+        });
+    }
+
+    private CompiledModel compile(
+            Path file, String device, Map<String, String> properties, Consumer<Pointer> fixShapes) {
         Pointer model =
                 api.create("read the model", out -> api.c.ov_core_read_model(open(), file.toString(), null, out));
         try {
-            if (!inputShapes.isEmpty()) {
-                reshape(model, inputShapes);
-            }
+            fixShapes.accept(model);
             Object[] pairs = properties.entrySet().stream()
                     .flatMap(property -> Stream.of(property.getKey(), property.getValue()))
                     .toArray();
@@ -80,25 +115,24 @@ public final class OpenVinoCore implements AutoCloseable {
     }
 
     /** An {@code ov_partial_shape_t} is three words: the bounds of the rank, and a pointer to the bounds of each size. */
-    private void reshape(Pointer model, Map<Integer, Shape> shapes) {
-        long[] allBounds = shapes.values().stream()
+    private void reshape(Collection<Shape> shapes, ToIntFunction<Pointer> function) {
+        if (shapes.isEmpty()) {
+            return;
+        }
+        long[] allBounds = shapes.stream()
                 .flatMap(shape -> shape.sizes().stream())
                 .flatMapToLong(size -> LongStream.of(size, size))
                 .toArray();
-        try (Memory bounds = NativeApi.copyOf(allBounds);
-                Memory indices = NativeApi.copyOf(
-                        shapes.keySet().stream().mapToLong(index -> index).toArray())) {
+        try (Memory bounds = NativeApi.copyOf(allBounds)) {
             LongStream.Builder words = LongStream.builder();
             long next = Pointer.nativeValue(bounds);
-            for (Shape shape : shapes.values()) {
+            for (Shape shape : shapes) {
                 int rank = shape.sizes().size();
                 words.add(rank).add(rank).add(next);
                 next += 2L * rank * Long.BYTES;
             }
             try (Memory partialShapes = NativeApi.copyOf(words.build().toArray())) {
-                api.check(
-                        api.c.ov_model_reshape_by_port_indexes(model, indices, partialShapes, shapes.size()),
-                        "fix the inputs' shapes at " + shapes.values());
+                api.check(function.applyAsInt(partialShapes), "fix the inputs' shapes at " + shapes);
             }
         }
     }

@@ -100,7 +100,8 @@ public final class OpenVinoSetup {
                 .map(this::condaCommand);
         Stream<List<String>> pip =
                 program("python3").or(() -> program("python")).stream().map(this::pipCommand);
-        return Stream.concat(conda, pip).toList();
+        // conda-forge's Windows build has no NPU plugin, and the wheel has.
+        return (SystemUtils.IS_OS_WINDOWS ? Stream.concat(pip, conda) : Stream.concat(conda, pip)).toList();
     }
 
     private List<String> condaCommand(Path program) {
@@ -122,6 +123,8 @@ public final class OpenVinoSetup {
         }
         if (!arm && SystemUtils.IS_OS_LINUX) {
             parts.add("intel-npu-plugin");
+            // Without it, the environment's OpenCL loader does not see the system's GPU driver.
+            command.add("ocl-icd-system");
         }
         parts.forEach(part -> command.add("libopenvino-" + part + "=" + VERSION));
         return command;
@@ -137,6 +140,9 @@ public final class OpenVinoSetup {
                 "--no-input",
                 "--no-deps",
                 "--only-binary=:all:",
+                // Only the wheel's C library is used, so it need not suit this Python.
+                "--python-version",
+                "3.12",
                 "--target",
                 folder.toString(),
                 "openvino==" + VERSION);

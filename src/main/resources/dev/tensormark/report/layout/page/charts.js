@@ -2,6 +2,7 @@
 (() => {
   const css = (name) => getComputedStyle(document.documentElement).getPropertyValue('--' + name).trim();
   const POINT_STYLES = ['circle', 'rect', 'triangle', 'rectRot'];
+  const MARKS = ['\u25cf', '\u25a0', '\u25b2', '\u25c6'];
   const plain = new Intl.NumberFormat('en', { maximumSignificantDigits: 5 });
   const compact = new Intl.NumberFormat('en', { maximumSignificantDigits: 4, notation: 'compact' });
   // Not 'B' for a billion, which would read as bytes.
@@ -56,8 +57,8 @@
       return { x, y };
     }
     const points = chart.series.flatMap((series) => series.points);
-    const least = Math.min(...points.map((point) => Math.max(point.low ?? point.x, point.x / 2)), ...chart.marks.map((mark) => mark.x));
-    const most = Math.max(...points.map((point) => Math.min(point.high ?? point.x, point.x * 2)));
+    const least = chart.x.range?.[0] ?? Math.min(...points.map((point) => Math.max(point.low ?? point.x, point.x / 2)));
+    const most = chart.x.range?.[1] ?? Math.max(...points.map((point) => Math.min(point.high ?? point.x, point.x * 2)));
     const margin = chart.x.logarithmic ? 0.3 : 0.01;
     x.suggestedMin = chart.marks.length > 0 || chart.x.logarithmic ? least * (1 - margin) : 0;
     x.suggestedMax = most * (1 + margin);
@@ -100,6 +101,28 @@
     return series.label + ': ' + (chart.kind === 'ROWS' ? x + range : x + ', ' + shown(point.y));
   };
 
+  /** Lines that fit the plot, since a canvas cuts off what does not. */
+  const wrapped = (text, plot) => {
+    const letters = Math.max(16, Math.floor(plot.clientWidth / 12));
+    return text.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S{${letters}}`, 'g')) ?? [];
+  };
+
+  /** Text under the plot, which wraps where Chart.js's own legend would be cut off. A click hides a series. */
+  const addLegend = (plot) => {
+    const chart = JSON.parse(plot.dataset.chart);
+    const legend = Object.assign(document.createElement('div'), { className: 'legend' });
+    chart.series.forEach((series, index) => {
+      const entry = legend.appendChild(Object.assign(document.createElement('button'), { textContent: series.name, ariaPressed: 'true' }));
+      entry.dataset.mark = series.style === 'threshold' ? '|' : chart.kind === 'LINES' ? MARKS[index % MARKS.length] : MARKS[0];
+      entry.style.setProperty('--mark', colour(series, index));
+      entry.addEventListener('click', () => {
+        entry.ariaPressed = String(entry.ariaPressed !== 'true');
+        drawn.get(plot)[entry.ariaPressed === 'true' ? 'show' : 'hide'](index);
+      });
+    });
+    if (chart.series.length > 1) plot.after(legend);
+  };
+
   const draw = (plot) => {
     const chart = JSON.parse(plot.dataset.chart);
     Chart.defaults.color = css('quiet');
@@ -113,8 +136,8 @@
         maintainAspectRatio: false,
         scales: scales(chart),
         plugins: {
-          legend: { display: chart.series.length > 1, position: 'bottom', labels: { usePointStyle: true, boxHeight: 7 } },
-          tooltip: { callbacks: { title: ([item]) => chart.y.ticks[item.raw.y] ?? '', label: (item) => describe(chart, item) } },
+          legend: { display: false },
+          tooltip: { callbacks: { title: ([item]) => wrapped(chart.y.ticks[item.raw.y] ?? '', plot), label: (item) => wrapped(describe(chart, item), plot) } },
         },
       },
     });
@@ -125,7 +148,11 @@
     drawn.get(plot)?.destroy();
     drawn.delete(plot);
     plot.replaceChildren();
-    if (visible) drawn.set(plot, draw(plot));
+    if (visible) {
+      plot.parentElement.querySelector('.legend')?.remove();
+      addLegend(plot);
+      drawn.set(plot, draw(plot));
+    }
   };
 
   const nearScreen = new IntersectionObserver((seen) => seen.forEach((one) => show(one.target, one.isIntersecting)), { rootMargin: '1500px' });

@@ -46,7 +46,7 @@ class OpenVinoSetupTest {
         installer("python3", "openvino/libs", 0);
         assertThat(setUp().library()).startsWith(search.ownFolder().resolve("openvino/libs"));
         assertThat(search.ownFolder().resolve("lib")).doesNotExist();
-        assertThat(calls().get(1)).contains("--no-deps", "openvino==" + OpenVinoSetup.VERSION);
+        assertThat(calls().get(1)).contains("--no-deps", "--python-version 3.", "openvino==" + OpenVinoSetup.VERSION);
     }
 
     @Test

@@ -1,0 +1,149 @@
+package dev.tensormark.result.jmh;
+
+import dev.tensormark.result.JsonFiles;
+import dev.tensormark.result.Measurement;
+import dev.tensormark.result.Results;
+import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.TextFiles;
+import dev.tensormark.result.UnreadableFileException;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOUtils;
+
+/** Finds the runs under a folder, as build tools and CI servers leave them. */
+final class ResultTree {
+    private static final int MAX_DEPTH = 12;
+    private static final int MAX_FOLDERS = 100_000;
+    private static final int HEAD_LENGTH = 16_384;
+
+    /** The richest form first. */
+    private static final List<String> FORMS = List.of("json", "csv", "scsv", "txt", "text", "log");
+
+    private static final Pattern JMHS =
+            Pattern.compile("\"(jmhVersion|primaryMetric)\"|Score Error|Mode +Cnt +Score|# JMH ");
+
+    /** A table rounds to three decimals. */
+    private static final double ROUNDING = 0.00051;
+
+    private final Path root;
+    private int folders;
+
+    private record Found(Path path, Results results) {
+        int form() {
+            return formOf(path);
+        }
+    }
+
+    private ResultTree(Path root) {
+        this.root = root;
+    }
+
+    static List<Results> read(Path root) {
+        List<Found> all = new ResultTree(root).under(root, 0);
+        return all.stream()
+                .filter(one -> one.form() <= 0 || all.stream().noneMatch(other -> isACopy(one, other)))
+                .map(Found::results)
+                .toList();
+    }
+
+    /** The runs in the folder itself, or if it has none, those further down. */
+    private List<Found> under(Path folder, int depth) {
+        if (++folders > MAX_FOLDERS) {
+            throw new UnreadableFileException(
+                    root, "has over " + MAX_FOLDERS + " folders. Give one that is nearer to the results.");
+        }
+        List<Path> children = Results.children(folder);
+        boolean hasJson = children.stream().anyMatch(child -> formOf(child) == 0);
+        List<Found> own = children.stream()
+                .flatMap(child -> read(child, depth == 0, hasJson).map(results -> new Found(child, results)).stream())
+                .toList();
+        return !own.isEmpty() || depth == MAX_DEPTH
+                ? own
+                : children.stream()
+                        .filter(child ->
+                                Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS) && !child.endsWith("node_modules"))
+                        .flatMap(child -> under(child, depth + 1).stream())
+                        .toList();
+    }
+
+    /** A damaged result is refused. Only what never was one is passed over, and a log whose JSON lies beside it. */
+    private static Optional<Results> read(Path path, boolean onTop, boolean besideJson) {
+        if (new RunFolder(path).holdsARun()) {
+            return Optional.of(Results.read(path));
+        }
+        int form = formOf(path);
+        if (form < 0) {
+            return Optional.empty();
+        }
+        boolean text = form >= FORMS.indexOf("txt");
+        if (!onTop && !text && !looksLikeJmhs(path)) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(Results.read(path));
+        } catch (UnreadableFileException e) {
+            if (text ? besideJson || !looksLikeJmhs(path) : !looksLikeJmhs(path) && isAProjects(path)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    /** Such as {@code package.json} at the top of a source tree. */
+    private static boolean isAProjects(Path file) {
+        return Stream.of("pom.xml", "settings.gradle", "settings.gradle.kts", "build.sbt")
+                .map(file::resolveSibling)
+                .anyMatch(Files::exists);
+    }
+
+    /** JMH leaves an empty file, or an empty list, when a run is cut short or fails. */
+    private static boolean looksLikeJmhs(Path file) {
+        try (Reader in = TextFiles.open(file, JmhFile.MAX_MEBIBYTES)) {
+            char[] start = new char[HEAD_LENGTH];
+            String head = new String(start, 0, IOUtils.read(in, start));
+            return JMHS.matcher(head).find()
+                    || (head.matches("[\\s\\[\\]]*")
+                            && String.valueOf(file.getFileName()).matches("(?i)(jmh|results?\\.).*"));
+        } catch (IOException e) {
+            throw JsonFiles.explain(file, e, "");
+        }
+    }
+
+    private static int formOf(Path path) {
+        String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
+        return Files.isRegularFile(path) && !name.startsWith("readme")
+                ? FORMS.indexOf(FilenameUtils.getExtension(name))
+                : -1;
+    }
+
+    /** Whether a table only repeats the scores of a richer file, or of an earlier one beside it. */
+    private static boolean isACopy(Found table, Found other) {
+        boolean outranked = other.form() < table.form()
+                || (other.form() == table.form()
+                        && other.path.compareTo(table.path) < 0
+                        && Objects.equals(other.path.getParent(), table.path.getParent()));
+        if (!outranked) {
+            return false;
+        }
+        Map<String, List<Measurement>> richer = other.results.measurements().stream()
+                .collect(Collectors.groupingBy(one -> one.id().method()));
+        return table.results.measurements().stream()
+                .allMatch(row -> richer.getOrDefault(row.id().method(), List.of()).stream()
+                        .anyMatch(one -> one.id().params().equals(row.id().params())
+                                && Math.abs(one.primary().score()
+                                                - row.primary().score())
+                                        <= (row.primary().approximate() ? 2 * ROUNDING : ROUNDING)));
+    }
+}

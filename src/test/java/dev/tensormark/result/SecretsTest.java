@@ -1,0 +1,33 @@
+package dev.tensormark.result;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SecretsTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        -Dhttps.proxyPassword=a b                      | -Dhttps.proxyPassword=***
+        -DAWS_SECRET_ACCESS_KEY=x                      | -DAWS_SECRET_ACCESS_KEY=***
+        -DapiKey=x=y                                   | -DapiKey=***
+        -Durl=jdbc:pg://db/x?user=u&password=p&ssl=1   | -Durl=jdbc:pg://db/x?user=u&password=***&ssl=1
+        -Dproxy=http://user:p@ss@example.org/          | -Dproxy=http://***@example.org/
+        -javaagent:a.jar=port=1,token=abc              | -javaagent:a.jar=port=1,token=***
+        -Dx=ghp_madeUpMadeUpMadeUp                     | -Dx=***
+        -Dtokenizer=bert                               | -Dtokenizer=bert
+        -Dkeys=8                                       | -Dkeys=8
+        -XX:MaxRAMPercentage=75                        | -XX:MaxRAMPercentage=75
+        """)
+    void masksOnlyValuesThatLookSecret(String option, String masked) {
+        assertThat(Secrets.inOption(option)).isEqualTo(masked);
+        assertThat(Secrets.inOption(masked)).isEqualTo(masked);
+    }
+
+    @Test
+    void findsOptionsInText() {
+        assertThat(Secrets.inText("key=1 with [-Xmx2g, -Dpwd=$1, -Db=2]"))
+                .isEqualTo("key=1 with [-Xmx2g, -Dpwd=***, -Db=2]");
+    }
+}

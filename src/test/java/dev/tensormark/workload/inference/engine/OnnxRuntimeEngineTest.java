@@ -1,0 +1,50 @@
+package dev.tensormark.workload.inference.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tensormark.testing.NeedsOnnxRuntime;
+import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.inference.model.ElementType;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.OnnxGraph;
+import dev.tensormark.workload.inference.model.Tensor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OnnxRuntimeEngineTest {
+    @Test
+    void aWindowsJdksOwnRuntimeIsNamed(@TempDir Path jdk) throws IOException {
+        String cause = "C:\\Temp\\onnxruntime.dll: the initialization failed";
+        assertThat(OnnxRuntimeEngine.adviceFor(cause, jdk)).isEmpty();
+
+        FileUtils.touch(jdk.resolve("bin/msvcp140.dll").toFile());
+
+        assertThat(OnnxRuntimeEngine.adviceFor(cause, jdk)).contains("msvcp140.dll", "newer build");
+    }
+
+    @Test
+    void aCpuCaseDoesNotLookForCuda() {
+        assertThat(new OnnxRuntimeEngine().devices("cpu"))
+                .extracting(EngineDevice::device)
+                .containsExactly("cpu");
+    }
+
+    @Test
+    @NeedsOnnxRuntime
+    void theModelThatProbesCudaIsValid(@TempDir Path folder) throws IOException {
+        Tensor pixel = Tensor.allocate(ElementType.FLOAT32, Shape.of(1, 1, 1, 1));
+        pixel.fill(() -> 3);
+        ModelFile model = ModelFile.read(Files.write(folder.resolve("probe.onnx"), OnnxGraph.oneConvolution()));
+
+        assertThat(new OnnxRuntimeEngine()
+                        .reference(model, List.of(pixel), 1)
+                        .get(0)
+                        .get(0))
+                .isEqualTo(6);
+    }
+}
