@@ -344,6 +344,13 @@
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The tests' own small projects need it on their class paths. -->
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-generator-annprocess</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
@@ -612,6 +619,12 @@
               <excludes>
                 <exclude>com/google/thirdparty/**</exclude>
                 <exclude>google/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <artifact>org.apache.parquet:parquet-jackson</artifact>
+              <excludes>
+                <exclude>META-INF/*-LICENSE</exclude>
               </excludes>
             </filter>
             <filter>

@@ -1,7 +1,9 @@
 package dev.tensormark.run;
 
+import dev.tensormark.build.Recipe;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,8 @@ public final class GitBuilds implements AutoCloseable {
     private final dev.tensormark.build.GitBuilds moved;
 
     public GitBuilds(Scratch scratch, @Nullable String buildCommand, Path jar, Consumer<String> progress) {
-        moved = new dev.tensormark.build.GitBuilds(scratch.moved, buildCommand, jar, progress);
+        moved = new dev.tensormark.build.GitBuilds(
+                scratch.moved, new Recipe(buildCommand, jar.toString(), null, List.of(), true), progress);
     }
 
     public Side ofRef(String ref) throws IOException {

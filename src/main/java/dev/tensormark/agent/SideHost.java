@@ -146,7 +146,7 @@ public final class SideHost {
                 .findFirst()
                 .get();
         Mode mode = Mode.deepValueOf(order.get(2));
-        boolean byCalls = mode == Mode.SampleTime && keep.isEmpty();
+        boolean byCalls = mode == Mode.SampleTime && keep.isEmpty() && !order.contains(Wire.TAKE_SAMPLES);
         int turns = Integer.parseInt(order.get(3));
         int firstParam = 5 + Integer.parseInt(order.get(4));
         List<String> jvmArgs = new ArrayList<>(benchmark.getJvmArgsAppend().orElse(Collections.emptyList()));

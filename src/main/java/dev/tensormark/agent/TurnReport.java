@@ -20,13 +20,24 @@ final class TurnReport {
 
     private TurnReport() {}
 
+    static List<String> samples(IterationResult result) {
+        List<String> words = new ArrayList<>(Collections.singletonList(Wire.SAMPLES));
+        result.getPrimaryResult()
+                .getStatistics()
+                .getRawData()
+                .forEachRemaining(sample -> Collections.addAll(
+                        words, sample.getKey().toString(), sample.getValue().toString()));
+        return words;
+    }
+
     @SuppressWarnings("rawtypes") // As JMH returns them.
     static List<String> of(
             BenchmarkParams benchmark,
             IterationParams iteration,
             IterationResult result,
             boolean closes,
-            boolean last) {
+            boolean last,
+            long allocated) {
         Collection<String> members =
                 benchmark.getThreadGroups().length > 1 ? benchmark.getThreadGroupLabels() : Collections.emptyList();
         double unevenness = members.isEmpty() ? unevenness(result.getRawPrimaryResults()) : 1;
@@ -57,7 +68,12 @@ final class TurnReport {
                 String.valueOf(closes),
                 String.valueOf(last),
                 String.valueOf(unevenness),
-                String.valueOf(unevenness(result.getRawPrimaryResults()))));
+                String.valueOf(unevenness(result.getRawPrimaryResults())),
+                String.valueOf(
+                        allocated < 0
+                                ? -1
+                                : (double) allocated
+                                        / Math.max(1, result.getMetadata().getAllOps()))));
         words.addAll(others);
         return words;
     }

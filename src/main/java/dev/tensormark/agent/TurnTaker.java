@@ -22,6 +22,7 @@ public final class TurnTaker implements InternalProfiler {
     private @Nullable Wire wire;
     private int turn;
     private boolean spliced;
+    private long allocatedBefore;
     private volatile boolean finished;
 
     public TurnTaker() {}
@@ -50,6 +51,7 @@ public final class TurnTaker implements InternalProfiler {
             if (finish && !spliced) {
                 set(iteration, "count", Math.min(iteration.getCount(), turn + 1));
             }
+            allocatedBefore = Allocation.byOthers();
         } catch (IOException | InterruptedException | ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot take turns", e);
         }
@@ -58,6 +60,7 @@ public final class TurnTaker implements InternalProfiler {
     @Override
     public List<Result<?>> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+        long allocated = allocatedBefore < 0 ? -1 : Math.max(0, Allocation.byOthers() - allocatedBefore);
         // Without a result the benchmark has thrown, which JMH reports next.
         boolean threw = result.getRawPrimaryResults().isEmpty();
         try {
@@ -65,8 +68,12 @@ public final class TurnTaker implements InternalProfiler {
                 set(iteration, "count", turn);
             }
             finished = threw || turn == iteration.getCount();
+            if (!threw && Boolean.getBoolean(Wire.TAKE_SAMPLES.replaceAll("^-D|=.*", ""))) {
+                wire().send(TurnReport.samples(result));
+            }
             if (!threw) {
-                wire().send(TurnReport.of(benchmark, iteration, result, !spliced || Iteration.closes(), finished));
+                wire().send(TurnReport.of(
+                        benchmark, iteration, result, !spliced || Iteration.closes(), finished, allocated));
             }
             if (finished) {
                 wire().close();

@@ -45,10 +45,19 @@ public final class Wire implements Closeable {
     public static final String READY = "ready";
     /**
      * From a fork after a turn: score, unit, operations, calls, its compiler's milliseconds so far, whether the turn closed
-     * an iteration, whether it was the last, and the unevenness of like threads and of all. Then for each secondary
+     * an iteration, whether it was the last, and the unevenness of like threads and of all, and the bytes allocated for
+     * each operation or -1. Then for each secondary
      * result: its name, whether it is a group's member, score and unit.
      */
     public static final String SCORE = "score";
+    /** From a fork that takes samples, before a {@link #SCORE}: each time that calls took, and how many did. */
+    @API(status = INTERNAL)
+    public static final String SAMPLES = "samples";
+
+    /** The JVM option that makes a sample-mode benchmark take samples. Without it, it is timed by the mean of all its calls. */
+    @API(status = INTERNAL)
+    public static final String TAKE_SAMPLES = "-Dtensormark.lockstep.samples=true";
+
     /** From a host when its fork has ended: what the fork printed, and the exception if it failed. */
     public static final String ENDED = "ended";
 

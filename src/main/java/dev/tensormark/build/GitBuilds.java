@@ -1,28 +1,18 @@
 package dev.tensormark.build;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.fork.Scratch;
-import dev.tensormark.os.Program;
-import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UserPaths;
+import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.time.Duration;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.apache.commons.io.FileUtils;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.apiguardian.api.API;
@@ -31,122 +21,134 @@ import org.jspecify.annotations.Nullable;
 /** Builds a git ref and the working tree in temporary folders, so that the user's own files and build are untouched. */
 @API(status = INTERNAL)
 public final class GitBuilds implements AutoCloseable {
-    private static final int LOG_LINES = 15;
-    private static final Duration BUILD_LIMIT = Duration.ofHours(2);
-
     private final Path scratch;
-    private final @Nullable String buildCommand;
-    private final Path jar;
+    private final Recipe recipe;
     private final Consumer<String> progress;
-    private @Nullable Path worktree;
+    private final Checkouts checkouts;
+    private final KeptBuilds kept = KeptBuilds.ofThisUser();
 
-    /**
-     * Both paths are relative to the working folder, which may lie anywhere in its repository.
-     *
-     * @param buildCommand for the system's shell; null to package with Maven
-     * @param jar what the build makes
-     */
-    public GitBuilds(Scratch scratch, @Nullable String buildCommand, Path jar, Consumer<String> progress) {
+    private boolean searched;
+    private @Nullable BenchmarkModule module;
+
+    /** As Maven and Gradle choose it. The forks run on it too. */
+    private final Path jdk = Path.of(StringUtils.defaultIfBlank(System.getenv("JAVA_HOME"), SystemUtils.JAVA_HOME));
+
+    /** The recipe's paths are relative to the working folder, which may lie anywhere in its repository. */
+    public GitBuilds(Scratch scratch, Recipe recipe, Consumer<String> progress) {
         this.scratch = scratch.path();
-        this.buildCommand = buildCommand;
-        this.jar = jar;
+        this.recipe = recipe;
         this.progress = progress;
+        checkouts = new Checkouts(this.scratch);
     }
 
     public Side ofRef(String ref) throws IOException {
-        String prefix = prefix();
-        String commit = Git.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
-                .orElseThrow(() -> new BadInputException(
-                        "'" + ref + "' is no branch, tag or commit here. In a shallow clone, fetch it first."))
-                .strip();
-        Path tree = scratch.resolve("base-tree");
-        worktree = tree;
-        // The user's hooks are meant for their own checkouts.
-        Optional<String> added = Git.run(
-                "-c",
-                "core.hooksPath=" + scratch.resolve("no-hooks"),
-                "worktree",
-                "add",
-                "--detach",
-                tree.toString(),
-                commit);
-        if (added.isEmpty()) {
-            throw new BadInputException(
-                    "git cannot make a worktree of " + ref + ". Build it yourself and give the jar with --base.");
-        }
-        return build(ref + " (" + commit.substring(0, 12) + ")", tree.resolve(prefix));
+        String commit = commitOf(ref);
+        return ofCommit(commit, ref + " (" + commit.substring(0, 12) + ")");
     }
 
-    /** The files that git tracks or would offer to add, as they are now. */
+    /** With no change in it, it is its commit, and is built and kept as that. */
     public Side ofWorkingTree() throws IOException {
-        String prefix = prefix();
-        Path top = Path.of(Git.run("rev-parse", "--show-toplevel").orElseThrow().strip());
-        Path copy = scratch.resolve("new-tree");
-        String files = Git.run("-C", top.toString(), "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-                .orElseThrow();
-        for (String file : new LinkedHashSet<>(List.of(StringUtils.split(files, '\0')))) {
-            Path from = top.resolve(UserPaths.parse("./" + file));
-            Path to = copy.resolve(file);
-            if (Files.isDirectory(from, LinkOption.NOFOLLOW_LINKS)) {
-                FileUtils.copyDirectory(from.toFile(), to.toFile());
-            } else if (Files.exists(from, LinkOption.NOFOLLOW_LINKS)) {
-                Files.createDirectories(requireNonNull(to.getParent()));
-                Files.copy(from, to, StandardCopyOption.COPY_ATTRIBUTES, LinkOption.NOFOLLOW_LINKS);
-            }
+        String name = "the working tree";
+        Path top = top();
+        if (Git.run(
+                        "--no-optional-locks",
+                        "-C",
+                        top.toString(),
+                        "status",
+                        "--porcelain",
+                        "--untracked-files=normal",
+                        "--ignore-submodules=none")
+                .filter(String::isEmpty)
+                .isPresent()) {
+            return ofCommit(commitOf("HEAD"), name);
         }
-        return build("the working tree", copy.resolve(prefix));
+        Path tree = Files.createTempDirectory(scratch, "tree");
+        checkouts.ofWorkingTree(top, tree);
+        return side(name, build(name, tree));
     }
 
-    private Side build(String name, Path folder) throws IOException {
-        if (jar.isAbsolute()) {
+    private Side ofCommit(String commit, String name) throws IOException {
+        Path release = jdk.resolve("release");
+        String key = DigestUtils.sha256Hex(Arrays.asList(
+                                commit,
+                                prefix(),
+                                recipe.command(),
+                                recipe.jar(),
+                                module(),
+                                jdk,
+                                Files.exists(release) ? Files.readString(release) : "")
+                        .toString())
+                .substring(0, 32);
+        Optional<List<Path>> earlier = recipe.afresh() ? Optional.empty() : kept.find(key);
+        if (earlier.isPresent()) {
+            progress.accept("Using the earlier build of " + name + ". --rebuild makes it again.");
+            return side(name, earlier.get());
+        }
+        Path tree = Files.createTempDirectory(scratch, "tree");
+        checkouts.ofCommit(top(), commit, tree);
+        List<Path> entries = build(name, tree);
+        try {
+            kept.keep(key, entries, tree);
+        } catch (IOException e) {
+            progress.accept(
+                    "The build cannot be kept in " + kept.root() + ". TENSORMARK_CACHE_DIR names another folder.");
+        }
+        return side(name, entries);
+    }
+
+    private List<Path> build(String name, Path tree) throws IOException {
+        if (recipe.jar() != null && new File(recipe.jar()).isAbsolute()) {
             throw new BadInputException(
                     "With --base-ref, --jar is a path within the project, such as target/benchmarks.jar.");
         }
+        Path folder = tree.resolve(prefix());
         if (!Files.isDirectory(folder)) {
             throw new BadInputException("This folder does not exist in " + name + ". Choose a ref that has it.");
         }
-        String wrapper = SystemUtils.IS_OS_WINDOWS ? "mvnw.cmd" : "./mvnw";
-        String command = requireNonNullElse(
-                buildCommand, (Files.exists(folder.resolve(wrapper)) ? wrapper : "mvn") + " -B -q -DskipTests package");
-        progress.accept("Building " + name + " with: " + Secrets.inText(command));
-        Path log = scratch.resolve("build.log");
-        if (!succeeds(command, folder, log)) {
-            List<String> lines =
-                    new String(Files.readAllBytes(log), UTF_8).lines().toList();
-            lines.subList(Math.max(0, lines.size() - LOG_LINES), lines.size()).forEach(progress);
-            throw new BadInputException(
-                    "The build of " + name + " failed, as shown above. Fix it, or give another command with --build.");
-        }
-        if (!Files.exists(folder.resolve(jar))) {
-            throw new BadInputException(
-                    "The build of " + name + " made no " + jar + ". Name the JMH jar that it makes with --jar.");
-        }
-        return Side.ofJar(folder.resolve(jar)).named(name);
+        return new Project(name, folder, jdk, progress).build(recipe, module());
     }
 
-    private static boolean succeeds(String command, Path folder, Path log) throws IOException {
-        List<String> shell = SystemUtils.IS_OS_WINDOWS ? List.of("cmd", "/c", command) : List.of("sh", "-c", command);
-        try (OutputStream out = Files.newOutputStream(log)) {
-            return new Program(shell, folder, BUILD_LIMIT).succeeds(out, out);
-        } catch (TimeoutException e) {
-            throw new BadInputException("'" + command + "' was still running after " + BUILD_LIMIT.toHours()
-                    + " hours and was killed. Build the jars yourself, and give them with --base and --new.");
+    /** From the user's own tree, so that both sides build the same one. */
+    private @Nullable BenchmarkModule module() throws IOException {
+        Path here = top().resolve(prefix());
+        if (!searched && Project.needsAModule(here, recipe)) {
+            module = BenchmarkModule.find(here, Checkouts.visibleFiles(here), recipe)
+                    .orElse(null);
         }
+        searched = true;
+        return module;
+    }
+
+    private Side side(String name, List<Path> entries) {
+        return new Side(name, ClassPaths.join(entries), Side.javaIn(jdk), List.of());
+    }
+
+    private static String commitOf(String ref) {
+        prefix();
+        return Git.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
+                .orElseThrow(() -> new BadInputException(
+                        "'" + ref + "' is no branch, tag or commit here. In a shallow clone, fetch it first."))
+                .strip();
+    }
+
+    private static Path top() {
+        return Path.of(repository("--show-toplevel"));
     }
 
     private static String prefix() {
-        return Git.run("rev-parse", "--show-prefix")
+        return repository("--show-prefix");
+    }
+
+    private static String repository(String question) {
+        return Git.run("rev-parse", question)
                 .orElseThrow(() -> new BadInputException(
                         "--base-ref needs git, and must be run in a git repository that you own."))
                 .strip();
     }
 
-    /** Makes the repository forget the worktree. */
+    /** Makes the repository forget the worktrees. */
     @Override
     public void close() {
-        if (worktree != null) {
-            Git.run("worktree", "remove", "--force", "--force", worktree.toString());
-            worktree = null;
-        }
+        checkouts.close();
     }
 }

@@ -7,17 +7,11 @@ import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UserPaths;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.apiguardian.api.API;
@@ -41,6 +35,30 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
         return new Side("this jar", SystemUtils.JAVA_CLASS_PATH, javaIn(Path.of(SystemUtils.JAVA_HOME)), List.of());
     }
 
+    public static Side ofClassPath(String classPath) {
+        List<Path> entries = ClassPaths.entries(classPath);
+        if (!ClassPaths.isRunnable(entries)) {
+            throw new BadInputException("The class path " + StringUtils.abbreviate(classPath, 200)
+                    + " lacks JMH or its list of benchmarks, " + ClassPaths.BENCHMARK_LIST
+                    + ". Give the compiled benchmarks with all that they need, joined by '" + File.pathSeparator
+                    + "'.");
+        }
+        return new Side(
+                StringUtils.abbreviate(UserPaths.withoutHome(classPath), 100),
+                ClassPaths.join(entries),
+                ofThisJar().java,
+                List.of());
+    }
+
+    /** A jar by its path, or by a pattern with {@code *}. */
+    public static Side ofJarMatching(String pattern) throws IOException {
+        return ofJar(
+                !StringUtils.containsAny(pattern, "*?")
+                        ? UserPaths.parse(pattern)
+                        : ClassPaths.jarMatching(Path.of(""), pattern)
+                                .orElseThrow(() -> new BadInputException("No JMH jar matches " + pattern + ".")));
+    }
+
     public static Side ofJar(Path jar) {
         if (!Files.isRegularFile(jar)) {
             throw new BadInputException(
@@ -48,7 +66,8 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
                             + " is not an existing file. Give the jar that a JMH project builds, usually target/benchmarks.jar.");
         }
         try (JarFile content = new JarFile(jar.toFile())) {
-            if (content.getEntry("META-INF/BenchmarkList") == null) {
+            if (content.getEntry(ClassPaths.BENCHMARK_LIST) == null
+                    && !ClassPaths.isRunnable(ClassPaths.entries(jar.toString()))) {
                 throw new BadInputException(jar
                         + " holds no JMH benchmarks. Give the jar that has JMH inside, usually target/benchmarks.jar.");
             }
@@ -63,14 +82,14 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
         return new Side(otherName, classPath, java, jvmArgs);
     }
 
-    /** This side on a JVM (its home folder or its executable; null for ours) with further options. */
+    /** This side on a JVM (its home folder or its executable; null for the one that it has) with further options. */
     public Side on(@Nullable Path jvm, List<String> options) {
         String where = (jvm == null ? "" : " on " + jvm)
                 + (options.isEmpty() ? "" : " with " + String.join(" ", Secrets.inOptions(options)));
         return new Side(name + UserPaths.withoutHome(where), classPath, jvm == null ? java : javaIn(jvm), options);
     }
 
-    private static Path javaIn(Path jvm) {
+    static Path javaIn(Path jvm) {
         return Stream.of(jvm, jvm.resolve("bin/java"), jvm.resolve("bin/java.exe"))
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
                 .findFirst()
@@ -81,20 +100,8 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
 
     /** A file on its class path. */
     public byte[] resource(String name) throws IOException {
-        List<URL> entries = new ArrayList<>();
-        for (String entry : classPath.split(File.pathSeparator, -1)) {
-            Collection<File> files = entry.endsWith("*")
-                    ? FileUtils.listFiles(new File(StringUtils.chop(entry) + "."), new String[] {"jar", "JAR"}, false)
-                    : List.of(new File(entry).getAbsoluteFile());
-            entries.addAll(List.of(FileUtils.toURLs(files.toArray(File[]::new))));
-        }
-        try (URLClassLoader loader = new URLClassLoader(entries.toArray(URL[]::new), null);
-                InputStream in = loader.getResourceAsStream(name)) {
-            if (in == null) {
-                throw new IOException(
-                        "its benchmark list names " + name + ", which it lacks. Build it again from clean.");
-            }
-            return in.readAllBytes();
-        }
+        return ClassPaths.read(ClassPaths.entries(classPath), name)
+                .orElseThrow(() -> new IOException(
+                        "its benchmark list names " + name + ", which it lacks. Build it again from clean."));
     }
 }

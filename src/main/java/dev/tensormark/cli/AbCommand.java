@@ -1,18 +1,24 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.build.GitBuilds;
+import dev.tensormark.build.Side;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.lockstep.AbRequest;
+import dev.tensormark.lockstep.Agenda;
 import dev.tensormark.lockstep.Lockstep;
 import dev.tensormark.lockstep.Pace;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.report.VerdictReport;
+import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +63,19 @@ final class AbCommand implements Callable<Integer> {
     @Nullable
     String warmUp;
 
+    @Option(
+            names = "--total-time",
+            paramLabel = "TIME",
+            description = "For all cases together, after the builds. Each gets a glance, and the suspects the rest.")
+    @Nullable
+    String totalTime;
+
+    @Option(names = "--only-changed", description = "Leave out the cases that reach no class or resource that differs.")
+    boolean onlyChanged;
+
+    @Option(names = "--dry-run", description = "Build, and list the cases; measure nothing.")
+    boolean dryRun;
+
     @Mixin
     GateOptions gate;
 
@@ -77,7 +96,18 @@ final class AbCommand implements Callable<Integer> {
         Pace pace = new Pace(
                 maxTime == null ? null : Quantities.duration("--max-time", maxTime),
                 warmUp == null ? null : Quantities.durationOrZero("--warmup", warmUp));
-        AbRequest request = new AbRequest(cases.selection(), profile, sides.vary, gate.checkedThreshold(), pace);
+        AbRequest request = new AbRequest(
+                cases.selection(),
+                profile,
+                sides.vary,
+                gate.checkedThreshold(),
+                pace,
+                gate.aspects(),
+                totalTime == null ? null : Quantities.duration("--total-time", totalTime),
+                onlyChanged);
+        if (dryRun) {
+            return listCases(request);
+        }
         if (out != null) {
             if (Files.exists(out.resolve(Verdicts.FILE_NAME)) || new RunFolder(out).holdsResults()) {
                 throw new BadInputException(out + " already holds results. Give --out another folder.");
@@ -86,7 +116,7 @@ final class AbCommand implements Callable<Integer> {
         }
         Optional<Verdicts> verdicts;
         try (WholeJvm jvm = new WholeJvm()) {
-            verdicts = measure(request, jvm);
+            verdicts = withSides(request, jvm, (lockstep, base, next) -> lockstep.compare(base, next, this::keep));
             if (verdicts.isEmpty()) {
                 terminal.progress(
                         reached == null || out == null || unsaved != null
@@ -122,12 +152,40 @@ final class AbCommand implements Callable<Integer> {
         }
     }
 
-    private Optional<Verdicts> measure(AbRequest request, WholeJvm jvm) throws IOException {
+    private int listCases(AbRequest request) throws IOException {
+        Optional<Agenda> found;
+        try (WholeJvm jvm = new WholeJvm()) {
+            found = withSides(request, jvm, (lockstep, base, next) -> Optional.of(lockstep.agenda(base, next)));
+        }
+        if (found.isEmpty()) {
+            return ExitStatus.INTERRUPTED;
+        }
+        Agenda agenda = found.get();
+        agenda.warnings().forEach(terminal::warning);
+        int count = agenda.measured().size();
+        String title = count + (count == 1 ? " case" : " cases") + " to measure, in at most "
+                + Quantities.format(request.longestFor(count))
+                + (onlyChanged ? "; " + agenda.leftOut().size() + " left out" : "");
+        terminal.result(TextLayout.table(
+                new TableBuilder<>(title, List.copyOf(agenda.outlook().entrySet()))
+                        .text("Case", one -> agenda.label(one.getKey()))
+                        .textIfVaried("Mode", one -> one.getKey().mode())
+                        .text("Plan", Map.Entry::getValue)
+                        .build()));
+        return ExitStatus.OK;
+    }
+
+    private interface Work<T> {
+        Optional<T> on(Lockstep lockstep, Side base, Side next) throws IOException;
+    }
+
+    /** Nothing after an interruption. */
+    private <T> Optional<T> withSides(AbRequest request, WholeJvm jvm, Work<T> work) throws IOException {
         try (Scratch scratch = new Scratch();
-                GitBuilds builds = sides.builds(scratch, terminal);
+                GitBuilds builds = sides.builds(scratch, request.selection(), terminal);
                 Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
             try {
-                return lockstep.compare(sides.base(builds), sides.next(builds), this::keep);
+                return work.on(lockstep, sides.base(builds), sides.next(builds));
             } finally {
                 // Tidying up needs git, which must not be killed with the rest.
                 jvm.spareChildren();

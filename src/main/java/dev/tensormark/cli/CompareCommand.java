@@ -48,6 +48,6 @@ final class CompareCommand implements Callable<Integer> {
         double threshold = gate.checkedThreshold();
         List<GateRule> rules =
                 profile == null ? null : ProfileReader.read(profile).gate();
-        return gate.conclude(StoredComparison.of(base, next, threshold, rules), terminal);
+        return gate.conclude(StoredComparison.of(base, next, threshold, rules, gate.aspects()), terminal);
     }
 }

@@ -27,7 +27,10 @@ public final class SelectionOptions {
     @Nullable
     String shard;
 
+    @Option(names = "--exclude", paramLabel = "REGEX", description = "Leave out the benchmarks whose names match.")
+    List<String> excludes = new ArrayList<>();
+
     public Selection selection() {
-        return new Selection(patterns, params, shard);
+        return new Selection(patterns, params, shard, excludes);
     }
 }

@@ -1,11 +1,11 @@
 package dev.tensormark.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tensormark.build.GitBuilds;
+import dev.tensormark.build.Recipe;
 import dev.tensormark.build.Side;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.plan.Catalog;
+import dev.tensormark.plan.Selection;
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,9 +18,8 @@ import org.apache.commons.text.matcher.StringMatcherFactory;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The three ways to name the sides of {@code ab}, and each side's JVM. */
+/** The ways to name the sides of {@code ab}, and each side's JVM. */
 final class SideOptions {
-    private static final Path USUAL_JAR = Path.of("target", "benchmarks.jar");
 
     @Option(names = "--base", paramLabel = "JAR", description = "The JMH jar to compare against.")
     @Nullable
@@ -29,6 +28,14 @@ final class SideOptions {
     @Option(names = "--new", paramLabel = "JAR", description = "The JMH jar under test.")
     @Nullable
     Path newJar;
+
+    @Option(names = "--base-cp", paramLabel = "PATH", description = "A class path in place of --base.")
+    @Nullable
+    String baseClassPath;
+
+    @Option(names = "--new-cp", paramLabel = "PATH", description = "A class path in place of --new.")
+    @Nullable
+    String newClassPath;
 
     @Option(
             names = "--base-ref",
@@ -45,14 +52,24 @@ final class SideOptions {
             names = "--jar",
             paramLabel = "JAR",
             description =
-                    "With --vary, another jar than this one. With --base-ref, the jar that the build makes; target/benchmarks.jar by default.")
+                    "With --vary, another jar than this one. With --base-ref, the jar that the build makes. It may hold * or **.")
     @Nullable
-    Path jar;
+    String jar;
+
+    @Option(
+            names = "--module",
+            paramLabel = "FOLDER",
+            description = "With --base-ref, the module that holds the benchmarks, where several do.")
+    @Nullable
+    String module;
+
+    @Option(names = "--rebuild", description = "With --base-ref, build even a commit that was built before.")
+    boolean rebuild;
 
     @Option(
             names = "--build",
             paramLabel = "COMMAND",
-            description = "With --base-ref, how to build; mvn package by default.")
+            description = "With --base-ref, how to build, in place of what Maven or Gradle would be asked.")
     @Nullable
     String build;
 
@@ -71,36 +88,51 @@ final class SideOptions {
     List<String> newJvmArgs = new ArrayList<>();
 
     void check() {
-        boolean oneWay =
-                Stream.of(baseJar, baseRef, vary).filter(Objects::nonNull).count() == 1;
-        if (!oneWay || (baseJar != null && newJar == null) || (vary != null && newJar != null)) {
+        boolean given = baseJar != null || baseClassPath != null;
+        long news = Stream.of(newJar, newClassPath).filter(Objects::nonNull).count();
+        boolean oneWay = Stream.of(baseJar, baseClassPath, baseRef, vary)
+                        .filter(Objects::nonNull)
+                        .count()
+                == 1;
+        if (!oneWay || news > 1 || (given && news == 0) || (vary != null && news > 0)) {
             throw new BadInputException(
-                    "Name the two sides in one of three ways: --base JAR --new JAR, --base-ref GIT_REF, or --vary NAME=A,B.");
+                    "Name the two sides in one of three ways: --base JAR --new JAR (or --base-cp and --new-cp), --base-ref GIT_REF, or --vary NAME=A,B.");
         }
-        if ((build != null && baseRef == null) || (jar != null && baseJar != null)) {
-            throw new BadInputException("--build goes with --base-ref, and --jar with --base-ref or --vary.");
+        if (((build != null || module != null || rebuild) && baseRef == null) || (jar != null && given)) {
+            throw new BadInputException(
+                    "--build goes with --base-ref, as do --module and --rebuild; --jar goes with --base-ref or --vary.");
+        }
+        if (module != null && (build != null || jar != null)) {
+            throw new BadInputException(
+                    "--module is for a build that ab works out itself. Leave out --build and --jar, or --module.");
         }
         if (vary != null && jar == null && !Catalog.isPresent()) {
             throw new BadInputException("This jar has no benchmarks of its own. Name the JMH jar to vary with --jar.");
         }
     }
 
-    GitBuilds builds(Scratch scratch, Terminal terminal) {
-        return new GitBuilds(scratch, build, requireNonNullElse(jar, USUAL_JAR), terminal::progress);
+    GitBuilds builds(Scratch scratch, Selection cases, Terminal terminal) {
+        return new GitBuilds(
+                scratch, new Recipe(build, jar, module, cases.compiledPatterns(), rebuild), terminal::progress);
     }
 
     Side base(GitBuilds builds) throws IOException {
-        return (baseRef == null ? ofJar(baseJar) : builds.ofRef(baseRef)).on(baseJvm, words(baseJvmArgs));
+        return (baseRef == null ? given(baseJar, baseClassPath) : builds.ofRef(baseRef))
+                .on(baseJvm, words(baseJvmArgs));
     }
 
     Side next(GitBuilds builds) throws IOException {
-        return (baseRef == null || newJar != null ? ofJar(newJar) : builds.ofWorkingTree())
+        return (baseRef == null || newJar != null || newClassPath != null
+                        ? given(newJar, newClassPath)
+                        : builds.ofWorkingTree())
                 .on(newJvm, words(newJvmArgs));
     }
 
-    private Side ofJar(@Nullable Path own) {
-        Path chosen = own == null ? jar : own;
-        return chosen == null ? Side.ofThisJar() : Side.ofJar(chosen);
+    private Side given(@Nullable Path own, @Nullable String classPath) throws IOException {
+        if (classPath != null) {
+            return Side.ofClassPath(classPath);
+        }
+        return own != null ? Side.ofJar(own) : jar == null ? Side.ofThisJar() : Side.ofJarMatching(jar);
     }
 
     /** Splits at spaces outside quotes, as JMH's own {@code -jvmArgs} does. */

@@ -24,6 +24,7 @@ public final class LoadMeter {
     private final Supplier<Map<Long, Double>> ownSeconds;
     private final LongSupplier clock;
     private Set<Long> withoutAFork = Set.of();
+    private long lastRead;
     private @Nullable Sample latest;
     private @Nullable Load total;
 
@@ -38,6 +39,7 @@ public final class LoadMeter {
         this.machine = machine;
         this.ownSeconds = ownSeconds;
         this.clock = clock;
+        lastRead = clock.getAsLong() - SHORTEST_SPAN.toNanos();
     }
 
     /** For a caller who cannot tell when its fork is alive. One that lived wholly between two samples would go unseen. */
@@ -48,13 +50,15 @@ public final class LoadMeter {
     /** Takes a millisecond or two, so it belongs between timed spans. */
     public synchronized void sample() {
         Sample before = latest;
-        if (before != null && clock.getAsLong() - before.nanos < SHORTEST_SPAN.toNanos()) {
+        if (clock.getAsLong() - lastRead < SHORTEST_SPAN.toNanos()) {
             return;
         }
-        Sample now = new Sample(clock.getAsLong(), ownSeconds.get(), machine.read(), ownSeconds.get());
-        if (now.own.keySet().equals(withoutAFork)) {
+        Map<Long, Double> own = ownSeconds.get();
+        if (own.keySet().equals(withoutAFork)) {
             return;
         }
+        Sample now = new Sample(clock.getAsLong(), own, machine.read(), ownSeconds.get());
+        lastRead = now.nanos;
         latest = now;
         // A process of ours that ended took its count with it, and would pass for someone else's.
         if (before != null

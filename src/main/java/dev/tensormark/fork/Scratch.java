@@ -73,7 +73,8 @@ public final class Scratch implements AutoCloseable {
     /** A class path entry with our agent alone, so that nothing else of ours can stand in for a side's own classes. */
     public Path agentClasses() throws IOException {
         Path root = path.resolve("agent");
-        for (String type : List.of("Iteration", "LeadIn", "SideHost", "TurnReport", "TurnTaker", "Wire")) {
+        for (String type :
+                List.of("Allocation", "Iteration", "LeadIn", "SideHost", "TurnReport", "TurnTaker", "Wire")) {
             String name = Wire.class.getPackageName().replace('.', '/') + "/" + type + ".class";
             if (!Files.exists(root.resolve(name))) {
                 FileUtils.copyURLToFile(

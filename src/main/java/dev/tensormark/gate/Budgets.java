@@ -15,8 +15,11 @@ import dev.tensormark.stats.Times;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -25,7 +28,7 @@ import org.apiguardian.api.API;
 
 /** Checks a measurement against absolute ceilings. One that cannot be checked is broken too: it would guard nothing. */
 public final class Budgets {
-    private static final String ALLOCATION = "gc.alloc.rate.norm";
+    static final String ALLOCATION = "gc.alloc.rate.norm";
 
     private static final int DIGITS = 5;
 
@@ -38,9 +41,11 @@ public final class Budgets {
             return List.of();
         }
         Function<CaseId, String> labels = run.labels();
+        Map<CaseId, Map<String, Object>> facts = new HashMap<>();
+        run.cases().forEach(one -> facts.put(one.id(), one.facts()));
         return Stream.concat(
                         results.measurements().stream()
-                                .flatMap(one -> broken(run.gate(), one).stream()
+                                .flatMap(one -> broken(run.gate(), one, facts.getOrDefault(one.id(), Map.of())).stream()
                                         .map(budget -> labels.apply(one.id()) + ": " + budget)),
                         brokenOverheads(run, labels))
                 .toList();
@@ -94,14 +99,25 @@ public final class Budgets {
 
     /** One sentence for each budget that the measurement breaks. */
     public static List<String> broken(List<GateRule> rules, Measurement measured) {
+        return broken(rules, measured, Map.of());
+    }
+
+    static List<String> broken(List<GateRule> rules, Measurement measured, Map<String, Object> facts) {
         return rules.stream()
                 .filter(rule -> rule.covers(measured.id()))
                 .flatMap(rule -> rule.ceilings().entrySet().stream())
-                .flatMap(budget -> check(budget.getKey(), budget.getValue(), measured).stream())
+                .flatMap(budget -> check(budget.getKey(), budget.getValue(), measured, facts).stream())
                 .toList();
     }
 
-    private static Optional<String> check(String name, double ceiling, Measurement measured) {
+    private static Optional<String> check(
+            String name, double ceiling, Measurement measured, Map<String, Object> facts) {
+        if (name.equals(GateRule.MEMORY)) {
+            OptionalDouble peak = Aspect.MEMORY.in(facts);
+            return peak.isEmpty()
+                    ? uncheckable(name, "only a run of a model on Linux records its peak memory. Narrow the rule.")
+                    : over(name, peak.getAsDouble(), ceiling / (1 << 20), size -> digits(size) + " MiB");
+        }
         if (name.equals(GateRule.BYTES_PER_CALL)) {
             Metric allocated = measured.secondary().get(ALLOCATION);
             return allocated == null

@@ -71,9 +71,15 @@ public final class CaseMatcher {
         return matches;
     }
 
-    /** A note on the parameters that only one of two matched cases has. */
+    /** A note on the parameters that two matched cases do not share. */
     public static List<String> differences(CaseId base, CaseId next) {
-        return Stream.concat(only("base", base, next), only("new", next, base)).toList();
+        Stream<String> renamed = base.params().entrySet().stream()
+                .filter(param -> !param.getValue().equals(next.params().getOrDefault(param.getKey(), param.getValue())))
+                .map(param -> "The base has " + param + " and the new side "
+                        + next.params().get(param.getKey()) + ".");
+        return Stream.of(only("base", base, next), only("new", next, base), renamed)
+                .flatMap(Function.identity())
+                .toList();
     }
 
     private static Stream<String> only(String side, CaseId one, CaseId other) {

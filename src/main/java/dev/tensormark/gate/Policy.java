@@ -1,11 +1,14 @@
 package dev.tensormark.gate;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.GateRule;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.apiguardian.api.API;
 
 /**
  * The thresholds and budgets of a gate.
@@ -19,11 +22,16 @@ public record Policy(double defaultThreshold, List<GateRule> rules) {
 
     /** The last rule that covers the case and has a threshold decides. */
     public double thresholdFor(CaseId id) {
+        return thresholdFor(id, defaultThreshold);
+    }
+
+    @API(status = INTERNAL)
+    public double thresholdFor(CaseId id, double otherwise) {
         return rules.stream()
                 .filter(rule -> rule.covers(id))
                 .map(GateRule::threshold)
                 .filter(Objects::nonNull)
-                .reduce(defaultThreshold, (earlier, later) -> later);
+                .reduce(otherwise, (earlier, later) -> later);
     }
 
     /** What the new case may cost over the base, by the last rule with such a budget that covers only the new one. */

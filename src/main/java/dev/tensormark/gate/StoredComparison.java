@@ -1,5 +1,7 @@
 package dev.tensormark.gate;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import dev.tensormark.gate.CaseMatcher.Match;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -12,6 +14,7 @@ import dev.tensormark.result.RunRecord;
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
+import dev.tensormark.stats.Spreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +29,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Compares results that were measured at different times. */
@@ -36,11 +40,17 @@ public final class StoredComparison {
 
     private static final int FORKS_OF_A_BASELINE = 4;
 
+    private static final String MODEL = "model";
+
     private final Policy policy;
+    private final Set<Aspect> judged;
     private final Risk risk;
+    private final Spreads spreads;
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    private StoredComparison(Policy policy, Risk risk) {
+    private StoredComparison(Policy policy, Set<Aspect> judged, Risk risk, Spreads spreads) {
+        this.spreads = spreads;
+        this.judged = judged;
         this.policy = policy;
         this.risk = risk;
     }
@@ -51,6 +61,14 @@ public final class StoredComparison {
      * @param rules null for those that the new run was made with
      */
     public static Verdicts of(Path basePath, Path newPath, double defaultThreshold, @Nullable List<GateRule> rules)
+            throws IOException {
+        return of(basePath, newPath, defaultThreshold, rules, Set.of());
+    }
+
+    /** The same, with a further verdict for each of these aspects that a case has. */
+    @API(status = INTERNAL)
+    public static Verdicts of(
+            Path basePath, Path newPath, double defaultThreshold, @Nullable List<GateRule> rules, Set<Aspect> judged)
             throws IOException {
         List<Results> base = Results.readAll(basePath);
         List<Results> next = Results.readAll(newPath);
@@ -67,8 +85,7 @@ public final class StoredComparison {
         }
         List<Results> baselines = Results.inOrder(others.isEmpty() ? base : others);
 
-        List<Match<StoredCase>> matches =
-                CaseMatcher.match(StoredCase.allIn(baselines), StoredCase.allIn(next), StoredCase::id);
+        List<Match<StoredCase>> matches = match(StoredCase.allIn(baselines), StoredCase.allIn(next));
         if (matches.stream()
                 .noneMatch(match -> match.base() != null && !match.base().runs().isEmpty() && match.next() != null)) {
             throw new UnreadableFileException(
@@ -76,11 +93,14 @@ public final class StoredComparison {
                     "has no measured case in common with " + newPath
                             + ". Compare results of the same benchmarks, modes, threads and parameters.");
         }
-        int compared = (int) matches.stream()
-                .filter(match -> isMeasured(match.base()) && isMeasured(match.next()))
-                .count();
+        int compared = matches.stream()
+                .mapToInt(match -> verdictsAtRisk(match, judged))
+                .sum();
         StoredComparison comparison = new StoredComparison(
-                new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), Risk.ofOneCaseIn(compared));
+                new Policy(defaultThreshold, rules == null ? storedRules(next) : rules),
+                judged,
+                Risk.ofOneCaseIn(compared),
+                Spreads.of(matches.stream().flatMap(StoredComparison::forksOf).toList()));
         tooFewForks(baselines, matches).ifPresent(comparison.warnings::add);
         comparison.warnings.add(others.isEmpty() ? "Both sides are the same results, so this shows nothing." : DRIFT);
         Differences.inMachines(baselines, next).forEach(comparison.warnings::add);
@@ -97,8 +117,9 @@ public final class StoredComparison {
 
         List<CaseVerdict> cases = matches.stream()
                 .filter(match -> !isFoldedAway(match, matches) && !comparison.isRetired(match, baselines))
-                .flatMap(match -> comparison.judge(match).stream())
+                .flatMap(match -> comparison.judge(match).stream().flatMap(mean -> comparison.withAspects(mean, match)))
                 .toList();
+        comparison.warnings.addAll(Aspect.unused(judged, cases));
         comparison.warnings.addAll(
                 comparison.policy.idleRules(cases.stream().map(CaseVerdict::id).toList()));
         return new Verdicts(
@@ -129,7 +150,7 @@ public final class StoredComparison {
         }
         CaseVerdict verdict = base == null || base.runs().isEmpty() ? withoutBase(id, base) : compare(id, base, next);
         return Optional.of(verdict.withBrokenBudgets(next.runs().stream()
-                .flatMap(run -> Budgets.broken(policy.rules(), run.named(id)).stream())
+                .flatMap(run -> Budgets.broken(policy.rules(), run.named(id), next.facts()).stream())
                 .distinct()
                 .toList()));
     }
@@ -143,7 +164,7 @@ public final class StoredComparison {
                 secondary.put(name, new CaseVerdict.Secondary(before.score(), now.score(), now.unit()));
             }
         });
-        return new StoredJudge(id, base, next, policy.thresholdFor(id), risk)
+        return new StoredJudge(id, base, next, policy.thresholdFor(id), risk, spreads)
                 .judge()
                 .withSecondary(secondary)
                 .withNotes(CaseMatcher.differences(base.id(), next.id()))
@@ -181,6 +202,63 @@ public final class StoredComparison {
         later.ifPresent(run -> warnings.add(
                 id.shortName() + " is left out, since the baseline has lacked it from " + run.source() + " on."));
         return later.isPresent();
+    }
+
+    /** Where each side has one model file, they are two versions of one model whatever their names. */
+    private static List<Match<StoredCase>> match(List<StoredCase> base, List<StoredCase> next) {
+        boolean oneEach = Stream.of(base, next)
+                .allMatch(side -> side.stream()
+                                .map(one -> one.id().params().get(MODEL))
+                                .filter(Objects::nonNull)
+                                .distinct()
+                                .count()
+                        == 1);
+        return CaseMatcher.match(base, next, one -> {
+            Map<String, String> params = new TreeMap<>(one.id().params());
+            params.computeIfPresent(MODEL, (name, file) -> oneEach ? "" : file);
+            return new CaseId(one.id().benchmark(), one.id().mode(), one.id().threads(), params);
+        });
+    }
+
+    private static Stream<Spreads.Forks> forksOf(Match<StoredCase> match) {
+        return match.base() == null || match.next() == null
+                ? Stream.empty()
+                : Stream.of(
+                        new Spreads.Forks(match.base().forkCosts(), match.next().forkCosts()));
+    }
+
+    private static int verdictsAtRisk(Match<StoredCase> match, Set<Aspect> judged) {
+        StoredCase base = match.base();
+        StoredCase next = match.next();
+        if (base == null || next == null || !isMeasured(base) || !isMeasured(next)) {
+            return 0;
+        }
+        return (StoredJudge.canJudge(base, next) ? 1 : 0)
+                + (int) judged.stream()
+                        .flatMap(aspect -> StoredAspect.of(aspect, base, next).stream())
+                        .filter(StoredAspect::canBeJudged)
+                        .count();
+    }
+
+    /** The case's own verdict, with a note on each large change that is not judged, and then the verdicts of those that are. */
+    private Stream<CaseVerdict> withAspects(CaseVerdict mean, Match<StoredCase> match) {
+        StoredCase base = match.base();
+        StoredCase next = match.next();
+        if (base == null || next == null || !isMeasured(base) || !isMeasured(next)) {
+            return Stream.of(mean);
+        }
+        List<StoredAspect> present = Stream.of(Aspect.values())
+                .flatMap(aspect -> StoredAspect.of(aspect, base, next).stream())
+                .toList();
+        return Stream.concat(
+                Stream.of(mean.withNotes(present.stream()
+                        .filter(one -> !judged.contains(one.aspect()))
+                        .flatMap(one -> one.remark().stream())
+                        .toList())),
+                present.stream()
+                        .filter(one -> judged.contains(one.aspect()))
+                        .map(one -> one.judge(
+                                mean.id(), policy.thresholdFor(one.aspect().of(mean.id()), mean.threshold()), risk)));
     }
 
     private CaseVerdict withoutRatio(CaseId id, Verdict verdict, String why) {

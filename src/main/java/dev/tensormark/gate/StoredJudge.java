@@ -9,6 +9,7 @@ import dev.tensormark.result.Metric;
 import dev.tensormark.stats.Change;
 import dev.tensormark.stats.Interval;
 import dev.tensormark.stats.Risk;
+import dev.tensormark.stats.Spreads;
 import dev.tensormark.stats.StoredCosts;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -22,11 +23,20 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Judges one case that both sides measured. */
-record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk) {
+record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk, Spreads spreads) {
     private static final String USE_AB = "compare the two jars with ab.";
 
     private static final double BEYOND_ROUNDING = 2;
     private static final int RANGES_OF_DRIFT = 4;
+
+    /** Whether there is anything to take the noise from. A case without can raise no false alarm, and needs no share of the risk. */
+    static boolean canJudge(StoredCase base, StoredCase next) {
+        int baseRuns = base.runCosts().length;
+        int nextRuns = next.runCosts().length;
+        return baseRuns > 0
+                && nextRuns > 0
+                && (baseRuns + nextRuns > 2 || Math.min(base.forkCosts().length, next.forkCosts().length) > 1);
+    }
 
     CaseVerdict judge() {
         double[] baseRuns = base.runCosts();
@@ -127,7 +137,7 @@ record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold
         }
         return decide(
                 scores,
-                StoredCosts.byForks(ratio, baseForks, nextForks, risk),
+                StoredCosts.byForks(ratio, baseForks, nextForks, risk, spreads),
                 baseForks.length + " and " + nextForks.length + " forks",
                 () -> {
                     OptionalInt forks = StoredCosts.forksToSettle(ratio, baseForks, nextForks, threshold, risk);

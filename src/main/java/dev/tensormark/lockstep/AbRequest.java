@@ -2,10 +2,15 @@ package dev.tensormark.lockstep;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.gate.Aspect;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.workload.BadInputException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param profile whose cases and thresholds to use; null for every benchmark with its default values
  * @param vary {@code NAME=A,B} to give the base one value of a parameter and the new side another
  * @param threshold for a case that the profile gives none; 0.05 for 5%
+ * @param aspects what gets a verdict besides the mean
+ * @param totalTime for all cases together, or null for no such limit
  */
 @API(status = INTERNAL)
 public record AbRequest(
@@ -22,7 +29,19 @@ public record AbRequest(
         @Nullable String profile,
         @Nullable String vary,
         double threshold,
-        Pace pace) {
+        Pace pace,
+        Set<Aspect> aspects,
+        @Nullable Duration totalTime,
+        boolean onlyChanged) {
+    public AbRequest(
+            Selection selection, @Nullable String profile, @Nullable String vary, double threshold, Pace pace) {
+        this(selection, profile, vary, threshold, pace, Set.of(), null, false);
+    }
+
+    public Duration longestFor(int cases) {
+        return ObjectUtils.min(
+                pace.limit().multipliedBy(cases), totalTime == null ? ChronoUnit.FOREVER.getDuration() : totalTime);
+    }
 
     /** The varied parameter's value on the base side and on the new side; two empty maps if none is varied. */
     List<Map<String, String>> varied() {

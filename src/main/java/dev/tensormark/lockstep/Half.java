@@ -1,11 +1,18 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.gate.Aspect;
 import dev.tensormark.lockstep.Player.Score;
+import dev.tensormark.result.Histogram;
 import dev.tensormark.result.ScoreUnit;
 import dev.tensormark.stats.PairedCosts;
+import dev.tensormark.stats.Percentiles;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +34,41 @@ record Half(WarmUp warmUp, boolean warm, List<Score> scores, String printed, boo
 
     double[] logCosts() {
         return turns("").stream().mapToDouble(turn -> Math.log(turn.cost())).toArray();
+    }
+
+    /** Its value of an aspect, if it has one. A percentile needs enough samples. */
+    OptionalDouble value(Aspect aspect) {
+        if (aspect.isAFact()) {
+            return aspect.in(facts());
+        }
+        if (aspect == Aspect.ALLOCATION) {
+            double operations = scores.stream()
+                    .mapToDouble(score -> score.turn().operations())
+                    .sum();
+            return scores.get(0).bytes() < 0
+                    ? OptionalDouble.empty()
+                    : OptionalDouble.of(Aspect.bytes(scores.stream()
+                                    .mapToDouble(score ->
+                                            score.bytes() * score.turn().operations())
+                                    .sum()
+                            / operations));
+        }
+        Histogram.Builder pooled = new Histogram.Builder();
+        scores.forEach(score -> score.samples().forEach(pooled::add));
+        Histogram calls = pooled.build();
+        return calls.total() < Percentiles.samplesNeeded(aspect.percent())
+                ? OptionalDouble.empty()
+                : DoubleStream.of(Percentiles.of(aspect.percent(), calls.values(), calls.counts()))
+                        .filter(time -> time > 0)
+                        .findFirst();
+    }
+
+    Map<String, Object> facts() {
+        try {
+            return FixtureFacts.foundIn(printed);
+        } catch (IOException someoneElsesLine) {
+            return Map.of();
+        }
     }
 
     long calls() {

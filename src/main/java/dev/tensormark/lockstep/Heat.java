@@ -26,6 +26,7 @@ final class Heat {
     private final Pace pace;
     private final Machine machine;
     private final List<Fork> forks = new ArrayList<>();
+    private boolean setsUpAlone;
 
     /** What taking turns needs of the machine. */
     record Machine(int processors, LongSupplier clock, LoadMeter meter) {
@@ -38,6 +39,12 @@ final class Heat {
         this.seats = seats;
         this.pace = pace;
         this.machine = machine;
+    }
+
+    /** Makes the sides set up one after the other, for where that is timed. */
+    Heat settingUpAlone(boolean alone) {
+        setsUpAlone = alone;
+        return this;
     }
 
     /** Returns the halves in the order of the seats. Unless the user fixed it, each warms up for at least so long. */
@@ -161,9 +168,9 @@ final class Heat {
                                 fork.warmUp.seconds() > pace.longestWarmUp().toSeconds());
     }
 
-    /** The first turn holds a fork's set-up, which nobody times, so all take it at once. */
+    /** The first turn holds a fork's set-up, so all take it at once unless that is timed. */
     private boolean sharesRound(int round) {
-        return round == 0 || (round % ROUNDS_TO_ONE_ALONE != 1 && canShare());
+        return round == 0 ? !setsUpAlone : (round % ROUNDS_TO_ONE_ALONE != 1 && canShare());
     }
 
     private boolean canShare() {

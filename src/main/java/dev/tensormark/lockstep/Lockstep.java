@@ -1,52 +1,50 @@
 package dev.tensormark.lockstep;
 
-import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.build.Side;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.fork.JmhLock;
-import dev.tensormark.fork.Reasons;
 import dev.tensormark.fork.Scratch;
+import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Policy;
-import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.plan.Quantities;
-import dev.tensormark.result.CaseId;
+import dev.tensormark.plan.Triage;
 import dev.tensormark.result.CaseVerdict;
-import dev.tensormark.result.CaseVerdict.Estimate;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.stats.Risk;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UserPaths;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Compares two sides case by case, with forks that take turns so that both meet the same machine. */
 @API(status = INTERNAL)
 public final class Lockstep implements AutoCloseable {
+    static final String OUT_OF_TIME =
+            "The total time ran out before it was judged. Give a longer --total-time, or fewer cases.";
+
     private final AbRequest request;
     private final Profile profile;
     private final Starter starter;
     private final Heat.Machine machine;
     private final Interruption interruption;
     private final Consumer<String> progress;
-    private final List<Player> hosts = new ArrayList<>();
-
-    private boolean lostAFork;
+    private @Nullable CaseJudge open;
 
     interface Starter {
         Player start(String role, Side side) throws IOException;
@@ -79,6 +77,11 @@ public final class Lockstep implements AutoCloseable {
         request.selection().overrides();
     }
 
+    /** What would be compared. */
+    public Agenda agenda(Side base, Side next) throws IOException {
+        return Agenda.of(request, profile, judge(base, next), base, next);
+    }
+
     /**
      * The verdicts, or nothing after an interruption.
      *
@@ -92,136 +95,141 @@ public final class Lockstep implements AutoCloseable {
     }
 
     Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
-        List<List<Listed>> lists = startHosts(base, next);
-        Pairing pairing = new Pairing(request, profile);
-        List<Pairing.Planned> suite = pairing.plan(lists.get(0), lists.get(1));
-        List<CaseId> ids = suite.stream().map(Pairing.Planned::id).toList();
-        Policy policy = new Policy(request.threshold(), profile.gate());
-        // The whole suite shares the risk, however it is sharded.
-        Risk risk = Risk.ofOneCaseIn(suite.stream()
-                .filter(Pairing.Planned::isOnBothSides)
-                .mapToInt(this::verdictsOf)
-                .sum());
-        List<String> warnings = new ArrayList<>(pairing.warnings());
-        warnings.addAll(policy.idleRules(ids));
-        profile.gate().stream()
-                .filter(rule -> !rule.ceilings().isEmpty())
-                .forEach(rule -> warnings.add("ab judges changes only, so the budgets "
-                        + String.join(", ", rule.ceilings().keySet()) + " for '" + rule.include()
-                        + "' were not checked. run and compare check them."));
-        Function<CaseId, String> labels = CaseId.labels(ids);
-        List<Pairing.Planned> share = request.selection().shareOf(suite);
-        List<CaseVerdict> cases = new ArrayList<>();
+        Triage triage = request.totalTime() == null ? null : new Triage(request.totalTime(), machine.clock());
+        CaseJudge judge = judge(base, next);
+        Agenda agenda = Agenda.of(request, profile, judge, base, next);
+        List<Pairing.Planned> share = agenda.share;
+        Map<Pairing.Planned, CaseJudge.Glance> glances = triage == null ? Map.of() : glances(agenda, judge, triage);
+        // Cases that one side lacks take no time, and one that had no glance may be anything.
+        ToDoubleFunction<Pairing.Planned> suspicion = one -> !one.isOnBothSides()
+                ? Double.POSITIVE_INFINITY
+                : glances.containsKey(one) ? glances.get(one).suspicion() : 1;
+        List<Pairing.Planned> order = triage == null
+                ? share
+                : share.stream()
+                        .sorted(Comparator.comparingDouble(suspicion).reversed())
+                        .toList();
+        Map<Pairing.Planned, List<CaseVerdict>> reached = new HashMap<>();
         List<@Nullable Load> loads = new ArrayList<>();
-        for (int done = 0; done < share.size(); done++) {
-            Duration left = request.pace().limit().multipliedBy(share.size() - done);
-            progress.accept("[" + (done + 1) + "/" + share.size() + ", at most " + Quantities.format(left) + " left] "
-                    + labels.apply(share.get(done).id()));
-            if (hosts.isEmpty()) {
-                startHosts(base, next);
-            }
-            List<CaseVerdict> verdicts = judge(share.get(done), policy, risk);
-            if (lostAFork && !interruption.wasTheCause()) {
-                progress.accept("    A fork was killed from outside. Trying once more.");
-                startHosts(base, next);
-                verdicts = judge(share.get(done), policy, risk);
-            }
-            List<CaseVerdict> reached = verdicts;
-            if (hosts.isEmpty() ? interruption.wasTheCause() : interruption.isRequested()) {
+        for (int done = 0; done < order.size(); done++) {
+            Pairing.Planned one = order.get(done);
+            int suspects = (int) order.stream()
+                    .skip(done)
+                    .filter(later -> suspicion.applyAsDouble(later) > 1)
+                    .count();
+            Optional<Pace> pace = triage == null || !one.isOnBothSides()
+                    ? Optional.of(request.pace())
+                    : triage.timeForACase(order.size() - done, suspects).map(request.pace()::within);
+            if (interruption.isRequested()) {
                 return Optional.empty();
             }
-            verdicts.forEach(one ->
-                    progress.accept("    " + (reached.size() > 1 ? one.id().method() + " " : "") + one.verdict()));
-            cases.addAll(verdicts);
+            if (pace.isEmpty()) {
+                break;
+            }
+            Duration left = triage == null ? request.pace().limit().multipliedBy(order.size() - done) : triage.left();
+            progress.accept("[" + (done + 1) + "/" + order.size() + ", at most " + Quantities.format(left) + " left] "
+                    + agenda.label(one.id()));
+            Optional<List<CaseVerdict>> verdicts = judge.judge(
+                    one,
+                    pace.get(),
+                    triage == null ? OptionalLong.empty() : OptionalLong.of(triage.end()),
+                    agenda.risk);
+            if (judge.wasInterrupted()) {
+                return Optional.empty();
+            }
             loads.add(machine.meter().take());
-            if (done + 1 < share.size()) {
-                Stream<CaseVerdict> waiting = share.stream()
-                        .skip(done + 1)
-                        .map(one -> unmeasured(
-                                one,
-                                Verdict.INCONCLUSIVE,
-                                policy.thresholdFor(one.id()),
-                                "The comparison ended before this case. Run ab again."));
-                soFar.accept(verdicts(
-                        base,
-                        next,
-                        Stream.concat(Stream.of("This comparison is unfinished."), warnings.stream())
-                                .toList(),
-                        Stream.concat(cases.stream(), waiting).toList()));
+            verdicts.ifPresent(found -> {
+                found.forEach(verdict -> progress.accept(
+                        "    " + (found.size() > 1 ? verdict.id().method() + " " : "") + verdict.verdict()));
+                reached.put(one, found);
+            });
+            if (done + 1 < order.size()) {
+                soFar.accept(agenda.verdicts(
+                        List.of("This comparison is unfinished."),
+                        cases(
+                                share,
+                                reached,
+                                later -> judge.unmeasured(
+                                        later,
+                                        Verdict.INCONCLUSIVE,
+                                        "The comparison ended before this case. Run ab again."))));
             }
         }
+        List<CaseVerdict> cases = cases(
+                share,
+                reached,
+                one -> undecided(judge.unmeasured(one, Verdict.INCONCLUSIVE, OUT_OF_TIME), glances.get(one)));
+        List<String> warnings =
+                new ArrayList<>(reached.isEmpty() ? List.of() : Aspect.unused(request.aspects(), cases));
+        if (reached.size() < share.size()) {
+            warnings.add("The total time left " + (share.size() - reached.size()) + " of " + share.size()
+                    + " cases undecided, of which "
+                    + share.stream()
+                            .filter(one -> !reached.containsKey(one) && !glances.containsKey(one))
+                            .count() + " had not even a glance.");
+        }
         Load.warning(loads).ifPresent(warnings::add);
-        return Optional.of(verdicts(base, next, warnings, cases));
+        return Optional.of(agenda.verdicts(warnings, cases));
     }
 
-    /** A group has one for each member as well. */
-    private int verdictsOf(Pairing.Planned planned) {
-        int members = hosts.get(1).declared(requireNonNull(planned.next())).members();
-        return members > 1 ? 1 + members : 1;
-    }
-
-    private Verdicts verdicts(Side base, Side next, List<String> warnings, List<CaseVerdict> cases) {
-        List<Map<String, String>> varied = request.varied();
-        return new Verdicts(
-                Verdicts.FORMAT_VERSION,
-                "ab",
-                name(base, varied.get(0)),
-                name(next, varied.get(1)),
-                request.selection().shard(),
-                warnings,
-                cases);
-    }
-
-    private List<CaseVerdict> judge(Pairing.Planned planned, Policy policy, Risk risk) throws IOException {
-        lostAFork = false;
-        double usual = policy.thresholdFor(planned.id());
-        if (planned.base() == null) {
-            return List.of(unmeasured(planned, Verdict.ADDED, usual, "Only the new side has it, so it was not run."));
+    private Map<Pairing.Planned, CaseJudge.Glance> glances(Agenda agenda, CaseJudge judge, Triage triage)
+            throws IOException {
+        List<Pairing.Planned> cases =
+                agenda.share.stream().filter(Pairing.Planned::isOnBothSides).toList();
+        Map<Pairing.Planned, CaseJudge.Glance> glances = new HashMap<>();
+        int count = triage.needsGlances(cases.size()) ? cases.size() : 0;
+        for (int done = 0; done < count && !interruption.isRequested(); done++) {
+            Optional<Duration> time = triage.timeForAGlance(count - done);
+            if (time.isEmpty()) {
+                break;
+            }
+            Pairing.Planned one = cases.get(done);
+            progress.accept("[glance " + (done + 1) + "/" + count + ", " + Quantities.format(triage.left()) + " left] "
+                    + agenda.label(one.id()));
+            // A warm-up that the user fixed is for the verdicts.
+            judge.glance(one, new Pace(time.get(), null), triage.endOfAGlance(time.get()), agenda.risk)
+                    .ifPresent(glance -> glances.put(one, glance));
         }
-        if (planned.next() == null) {
-            return List.of(unmeasured(planned, Verdict.MISSING, usual, "Only the base side has it."));
-        }
-        Optional<Double> overhead = policy.overheadFor(planned.base(), planned.next());
-        double threshold = overhead.orElse(usual);
-        try {
-            return new LockstepCase(planned, request.pace(), threshold, risk, machine)
-                    .measure(hosts.get(0), hosts.get(1)).stream()
-                            .map(verdict -> overhead.isPresent() && verdict.verdict() == Verdict.REGRESSED
-                                    ? verdict.withBrokenBudgets(
-                                            List.of("The overhead is over its budget, which is the threshold shown."))
-                                    : verdict)
-                            .toList();
-        } catch (SideFailure failure) {
-            // The other side is waiting for a turn, and this one is in an unknown state. The next case gets new hosts.
-            close();
-            lostAFork = Reasons.isAKill(String.valueOf(failure.getMessage()));
-            return List.of(unmeasured(planned, Verdict.MISSING, threshold, String.valueOf(failure.getMessage())));
-        }
+        machine.meter().take();
+        return glances;
     }
 
-    private static CaseVerdict unmeasured(Pairing.Planned planned, Verdict verdict, double threshold, String why) {
-        return CaseVerdict.of(planned.id(), verdict, Estimate.NONE, threshold, List.of(why));
+    private static CaseVerdict undecided(CaseVerdict blank, CaseJudge.@Nullable Glance glance) {
+        return glance == null
+                ? blank
+                : CaseVerdict.of(blank.id(), blank.verdict(), glance.estimate(), blank.threshold(), blank.notes())
+                        .withNotes(
+                                glance.estimate().ratio() == null
+                                        ? List.of()
+                                        : List.of("The change shown is from one short pair."))
+                        .withNotes(glance.remarks());
     }
 
-    private List<List<Listed>> startHosts(Side base, Side next) throws IOException {
-        hosts.add(starter.start("base", base));
-        hosts.add(starter.start("new", next));
-        try {
-            return List.of(hosts.get(0).awaitList(), hosts.get(1).awaitList());
-        } catch (SideFailure failure) {
-            throw new BadInputException(failure.getMessage() + " Check that the jar holds JMH and runs on that JVM.");
-        }
+    private static List<CaseVerdict> cases(
+            List<Pairing.Planned> all,
+            Map<Pairing.Planned, List<CaseVerdict>> reached,
+            Function<Pairing.Planned, CaseVerdict> otherwise) {
+        return all.stream()
+                .flatMap(one -> reached.containsKey(one) ? reached.get(one).stream() : Stream.of(otherwise.apply(one)))
+                .toList();
     }
 
-    private static String name(Side side, Map<String, String> varied) {
-        return varied.isEmpty()
-                ? side.name()
-                : Verdicts.sourceWith(UserPaths.withoutHome(StringUtils.join(varied.entrySet(), ' ')), side.name());
+    private CaseJudge judge(Side base, Side next) {
+        close();
+        open = new CaseJudge(
+                starter,
+                List.of(base, next),
+                machine,
+                interruption,
+                new Policy(request.threshold(), profile.gate()),
+                request.aspects());
+        return open;
     }
 
     @Override
     public void close() {
-        hosts.forEach(Player::close);
-        hosts.clear();
+        if (open != null) {
+            open.close();
+        }
     }
 }

@@ -2,13 +2,15 @@ package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Differences;
+import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.stats.Change;
 import dev.tensormark.stats.PairedCosts;
+import dev.tensormark.stats.Percentiles;
 import dev.tensormark.stats.Risk;
-import java.io.IOException;
+import dev.tensormark.stats.Trends;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +18,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.ObjectUtils;
 
@@ -29,9 +33,19 @@ final class LockstepCase {
     private final List<Pair> pairs = new ArrayList<>();
     private final List<Series> series = new ArrayList<>();
     private final List<Duration> pairTimes = new ArrayList<>();
+    private final Map<Aspect, Double> judged;
     private boolean lookedHalfway;
+    private boolean sampled;
 
-    LockstepCase(Pairing.Planned planned, Pace pace, double threshold, Risk risk, Heat.Machine machine) {
+    /** {@code judged} has the threshold of each aspect that gets a verdict. */
+    LockstepCase(
+            Pairing.Planned planned,
+            Pace pace,
+            double threshold,
+            Map<Aspect, Double> judged,
+            Risk risk,
+            Heat.Machine machine) {
+        this.judged = judged;
         this.planned = planned;
         this.pace = pace;
         this.threshold = threshold;
@@ -39,11 +53,57 @@ final class LockstepCase {
         this.machine = machine;
     }
 
-    /** The benchmark's verdict, and after it those of its group's members. */
-    List<CaseVerdict> measure(Player baseSide, Player newSide) throws SideFailure, IOException {
-        List<Seat> seats = List.of(
+    /** The benchmark's verdict, and after it those of its group's members and of its aspects other than percentiles. */
+    List<CaseVerdict> measure(Player baseSide, Player newSide) throws SideFailure {
+        return measure(seats(baseSide, newSide));
+    }
+
+    /**
+     * The verdicts of its percentiles. They take pairs of their own: sampling skips most fast calls, so its mean could miss a stall.
+     */
+    List<CaseVerdict> measureSamples(Player baseSide, Player newSide) throws SideFailure {
+        sampled = true;
+        return measure(
+                seats(baseSide, newSide).stream().map(Seat::takingSamples).toList());
+    }
+
+    /** One pair with no more warm-up than its scores ask for, which can raise a suspicion but settles nothing. */
+    Pair glance(Player baseSide, Player newSide, boolean takingSamples) throws SideFailure {
+        return addPair(
+                seats(baseSide, newSide).stream()
+                        .map(seat -> takingSamples ? seat.takingSamples() : seat)
+                        .toList(),
+                Duration.ZERO);
+    }
+
+    /** Notes on the large changes in the aspects that these pairs have and that get no verdict. */
+    List<String> remarks(Predicate<Aspect> among) {
+        List<String> remarks = new ArrayList<>();
+        for (Aspect aspect : Aspect.values()) {
+            if (among.test(aspect)
+                    && !judged.containsKey(aspect)
+                    && pairs.stream().allMatch(pair -> pair.has(aspect))) {
+                ToDoubleFunction<Function<Pair, Half>> typical = side -> Trends.median(pairs.stream()
+                        .map(side)
+                        .mapToDouble(half -> half.value(aspect).orElseThrow())
+                        .toArray());
+                aspect.remark(
+                                typical.applyAsDouble(Pair::base),
+                                typical.applyAsDouble(Pair::next),
+                                pairs.get(0).base().scores().get(0).unit())
+                        .ifPresent(remarks::add);
+            }
+        }
+        return remarks;
+    }
+
+    private List<Seat> seats(Player baseSide, Player newSide) throws SideFailure {
+        return List.of(
                 Seat.of(baseSide, requireNonNull(planned.base()), planned.entry()),
                 Seat.of(newSide, requireNonNull(planned.next()), planned.entry()));
+    }
+
+    private List<CaseVerdict> measure(List<Seat> seats) throws SideFailure {
         Doubts doubts = new Doubts(pairs, seats, pace, threshold);
         Duration warmUp = Doubts.owed(seats);
         Duration least = Duration.ZERO;
@@ -89,15 +149,21 @@ final class LockstepCase {
     private Pair addPair(List<Seat> seats, Duration warmUp) throws SideFailure {
         long start = machine.clock().getAsLong();
         int baseIndex = pairs.size() % 2;
-        List<Half> halves =
-                new Heat(List.of(seats.get(baseIndex), seats.get(1 - baseIndex)), pace, machine).run(warmUp);
+        List<Half> halves = new Heat(List.of(seats.get(baseIndex), seats.get(1 - baseIndex)), pace, machine)
+                .settingUpAlone(judged.containsKey(Aspect.LOAD))
+                .run(warmUp);
         Pair pair = new Pair(halves.get(baseIndex), halves.get(1 - baseIndex));
-        if (series.isEmpty()) {
-            series.add(new Series("", threshold, risk));
+        if (pairs.isEmpty() && !sampled) {
+            series.add(new Series("", null, threshold, risk));
             members(pair.base()).stream()
                     .filter(members(pair.next())::contains)
-                    .forEach(member -> series.add(new Series(member, threshold, risk)));
+                    .forEach(member -> series.add(new Series(member, null, threshold, risk)));
         }
+        judged.forEach((aspect, own) -> {
+            if (pairs.isEmpty() && sampled == (aspect.percent() > 0) && pair.has(aspect)) {
+                series.add(new Series("", aspect, own, risk));
+            }
+        });
         pairs.add(pair);
         series.forEach(one -> one.add(pair));
         pairTimes.add(Duration.ofNanos(machine.clock().getAsLong() - start));
@@ -118,12 +184,11 @@ final class LockstepCase {
         }
     }
 
-    private List<CaseVerdict> verdicts(Doubts doubts, Duration nextPair) throws IOException {
+    private List<CaseVerdict> verdicts(Doubts doubts, Duration nextPair) {
         Pair first = pairs.get(0);
         List<String> differences = new ArrayList<>(planned.notes());
-        differences.addAll(Differences.inFacts(
-                FixtureFacts.foundIn(first.base().printed()),
-                FixtureFacts.foundIn(first.next().printed())));
+        differences.addAll(
+                Differences.inFacts(first.base().facts(), first.next().facts()));
         if (!members(first.base()).equals(members(first.next()))) {
             differences.add("The group's methods were " + members(first.base()) + " and are now "
                     + members(first.next()) + ".");
@@ -131,12 +196,29 @@ final class LockstepCase {
         List<CaseVerdict> verdicts = series.stream()
                 .map(one -> one.verdict(
                         planned.id(),
-                        threshold,
                         doubts::objectionTo,
                         count -> pairTimes.get(0).plus(nextPair.multipliedBy(count))))
                 .map(verdict -> verdict.withNotes(doubts.notes(verdict.verdict())))
                 .collect(Collectors.toCollection(ArrayList::new));
-        verdicts.set(0, verdicts.get(0).withNotes(differences).withSecondary(counters()));
+        if (sampled) {
+            judged.keySet().stream()
+                    .filter(aspect -> aspect.percent() > 0 && !first.has(aspect))
+                    .forEach(aspect -> verdicts.add(CaseVerdict.of(
+                            aspect.of(planned.id()),
+                            CaseVerdict.Verdict.INCONCLUSIVE,
+                            CaseVerdict.Estimate.NONE,
+                            judged.getOrDefault(aspect, threshold),
+                            List.of("A fork needs " + Percentiles.samplesNeeded(aspect.percent())
+                                    + " calls for it. Give --max-time "
+                                    + Quantities.roundUp(Pace.limitForRareCosts(first)) + "."))));
+        } else {
+            verdicts.set(
+                    0,
+                    verdicts.get(0)
+                            .withNotes(differences)
+                            .withNotes(remarks(aspect -> aspect.percent() == 0))
+                            .withSecondary(counters()));
+        }
         return verdicts;
     }
 

@@ -61,6 +61,18 @@ public record Pace(@Nullable Duration maxTime, @Nullable Duration warmUp) {
         return call.compareTo(LONGEST_TURN) > 0 ? Duration.ZERO : turnFor(call).dividedBy(5);
     }
 
+    /** The time for a case in which its pairs can afford enough calls for a rare cost. Percentiles get half of it. */
+    static Duration limitForRareCosts(Pair pair) {
+        double round =
+                pair.halves().mapToDouble(half -> half.seconds() / half.calls()).sum();
+        return Duration.ofMillis((long) (1e3 * round * CALLS_FOR_RARE_COSTS * 16));
+    }
+
+    /** With at most so long for a case. */
+    Pace within(Duration time) {
+        return time.compareTo(limit()) < 0 ? new Pace(time, warmUp) : this;
+    }
+
     Duration limit() {
         return requireNonNullElse(maxTime, LONGEST_CASE);
     }

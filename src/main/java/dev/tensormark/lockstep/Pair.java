@@ -1,5 +1,6 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.gate.Aspect;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.ScoreUnit;
 import dev.tensormark.stats.Trends;
@@ -20,6 +21,10 @@ record Pair(Half base, Half next) {
 
     Stream<Half> halves() {
         return Stream.of(base, next);
+    }
+
+    boolean has(Aspect aspect) {
+        return halves().allMatch(half -> half.value(aspect).isPresent());
     }
 
     boolean wasWarm() {

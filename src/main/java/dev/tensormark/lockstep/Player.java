@@ -6,6 +6,7 @@ import dev.tensormark.stats.PairedCosts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 
 /** One side as the lockstep loop sees it. It runs one fork at a time. */
 interface Player extends AutoCloseable {
@@ -27,6 +28,8 @@ interface Player extends AutoCloseable {
      * @param unevenness 1 if threads that do the same work had the same speed, and else more
      * @param members the costs of a group's methods
      * @param counters the {@code @AuxCounters}, which count from the iteration's start
+     * @param bytes allocated for each operation; negative if the JVM does not tell
+     * @param samples how many calls took each time, if the fork takes samples
      */
     record Score(
             PairedCosts.Turn turn,
@@ -38,7 +41,9 @@ interface Player extends AutoCloseable {
             boolean last,
             double unevenness,
             Map<String, Double> members,
-            Map<String, Counter> counters) {}
+            Map<String, Counter> counters,
+            double bytes,
+            Map<Double, Long> samples) {}
 
     record Counter(double score, String unit) {}
 
@@ -60,6 +65,9 @@ interface Player extends AutoCloseable {
 
     /** Waits for the turn's end and, unless it was the last, until the fork is ready for another. */
     Score awaitScore() throws SideFailure;
+
+    /** From then on, on the clock of {@link System#nanoTime}, waiting for this side fails with {@link SideFailure.Kind#OUT_OF_TIME}. */
+    void stopAt(OptionalLong deadline);
 
     /** Whether the fork stopped using the processor within the limit. */
     boolean awaitQuiet(Duration limit);

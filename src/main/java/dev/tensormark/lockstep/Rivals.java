@@ -124,7 +124,7 @@ public final class Rivals implements AutoCloseable {
     }
 
     private ForkOutcome explain(SideFailure failure, int position, CaseRecord one) throws IOException {
-        if (failure.hung) {
+        if (failure.kind == SideFailure.Kind.HUNG) {
             return ForkOutcome.Unmeasured.hung(one);
         }
         Kept kept = Files.exists(file(position)) ? read(position, one) : new Kept("", null);

@@ -4,13 +4,14 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.ScoreUnit;
 import dev.tensormark.stats.PairedCosts;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Reads the messages of {@link Wire} that hold numbers. */
 final class ScoreWords {
-    private static final int FIRST_SECONDARY = 10;
+    private static final int FIRST_SECONDARY = 11;
 
     private ScoreWords() {}
 
@@ -19,7 +20,7 @@ final class ScoreWords {
                 words.get(1), Integer.parseInt(words.get(2)), phase(words.subList(3, 6)), phase(words.subList(6, 9)));
     }
 
-    static Player.Score read(List<String> words, CaseId id, String role) throws SideFailure {
+    static Player.Score read(List<String> words, List<String> sampleWords, CaseId id, String role) throws SideFailure {
         Map<String, Double> members = new TreeMap<>();
         Map<String, Player.Counter> counters = new TreeMap<>();
         for (int i = FIRST_SECONDARY; i < words.size(); i += 4) {
@@ -28,6 +29,10 @@ final class ScoreWords {
             } else {
                 counters.put(words.get(i), new Player.Counter(Double.parseDouble(words.get(i + 2)), words.get(i + 3)));
             }
+        }
+        Map<Double, Long> samples = new HashMap<>();
+        for (int i = 1; i < sampleWords.size(); i += 2) {
+            samples.merge(Double.valueOf(sampleWords.get(i)), Long.valueOf(sampleWords.get(i + 1)), Long::sum);
         }
         double cost = cost(words.get(1), words.get(2), role);
         double operations = Math.max(1, Long.parseLong(words.get(3)));
@@ -48,7 +53,9 @@ final class ScoreWords {
                 Boolean.parseBoolean(words.get(7)),
                 unevenness,
                 members,
-                counters);
+                counters,
+                Double.parseDouble(words.get(10)),
+                samples);
     }
 
     private static Declared.Phase phase(List<String> words) {

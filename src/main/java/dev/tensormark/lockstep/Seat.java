@@ -1,8 +1,10 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.agent.Wire;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.result.CaseId;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A side made ready for one case.
@@ -19,6 +21,15 @@ record Seat(Player player, CaseId id, List<String> jvmArgs, Declared declared, b
                 entry.jvmArgs(),
                 player.declared(id).under(entry.settings()),
                 !id.mode().equals("ss") && player.splice(id));
+    }
+
+    Seat takingSamples() {
+        return new Seat(
+                player,
+                id,
+                Stream.concat(jvmArgs.stream(), Stream.of(Wire.TAKE_SAMPLES)).toList(),
+                declared,
+                spliced);
     }
 
     /** Single shots measure a JVM at a stated age, unless the user asks for a warm-up of their own. */

@@ -1,5 +1,6 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.gate.Aspect;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -19,31 +20,35 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One score that gets a verdict: a benchmark's own, or that of a member of its group. */
+/** One figure that gets a verdict: a benchmark's own score, that of a member of its group, or another aspect of it. */
 final class Series {
     private final String member;
+    private final @Nullable Aspect aspect;
+    private final double threshold;
     private final PairedCosts costs;
     private final List<Pair> pairs = new ArrayList<>();
     private PairedCosts.@Nullable Finding finding;
     private boolean decided;
 
-    /** The member is {@code ""} for the benchmark's own. */
-    Series(String member, double threshold, Risk risk) {
+    /** The member is {@code ""} for the benchmark's own score, and for an aspect. */
+    Series(String member, @Nullable Aspect aspect, double threshold, Risk risk) {
         this.member = member;
+        this.aspect = aspect;
+        this.threshold = threshold;
         costs = new PairedCosts(threshold, risk);
     }
 
     /** A verdict that was reached stands, however many pairs the other series need. */
     void add(Pair pair) {
-        if (!decided) {
+        if (!decided && (aspect == null || pair.has(aspect))) {
             pairs.add(pair);
-            costs.add(pair.base().turns(member), pair.next().turns(member));
+            costs.add(turns(pair.base()), turns(pair.next()));
         }
     }
 
     /** Takes what one of the looks of {@link PairedCosts} finds. */
     void look(Function<PairedCosts, Optional<PairedCosts.Finding>> look) {
-        if (!decided) {
+        if (!decided && pairs.size() > 1) {
             finding = look.apply(costs).orElse(null);
             decided = finding != null && finding.change() != Change.INCONCLUSIVE;
         }
@@ -54,12 +59,11 @@ final class Series {
     }
 
     /** Why no verdict can be trusted, if none can, comes in place of the one that was found. */
-    CaseVerdict verdict(
-            CaseId id, double threshold, Function<Change, Optional<String>> objection, IntFunction<Duration> timeFor) {
-        Estimate estimate = Estimate.ofCosts(
-                meanCost(Pair::base),
-                meanCost(Pair::next),
-                pairs.get(0).base().scores().get(0).unit());
+    CaseVerdict verdict(CaseId id, Function<Change, Optional<String>> objection, IntFunction<Duration> timeFor) {
+        String unit = pairs.get(0).base().scores().get(0).unit();
+        Estimate estimate = aspect == null
+                ? Estimate.ofCosts(mean(Pair::base), mean(Pair::next), unit)
+                : aspect.estimate(mean(Pair::base), mean(Pair::next), unit);
         Change change = finding == null ? Change.INCONCLUSIVE : finding.change();
         List<String> notes = new ArrayList<>();
         if (finding != null) {
@@ -69,15 +73,25 @@ final class Series {
                 notes.add("The change is that of the typical turn. The means point the same way, but are noisier.");
             }
         }
-        Optional<String> doubt = objection.apply(change);
+        // Loading comes before any warm-up, and memory does not wait for it.
+        Optional<String> doubt = aspect != null && aspect.isAFact() ? Optional.empty() : objection.apply(change);
         if (doubt.isPresent() || change == Change.INCONCLUSIVE) {
             notes.add(doubt.orElseGet(() -> advice(timeFor)));
             change = Change.INCONCLUSIVE;
+        }
+        if (aspect != null) {
+            return CaseVerdict.of(aspect.of(id), Verdict.valueOf(change.name()), estimate, threshold, notes);
         }
         CaseId named =
                 member.isEmpty() ? id : new CaseId(id.benchmark() + ":" + member, id.mode(), id.threads(), id.params());
         return CaseVerdict.of(named, Verdict.valueOf(change.name()), estimate, threshold, notes)
                 .withPairs(pairs.stream().map(pair -> pair.evidence(member)).toList());
+    }
+
+    private List<PairedCosts.Turn> turns(Half half) {
+        return aspect == null
+                ? half.turns(member)
+                : List.of(new PairedCosts.Turn(half.value(aspect).orElseThrow(), 1));
     }
 
     private String advice(IntFunction<Duration> timeFor) {
@@ -90,8 +104,11 @@ final class Series {
     }
 
     /** Averaged over pairs as the ratio is, so that the two scores give that ratio. */
-    private double meanCost(Function<Pair, Half> side) {
-        return StoredCosts.geometricMean(
-                pairs.stream().map(side).mapToDouble(half -> half.cost(member)).toArray());
+    private double mean(Function<Pair, Half> side) {
+        return StoredCosts.geometricMean(pairs.stream()
+                .map(side)
+                .map(this::turns)
+                .mapToDouble(PairedCosts.Turn::meanCost)
+                .toArray());
     }
 }

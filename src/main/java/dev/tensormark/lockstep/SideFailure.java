@@ -2,20 +2,26 @@ package dev.tensormark.lockstep;
 
 import dev.tensormark.fork.Reasons;
 
-/** A side's fork threw, died or hung. */
+/** A side's fork threw, died or hung, or the time for it was over. */
 final class SideFailure extends Exception {
     private static final long serialVersionUID = 1L;
 
     final String role;
-    final boolean hung;
+    final Kind kind;
 
-    SideFailure(String role, String what) {
-        this(role, what, false);
+    enum Kind {
+        BROKE,
+        HUNG,
+        OUT_OF_TIME
     }
 
-    SideFailure(String role, String what, boolean hung) {
+    SideFailure(String role, String what) {
+        this(role, what, Kind.BROKE);
+    }
+
+    SideFailure(String role, String what, Kind kind) {
         super(Reasons.tidy("The " + role + " side " + what), null, false, false);
         this.role = role;
-        this.hung = hung;
+        this.kind = kind;
     }
 }

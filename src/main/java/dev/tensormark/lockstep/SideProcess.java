@@ -10,6 +10,8 @@ import dev.tensormark.build.Side;
 import dev.tensormark.fork.ForkLauncher;
 import dev.tensormark.fork.Quiet;
 import dev.tensormark.fork.Scratch;
+import dev.tensormark.lockstep.patch.Harness;
+import dev.tensormark.lockstep.patch.LateStart;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseId;
@@ -27,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
@@ -38,6 +41,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The host process of one side and the fork that it runs, if any. Owns both; closing kills them. */
@@ -66,6 +70,8 @@ final class SideProcess implements Player {
     private Duration patience;
     private Duration exitPatience = EXIT_PATIENCE;
     private Path crashFolder;
+    private boolean takesSamples;
+    private OptionalLong deadline = OptionalLong.empty();
     private CaseId running = new CaseId("", "", 1, Map.of());
     private Duration turnLength = Duration.ZERO;
     private @Nullable Wire host;
@@ -143,6 +149,11 @@ final class SideProcess implements Player {
         send(host, order);
     }
 
+    @Override
+    public void stopAt(OptionalLong time) {
+        deadline = time;
+    }
+
     boolean isAlive() {
         return process.isAlive();
     }
@@ -164,6 +175,7 @@ final class SideProcess implements Player {
     @Override
     public void startFork(CaseId id, List<String> profileJvmArgs, int turns) throws SideFailure {
         running = id;
+        takesSamples = profileJvmArgs.contains(Wire.TAKE_SAMPLES);
         turnLength = Duration.ZERO;
         List<String> jvmArgs = Stream.of(profileJvmArgs, side.jvmArgs(), ForkLauncher.housekeeping(folder, crashFolder))
                 .flatMap(List::stream)
@@ -202,7 +214,8 @@ final class SideProcess implements Player {
 
     @Override
     public Score awaitScore() throws SideFailure {
-        Score score = ScoreWords.read(expect(Wire.SCORE), running, role);
+        List<String> samples = takesSamples ? expect(Wire.SAMPLES) : List.of();
+        Score score = ScoreWords.read(expect(Wire.SCORE), samples, running, role);
         if (!score.last()) {
             expect(Wire.READY);
         }
@@ -236,13 +249,18 @@ final class SideProcess implements Player {
     }
 
     private List<String> next() throws SideFailure {
-        List<String> words = poll(patience.plus(turnLength));
+        Duration wait = patience.plus(turnLength);
+        Duration left = deadline.isEmpty() ? wait : Duration.ofNanos(deadline.getAsLong() - System.nanoTime());
+        List<String> words = left.isNegative() ? null : poll(ObjectUtils.min(wait, left));
+        if (words == null && left.compareTo(wait) < 0) {
+            throw new SideFailure(role, "ran out of time.", SideFailure.Kind.OUT_OF_TIME);
+        }
         if (words == null) {
             throw new SideFailure(
                     role,
                     "did not answer for " + Quantities.format(patience)
                             + " and was killed. If it is just slow, raise --max-time.",
-                    true);
+                    SideFailure.Kind.HUNG);
         }
         if (words.equals(HOST_DIED)) {
             throw failure(words);

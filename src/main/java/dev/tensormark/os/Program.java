@@ -7,20 +7,21 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apiguardian.api.API;
 import org.zeroturnaround.exec.ProcessExecutor;
 
-/** Another program, run to its end or to a time limit. */
+/** Another program, run to its end or to a time limit, with these variables added to ours. */
 @API(status = INTERNAL)
-public record Program(List<String> command, Path folder, Duration limit) {
+public record Program(List<String> command, Path folder, Duration limit, Map<String, String> environment) {
     /** A daemon that the program started may hold its output open for ever. */
     private static final Duration LAST_OUTPUT = Duration.ofSeconds(2);
 
     /** In the working folder. */
     public Program(List<String> command, Duration limit) {
-        this(command, Path.of("").toAbsolutePath(), limit);
+        this(command, Path.of("").toAbsolutePath(), limit, Map.of());
     }
 
     /**
@@ -33,6 +34,7 @@ public record Program(List<String> command, Path folder, Duration limit) {
         try {
             return new ProcessExecutor(command)
                             .directory(folder.toFile())
+                            .environment(environment)
                             .redirectOutput(out)
                             .redirectError(err)
                             .redirectErrorStream(out == err)

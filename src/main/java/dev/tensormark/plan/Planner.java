@@ -62,6 +62,9 @@ public final class Planner {
         List<Listed> inProfile = all.stream().filter(this::isInProfile).toList();
         selection.patterns().forEach(regex -> matching(Selection.pattern(regex), inProfile));
         List<Listed> selected = selected(all);
+        if (selected.isEmpty() && !selection.excludes().isEmpty()) {
+            throw new BadInputException("--exclude leaves no benchmark. Narrow its pattern.");
+        }
         selection
                 .namesByAim()
                 .forEach((aim, names) -> checkNames(
@@ -128,10 +131,12 @@ public final class Planner {
     }
 
     private List<Listed> selected(List<Listed> all) {
-        List<Pattern> patterns =
-                selection.patterns().stream().map(Selection::pattern).toList();
+        List<Pattern> patterns = selection.compiledPatterns();
+        List<Pattern> excludes =
+                selection.excludes().stream().map(Selection::pattern).toList();
         return all.stream()
                 .filter(one -> isInProfile(one)
+                        && excludes.stream().noneMatch(one::matches)
                         && (patterns.isEmpty() || patterns.stream().anyMatch(one::matches)))
                 .toList();
     }

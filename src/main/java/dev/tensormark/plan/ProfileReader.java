@@ -129,7 +129,7 @@ public final class ProfileReader {
                 budgets.put(
                         name,
                         switch (name) {
-                            case GateRule.BYTES_PER_CALL -> Quantities.bytes(name, value);
+                            case GateRule.BYTES_PER_CALL, GateRule.MEMORY -> Quantities.bytes(name, value);
                             case GateRule.OVERHEAD -> Quantities.threshold(name, value);
                             default -> Quantities.seconds(name, value);
                         });

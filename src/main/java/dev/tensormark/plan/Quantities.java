@@ -19,8 +19,23 @@ public final class Quantities {
     private static final Map<String, String> SECONDS = Map.of(
             "ns", "1e-9", "us", "1e-6", "µs", "1e-6", "ms", "1e-3", "s", "1", "sec", "1", "m", "60", "min", "60", "h",
             "3600");
-    private static final Map<String, String> BYTES =
-            Map.of("", "1", "b", "1", "kb", "1e3", "kib", "1024", "mb", "1e6", "mib", "1048576");
+    private static final Map<String, String> BYTES = Map.of(
+            "",
+            "1",
+            "b",
+            "1",
+            "kb",
+            "1e3",
+            "kib",
+            "1024",
+            "mb",
+            "1e6",
+            "mib",
+            "1048576",
+            "gb",
+            "1e9",
+            "gib",
+            "1073741824");
     private static final double DAY_SECONDS = 86_400;
     private static final double LARGEST_THRESHOLD = 100;
 

@@ -25,12 +25,14 @@ import org.jspecify.annotations.Nullable;
  * @param patterns keep the benchmarks that match any; none means all
  * @param params {@code NAME=V1,V2} each, replacing the values for that name; after {@code REGEX:} only where that matches
  * @param shard {@code I/N} for only that part of the cases
+ * @param excludes leave out the benchmarks that match any
  */
 @API(status = INTERNAL)
 public record Selection(
         List<String> patterns,
         List<String> params,
-        @Nullable String shard) {
+        @Nullable String shard,
+        List<String> excludes) {
     private static final int MAX_SHARDS = 10_000;
 
     public Selection {
@@ -46,8 +48,16 @@ public record Selection(
         }
     }
 
+    public Selection(List<String> patterns, List<String> params, @Nullable String shard) {
+        this(patterns, params, shard, List.of());
+    }
+
+    public List<Pattern> compiledPatterns() {
+        return patterns.stream().map(Selection::pattern).toList();
+    }
+
     public boolean isEverything() {
-        return patterns.isEmpty() && params.isEmpty() && shard == null;
+        return excludes.isEmpty() && patterns.isEmpty() && params.isEmpty() && shard == null;
     }
 
     /** The values for one benchmark. Those that are aimed at it replace those that are for all. */

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,7 +42,9 @@ public final class VerdictReport {
     public VerdictReport(Verdicts verdicts, boolean strict) {
         this.verdicts = verdicts;
         this.strict = strict;
-        labels = CaseId.labels(verdicts.cases().stream().map(CaseVerdict::id).toList());
+        labels = CaseId.labels(
+                Stream.concat(verdicts.cases().stream().map(CaseVerdict::id), verdicts.notMeasured().stream())
+                        .toList());
     }
 
     public boolean isUndecided() {
@@ -124,6 +127,9 @@ public final class VerdictReport {
         if (overBudget > 0) {
             counts.add(0, overBudget + " with a broken budget");
         }
+        if (!verdicts.notMeasured().isEmpty()) {
+            counts.add(verdicts.notMeasured().size() + " not measured");
+        }
         return List.of(
                 outcome() + ": " + (counts.isEmpty() ? "no cases" : String.join(", ", counts)) + "."
                         + (verdicts.shard() == null ? "" : " Shard " + verdicts.shard() + "."),
@@ -135,6 +141,9 @@ public final class VerdictReport {
         long undecided = verdicts.count(Verdict.INCONCLUSIVE);
         if (verdicts.fail()) {
             return "Failed";
+        }
+        if (verdicts.cases().isEmpty() && !verdicts.notMeasured().isEmpty()) {
+            return "Nothing to measure";
         }
         if (readsAsUndecided()) {
             return "Undecided";
@@ -187,6 +196,14 @@ public final class VerdictReport {
         Views.ALL.forEach(view -> tables.addAll(view.verdictTables(
                 verdicts, cases.stream().filter(one -> view.has(one.id())).toList())));
         tables.add(secondaryMetrics(cases));
+        tables.add(new TableBuilder<>(
+                        "Not measured, since they reach nothing that changed",
+                        List.copyOf(verdicts.notMeasured().stream()
+                                .collect(Collectors.groupingBy(CaseId::benchmark, TreeMap::new, Collectors.toList()))
+                                .values()))
+                .text("Benchmark", ids -> ids.get(0).shortName())
+                .rightAligned("Cases", ids -> String.valueOf(ids.size()))
+                .build());
         tables.removeIf(table -> table.rowCount() == 0);
         return tables;
     }

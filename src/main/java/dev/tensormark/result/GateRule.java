@@ -1,10 +1,13 @@
 package dev.tensormark.result;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +25,12 @@ public record GateRule(
     /** A fraction, for what a case may cost over another value of a parameter. Only a comparison in pairs can check it. */
     public static final String OVERHEAD = "overhead";
 
+    /** Bytes, for the peak of a model's whole process. */
+    @API(status = INTERNAL)
+    public static final String MEMORY = "memory";
+
     public static final List<String> BUDGETS =
-            List.of("mean", "p50", "p95", "p99", "perCameraP50", "perCameraP95", BYTES_PER_CALL, OVERHEAD);
+            List.of("mean", "p50", "p95", "p99", "perCameraP50", "perCameraP95", BYTES_PER_CALL, OVERHEAD, MEMORY);
 
     public GateRule {
         include = Pattern.compile(include).pattern();

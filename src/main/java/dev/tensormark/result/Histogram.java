@@ -2,7 +2,9 @@ package dev.tensormark.result;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
@@ -13,7 +15,10 @@ public final class Histogram {
     private final double[] values;
     private final long[] counts;
 
-    private Histogram(double[] values, long[] counts) {
+    private final List<Histogram> forkTails;
+
+    private Histogram(double[] values, long[] counts, List<Histogram> forkTails) {
+        this.forkTails = forkTails;
         this.values = values;
         this.counts = counts;
     }
@@ -30,12 +35,33 @@ public final class Histogram {
         return LongStream.of(counts).sum();
     }
 
+    /** Each fork's own, which are exact from their 95th percentile up only. */
+    @API(status = INTERNAL)
+    public List<Histogram> forkTails() {
+        return forkTails;
+    }
+
+    /** With the lowest values, nine tenths of all at most, counted as the highest of them. */
+    private Histogram tail() {
+        int first = 0;
+        long below = counts[0];
+        for (long most = total() * 9 / 10 - 1;
+                first + 1 < counts.length && below + counts[first + 1] <= most;
+                first++) {
+            below += counts[first + 1];
+        }
+        long[] kept = Arrays.copyOfRange(counts, first, counts.length);
+        kept[0] = below;
+        return new Histogram(Arrays.copyOfRange(values, first, values.length), kept, List.of());
+    }
+
     /** Counts values in a small map and folds that into arrays now and then, so that millions of them fit. */
     @API(status = INTERNAL)
     public static final class Builder {
         private static final int FOLD_AT = 1 << 17;
 
         private final TreeMap<Double, Long> recent = new TreeMap<>();
+        private final List<Histogram> forkTails = new ArrayList<>();
         private double[] values = {};
         private long[] counts = {};
 
@@ -55,7 +81,16 @@ public final class Histogram {
         @API(status = INTERNAL)
         public Histogram build() {
             fold();
-            return new Histogram(values, counts);
+            return new Histogram(values, counts, List.copyOf(forkTails));
+        }
+
+        /** Adds all of a fork's values, of which there is at least one. */
+        @API(status = INTERNAL)
+        public void addFork(Histogram fork) {
+            for (int i = 0; i < fork.values.length; i++) {
+                add(fork.values[i], fork.counts[i]);
+            }
+            forkTails.add(fork.tail());
         }
 
         private void fold() {

@@ -3,6 +3,7 @@ package dev.tensormark.result;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param method {@code ab} or {@code compare}
  * @param shard as {@code I/N}, if these are one part of a suite
+ * @param notMeasured the cases that were left out, since they reach nothing that changed
  */
 public record Verdicts(
         int formatVersion,
@@ -27,7 +29,10 @@ public record Verdicts(
         String newSource,
         @Nullable String shard,
         List<String> warnings,
-        List<CaseVerdict> cases) {
+        List<CaseVerdict> cases,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @API(status = INTERNAL)
+        List<CaseId> notMeasured) {
 
     public static final int FORMAT_VERSION = 1;
     public static final String FILE_NAME = "verdicts.json";
@@ -36,7 +41,20 @@ public record Verdicts(
     @API(status = INTERNAL)
     public static final String NO_BASELINE = "The base run cannot serve as a baseline";
 
+    public Verdicts(
+            int formatVersion,
+            String method,
+            String baseSource,
+            String newSource,
+            @Nullable String shard,
+            List<String> warnings,
+            List<CaseVerdict> cases) {
+        this(formatVersion, method, baseSource, newSource, shard, warnings, cases, List.of());
+    }
+
+    @API(status = INTERNAL)
     public Verdicts {
+        notMeasured = List.copyOf(requireNonNullElse(notMeasured, List.of()));
         Stream.of(method, baseSource, newSource).forEach(Objects::requireNonNull);
         // Here, so that it holds for files that an earlier release wrote too.
         baseSource = Secrets.inText(baseSource);
@@ -95,7 +113,11 @@ public record Verdicts(
                         .flatMap(part -> part.warnings.stream())
                         .distinct()
                         .toList(),
-                parts.stream().flatMap(part -> part.cases.stream()).toList());
+                parts.stream().flatMap(part -> part.cases.stream()).toList(),
+                parts.stream()
+                        .flatMap(part -> part.notMeasured.stream())
+                        .distinct()
+                        .toList());
     }
 
     /** Names a side that differs from the other in one parameter, given as {@code NAME=VALUE}. */

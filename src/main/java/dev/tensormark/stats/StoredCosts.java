@@ -1,10 +1,13 @@
 package dev.tensormark.stats;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.descriptive.GeometricMean;
 import org.apache.commons.statistics.descriptive.Variance;
+import org.apiguardian.api.API;
 
 /**
  * Intervals for costs that were measured apart. Spread is taken on a logarithmic scale, since noise multiplies a cost.
@@ -17,13 +20,21 @@ public final class StoredCosts {
 
     /** Welch's interval around a ratio of scores, from the costs of each side's forks. */
     public static Interval byForks(double ratio, double[] base, double[] next, Risk risk) {
+        return byForks(ratio, base, next, risk, Spreads.UNKNOWN);
+    }
+
+    /** The same, with what the suite shows of the two sides' spreads. */
+    @API(status = INTERNAL)
+    public static Interval byForks(double ratio, double[] base, double[] next, Risk risk, Spreads spreads) {
         double a = logVariance(base) / base.length;
         double b = logVariance(next) / next.length;
         if (a + b == 0) {
             return Interval.around(Math.log(ratio), 0);
         }
         double freedom = (a + b) * (a + b) / (a * a / (base.length - 1) + b * b / (next.length - 1));
-        return Interval.around(Math.log(ratio), risk.standardErrors(freedom) * Math.sqrt(a + b));
+        return Interval.around(
+                Math.log(ratio),
+                risk.standardErrors(spreads.freedom(base.length, next.length, freedom)) * Math.sqrt(a + b));
     }
 
     /**
@@ -56,7 +67,7 @@ public final class StoredCosts {
         return GeometricMean.of(costs).getAsDouble();
     }
 
-    private static double logVariance(double[] costs) {
+    static double logVariance(double[] costs) {
         return costs.length < 2
                 ? 0
                 : Variance.of(DoubleStream.of(costs).map(Math::log).toArray()).getAsDouble();

@@ -1,10 +1,16 @@
 package dev.tensormark.workload;
 
+import static org.apiguardian.api.API.Status.INTERNAL;
+
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.SystemUtils;
+import org.apiguardian.api.API;
 
 /** Paths as users type them, and as they are stored: with {@code ~} for the home folder, which names the user. */
 public final class UserPaths {
@@ -30,5 +36,14 @@ public final class UserPaths {
 
     private static String home() {
         return System.getProperty("user.home");
+    }
+
+    /** Where Tensormark keeps what it can get again. The function gives the folder that an environment variable names. */
+    @API(status = INTERNAL)
+    public static Path cacheFolder(Function<String, Optional<Path>> variable, Path home) {
+        Path userCache = variable.apply("XDG_CACHE_HOME")
+                .or(() -> variable.apply("LOCALAPPDATA"))
+                .orElse(home.resolve(SystemUtils.IS_OS_MAC ? "Library/Caches" : ".cache"));
+        return variable.apply("TENSORMARK_CACHE_DIR").orElse(userCache.resolve("tensormark"));
     }
 }

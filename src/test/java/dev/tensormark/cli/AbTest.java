@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -118,6 +119,8 @@ class AbTest {
         assumeTrue(
                 Stream.of(System.getenv("PATH").split(":")).anyMatch(bin -> Files.exists(Path.of(bin, "git"))),
                 "git is not installed");
+        jvm.withEnvironment(
+                Map.of("TENSORMARK_CACHE_DIR", folder.resolve("cache").toString()));
         git("init -q");
         Files.writeString(folder.resolve(".gitignore"), "*\n!base.jar\n");
         git("add base.jar");

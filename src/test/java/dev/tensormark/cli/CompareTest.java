@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -329,6 +330,62 @@ class CompareTest {
         String next = file("b", average("'n':'1'", 2), average("'n':'2'", 3));
 
         assertThat(tensormark("compare", base, next).out()).containsSubsequence("n=2", "n=1");
+    }
+
+    @Test
+    void allocationAndPercentilesGetVerdictsOnRequestAndANoteOtherwise() throws IOException {
+        BiFunction<Integer, Integer, String> sampled = (slowest, bytes) -> JmhFiles.entry(
+                        "a.B.c",
+                        "sample",
+                        "",
+                        "ms/op",
+                        1,
+                        "'rawDataHistogram':["
+                                + "[[[1,980],[%d,20]]],".formatted(slowest).repeat(4) + "]")
+                .replace("'score':1.0", "'score':" + (980 + 20.0 * slowest) / 1000)
+                .replace(
+                        "'threads'",
+                        "'secondaryMetrics':{'gc.alloc.rate.norm':{'score':%d,'scoreUnit':'B/op','rawData':[[%<d],[%<d]]}},'threads'"
+                                .formatted(bytes));
+        String base = file("a", sampled.apply(1, 0));
+        String next = file("b", sampled.apply(3, 48));
+
+        assertThat(compare(base, next).out())
+                .contains("allocation went from about 0 to 48 B/op", "p99 went from 1 to 3 ms/op");
+        assertThat(compare(base, next).status()).isZero();
+        assertThat(verdicts(compare(base, next, "--metric", "p95,p99,allocation")))
+                .containsExactly("unchanged", "regressed", "unchanged", "regressed");
+        assertThat(compare(base, next, "--metric", "p98").err()).contains("Unknown metric");
+    }
+
+    @Test
+    void aRenamedModelIsMatchedAndItsMemoryIsJudgedAndBudgeted() throws IOException {
+        Path stored = Path.of("src/test/resources/released/run-workloads");
+        Path other = folder.resolve("other");
+        FileUtils.copyDirectory(stored.toFile(), other.toFile());
+        for (String name : List.of("run.json", "jmh.json")) {
+            Files.writeString(
+                    other.resolve(name),
+                    Files.readString(other.resolve(name))
+                            .replace("\"metricgan\"", "\"v2.onnx\"")
+                            .replaceAll("(\"maxResidentBytes\" : \\d+)", "$1\\0"));
+        }
+
+        ChildJvm.Exit exit = compare(
+                stored.toString(),
+                other.toString(),
+                "--metric",
+                "memory",
+                "--profile",
+                profile("'include': 'infer$', 'budgets': {'memory': '1GiB'}"));
+
+        assertThat(cases(exit))
+                .filteredOn(one -> one.get("benchmark").asText().endsWith("infer:memory"))
+                .isNotEmpty()
+                .allMatch(one -> one.get("verdict").asText().equals("regressed"));
+        assertThat(exit.out())
+                .contains("and the new side v2.onnx", "over its budget of 1024 MiB")
+                .doesNotContain("\"missing\"");
     }
 
     private static String average(String params, double score) {

@@ -2,6 +2,7 @@ package dev.tensormark.lockstep;
 
 import dev.tensormark.build.Side;
 import dev.tensormark.fork.Interruption;
+import dev.tensormark.gate.Aspect;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What tests of whole comparisons share: two made-up sides and a made-up clock. */
@@ -20,11 +22,20 @@ abstract class Comparisons {
     final List<Verdicts> soFar = new ArrayList<>();
     Duration maxTime;
     Duration warmUp;
+    Duration totalTime;
+    Set<Aspect> aspects = Set.of();
     int interruptedAfterTurns = Integer.MAX_VALUE;
 
     Optional<Verdicts> compare(String pattern, String shard) throws IOException {
         AbRequest request = new AbRequest(
-                new Selection(List.of(pattern), List.of(), shard), null, null, 0.05, new Pace(maxTime, warmUp));
+                new Selection(List.of(pattern), List.of(), shard),
+                null,
+                null,
+                0.05,
+                new Pace(maxTime, warmUp),
+                aspects,
+                totalTime,
+                false);
         Interruption interruption = new Interruption() {
             @Override
             public boolean isRequested() {

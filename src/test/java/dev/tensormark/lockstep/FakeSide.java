@@ -2,6 +2,7 @@ package dev.tensormark.lockstep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.agent.Wire;
 import dev.tensormark.fork.LoadMeter;
 import dev.tensormark.os.CpuClock;
 import dev.tensormark.plan.Listed;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -41,6 +43,15 @@ final class FakeSide implements Player {
     Declared.Phase measurement = new Declared.Phase(null, Duration.ofSeconds(1), 1);
     Map<String, Double> members = Map.of();
     double unevenness = 1;
+    double bytes;
+    String printed = "";
+
+    /** How many times as long one call in 50 takes, among those that are sampled. */
+    double stall = 1;
+
+    /** A factor on the cost of each benchmark method that has one. */
+    Map<String, Double> slower = Map.of();
+
     boolean restless;
     String failsIn = "";
     int forks;
@@ -56,6 +67,8 @@ final class FakeSide implements Player {
     private double speed;
     private int turnsLeft;
     private long turnStart;
+    private boolean sampling;
+    private OptionalLong deadline = OptionalLong.empty();
 
     FakeSide(String name, AtomicLong clock, List<String> turns) {
         this.name = name;
@@ -67,6 +80,15 @@ final class FakeSide implements Player {
     static Heat.Machine machine(int processors, AtomicLong clock) {
         return new Heat.Machine(
                 processors, clock::get, new LoadMeter(() -> new CpuClock.Reading(0, 0, 0), Map::of, clock::get));
+    }
+
+    private Map<Double, Long> tail(double call) {
+        return Map.of(1e6 * call, 196L, 1e6 * call * stall * 1.001, 4L);
+    }
+
+    @Override
+    public void stopAt(OptionalLong time) {
+        deadline = time;
     }
 
     static Listed benchmark(String method) {
@@ -92,6 +114,7 @@ final class FakeSide implements Player {
     public void startFork(CaseId id, List<String> profileJvmArgs, int turnsInAll) {
         assertThat(turnsLeft).as("the last fork has ended").isZero();
         this.id = id;
+        sampling = profileJvmArgs.contains(Wire.TAKE_SAMPLES);
         forks++;
         age = 0;
         inIteration = 0;
@@ -117,8 +140,14 @@ final class FakeSide implements Player {
         if (id.method().equals(failsIn)) {
             throw new SideFailure(name, "failed: boom");
         }
+        if (deadline.isPresent() && clock.get() > deadline.getAsLong()) {
+            throw new SideFailure(name, "ran out of time", SideFailure.Kind.OUT_OF_TIME);
+        }
         boolean spliced = withinIteration != null;
-        double call = cost.applyAsDouble(age) * speed * (spliced ? withinIteration.applyAsDouble(inIteration) : 1);
+        double call = cost.applyAsDouble(age)
+                * speed
+                * slower.getOrDefault(id.method(), 1.0)
+                * (spliced ? withinIteration.applyAsDouble(inIteration) : 1);
         long calls =
                 id.mode().equals("ss") ? 1 : (long) Math.ceil(order.length().toNanos() / 1e9 / call);
         double seconds = calls * call;
@@ -141,7 +170,9 @@ final class FakeSide implements Player {
                 turnsLeft == 0,
                 unevenness,
                 costs,
-                Map.of());
+                Map.of(),
+                bytes,
+                sampling ? tail(call) : Map.of());
     }
 
     @Override
@@ -152,7 +183,7 @@ final class FakeSide implements Player {
     @Override
     public String awaitEnd() {
         assertThat(turnsLeft).as("it was told of its last turn").isZero();
-        return "";
+        return printed;
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -53,7 +54,7 @@ class ProgramTest {
     }
 
     private boolean succeeds(String script, long limitMillis) throws IOException, TimeoutException {
-        return new Program(List.of("sh", "-c", script), folder, Duration.ofMillis(limitMillis))
+        return new Program(List.of("sh", "-c", script), folder, Duration.ofMillis(limitMillis), Map.of())
                 .succeeds(printed, printed);
     }
 }

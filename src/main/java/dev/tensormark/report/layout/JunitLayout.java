@@ -30,18 +30,34 @@ public final class JunitLayout {
                 .withEscaper(text -> StringEscapeUtils.escapeXml10(TextLayout.printable(text)))
                 .compile(Resources.text("junit.mustache"))
                 .execute(Map.of(
-                        "tests", cases.size(),
+                        "tests", cases.size() + verdicts.notMeasured().size(),
                         "failures", cases.stream().filter(failed).count(),
-                        "skips", cases.stream().filter(skipped).count(),
+                        "skips",
+                                cases.stream().filter(skipped).count()
+                                        + verdicts.notMeasured().size(),
                         "warnings", String.join(" ", verdicts.warnings()),
                         "cases",
-                                cases.stream()
-                                        .map(one -> Map.of(
-                                                "class", one.id().className(),
-                                                "name", name(one.id()),
-                                                "message", message(one),
-                                                "failed", failed.test(one),
-                                                "skipped", skipped.test(one)))
+                                Stream.concat(
+                                                cases.stream()
+                                                        .map(one -> Map.of(
+                                                                "class",
+                                                                        one.id().className(),
+                                                                "name", name(one.id()),
+                                                                "message", message(one),
+                                                                "failed", failed.test(one),
+                                                                "skipped", skipped.test(one))),
+                                                verdicts.notMeasured().stream()
+                                                        .map(id -> Map.of(
+                                                                "class",
+                                                                id.className(),
+                                                                "name",
+                                                                name(id),
+                                                                "message",
+                                                                "Not measured: it reaches nothing that changed.",
+                                                                "failed",
+                                                                false,
+                                                                "skipped",
+                                                                true)))
                                         .toList()));
     }
 

@@ -63,6 +63,7 @@ record RawData(List<Double> forkMeans, @Nullable Histogram calls, List<Double> s
             List<Double> forkMeans = new ArrayList<>();
             require(parser.isExpectedStartArrayToken(), parser);
             while (entersList(parser)) {
+                Histogram.Builder fork = new Histogram.Builder();
                 double time = 0;
                 double calls = 0;
                 while (entersList(parser)) {
@@ -74,13 +75,14 @@ record RawData(List<Double> forkMeans, @Nullable Histogram calls, List<Double> s
                                 parser);
                         long count = parser.getIntValue();
                         require(value >= 0 && count >= 0 && parser.nextToken() == JsonToken.END_ARRAY, parser);
-                        pooled.add(value, count);
+                        fork.add(value, count);
                         time += value * count;
                         calls += count;
                     }
                 }
                 if (calls > 0) {
                     forkMeans.add(time / calls);
+                    pooled.addFork(fork.build());
                 }
             }
             return new RawData(forkMeans, forkMeans.isEmpty() ? null : pooled.build(), List.of());

@@ -73,7 +73,7 @@ final class ParquetColumns {
                 group.getFields().stream().map(ParquetColumns::fieldFor).toList());
     }
 
-    /** The converter is older than the first two types. */
+    /** The converter is older than the first two types, and than UUIDs, which are read as plain bytes. */
     private static ArrowType typeOf(PrimitiveType leaf) {
         LogicalTypeAnnotation meaning = leaf.getLogicalTypeAnnotation();
         if (LogicalTypeAnnotation.unknownType().equals(meaning)) {
@@ -82,10 +82,7 @@ final class ParquetColumns {
         if (LogicalTypeAnnotation.float16Type().equals(meaning)) {
             return Types.MinorType.FLOAT2.getType();
         }
-        // Other new meanings, such as a UUID, are read as plain bytes.
-        boolean known = meaning == null
-                || meaning.toOriginalType() != null
-                || leaf.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT64;
+        boolean known = !(meaning instanceof LogicalTypeAnnotation.UUIDLogicalTypeAnnotation);
         Type single = new PrimitiveType(
                         Type.Repetition.OPTIONAL, leaf.getPrimitiveTypeName(), leaf.getTypeLength(), leaf.getName())
                 .withLogicalTypeAnnotation(known ? meaning : null);

@@ -97,12 +97,7 @@ record InstallSearch(Map<String, String> environment, Path home, List<Path> syst
 
     /** Where {@code setup openvino} installs. */
     Path ownFolder() {
-        Path userCache = folder("XDG_CACHE_HOME")
-                .or(() -> folder("LOCALAPPDATA"))
-                .orElse(home.resolve(SystemUtils.IS_OS_MAC ? "Library/Caches" : ".cache"));
-        return folder("TENSORMARK_CACHE_DIR")
-                .orElse(userCache.resolve("tensormark"))
-                .resolve("openvino-" + OpenVinoSetup.VERSION);
+        return UserPaths.cacheFolder(this::folder, home).resolve("openvino-" + OpenVinoSetup.VERSION);
     }
 
     Optional<OpenVinoInstall> under(Path root) {

@@ -1,4 +1,6 @@
-package dev.tensormark.lockstep;
+package dev.tensormark.lockstep.patch;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.agent.Iteration;
 import java.nio.ByteBuffer;
@@ -6,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -23,7 +26,8 @@ import org.objectweb.asm.Type;
  * <p>A generated method runs the iteration's set-up before {@code announceWarmupReady()}, and its tear-down between
  * {@code preTearDown()} and {@code isLastIteration()}.
  */
-final class Harness extends ClassVisitor {
+@API(status = INTERNAL)
+public final class Harness extends ClassVisitor {
     private static final String ITERATION = Type.getInternalName(Iteration.class);
     private static final String STATE_SUFFIX = "_jmhType";
 
@@ -52,7 +56,7 @@ final class Harness extends ClassVisitor {
     }
 
     /** The changed class, or nothing if the benchmark has nothing that follows iterations. */
-    static Optional<byte[]> spliced(byte[] generated) {
+    public static Optional<byte[]> spliced(byte[] generated) {
         List<Guard> guards = new ArrayList<>();
         byte[] changed = rewritten(generated, (writer, name) -> new Harness(writer, name, guards));
         return guards.isEmpty() ? Optional.empty() : Optional.of(changed);

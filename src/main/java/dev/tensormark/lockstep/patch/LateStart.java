@@ -1,6 +1,9 @@
-package dev.tensormark.lockstep;
+package dev.tensormark.lockstep.patch;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.agent.LeadIn;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
@@ -8,14 +11,15 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Changes the class that JMH generated for a benchmark, so that each turn can start with a {@link LeadIn}. */
-final class LateStart extends MethodVisitor {
+@API(status = INTERNAL)
+public final class LateStart extends MethodVisitor {
     private static final String LEAD_IN = Type.getInternalName(LeadIn.class);
 
     private LateStart(MethodVisitor next) {
         super(Opcodes.ASM9, next);
     }
 
-    static byte[] in(byte[] generated) {
+    public static byte[] in(byte[] generated) {
         return Harness.rewritten(generated, (writer, className) -> new ClassVisitor(Opcodes.ASM9, writer) {
             @Override
             public MethodVisitor visitMethod(

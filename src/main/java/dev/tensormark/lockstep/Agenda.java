@@ -1,0 +1,170 @@
+package dev.tensormark.lockstep;
+
+import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.build.Reach;
+import dev.tensormark.build.Side;
+import dev.tensormark.gate.Policy;
+import dev.tensormark.plan.Listed;
+import dev.tensormark.plan.Profile;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Risk;
+import dev.tensormark.workload.UserPaths;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
+
+/** What a comparison will measure, and what it leaves out. */
+@API(status = INTERNAL)
+public final class Agenda {
+    /** This shard's cases. */
+    final List<Pairing.Planned> share;
+
+    final Risk risk;
+
+    private final Verdicts blank;
+    private final Function<CaseId, String> labels;
+    private final Map<CaseId, String> reasons;
+
+    private Agenda(
+            List<Pairing.Planned> share,
+            Risk risk,
+            Verdicts blank,
+            Function<CaseId, String> labels,
+            Map<CaseId, String> reasons) {
+        this.share = share;
+        this.risk = risk;
+        this.blank = blank;
+        this.labels = labels;
+        this.reasons = reasons;
+    }
+
+    static Agenda of(AbRequest request, Profile profile, CaseJudge judge, Side base, Side next) throws IOException {
+        List<List<Listed>> lists = judge.lists();
+        Pairing pairing = new Pairing(request, profile);
+        List<Pairing.Planned> all = pairing.plan(lists.get(0), lists.get(1));
+        List<CaseId> ids = all.stream().map(Pairing.Planned::id).toList();
+        List<String> warnings = new ArrayList<>(pairing.warnings());
+        warnings.addAll(new Policy(request.threshold(), profile.gate()).idleRules(ids));
+        profile.gate().stream()
+                .filter(rule -> !rule.ceilings().isEmpty())
+                .forEach(rule -> warnings.add("ab judges changes only, so the budgets "
+                        + String.join(", ", rule.ceilings().keySet()) + " for '" + rule.include()
+                        + "' were not checked. run and compare check them."));
+        Map<CaseId, String> reasons = request.onlyChanged() ? changes(all, judge, base, next) : Map.of();
+        Map<Boolean, List<Pairing.Planned>> measured = all.stream()
+                .collect(Collectors.partitioningBy(
+                        one -> !request.onlyChanged() || !one.isOnBothSides() || reasons.containsKey(one.id())));
+        List<Pairing.Planned> suite = requireNonNull(measured.get(true));
+        List<Map<String, String>> varied = request.varied();
+        return new Agenda(
+                request.selection().shareOf(suite),
+                // The whole suite shares the risk, however it is sharded.
+                Risk.ofOneCaseIn(suite.stream()
+                        .filter(Pairing.Planned::isOnBothSides)
+                        .mapToInt(judge::verdictsOf)
+                        .sum()),
+                new Verdicts(
+                        Verdicts.FORMAT_VERSION,
+                        "ab",
+                        name(base, varied.get(0)),
+                        name(next, varied.get(1)),
+                        request.selection().shard(),
+                        warnings,
+                        List.of(),
+                        requireNonNull(measured.get(false)).stream()
+                                .map(Pairing.Planned::id)
+                                .toList()),
+                CaseId.labels(ids),
+                reasons);
+    }
+
+    public List<String> warnings() {
+        return blank.warnings();
+    }
+
+    public List<CaseId> measured() {
+        return share.stream()
+                .filter(Pairing.Planned::isOnBothSides)
+                .map(Pairing.Planned::id)
+                .toList();
+    }
+
+    public List<CaseId> leftOut() {
+        return blank.notMeasured();
+    }
+
+    /** What will become of each case, in words. */
+    public Map<CaseId, String> outlook() {
+        Map<CaseId, String> outlook = new LinkedHashMap<>();
+        share.forEach(one -> outlook.put(
+                one.id(),
+                one.base() == null
+                        ? "added"
+                        : one.next() == null
+                                ? "missing"
+                                : reasons.containsKey(one.id()) ? "measure: " + reasons.get(one.id()) : "measure"));
+        leftOut().forEach(id -> outlook.put(id, "not measured: it reaches nothing that changed"));
+        return outlook;
+    }
+
+    public String label(CaseId id) {
+        return labels.apply(id);
+    }
+
+    Verdicts verdicts(List<String> moreWarnings, List<CaseVerdict> cases) {
+        return new Verdicts(
+                blank.formatVersion(),
+                blank.method(),
+                blank.baseSource(),
+                blank.newSource(),
+                blank.shard(),
+                Stream.concat(moreWarnings.stream(), warnings().stream()).toList(),
+                cases,
+                leftOut());
+    }
+
+    /** Why each case can have changed, for those that can. */
+    private static Map<CaseId, String> changes(List<Pairing.Planned> all, CaseJudge judge, Side base, Side next)
+            throws IOException {
+        boolean sameJvm = base.java().toRealPath().equals(next.java().toRealPath())
+                && base.jvmArgs().equals(next.jvmArgs());
+        Map<CaseId, String> reasons = new HashMap<>();
+        try (Reach reach = new Reach(base, next)) {
+            for (Pairing.Planned one :
+                    all.stream().filter(Pairing.Planned::isOnBothSides).toList()) {
+                List<String> texts = Stream.of(
+                                one.id().params().values(), one.entry().jvmArgs(), next.jvmArgs())
+                        .flatMap(Collection::stream)
+                        .toList();
+                Optional<String> why = !sameJvm
+                        ? Optional.of("the sides' JVMs or their options differ")
+                        : !Objects.equals(one.base(), one.next())
+                                ? Optional.of("its parameters differ")
+                                : reach.change(judge.declared(one).harness(), texts);
+                why.ifPresent(reason -> reasons.put(one.id(), reason));
+            }
+        }
+        return reasons;
+    }
+
+    private static String name(Side side, Map<String, String> varied) {
+        return varied.isEmpty()
+                ? side.name()
+                : Verdicts.sourceWith(UserPaths.withoutHome(StringUtils.join(varied.entrySet(), ' ')), side.name());
+    }
+}

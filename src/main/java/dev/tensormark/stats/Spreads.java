@@ -1,0 +1,62 @@
+package dev.tensormark.stats;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import java.util.List;
+import java.util.stream.DoubleStream;
+import org.apache.commons.statistics.descriptive.Mean;
+import org.apiguardian.api.API;
+
+/**
+ * Whether two runs' forks scatter alike. One case has too few forks to tell, and a whole suite has enough. A pooled test is
+ * the stronger where they do, and raises false alarms where they do not; so, a little, does Welch's.
+ */
+@API(status = INTERNAL)
+public enum Spreads {
+    ALIKE,
+    UNKNOWN,
+    /** One side scatters more throughout. */
+    UNLIKE;
+
+    private static final int FEWEST_FORKS = 4;
+    private static final int FEWEST_CASES = 10;
+
+    /** Of the mean size of a logarithm of the variances' ratio, which is 0.89 for 5 forks a side that scatter alike. */
+    private static final double MOST_DISAGREEMENT = 1.35;
+
+    /** Twice the standard deviation, as such a logarithm. */
+    private static final double ONE_SIDED = 1.4;
+
+    /** The costs of one case's forks. */
+    public static final class Forks {
+        private final double logVarianceRatio;
+
+        public Forks(double[] base, double[] next) {
+            logVarianceRatio = Math.min(base.length, next.length) < FEWEST_FORKS
+                    ? Double.NaN
+                    : Math.log(StoredCosts.logVariance(next) / StoredCosts.logVariance(base));
+        }
+    }
+
+    public static Spreads of(List<Forks> suite) {
+        double[] ratios = suite.stream()
+                .mapToDouble(one -> one.logVarianceRatio)
+                .filter(Double::isFinite)
+                .toArray();
+        if (ratios.length < FEWEST_CASES) {
+            return UNKNOWN;
+        }
+        if (Math.abs(Mean.of(ratios).getAsDouble()) > ONE_SIDED) {
+            return UNLIKE;
+        }
+        return DoubleStream.of(ratios).map(Math::abs).average().orElseThrow() < MOST_DISAGREEMENT ? ALIKE : UNKNOWN;
+    }
+
+    /** The degrees of freedom for a case with so many forks, in place of Welch's. */
+    double freedom(int base, int next, double welch) {
+        if (this == UNLIKE) {
+            return Math.min(base, next) - 1;
+        }
+        return this == ALIKE && base == next && base >= FEWEST_FORKS ? base + next - 2 : welch;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.tensormark.lockstep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.tensormark.gate.Aspect;
+import dev.tensormark.plan.Listed;
+import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Verdicts;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** A total time, and verdicts on more than the mean, with made-up sides and a made-up clock. */
+class SuiteTest extends Comparisons {
+    @Test
+    void oneSlowCaseAmongFortyIsFoundWithinTheTotalTimeAndTheRestAreListed() throws IOException {
+        list(40, "avgt");
+        base.spread = 0.02;
+        totalTime = Duration.ofMinutes(4);
+        for (int run = 0; run < 5; run++) {
+            String slow = "m" + (39 - 9 * run);
+            next.slower = Map.of(slow, 1.2);
+            long start = clock.get();
+
+            Verdicts verdicts = compare("", null).orElseThrow();
+
+            assertThat(Duration.ofNanos(clock.get() - start)).isLessThan(totalTime.plusSeconds(1));
+            assertThat(outcomes(verdicts))
+                    .hasSize(40)
+                    .filteredOn(outcome -> outcome.endsWith("regressed"))
+                    .containsExactly(slow + " regressed");
+            assertThat(verdicts.warnings())
+                    .anyMatch(warning -> warning.contains("cases undecided, of which 0 had not even a glance"));
+            assertThat(verdicts.cases())
+                    .filteredOn(one -> one.notes().contains(Lockstep.OUT_OF_TIME))
+                    .isNotEmpty()
+                    .allMatch(one -> one.verdict() == Verdict.INCONCLUSIVE
+                            && one.estimate().low() == null);
+        }
+    }
+
+    @Test
+    void aCaseThatOutlastsTheTotalTimeIsCutOffAndFailsNothing() throws IOException {
+        base.warmUp = new Declared.Phase(1, Duration.ofSeconds(10), 1);
+        warmUp = Duration.ofMinutes(10);
+        totalTime = Duration.ofSeconds(30);
+
+        assertThat(outcomes(compare("", null).orElseThrow()))
+                .containsExactly("first inconclusive", "second inconclusive");
+        assertThat(Duration.ofNanos(clock.get())).isLessThan(Duration.ofSeconds(31));
+    }
+
+    @Test
+    void largeChangesInAllocationAndTailAreShownAndJudgedOnRequest() throws IOException {
+        list(1, "sample");
+        base.bytes = 1024;
+        next.bytes = 2048;
+        next.stall = 5;
+
+        Verdicts shown = compare("", null).orElseThrow();
+        aspects = Set.of(Aspect.ALLOCATION, Aspect.P95, Aspect.P99, Aspect.MEMORY);
+        Verdicts judged = compare("", null).orElseThrow();
+
+        assertThat(outcomes(shown)).containsExactly("m0 unchanged");
+        assertThat(String.join(" ", shown.cases().get(0).notes()))
+                .contains("allocation went from 1024 to 2048 B/op", "p99 went from")
+                .doesNotContain("p95");
+        assertThat(outcomes(judged))
+                .containsExactly("m0 unchanged", "m0:allocation regressed", "m0:p95 unchanged", "m0:p99 regressed");
+        assertThat(judged.cases().get(3).estimate().ratio()).isCloseTo(5, within(0.2));
+        assertThat(judged.warnings()).singleElement().asString().contains("No case was judged by memory");
+    }
+
+    @Test
+    void aModelsMemoryIsJudgedFromWhatItsFixtureFound() throws IOException {
+        base.printed = "# Facts: {\"maxResidentBytes\":150994944}";
+        next.printed = "# Facts: {\"maxResidentBytes\":1167065088}";
+
+        assertThat(compare("first", null).orElseThrow().cases().get(0).notes())
+                .singleElement()
+                .asString()
+                .contains("memory went from 144 to 1113 MiB");
+        aspects = Set.of(Aspect.MEMORY);
+        assertThat(outcomes(compare("first", null).orElseThrow()))
+                .containsExactly("first unchanged", "first:memory regressed");
+    }
+
+    private void list(int count, String mode) {
+        for (FakeSide side : List.of(base, next)) {
+            side.listed.clear();
+            IntStream.range(0, count).forEach(i -> side.listed.add(new Listed("a.B.m" + i, mode, 1, Map.of())));
+        }
+    }
+}
