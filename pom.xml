@@ -628,6 +628,13 @@
               </excludes>
             </filter>
             <filter>
+              <!-- parquet-column has the same classes. -->
+              <artifact>org.apache.parquet:parquet-hadoop</artifact>
+              <excludes>
+                <exclude>shaded/parquet/it/unimi/**</exclude>
+              </excludes>
+            </filter>
+            <filter>
               <artifact>org.webjars.npm:chart.js</artifact>
               <includes>
                 <include>**/chart.umd.min.js</include>

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -47,12 +49,20 @@ public final class Reach implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("[\\p{javaJavaIdentifierPart}/.]+");
     private static final String SERVICES = "META-INF/services/";
     private static final String CLASS = ".class";
+    private static final Pattern VERSIONED = Pattern.compile("META-INF/versions/\\d+/(.+)\\.class");
+
+    /** Such as a JDBC driver, which any case may meet without naming it. Only a compiler asks for annotation processors. */
+    private static final String JDK_SERVICE =
+            "(?!javax\\.annotation\\.processing)(java|javax|jdk|sun|org\\.xml|org\\.w3c)\\..*";
 
     private final ClassIndex base;
     private final ClassIndex next;
     private final Map<List<Object>, Step> steps = new HashMap<>();
     private final Map<String, Set<String>> benchmarks = new HashMap<>();
     private final List<String> changedResources = new ArrayList<>();
+    private final Set<String> changedProjects = new HashSet<>();
+    private final Set<String> foundByTheJdk = new TreeSet<>();
+    private final Map<String, List<String>> forOtherJdks = new HashMap<>();
 
     /** One class: whether it differs, and what it leads to. */
     private record Step(boolean changed, Set<String> classes, Set<String> words) {}
@@ -68,6 +78,20 @@ public final class Reach implements AutoCloseable {
                     && !PAPERWORK.matcher(name).matches();
             if (resource && !Arrays.equals(base.all(name), next.all(name))) {
                 changedResources.add(name);
+            }
+            if (name.endsWith(CLASS)
+                    && !name.contains("/jmh_generated/")
+                    && !Arrays.equals(base.first(name), next.first(name))) {
+                changedProjects.add(projectOf(name));
+            }
+            Matcher versioned = VERSIONED.matcher(name);
+            if (versioned.matches()) {
+                forOtherJdks
+                        .computeIfAbsent(versioned.group(1), type -> new ArrayList<>())
+                        .add(name);
+            }
+            if (name.matches(SERVICES + JDK_SERVICE)) {
+                foundByTheJdk.addAll(classesNamedIn(List.of(new String(next.all(name), UTF_8))));
             }
         }
     }
@@ -86,15 +110,13 @@ public final class Reach implements AutoCloseable {
             return anywhere.map(name -> name + " changed");
         }
         String root = harness.replace('.', '/');
-        String ownPackages = Stream.of(root.split("/", -1))
-                .limit(Math.min(2, StringUtils.countMatches(root, '/') - 1))
-                .map(part -> part + "/")
-                .collect(joining());
+        String ownPackages = projectOf(root.replace("/jmh_generated/", "/"));
         // A benchmark method counts once any class that is reached mentions its name, which the harness does for its
         // own.
         Set<String> mentioned = new HashSet<>();
         Set<String> reached = new LinkedHashSet<>(List.of(root));
         reached.addAll(classesNamedIn(texts));
+        reached.addAll(foundByTheJdk);
         for (int known = -1; known != reached.size() + mentioned.size(); ) {
             known = reached.size() + mentioned.size();
             for (String type : List.copyOf(reached)) {
@@ -110,6 +132,14 @@ public final class Reach implements AutoCloseable {
         return Optional.empty();
     }
 
+    /** The first two packages of a class, which those of one project usually share. */
+    private static String projectOf(String type) {
+        return Stream.of(type.split("/", -1))
+                .limit(Math.min(2, StringUtils.countMatches(type, '/')))
+                .map(part -> part + "/")
+                .collect(joining());
+    }
+
     private Optional<String> doubt(String type, Step step, String ownPackages) {
         String name = type.replace('/', '.');
         if (step.changed) {
@@ -123,7 +153,9 @@ public final class Reach implements AutoCloseable {
         }
         boolean loads = !Collections.disjoint(step.words, LOADS_BY_NAME)
                 && step.words.stream().anyMatch(word -> word.matches("\\(.*String;.*\\)Ljava/lang/Class;"));
-        return loads && type.startsWith(ownPackages) ? Optional.of(name + " loads classes by name") : Optional.empty();
+        return loads && (type.startsWith(ownPackages) || changedProjects.contains(projectOf(type)))
+                ? Optional.of(name + " loads classes by name")
+                : Optional.empty();
     }
 
     private Step step(String type, Set<String> mentioned) throws IOException {
@@ -143,7 +175,10 @@ public final class Reach implements AutoCloseable {
                 List<ClassOutline> outlines = versionsOf(type).stream()
                         .map(file -> ClassOutline.of(file, leftOut))
                         .toList();
-                Set<String> words = outlines.get(0).words();
+                Set<String> words = new HashSet<>(outlines.get(0).words());
+                for (String copy : forOtherJdks.getOrDefault(type, List.of())) {
+                    words.addAll(ClassOutline.of(next.first(copy), leftOut).words());
+                }
                 Set<String> classes = classesNamedIn(words);
                 classes.addAll(classesNamedIn(List.of(new String(next.all(SERVICES + type.replace('/', '.')), UTF_8))));
                 known = new Step(

@@ -78,6 +78,11 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
                 UserPaths.withoutHome(jar.toString()), jar.toAbsolutePath().toString(), ofThisJar().java, List.of());
     }
 
+    /** With its name unchanged, on the running JVM. */
+    public Side onThisJvm() {
+        return new Side(name, classPath, ofThisJar().java, jvmArgs);
+    }
+
     public Side named(String otherName) {
         return new Side(otherName, classPath, java, jvmArgs);
     }

@@ -117,15 +117,17 @@ final class SideOptions {
     }
 
     Side base(GitBuilds builds) throws IOException {
-        return (baseRef == null ? given(baseJar, baseClassPath) : builds.ofRef(baseRef))
-                .on(baseJvm, words(baseJvmArgs));
+        Side side = baseRef == null ? given(baseJar, baseClassPath) : builds.ofRef(baseRef);
+        // A side that was not built here runs on this JVM, and a second JVM would pass for a change in the code.
+        return (buildsBoth() ? side : side.onThisJvm()).on(baseJvm, words(baseJvmArgs));
     }
 
     Side next(GitBuilds builds) throws IOException {
-        return (baseRef == null || newJar != null || newClassPath != null
-                        ? given(newJar, newClassPath)
-                        : builds.ofWorkingTree())
-                .on(newJvm, words(newJvmArgs));
+        return (buildsBoth() ? builds.ofWorkingTree() : given(newJar, newClassPath)).on(newJvm, words(newJvmArgs));
+    }
+
+    private boolean buildsBoth() {
+        return baseRef != null && newJar == null && newClassPath == null;
     }
 
     private Side given(@Nullable Path own, @Nullable String classPath) throws IOException {

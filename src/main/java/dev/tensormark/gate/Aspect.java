@@ -55,9 +55,14 @@ public enum Aspect {
                 : OptionalDouble.empty();
     }
 
-    /** Whole bytes, and at least one, so that a call that allocates nothing still has a ratio. */
+    /** At least one, so that a call that allocates nothing still has a ratio. */
     public static double bytes(double measured) {
-        return Math.max(1, Math.rint(measured));
+        return Math.max(1, measured);
+    }
+
+    /** A change of under one byte a call is none, whatever its ratio. */
+    public double threshold(double asked, double base) {
+        return this == ALLOCATION ? Math.max(asked, 1 / base) : asked;
     }
 
     /** The name of its verdict. */

@@ -61,13 +61,15 @@ public final class Budgets {
                     run.cases().stream().filter(one -> rule.covers(one.id())).toList()) {
                 boolean measured = one.status() == CaseRecord.Status.OK;
                 boolean paired = run.withStatus(CaseRecord.Status.OK).stream()
-                        .anyMatch(other -> one.isRivalOf(other) && !rule.covers(other.id()));
+                        .filter(other -> !rule.covers(other.id()))
+                        .flatMap(other -> Comparison.of(one, other).stream())
+                        .anyMatch(found -> found.low() != null);
                 rule.budgets().keySet().stream()
                         .filter(name -> !measured || (name.equals(GateRule.OVERHEAD) && !paired))
                         .forEach(name -> sentences.add(
                                 "The " + name + " budget of " + labels.apply(one.id()) + " was not checked: "
                                         + (measured
-                                                ? "it took turns with no case outside the rule. See run --compare."
+                                                ? "that takes two rounds of turns with a case outside the rule. See run --compare, and give more forks."
                                                 : "the case is " + one.status() + ".")));
             }
         }

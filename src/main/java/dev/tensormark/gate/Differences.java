@@ -67,8 +67,10 @@ public final class Differences {
         Map<String, Set<String>> after = valuesByAspect(next);
         return before.entrySet().stream()
                 .filter(aspect -> !aspect.getValue().equals(after.getOrDefault(aspect.getKey(), aspect.getValue())))
-                .map(aspect -> "The sides differ in " + aspect.getKey() + ": " + show(aspect.getValue())
-                        + " in the base, " + show(requireNonNull(after.get(aspect.getKey()))) + " in the new.");
+                .map(aspect -> aspect.getKey().equals(Measurement.SECRETS)
+                        ? "The sides' JVM options differ, perhaps in a value that is masked."
+                        : "The sides differ in " + aspect.getKey() + ": " + show(aspect.getValue()) + " in the base, "
+                                + show(requireNonNull(after.get(aspect.getKey()))) + " in the new.");
     }
 
     private static String show(Set<String> values) {

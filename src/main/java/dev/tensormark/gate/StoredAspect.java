@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One aspect of a case that both sides stored. */
 record StoredAspect(Aspect aspect, StoredCase base, StoredCase next, String unit) {
@@ -38,6 +39,20 @@ record StoredAspect(Aspect aspect, StoredCase base, StoredCase next, String unit
                                 aspect, before, now, model.primary().unit())));
     }
 
+    /** For a case that should have the aspect, since a run of it has or it is sampled, and that lacks it somewhere. */
+    static Optional<String> whyMissing(Aspect aspect, StoredCase base, StoredCase next) {
+        if (aspect.percent() > 0) {
+            return Optional.of("Every run needs JMH's JSON with " + Percentiles.samplesNeeded(aspect.percent())
+                            + " samples for it. Measure for longer.")
+                    .filter(why -> next.id().mode().equals("sample"));
+        }
+        return Stream.of(base, next)
+                .flatMap(side ->
+                        side.runs().stream().flatMap(run -> metric(aspect, run, side.facts(), run.unit()).stream()))
+                .findFirst()
+                .map(some -> "Only some of the runs have this figure. Measure all in the same way.");
+    }
+
     Optional<String> remark() {
         return aspect.remark(value(base), value(next), unit);
     }
@@ -46,9 +61,11 @@ record StoredAspect(Aspect aspect, StoredCase base, StoredCase next, String unit
         return aspect.isAFact() || StoredJudge.canJudge(base, next);
     }
 
-    CaseVerdict judge(CaseId id, double threshold, Risk risk) {
+    CaseVerdict judge(CaseId id, double asked, Risk risk) {
         Estimate values = aspect.estimate(value(base), value(next), unit);
         Double noise = ASSUMED_NOISE.get(aspect);
+        // With less, two equal figures could never be called unchanged.
+        double threshold = noise == null ? aspect.threshold(asked, value(base)) : noise * (1 + asked) - 1;
         if (noise != null) {
             double ratio = value(next) / value(base);
             Interval interval = new Interval(ratio, ratio / noise, ratio * noise);

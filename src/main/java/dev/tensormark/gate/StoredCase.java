@@ -33,6 +33,9 @@ record StoredCase(
     /** JMH's tables show three decimals. */
     private static final double SMALLEST_PRINTED = 1e-3;
 
+    private static final double SMALLEST_IN_CSV = 1e-6;
+    private static final double NEXT_TO_NOTHING = 1e-100;
+
     /** A file that lists one id twice gives two cases: they may differ in what the file does not say. */
     static List<StoredCase> allIn(List<Results> side) {
         Map<List<Object>, StoredCase> cases = new LinkedHashMap<>();
@@ -115,6 +118,12 @@ record StoredCase(
         return runs.stream().mapToDouble(run -> {
             Metric metric = run.primary();
             boolean higherScore = most != run.unit().isRate();
+            if (metric.score() == 0
+                    && !metric.approximate()
+                    && higherScore
+                    && run.unit().isRate()) {
+                return run.unit().toCost(metric.forkMeans().isEmpty() ? SMALLEST_IN_CSV : NEXT_TO_NOTHING);
+            }
             double rough = higherScore ? Math.max(SMALLEST_PRINTED, 10 * metric.score()) : metric.score() / 10;
             return run.unit().toCost(metric.approximate() || metric.score() == 0 ? rough : metric.score());
         });

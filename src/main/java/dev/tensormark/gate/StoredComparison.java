@@ -198,6 +198,7 @@ public final class StoredComparison {
         Optional<Results> later = IntStream.range(last + 1, runs.size())
                 .filter(i -> !Collections.disjoint(runs.get(i), runs.get(last)))
                 .mapToObj(base::get)
+                .filter(run -> run.isKnownToFollow(base.get(last)))
                 .findFirst();
         later.ifPresent(run -> warnings.add(
                 id.shortName() + " is left out, since the baseline has lacked it from " + run.source() + " on."));
@@ -255,10 +256,15 @@ public final class StoredComparison {
                         .filter(one -> !judged.contains(one.aspect()))
                         .flatMap(one -> one.remark().stream())
                         .toList())),
-                present.stream()
-                        .filter(one -> judged.contains(one.aspect()))
-                        .map(one -> one.judge(
-                                mean.id(), policy.thresholdFor(one.aspect().of(mean.id()), mean.threshold()), risk)));
+                judged.stream().sorted().flatMap(aspect -> verdictOf(aspect, mean, base, next).stream()));
+    }
+
+    private Optional<CaseVerdict> verdictOf(Aspect aspect, CaseVerdict mean, StoredCase base, StoredCase next) {
+        CaseId id = aspect.of(mean.id());
+        return StoredAspect.of(aspect, base, next)
+                .map(one -> one.judge(mean.id(), policy.thresholdFor(id, mean.threshold()), risk))
+                .or(() -> StoredAspect.whyMissing(aspect, base, next)
+                        .map(why -> withoutRatio(id, Verdict.INCONCLUSIVE, why)));
     }
 
     private CaseVerdict withoutRatio(CaseId id, Verdict verdict, String why) {

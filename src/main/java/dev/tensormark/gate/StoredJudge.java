@@ -29,6 +29,9 @@ record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold
     private static final double BEYOND_ROUNDING = 2;
     private static final int RANGES_OF_DRIFT = 4;
 
+    /** A few runs can agree by luck, so a smaller change must stand against their own interval. */
+    private static final double BEYOND_DRIFT = 1.5;
+
     /** Whether there is anything to take the noise from. A case without can raise no false alarm, and needs no share of the risk. */
     static boolean canJudge(StoredCase base, StoredCase next) {
         int baseRuns = base.runCosts().length;
@@ -77,7 +80,8 @@ record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold
         }
         if (baseRuns.length + nextRuns.length > 2) {
             Interval interval = StoredCosts.byRuns(baseRuns, nextRuns, next.forkCosts(), risk);
-            if (interval.judge(threshold) == Change.INCONCLUSIVE) {
+            if (interval.judge(threshold) == Change.INCONCLUSIVE
+                    && Math.max(interval.ratio(), 1 / interval.ratio()) >= BEYOND_DRIFT) {
                 interval = againstEveryRun(interval.ratio())
                         .filter(all -> all.judge(threshold) != Change.INCONCLUSIVE)
                         .orElse(interval);

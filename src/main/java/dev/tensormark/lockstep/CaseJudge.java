@@ -89,7 +89,7 @@ final class CaseJudge implements AutoCloseable {
         return hosts.isEmpty() ? interruption.wasTheCause() : interruption.isRequested();
     }
 
-    /** Nothing if it could not be had in time. A side that fails is as suspect as can be. */
+    /** Nothing if the base side took too long. A side that fails is as suspect as can be. */
     Optional<Glance> glance(Pairing.Planned planned, Pace pace, long deadline, Risk risk) throws IOException {
         LockstepCase brief = lockstep(planned, pace, risk);
         try {
@@ -116,10 +116,16 @@ final class CaseJudge implements AutoCloseable {
             }
             return Optional.of(new Glance(estimate, suspicion, brief.remarks(aspect -> true)));
         } catch (SideFailure failure) {
-            return failure.kind == SideFailure.Kind.OUT_OF_TIME
-                    ? Optional.empty()
-                    : Optional.of(new Glance(
-                            Estimate.NONE, Double.POSITIVE_INFINITY, List.of(String.valueOf(failure.getMessage()))));
+            if (failure.kind != SideFailure.Kind.OUT_OF_TIME) {
+                return Optional.of(new Glance(
+                        Estimate.NONE, Double.POSITIVE_INFINITY, List.of(String.valueOf(failure.getMessage()))));
+            }
+            // The new side may hang or crawl, or both may be slow to start. It ranks as a doubling.
+            return Optional.of(new Glance(
+                            Estimate.NONE,
+                            growth(1, 2, threshold(planned)),
+                            List.of("Its glance ran out of time on the new side.")))
+                    .filter(glance -> failure.role.equals("new"));
         }
     }
 
@@ -177,7 +183,8 @@ final class CaseJudge implements AutoCloseable {
                 verdicts.set(0, verdicts.get(0).withNotes(tails.remarks(aspect -> aspect.percent() > 0)));
             }
         } catch (SideFailure failure) {
-            if (failure.kind != SideFailure.Kind.OUT_OF_TIME) {
+            // A look that nobody asked for takes nothing from the verdict.
+            if (judgesTails(planned) && failure.kind != SideFailure.Kind.OUT_OF_TIME) {
                 throw failure;
             }
             thresholds(planned).forEach((aspect, own) -> {

@@ -113,13 +113,11 @@ public final class Lockstep implements AutoCloseable {
         List<@Nullable Load> loads = new ArrayList<>();
         for (int done = 0; done < order.size(); done++) {
             Pairing.Planned one = order.get(done);
-            int suspects = (int) order.stream()
-                    .skip(done)
-                    .filter(later -> suspicion.applyAsDouble(later) > 1)
-                    .count();
+
             Optional<Pace> pace = triage == null || !one.isOnBothSides()
                     ? Optional.of(request.pace())
-                    : triage.timeForACase(order.size() - done, suspects).map(request.pace()::within);
+                    : triage.timeForACase(order.size() - done, !glances.isEmpty())
+                            .map(request.pace()::allowing);
             if (interruption.isRequested()) {
                 return Optional.empty();
             }

@@ -117,7 +117,10 @@ final class LockstepCase {
             Duration nextPair = pairTimes
                     .get(pairTimes.size() - 1)
                     .minus(pairs.size() == 1 ? pair.warmUp().minus(warmUp) : Duration.ZERO);
-            boolean last = pace.isSpent(spent, pairs.size(), nextPair) || !Doubts.mayGoOn(pair);
+            boolean last = pace.isSpent(spent, pairs.size(), nextPair)
+                    || !Doubts.mayGoOn(pair)
+                    || (pace.hasHadItsShare(spent, pairs.size())
+                            && series.stream().noneMatch(Series::isSuspect));
             look(seats.get(0).takesSingleShots(), pace.isUsuallyEnough(spent, pairs.size()), last);
             boolean moving = doubts.scoresMove();
             boolean over = last || series.stream().allMatch(Series::isDecided);
@@ -161,7 +164,11 @@ final class LockstepCase {
         }
         judged.forEach((aspect, own) -> {
             if (pairs.isEmpty() && sampled == (aspect.percent() > 0) && pair.has(aspect)) {
-                series.add(new Series("", aspect, own, risk));
+                series.add(new Series(
+                        "",
+                        aspect,
+                        aspect.threshold(own, pair.base().value(aspect).orElseThrow()),
+                        risk));
             }
         });
         pairs.add(pair);

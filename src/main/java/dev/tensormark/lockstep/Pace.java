@@ -3,6 +3,7 @@ package dev.tensormark.lockstep;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.plan.Triage;
 import java.time.Duration;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apiguardian.api.API;
@@ -13,9 +14,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param maxTime for the whole case, or null to follow the benchmark
  * @param warmUp for each fork, or null to measure what it needs
+ * @param share after which a case that does not look slower gives way to the next; null if none is waiting
  */
 @API(status = INTERNAL)
-public record Pace(@Nullable Duration maxTime, @Nullable Duration warmUp) {
+public record Pace(
+        @Nullable Duration maxTime,
+        @Nullable Duration warmUp,
+        @Nullable Duration share) {
     /** So many calls in a row hold any cost that comes once in a thousand. */
     static final int CALLS_FOR_RARE_COSTS = 1200;
 
@@ -31,6 +36,7 @@ public record Pace(@Nullable Duration maxTime, @Nullable Duration warmUp) {
     private static final Duration USUAL_CASE = Duration.ofSeconds(30);
 
     private static final int USUAL_PAIRS = 6;
+    private static final int FEWEST_PAIRS = 4;
 
     private static final Duration SHORTEST_TURN = Duration.ofMillis(20);
     private static final Duration LONGEST_TURN = Duration.ofMillis(100);
@@ -45,6 +51,10 @@ public record Pace(@Nullable Duration maxTime, @Nullable Duration warmUp) {
     private static final Duration LONGEST_MEASUREMENT = Duration.ofSeconds(5);
     private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(20);
     private static final Duration USUAL_PATIENCE = Duration.ofMinutes(2);
+
+    public Pace(@Nullable Duration maxTime, @Nullable Duration warmUp) {
+        this(maxTime, warmUp, null);
+    }
 
     /** A turn always finishes the call that it is in, so a slow call gets a turn to itself. */
     static Duration turnFor(Duration call) {
@@ -70,7 +80,16 @@ public record Pace(@Nullable Duration maxTime, @Nullable Duration warmUp) {
 
     /** With at most so long for a case. */
     Pace within(Duration time) {
-        return time.compareTo(limit()) < 0 ? new Pace(time, warmUp) : this;
+        return time.compareTo(limit()) < 0 ? new Pace(time, warmUp, share) : this;
+    }
+
+    Pace allowing(Triage.Allowance time) {
+        return new Pace(
+                within(time.atMost()).maxTime, warmUp, time.share().equals(time.atMost()) ? null : time.share());
+    }
+
+    boolean hasHadItsShare(Duration spent, int pairs) {
+        return share != null && pairs >= FEWEST_PAIRS && spent.compareTo(share) >= 0;
     }
 
     Duration limit() {

@@ -54,6 +54,10 @@ final class Series {
         }
     }
 
+    boolean isSuspect() {
+        return !decided && costs.looksSlower();
+    }
+
     boolean isDecided() {
         return decided;
     }

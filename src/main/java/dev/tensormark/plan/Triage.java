@@ -26,11 +26,15 @@ public final class Triage {
     private static final Duration SHORTEST_CASE = Duration.ofSeconds(8);
 
     private static final Duration USEFUL_CASE = Duration.ofSeconds(25);
-    private static final int SUSPECTS_AT_ONCE = 3;
+    private static final double SHARE_FOR_A_SUSPECT = 0.75;
 
     private final LongSupplier clock;
     private final long end;
     private final long endOfGlances;
+
+    /** A case may use more than its share while it looks slower. */
+    @API(status = INTERNAL)
+    public record Allowance(Duration share, Duration atMost) {}
 
     public Triage(Duration total, LongSupplier clock) {
         this.clock = clock;
@@ -64,14 +68,18 @@ public final class Triage {
                 end, clock.getAsLong() + time.multipliedBy(2).plusSeconds(5).toNanos());
     }
 
-    /** For the next of so many cases, of which the first are suspects; nothing if too little is left. */
-    public Optional<Duration> timeForACase(int toCome, int suspects) {
+    /** For the next of so many cases; nothing if too little is left. Only cases in the order of their glances get overtime. */
+    public Optional<Allowance> timeForACase(int toCome, boolean ranked) {
         // The last pair may run a little over.
         Duration left = left().multipliedBy(9).dividedBy(10);
-        Duration share =
-                left.dividedBy(suspects > 0 ? Math.min(Math.min(suspects + 1, toCome), SUSPECTS_AT_ONCE) : toCome);
+        Duration share = left.dividedBy(toCome);
+        Duration useful = ObjectUtils.max(share, ObjectUtils.min(USEFUL_CASE, left));
+        Duration overtime = Duration.ofNanos((long) (SHARE_FOR_A_SUSPECT * left.toNanos()));
         return left.compareTo(SHORTEST_CASE) < 0
                 ? Optional.empty()
-                : Optional.of(ObjectUtils.max(share, ObjectUtils.min(USEFUL_CASE, left)));
+                : Optional.of(
+                        ranked
+                                ? new Allowance(share, ObjectUtils.max(useful, overtime))
+                                : new Allowance(useful, useful));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.Environment;
+import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import java.util.ArrayList;
@@ -64,6 +65,7 @@ final class RunSummary {
                     .forEach(one -> one.conditions()
                             .forEach((name, value) -> stated.computeIfAbsent(name, unseen -> new TreeSet<>())
                                     .add(value)));
+            stated.remove(Measurement.SECRETS);
             items.put("Hardware", "not recorded in a JMH file");
             stated.forEach((name, values) -> items.put(StringUtils.capitalize(name), String.join("; ", values)));
             return items;

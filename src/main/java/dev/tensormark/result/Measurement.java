@@ -29,6 +29,10 @@ public record Measurement(
     /** The condition that says how many calls make one operation. */
     public static final String BATCH_SIZE = "measurement batch size";
 
+    /** The condition that tells masked values apart. It is compared and never shown. */
+    @API(status = INTERNAL)
+    public static final String SECRETS = "digest of masked values";
+
     private static final List<CameraCount> CAMERA_COUNTS =
             ServiceLoader.load(CameraCount.class, Measurement.class.getClassLoader()).stream()
                     .map(ServiceLoader.Provider::get)

@@ -67,6 +67,16 @@ public record Results(
                 .collect(Collectors.toSet());
     }
 
+    /** For one that comes later in a list: by its date, or by a name that differs only in numbers. Commit hashes have no order. */
+    @API(status = INTERNAL)
+    public boolean isKnownToFollow(Results other) {
+        return run != null && other.run != null
+                ? run.started().compareTo(other.run.started()) >= 0
+                : DIGITS.matcher(source)
+                        .replaceAll("0")
+                        .equals(DIGITS.matcher(other.source).replaceAll("0"));
+    }
+
     /** By their dates, or as given where a JMH file has none. */
     @API(status = INTERNAL)
     public static List<Results> inOrder(List<Results> runs) {

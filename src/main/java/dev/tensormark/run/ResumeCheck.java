@@ -69,9 +69,25 @@ public final class ResumeCheck {
         RunRecord reopened = stored.withCases(stored.cases().stream()
                 .map(one -> one.status() == CaseRecord.Status.FAILED ? one.reopened() : one)
                 .toList());
-        return reopened.finished() == null
-                ? withSecrets(withoutLostForks(reopened, new SavedForks(folder)), folder)
-                : stored;
+        if (reopened.finished() != null) {
+            return stored;
+        }
+        SavedForks saved = new SavedForks(folder);
+        RunRecord masked = withoutLostForks(reopened, saved);
+        RunRecord run = withSecrets(masked, folder);
+        for (int i = 0; i < run.cases().size(); i++) {
+            CaseRecord one = run.cases().get(i);
+            if (one.status() == CaseRecord.Status.PENDING
+                    && !one.equals(masked.cases().get(i))
+                    && !saved.hadItsOptions(i, one)) {
+                throw otherOptions(run, folder);
+            }
+        }
+        return run;
+    }
+
+    private static BadInputException otherOptions(RunRecord run, RunFolder folder) {
+        return refusal(folder, "had other JVM options than " + run.profile() + " has now. Put them back");
     }
 
     /** What {@code run.json} holds masked comes from the profile again. */
@@ -88,9 +104,7 @@ public final class ResumeCheck {
                             .map(Profile.Entry::jvmArgs)
                             .filter(options -> Secrets.inOptions(options).equals(stored))
                             .findFirst()
-                            .orElseThrow(() -> refusal(
-                                    folder,
-                                    "had other JVM options than " + run.profile() + " has now. Put them back")));
+                            .orElseThrow(() -> otherOptions(run, folder)));
                 })
                 .toList());
     }

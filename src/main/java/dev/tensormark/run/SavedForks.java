@@ -51,6 +51,18 @@ final class SavedForks {
         }
     }
 
+    /** Whether the case's finished forks had all of its JVM options. */
+    boolean hadItsOptions(int caseIndex, CaseRecord one) {
+        try {
+            return load(caseIndex, one).stream()
+                    .allMatch(fork -> fork.getParams()
+                            .getJvmArgs()
+                            .containsAll(one.settings().jvmArgs()));
+        } catch (IOException lost) {
+            return false;
+        }
+    }
+
     /** Writes {@code jmh.json} with every finished case. */
     void writeJmhJson(RunRecord run) throws IOException {
         List<RunResult> results = new ArrayList<>();

@@ -11,6 +11,7 @@ import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Median;
 import org.apache.commons.statistics.descriptive.Variance;
@@ -70,6 +71,14 @@ public final class PairedCosts {
 
     public int pairs() {
         return meanLogRatios.size();
+    }
+
+    /** Whether either ratio is past the threshold, however unsure. If neither is, no look can find a regression. */
+    @API(status = INTERNAL)
+    public boolean looksSlower() {
+        return Stream.of(meanLogRatios, typicalLogRatios)
+                .anyMatch(logs ->
+                        logs.stream().mapToDouble(Double::doubleValue).average().orElse(0) >= Math.log1p(threshold));
     }
 
     /** The verdict, if it is already clear. */

@@ -1,5 +1,6 @@
 package dev.tensormark.build;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import javax.tools.ToolProvider;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -52,6 +54,28 @@ class ReachTest {
                 base,
                 side("resource", Map.of("Bench", SOURCES.get("Bench").replace("A.f()", "A.f() + 1")), "other rows"))) {
             assertThat(changed(reach)).containsExactly("RunA", "Reads", "Loads");
+        }
+    }
+
+    @Test
+    void whatTheJdkFindsByItselfIsFollowedToo() throws IOException {
+        Map<String, String> files =
+                Map.of("META-INF/services/java.sql.Driver", "B", "META-INF/versions/11/x/y/A.class", "Names.class");
+        for (String file : files.keySet()) {
+            List<Side> sides = List.of(
+                    side("one" + file.length(), Map.of(), ""),
+                    side("other" + file.length(), Map.of("B", "static int f() { return 3; }"), ""));
+            for (Side side : sides) {
+                Path classes = Path.of(side.classPath());
+                FileUtils.writeByteArrayToFile(
+                        classes.resolve(file).toFile(),
+                        file.endsWith(".class")
+                                ? Files.readAllBytes(classes.resolve("x/y/" + files.get(file)))
+                                : ("x.y." + files.get(file)).getBytes(UTF_8));
+            }
+            try (Reach reach = new Reach(sides.get(0), sides.get(1))) {
+                assertThat(reach.change("x.y.RunA", List.of())).as(file).contains("x.y.B changed");
+            }
         }
     }
 

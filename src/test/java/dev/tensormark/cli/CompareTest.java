@@ -223,14 +223,54 @@ class CompareTest {
     }
 
     @Test
+    void twoBaselinesThatAgreeByLuckDoNotMakeDriftARegression() throws IOException {
+        Files.createDirectory(folder.resolve("base"));
+        file("base/1", average("", 100));
+        file("base/2", average("", 102));
+
+        assertThat(verdicts(compare(folder.resolve("base").toString(), file("new", average("", 112)))))
+                .containsExactly("inconclusive");
+    }
+
+    @Test
+    void baselinesInNoKnownOrderRetireNothingAndThoseFurtherDownAreNamed() throws IOException {
+        Files.createDirectories(folder.resolve("base/old"));
+        String kept = average("'n':'1'", 1);
+        file("base/3fa9c1e", kept, average("'n':'2'", 1));
+        file("base/b07d2aa", kept);
+        file("base/old/run1", kept);
+
+        ChildJvm.Exit exit = compare(folder.resolve("base").toString(), file("new", kept));
+
+        assertThat(verdicts(exit)).containsExactly("unchanged", "missing");
+        assertThat(exit.err()).contains("not those further down");
+    }
+
+    @Test
+    void optionsThatDifferOnlyWhereTheyAreMaskedGetAWarning() throws IOException {
+        String entry = average("", 1).replace("'threads'", "'jvmArgs':['-Dkey.size=%d'],'threads'");
+
+        assertThat(compare(file("a", entry.formatted(128)), file("b", entry.formatted(256)))
+                        .err())
+                .contains("JVM options differ");
+    }
+
+    @Test
+    void aMetricThatOneSideLacksIsInconclusive() throws IOException {
+        assertThat(verdicts(compare(
+                        file("a", average("", 1)), file("b", allocating(average("", 1), 8)), "--metric", "allocation")))
+                .containsExactly("unchanged", "inconclusive");
+    }
+
+    @Test
     void aScoreThatFallsToZeroOrLeavesTheRoughRangeRegressed() throws IOException {
         Path rough = Files.writeString(
                 folder.resolve("rough.txt"),
                 "Benchmark\u00a0 Mode  Cnt   Score   Error  Units\nB.c        avgt    5  ≈ 10⁻⁴          ms/op\n");
 
         assertThat(verdicts(compare(
-                        file("a", steady("a.B.c", "thrpt", "", "ops/s", 500)),
-                        file("b", steady("a.B.c", "thrpt", "", "ops/s", 0)))))
+                        file("a", steady("a.B.c", "thrpt", "", "ops/us", 0.0005)),
+                        file("b", steady("a.B.c", "thrpt", "", "ops/us", 0)))))
                 .containsExactly("regressed");
         assertThat(verdicts(compare(rough.toString(), file("c", average("", 5)))))
                 .containsExactly("regressed");
@@ -383,6 +423,10 @@ class CompareTest {
                 .filteredOn(one -> one.get("benchmark").asText().endsWith("infer:memory"))
                 .isNotEmpty()
                 .allMatch(one -> one.get("verdict").asText().equals("regressed"));
+        assertThat(cases(compare(stored.toString(), stored.toString(), "--metric", "memory,load")))
+                .filteredOn(one -> one.get("benchmark").asText().contains(":"))
+                .isNotEmpty()
+                .allMatch(one -> one.get("verdict").asText().equals("unchanged"));
         assertThat(exit.out())
                 .contains("and the new side v2.onnx", "over its budget of 1024 MiB")
                 .doesNotContain("\"missing\"");

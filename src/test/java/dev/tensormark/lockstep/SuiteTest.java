@@ -45,6 +45,45 @@ class SuiteTest extends Comparisons {
     }
 
     @Test
+    void aNoisySuspectGetsOvertimeAndALevelCaseGivesWay() throws IOException {
+        list(40, "avgt");
+        base.spread = 0.05;
+        next.spread = 0.05;
+        next.slower = Map.of("m7", 1.2);
+        totalTime = Duration.ofMinutes(4);
+
+        Verdicts verdicts = compare("", null).orElseThrow();
+
+        assertThat(outcomes(verdicts))
+                .filteredOn(outcome -> outcome.endsWith("regressed"))
+                .containsExactly("m7 regressed");
+        assertThat(verdicts.cases())
+                .filteredOn(one ->
+                        one.verdict() == Verdict.INCONCLUSIVE && one.pairs().size() == 4)
+                .isNotEmpty();
+    }
+
+    @Test
+    void aCaseThatCrawlsIsTheFirstSuspect() throws IOException {
+        list(40, "avgt");
+        base.spread = 0.05;
+        next.slower = Map.of("m20", 5000.0);
+        totalTime = Duration.ofMinutes(4);
+
+        assertThat(compare("", null).orElseThrow().cases().get(20).pairs()).isNotEmpty();
+    }
+
+    @Test
+    void aFractionOfAByteIsNoRegression() throws IOException {
+        base.bytes = 1.4;
+        next.bytes = 1.6;
+        aspects = Set.of(Aspect.ALLOCATION);
+
+        assertThat(outcomes(compare("first", null).orElseThrow()))
+                .containsExactly("first unchanged", "first:allocation unchanged");
+    }
+
+    @Test
     void aCaseThatOutlastsTheTotalTimeIsCutOffAndFailsNothing() throws IOException {
         base.warmUp = new Declared.Phase(1, Duration.ofSeconds(10), 1);
         warmUp = Duration.ofMinutes(10);

@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the file that JMH writes with {@code -rf json}, one case at a time. */
@@ -139,6 +140,10 @@ final class JmhJson {
                             : jvmArgs.stream()
                                     .map(option -> Secrets.inOption(String.valueOf(option)))
                                     .toList());
+            String options = String.valueOf(jvmArgs);
+            if (!options.equals(String.valueOf(stated.get("JVM options")))) {
+                stated.put(Measurement.SECRETS, DigestUtils.sha256Hex(options));
+            }
             stated.put("warm-up", warmupTime == null ? null : warmupIterations + " x " + warmupTime);
             stated.put("measurement", measurementTime == null ? null : measurementIterations + " x " + measurementTime);
             stated.put(Measurement.BATCH_SIZE, measurementBatchSize);

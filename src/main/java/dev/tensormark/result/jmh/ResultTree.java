@@ -11,6 +11,7 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,6 +38,8 @@ final class ResultTree {
     /** A table rounds to three decimals. */
     private static final double ROUNDING = 0.00051;
 
+    private static final double ROUNDING_IN_CSV = 0.00000051;
+
     private final Path root;
     private int folders;
 
@@ -51,30 +54,60 @@ final class ResultTree {
     }
 
     static List<Results> read(Path root) {
-        List<Found> all = new ResultTree(root).under(root, 0);
-        return all.stream()
+        ResultTree tree = new ResultTree(root);
+        List<Found> onTop = tree.in(root, 0);
+        List<Found> all = onTop.isEmpty() ? tree.below(root, 0) : onTop;
+        List<Results> runs = all.stream()
                 .filter(one -> one.form() <= 0 || all.stream().noneMatch(other -> isACopy(one, other)))
                 .map(Found::results)
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (!onTop.isEmpty()) {
+            tree.passedOver().ifPresent(warning -> runs.set(0, warned(runs.get(0), warning)));
+        }
+        return runs;
     }
 
-    /** The runs in the folder itself, or if it has none, those further down. */
-    private List<Found> under(Path folder, int depth) {
+    /** A subfolder beside runs is often where the old ones were put away, so it is named and not read. */
+    private Optional<String> passedOver() {
+        try {
+            return below(root, 0).stream()
+                    .findFirst()
+                    .map(one -> "Only the results directly in " + root
+                            + " were read, and not those further down, such as " + one.path + ".");
+        } catch (UnreadableFileException notAskedFor) {
+            return Optional.empty();
+        }
+    }
+
+    private static Results warned(Results results, String warning) {
+        return new Results(
+                results.source(),
+                results.run(),
+                results.measurements(),
+                Stream.concat(results.warnings().stream(), Stream.of(warning)).toList());
+    }
+
+    private List<Found> in(Path folder, int depth) {
         if (++folders > MAX_FOLDERS) {
             throw new UnreadableFileException(
                     root, "has over " + MAX_FOLDERS + " folders. Give one that is nearer to the results.");
         }
         List<Path> children = Results.children(folder);
         boolean hasJson = children.stream().anyMatch(child -> formOf(child) == 0);
-        List<Found> own = children.stream()
+        return children.stream()
                 .flatMap(child -> read(child, depth == 0, hasJson).map(results -> new Found(child, results)).stream())
                 .toList();
-        return !own.isEmpty() || depth == MAX_DEPTH
-                ? own
-                : children.stream()
-                        .filter(child ->
-                                Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS) && !child.endsWith("node_modules"))
-                        .flatMap(child -> under(child, depth + 1).stream())
+    }
+
+    private List<Found> below(Path folder, int depth) {
+        return depth == MAX_DEPTH
+                ? List.of()
+                : Results.children(folder).stream()
+                        .filter(child -> Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS)
+                                && !child.endsWith("node_modules")
+                                && !new RunFolder(child).holdsARun())
+                        .flatMap(
+                                child -> Stream.concat(in(child, depth + 1).stream(), below(child, depth + 1).stream()))
                         .toList();
     }
 
@@ -137,13 +170,16 @@ final class ResultTree {
         if (!outranked) {
             return false;
         }
+        double rounding = table.form() < FORMS.indexOf("txt") ? ROUNDING_IN_CSV : ROUNDING;
         Map<String, List<Measurement>> richer = other.results.measurements().stream()
                 .collect(Collectors.groupingBy(one -> one.id().method()));
         return table.results.measurements().stream()
                 .allMatch(row -> richer.getOrDefault(row.id().method(), List.of()).stream()
                         .anyMatch(one -> one.id().params().equals(row.id().params())
+                                && one.id().mode().equals(row.id().mode())
+                                && one.unit().equals(row.unit())
                                 && Math.abs(one.primary().score()
                                                 - row.primary().score())
-                                        <= (row.primary().approximate() ? 2 * ROUNDING : ROUNDING)));
+                                        <= (row.primary().approximate() ? 2 * rounding : rounding)));
     }
 }

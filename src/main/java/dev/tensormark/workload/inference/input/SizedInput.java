@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ final class SizedInput {
     static final long OPEN = -1;
 
     private static final Set<Long> CHANNELS = Set.of(1L, 3L, 4L);
+    /** Boxes and points have the same shape, but any number of rows. */
+    private static final Pattern ABOUT_A_PICTURE = Pattern.compile("(?i)shape|scale|size|info");
+
     private static final int MOST_SIDE_VALUES = 8;
 
     final Port port;
@@ -112,7 +116,11 @@ final class SizedInput {
         }
         Port.Axis mains = main.axes.get(main.batchAxis);
         OptionalInt named = first(axis -> axis.soundsLikeBatch() || (axis.isNamed() && axis.equals(mains)));
-        if (named.isEmpty() && describes(port, main.port) && axes.get(0).isFree()) {
+        if (named.isEmpty()
+                && describes(port, main.port)
+                && axes.get(0).isFree()
+                && (axes.get(0).isAnonymous()
+                        || ABOUT_A_PICTURE.matcher(port.name()).find())) {
             return 0;
         }
         if (named.isPresent() || !mains.isFree()) {
