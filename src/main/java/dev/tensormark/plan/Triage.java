@@ -26,7 +26,7 @@ public final class Triage {
     private static final Duration SHORTEST_CASE = Duration.ofSeconds(8);
 
     private static final Duration USEFUL_CASE = Duration.ofSeconds(25);
-    private static final double SHARE_FOR_A_SUSPECT = 0.75;
+    private static final double SHARE_FOR_A_SUSPECT = 0.55;
 
     private final LongSupplier clock;
     private final long end;

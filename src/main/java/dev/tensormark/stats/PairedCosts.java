@@ -73,12 +73,18 @@ public final class PairedCosts {
         return meanLogRatios.size();
     }
 
-    /** Whether either ratio is past the threshold, however unsure. If neither is, no look can find a regression. */
+    /**
+     * Whether either ratio is past the threshold by enough that more pairs could show it. At under half of the pairs' standard
+     * deviation, that would take sixty or more.
+     */
     @API(status = INTERNAL)
     public boolean looksSlower() {
         return Stream.of(meanLogRatios, typicalLogRatios)
-                .anyMatch(logs ->
-                        logs.stream().mapToDouble(Double::doubleValue).average().orElse(0) >= Math.log1p(threshold));
+                .map(logs -> logs.stream().mapToDouble(Double::doubleValue).toArray())
+                .anyMatch(logs -> Mean.of(logs).getAsDouble()
+                        >= Math.max(
+                                Math.log1p(threshold),
+                                Math.sqrt(Variance.of(logs).getAsDouble()) / 2));
     }
 
     /** The verdict, if it is already clear. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
 import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.facts.InferenceFacts;
 import dev.tensormark.workload.facts.PacedFacts;
 import dev.tensormark.workload.inference.CameraServer;
@@ -67,6 +68,7 @@ class CapacityTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void theCommandChecksCamerasAndWritesAProfileThatPlans() throws Exception {
         TestModels.write(folder, TestModels.matMul(1, "", 4));
         ChildJvm jvm = new ChildJvm(folder);
@@ -87,6 +89,7 @@ class CapacityTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void whereNoCameraFitsItExitsWithOne() throws Exception {
         ChildJvm.Exit exit = new ChildJvm(folder)
                 .tensormark("capacity --budget 1ms -p shape=300x257 -p batch=1 -p engine=onnxruntime -p streams=1"
@@ -118,6 +121,7 @@ class CapacityTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void timeSpentBeforeTheFirstPeriodIsNoWait() throws Exception {
         try (CameraServer server = CameraServer.start(
                 Map.of("batch", "1", "shape", "1x257", "cameras", "1", "streams", "1", "periodMillis", "1"))) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ class InferenceRunTest {
     Path folder;
 
     @Test
+    @NeedsOnnxRuntime
     void bothEnginesTimeAnExportedModel() throws Exception {
         ChildJvm.needOpenVino();
         Files.write(folder.resolve("my model.onnx"), MetricGan.toOnnx());
@@ -60,6 +62,7 @@ class InferenceRunTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void aMissingEngineFailsOnlyWhenRequired() throws Exception {
         ChildJvm jvm = new ChildJvm(folder).withEnvironment(Map.of("TENSORMARK_OPENVINO_DIR", folder.toString()));
         ChildJvm.Exit optional = jvm.tensormark("run", "Inference", "-p", "engine=openvino");
@@ -82,6 +85,7 @@ class InferenceRunTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void jmhsOwnCommandLineNeedsNoLibraryPath() throws Exception {
         ChildJvm.needOpenVino();
         ChildJvm.Exit exit = new ChildJvm(folder)
@@ -101,6 +105,7 @@ class InferenceRunTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void aModelReplacedDuringARunIsNotReportedAsTheSame() throws Exception {
         byte[] model = Files.readAllBytes(TestModels.write(folder, TestModels.matMul(0, "n", 64)));
         Path file = Files.write(folder.resolve("m.onnx"), model);

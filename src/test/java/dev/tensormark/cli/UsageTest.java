@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.JmhFiles;
+import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.model.MetricGan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,6 +91,7 @@ class UsageTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void aDryRunListsCasesAndWritesNothing() {
         Path out = folder.resolve("run");
         ChildJvm.Exit exit =

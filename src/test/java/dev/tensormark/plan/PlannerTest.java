@@ -9,6 +9,7 @@ import dev.tensormark.result.ForkSettings;
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.run.RunOrder;
 import dev.tensormark.run.RunPlan;
+import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -172,6 +173,7 @@ class PlannerTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void aBuiltInProfileDoesNotTimeOneSettingTwiceUnlessAsked() {
         assertThat(plan("quick", null, ONE_ENGINE))
                 .noneMatch(one -> "auto".equals(one.params().get("precision")));

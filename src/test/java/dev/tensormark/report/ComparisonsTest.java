@@ -68,6 +68,18 @@ class ComparisonsTest {
     }
 
     @Test
+    void anOverheadBudgetWithOneRoundIsNamedAsUnchecked() throws IOException {
+        RunRecord one = run("one", QUIET, 1.5).run();
+        RunRecord two = run("two", QUIET, 1.5, 1.5).run();
+
+        assertThat(Budgets.unchecked(one.gate(), one))
+                .singleElement()
+                .asString()
+                .contains("two rounds");
+        assertThat(Budgets.unchecked(two.gate(), two)).isEmpty();
+    }
+
+    @Test
     void aBusyMachineAndAThinBaselineAreNamed() throws IOException {
         Results busy = run("busy", new Load(0.4, 0.05, 5), 1.0);
         run("quiet", QUIET, 1.0);

@@ -46,7 +46,7 @@ final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--profile",
             paramLabel = "NAME|FILE",
-            description = "smoke, quick (the default), full, gpu, or a JSON file.")
+            description = "smoke, quick (the default), quick-baseline, full, gpu, or a JSON file.")
     @Nullable
     String profile;
 

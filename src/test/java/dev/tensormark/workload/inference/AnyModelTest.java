@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.OnnxGraph;
 import dev.tensormark.workload.inference.model.Port;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Users' models on the real engines, through the command line. */
+@NeedsOnnxRuntime
 class AnyModelTest {
     private static final String IR = """
             <net name="test" version="11"><layers>

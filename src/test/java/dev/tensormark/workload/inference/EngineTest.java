@@ -3,6 +3,7 @@ package dev.tensormark.workload.inference;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.testing.ChildJvm;
+import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Path;
 import org.apache.commons.lang3.ArrayUtils;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real engines, each in a JVM that starts with the library path that it needs. */
+@NeedsOnnxRuntime
 class EngineTest {
     @TempDir
     Path folder;

@@ -4,6 +4,7 @@ import static dev.tensormark.workload.inference.model.TestModels.params;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.inference.engine.EngineDevice;
@@ -39,12 +40,14 @@ class InferencePreflightTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void allMeansTheDevicesThatWork() {
         assertThat(preflight.resolve(params("device=all"))).containsExactly(new Preflight.Candidate(params(), null));
     }
 
     @ParameterizedTest
     @CsvSource({"device=cuda,CPU build", "device=gpu,no device gpu", "precision=bf16,no bf16 setting"})
+    @NeedsOnnxRuntime
     void nothingFallsBackToWhatIsThere(String change, String reason) {
         assertThat(preflight.resolve(params(change)).get(0).unavailable()).contains(reason);
         assertThatThrownBy(() -> Inference.prepare(params(change)).close())
@@ -65,6 +68,7 @@ class InferencePreflightTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void aFixedBatchIsNeverLabelledAsAnother(@TempDir Path folder) throws IOException {
         String model = "model=" + TestModels.write(folder, TestModels.matMul(1, "", 4));
         assertThatThrownBy(() -> preflight.normalize(params(model, "shape=4"))).hasMessageContaining("Use -p batch=1");
@@ -79,6 +83,7 @@ class InferencePreflightTest {
     }
 
     @Test
+    @NeedsOnnxRuntime
     void anAxisThatOnnxRuntimeCannotFixIsReportedAsDynamic(@TempDir Path folder) throws IOException {
         String model = "model=" + TestModels.write(folder, TestModels.matMul(0, "", 4));
         try (Inference inference = Inference.prepare(params(model, "shape=4"))) {

@@ -34,15 +34,16 @@ class InputPlanTest {
     @CsvSource(delimiter = '|', textBlock = """
             x:float32:1,3                                  |                          | 1  | x 1x3, standard normal
             x:float32:-1,3                                 |                          | 14 | x 14x3, standard normal
-        x:float32:3,64,64                              |                          | 1  | x 3x64x64, standard normal
-        x:float32:3,64,64                              | batch=3                  | 3  | x 3x64x64, standard normal
-        x:float32:16000                                |                          | 1  | x 16000, standard normal
-        x:float32:?                                    | shape=16000              | 1  | x 16000, standard normal
-        x:float32:8,3,9,9                              |                          | 8  | x 8x3x9x9, standard normal
-        size:float32:rows,2 image:float32:1,3,8,8      |                          | 1  | size 1x2, standard normal; image 1x3x8x8, standard normal
-        size:float32:rows,2 image:float32:n,3,8,8      |                          | 14 | size 14x2, standard normal; image 14x3x8x8, standard normal
-        x:float32:1,1,4 past:float32:1,old,4           | inputs=old=0             | 1  | x 1x1x4, standard normal; past 1x0x4, standard normal
-        x:float32:1,4 src_key_padding_mask:bool:1,4    |                          | 1  | x 1x4, standard normal; src_key_padding_mask 1x4, all 0
+            x:float32:3,64,64                              |                          | 1  | x 3x64x64, standard normal
+            x:float32:3,64,64                              | batch=3                  | 3  | x 3x64x64, standard normal
+            x:float32:16000                                |                          | 1  | x 16000, standard normal
+            x:float32:?                                    | shape=16000              | 1  | x 16000, standard normal
+            x:float32:8,3,9,9                              |                          | 8  | x 8x3x9x9, standard normal
+            size:float32:rows,2 image:float32:1,3,8,8      |                          | 1  | size 1x2, standard normal; image 1x3x8x8, standard normal
+            size:float32:rows,2 image:float32:n,3,8,8      |                          | 14 | size 14x2, standard normal; image 14x3x8x8, standard normal
+            image:float32:n,3,8,8 boxes:float32:count,4    | inputs=count=100         | 14 | image 14x3x8x8, standard normal; boxes 100x4, standard normal
+            x:float32:1,1,4 past:float32:1,old,4           | inputs=old=0             | 1  | x 1x1x4, standard normal; past 1x0x4, standard normal
+            x:float32:1,4 src_key_padding_mask:bool:1,4    |                          | 1  | x 1x4, standard normal; src_key_padding_mask 1x4, all 0
             x:float32:b,t,257                              | batch=2                  | 2  | x 2x63x257, standard normal
             x:uint8:time,batch,3                           | shape=9x3                | 14 | x 9x14x3, 0 to 255
             x:float16:samples_len                          | shape=80                 | 1  | x 80, standard normal
@@ -77,8 +78,8 @@ class InputPlanTest {
             x:float32:batch,3,h,w           |                          | Use -p 'inputs=h=N;w=N'
             x:float32:?,?                   |                          | axis 1 cannot be guessed. Use -p shape=N
             x:float32:None,3,None,None      |                          | Use -p shape=3xNxN
-        x:float32:?                     |                          | Use -p shape=N
-        x:float32:1 y:float32:?         |                          | Use -p 'inputs=y=[N]'
+            x:float32:?                     |                          | Use -p shape=N
+            x:float32:1 y:float32:?         |                          | Use -p 'inputs=y=[N]'
             x:float32:n,n                   | batch=2 shape=3          | Use -p batch=3
             x:float32:b,t                   | shape=3 inputs=t=4       | given both 4 and 3
             x:float32:?,?                   | shape=999999999          | over the limit

@@ -3,6 +3,7 @@ package dev.tensormark.workload.inference.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
 import dev.tensormark.workload.inference.input.Fill;
@@ -70,6 +71,7 @@ class MetricGanTest {
     /** Biases of 0 and slopes of 1 would hide their own wiring, so they are also tried at other values. */
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    @NeedsOnnxRuntime
     void agreesWithAPlainFloat64ForwardPass(boolean disturbed, @TempDir Path folder) throws IOException {
         ModelProto model = disturbed ? disturb(ModelProto.parseFrom(ONNX)) : ModelProto.parseFrom(ONNX);
         int batch = 3;
