@@ -70,7 +70,7 @@ public record Results(
     /** For one that comes later in a list: by its date, or by a name that differs only in numbers. Commit hashes have no order. */
     @API(status = INTERNAL)
     public boolean isKnownToFollow(Results other) {
-        return run != null && other.run != null
+        return (run != null && other.run != null)
                 ? run.started().compareTo(other.run.started()) >= 0
                 : DIGITS.matcher(source)
                         .replaceAll("0")
