@@ -56,7 +56,7 @@ public final class Browser implements AutoCloseable {
     public ChromeDriver open(Path page, int width, String colourScheme) {
         driver.executeCdpCommand(
                 "Emulation.setDeviceMetricsOverride",
-                Map.of("width", width, "height", 8000, "deviceScaleFactor", 1, "mobile", false));
+                Map.of("width", width, "height", 16000, "deviceScaleFactor", 1, "mobile", false));
         driver.executeCdpCommand(
                 "Emulation.setEmulatedMedia",
                 Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colourScheme))));
