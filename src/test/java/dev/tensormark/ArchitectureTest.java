@@ -64,7 +64,7 @@ class ArchitectureTest {
             lockstep.. | agent build fork gate plan result stats workload
             run..      | build device fork lockstep plan result workload
             capacity.. | device fork plan report.. result stats view workload workload.facts
-            bench..    | device fork workload..
+            bench..    | capacity device fork workload..
             """)
     void aPackageImportsOnlyWhatIsBelowIt(String own, String allowed) {
         noClasses()

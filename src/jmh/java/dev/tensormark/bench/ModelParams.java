@@ -33,4 +33,10 @@ public abstract class ModelParams {
 
     @Param("auto")
     String inputs;
+
+    @Param("auto")
+    String reference;
+
+    @Param("auto")
+    String options;
 }

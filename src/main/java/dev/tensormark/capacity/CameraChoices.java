@@ -34,17 +34,18 @@ record CameraChoices(
         boolean anyBatch,
         List<Split> splits,
         List<String> leftOut) {
+    static final Set<String> NOT_CHOSEN = Set.of("cameras", "periodMillis");
+
     private static final int LARGEST_BATCH = 1024;
     private static final List<String> SEARCHED =
-            List.of("engine", "device", "precision", "batch", "threads", "streams");
+            List.of("engine", "device", "precision", "batch", "threads", "streams", "options");
 
     record Split(int threads, int streams) {}
 
-    static CameraChoices of(Catalog catalog, Selection selection, int cores) {
-        Map<String, List<String>> given = selection.overrides();
+    static CameraChoices of(Catalog catalog, Map<String, List<String>> given, int cores) {
         Set<String> names =
                 new TreeSet<>(CameraForks.benchmarkIn(catalog).defaults().keySet());
-        names.removeAll(Set.of("cameras", "periodMillis"));
+        names.removeAll(NOT_CHOSEN);
         Planner.checkNames(given.keySet(), names);
         given.forEach((name, values) -> {
             if (values.size() > 1 && !SEARCHED.contains(name)) {
@@ -55,9 +56,9 @@ record CameraChoices(
         Map<String, List<String>> values = new LinkedHashMap<>();
         values.put("engine", List.of("onnxruntime", "openvino"));
         values.put("device", List.of("all"));
-        values.put("precision", List.of("f32", "bf16", "f16"));
+        values.put("precision", List.of("f32", "bf16", "f16", "int8"));
         values.put("batch", List.of("1"));
-        Planner planner = planner(catalog, selection, values);
+        Planner planner = planner(catalog, given, values);
 
         Set<Map<String, String>> engines = new LinkedHashSet<>();
         Set<Integer> batches = new TreeSet<>();
@@ -69,13 +70,15 @@ record CameraChoices(
                 model.keySet().removeAll(Set.of("batch", "threads", "streams", "cameras", "periodMillis"));
                 if (candidate.unavailable() == null) {
                     engines.add(model);
-                } else if (given.containsKey("precision") || "f32".equals(model.get("precision"))) {
+                } else if (given.containsKey("precision")
+                        || "f32".equals(model.get("precision"))
+                        || ("int8".equals(model.get("precision")) && "onnxruntime".equals(model.get("engine")))) {
                     leftOut.putIfAbsent(new CameraSetting(model, 1, 1, 1).engine(), candidate.unavailable());
                 }
             }
         }
         if (!given.containsKey("batch")) {
-            addBatches(catalog, selection, batches);
+            addBatches(catalog, given, batches);
         }
         return new CameraChoices(
                 List.copyOf(engines),
@@ -88,9 +91,9 @@ record CameraChoices(
     }
 
     /** Powers of two, as far as the model takes them. One that fixes its batch gives the same for each. */
-    private static void addBatches(Catalog catalog, Selection selection, Set<Integer> batches) {
+    private static void addBatches(Catalog catalog, Map<String, List<String>> given, Set<Integer> batches) {
         for (int batch = 2; batch <= LARGEST_BATCH; batch *= 2) {
-            Planner larger = planner(catalog, selection, Map.of("batch", List.of(String.valueOf(batch))));
+            Planner larger = planner(catalog, given, Map.of("batch", List.of(String.valueOf(batch))));
             try {
                 batches.add(batchOf(larger.cases(catalog.all(), Map.of()).get(0)));
             } catch (BadInputException tooLarge) {
@@ -99,8 +102,18 @@ record CameraChoices(
         }
     }
 
-    private static Planner planner(Catalog catalog, Selection selection, Map<String, List<String>> suggested) {
-        return new Planner(catalog, Profile.of(Pattern.quote(CameraForks.BENCHMARK), suggested), selection);
+    /** A batch or shape that the user gave must fit the model, where a suggested one gives way to it. */
+    private static Planner planner(
+            Catalog catalog, Map<String, List<String>> given, Map<String, List<String>> suggested) {
+        Map<String, List<String>> values = new LinkedHashMap<>(suggested);
+        values.putAll(given);
+        List<String> sizes = Stream.of("batch", "shape")
+                .flatMap(name -> given.getOrDefault(name, List.of()).stream().map(value -> name + "=" + value))
+                .toList();
+        return new Planner(
+                catalog,
+                Profile.of(Pattern.quote(CameraForks.BENCHMARK), values),
+                new Selection(List.of(), sizes, null));
     }
 
     private static int batchOf(Planner.Case one) {

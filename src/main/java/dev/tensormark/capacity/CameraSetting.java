@@ -1,5 +1,6 @@
 package dev.tensormark.capacity;
 
+import dev.tensormark.workload.Values;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -12,6 +13,29 @@ import java.util.TreeMap;
 record CameraSetting(Map<String, String> model, int batch, int threads, int streams) {
     CameraSetting withBatch(int other) {
         return new CameraSetting(model, other, threads, streams);
+    }
+
+    CameraSetting withStreams(int other) {
+        return new CameraSetting(model, batch, threads, other);
+    }
+
+    /** Whether a pool of ONNX Runtime's would spin between calls, and the user has not said whether it should. */
+    boolean spinsByDefault() {
+        return threads > 1
+                && "onnxruntime".equals(model.get("engine"))
+                && "cpu".equals(model.get("device"))
+                && !options().contains("spinning=");
+    }
+
+    CameraSetting withoutSpinning() {
+        Map<String, String> calm = new TreeMap<>(model);
+        calm.put("options", options().isEmpty() ? "spinning=off" : options() + ";spinning=off");
+        return new CameraSetting(calm, batch, threads, streams);
+    }
+
+    String options() {
+        String options = model.getOrDefault("options", Values.AUTO);
+        return options.equals(Values.AUTO) ? "" : options;
     }
 
     Map<String, String> params(int cameras, long periodMillis) {
@@ -27,6 +51,7 @@ record CameraSetting(Map<String, String> model, int batch, int threads, int stre
 
     @Override
     public String toString() {
-        return engine() + ", batch " + batch + ", " + streams + " x " + threads + " threads";
+        return engine() + ", batch " + batch + ", " + streams + " x " + threads + " threads"
+                + (options().isEmpty() ? "" : ", " + options());
     }
 }

@@ -6,94 +6,230 @@ import dev.tensormark.device.Host;
 import dev.tensormark.fork.ForkLauncher;
 import dev.tensormark.fork.HostJvm;
 import dev.tensormark.fork.JmhLock;
+import dev.tensormark.fork.Scratch;
 import dev.tensormark.plan.Catalog;
-import dev.tensormark.plan.Selection;
 import dev.tensormark.result.CapacityAnswer;
+import dev.tensormark.result.Load;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.facts.Facts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the most cameras that this machine can serve within a budget. */
 @API(status = INTERNAL)
 public final class Capacity {
-
     private static final int RUNNERS_UP = 5;
 
-    private Capacity() {}
+    private final CapacityRequest request;
+    private final Catalog catalog = new Catalog();
+    private final int cores = Host.usableCores();
+    private final Consumer<String> progress;
+
+    /** One model's settings that may compete, best first. */
+    private record Searched(Choice choice, List<CapacitySearch.Found> ranked, List<String> leftOut) {}
+
+    private Capacity(CapacityRequest request, Consumer<String> progress) {
+        this.request = request;
+        this.progress = progress;
+    }
+
+    /** A load file, with every model and parameter checked. */
+    public static BoxLoad readLoad(Path file) {
+        Catalog catalog = new Catalog();
+        return LoadFile.read(file, params -> CameraChoices.of(catalog, params, 1));
+    }
+
+    /** As {@link #size}, for a request with one model. */
+    public static Optional<CapacityAnswer> find(
+            CapacityRequest request, Path folder, HostJvm host, Consumer<String> progress) throws IOException {
+        return size(request, folder, host, progress).map(Sizing::first);
+    }
 
     /**
      * The answer, or nothing after an interruption. JMH's log goes into the folder.
      *
-     * @throws UnavailableException if no engine can run the model
+     * @throws UnavailableException if no engine can run a model
      */
-    public static Optional<CapacityAnswer> find(
-            CapacityRequest request, Path folder, HostJvm host, Consumer<String> progress) throws IOException {
-        Catalog catalog = new Catalog();
-        CameraChoices choices =
-                CameraChoices.of(catalog, new Selection(List.of(), request.params(), null), Host.usableCores());
+    public static Optional<Sizing> size(CapacityRequest request, Path folder, HostJvm host, Consumer<String> progress)
+            throws IOException {
+        Capacity capacity = new Capacity(request, progress);
+        // Beside other models, a model is first tried on one core.
+        List<CameraChoices> choices = request.load().models().stream()
+                .map(model -> CameraChoices.of(
+                        capacity.catalog,
+                        model.params(),
+                        request.load().models().size() > 1 ? 1 : capacity.cores))
+                .toList();
         RunFolder logs = new RunFolder(folder);
         if (Files.exists(logs.runJson())) {
             throw new BadInputException(folder + " holds a run. Give --out another folder.");
         }
         JmhLock lock = new JmhLock();
         try (lock;
+                Scratch scratch = new Scratch();
                 ForkLauncher launcher = new ForkLauncher(logs, host)) {
             Files.createDirectories(folder);
             Files.deleteIfExists(logs.log());
-            return Optional.of(answer(request, choices, new CameraForks(catalog, launcher, host), progress));
+            return Optional.of(capacity.size(
+                    choices, new CameraForks(capacity.catalog, scratch.path().resolve("load.json"), launcher, host)));
         } catch (CancellationException interrupted) {
             return Optional.empty();
         }
     }
 
-    private static CapacityAnswer answer(
-            CapacityRequest request, CameraChoices choices, CameraForks forks, Consumer<String> progress) {
-        CapacitySearch search = new CapacitySearch(choices, request, forks::probe, progress);
+    private Sizing size(List<CameraChoices> choices, CameraForks forks) {
+        List<Searched> models = new ArrayList<>();
+        for (int i = 0; i < choices.size(); i++) {
+            Demand demand = request.load().models().get(i);
+            Searched searched = search(demand, choices.get(i), forks);
+            boolean needsMoreCores = searched.ranked.get(0).score() < 1 && choices.size() > 1 && cores > 1;
+            models.add(
+                    needsMoreCores
+                            ? search(demand, CameraChoices.of(catalog, demand.params(), cores), forks)
+                            : searched);
+        }
+        List<List<Choice>> arrangements =
+                arrangements(models.stream().map(Searched::choice).toList());
+        Confirmation confirmation = new Confirmation(request, forks::paced, progress);
+        int weakest = IntStream.range(0, models.size())
+                .boxed()
+                .min(Comparator.comparingDouble(i -> models.get(i).ranked.get(0).score()))
+                .orElseThrow();
+        Confirmation.Outcome outcome = request.cameras() != null
+                ? confirmation.check(arrangements, request.cameras())
+                : models.get(weakest).ranked.get(0).score() >= 1
+                        ? confirmation.findMost(arrangements, estimate(arrangements.get(0)))
+                        : null;
+        return new Sizing(
+                request,
+                IntStream.range(0, models.size())
+                        .mapToObj(i -> part(i, models.get(i), outcome, forks.load()))
+                        .toList(),
+                outcome == null ? weakest : limit(outcome));
+    }
+
+    private Searched search(Demand demand, CameraChoices choices, CameraForks forks) {
+        String name = request.fromFile() ? StringUtils.join(demand.params().get("model"), "") + ": " : "";
+        CapacitySearch search = new CapacitySearch(
+                choices, demand, request.tolerance(), forks::probe, line -> progress.accept(name + line));
         List<CapacitySearch.Found> ranked = search.run();
         if (ranked.isEmpty()) {
-            throw new UnavailableException("No setting can run this model. " + String.join(" ", search.leftOut()));
+            throw new UnavailableException(
+                    name + "No setting can run this model. " + String.join(" ", search.leftOut()));
         }
-        CapacitySearch.Found best = ranked.get(0);
-        Confirmation confirmation =
-                new Confirmation(best.setting(), choices.anyBatch(), request, forks::paced, progress);
-        Confirmation.Outcome outcome = null;
-        if (request.cameras() != null) {
-            outcome = confirmation.check(request.cameras());
-        } else if (best.score() >= 1) {
-            outcome = confirmation.findMost(best.score());
+        return new Searched(
+                new Choice(
+                        demand, ranked.get(0).setting(), ranked.get(0).probe().seconds(), choices.anyBatch()),
+                ranked,
+                search.leftOut());
+    }
+
+    /** Several models can share out the cores by their needs, or all use all of them. */
+    private List<List<Choice>> arrangements(List<Choice> found) {
+        if (found.size() == 1) {
+            return List.of(found);
         }
-        return new CapacityAnswer(
-                outcome != null && outcome.met() ? outcome.paced().cameras() : 0,
-                (double) request.budget().toMillis(),
-                (double) request.period().toMillis(),
-                request.tolerance(),
+        ToDoubleFunction<Choice> need = choice -> choice.cores(choice.demand().limitSeconds());
+        double all = found.stream().mapToDouble(need).sum();
+        return Stream.<ToDoubleFunction<Choice>>of(choice -> need.applyAsDouble(choice) / all, choice -> 1)
+                .map(share -> found.stream()
+                        .map(choice -> choice.demand().params().containsKey("streams")
+                                ? choice
+                                : choice.withStreams((int) Math.max(
+                                        1,
+                                        Math.round(share.applyAsDouble(choice)
+                                                * cores
+                                                / choice.best().threads()))))
+                        .toList())
+                .distinct()
+                .toList();
+    }
+
+    private double estimate(List<Choice> choices) {
+        double ofTheCores = choices.size() == 1
+                ? Double.MAX_VALUE
+                : cores
+                        / choices.stream()
+                                .mapToDouble(choice ->
+                                        choice.cores(choice.demand().period().toMillis() / 1e3))
+                                .sum();
+        return choices.stream()
+                .mapToDouble(choice -> choice.estimate(request.load().spread()))
+                .reduce(ofTheCores, Math::min);
+    }
+
+    /** The tightest model with the next more cameras that were tried, or else with these. */
+    private static int limit(Confirmation.Outcome outcome) {
+        return outcome.curve().stream()
+                .filter(trial ->
+                        outcome.met() && trial.cameras() > outcome.trial().cameras())
+                .findFirst()
+                .orElse(outcome.trial())
+                .tightest();
+    }
+
+    private Sizing.Part part(int index, Searched model, Confirmation.@Nullable Outcome outcome, @Nullable Load load) {
+        Demand demand = model.choice.demand();
+        CapacitySearch.Found best = model.ranked.get(0);
+        Service service = outcome == null ? null : outcome.trial().services().get(index);
+        Map<String, String> params = service == null
+                ? estimate(best).params()
+                : service.setting().params(service.cameras(), demand.period().toMillis());
+        // The paced run may have another batch than the probe.
+        Map<String, Object> facts = new TreeMap<>(best.probe().stored());
+        facts.keySet().removeAll(Set.of("inputs", "maxLoadSeconds", "maxFirstCallSeconds"));
+        Map<String, String> deployed = new TreeMap<>(params);
+        if (request.load().models().size() > 1) {
+            deployed.put(Preflight.BESIDE_OTHERS, "");
+        }
+        return new Sizing.Part(
+                params.getOrDefault("model", ""),
+                new CapacityAnswer(
+                        outcome != null && outcome.met() ? outcome.trial().cameras() : 0,
+                        (double) demand.budget().toMillis(),
+                        (double) demand.period().toMillis(),
+                        request.tolerance(),
+                        params,
+                        facts,
+                        service == null ? null : service.toPaced(),
+                        estimate(best),
+                        model.ranked.stream()
+                                .skip(1)
+                                .limit(RUNNERS_UP)
+                                .map(Capacity::estimate)
+                                .toList(),
+                        model.leftOut,
+                        load),
+                (double) demand.deadline().toMillis(),
+                service == null ? null : service.missRate(),
+                service == null ? null : service.cpuShare(),
+                service != null && service.queueGrew(),
                 outcome == null
-                        ? estimate(best).params()
-                        : outcome.setting()
-                                .params(
-                                        outcome.paced().cameras(),
-                                        request.period().toMillis()),
-                // The paced run may have another batch than the probe.
-                new TreeMap<>(Facts.toMap(best.probe().facts().atAnyBatch())),
-                outcome == null ? null : outcome.paced(),
-                estimate(best),
-                ranked.stream()
-                        .skip(1)
-                        .limit(RUNNERS_UP)
-                        .map(Capacity::estimate)
-                        .toList(),
-                search.leftOut(),
-                forks.load());
+                        ? List.of()
+                        : outcome.curve().stream()
+                                .map(trial -> trial.services().get(index).toPaced())
+                                .toList(),
+                catalog.preflight(CameraForks.benchmarkIn(catalog).id(Map.of()).className())
+                        .recipe(deployed)
+                        .orElse(null));
     }
 
     private static CapacityAnswer.Estimate estimate(CapacitySearch.Found found) {

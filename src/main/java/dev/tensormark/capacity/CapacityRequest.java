@@ -2,6 +2,7 @@ package dev.tensormark.capacity;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.plan.Selection;
 import java.time.Duration;
 import java.util.List;
 import org.apiguardian.api.API;
@@ -10,25 +11,38 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the user asks of {@link Capacity}.
  *
- * @param params {@code NAME=V1,V2} each: the model, and the values to search among
+ * @param fromFile whether a load file named the models
  * @param tolerance how far an output at reduced precision may be off, as a share of its largest value
- * @param periods the length of the paced run
+ * @param periods the length of the paced run, in periods of the slowest model
  * @param cameras the one number to check, or null to find the most
  */
 @API(status = INTERNAL)
 public record CapacityRequest(
-        Duration budget,
-        Duration period,
-        List<String> params,
+        BoxLoad load,
+        boolean fromFile,
         double tolerance,
         int periods,
         @Nullable Integer cameras) {
-    public CapacityRequest {
-        params = List.copyOf(params);
+
+    /** For one model, with {@code NAME=V1,V2} for each parameter. */
+    public CapacityRequest(
+            Duration budget,
+            Duration period,
+            List<String> params,
+            double tolerance,
+            int periods,
+            @Nullable Integer cameras) {
+        this(
+                new BoxLoad(
+                        List.of(new Demand(budget, period, false, new Selection(List.of(), params, null).overrides())),
+                        false),
+                false,
+                tolerance,
+                periods,
+                cameras);
     }
 
-    /** However generous the budget, one period's windows must be done before the next arrive. */
-    double limitSeconds() {
-        return Math.min(budget.toMillis(), period.toMillis()) / 1e3;
+    Duration length() {
+        return load.slowestPeriod().multipliedBy(periods);
     }
 }

@@ -2,6 +2,7 @@ package dev.tensormark.capacity;
 
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.facts.AccuracyFacts;
 import dev.tensormark.workload.facts.InferenceFacts;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,8 +29,11 @@ final class CapacitySearch {
     /** A smaller gain is noise. */
     private static final double WORTH_A_STEP = 1.03;
 
+    private static final double WORTH_SPINNING = 1.1;
+
     private final CameraChoices choices;
-    private final CapacityRequest request;
+    private final Demand demand;
+    private final double tolerance;
     private final Function<CameraSetting, CameraForks.Probe> prober;
     private final Consumer<String> progress;
     private final Map<CameraSetting, Optional<Found>> tried = new LinkedHashMap<>();
@@ -40,11 +44,13 @@ final class CapacitySearch {
 
     CapacitySearch(
             CameraChoices choices,
-            CapacityRequest request,
+            Demand demand,
+            double tolerance,
             Function<CameraSetting, CameraForks.Probe> prober,
             Consumer<String> progress) {
         this.choices = choices;
-        this.request = request;
+        this.demand = demand;
+        this.tolerance = tolerance;
         this.prober = prober;
         this.progress = progress;
         leftOut = new ArrayList<>(choices.leftOut());
@@ -92,7 +98,10 @@ final class CapacitySearch {
         }
     }
 
-    private void tune(CameraSetting start) {
+    private void tune(CameraSetting first) {
+        CameraSetting start = first.spinsByDefault() && worth(first.withoutSpinning()) > worth(first)
+                ? first.withoutSpinning()
+                : first;
         CameraSetting fitting = score(start) < 1 ? climbBatch(start) : start;
         climbBatch(climb(
                 fitting,
@@ -124,6 +133,17 @@ final class CapacitySearch {
         return ladder.get(at);
     }
 
+    /** Spinning takes whole cores from the rest of the box, so it must serve clearly more cameras to be chosen. */
+    private static double worth(Found found) {
+        return found.score / (found.setting.spinsByDefault() ? WORTH_SPINNING : 1);
+    }
+
+    private double worth(CameraSetting setting) {
+        return tried.computeIfAbsent(setting, this::measure)
+                .map(CapacitySearch::worth)
+                .orElse(0.0);
+    }
+
     private double score(CameraSetting setting) {
         return tried.computeIfAbsent(setting, this::measure).map(Found::score).orElse(0.0);
     }
@@ -132,8 +152,8 @@ final class CapacitySearch {
         progress.accept("Trying " + setting);
         try {
             CameraForks.Probe probe = prober.apply(setting);
-            UnavailableException.throwIfAny(objection(setting, probe.facts()));
-            double calls = request.limitSeconds() / probe.seconds();
+            UnavailableException.throwIfAny(objection(setting, probe));
+            double calls = demand.limitSeconds() / probe.seconds();
             // A free batch can later be trimmed so that whole calls fill the budget.
             double cameras = (choices.anyBatch() ? calls : Math.floor(calls)) * setting.batch() * setting.streams();
             return Optional.of(new Found(setting, probe, calls < 1 ? calls : cameras));
@@ -147,26 +167,34 @@ final class CapacitySearch {
         }
     }
 
-    private @Nullable String objection(CameraSetting setting, InferenceFacts facts) {
-        if (String.valueOf(facts.precision()).startsWith("f32")) {
+    private @Nullable String objection(CameraSetting setting, CameraForks.Probe probe) {
+        InferenceFacts facts = probe.facts();
+        boolean ownReference = AccuracyFacts.of(probe.stored()).referenceSha256() == null;
+        String precision = String.valueOf(facts.precision());
+        Double deviation = facts.maxRelativeDeviation();
+        if (ownReference && (precision.equals("f32") || (precision.startsWith("f32") && deviation == null))) {
             return facts.output() == OutputFinding.DIFFERS
                     ? "Its output differs from the reference by more than rounding explains."
                     : null;
         }
-        Double deviation = facts.maxRelativeDeviation();
         if (deviation == null) {
             return "Its output at " + setting.model().get("precision") + " cannot be held against a reference.";
         }
-        return deviation <= request.tolerance()
+        return deviation <= tolerance
                 ? null
                 : String.format(
-                        Locale.ROOT, "Its output is off by %.2g%%, which is over --tolerance.", 100 * deviation);
+                        Locale.ROOT,
+                        "Its output is off by %.2g%% on %s, which is over --tolerance.",
+                        100 * deviation,
+                        AccuracyFacts.basis(probe.stored()));
     }
 
     private List<Found> ranked() {
         return tried.values().stream()
                 .flatMap(Optional::stream)
-                .sorted(Comparator.comparing(Found::score).reversed())
+                .sorted(Comparator.comparing((Found found) -> found.score >= 1)
+                        .thenComparing(found -> worth(found))
+                        .reversed())
                 .toList();
     }
 

@@ -1,142 +1,162 @@
 package dev.tensormark.capacity;
 
-import dev.tensormark.result.CapacityAnswer;
-import dev.tensormark.stats.Percentiles;
 import dev.tensormark.workload.facts.PacedFacts;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
- * Holds a setting to the budget in paced runs, since an engine that has been idle is slower than one in a tight loop. It
- * steps down until a whole run passes.
+ * Holds the models to their deadlines in paced runs, since an engine that has been idle is slower than one in a tight loop.
+ * It steps down until a whole run passes.
  */
 final class Confirmation {
     /** The answer should hold in 95% of another run's periods, so this run may miss far fewer. */
-    private static final double MISSES_ALLOWED = 0.02;
+    private static final double MISSES_ALLOWED = 0.025;
 
-    private static final double MISSES_ALLOWED_IN_A_CHECK = 0.05;
+    static final double MISSES_ALLOWED_IN_A_CHECK = 0.05;
 
     /** A slow period should use this share of the budget, which leaves room for the machine's drift. */
     private static final double AIM = 0.85;
 
     private static final double FIRST_SHARE_OF_ESTIMATE = 0.65;
     private static final int FORKS = 4;
+    private static final int MOST_RAISES = 3;
     private static final int MAX_CAMERAS = 10_000_000;
 
-    private final CameraSetting best;
-    private final boolean anyBatch;
     private final CapacityRequest request;
     private final PacedRun pacedRun;
     private final Consumer<String> progress;
+    private final NavigableMap<Integer, Trial> trials = new TreeMap<>();
+    private List<Choice> choices = List.of();
 
     interface PacedRun {
-        List<PacedFacts.Wait> measure(CameraSetting setting, int cameras, Duration period, int periods);
+        List<PacedFacts> measure(BoxLoad settled, int cameras, Duration length);
     }
 
-    record Outcome(CameraSetting setting, CapacityAnswer.Paced paced, boolean met) {}
+    /** {@code curve} has the last trial at each number of cameras that was tried, fewest first. */
+    record Outcome(Trial trial, boolean met, List<Trial> curve) {}
 
-    Confirmation(
-            CameraSetting best,
-            boolean anyBatch,
-            CapacityRequest request,
-            PacedRun pacedRun,
-            Consumer<String> progress) {
-        this.best = best;
-        this.anyBatch = anyBatch;
+    Confirmation(CapacityRequest request, PacedRun pacedRun, Consumer<String> progress) {
         this.request = request;
         this.pacedRun = pacedRun;
         this.progress = progress;
     }
 
     /** A run at one number of cameras, which ends early once too many periods have missed. */
-    Outcome check(int cameras) {
-        List<PacedFacts.Wait> waits = new ArrayList<>();
-        double allowed = MISSES_ALLOWED_IN_A_CHECK * request.periods();
-        while (waits.size() < request.periods() && missed(waits) <= allowed) {
-            addFork(cameras, waits);
+    Outcome check(List<List<Choice>> arrangements, int cameras) {
+        // The fork that won a choice would flatter the count of misses.
+        Trial trial = arrangements.size() > 1
+                ? blank(choose(arrangements, cameras).cameras())
+                : choose(arrangements, cameras);
+        while (trial.periods() < request.periods() && trial.holds(MISSES_ALLOWED_IN_A_CHECK, request.length())) {
+            trial = withAFork(trial);
         }
-        return outcome(cameras, waits, missed(waits) <= allowed);
+        return new Outcome(trial, trial.holds(MISSES_ALLOWED_IN_A_CHECK, request.length()), List.of(trial));
     }
 
-    Outcome findMost(double estimate) {
-        int cameras = wholeCalls(estimate * FIRST_SHARE_OF_ESTIMATE);
-        int raisesLeft = 2;
-        List<PacedFacts.Wait> waits = new ArrayList<>();
-        while (waits.size() < request.periods()) {
-            boolean firstFork = waits.isEmpty();
-            addFork(cameras, waits);
-            double[] sorted =
-                    waits.stream().mapToDouble(PacedFacts.Wait::last).sorted().toArray();
-            double slow = sorted[(int) (0.9 * (sorted.length - 1))];
-            int fitting = wholeCalls(cameras * AIM * request.limitSeconds() / slow);
-            if (missed(waits) > MISSES_ALLOWED * request.periods()) {
+    /** Each arrangement has a choice for every model. */
+    Outcome findMost(List<List<Choice>> arrangements, double estimate) {
+        choices = arrangements.get(0);
+        Trial trial = choose(arrangements, wholeCalls(estimate * FIRST_SHARE_OF_ESTIMATE));
+        int tooMany = Integer.MAX_VALUE;
+        int raises = 0;
+        for (boolean fresh = true; ; ) {
+            int cameras = trial.cameras();
+            int next = cameras;
+            if (!trial.holds(MISSES_ALLOWED, request.length())) {
                 if (cameras == 1) {
-                    return outcome(cameras, waits, false);
+                    return outcome(trial, false);
                 }
-                cameras = Math.min(fitting, wholeCalls(0.88 * cameras));
-                raisesLeft = 0;
-                waits.clear();
-            } else if (firstFork && raisesLeft > 0 && missed(waits) == 0 && fitting > 1.15 * cameras) {
-                cameras = fitting;
-                raisesLeft--;
-                waits.clear();
+                tooMany = cameras;
+                // A backlog makes the waits far longer than the work, so they say little about how far to go down.
+                double fitting = Math.max(0.7, AIM / trial.worst(Service::pressure));
+                next = wholeCalls(cameras * Math.min(0.88, Math.min(fitting, AIM / trial.worst(Service::busy))));
+            } else if (fresh && raises < MOST_RAISES && trial.missRate() <= MISSES_ALLOWED) {
+                // Windows that are spread do not wait for each other until the streams are nearly always busy.
+                double pressure = trial.worst(request.load().spread() ? Service::busy : Service::pressure);
+                int fitting = wholeCalls(Math.min(0.88 * tooMany, cameras * AIM / pressure));
+                if (fitting > 1.1 * cameras) {
+                    next = fitting;
+                    raises++;
+                }
             }
+            fresh = next != cameras;
+            if (!fresh && trial.periods() >= request.periods()) {
+                addNeighbours(cameras);
+                return outcome(trial, true);
+            }
+            trial = withAFork(fresh ? blank(next) : trial);
         }
-        return outcome(cameras, waits, true);
+    }
+
+    /** Takes the arrangement that copes best in one fork, and returns that fork. */
+    private Trial choose(List<List<Choice>> arrangements, int cameras) {
+        List<Trial> firsts = new ArrayList<>();
+        for (List<Choice> arrangement : arrangements) {
+            choices = arrangement;
+            firsts.add(withAFork(blank(cameras)));
+        }
+        Trial best = Collections.min(
+                firsts, Comparator.comparingDouble(trial -> trial.worst(Service::pressure) + trial.missRate()));
+        choices = arrangements.get(firsts.indexOf(best));
+        trials.put(cameras, best);
+        return best;
+    }
+
+    /** One fork on either side of the answer, where the search had none, shows how steeply the waits rise. */
+    private void addNeighbours(int cameras) {
+        if (cameras > 1 && trials.lowerKey(cameras) == null) {
+            withAFork(blank(cameras / 2));
+        }
+        if (trials.higherKey(cameras) == null && cameras < MAX_CAMERAS) {
+            withAFork(blank(Math.min(MAX_CAMERAS, cameras + (cameras + 1) / 2)));
+        }
+    }
+
+    private Trial blank(int cameras) {
+        return new Trial(
+                choices.stream()
+                        .map(choice -> new Service(
+                                choice.demand(),
+                                choice.settingFor(cameras, request.load().spread()),
+                                cameras,
+                                List.of()))
+                        .toList(),
+                0);
     }
 
     /** Each JVM has a speed of its own, so a run takes several. */
-    private void addFork(int cameras, List<PacedFacts.Wait> waits) {
-        int periods = Math.min(request.periods() - waits.size(), (request.periods() - 1) / FORKS + 1);
-        CameraSetting setting = settingFor(cameras);
-        progress.accept("Pacing " + cameras + " cameras on " + setting + ": periods " + (waits.size() + 1) + " to "
-                + (waits.size() + periods) + " of " + request.periods());
-        waits.addAll(pacedRun.measure(setting, cameras, request.period(), periods));
+    private Trial withAFork(Trial trial) {
+        int periods = Math.min(request.periods() - trial.periods(), (request.periods() - 1) / FORKS + 1);
+        List<CameraSetting> settings =
+                trial.services().stream().map(Service::setting).toList();
+        progress.accept("Pacing " + trial.cameras() + " cameras on " + StringUtils.join(settings, "; ") + ": periods "
+                + (trial.periods() + 1) + " to " + (trial.periods() + periods) + " of " + request.periods());
+        BoxLoad settled = request.load()
+                .settled(settings.stream()
+                        .map(setting -> setting.params(trial.cameras(), 0))
+                        .toList());
+        Trial longer = trial.and(
+                pacedRun.measure(
+                        settled, trial.cameras(), request.load().slowestPeriod().multipliedBy(periods)),
+                periods);
+        trials.put(longer.cameras(), longer);
+        return longer;
     }
 
-    /** Trims a free batch so that every stream makes the same number of full calls. */
-    private CameraSetting settingFor(int cameras) {
-        if (!anyBatch) {
-            return best;
-        }
-        int streams = Math.min(best.streams(), cameras);
-        int calls = streams * ((cameras - 1) / (streams * best.batch()) + 1);
-        return new CameraSetting(best.model(), (cameras - 1) / calls + 1, best.threads(), streams);
-    }
-
-    /** Rounds down to where the last calls are full, and never below 1. */
+    /** Several models' batches seldom fill at the same count, so only a lone model's count is rounded to them. */
     private int wholeCalls(double cameras) {
         int most = (int) Math.max(1, Math.min(MAX_CAMERAS, cameras));
-        int unit = best.streams() * (anyBatch ? (most - 1) / (best.streams() * best.batch()) + 1 : best.batch());
-        return most < unit ? most : most / unit * unit;
+        return choices.size() == 1 ? choices.get(0).wholeCalls(most) : most;
     }
 
-    private long missed(List<PacedFacts.Wait> waits) {
-        return waits.stream()
-                .filter(wait -> wait.last() > request.limitSeconds())
-                .count();
-    }
-
-    private Outcome outcome(int cameras, List<PacedFacts.Wait> waits, boolean met) {
-        double[] sorted =
-                waits.stream().mapToDouble(wait -> wait.last() * 1e3).sorted().toArray();
-        long[] ones = LongStream.generate(() -> 1).limit(sorted.length).toArray();
-        Map<String, Double> last = new LinkedHashMap<>();
-        IntStream.of(50, 95, 99)
-                .filter(percent -> sorted.length >= Percentiles.samplesNeeded(percent))
-                .forEach(percent -> last.put("p" + percent, Percentiles.of(percent, sorted, ones)));
-        last.put("max", sorted[sorted.length - 1]);
-        double mean =
-                waits.stream().mapToDouble(wait -> wait.mean() * 1e3).average().orElseThrow();
-        return new Outcome(
-                settingFor(cameras),
-                new CapacityAnswer.Paced(cameras, waits.size(), (int) missed(waits), last, mean),
-                met);
+    private Outcome outcome(Trial trial, boolean met) {
+        return new Outcome(trial, met, List.copyOf(trials.values()));
     }
 }

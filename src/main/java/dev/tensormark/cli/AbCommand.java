@@ -99,7 +99,7 @@ final class AbCommand implements Callable<Integer> {
         AbRequest request = new AbRequest(
                 cases.selection(),
                 profile,
-                sides.vary,
+                sides.vary == null ? null : AbRequest.Vary.parse(sides.vary),
                 gate.checkedThreshold(),
                 pace,
                 gate.aspects(),

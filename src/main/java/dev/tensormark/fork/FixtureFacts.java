@@ -55,6 +55,9 @@ public final class FixtureFacts {
             if (name.startsWith(CaseRecord.VARYING_FACT) && first instanceof Number a && second instanceof Number b) {
                 return a.doubleValue() >= b.doubleValue() ? a : b;
             }
+            if (CaseRecord.isAMinimum(name) && first instanceof Number a && second instanceof Number b) {
+                return a.doubleValue() <= b.doubleValue() ? a : b;
+            }
             if (!first.equals(second)) {
                 throw new WorkloadException("Its forks did not measure the same thing: " + name + " was " + first
                         + " and then " + second + ".");

@@ -1,5 +1,6 @@
 package dev.tensormark.gate;
 
+import static java.util.stream.Collectors.joining;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
@@ -120,6 +122,15 @@ public final class Budgets {
                     ? uncheckable(name, "only a run of a model on Linux records its peak memory. Narrow the rule.")
                     : over(name, peak.getAsDouble(), ceiling / (1 << 20), size -> digits(size) + " MiB");
         }
+        if (name.equals(GateRule.DEVIATION) || name.equals(GateRule.RELATIVE_DEVIATION)) {
+            return deviation(name.equals(GateRule.RELATIVE_DEVIATION), ceiling, facts);
+        }
+        if (name.equals(GateRule.MISSES)) {
+            return facts.get("maxMissRate") instanceof Number rate
+                    ? over(name, rate.doubleValue(), ceiling, Budgets::percent)
+                    : uncheckable(
+                            name, "only a paced run of a load has deadlines. Narrow the rule, or give pacedMillis.");
+        }
         if (name.equals(GateRule.BYTES_PER_CALL)) {
             Metric allocated = measured.secondary().get(ALLOCATION);
             return allocated == null
@@ -148,6 +159,30 @@ public final class Budgets {
                                 name,
                                 "it needs " + needed + " samples and has " + calls.total() + ". Measure for longer.")
                         : Optional.empty());
+    }
+
+    private static Optional<String> deviation(boolean relative, double ceiling, Map<String, Object> facts) {
+        String name = GateRule.DEVIATION;
+        if (!(facts.get(relative ? "maxRelativeDeviation" : "maxDeviation") instanceof Number found)) {
+            return uncheckable(name, "no output was held against a reference, or one holds NaN or has another size.");
+        }
+        if (!facts.containsKey("referenceSha256")
+                && String.valueOf(facts.get("precision")).contains("+")) {
+            return uncheckable(
+                    name,
+                    "the model has a reduced precision of its own, and was held only against itself. Name its original with -p reference=FILE.");
+        }
+        String basis = Stream.of(
+                        "given".equals(facts.get("inputData")) ? null : "generated input",
+                        "untrained".equals(facts.get("weights")) ? "untrained weights" : null)
+                .filter(Objects::nonNull)
+                .collect(joining(" and "));
+        return over(name, found.doubleValue(), ceiling, relative ? Budgets::percent : Budgets::digits)
+                .map(sentence -> basis.isEmpty() ? sentence : sentence + " That is on " + basis + ".");
+    }
+
+    private static String percent(double fraction) {
+        return digits(100 * fraction) + "%";
     }
 
     private static Optional<String> over(String name, double value, double ceiling, DoubleFunction<String> show) {

@@ -37,12 +37,13 @@ public final class CaseMatcher {
         List<CaseId> nextIds = next.stream().map(idOf).toList();
         Map<CaseId, Deque<Integer>> waiting = new HashMap<>();
         for (int j = 0; j < next.size(); j++) {
-            waiting.computeIfAbsent(nextIds.get(j), id -> new ArrayDeque<>()).add(j);
+            waiting.computeIfAbsent(nextIds.get(j).withoutAutos(), id -> new ArrayDeque<>())
+                    .add(j);
         }
         Map<Integer, Integer> partner = new HashMap<>();
         for (int i = 0; i < base.size(); i++) {
-            Integer same =
-                    waiting.getOrDefault(baseIds.get(i), new ArrayDeque<>()).poll();
+            Integer same = waiting.getOrDefault(baseIds.get(i).withoutAutos(), new ArrayDeque<>())
+                    .poll();
             if (same != null) {
                 partner.put(i, same);
             }
@@ -83,7 +84,7 @@ public final class CaseMatcher {
     }
 
     private static Stream<String> only(String side, CaseId one, CaseId other) {
-        return one.params().entrySet().stream()
+        return one.withoutAutos().params().entrySet().stream()
                 .filter(param -> !other.params().containsKey(param.getKey()))
                 .map(param -> "Only the " + side + " side has " + param + ".");
     }

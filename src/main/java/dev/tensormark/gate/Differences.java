@@ -25,6 +25,7 @@ public final class Differences {
         return new TreeSet<>(base.keySet())
                 .stream()
                         .filter(name -> !name.startsWith(CaseRecord.VARYING_FACT)
+                                && !CaseRecord.isAMinimum(name)
                                 && next.containsKey(name)
                                 && !Objects.equals(base.get(name), next.get(name)))
                         .map(name -> "The fixture's " + name + " was " + base.get(name) + " and is now "

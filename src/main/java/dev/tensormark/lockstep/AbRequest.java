@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * What the user asks {@code ab} to compare.
  *
  * @param profile whose cases and thresholds to use; null for every benchmark with its default values
- * @param vary {@code NAME=A,B} to give the base one value of a parameter and the new side another
+ * @param vary to give the base one value of a parameter and the new side another
  * @param threshold for a case that the profile gives none; 0.05 for 5%
  * @param aspects what gets a verdict besides the mean
  * @param totalTime for all cases together, or null for no such limit
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record AbRequest(
         Selection selection,
         @Nullable String profile,
-        @Nullable String vary,
+        @Nullable Vary vary,
         double threshold,
         Pace pace,
         Set<Aspect> aspects,
@@ -35,7 +35,21 @@ public record AbRequest(
         boolean onlyChanged) {
     public AbRequest(
             Selection selection, @Nullable String profile, @Nullable String vary, double threshold, Pace pace) {
-        this(selection, profile, vary, threshold, pace, Set.of(), null, false);
+        this(selection, profile, vary == null ? null : Vary.parse(vary), threshold, pace, Set.of(), null, false);
+    }
+
+    @API(status = INTERNAL)
+    public record Vary(String name, String base, String next) {
+        /** Reads {@code NAME=A,B}. */
+        public static Vary parse(String text) {
+            String usage = "--vary needs a parameter and two values, as in --vary engine=onnxruntime,openvino";
+            Map.Entry<String, List<String>> parsed = Selection.assignment(text, usage);
+            if (parsed.getValue().size() != 2) {
+                throw new BadInputException(usage + ", not '" + text + "'.");
+            }
+            return new Vary(
+                    parsed.getKey(), parsed.getValue().get(0), parsed.getValue().get(1));
+        }
     }
 
     public Duration longestFor(int cases) {
@@ -48,16 +62,9 @@ public record AbRequest(
         if (vary == null) {
             return List.of(Map.of(), Map.of());
         }
-        String usage = "--vary needs a parameter and two values, as in --vary engine=onnxruntime,openvino";
-        Map.Entry<String, List<String>> parsed = Selection.assignment(vary, usage);
-        if (parsed.getValue().size() != 2) {
-            throw new BadInputException(usage + ", not '" + vary + "'.");
+        if (selection.overrides().containsKey(vary.name)) {
+            throw new BadInputException(vary.name + " is given with both --vary and -p. Leave out the -p.");
         }
-        if (selection.overrides().containsKey(parsed.getKey())) {
-            throw new BadInputException(parsed.getKey() + " is given with both --vary and -p. Leave out the -p.");
-        }
-        return parsed.getValue().stream()
-                .map(value -> Map.of(parsed.getKey(), value))
-                .toList();
+        return List.of(Map.of(vary.name, vary.base), Map.of(vary.name, vary.next));
     }
 }

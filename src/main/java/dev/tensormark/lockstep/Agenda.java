@@ -35,12 +35,14 @@ public final class Agenda {
     final List<Pairing.Planned> share;
 
     final Risk risk;
+    final Pairing pairing;
 
     private final Verdicts blank;
     private final Function<CaseId, String> labels;
     private final Map<CaseId, String> reasons;
 
     private Agenda(
+            Pairing pairing,
             List<Pairing.Planned> share,
             Risk risk,
             Verdicts blank,
@@ -48,6 +50,7 @@ public final class Agenda {
             Map<CaseId, String> reasons) {
         this.share = share;
         this.risk = risk;
+        this.pairing = pairing;
         this.blank = blank;
         this.labels = labels;
         this.reasons = reasons;
@@ -72,6 +75,7 @@ public final class Agenda {
         List<Pairing.Planned> suite = requireNonNull(measured.get(true));
         List<Map<String, String>> varied = request.varied();
         return new Agenda(
+                pairing,
                 request.selection().shareOf(suite),
                 // The whole suite shares the risk, however it is sharded.
                 Risk.ofOneCaseIn(suite.stream()

@@ -139,7 +139,11 @@ public final class Lockstep implements AutoCloseable {
             verdicts.ifPresent(found -> {
                 found.forEach(verdict -> progress.accept(
                         "    " + (found.size() > 1 ? verdict.id().method() + " " : "") + verdict.verdict()));
-                reached.put(one, found);
+                List<CaseVerdict> noted = new ArrayList<>(found);
+                if (found.get(0).verdict() != Verdict.MISSING) {
+                    noted.set(0, found.get(0).withNotes(agenda.pairing.contrast(one)));
+                }
+                reached.put(one, noted);
             });
             if (done + 1 < order.size()) {
                 soFar.accept(agenda.verdicts(

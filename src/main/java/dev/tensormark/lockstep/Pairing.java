@@ -84,6 +84,12 @@ final class Pairing {
         return planned;
     }
 
+    List<String> contrast(Planned one) {
+        return request.vary() == null || one.base == null || one.next == null
+                ? List.of()
+                : planner.contrast(one.base, one.next);
+    }
+
     Set<String> warnings() {
         return warnings;
     }

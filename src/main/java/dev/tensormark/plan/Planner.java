@@ -158,4 +158,10 @@ public final class Planner {
         }
         return matching;
     }
+
+    /** Sentences on how the answers of a benchmark's two cases differ. */
+    public List<String> contrast(CaseId base, CaseId next) {
+        Listed benchmark = new Listed(next.benchmark(), next.mode(), next.threads(), Map.of());
+        return preflight(benchmark).contrast(base.params(), next.params());
+    }
 }

@@ -75,6 +75,10 @@ public final class ProfileReader {
         }
     }
 
+    public static boolean isBuiltIn(String name) {
+        return BUILT_IN.contains(name);
+    }
+
     private static Path locate(String nameOrFile) {
         Path given = UserPaths.parse(nameOrFile);
         return Stream.of(given, Path.of("profiles").resolve(given + ".json"))
@@ -124,13 +128,17 @@ public final class ProfileReader {
         if (rule.has("budgets")) {
             checkKeys("budgets", rule.get("budgets"), GateRule.BUDGETS);
             for (Map.Entry<String, JsonNode> budget : rule.get("budgets").properties()) {
-                String name = budget.getKey();
                 String value = text(budget.getValue());
+                String name = budget.getKey().equals(GateRule.DEVIATION) && value.contains("%")
+                        ? GateRule.RELATIVE_DEVIATION
+                        : budget.getKey();
                 budgets.put(
                         name,
                         switch (name) {
                             case GateRule.BYTES_PER_CALL, GateRule.MEMORY -> Quantities.bytes(name, value);
-                            case GateRule.OVERHEAD -> Quantities.threshold(name, value);
+                            case GateRule.OVERHEAD, GateRule.MISSES, GateRule.RELATIVE_DEVIATION ->
+                                Quantities.threshold(name, value);
+                            case GateRule.DEVIATION -> Quantities.amount(name, value);
                             default -> Quantities.seconds(name, value);
                         });
             }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apiguardian.api.API;
 
 /** Times, sizes and percentages as people write and read them. A bare number is refused: its unit would be a guess. */
@@ -65,6 +66,15 @@ public final class Quantities {
     /** Here a bare number is clear, since the setting's name says bytes. */
     static double bytes(String name, String text) {
         return read(text, BYTES).orElseThrow(() -> refusal(name, "a size such as 0, 512 or 1KiB", text));
+    }
+
+    /** A number with no unit. */
+    static double amount(String name, String text) {
+        double value = NumberUtils.toDouble(text.strip(), Double.NaN);
+        if (!Double.isFinite(value) || value < 0) {
+            throw refusal(name, "a number such as 0.01, or a share of the largest value such as 1%", text);
+        }
+        return value;
     }
 
     public static String format(Duration time) {

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
@@ -26,7 +27,9 @@ record History(List<Results> runs) {
         Set<CaseId> seen = new HashSet<>();
         int first = runs.size();
         for (; first > 0; first--) {
-            Set<CaseId> planned = runs.get(first - 1).planned();
+            Set<CaseId> planned = runs.get(first - 1).planned().stream()
+                    .map(CaseId::withoutAutos)
+                    .collect(Collectors.toSet());
             if (planned.stream().anyMatch(seen::contains)) {
                 break;
             }
@@ -39,12 +42,14 @@ record History(List<Results> runs) {
     List<Chart> charts(List<MeasuredCase> cases) {
         List<String> sources = runs.stream().map(Results::source).toList();
         Chart.Axis x = new Chart.Axis("run", false, names());
-        List<List<MeasuredCase>> repeated =
-                Cases.grouped(cases.stream().filter(MeasuredCase::hasExactScore).toList(), MeasuredCase::id).stream()
-                        .filter(rows -> rows.size() > 1)
-                        .toList();
-        Function<CaseId, String> labels =
-                CaseId.labels(repeated.stream().map(rows -> rows.get(0).id()).toList());
+        List<List<MeasuredCase>> repeated = Cases.grouped(
+                        cases.stream().filter(MeasuredCase::hasExactScore).toList(),
+                        row -> row.id().withoutAutos())
+                .stream()
+                .filter(rows -> rows.size() > 1)
+                .toList();
+        Function<CaseId, String> labels = CaseId.labels(
+                repeated.stream().map(rows -> rows.get(0).id().withoutAutos()).toList());
         String note = runs.stream().anyMatch(results -> results.run() == null)
                 ? "A JMH file does not say on what hardware it was measured."
                 : "";
@@ -62,7 +67,7 @@ record History(List<Results> runs) {
                                             .toCost(row.primary().score()))))
                     .sorted(Comparator.comparing(Chart.Point::x))
                     .toList();
-            CaseId id = first.id();
+            CaseId id = first.id().withoutAutos();
             charts.add(new Chart(
                     Chart.Kind.LINES,
                     labels.apply(id) + ", " + Cases.mode(id),

@@ -2,6 +2,7 @@ package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collection;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
+import org.apiguardian.api.API;
 
 /** What tells one case from another. {@code threads} counts JMH's calling threads, not an engine's. */
 public record CaseId(
@@ -38,6 +40,14 @@ public record CaseId(
 
     public String method() {
         return benchmark.substring(benchmark.lastIndexOf('.') + 1);
+    }
+
+    /** Without the parameters that are left to the benchmark, so that a case stays the same when a release adds one. */
+    @API(status = INTERNAL)
+    public CaseId withoutAutos() {
+        Map<String, String> set = new TreeMap<>(params);
+        set.values().removeIf("auto"::equals);
+        return new CaseId(benchmark, mode, threads, set);
     }
 
     /** Class and method without the package. */

@@ -57,6 +57,12 @@ public record CaseRecord(
         this(benchmark, mode, threads, params, status, reason, facts, forksDone, settings, null, null);
     }
 
+    /** Whether a fact may vary with its smallest value counting. */
+    @API(status = INTERNAL)
+    public static boolean isAMinimum(String fact) {
+        return fact.matches("(?s)min[A-Z].*");
+    }
+
     public static CaseRecord pending(CaseId id, ForkSettings settings) {
         return new CaseRecord(
                 id.benchmark(), id.mode(), id.threads(), id.params(), Status.PENDING, null, Map.of(), 0, settings);

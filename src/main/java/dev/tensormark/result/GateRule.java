@@ -29,8 +29,31 @@ public record GateRule(
     @API(status = INTERNAL)
     public static final String MEMORY = "memory";
 
-    public static final List<String> BUDGETS =
-            List.of("mean", "p50", "p95", "p99", "perCameraP50", "perCameraP95", BYTES_PER_CALL, OVERHEAD, MEMORY);
+    /** For the largest difference of a model's outputs from the reference. */
+    @API(status = INTERNAL)
+    public static final String DEVIATION = "deviation";
+
+    /** The same, as a fraction of each output's largest value. */
+    @API(status = INTERNAL)
+    public static final String RELATIVE_DEVIATION = "relativeDeviation";
+
+    /** A fraction, for the periods of a paced run in which a result is late. */
+    @API(status = INTERNAL)
+    public static final String MISSES = "misses";
+
+    public static final List<String> BUDGETS = List.of(
+            "mean",
+            "p50",
+            "p95",
+            "p99",
+            "perCameraP50",
+            "perCameraP95",
+            BYTES_PER_CALL,
+            OVERHEAD,
+            MEMORY,
+            DEVIATION,
+            RELATIVE_DEVIATION,
+            MISSES);
 
     public GateRule {
         include = Pattern.compile(include).pattern();

@@ -1,5 +1,6 @@
 package dev.tensormark.run;
 
+import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunRecord;
 import dev.tensormark.workload.UnavailableException;
@@ -15,7 +16,7 @@ public final class Requirements {
     public static List<String> unmet(RunRecord run) {
         return run.required().stream()
                 .flatMap(name -> run.withStatus(CaseRecord.Status.UNAVAILABLE).stream()
-                        .filter(one -> runsOn(one, name))
+                        .filter(one -> runsOn(one, name) && !isAnExtra(one, run))
                         .limit(1)
                         .map(one -> name + " is required, but " + run.labels().apply(one.id()) + " is unavailable: "
                                 + one.reason()))
@@ -29,6 +30,14 @@ public final class Requirements {
                         name + " is required, but no case runs on it. The devices command lists what is here.");
             }
         }
+    }
+
+    /** The built-in profiles try int8 on any model. That it has nothing to quantize says nothing of an engine that runs it. */
+    private static boolean isAnExtra(CaseRecord one, RunRecord run) {
+        return ProfileReader.isBuiltIn(run.profile())
+                && "int8".equals(one.params().get("precision"))
+                && run.cases().stream()
+                        .anyMatch(other -> !"int8".equals(other.params().get("precision")));
     }
 
     private static boolean runsOn(CaseRecord one, String name) {

@@ -1,4 +1,5 @@
 package dev.tensormark.run;
+import java.util.stream.Collectors;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.ExternalProfiler;
@@ -80,16 +82,23 @@ public final class RunPlan {
 
     /** Sharded before devices are looked at, so that shards on unlike machines still cover every case. Rivals stay together. */
     private List<CaseRecord> share(List<Planner.Case> requested, Rivalries rivalries) {
+        // A case on "all" devices may turn out to be the rival of one that names its device.
+        Set<String> open = requested.stream()
+                .flatMap(one -> one.checked().entrySet().stream())
+                .filter(param -> param.getValue().equals("all"))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        Function<Planner.Case, Object> unit = one -> {
+            Map<String, String> known = new TreeMap<>(one.id().params());
+            known.keySet().removeAll(open);
+            return rivalries.key(one, one.benchmark().id(known));
+        };
         Set<Object> own = Set.copyOf(request.selection()
-                .shareOf(requested.stream()
-                        .map(one -> rivalries.key(one, one.id()))
-                        .distinct()
-                        .toList()));
+                .shareOf(requested.stream().map(unit).distinct().toList()));
         Map<CaseId, CaseRecord> cases = new LinkedHashMap<>();
         Map<Object, List<CaseRecord>> groups = new LinkedHashMap<>();
         for (Planner.Case one : requested) {
-            for (CaseRecord placed :
-                    own.contains(rivalries.key(one, one.id())) ? resolve(one) : List.<CaseRecord>of()) {
+            for (CaseRecord placed : own.contains(unit.apply(one)) ? resolve(one) : List.<CaseRecord>of()) {
                 if (!repeatsAnyOf(cases.keySet(), placed)
                         && cases.putIfAbsent(placed.id(), placed) == null
                         && placed.reason() == null) {

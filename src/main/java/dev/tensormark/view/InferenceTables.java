@@ -1,6 +1,7 @@
 package dev.tensormark.view;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.report.Cases;
@@ -10,6 +11,7 @@ import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.Values;
+import dev.tensormark.workload.facts.AccuracyFacts;
 import dev.tensormark.workload.facts.Facts;
 import dev.tensormark.workload.facts.InferenceFacts;
 import dev.tensormark.workload.facts.UsageFacts;
@@ -22,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** The tables of the inference benchmark. Where the fixture recorded what was really in use, that is what they show. */
 @API(status = INTERNAL)
 public final class InferenceTables {
+    private static final String SELF = "self";
+
     private InferenceTables() {}
 
     /** A precision that was left to the engine may turn out to be one that another row has. The earlier row stays. */
@@ -58,6 +63,7 @@ public final class InferenceTables {
                                         && row.id().method().equals("infer"),
                                 "Where precision=auto was the same as a precision that is shown, its row is left to the CSV and JSON forms.")
                         .build()));
+        tables.add(AccuracyTable.of(Cases.ofMethod(cases, "infer"), severalSources));
         tables.add(costs(cases, severalSources));
         devices(cases, severalSources).ifPresent(tables::add);
         return tables;
@@ -77,11 +83,17 @@ public final class InferenceTables {
                 + row.id().mode() + " mode)";
     }
 
+    static String unlessAuto(MeasuredCase row, String param) {
+        return row.param(param).equals(Values.AUTO) ? "" : row.param(param);
+    }
+
     private static TableBuilder<MeasuredCase> settings(String title, List<MeasuredCase> rows, boolean severalSources) {
         return new TableBuilder<>(title, rows)
                 .text("Source", row -> severalSources ? row.source() : "")
                 .textOrNote("Model", row -> model(row.param("model")))
-                .textOrNote("Inputs", row -> row.param("inputs").equals(Values.AUTO) ? "" : row.param("inputs"))
+                .textOrNote("Inputs", row -> unlessAuto(row, "inputs"))
+                .textOrNote("Reference", row -> unlessAuto(row, "reference"))
+                .textOrNote("Options", row -> unlessAuto(row, "options"))
                 .text("Engine", row -> row.param("engine"))
                 .text("Device", row -> row.inUse("device"))
                 .text("Precision", row -> row.inUse("precision"))
@@ -104,8 +116,9 @@ public final class InferenceTables {
             TimingColumns.addSpread(table);
         }
         rows.stream()
-                .map(row -> facts(row).outputNote())
-                .filter(Objects::nonNull)
+                .flatMap(row -> Stream.concat(
+                        Stream.ofNullable(facts(row).outputNote()),
+                        AccuracyFacts.of(row.facts()).adviceOnInputs().stream()))
                 .distinct()
                 .forEach(table::note);
         return table.text("Output", InferenceTables::flag)
@@ -116,11 +129,32 @@ public final class InferenceTables {
                 .noteIfAny(
                         row -> !row.facts().isEmpty()
                                 && facts(row).outputNote() == null
+                                && unlessAuto(row, "reference").isEmpty()
+                                && !row.param("precision").equals("int8")
                                 && !crossChecked.contains(facts(row).modelSha256()),
                         "Where a model ran on a single engine, its output was not cross-checked.")
                 .noteIfAny(
                         row -> !deviation(row).isEmpty(),
-                        "Deviation: the largest difference of an output from ONNX Runtime's CPU f32 result.")
+                        "Deviation: the largest difference of an output from ONNX Runtime's CPU f32 result"
+                                + (rows.stream()
+                                                .allMatch(row -> unlessAuto(row, "reference")
+                                                        .isEmpty())
+                                        ? ""
+                                        : " of the reference")
+                                + rows.stream()
+                                        .filter(row -> !deviation(row).isEmpty())
+                                        .map(row -> AccuracyFacts.basis(row.facts()))
+                                        .distinct()
+                                        .collect(joining(" or ", ", on ", "."))
+                                + (rows.stream().anyMatch(row -> deviation(row).equals(SELF))
+                                        ? " With self, the row is that result."
+                                        : ""))
+                .noteIfAny(
+                        row -> AccuracyFacts.lacksItsOriginal(row.facts()),
+                        "A model with a reduced precision of its own was held only against itself. To see what that precision costs, name its original with -p reference=FILE.")
+                .noteIfAny(
+                        row -> row.param("options").matches("(.*;)?\\w+\\..*"),
+                        "ONNX Runtime ignores a dotted key that it does not know, so check the spelling of the options.")
                 .noteIfAny(
                         row -> row.id().method().equals("coldStart"),
                         "Starting the JVM and loading the engine's libraries are not included.")
@@ -190,7 +224,9 @@ public final class InferenceTables {
         if (deviation == null) {
             return "";
         }
-        return deviation == 0 ? "0" : String.format(Locale.ROOT, "%.1e", deviation);
+        return deviation == 0
+                ? (AccuracyFacts.isAgainstItself(row.param("engine"), row.facts()) ? SELF : "0")
+                : String.format(Locale.ROOT, "%.1e", deviation);
     }
 
     private static InferenceFacts facts(MeasuredCase row) {

@@ -80,7 +80,7 @@ public final class InferenceView implements View, Measurement.CameraCount {
                 .filter(row -> InferenceTables.flag(row).isEmpty())
                 .toList();
         Function<MeasuredCase, Object> model =
-                row -> Cases.apartFrom(row, "engine", "device", "precision", "shapes", "threads", "batch");
+                row -> Cases.apartFrom(row, "engine", "device", "precision", "shapes", "threads", "batch", "options");
         Function<MeasuredCase, String> subject = row -> "Inference (" + InferenceTables.model(row.param("model"))
                 + ") at " + row.param("shape")
                 + (List.of("", Values.AUTO).contains(row.param("inputs")) ? "" : " with " + row.param("inputs"));

@@ -4,12 +4,17 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a runner check a workload's cases before it starts any fork. A benchmark names one with {@link CheckedBy}. */
 public interface Preflight {
+    /** Among the parameters of a case that shares the cores with other work of ours. */
+    @API(status = INTERNAL)
+    String BESIDE_OTHERS = "besideOthers";
+
     /**
      * Replaces the values that nobody chose where they do not suit the user's files. It comes before {@link #normalize}.
      *
@@ -64,6 +69,18 @@ public interface Preflight {
     @API(status = INTERNAL)
     default Map<String, String> spellOut(Map<String, String> params) {
         return params;
+    }
+
+    /** Sentences on how the answers of two cases differ, for a comparison of their speed. It may run both. */
+    @API(status = INTERNAL)
+    default List<String> contrast(Map<String, String> base, Map<String, String> next) {
+        return List.of();
+    }
+
+    /** How a user's own program gets the case's settings, if that can be said. */
+    @API(status = INTERNAL)
+    default Optional<EngineRecipe> recipe(Map<String, String> params) {
+        return Optional.empty();
     }
 
     /** The engines and devices that a user can demand, present or not. */

@@ -8,7 +8,6 @@ import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.facts.InferenceFacts;
 import dev.tensormark.workload.facts.PacedFacts;
 import dev.tensormark.workload.inference.CameraServer;
 import dev.tensormark.workload.inference.model.TestModels;
@@ -21,12 +20,17 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The search and the confirmation against made-up machines, and the whole command on a real model. */
 class CapacityTest {
     private static final CapacityRequest REQUEST =
             new CapacityRequest(Duration.ofMillis(100), Duration.ofSeconds(1), List.of(), 0.01, 60, null);
+
+    private static final Demand DEMAND = REQUEST.load().models().get(0);
+    private static final List<List<Choice>> ONE_MODEL =
+            List.of(List.of(new Choice(DEMAND, new CameraSetting(engine("fast", "f32"), 16, 1, 2), 0.01, true)));
 
     private final List<CameraSetting> tried = new ArrayList<>();
 
@@ -54,17 +58,28 @@ class CapacityTest {
     @ParameterizedTest
     @ValueSource(ints = {30, 100, 400})
     void thePacedRunDecidesWhateverTheEstimate(int estimate) {
-        Confirmation.Outcome outcome = confirmation(0.001).findMost(estimate);
+        Confirmation.Outcome outcome = confirmation(0.001).findMost(ONE_MODEL, estimate);
+
+        CapacityAnswer.Paced paced = outcome.trial().services().get(0).toPaced();
         assertThat(outcome.met()).isTrue();
-        assertThat(outcome.paced().cameras()).isBetween(70, 100);
-        assertThat(outcome.paced().periods()).isEqualTo(60);
-        assertThat(outcome.paced().lastCameraMs()).containsOnlyKeys("p50", "max");
+        assertThat(paced.cameras()).isBetween(70, 100);
+        assertThat(paced.periods()).isEqualTo(60);
+        assertThat(paced.lastCameraMs()).containsOnlyKeys("p50", "max");
+        assertThat(outcome.curve())
+                .anyMatch(trial -> trial.cameras() < paced.cameras())
+                .anyMatch(trial -> trial.cameras() > paced.cameras());
     }
 
     @Test
     void anEngineThatIsSlowAfterIdlingFitsNoCamera() {
-        assertThat(confirmation(0.2).findMost(5).met()).isFalse();
-        assertThat(confirmation(0.001).check(150).paced().missed()).isEqualTo(15);
+        assertThat(confirmation(0.2).findMost(ONE_MODEL, 5).met()).isFalse();
+        assertThat(confirmation(0.001)
+                        .check(ONE_MODEL, 150)
+                        .trial()
+                        .services()
+                        .get(0)
+                        .missed())
+                .isEqualTo(15);
     }
 
     @Test
@@ -95,7 +110,10 @@ class CapacityTest {
                 .tensormark("capacity --budget 1ms -p shape=300x257 -p batch=1 -p engine=onnxruntime -p streams=1"
                         .split(" "));
         assertThat(exit.status()).isEqualTo(1);
-        assertThat(exit.out()).startsWith("Not even one camera fits a budget of 1 ms");
+        assertThat(exit.out())
+                .startsWith("Not even one camera fits a budget of 1 ms")
+                .containsPattern("best call took .* times the 1 ms")
+                .contains("Best setting: engine=onnxruntime");
     }
 
     @Test
@@ -108,11 +126,11 @@ class CapacityTest {
                 List.of());
         CapacitySearch search = new CapacitySearch(
                 choices,
-                REQUEST,
+                DEMAND,
+                0.01,
                 setting -> setting.engine().startsWith("fast")
-                        ? new CameraForks.Probe(0.001, InferenceFacts.of(Map.of("precision", "f32", "output", "NaN")))
-                        : new CameraForks.Probe(
-                                0.01, InferenceFacts.of(Map.of("precision", "f32", "output", "agrees"))),
+                        ? new CameraForks.Probe(0.001, Map.of("precision", "f32", "output", "NaN"))
+                        : new CameraForks.Probe(0.01, Map.of("precision", "f32", "output", "agrees")),
                 line -> {});
         assertThat(search.run())
                 .singleElement()
@@ -141,27 +159,68 @@ class CapacityTest {
                 List.of());
         return new CapacitySearch(
                 choices,
-                REQUEST,
+                DEMAND,
+                0.01,
                 setting -> {
                     tried.add(setting);
                     double each =
                             (setting.engine().startsWith("slow") ? 2e-3 : 1e-3) * (setting.batch() > 32 ? 1.2 : 1);
                     return new CameraForks.Probe(
                             slowness * (2e-3 + each * setting.batch()) / Math.sqrt(setting.threads()),
-                            InferenceFacts.of(Map.of(
-                                    "precision", setting.model().get("precision"), "maxRelativeDeviation", 0.02)));
+                            Map.of("precision", setting.model().get("precision"), "maxRelativeDeviation", 0.02));
                 },
                 line -> {});
     }
 
     private static Confirmation confirmation(double secondsACamera) {
         return new Confirmation(
-                new CameraSetting(engine("fast", "f32"), 16, 1, 2),
-                true,
                 REQUEST,
-                (setting, cameras, period, periods) ->
-                        Collections.nCopies(periods, new PacedFacts.Wait(cameras * secondsACamera, 0)),
+                (load, cameras, length) -> List.of(PacedFacts.of(
+                        Collections.nCopies((int) length.toSeconds(), new PacedFacts.Wait(cameras * secondsACamera, 0))
+                                .stream())),
                 line -> {});
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.95,spinning=off", "0.8,''"})
+    void spinningMustEarnItsCores(double timeWithSpinning, String options) {
+        CameraChoices choices = new CameraChoices(
+                List.of(engine("onnxruntime", "f32")),
+                List.of(1),
+                false,
+                List.of(new CameraChoices.Split(2, 1)),
+                List.of());
+
+        assertThat(new CapacitySearch(
+                                choices,
+                                DEMAND,
+                                0.01,
+                                setting -> new CameraForks.Probe(
+                                        1e-3 * (setting.options().isEmpty() ? timeWithSpinning : 1),
+                                        Map.of("precision", "f32")),
+                                line -> {})
+                        .run()
+                        .get(0)
+                        .setting()
+                        .options())
+                .isEqualTo(options);
+    }
+
+    @Test
+    void aQuantizedFileIsHeldToTheTolerance() {
+        CameraChoices choices = new CameraChoices(
+                List.of(engine("fast", "f32")), List.of(1), false, List.of(new CameraChoices.Split(1, 1)), List.of());
+        CapacitySearch search = new CapacitySearch(
+                choices,
+                DEMAND,
+                0.01,
+                setting -> new CameraForks.Probe(
+                        1e-3,
+                        Map.of("precision", "f32+quantized", "referenceSha256", "0", "maxRelativeDeviation", 0.03)),
+                line -> {});
+
+        assertThat(search.run()).isEmpty();
+        assertThat(search.leftOut()).singleElement().asString().contains("off by 3.0% on generated input");
     }
 
     private static Map<String, String> engine(String name, String precision) {

@@ -50,7 +50,7 @@ class InferenceRunTest {
                 .containsPattern("onnxruntime +cpu +f32 +2 +9x257 +\\d+")
                 .containsPattern("openvino +cpu +f32 +2 +9x257 +\\d+")
                 .contains("p50/camera", "Cold start", "Deviation", "Model: my model.onnx")
-                .doesNotContain("untrained");
+                .contains("on generated input and untrained weights");
         Path run = folder.resolve("results/latest");
         assertThat(InProcess.tensormark("report", run.toString()).out()).isEqualTo(exit.out());
         assertThat(run.resolve("report.md"))

@@ -28,7 +28,9 @@ import picocli.CommandLine.Command;
             "  java -jar benchmarks.jar run",
             "  java -jar benchmarks.jar run infer -p model=mask.onnx -p batch=1,8,16",
             "  java -jar benchmarks.jar model inspect mask.onnx",
+            "  java -jar benchmarks.jar model optimize mask.onnx mask-int8.onnx --precision int8",
             "  java -jar benchmarks.jar capacity --budget 100ms -p model=mask.onnx",
+            "  java -jar benchmarks.jar capacity --load box.json",
             "  java -jar benchmarks.jar report results/latest --format markdown",
             "  java -jar benchmarks.jar ab --base old.jar --new target/benchmarks.jar",
             "  java -jar benchmarks.jar ab infer --vary engine=onnxruntime,openvino",
@@ -50,7 +52,7 @@ public final class BenchmarksEdition extends Edition {
         commands.addAll(gate);
         commands.addAll(List.of(
                 new CapacityCommand(terminal),
-                new ModelCommand(terminal),
+                ModelCommand.withSubcommands(terminal),
                 new DevicesCommand(terminal),
                 new SetupCommand(terminal)));
         return commands;

@@ -6,6 +6,7 @@ import dev.tensormark.report.content.Table;
 import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.inference.Diagnosis;
 import dev.tensormark.workload.inference.ModelInspection;
 import dev.tensormark.workload.inference.model.MetricGan;
 import java.io.IOException;
@@ -17,18 +18,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.SystemUtils;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "model",
-        description = "Inspect a model, or export the built-in one.",
+        description = "Inspect, profile or optimize a model, or export the built-in one.",
         synopsisSubcommandLabel = "COMMAND")
 final class ModelCommand {
     private final Terminal terminal;
 
-    ModelCommand(Terminal terminal) {
+    private ModelCommand(Terminal terminal) {
         this.terminal = terminal;
+    }
+
+    static CommandLine withSubcommands(Terminal terminal) {
+        return new CommandLine(new ModelCommand(terminal))
+                .addSubcommand(new ModelProfileCommand(terminal))
+                .addSubcommand(new ModelOptimizeCommand(terminal));
     }
 
     @Command(name = "export", description = "Save the built-in MetricGAN+ network, with its untrained weights.")
@@ -47,10 +55,12 @@ final class ModelCommand {
 
     @Command(
             name = "inspect",
-            description = "Show a model's inputs and outputs, which engines run it, and how to benchmark it.")
+            description =
+                    "Show a model's inputs and outputs, which engines run it, what slows it, and how to benchmark it.")
     int inspect(@Parameters(paramLabel = "FILE", description = "An ONNX file, or an OpenVINO .xml file.") String file)
             throws IOException {
-        ModelInspection model = ModelInspection.of(file);
+        ModelInspection.Attempt attempt = ModelInspection.attempt(file);
+        ModelInspection model = attempt.inspection();
         List<Map.Entry<String, String>> engines = List.copyOf(model.engines().entrySet());
         List<String> parts = new ArrayList<>(List.of(
                 file + ": " + model.format() + "\n",
@@ -65,11 +75,29 @@ final class ModelCommand {
                     List.of())));
         }
         if (model.runs()) {
-            parts.add("Benchmark it" + (model.guessed() ? ", with the sizes that you deploy in place of these" : "")
-                    + ":\n  java -jar " + jarName() + " run MaskInference " + model.options() + "\n");
+            Diagnosis diagnosis = Diagnosis.of(attempt.params());
+            List<String> findings = diagnosis.findings().stream()
+                    .flatMap(found ->
+                            Stream.of("  From " + found.source() + ": " + found.problem(), "    Cure: " + found.cure()))
+                    .toList();
+            parts.add(
+                    findings.isEmpty()
+                            ? "The engines have no warnings.\n"
+                            : "Warnings\n\n" + TextLayout.document(findings, List.of()));
+            parts.add(command(
+                    "Benchmark it" + (model.guessed() ? ", with the sizes that you deploy in place of these" : ""),
+                    model.options()));
+            if (diagnosis.streaming() != null) {
+                parts.add(command("It seems to stream. To carry its state from call to call", diagnosis.streaming()));
+            }
         }
         terminal.result(String.join("\n", parts));
         return ExitStatus.OK;
+    }
+
+    private static String command(String purpose, String options) {
+        return TextLayout.document(
+                List.of(purpose + ":", "  java -jar " + jarName() + " run MaskInference " + options), List.of());
     }
 
     private static String values(String title, List<ModelInspection.Value> values, List<String> notes) {

@@ -21,7 +21,7 @@ public final class JsonLayout {
         return write(JSON.writerWithDefaultPrettyPrinter(), value) + "\n";
     }
 
-    static String line(Object value) {
+    public static String line(Object value) {
         return write(JSON.writer(), value);
     }
 

@@ -37,25 +37,4 @@ public record InferenceFacts(
     public static InferenceFacts of(Map<String, Object> stored) {
         return Facts.read(stored, InferenceFacts.class);
     }
-
-    /** Without the sizes and times, which hold for one batch only. */
-    public InferenceFacts atAnyBatch() {
-        return new InferenceFacts(
-                engineVersion,
-                device,
-                deviceName,
-                precision,
-                shapes,
-                threads,
-                weights,
-                modelSha256,
-                null,
-                inputsSha256,
-                output,
-                outputNote,
-                maxDeviation,
-                maxRelativeDeviation,
-                null,
-                null);
-    }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -26,6 +27,7 @@ public final class CameraServer implements AutoCloseable {
     private final CameraCase settings;
     private final List<Inference> streams;
     private final Map<String, Object> facts;
+    private final List<Lane> lanes;
     private final ExecutorService helpers;
     private final AtomicInteger nextCamera = new AtomicInteger();
     private final DoubleAdder waitedNanos = new DoubleAdder();
@@ -40,6 +42,11 @@ public final class CameraServer implements AutoCloseable {
         this.settings = settings;
         this.streams = streams;
         this.facts = facts;
+        Feed feed = streams.get(0).subject().feed();
+        lanes = IntStream.range(0, feed.carried().isEmpty() ? 0 : batches())
+                .mapToObj(batch -> new Lane(feed, batch))
+                .toList();
+        streams.forEach(stream -> lanes.forEach(lane -> lane.introduceTo(stream.loaded())));
         helpers = Executors.newFixedThreadPool(Math.max(1, streams.size() - 1));
     }
 
@@ -78,15 +85,7 @@ public final class CameraServer implements AutoCloseable {
     /** Gives every camera its result. */
     public Round serve() {
         nextCamera.set(0);
-        CompletableFuture<?> others = CompletableFuture.allOf(streams.stream()
-                .skip(1)
-                .map(stream -> CompletableFuture.runAsync(() -> drain(stream), helpers))
-                .toArray(CompletableFuture<?>[]::new));
-        try {
-            drain(streams.get(0));
-        } finally {
-            others.join();
-        }
+        onEveryStream(this::drain);
         Round round = new Round((System.nanoTime() - due) / 1e9, waitedNanos.sumThenReset() / settings.cameras() / 1e9);
         if (settings.periodMillis() > 0) {
             rounds.add(round);
@@ -110,10 +109,48 @@ public final class CameraServer implements AutoCloseable {
         streams.forEach(Inference::close);
     }
 
+    /** Returns when all are done. */
+    void onEveryStream(Consumer<Inference> work) {
+        CompletableFuture<?> others = CompletableFuture.allOf(streams.stream()
+                .skip(1)
+                .map(stream -> CompletableFuture.runAsync(() -> work.accept(stream), helpers))
+                .toArray(CompletableFuture<?>[]::new));
+        try {
+            work.accept(streams.get(0));
+        } finally {
+            others.join();
+        }
+    }
+
+    CameraCase settings() {
+        return settings;
+    }
+
+    int batch() {
+        return streams.get(0).batch();
+    }
+
+    /** How many calls a period takes. */
+    int batches() {
+        return (settings.cameras() - 1) / batch() + 1;
+    }
+
+    /** Serves one batch of cameras, with their own state if the model has any. */
+    void call(Inference stream, int batch) {
+        if (lanes.isEmpty()) {
+            stream.call();
+            return;
+        }
+        Lane lane = lanes.get(batch);
+        synchronized (lane) {
+            stream.call(lane);
+        }
+    }
+
     private void drain(Inference stream) {
         int batch = stream.batch();
         for (int first = nextCamera.getAndAdd(batch); first < settings.cameras(); first = nextCamera.getAndAdd(batch)) {
-            stream.call();
+            call(stream, first / batch);
             waitedNanos.add((double) (System.nanoTime() - due) * Math.min(batch, settings.cameras() - first));
         }
     }

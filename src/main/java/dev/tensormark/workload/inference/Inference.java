@@ -1,29 +1,15 @@
 package dev.tensormark.workload.inference;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElseGet;
-import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.workload.OutputFinding;
+import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
-import dev.tensormark.workload.facts.Facts;
-import dev.tensormark.workload.facts.InferenceFacts;
 import dev.tensormark.workload.inference.engine.Engine;
-import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
-import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
-import dev.tensormark.workload.inference.input.InputPlan;
-import dev.tensormark.workload.inference.input.Precision;
-import dev.tensormark.workload.inference.model.BuiltInModel;
-import dev.tensormark.workload.inference.model.Looseness;
-import dev.tensormark.workload.inference.model.MetricGan;
-import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Tensor;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,32 +17,23 @@ import org.jspecify.annotations.Nullable;
  * caller at a time and owns at most one loaded model, which {@link #unload} and {@link #close} release.
  */
 public final class Inference implements AutoCloseable {
+    private final Subject subject;
     private final InferenceCase settings;
     private final Engine engine;
-    private final ModelFile model;
-    private final InputPlan plan;
-    private final List<Tensor> inputs;
-    private final Map<Integer, Tensor> reference;
+    private final Feed feed;
     private final Map<Integer, Tensor> outputs = new TreeMap<>();
+    private Lane lane;
     private Engine.@Nullable Session session;
     private long calls;
     private long loadNanos;
 
-    private Inference(ModelFile model, InputPlan plan, List<Tensor> inputs, Map<Integer, Tensor> reference) {
-        this.model = model;
-        this.plan = plan;
-        this.inputs = inputs;
-        this.reference = reference;
-        settings = plan.settings();
+    private Inference(Subject subject, Feed feed) {
+        this.subject = subject;
+        this.feed = feed;
+        settings = subject.plan().settings();
         engine = Engine.of(settings.engine());
-        // A size that follows the data cannot be known beforehand in real use either.
-        reference.forEach((index, expected) -> {
-            if (model.canBind(index)
-                    && expected.size() > 0
-                    && expected.type() == model.outputs().get(index).type()) {
-                outputs.put(index, Tensor.allocate(expected.type(), expected.shape()));
-            }
-        });
+        lane = new Lane(feed, 0);
+        subject.layout().forEach((index, like) -> outputs.put(index, Tensor.allocate(like.type(), like.shape())));
     }
 
     /**
@@ -66,15 +43,8 @@ public final class Inference implements AutoCloseable {
      * @throws UnavailableException if the case cannot run on this machine
      */
     public static Inference prepare(Map<String, String> params) {
-        InferenceCase settings = InferenceCase.parse(params);
-        settings.checkOneDevice();
-        ModelFile model = ModelFile.read(requireNonNullElseGet(settings.modelFile(), () -> BuiltInModel.FILE))
-                .withoutLinks();
-        InputPlan plan = InputPlan.of(model.inputs(), model.tableRows(), settings, MetricGan.USUAL_BATCH);
-        UnavailableException.throwIfAny(InferencePreflight.obstacle(
-                settings, model.inputs(), Engine.of(settings.engine()).devices(settings.device())));
-        List<Tensor> inputs = plan.makeTensors();
-        return new Inference(model, plan, inputs, reference(model, settings, inputs));
+        Subject subject = Subject.of(InferenceCase.parse(params));
+        return new Inference(subject, subject.feed());
     }
 
     /**
@@ -83,12 +53,16 @@ public final class Inference implements AutoCloseable {
      * @throws UnavailableException if the engine cannot load a user's model
      */
     public void load() {
+        load(false);
+    }
+
+    void load(boolean profiled) {
         if (session != null) {
             throw new IllegalStateException("A model is already loaded.");
         }
         long start = System.nanoTime();
         try {
-            session = engine.open(model, settings, inputs, outputs);
+            session = engine.open(subject.loaded(), settings, feed.first(), outputs, profiled);
         } catch (WorkloadException e) {
             // Every CPU runs the built-in model, but an accelerator may lack an operator or a precision.
             throw settings.modelFile() == null && settings.device().equals(InferenceCase.CPU)
@@ -98,10 +72,23 @@ public final class Inference implements AutoCloseable {
         loadNanos = System.nanoTime() - start;
     }
 
-    /** Runs the loaded model once, and returns the number of such calls so far. */
+    /** Runs the loaded model once, on the next sample and the last call's state, and returns the number of such calls so far. */
     public long call() {
+        return call(lane);
+    }
+
+    long call(Lane cameras) {
+        cameras.bindNext(loaded());
         loaded().run();
         return ++calls;
+    }
+
+    /** The outputs hold until the next call. */
+    Map<Integer, Tensor> callAndRead() {
+        // An output that the engine writes only once, or never, must not pass for a right one.
+        outputs.values().forEach(output -> output.fill(() -> Double.NaN));
+        lane.bindNext(loaded());
+        return loaded().runAndRead();
     }
 
     public long calls() {
@@ -114,57 +101,26 @@ public final class Inference implements AutoCloseable {
     }
 
     /**
-     * Makes the loaded model's first call, and checks its answer against ONNX Runtime's CPU f32 result.
+     * Makes the loaded model's first call, and checks its answers to every sample against the reference's CPU f32 result.
      *
      * @return facts for the report: what the check found, the device, precision and threads really in use, and the times
-     *     of loading and of this call
+     *     of loading and of the first call
      * @throws WorkloadException if the model does not run, or the built-in model's answer is wrong
      * @throws UnavailableException if the engine does not compute in the precision asked for
      */
     public Map<String, Object> check() {
-        return Facts.toMap(checked());
-    }
-
-    InferenceFacts checked() {
         Engine.Placement placement = loaded().placement();
-        String precision = Stream.concat(Stream.of(placement.precision()), model.ownPrecisions().stream())
-                .distinct()
-                .collect(joining("+"));
+        lane.bindNext(loaded());
         long start = System.nanoTime();
         loaded().run();
         long firstCallNanos = System.nanoTime() - start;
-        // An output that the engine writes only once, or never, must not pass for a right one.
-        outputs.values().forEach(output -> output.fill(() -> Double.NaN));
-        boolean fullPrecision = precision.equals(Precision.F32.toString());
-        Map<Integer, Tensor> actual = loaded().runAndRead();
-        Map<Integer, Looseness> excused = excused(actual, fullPrecision);
-        Map<Integer, Tensor> binding = new TreeMap<>(reference);
-        binding.keySet().removeAll(excused.keySet());
-        OutputCheck check = OutputCheck.of(binding, actual, fullPrecision);
-        if (settings.modelFile() == null) {
-            check.requireAgreement();
+        lane = new Lane(feed, 0);
+        Map<Integer, OutputError> errors = new TreeMap<>();
+        for (int call = 0; call < feed.calls(); call++) {
+            OutputError.addAll(errors, subject.answer(call), callAndRead());
         }
-        // At reduced precision, a deviation that leaves outputs out would vouch for too much.
-        boolean compared = (fullPrecision || excused.isEmpty())
-                && check.finding() != OutputFinding.UNCHECKED
-                && Double.isFinite(check.relative());
-        return new InferenceFacts(
-                engine.version(),
-                placement.device(),
-                placement.deviceName(),
-                precision,
-                placement.shapes().toString(),
-                placement.threads(),
-                settings.modelFile() == null ? "untrained" : "from file",
-                model.sha256(),
-                plan.describe(),
-                plan.sha256().get(),
-                check.finding(),
-                excused.isEmpty() ? null : describe(excused),
-                compared ? check.deviation() : null,
-                compared ? check.relative() : null,
-                loadNanos / 1e9,
-                firstCallNanos / 1e9);
+        return new Findings(subject, placement, errors)
+                .toFacts(engine.version(), loadNanos / 1e9, firstCallNanos / 1e9);
     }
 
     /** Releases the loaded model, if there is one. It can be loaded again. */
@@ -180,52 +136,16 @@ public final class Inference implements AutoCloseable {
         unload();
     }
 
-    /** The same case with buffers of its own and no model loaded, for another thread. */
+    /** The same case with no model loaded, for another thread. It has buffers of its own, but many samples are shared. */
     Inference sibling() {
-        return new Inference(model, plan, plan.makeTensors(), reference);
+        return new Inference(subject, subject.plan().readsFiles() ? feed : Feed.of(subject.plan(), subject.model()));
     }
 
-    /** Empty where ONNX Runtime cannot give it, which need not stop another engine. */
-    private static Map<Integer, Tensor> reference(ModelFile model, InferenceCase settings, List<Tensor> inputs) {
-        try {
-            return ModelFile.isIr(model.file())
-                    ? Map.of()
-                    : new OnnxRuntimeEngine().reference(model, inputs, settings.threadCount());
-        } catch (UnavailableException | WorkloadException e) {
-            if (settings.engine() == EngineName.ONNXRUNTIME || settings.modelFile() == null) {
-                throw e;
-            }
-            return Map.of();
-        }
+    Subject subject() {
+        return subject;
     }
 
-    /** The outputs that are random, and those that differ where a tie can explain it. */
-    private Map<Integer, Looseness> excused(Map<Integer, Tensor> actual, boolean fullPrecision) {
-        Map<Integer, Looseness> excused = new TreeMap<>();
-        actual.forEach((index, output) -> {
-            Looseness looseness = model.looseness().get(index);
-            if (looseness == Looseness.RANDOM
-                    || (looseness == Looseness.TIES
-                            && OutputCheck.of(reference, Map.of(index, output), fullPrecision)
-                                            .finding()
-                                    == OutputFinding.DIFFERS)) {
-                excused.put(index, looseness);
-            }
-        });
-        return excused;
-    }
-
-    private String describe(Map<Integer, Looseness> excused) {
-        return excused.entrySet().stream()
-                .map(output ->
-                        "The output '" + model.outputs().get(output.getKey()).name()
-                                + (output.getValue() == Looseness.RANDOM
-                                        ? "' is random and was not checked."
-                                        : "' differs, as it may where TopK meets a tie, and was not checked."))
-                .collect(joining(" "));
-    }
-
-    private Engine.Session loaded() {
+    Engine.Session loaded() {
         if (session == null) {
             throw new IllegalStateException("No model is loaded.");
         }

@@ -1,37 +1,48 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.workload.EngineRecipe;
 import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.UserPaths;
+import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.engine.EngineDevice;
-import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
 import dev.tensormark.workload.inference.input.Precision;
-import dev.tensormark.workload.inference.input.ShapeMode;
+import dev.tensormark.workload.inference.input.ShellWords;
+import dev.tensormark.workload.inference.input.StatePairs;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
+import dev.tensormark.workload.inference.rewrite.Optimized;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
-/** Checks inference cases against the model file and this machine's devices, without running the model. */
+/** Checks inference cases against the model file and this machine's devices. */
 public final class InferencePreflight implements Preflight {
     private final Map<Path, ModelFile> models = new HashMap<>();
     private final Map<String, InputPlan> plansByInputs = new HashMap<>();
+    private final Map<Path, Optional<String>> int8Obstacles = new HashMap<>();
+    private final Set<List<Object>> triedInputs = new HashSet<>();
     private final Map<List<Object>, List<EngineDevice>> devices = new HashMap<>();
 
     public InferencePreflight() {}
@@ -64,10 +75,11 @@ public final class InferencePreflight implements Preflight {
     @Override
     public List<Candidate> resolve(Map<String, String> params) {
         InferenceCase parsed = InferenceCase.parse(params);
+        tryInputs(parsed);
         List<EngineDevice> known = devices(parsed.engine(), parsed.device());
         return devicesFor(parsed, known).stream()
                 .map(parsed::on)
-                .map(one -> new Candidate(one.toParams(), obstacle(one, inputsOf(one), known)))
+                .map(one -> new Candidate(one.toParams(), obstacle(one, known)))
                 .toList();
     }
 
@@ -101,48 +113,6 @@ public final class InferencePreflight implements Preflight {
         return digests;
     }
 
-    /** Why the case cannot run with these devices, or null if nothing is known to stop it. */
-    static @Nullable String obstacle(InferenceCase settings, List<Port> inputs, List<EngineDevice> known) {
-        String wanted = settings.device();
-        // Where a machine has several of a kind, they are numbered and the bare name means the first.
-        Optional<EngineDevice> found = known.stream()
-                .filter(device -> device.device().equals(wanted)
-                        || device.device().equals(wanted + ".0")
-                        || wanted.equals(device.device() + ".0")
-                        || device.version() == null)
-                .findFirst();
-        if (found.isEmpty()) {
-            return settings.engine() + " has no device " + wanted + " here. The devices command lists those it has.";
-        }
-        if (!found.get().available()) {
-            return found.get().description();
-        }
-        if (settings.engine() == EngineName.ONNXRUNTIME
-                && settings.modelFile() != null
-                && ModelFile.isIr(settings.modelFile())) {
-            return "ONNX Runtime cannot read OpenVINO's IR format.";
-        }
-        if (settings.engine() == EngineName.ONNXRUNTIME && !OnnxRuntimeEngine.supports(settings.precision())) {
-            return "ONNX Runtime computes in the model's own types and has no " + settings.precision() + " setting.";
-        }
-        if (settings.engine() == EngineName.ONNXRUNTIME
-                && inputs.stream()
-                        .anyMatch(input -> input.axes() != null && input.axes().contains(Port.Axis.ZERO_FOR_FREE))) {
-            return "The model's batch axis is written as 0, which ONNX Runtime takes as empty and not as free. Export it with a name for that axis (dim_param).";
-        }
-        if (wanted.startsWith("npu")
-                && (settings.precision() == Precision.F32 || settings.precision() == Precision.BF16)) {
-            return "An NPU has no " + settings.precision() + " arithmetic. Use -p precision=f16 or auto.";
-        }
-        if (wanted.startsWith("npu") && settings.shapes() == ShapeMode.DYNAMIC) {
-            return "An NPU needs fixed sizes. Use -p shapes=static.";
-        }
-        if (settings.shapes() == ShapeMode.DYNAMIC && inputs.stream().allMatch(Port::isFixed)) {
-            return "The model's inputs have a fixed size, so there is no dynamic form of it to time.";
-        }
-        return null;
-    }
-
     private static List<String> devicesFor(InferenceCase settings, List<EngineDevice> known) {
         if (!settings.device().equals(InferenceCase.ALL_DEVICES)) {
             return List.of(settings.device());
@@ -165,7 +135,50 @@ public final class InferencePreflight implements Preflight {
         InputPlan plan = InputPlan.of(
                 inputsOf(settings), file == null ? Map.of() : model(file).tableRows(), settings, usualBatch);
         plansByInputs.put(settings.inputs(), plan);
+        if (!plan.carried().isEmpty() || settings.referenceFile() != null) {
+            ModelFile model = modelOrBuiltIn(file);
+            Map<Integer, Integer> carried = StatePairs.resolve(plan.carried(), model.inputs(), model.outputs());
+            if (settings.referenceFile() != null) {
+                Reference.Matching.of(modelOrBuiltIn(settings.referenceFile()), model, carried);
+            }
+        }
         return plan;
+    }
+
+    private @Nullable String obstacle(InferenceCase settings, List<EngineDevice> known) {
+        String obstacle = Obstacles.to(settings, inputsOf(settings), known);
+        Path file = settings.modelFile();
+        if (obstacle != null || settings.precision() != Precision.INT8 || file == null) {
+            return obstacle;
+        }
+        return int8Obstacles
+                .computeIfAbsent(
+                        file,
+                        key -> Optional.ofNullable(
+                                UnavailableException.reasonFrom(() -> Optimized.of(model(file), true))))
+                .orElse(null);
+    }
+
+    /** Only reading a file shows a value that does not fit, and only a call shows that a state grows. */
+    private void tryInputs(InferenceCase settings) {
+        InputPlan plan = plan(settings, MetricGan.USUAL_BATCH);
+        if ((!plan.readsFiles() && plan.carried().isEmpty())
+                || !triedInputs.add(Arrays.asList(settings.modelFile(), settings.inputs()))) {
+            return;
+        }
+        ModelFile model = modelOrBuiltIn(settings.modelFile());
+        Feed feed = Feed.of(plan, model);
+        try {
+            if (!feed.carried().isEmpty()) {
+                Reference.of(model, model, feed, 1, 1);
+            }
+        } catch (UnavailableException | WorkloadException e) {
+            // Each case reports that for its own engine.
+        }
+    }
+
+    private ModelFile modelOrBuiltIn(@Nullable Path file) {
+        return ModelFile.isBuiltIn(file) ? ModelFile.orBuiltIn(null) : model(requireNonNull(file));
     }
 
     private List<Port> inputsOf(InferenceCase settings) {
@@ -201,5 +214,41 @@ public final class InferencePreflight implements Preflight {
             spelt.put("precision", Precision.F32.toString());
         }
         return spelt;
+    }
+
+    @Override
+    @API(status = INTERNAL)
+    public List<String> contrast(Map<String, String> base, Map<String, String> next) {
+        return Stream.of("model", "precision").allMatch(name -> Objects.equals(base.get(name), next.get(name)))
+                ? List.of()
+                : List.of(Contrast.between(base, next));
+    }
+
+    @Override
+    @API(status = INTERNAL)
+    public Optional<EngineRecipe> recipe(Map<String, String> params) {
+        InferenceCase settings = InferenceCase.parse(params);
+        String given = requireNonNull(settings.toParams().get("model"));
+        boolean int8 = settings.precision() == Precision.INT8;
+        String file = int8
+                ? FilenameUtils.getBaseName(given) + "-int8.onnx"
+                : settings.modelFile() == null
+                        ? given + ".onnx"
+                        : settings.modelFile().toString();
+        EngineRecipe recipe = Engine.of(settings.engine())
+                .recipe(
+                        file,
+                        inputsOf(settings),
+                        plan(settings, MetricGan.USUAL_BATCH).shapes(),
+                        settings);
+        String command = int8
+                ? "model optimize " + ShellWords.quote(given) + " " + ShellWords.quote(file) + " --precision int8"
+                : settings.modelFile() == null ? "model export " + file : null;
+        return Optional.of(new EngineRecipe(
+                recipe.settings(),
+                Stream.concat(
+                                Stream.ofNullable(command).map("// The file comes from: "::concat),
+                                recipe.lines().stream())
+                        .toList()));
     }
 }

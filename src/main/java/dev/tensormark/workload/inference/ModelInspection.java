@@ -2,7 +2,7 @@ package dev.tensormark.workload.inference;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.Objects.requireNonNullElseGet;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.OutputFinding;
@@ -17,13 +17,13 @@ import dev.tensormark.workload.inference.input.InputPlan;
 import dev.tensormark.workload.inference.input.InputSettings;
 import dev.tensormark.workload.inference.input.InputSizes;
 import dev.tensormark.workload.inference.input.ShellWords;
-import dev.tensormark.workload.inference.model.BuiltInModel;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apiguardian.api.API;
 
 /**
  * What a model takes and gives, and which engines run it. Each engine really loads the model and makes a call.
@@ -50,18 +50,27 @@ public record ModelInspection(
 
     /** Reads the model and tries each engine. A missing or damaged file throws {@link BadInputException}. */
     public static ModelInspection of(String name) {
+        return attempt(name).inspection;
+    }
+
+    /** An inspection, and the parameters under which the engines were tried. */
+    @API(status = INTERNAL)
+    public record Attempt(ModelInspection inspection, Map<String, String> params) {}
+
+    @API(status = INTERNAL)
+    public static Attempt attempt(String name) {
         Map<String, String> params = Map.of("model", name);
         InferenceCase settings = InferenceCase.parse(params);
-        ModelFile model = ModelFile.read(requireNonNullElseGet(settings.modelFile(), () -> BuiltInModel.FILE));
+        ModelFile model = ModelFile.orBuiltIn(settings.modelFile());
         InputSizes sizes;
         try {
             InputPlan.checkTypes(model.inputs());
             sizes = new InputSizes(model.inputs(), settings, InputSettings.parse(Values.AUTO, model.inputs()), 1);
         } catch (BadInputException e) {
-            return describe(model, String.valueOf(e.getMessage()), 1, Map.of(), params, false);
+            return new Attempt(describe(model, String.valueOf(e.getMessage()), 1, Map.of(), params, false), params);
         }
         boolean open = !sizes.missing("1").isEmpty();
-        ModelInspection first = null;
+        Attempt first = null;
         // Some models declare a free batch and still run at 1 alone.
         for (Map<String, String> batch : List.of(Map.<String, String>of(), Map.of("batch", "1"))) {
             for (int size : open ? SIZES : SIZES.subList(0, 1)) {
@@ -71,9 +80,9 @@ public record ModelInspection(
                 ModelInspection result = describe(
                         model, sizes.describeBatch(), open ? size : sizes.length(), tryEngines(tried), tried, open);
                 if (result.runs()) {
-                    return result;
+                    return new Attempt(result, tried);
                 }
-                first = requireNonNullElse(first, result);
+                first = requireNonNullElse(first, new Attempt(result, tried));
             }
         }
         return requireNonNull(first);
@@ -83,14 +92,14 @@ public record ModelInspection(
         return engines.values().stream().anyMatch(outcome -> outcome.startsWith(RUNS));
     }
 
-    private static Map<String, String> tryEngines(Map<String, String> params) {
+    static Map<String, String> tryEngines(Map<String, String> params) {
         Map<String, String> outcomes = new LinkedHashMap<>();
         for (EngineName engine : EngineName.values()) {
             Map<String, String> onEngine = new HashMap<>(params);
             onEngine.put("engine", engine.toString());
             try (Inference inference = Inference.prepare(onEngine)) {
                 inference.load();
-                InferenceFacts facts = inference.checked();
+                InferenceFacts facts = InferenceFacts.of(inference.check());
                 OutputFinding output = facts.output();
                 outcomes.put(
                         engine.toString(),

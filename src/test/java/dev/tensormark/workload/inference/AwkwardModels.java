@@ -117,7 +117,7 @@ final class AwkwardModels {
             try (Inference inference =
                     Inference.prepare(Map.of("model", file.toString(), "engine", engine, "inputs", inputs))) {
                 inference.load();
-                InferenceFacts facts = inference.checked();
+                InferenceFacts facts = InferenceFacts.of(inference.check());
                 System.out.println(name + " on " + engine + ": " + facts.output() + " "
                         + Objects.toString(facts.outputNote(), ""));
             } catch (UnavailableException e) {

@@ -2,6 +2,7 @@ package dev.tensormark.workload.inference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.sun.management.ThreadMXBean;
 import dev.tensormark.workload.UnavailableException;
@@ -24,6 +25,7 @@ final class EngineScenarios {
             inference.load();
             switch (args[0]) {
                 case "answer" -> answer(inference, params);
+                case "stream" -> stream(inference);
                 case "calls" -> calls(inference);
                 case "loads" -> loads(inference);
                 default -> throw new IllegalArgumentException(args[0]);
@@ -48,6 +50,20 @@ final class EngineScenarios {
         inference.unload();
         assertThatThrownBy(inference::call).isInstanceOf(IllegalStateException.class);
         System.out.println("precision: " + facts.get("precision"));
+    }
+
+    /** The model is the accumulator with a decay of a half, and the samples count up from 1. */
+    private static void stream(Inference inference) {
+        double state = 0;
+        for (int call = 0; call < 200; call++) {
+            state = state / 2 + 2 * call + 1;
+            assertThat(inference.callAndRead().get(0).get(0)).isCloseTo(2 * state, within(1e-3));
+        }
+        assertThat(inference.check())
+                .containsEntry("output", "agrees")
+                .containsEntry("checkedCalls", 200)
+                .containsEntry("inputData", "given");
+        calls(inference);
     }
 
     private static void calls(Inference inference) {

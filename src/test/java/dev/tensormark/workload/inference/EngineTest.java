@@ -6,6 +6,7 @@ import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +47,25 @@ class EngineTest {
     void loadingLeavesMemoryFlat(String engine) throws Exception {
         Path model = TestModels.write(folder, TestModels.matMul(0, "n", 512));
         assertThat(scenario("loads", engine, "model=" + model, "batch=1", "shape=512"))
+                .contains("resident growth");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"onnxruntime", "openvino"})
+    void carriesStateThroughAStreamAndAllocatesNothingForIt(String engine) throws Exception {
+        Path model = TestModels.write(folder, TestModels.accumulator(0.5f));
+        Path frames = TestModels.npy(
+                folder.resolve("frames.npy"),
+                "200, 2",
+                IntStream.rangeClosed(1, 400).asDoubleStream().toArray());
+
+        assertThat(scenario(
+                        "stream",
+                        engine,
+                        "model=" + model,
+                        "batch=1",
+                        "shape=2",
+                        "inputs=x=each:" + frames + ";state=previous:state_out"))
                 .contains("resident growth");
     }
 

@@ -60,7 +60,7 @@ class InferencePreflightTest {
         List<EngineDevice> two = List.of(
                 new EngineDevice("openvino", "1", "gpu.0", true, "first"),
                 new EngineDevice("openvino", "1", "gpu.1", true, "second"));
-        Function<String, String> obstacle = device -> InferencePreflight.obstacle(
+        Function<String, String> obstacle = device -> Obstacles.to(
                 InferenceCase.parse(params("engine=openvino", "device=" + device)), List.of(MetricGan.INPUT), two);
         assertThat(obstacle.apply("gpu")).isNull();
         assertThat(obstacle.apply("gpu.1")).isNull();
@@ -98,7 +98,7 @@ class InferencePreflightTest {
         InferenceCase settings = InferenceCase.parse(
                 Map.of("engine", "openvino", "device", "npu", "precision", precision, "shapes", shapes));
 
-        assertThat(String.valueOf(InferencePreflight.obstacle(
+        assertThat(String.valueOf(Obstacles.to(
                         settings,
                         List.of(MetricGan.INPUT),
                         List.of(new EngineDevice("openvino", "2026", "npu", true, "")))))

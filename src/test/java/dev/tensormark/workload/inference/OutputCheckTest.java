@@ -5,15 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.facts.AccuracyFacts;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 
 class OutputCheckTest {
     @Test
     void givesTheLargestDifferenceOverAllOutputs() {
-        assertThat(OutputCheck.of(
+        assertThat(of(
                         Map.of(0, tensor(100, 1), 1, tensor(64)),
                         Map.of(0, tensor(100, 1.03125f), 1, tensor(64.0625f)),
                         true))
@@ -32,31 +34,44 @@ class OutputCheckTest {
         assertThatThrownBy(check(Float.NaN, false)::requireAgreement).hasMessageContaining("output holds NaN");
         assertThat(check(Float.POSITIVE_INFINITY, false).finding()).hasToString("differs");
         Map<Integer, Tensor> masked = Map.of(0, tensor(Float.NEGATIVE_INFINITY, 1));
-        assertThat(OutputCheck.of(masked, masked, true).finding()).hasToString("agrees");
-        assertThat(OutputCheck.of(masked, Map.of(0, tensor(Float.NEGATIVE_INFINITY, 2)), true)
+        assertThat(of(masked, masked, true).finding()).hasToString("agrees");
+        assertThat(of(masked, Map.of(0, tensor(Float.NEGATIVE_INFINITY, 2)), true)
                         .finding())
                 .hasToString("differs");
-        assertThat(OutputCheck.of(Map.of(0, tensor(Float.NaN)), Map.of(0, tensor(1)), true)
-                        .finding())
+        assertThat(of(Map.of(0, tensor(Float.NaN)), Map.of(0, tensor(1)), true).finding())
                 .hasToString("differs");
     }
 
     @Test
     void neverAgreesWithoutALikeReference() {
-        assertThat(OutputCheck.of(Map.of(), Map.of(0, tensor(1)), true).finding())
-                .hasToString("unchecked");
-        assertThat(OutputCheck.of(Map.of(0, tensor(1, 1)), Map.of(0, tensor(1)), true)
-                        .finding())
+        assertThat(of(Map.of(), Map.of(0, tensor(1)), true).finding()).hasToString("unchecked");
+        assertThat(of(Map.of(0, tensor(1, 1)), Map.of(0, tensor(1)), true).finding())
                 .hasToString("differs");
     }
 
     private static OutputCheck check(float first, boolean fullPrecision) {
-        return OutputCheck.of(Map.of(0, tensor(1, 1)), Map.of(0, tensor(first, 1)), fullPrecision);
+        return of(Map.of(0, tensor(1, 1)), Map.of(0, tensor(first, 1)), fullPrecision);
     }
 
     private static Tensor tensor(float... values) {
         Tensor tensor = Tensor.allocate(ElementType.FLOAT32, Shape.of(values.length));
         tensor.memory().asFloatBuffer().put(values);
         return tensor;
+    }
+
+    @Test
+    void addsUpSignalAndNoiseOverAllCalls() {
+        Map<Integer, OutputError> errors = new TreeMap<>();
+        OutputError.addAll(errors, Map.of(0, tensor(6, 0)), Map.of(0, tensor(6, 1)));
+        OutputError.addAll(errors, Map.of(0, tensor(0, 8)), Map.of(0, tensor(0, 8)));
+
+        assertThat(errors.get(0).toFacts("y")).contains(new AccuracyFacts.Output("y", 1, 20.0));
+        assertThat(errors.get(0).judge(true).relative()).isEqualTo(1.0 / 8);
+    }
+
+    private static OutputCheck of(Map<Integer, Tensor> reference, Map<Integer, Tensor> actual, boolean fullPrecision) {
+        Map<Integer, OutputError> errors = new TreeMap<>();
+        OutputError.addAll(errors, reference, actual);
+        return OutputCheck.of(errors.values(), fullPrecision);
     }
 }

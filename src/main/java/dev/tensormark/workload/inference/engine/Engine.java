@@ -2,10 +2,13 @@ package dev.tensormark.workload.inference.engine;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.workload.EngineRecipe;
+import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.ShapeMode;
 import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +40,15 @@ public interface Engine {
     boolean picksF32(String device);
 
     /** Loads and compiles the model and binds the buffers. The engine allocates the outputs whose indices have none. The caller closes the session. */
-    Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs);
+    Session open(
+            ModelFile model,
+            InferenceCase settings,
+            List<Tensor> inputs,
+            Map<Integer, Tensor> outputs,
+            boolean profiled);
+
+    /** How another program sets the engine up as {@link #open} does, for the model in the named file. */
+    EngineRecipe recipe(String file, List<Port> ports, List<Shape> shapes, InferenceCase settings);
 
     /** A compiled model bound to its buffers. It serves one caller at a time, and closing it twice does nothing. */
     interface Session extends AutoCloseable {
@@ -47,11 +58,23 @@ public interface Engine {
         /** Runs, and returns by index those outputs that are tensors of a known type. */
         Map<Integer, Tensor> runAndRead();
 
+        /** Makes later calls read another buffer of the same shape. With one that it has had before, this allocates nothing. */
+        void bindInput(int index, Tensor values);
+
+        /** As {@link #bindInput}, for a buffer that later calls write. */
+        void bindOutput(int index, Tensor values);
+
+        /** What the engine's profiler saw in the calls after the first few, if the session is profiled. It can be asked once. */
+        List<NodeTime> nodeTimes(int warmUpCalls);
+
         Placement placement();
 
         @Override
         void close();
     }
+
+    /** The mean time that a call spends in one node of the optimized graph. The kernel is empty where the engine does not name it. */
+    record NodeTime(String node, String operator, String kernel, double seconds) {}
 
     /** Where and how a session really computes. {@code threads} is null on a device that has no thread count. */
     record Placement(

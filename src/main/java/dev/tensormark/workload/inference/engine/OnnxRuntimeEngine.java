@@ -2,15 +2,17 @@ package dev.tensormark.workload.inference.engine;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import ai.onnxruntime.OnnxJavaType;
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtLoggingLevel;
 import ai.onnxruntime.OrtProvider;
 import ai.onnxruntime.OrtSession;
-import ai.onnxruntime.providers.OrtCUDAProviderOptions;
 import dev.tensormark.device.Host;
+import dev.tensormark.workload.EngineRecipe;
 import dev.tensormark.workload.NativeCode;
+import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.cuda.Cuda;
@@ -18,6 +20,7 @@ import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.Precision;
 import dev.tensormark.workload.inference.input.ShapeMode;
+import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.OnnxGraph;
 import dev.tensormark.workload.inference.model.Port;
@@ -26,6 +29,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
@@ -38,7 +43,7 @@ import org.apiguardian.api.API;
 @API(status = INTERNAL)
 public final class OnnxRuntimeEngine implements Engine {
     private static final String NAME = EngineName.ONNXRUNTIME.toString();
-    private static final String CUDA = "cuda";
+    static final String CUDA = "cuda";
     private static final Pattern NOISE =
             Pattern.compile("Error code - \\w+ - message: |/onnxruntime_src/\\S+:\\d+ .*?\\)( const)? ");
 
@@ -46,7 +51,7 @@ public final class OnnxRuntimeEngine implements Engine {
     private static final Logger LOADER_LOG = Logger.getLogger("ai.onnxruntime.OnnxRuntime");
 
     public static boolean supports(Precision precision) {
-        return precision == Precision.F32 || precision == Precision.AUTO;
+        return precision == Precision.F32 || precision == Precision.INT8 || precision == Precision.AUTO;
     }
 
     static String reason(OrtException failure) {
@@ -86,34 +91,64 @@ public final class OnnxRuntimeEngine implements Engine {
         return true;
     }
 
-    /** The model's outputs from a plain call on the CPU, with none of the tuning that the timed path has. */
-    public Map<Integer, Tensor> reference(ModelFile model, List<Tensor> inputs, int threads) {
+    /** A plain session on the CPU, with none of the tuning that the timed path has. The caller closes it. */
+    public Session openPlain(ModelFile model, List<Tensor> inputs, int threads) {
         OrtEnvironment environment = environment();
-        try (OrtSession.SessionOptions options = options(threads);
-                Session session = new OnnxRuntimeSession(
-                        environment.createSession(model.file().toString(), options),
-                        onCpu(threads, ShapeMode.DYNAMIC),
-                        model,
-                        inputs,
-                        Map.of())) {
-            return session.runAndRead();
+        try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+            OnnxRuntimeSettings.plain(threads, false).applyTo(options, false);
+            return new OnnxRuntimeSession(
+                    environment.createSession(model.file().toString(), options),
+                    new Placement(
+                            InferenceCase.CPU, Host.cpuName(), Precision.F32.toString(), threads, ShapeMode.DYNAMIC),
+                    model,
+                    inputs,
+                    Map.of());
         } catch (OrtException e) {
             throw new UnavailableException("ONNX Runtime could not load the model: " + reason(e));
         }
     }
 
+    /** The one output of a model that has no inputs, or nothing if it does not run or that is no tensor of floats. */
+    public static Optional<Tensor> evaluate(byte[] model) {
+        OrtEnvironment environment = environment();
+        try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+            OnnxRuntimeSettings.plain(1, false).applyTo(options, false);
+            try (OrtSession session = environment.createSession(model, options);
+                    OrtSession.Result result = session.run(Map.of())) {
+                return result.get(0) instanceof OnnxTensor value
+                                && value.getInfo().type == OnnxJavaType.FLOAT
+                                && value.getInfo().getNumElements() > 0
+                        ? Optional.of(Tensor.copyOf(
+                                ElementType.FLOAT32, Shape.of(value.getInfo().getShape()), value.getByteBuffer()))
+                        : Optional.empty();
+            }
+        } catch (OrtException e) {
+            return Optional.empty();
+        }
+    }
+
     @Override
-    public Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
+    public EngineRecipe recipe(String file, List<Port> ports, List<Shape> shapes, InferenceCase settings) {
+        return OnnxRuntimeSettings.of(settings, ports, shapes).toRecipe(file);
+    }
+
+    @Override
+    public Session open(
+            ModelFile model,
+            InferenceCase settings,
+            List<Tensor> inputs,
+            Map<Integer, Tensor> outputs,
+            boolean profiled) {
         try {
             try {
-                return open(model, settings, inputs, outputs, false);
+                return open(model, settings, inputs, outputs, profiled, false);
             } catch (OrtException e) {
                 if (!settings.device().equals(CUDA) || !reason(e).contains("fallback to CPU")) {
                     throw e;
                 }
                 // It keeps arithmetic on shapes on the CPU by design, so most exported models need this. The tables
                 // then say so.
-                return open(model, settings, inputs, outputs, true);
+                return open(model, settings, inputs, outputs, profiled, true);
             }
         } catch (OrtException e) {
             throw new WorkloadException("ONNX Runtime could not load the model: " + reason(e));
@@ -125,26 +160,28 @@ public final class OnnxRuntimeEngine implements Engine {
             InferenceCase settings,
             List<Tensor> inputs,
             Map<Integer, Tensor> outputs,
+            boolean profiled,
             boolean partlyOnCpu)
             throws OrtException {
         OrtEnvironment environment = environment();
-        try (OrtSession.SessionOptions options = options(settings.threadCount())) {
-            ShapeMode shapes = settings.shapes() == ShapeMode.STATIC
-                    ? fixAxes(options, model.inputs(), inputs)
-                    : ShapeMode.DYNAMIC;
-            Placement placement = onCpu(settings.threadCount(), shapes);
-            if (settings.device().equals(CUDA)) {
-                useCuda(options, partlyOnCpu);
-                placement = new Placement(
-                        partlyOnCpu ? "cuda+cpu" : CUDA, Cuda.deviceName(), Precision.F32.toString(), null, shapes);
+        try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+            OnnxRuntimeSettings.of(
+                            settings,
+                            model.inputs(),
+                            inputs.stream().map(Tensor::shape).toList())
+                    .applyTo(options, partlyOnCpu);
+            if (profiled) {
+                options.enableProfiling(Path.of(SystemUtils.JAVA_IO_TMPDIR, "tensormark-" + UUID.randomUUID())
+                        .toString());
             }
+            ShapeMode shapes = canFixAxes(model.inputs()) ? settings.shapes() : ShapeMode.DYNAMIC;
+            String precision = (settings.precision() == Precision.INT8 ? Precision.INT8 : Precision.F32).toString();
+            Placement placement = settings.device().equals(CUDA)
+                    ? new Placement(partlyOnCpu ? "cuda+cpu" : CUDA, Cuda.deviceName(), precision, null, shapes)
+                    : new Placement(InferenceCase.CPU, Host.cpuName(), precision, settings.threadCount(), shapes);
             return new OnnxRuntimeSession(
                     environment.createSession(model.file().toString(), options), placement, model, inputs, outputs);
         }
-    }
-
-    private static Placement onCpu(int threads, ShapeMode shapes) {
-        return new Placement(InferenceCase.CPU, Host.cpuName(), Precision.F32.toString(), threads, shapes);
     }
 
     private static void checkCuda() {
@@ -152,8 +189,8 @@ public final class OnnxRuntimeEngine implements Engine {
             throw new UnavailableException("This jar holds ONNX Runtime's CPU build only. Build it with -Pgpu.");
         }
         Cuda.deviceName();
-        try (OrtSession.SessionOptions options = options(1)) {
-            useCuda(options, false);
+        try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+            OnnxRuntimeSettings.plain(1, true).applyTo(options, false);
             // Its libraries may be loaded only when an operator needs them.
             try (OrtSession session = environment().createSession(OnnxGraph.oneConvolution(), options);
                     OnnxTensor pixel = OnnxTensor.createTensor(environment(), new float[1][1][1][1])) {
@@ -166,44 +203,31 @@ public final class OnnxRuntimeEngine implements Engine {
         }
     }
 
-    /** Left alone, it would quietly run some operators on the CPU, and multiply f32 values at a lower precision. */
-    private static void useCuda(OrtSession.SessionOptions options, boolean partlyOnCpu) throws OrtException {
-        try (OrtCUDAProviderOptions cuda = new OrtCUDAProviderOptions(0)) {
-            cuda.add("use_tf32", "0");
-            options.addCUDA(cuda);
-        }
-        options.addConfigEntry("session.disable_cpu_ep_fallback", partlyOnCpu ? "0" : "1");
-    }
-
     /** ONNX Runtime fixes axes by name, so a model with an unnamed free axis stays dynamic. */
-    private static ShapeMode fixAxes(OrtSession.SessionOptions options, List<Port> ports, List<Tensor> inputs)
-            throws OrtException {
-        boolean allFixed = true;
-        for (int i = 0; i < ports.size(); i++) {
-            List<Port.Axis> axes = ports.get(i).axes();
-            allFixed &= axes != null && axes.stream().allMatch(axis -> !axis.isFree() || axis.isNamed());
-            for (int axis = 0; axes != null && axis < axes.size(); axis++) {
-                if (axes.get(axis).isNamed()) {
-                    options.setSymbolicDimensionValue(
-                            axes.get(axis).name(), inputs.get(i).shape().sizes().get(axis));
-                }
-            }
+    private static boolean canFixAxes(List<Port> ports) {
+        return ports.stream()
+                .map(Port::axes)
+                .allMatch(axes -> axes != null && axes.stream().allMatch(axis -> !axis.isFree() || axis.isNamed()));
+    }
+
+    /** With warnings on standard error. The level holds for the whole process, so this must be its first use of the engine. */
+    static void loadAloud(Path model) throws OrtException {
+        OrtEnvironment environment = environment(OrtLoggingLevel.ORT_LOGGING_LEVEL_WARNING);
+        try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
+            OnnxRuntimeSettings.plain(1, false).applyTo(options, false);
+            environment.createSession(model.toString(), options).close();
         }
-        return allFixed ? ShapeMode.STATIC : ShapeMode.DYNAMIC;
     }
 
-    private static OrtSession.SessionOptions options(int threads) throws OrtException {
-        OrtSession.SessionOptions options = new OrtSession.SessionOptions();
-        options.setIntraOpNumThreads(threads);
-        options.setInterOpNumThreads(1);
-        return options;
-    }
-
+    /** Errors reach us as exceptions; the native log would print each a second time. */
     private static OrtEnvironment environment() {
+        return environment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
+    }
+
+    private static OrtEnvironment environment(OrtLoggingLevel level) {
         try {
             LOADER_LOG.setLevel(Level.OFF);
-            // Errors reach us as exceptions; the native log would print each a second time.
-            OrtEnvironment environment = OrtEnvironment.getEnvironment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
+            OrtEnvironment environment = OrtEnvironment.getEnvironment(level);
             environment.setTelemetry(false);
             OnnxRuntimeLeftovers.deleteAtExit();
             return environment;

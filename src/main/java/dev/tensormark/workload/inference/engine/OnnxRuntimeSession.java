@@ -10,20 +10,27 @@ import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Owns a native session and the tensors that wrap the caller's buffers. */
 final class OnnxRuntimeSession implements Engine.Session {
     private final OrtSession session;
     private final Engine.Placement placement;
     private final List<String> outputNames;
-    private final Map<Integer, Tensor> bound;
+    private final List<String> inputNames;
+    private final @Nullable Tensor[] bound;
+    private final IdentityHashMap<Tensor, OnnxTensor> wrapped = new IdentityHashMap<>();
     private final Map<String, OnnxTensor> inputs = new LinkedHashMap<>();
     private final Map<String, OnnxTensor> outputs = new LinkedHashMap<>();
     private final Set<String> unbound;
@@ -34,23 +41,19 @@ final class OnnxRuntimeSession implements Engine.Session {
             Engine.Placement placement,
             ModelFile model,
             List<Tensor> values,
-            Map<Integer, Tensor> bound)
-            throws OrtException {
+            Map<Integer, Tensor> buffers) {
         this.session = session;
         this.placement = placement;
-        this.bound = bound;
+        bound = new Tensor[model.outputs().size()];
+        inputNames = model.inputs().stream().map(Port::name).toList();
         outputNames = model.outputs().stream().map(Port::name).toList();
         unbound = new LinkedHashSet<>(outputNames);
         try {
             for (int i = 0; i < values.size(); i++) {
-                inputs.put(model.inputs().get(i).name(), wrap(values.get(i)));
+                bindInput(i, values.get(i));
             }
-            for (Map.Entry<Integer, Tensor> output : bound.entrySet()) {
-                String name = outputNames.get(output.getKey());
-                unbound.remove(name);
-                outputs.put(name, wrap(output.getValue()));
-            }
-        } catch (OrtException e) {
+            buffers.forEach(this::bindOutput);
+        } catch (WorkloadException e) {
             close();
             throw e;
         }
@@ -63,7 +66,12 @@ final class OnnxRuntimeSession implements Engine.Session {
 
     @Override
     public Map<Integer, Tensor> runAndRead() {
-        Map<Integer, Tensor> read = new TreeMap<>(bound);
+        Map<Integer, Tensor> read = new TreeMap<>();
+        for (int i = 0; i < bound.length; i++) {
+            if (bound[i] != null) {
+                read.put(i, bound[i]);
+            }
+        }
         try (OrtSession.Result result = start()) {
             for (String name : unbound) {
                 if (result.get(name).orElse(null) instanceof OnnxTensor output) {
@@ -85,6 +93,33 @@ final class OnnxRuntimeSession implements Engine.Session {
     }
 
     @Override
+    public void bindInput(int index, Tensor values) {
+        inputs.put(inputNames.get(index), wrap(values));
+    }
+
+    @Override
+    public void bindOutput(int index, Tensor values) {
+        bound[index] = values;
+        unbound.remove(outputNames.get(index));
+        outputs.put(outputNames.get(index), wrap(values));
+    }
+
+    @Override
+    public List<Engine.NodeTime> nodeTimes(int warmUpCalls) {
+        try {
+            Path trace = Path.of(session.endProfiling());
+            try {
+                return OnnxRuntimeProfile.read(trace, warmUpCalls);
+            } finally {
+                Files.deleteIfExists(trace);
+            }
+        } catch (OrtException | IOException e) {
+            throw new WorkloadException("ONNX Runtime's profile cannot be read: " + e.getMessage()
+                    + ". Check the room in the temporary folder.");
+        }
+    }
+
+    @Override
     public Engine.Placement placement() {
         return placement;
     }
@@ -95,8 +130,7 @@ final class OnnxRuntimeSession implements Engine.Session {
             return;
         }
         closed = true;
-        inputs.values().forEach(OnnxTensor::close);
-        outputs.values().forEach(OnnxTensor::close);
+        wrapped.values().forEach(OnnxTensor::close);
         try {
             session.close();
         } catch (OrtException e) {
@@ -114,8 +148,18 @@ final class OnnxRuntimeSession implements Engine.Session {
         }
     }
 
-    private static OnnxTensor wrap(Tensor tensor) throws OrtException {
-        return OnnxTensor.createTensor(
-                OrtEnvironment.getEnvironment(), tensor.memory(), tensor.shape().toArray(), tensor.type().onnxRuntime);
+    private OnnxTensor wrap(Tensor buffer) {
+        return wrapped.computeIfAbsent(buffer, tensor -> {
+            try {
+                return OnnxTensor.createTensor(
+                        OrtEnvironment.getEnvironment(),
+                        tensor.memory(),
+                        tensor.shape().toArray(),
+                        tensor.type().onnxRuntime);
+            } catch (OrtException e) {
+                throw new WorkloadException("ONNX Runtime could not take a buffer of " + tensor.shape() + ": "
+                        + OnnxRuntimeEngine.reason(e));
+            }
+        });
     }
 }

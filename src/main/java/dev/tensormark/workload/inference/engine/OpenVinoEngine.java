@@ -2,6 +2,7 @@ package dev.tensormark.workload.inference.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.workload.EngineRecipe;
 import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.Values;
@@ -18,11 +19,13 @@ import dev.tensormark.workload.inference.openvino.CompiledModel;
 import dev.tensormark.workload.inference.openvino.HostTensor;
 import dev.tensormark.workload.inference.openvino.OpenVinoCore;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -81,15 +84,56 @@ final class OpenVinoEngine implements Engine {
     }
 
     @Override
-    public Session open(ModelFile model, InferenceCase settings, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
+    public Session open(
+            ModelFile model,
+            InferenceCase settings,
+            List<Tensor> inputs,
+            Map<Integer, Tensor> outputs,
+            boolean profiled) {
         BoundSession session = new BoundSession(OpenVinoCore.create(), settings);
         try {
-            session.bind(model, inputs, outputs);
+            session.bind(model, inputs, outputs, profiled);
             return session;
         } catch (RuntimeException e) {
             session.close();
             throw e;
         }
+    }
+
+    @Override
+    public EngineRecipe recipe(String file, List<Port> ports, List<Shape> shapes, InferenceCase settings) {
+        Map<String, String> properties = properties(settings);
+        Map<String, List<Long>> fixed = new LinkedHashMap<>();
+        for (int i = 0; i < ports.size(); i++) {
+            if (settings.shapes() == ShapeMode.STATIC && !ports.get(i).isFixed()) {
+                fixed.put(ports.get(i).name(), shapes.get(i).sizes());
+            }
+        }
+        String device = settings.device().toUpperCase(Locale.ROOT);
+        List<String> lines = new ArrayList<>();
+        fixed.forEach((name, sizes) -> lines.add("Reshape '" + name + "' to " + sizes + "."));
+        lines.add("Compile " + file + " for " + device + " with these properties:");
+        properties.forEach((key, value) -> lines.add(key + "=" + value));
+        return new EngineRecipe(
+                new TreeMap<>(Map.of("model", file, "device", device, "properties", properties, "reshape", fixed)),
+                lines);
+    }
+
+    private static Map<String, String> properties(InferenceCase settings) {
+        Map<String, String> properties = new LinkedHashMap<>();
+        properties.put("PERFORMANCE_HINT", "LATENCY");
+        if (settings.precision() != Precision.AUTO) {
+            properties.put(PRECISION, settings.precision().toString());
+        }
+        if (settings.device().equals(InferenceCase.CPU)) {
+            properties.put(THREADS, String.valueOf(settings.threadCount()));
+            if (settings.sharesCores()) {
+                // Each model would pin its threads to the same first cores.
+                properties.put("ENABLE_CPU_PINNING", "NO");
+            }
+        }
+        properties.putAll(settings.options().values());
+        return properties;
     }
 
     /** Owns a core and the model compiled on it. A core of its own keeps a cold start from reusing another's work. */
@@ -99,24 +143,22 @@ final class OpenVinoEngine implements Engine {
         private @Nullable CompiledModel compiled;
         private int outputCount;
 
+        /** Empty where inputs go by their places. */
+        private List<String> inputNames = List.of();
+
+        /** For each output and then each input, how to bind the buffers that it has had. */
+        private final List<IdentityHashMap<Tensor, Runnable>> binders = new ArrayList<>();
+
         BoundSession(OpenVinoCore core, InferenceCase settings) {
             this.core = core;
             this.settings = settings;
         }
 
-        void bind(ModelFile model, List<Tensor> inputs, Map<Integer, Tensor> outputs) {
+        void bind(ModelFile model, List<Tensor> inputs, Map<Integer, Tensor> outputs, boolean profiled) {
             outputCount = model.outputs().size();
-            Map<String, String> properties = new LinkedHashMap<>();
-            properties.put("PERFORMANCE_HINT", "LATENCY");
-            if (settings.precision() != Precision.AUTO) {
-                properties.put(PRECISION, settings.precision().toString());
-            }
-            if (onCpu()) {
-                properties.put(THREADS, String.valueOf(settings.threadCount()));
-            }
-            if (onCpu() && settings.sharesCores()) {
-                // Each model would pin its threads to the same first cores.
-                properties.put("ENABLE_CPU_PINNING", "NO");
+            Map<String, String> properties = properties(settings);
+            if (profiled) {
+                properties.put("PERF_COUNT", "YES");
             }
             Map<Integer, Shape> fixed = new TreeMap<>();
             for (int i = 0; i < inputs.size(); i++) {
@@ -128,18 +170,49 @@ final class OpenVinoEngine implements Engine {
             // Its ONNX reader drops an input that the graph never uses, which shifts the others' places.
             List<String> names = model.inputs().stream().map(Port::name).toList();
             boolean byName = !ModelFile.isIr(model.file());
-            CompiledModel made = byName
+            compiled = byName
                     ? core.compile(model.file(), names, fixed, device(), properties)
                     : core.compile(model.file(), fixed, device(), properties);
-            compiled = made;
+            inputNames = byName ? names : List.of();
+            Stream.generate(IdentityHashMap<Tensor, Runnable>::new)
+                    .limit((long) inputs.size() + outputCount)
+                    .forEach(binders::add);
             for (int i = 0; i < inputs.size(); i++) {
-                if (byName) {
-                    made.bindInputIfUsed(names.get(i), hosted(inputs.get(i)));
-                } else {
-                    made.bindInput(i, hosted(inputs.get(i)));
-                }
+                bindInput(i, inputs.get(i));
             }
-            outputs.forEach((index, output) -> made.bindOutput(index, hosted(output)));
+            outputs.forEach(this::bindOutput);
+        }
+
+        @Override
+        public void bindInput(int index, Tensor values) {
+            IdentityHashMap<Tensor, Runnable> known = binders.get(outputCount + index);
+            Runnable binder = known.get(values);
+            if (binder == null) {
+                CompiledModel model = requireNonNull(compiled);
+                binder = inputNames.isEmpty()
+                        ? model.inputBinder(index, hosted(values))
+                        : model.inputBinder(inputNames.get(index), hosted(values));
+                known.put(values, binder);
+            }
+            binder.run();
+        }
+
+        @Override
+        public void bindOutput(int index, Tensor values) {
+            Runnable binder = binders.get(index).get(values);
+            if (binder == null) {
+                binder = requireNonNull(compiled).outputBinder(index, hosted(values));
+                binders.get(index).put(values, binder);
+            }
+            binder.run();
+        }
+
+        /** It keeps one mean over all calls, so the first few cannot be left out. */
+        @Override
+        public List<NodeTime> nodeTimes(int warmUpCalls) {
+            return requireNonNull(compiled).profile().stream()
+                    .map(node -> new NodeTime(node.name(), node.type(), node.kernel(), node.micros() / 1e6))
+                    .toList();
         }
 
         private static HostTensor hosted(Tensor tensor) {

@@ -3,19 +3,40 @@ package dev.tensormark.workload.inference.input;
 import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.function.DoubleSupplier;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The values that an input gets. Its {@code toString} describes them. */
 @API(status = INTERNAL)
-public sealed interface Fill permits Fill.Normal, Fill.Range, NpyFile {
-    void writeTo(Tensor tensor, long seed);
+public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, NpyFile, Samples {
+    /**
+     * The values of each call in turn.
+     *
+     * @param streaming whether the model carries state from call to call
+     */
+    List<Tensor> make(ElementType type, Shape shape, long seed, boolean streaming);
+
+    private static List<Tensor> drawn(ElementType type, Shape shape, DoubleSupplier values) {
+        Tensor tensor = Tensor.allocate(type, shape);
+        tensor.fill(values);
+        return List.of(tensor);
+    }
+
+    /** The user's file that the values come from, if they do. */
+    default Optional<Path> source() {
+        return Optional.empty();
+    }
 
     /**
      * Values that a model is likely to accept, going by the input's name, type and use.
@@ -54,10 +75,23 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, NpyFile {
         };
     }
 
+    /** What an output held after the call before. The first call gets zeros. */
+    record Previous(String output) implements Fill {
+        @Override
+        public List<Tensor> make(ElementType type, Shape shape, long seed, boolean streaming) {
+            return drawn(type, shape, () -> 0);
+        }
+
+        @Override
+        public String toString() {
+            return "carried from " + output;
+        }
+    }
+
     record Normal() implements Fill {
         @Override
-        public void writeTo(Tensor tensor, long seed) {
-            tensor.fill(new Random(seed)::nextGaussian);
+        public List<Tensor> make(ElementType type, Shape shape, long seed, boolean streaming) {
+            return drawn(type, shape, new Random(seed)::nextGaussian);
         }
 
         @Override
@@ -73,9 +107,11 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, NpyFile {
         }
 
         @Override
-        public void writeTo(Tensor tensor, long seed) {
+        public List<Tensor> make(ElementType type, Shape shape, long seed, boolean streaming) {
             Random random = new Random(seed);
-            tensor.fill(
+            return drawn(
+                    type,
+                    shape,
                     whole
                             ? () -> (double) random.nextLong((long) low, (long) high + 1)
                             : () -> low + random.nextDouble() * (high - low));

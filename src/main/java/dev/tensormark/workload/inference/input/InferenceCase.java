@@ -1,9 +1,11 @@
 package dev.tensormark.workload.inference.input;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.device.Host;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.UserPaths;
 import dev.tensormark.workload.Values;
@@ -11,6 +13,7 @@ import dev.tensormark.workload.inference.model.MetricGan;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param shape null to follow the model
  * @param threads null for one thread a usable core
  * @param modelFile null for the built-in model
+ * @param referenceFile the model to check against, or null for the model itself
  * @param sharesCores whether other streams run beside this one
  */
 @API(status = INTERNAL)
@@ -35,6 +39,8 @@ public record InferenceCase(
         ShapeMode shapes,
         @Nullable Path modelFile,
         String inputs,
+        @Nullable Path referenceFile,
+        EngineOptions options,
         boolean sharesCores) {
     /** The shape of a row that is one value. */
     static final String SCALAR = "scalar";
@@ -57,7 +63,9 @@ public record InferenceCase(
                 Values.choice("shapes", params.getOrDefault("shapes", "static"), ShapeMode.class),
                 parseModel(params.getOrDefault("model", MetricGan.NAME)),
                 InputSettings.tidy(params.getOrDefault("inputs", Values.AUTO)),
-                CameraCase.parse(params).streams() > 1);
+                parseReference(params.getOrDefault("reference", Values.AUTO)),
+                EngineOptions.parse(params.getOrDefault("options", Values.AUTO)),
+                CameraCase.parse(params).streams() > 1 || params.containsKey(Preflight.BESIDE_OTHERS));
     }
 
     static String spell(Shape shape) {
@@ -66,7 +74,7 @@ public record InferenceCase(
 
     /** The values in their usual spelling, which {@link #parse} reads back to an equal case. */
     public Map<String, String> toParams() {
-        return Map.of(
+        Map<String, String> params = new TreeMap<>(Map.of(
                 "engine",
                 engine.toString(),
                 "device",
@@ -84,17 +92,42 @@ public record InferenceCase(
                 "shapes",
                 shapes.toString(),
                 "model",
-                modelFile == null ? MetricGan.NAME : spell(modelFile));
+                modelFile == null ? MetricGan.NAME : spell(modelFile)));
+        params.put("reference", referenceFile == null ? Values.AUTO : spell(referenceFile));
+        params.put("options", options.toString());
+        return params;
     }
 
     public InferenceCase on(String otherDevice) {
         return new InferenceCase(
-                engine, otherDevice, batch, shape, threads, precision, shapes, modelFile, inputs, sharesCores);
+                engine,
+                otherDevice,
+                batch,
+                shape,
+                threads,
+                precision,
+                shapes,
+                modelFile,
+                inputs,
+                referenceFile,
+                options,
+                sharesCores);
     }
 
     public InferenceCase sized(@Nullable Integer otherBatch, @Nullable Shape otherShape) {
         return new InferenceCase(
-                engine, device, otherBatch, otherShape, threads, precision, shapes, modelFile, inputs, sharesCores);
+                engine,
+                device,
+                otherBatch,
+                otherShape,
+                threads,
+                precision,
+                shapes,
+                modelFile,
+                inputs,
+                referenceFile,
+                options,
+                sharesCores);
     }
 
     public void checkOneDevice() {
@@ -131,6 +164,14 @@ public record InferenceCase(
             throw new BadInputException("model is empty. Give the path of a model file, or " + MetricGan.NAME + ".");
         }
         return Values.fold(text).equals(MetricGan.NAME) ? null : UserPaths.parse(text);
+    }
+
+    private static @Nullable Path parseReference(String text) {
+        if (text.isBlank() || Values.fold(text).equals(Values.AUTO)) {
+            return null;
+        }
+        // The built-in model's file is made only in a process that needs it.
+        return requireNonNullElse(parseModel(text), Path.of(MetricGan.NAME));
     }
 
     private static String spell(Path file) {

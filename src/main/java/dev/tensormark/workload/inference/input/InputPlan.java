@@ -12,6 +12,7 @@ import dev.tensormark.workload.inference.model.Tensor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
@@ -22,11 +23,12 @@ import org.jspecify.annotations.Nullable;
  * What each input of a model gets.
  *
  * @param settings with the batch and shape that will run
- * @param sha256 the digest of the user's .npy files, or null if there are none
+ * @param sha256 the digest of the user's files, or null if there are none
  */
 @API(status = INTERNAL)
 public record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nullable String> sha256) {
     private static final long SEED = 14;
+    private static final long MAX_SAMPLE_BYTES = 1L << 30;
 
     record Input(Port port, Shape shape, Fill fill) {
         ElementType type() {
@@ -56,7 +58,9 @@ public record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nu
             throw new BadInputException(
                     "The model's main input would be empty, which leaves nothing to time. Give its axes sizes from 1 up.");
         }
-        return new InputPlan(settings.sized(sizes.batch(), sizes.row()), inputs, given::sha256);
+        InputPlan plan = new InputPlan(settings.sized(sizes.batch(), sizes.row()), inputs, given::sha256);
+        plan.checkSamples();
+        return plan;
     }
 
     public static void checkTypes(List<Port> ports) {
@@ -73,14 +77,63 @@ public record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nu
         }
     }
 
-    public List<Tensor> makeTensors() {
-        List<Tensor> tensors = new ArrayList<>();
+    /** For each input, the values of each call in turn. */
+    public List<List<Tensor>> makeTensors() {
+        List<List<Tensor>> tensors = new ArrayList<>();
         for (Input input : inputs) {
-            Tensor tensor = Tensor.allocate(input.type(), input.shape);
-            input.fill.writeTo(tensor, SEED + tensors.size());
-            tensors.add(tensor);
+            tensors.add(input.fill.make(input.type(), input.shape, SEED + tensors.size(), isStreaming()));
         }
         return tensors;
+    }
+
+    public List<Shape> shapes() {
+        return inputs.stream().map(Input::shape).toList();
+    }
+
+    /** By the index of each input that carries state, the name of the output that feeds it. */
+    public Map<Integer, String> carried() {
+        Map<Integer, String> carried = new TreeMap<>();
+        for (int i = 0; i < inputs.size(); i++) {
+            if (inputs.get(i).fill instanceof Fill.Previous previous) {
+                carried.put(i, previous.output());
+            }
+        }
+        return carried;
+    }
+
+    public boolean readsFiles() {
+        return inputs.stream().anyMatch(input -> input.fill.source().isPresent());
+    }
+
+    /** Whether the values are made up, in whole or in part. Constants beside the user's files do not count. */
+    public boolean isGenerated() {
+        return !readsFiles()
+                || inputs.stream()
+                        .map(Input::fill)
+                        .anyMatch(fill -> fill instanceof Fill.Normal
+                                || (fill instanceof Fill.Range range && range.low() != range.high()));
+    }
+
+    private boolean isStreaming() {
+        return !carried().isEmpty();
+    }
+
+    private void checkSamples() {
+        Map<Integer, String> byCalls = new TreeMap<>();
+        for (Input input : inputs) {
+            if (input.fill instanceof Samples samples) {
+                int calls = samples.calls(input.shape, isStreaming());
+                if ((long) calls * Tensor.bytesOf(input.type(), input.shape) > MAX_SAMPLE_BYTES) {
+                    throw new BadInputException("At this batch, the samples for '" + input.port.name()
+                            + "' are over the limit of 1 GiB. Give fewer, or a smaller batch.");
+                }
+                byCalls.put(calls, calls + " for '" + input.port.name() + "'");
+            }
+        }
+        if (byCalls.size() > 1) {
+            throw new BadInputException("The samples last for different numbers of calls: "
+                    + String.join(" and ", byCalls.values()) + ". Give each input as many.");
+        }
     }
 
     public String describe() {

@@ -27,10 +27,12 @@ import org.jspecify.annotations.Nullable;
 /** The {@code inputs} parameter, read against a model's inputs. Each map is by name. */
 @API(status = INTERNAL)
 public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<String, Long> dimensions) {
+    private static final String EACH = "each:";
+    private static final String PREVIOUS = "previous:";
     private static final String NUMBER = "[+-]?(?:\\d+(?:\\.\\d+)?|\\.\\d+)(?:e[+-]?\\d+)?";
     private static final Pattern RANGE = Pattern.compile("(" + NUMBER + ")(?:\\s*\\.\\.\\s*(" + NUMBER + "))?");
     private static final String FORMS =
-            "Give NAME=VALUE pairs joined by ';', where a value is a shape (2x128), a constant (16000), a range (0..99), a .npy file, or a named axis's size.";
+            "Give NAME=VALUE pairs joined by ';', where a value is a shape (2x128), a constant (16000), a range (0..99), a .npy or .npz file, each:FILE for many samples, previous:OUTPUT for state, or a named axis's size.";
 
     /** The text in its usual spelling. */
     static String tidy(String text) {
@@ -57,12 +59,12 @@ public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, 
         return settings;
     }
 
-    /** One digest of all the .npy files, or null if there are none. */
+    /** One digest of all the user's files, or null if there are none. */
     @Nullable
     String sha256() {
         String all = fills.values().stream()
-                .filter(NpyFile.class::isInstance)
-                .map(fill -> Digests.sha256(((NpyFile) fill).file()))
+                .flatMap(fill -> fill.source().stream())
+                .map(Digests::sha256)
                 .collect(joining());
         return all.isEmpty() ? null : DigestUtils.sha256Hex(all);
     }
@@ -75,12 +77,21 @@ public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, 
                 .orElse(null);
         String folded = Values.fold(value);
         Matcher range = RANGE.matcher(folded.equals("true") ? "1" : folded.equals("false") ? "0" : folded);
+        Matcher named = NpyFile.NAMED.matcher(folded.startsWith(EACH) ? value.substring(EACH.length()) : value);
         if (input == null) {
             putOnce(dimensions, name, (long) Values.wholeNumber("The size of " + name, value, 0, 999_999_999));
-        } else if (folded.endsWith(".npy") || folded.endsWith(".npz")) {
-            NpyFile file = NpyFile.open(UserPaths.parse(value), input);
-            putOnce(fills, name, file);
-            putOnce(shapes, name, file.shape());
+        } else if (folded.startsWith(PREVIOUS)) {
+            putOnce(
+                    fills,
+                    name,
+                    new Fill.Previous(value.substring(PREVIOUS.length()).strip()));
+        } else if (named.matches()) {
+            NpyFile file = NpyFile.open(UserPaths.parse(named.group(1)), named.group(2), input);
+            Samples samples = folded.startsWith(EACH) ? Samples.of(file, input) : null;
+            putOnce(fills, name, requireNonNullElse(samples, file));
+            if (samples == null || !samples.rows()) {
+                putOnce(shapes, name, samples == null ? file.shape() : samples.one());
+            }
         } else if (range.matches()) {
             putOnce(fills, name, range(input, range));
         } else if (folded.matches("[0-9(\\[][0-9x×,()\\[\\]\\s]*")) {

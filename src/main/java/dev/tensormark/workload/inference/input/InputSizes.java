@@ -170,10 +170,25 @@ public final class InputSizes {
             Fill fill = given.fills().get(port.name());
             throw misfit(
                     input,
-                    "the shape " + InferenceCase.spell(whole) + (fill instanceof NpyFile ? " " + fill : " in inputs"),
+                    "the shape " + InferenceCase.spell(whole)
+                            + (fill != null && fill.source().isPresent() ? " (" + fill + ")" : " in inputs"),
                     "the shape "
                             + StringUtils.defaultIfEmpty(
                                     withN(input.spell(input.allAxes(), "N")), InferenceCase.SCALAR));
+        }
+        if (given.fills().get(port.name()) instanceof Samples samples && samples.rows()) {
+            if (!input.trySet(
+                    IntStream.range(1, input.sizes.length).toArray(),
+                    samples.one().sizes())) {
+                throw misfit(
+                        input,
+                        "the shape " + samples.file().shape() + " " + samples.file(),
+                        "a first axis that counts the samples, and after it the shape "
+                                + withN(input.spell(input.allAxes(), "N")));
+            }
+            if (input.batchAxis != 0) {
+                input.trySet(new int[] {0}, List.of(1L));
+            }
         }
         return input;
     }

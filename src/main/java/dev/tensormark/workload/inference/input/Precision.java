@@ -11,6 +11,8 @@ public enum Precision {
     F32,
     BF16,
     F16,
+    /** Weights of 8 bits, and activations quantized in each call, where LSTM, MatMul and Gemm have weights. */
+    INT8,
     /** The engine's own choice for the device. */
     AUTO;
 

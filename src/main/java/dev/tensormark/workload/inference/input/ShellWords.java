@@ -17,7 +17,7 @@ public final class ShellWords {
                 .collect(joining(" "));
     }
 
-    private static String quote(String word) {
+    public static String quote(String word) {
         return word.matches("[\\w=./:+@%-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -63,7 +63,9 @@ final class IrModel {
                 ofType(layers, "FakeQuantize").findAny().isPresent() ? List.of("quantized") : List.of(),
                 Map.of(),
                 false,
-                Collections.nCopies(outputs.size(), Looseness.NONE));
+                Collections.nCopies(outputs.size(), Looseness.NONE),
+                0,
+                false);
     }
 
     private static Element parse(Path file, MessageDigest digest) {

@@ -30,6 +30,8 @@ public final class MetricGan {
 
     public static final Shape USUAL_ROW = Shape.of(63, BINS);
 
+    static final String DESCRIPTION = "MetricGAN+ generator with untrained weights";
+
     private static final int DIRECTIONS = 2;
     private static final int GATES = 4;
     private static final int HIDDEN = 200;
@@ -60,7 +62,7 @@ public final class MetricGan {
         x = graph.node("Mul", Map.of(), x, graph.floats("sigmoid.slope", slopes, BINS));
         x = graph.node("Sigmoid", Map.of(), x);
         graph.node("Mul", Map.of(), x, graph.floats("ceiling", new float[] {1.2f}));
-        return graph.toModel("MetricGAN+ generator with untrained weights", INPUT, "mask");
+        return graph.toModel(DESCRIPTION, INPUT, "mask");
     }
 
     private String lstm(String name, String x, int inputs) {

@@ -18,6 +18,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.apiguardian.api.API;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What must be known of a model before an engine loads it.
@@ -29,6 +30,8 @@ import org.apiguardian.api.API;
  * @param tableRows for each input whose values pick rows of a table, the rows of the smallest such table
  * @param sizesFollowData whether an output's size can depend on the inputs' values
  * @param looseness for each output
+ * @param weightsAsInputs how many weights a caller could replace, which keeps ONNX Runtime from optimizing with them
+ * @param untrained whether it is the built-in model, or was made from it
  */
 @API(status = INTERNAL)
 public record ModelFile(
@@ -41,7 +44,9 @@ public record ModelFile(
         List<String> ownPrecisions,
         Map<String, Long> tableRows,
         boolean sizesFollowData,
-        List<Looseness> looseness) {
+        List<Looseness> looseness,
+        int weightsAsInputs,
+        boolean untrained) {
     /**
      * Reads an ONNX or OpenVINO IR file.
      *
@@ -58,6 +63,15 @@ public record ModelFile(
             throw refusal(file, "cannot be read. Check its permissions.");
         }
         return isIr(file) ? IrModel.read(file) : OnnxModel.read(file);
+    }
+
+    /** A user's file, or for null and for its name the built-in model. */
+    public static ModelFile orBuiltIn(@Nullable Path file) {
+        return read(isBuiltIn(file) ? BuiltInModel.FILE : requireNonNull(file));
+    }
+
+    public static boolean isBuiltIn(@Nullable Path file) {
+        return file == null || file.toString().equals(MetricGan.NAME);
     }
 
     /** Of all its files together. */
@@ -100,21 +114,28 @@ public record ModelFile(
                         part.toRealPath().toFile(),
                         copy.resolve(folder.relativize(part)).toFile());
             }
-            return new ModelFile(
-                    copy.resolve(folder.relativize(parts.get(0))),
-                    format,
-                    sha256,
-                    weightFiles,
-                    inputs,
-                    outputs,
-                    ownPrecisions,
-                    tableRows,
-                    sizesFollowData,
-                    looseness);
+            return at(copy.resolve(folder.relativize(parts.get(0))));
         } catch (IOException e) {
             throw new WorkloadException("The model " + file + " lies behind links and cannot be copied to "
                     + SystemUtils.JAVA_IO_TMPDIR + ": " + e.getMessage() + ". Make room there.");
         }
+    }
+
+    /** The same inputs and outputs in another file. */
+    public ModelFile at(Path other) {
+        return new ModelFile(
+                other,
+                format,
+                sha256,
+                weightFiles,
+                inputs,
+                outputs,
+                ownPrecisions,
+                tableRows,
+                sizesFollowData,
+                looseness,
+                weightsAsInputs,
+                untrained);
     }
 
     public static boolean isIr(Path file) {

@@ -56,7 +56,10 @@ final class OnnxModel {
                 ownPrecisions(graph),
                 OnnxPorts.tableRows(graph),
                 nodes(graph).map(NodeProto::getOpType).anyMatch(SIZE_FOLLOWS_DATA.asPredicate()),
-                Looseness.ofOutputs(graph));
+                Looseness.ofOutputs(graph),
+                // Before version 4 every weight had to be listed, so it says nothing there.
+                model.getIrVersion() < 4 ? 0 : OnnxPorts.weightsAsInputs(graph),
+                model.getDocString().equals(MetricGan.DESCRIPTION));
     }
 
     private static String opsets(ModelProto model) {

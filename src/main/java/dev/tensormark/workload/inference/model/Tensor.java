@@ -7,6 +7,7 @@ import dev.tensormark.workload.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
 import org.apiguardian.api.API;
 
 /** An array in native memory, which an engine reads or writes in place. */
@@ -57,9 +58,23 @@ public record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
         return type.get(memory, index);
     }
 
+    public void set(int index, double value) {
+        type.put(memory, index, value);
+    }
+
     public void fill(DoubleSupplier values) {
         for (int i = 0, size = size(); i < size; i++) {
             type.put(memory, i, values.getAsDouble());
         }
+    }
+
+    /** The same values as the given type, copied only if it is another. */
+    public Tensor as(ElementType other) {
+        if (other == type) {
+            return this;
+        }
+        Tensor converted = allocate(other, shape);
+        converted.fill(IntStream.range(0, size()).mapToDouble(this::get).iterator()::nextDouble);
+        return converted;
     }
 }

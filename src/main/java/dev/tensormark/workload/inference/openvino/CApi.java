@@ -46,8 +46,6 @@ interface CApi extends Library {
 
     void ov_output_const_port_free(Pointer port);
 
-    int ov_infer_request_set_tensor(Pointer request, String name, Pointer tensor);
-
     void ov_model_free(Pointer model);
 
     int ov_core_compile_model(
@@ -78,9 +76,9 @@ interface CApi extends Library {
 
     int ov_infer_request_get_output_tensor_by_index(Pointer request, long index, PointerByReference tensor);
 
-    int ov_infer_request_set_input_tensor_by_index(Pointer request, long index, Pointer tensor);
+    int ov_infer_request_get_profiling_info(Pointer request, Profile profile);
 
-    int ov_infer_request_set_output_tensor_by_index(Pointer request, long index, Pointer tensor);
+    void ov_profiling_info_list_free(Profile profile);
 
     void ov_infer_request_free(Pointer request);
 
@@ -95,6 +93,13 @@ interface CApi extends Library {
     @Structure.FieldOrder({"names", "count"})
     final class DeviceList extends Structure {
         public @Nullable Pointer names;
+        public long count;
+    }
+
+    /** {@code ov_profiling_info_list_t}. A node is six words: its status, two times, its name, kernel and type. */
+    @Structure.FieldOrder({"nodes", "count"})
+    final class Profile extends Structure {
+        public @Nullable Pointer nodes;
         public long count;
     }
 

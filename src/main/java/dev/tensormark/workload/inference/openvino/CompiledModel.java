@@ -1,5 +1,7 @@
 package dev.tensormark.workload.inference.openvino;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.sun.jna.Memory;
@@ -11,10 +13,11 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.stream.LongStream;
 import org.apiguardian.api.API;
 
 /**
- * A compiled model with one inference request. Owns both native handles; closing twice does nothing. Not for use by
+ * A compiled model with one inference request. Owns both, and the tensors that wrap its buffers; closing twice does nothing. Not for use by
  * several threads at once.
  */
 public final class CompiledModel implements AutoCloseable {
@@ -24,6 +27,7 @@ public final class CompiledModel implements AutoCloseable {
     /** OpenVINO only borrows the buffers, so they must stay reachable for as long as it may use them. */
     private final List<HostTensor> borrowed = new ArrayList<>();
 
+    private final List<Pointer> tensors = new ArrayList<>();
     private boolean closed;
 
     CompiledModel(NativeApi api, Pointer model) {
@@ -44,21 +48,63 @@ public final class CompiledModel implements AutoCloseable {
 
     /** Makes every later call read this input from the buffer, without a copy. */
     public void bindInput(int index, HostTensor values) {
-        bind(values, tensor -> api.c.ov_infer_request_set_input_tensor_by_index(request, index, tensor));
+        inputBinder(index, values).run();
     }
 
-    /** As {@link #bindInput}, and nothing if the model has no use for an input of that name. */
+    /** What {@link #bindInput} does, ready to be done again and again without allocating. */
     @API(status = INTERNAL)
-    public void bindInputIfUsed(String name, HostTensor values) {
+    public Runnable inputBinder(int index, HostTensor values) {
+        return binder(
+                values, tensor -> NativeApi.Direct.ov_infer_request_set_input_tensor_by_index(request, index, tensor));
+    }
+
+    /** The same by name. It does nothing if the model has no use for such an input. */
+    @API(status = INTERNAL)
+    public Runnable inputBinder(String name, HostTensor values) {
         checkOpen();
-        if (api.findsPort(port -> api.c.ov_compiled_model_input_by_name(model, name, port))) {
-            bind(values, tensor -> api.c.ov_infer_request_set_tensor(request, name, tensor));
+        if (!api.findsPort(port -> api.c.ov_compiled_model_input_by_name(model, name, port))) {
+            return () -> {};
         }
+        byte[] bytes = Native.toByteArray(name, UTF_8);
+        Memory text = new Memory(bytes.length);
+        text.write(0, bytes, 0, bytes.length);
+        return binder(values, tensor -> NativeApi.Direct.ov_infer_request_set_tensor(request, text, tensor));
+    }
+
+    @API(status = INTERNAL)
+    public Runnable outputBinder(int index, HostTensor values) {
+        return binder(
+                values, tensor -> NativeApi.Direct.ov_infer_request_set_output_tensor_by_index(request, index, tensor));
+    }
+
+    /** One node of the compiled graph, with its mean time over all calls. */
+    @API(status = INTERNAL)
+    public record Node(String name, String kernel, String type, long micros) {}
+
+    /** The nodes that ran, if the model was compiled with {@code PERF_COUNT}. */
+    @API(status = INTERNAL)
+    public List<Node> profile() {
+        checkOpen();
+        CApi.Profile profile = new CApi.Profile();
+        api.check(api.c.ov_infer_request_get_profiling_info(request, profile), "read its profile");
+        try {
+            return LongStream.range(0, profile.count)
+                    .mapToObj(index -> requireNonNull(profile.nodes).share(index * 6 * Long.BYTES))
+                    .filter(node -> node.getLong(Long.BYTES) > 0)
+                    .map(node -> new Node(text(node, 3), text(node, 4), text(node, 5), node.getLong(Long.BYTES)))
+                    .toList();
+        } finally {
+            api.c.ov_profiling_info_list_free(profile);
+        }
+    }
+
+    private static String text(Pointer struct, long word) {
+        return struct.getPointer(word * Long.BYTES).getString(0, UTF_8.name());
     }
 
     /** Makes every later call write this output to the buffer. */
     public void bindOutput(int index, HostTensor values) {
-        bind(values, tensor -> api.c.ov_infer_request_set_output_tensor_by_index(request, index, tensor));
+        outputBinder(index, values).run();
     }
 
     /** Runs the model and waits for it. Allocates nothing on the heap. */
@@ -95,7 +141,7 @@ public final class CompiledModel implements AutoCloseable {
         return bytes.getValue();
     }
 
-    private void bind(HostTensor values, ToIntFunction<Pointer> attach) {
+    private Runnable binder(HostTensor values, ToIntFunction<Pointer> attach) {
         checkOpen();
         Shape shape = values.shape();
         Pointer tensor;
@@ -108,16 +154,16 @@ public final class CompiledModel implements AutoCloseable {
                     "wrap a buffer",
                     out -> api.c.ov_tensor_create_from_host_ptr(values.elementType(), nativeShape, memory, out));
         }
-        try {
-            if (bytesOf(tensor) != values.memory().capacity()) {
-                throw new IllegalArgumentException("The buffer is not the size of a tensor of " + shape + ".");
-            }
-            api.check(attach.applyAsInt(tensor), "bind a buffer of " + shape);
-            borrowed.add(values);
-        } finally {
-            // The request keeps its own reference to the tensor.
-            api.c.ov_tensor_free(tensor);
+        tensors.add(tensor);
+        borrowed.add(values);
+        if (bytesOf(tensor) != values.memory().capacity()) {
+            throw new IllegalArgumentException("The buffer is not the size of a tensor of " + shape + ".");
         }
+        String action = "bind a buffer of " + shape;
+        return () -> {
+            checkOpen();
+            api.check(attach.applyAsInt(tensor), action);
+        };
     }
 
     @Override
@@ -126,6 +172,7 @@ public final class CompiledModel implements AutoCloseable {
             closed = true;
             api.c.ov_infer_request_free(request);
             api.c.ov_compiled_model_free(model);
+            tensors.forEach(api.c::ov_tensor_free);
             borrowed.clear();
         }
     }

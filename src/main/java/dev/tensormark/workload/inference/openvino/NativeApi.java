@@ -117,8 +117,14 @@ final class NativeApi {
         return copy;
     }
 
-    /** The timed call is mapped directly: a call through a JNA interface goes by reflection and allocates. */
-    private static final class Direct {
+    /** The timed calls are mapped directly: a call through a JNA interface goes by reflection and allocates. */
+    static final class Direct {
         static native int ov_infer_request_infer(Pointer request);
+
+        static native int ov_infer_request_set_tensor(Pointer request, Pointer name, Pointer tensor);
+
+        static native int ov_infer_request_set_input_tensor_by_index(Pointer request, long index, Pointer tensor);
+
+        static native int ov_infer_request_set_output_tensor_by_index(Pointer request, long index, Pointer tensor);
     }
 }

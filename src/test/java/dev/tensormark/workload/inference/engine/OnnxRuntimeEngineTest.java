@@ -5,13 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.inference.model.ElementType;
-import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.OnnxGraph;
 import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,11 +38,7 @@ class OnnxRuntimeEngineTest {
     void theModelThatProbesCudaIsValid(@TempDir Path folder) throws IOException {
         Tensor pixel = Tensor.allocate(ElementType.FLOAT32, Shape.of(1, 1, 1, 1));
         pixel.fill(() -> 3);
-        ModelFile model = ModelFile.read(Files.write(folder.resolve("probe.onnx"), OnnxGraph.oneConvolution()));
-
-        assertThat(new OnnxRuntimeEngine()
-                        .reference(model, List.of(pixel), 1)
-                        .get(0)
+        assertThat(TestModels.run(Files.write(folder.resolve("probe.onnx"), OnnxGraph.oneConvolution()), pixel)
                         .get(0))
                 .isEqualTo(6);
     }

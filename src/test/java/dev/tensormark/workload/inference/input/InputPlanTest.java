@@ -1,6 +1,7 @@
 package dev.tensormark.workload.inference.input;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,8 +103,10 @@ class InputPlanTest {
     @ParameterizedTest
     @EnumSource(ElementType.class)
     void aRangeReachesBothEndsInEveryType(ElementType type) {
-        Tensor tensor =
-                plan("x:" + type + ":1,4000", "inputs=x=0..1").makeTensors().get(0);
+        Tensor tensor = plan("x:" + type + ":1,4000", "inputs=x=0..1")
+                .makeTensors()
+                .get(0)
+                .get(0);
         DoubleSummaryStatistics values =
                 IntStream.range(0, 4000).mapToDouble(tensor::get).summaryStatistics();
         assertThat(values.getMin()).isBetween(0.0, 0.01);
@@ -115,7 +120,8 @@ class InputPlanTest {
                 npy(">i2", "True", "2, 3", 0, 1, 0, 4, 0, 2, 0, 5, 0, 3, 0, 6))) {
             InputPlan plan = plan("x:int16:?,?", "inputs=x=" + file);
             assertThat(plan.settings().toParams()).containsEntry("batch", "2").containsEntry("shape", "3");
-            assertThat(IntStream.range(0, 6).mapToDouble(plan.makeTensors().get(0)::get))
+            assertThat(IntStream.range(0, 6)
+                            .mapToDouble(plan.makeTensors().get(0).get(0)::get))
                     .containsExactly(1.0, 2.0, 3.0, 4.0, 5.0, 6.0);
             assertThat(plan.sha256().get()).hasSize(64);
         }
@@ -123,8 +129,8 @@ class InputPlanTest {
 
     @Test
     void refusesAnNpyFileThatDoesNotFit() {
-        assertThatThrownBy(() -> plan("x:float32:1", "inputs=x=" + npy("<f8", "False", "1,")))
-                .hasMessageContaining("holds float64")
+        assertThatThrownBy(() -> plan("x:float32:1", "inputs=x=" + npy("|u1", "False", "1,")))
+                .hasMessageContaining("holds uint8")
                 .hasMessageContaining("astype('float32')");
         assertThatThrownBy(() -> plan("x:int8:?,2", "inputs=x=" + npy("|i1", "False", "3,", 1, 2, 3)))
                 .hasMessageContaining("Use the shape Nx2");
@@ -150,5 +156,84 @@ class InputPlanTest {
 
     private static List<Port> ports(String text) {
         return Stream.of(StringUtils.split(text)).map(TestModels::port).toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    x:float32:1,2               | 3, 1, 2 |         | 1 2/3 4/5 6
+    x:float32:1,2               | 3, 2    |         | 1 2/3 4/5 6
+    x:float32:n,2               | 3, 2    | batch=2 | 1 2 5 6/3 4 1 2
+    x:float16:2                 | 3, 2    |         | 1 2/3 4/5 6
+    """)
+    void stepsThroughSamplesOrRows(String port, String shape, String params, String calls) throws IOException {
+        Path file = TestModels.npy(folder.resolve("all.npy"), shape, 1, 2, 3, 4, 5, 6);
+
+        assertThat(values(plan(port, "inputs=x=each:" + file + " " + requireNonNullElse(params, ""))))
+                .isEqualTo(calls);
+    }
+
+    @Test
+    void takesTheArrayOfAnArchiveThatIsNamed() throws IOException {
+        Path archive = folder.resolve("all.npz");
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(archive))) {
+            for (String name : List.of("x", "other")) {
+                out.putNextEntry(new ZipEntry(name + ".npy"));
+                Files.copy(TestModels.npy(folder.resolve("one.npy"), "2, 1", name.length(), 7), out);
+            }
+        }
+
+        assertThat(values(plan("x:float32:1", "inputs=x=each:" + archive))).isEqualTo("1/7");
+        assertThat(values(plan("x:float32:2,1", "inputs=x=" + archive + ":other")))
+                .isEqualTo("5 7");
+        assertThatThrownBy(() -> plan("y:float32:1", "inputs=y=each:" + archive))
+                .hasMessageContaining("It has: x, other");
+    }
+
+    @Test
+    void refusesSamplesThatDoNotFit() throws IOException {
+        Path two = TestModels.npy(folder.resolve("two.npy"), "2, 1", 1, 1e39);
+        Path three = TestModels.npy(folder.resolve("three.npy"), "3, 1", 1, 2, 3);
+
+        assertThatThrownBy(() -> plan("x:float32:1", "inputs=x=each:" + two).makeTensors())
+                .hasMessageContaining("1.0E39, which does not fit");
+        assertThatThrownBy(() -> plan("x:float32:1 y:float32:1", "inputs=x=each:" + two + ";y=each:" + three))
+                .hasMessageContaining("2 for 'x' and 3 for 'y'");
+        assertThatThrownBy(() -> plan("x:float32:1,4", "inputs=x=each:" + three))
+                .hasMessageContaining("counts the samples");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    mix:float32:1,9 a_cache:float32:1,4 b_cache:float32:1,4 | enh:float32:1,9 b_cache_out:float32:1,4 a_cache_out:float32:1,4 | a_cache=previous:a_cache_out b_cache=previous:b_cache_out
+    input:float32:?,? state:float32:2,?,8                   | output:float32:?,1 stateN:float32:?,?,?                         | state=previous:stateN
+    x:float32:1,4 h0:float32:1,4 c0:float32:1,4             | y:float32:1,4 hn:float32:1,4 cn:float32:1,4                     | h0=previous:hn c0=previous:cn
+    x:float32:1,4 memory:float32:1,7                        | y:float32:1,4 z:float32:1,7                                     | memory=previous:z
+    x:float32:1,4 mask:float32:1,4                          | x_out:float32:1,4                                               |
+    x:float32:1,4 past:float32:1,old                        | present:float32:1,total                                         |
+    """)
+    void proposesStateByNameTypeAndShape(String inputs, String outputs, String pairs) {
+        assertThat(String.join(" ", StatePairs.propose(ports(inputs), ports(outputs))))
+                .isEqualTo(requireNonNullElse(pairs, ""));
+    }
+
+    @Test
+    void readsEngineOptionsInOneSpelling() {
+        assertThat(EngineOptions.parse(" Spinning = FALSE; optimisation=Basic;"))
+                .hasToString("optimization=basic;spinning=off");
+        assertThat(EngineOptions.parse("spinning=off").obstacle(EngineName.OPENVINO))
+                .contains("no option spinning");
+        assertThat(EngineOptions.parse("NUM_STREAMS=1").obstacle(EngineName.OPENVINO))
+                .isNull();
+        assertThatThrownBy(() -> EngineOptions.parse("spining=off")).hasMessageContaining("Did you mean 'spinning'?");
+        assertThatThrownBy(() -> EngineOptions.parse("INFERENCE_PRECISION_HINT=bf16"))
+                .hasMessageContaining("-p precision");
+    }
+
+    private static String values(InputPlan plan) {
+        return plan.makeTensors().get(0).stream()
+                .map(call -> IntStream.range(0, call.size())
+                        .mapToObj(i -> String.valueOf((int) call.get(i)))
+                        .collect(joining(" ")))
+                .collect(joining("/"));
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
 import dev.tensormark.workload.inference.input.Fill;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -76,11 +75,10 @@ class MetricGanTest {
         ModelProto model = disturbed ? disturb(ModelProto.parseFrom(ONNX)) : ModelProto.parseFrom(ONNX);
         int batch = 3;
         int frames = 7;
-        Tensor input = Tensor.allocate(ElementType.FLOAT32, Shape.of(batch, frames, MetricGan.BINS));
-        new Fill.Normal().writeTo(input, 5);
-        Tensor output = new OnnxRuntimeEngine()
-                .reference(OnnxModel.read(TestModels.write(folder, model)), List.of(input), 1)
+        Tensor input = new Fill.Normal()
+                .make(ElementType.FLOAT32, Shape.of(batch, frames, MetricGan.BINS), 5, false)
                 .get(0);
+        Tensor output = TestModels.run(TestModels.write(folder, model), input);
 
         assertThat(output.shape()).isEqualTo(input.shape());
         Map<String, double[]> weights = weights(model);

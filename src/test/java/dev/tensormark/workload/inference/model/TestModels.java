@@ -3,8 +3,13 @@ package dev.tensormark.workload.inference.model;
 import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.Values;
+import dev.tensormark.workload.inference.engine.Engine;
+import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -64,5 +69,41 @@ public final class TestModels {
                 InferenceCase.parse(Map.of("batch", "14", "shape", "63x257")).toParams());
         Stream.of(changes).map(change -> change.split("=", 2)).forEach(pair -> params.put(pair[0], pair[1]));
         return params;
+    }
+
+    /** The first output of one plain call. */
+    public static Tensor run(Path model, Tensor... inputs) {
+        try (Engine.Session session = new OnnxRuntimeEngine().openPlain(ModelFile.read(model), List.of(inputs), 1)) {
+            return session.runAndRead().get(0);
+        }
+    }
+
+    /** Writes values as NumPy would, in float64. */
+    public static Path npy(Path file, String shape, double... values) throws IOException {
+        String header = "{'descr': '<f8', 'fortran_order': False, 'shape': (" + shape + "), }\n";
+        ByteBuffer bytes =
+                ByteBuffer.allocate(10 + header.length() + 8 * values.length).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.put(("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header).getBytes(StandardCharsets.ISO_8859_1))
+                .asDoubleBuffer()
+                .put(values);
+        return Files.write(file, bytes.array());
+    }
+
+    /** {@code state_out = decay * state + x}, and {@code y} is twice that. */
+    public static ModelProto accumulator(float decay) {
+        OnnxGraph graph = new OnnxGraph();
+        String sum = graph.node(
+                "Add", Map.of(), graph.node("Mul", Map.of(), "state", graph.floats("decay", new float[] {decay})), "x");
+        graph.node("Add", Map.of(), sum, sum);
+        ModelProto.Builder model =
+                model(graph, List.of(port("x:float32:n,2"), port("state:float32:n,2")), port("y:float32:n,2"))
+                        .toBuilder();
+        model.getGraphBuilder()
+                .addOutput(OnnxGraph.declare("state_out", port("s:float32:n,2")))
+                .addNodeBuilder()
+                .setOpType("Identity")
+                .addInput(sum)
+                .addOutput("state_out");
+        return model.build();
     }
 }

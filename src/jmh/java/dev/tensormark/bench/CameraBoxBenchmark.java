@@ -1,0 +1,105 @@
+package dev.tensormark.bench;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.workload.CheckedBy;
+import dev.tensormark.workload.facts.Facts;
+import dev.tensormark.workload.facts.PacedFacts;
+import dev.tensormark.workload.inference.CameraBox;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.BooleanUtils;
+import org.apiguardian.api.API;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.BenchmarkParams;
+
+/** A box in which every camera runs every model of a load file. The capacity command paces with it. */
+@API(status = INTERNAL)
+@CheckedBy(BoxPreflight.class)
+@BenchmarkMode(Mode.SampleTime)
+@OutputTimeUnit(TimeUnit.MILLISECONDS)
+@Warmup(iterations = 1, time = 1)
+@Measurement(iterations = 2, time = 5)
+@Fork(3)
+public class CameraBoxBenchmark {
+
+    /** All windows of the slowest model's period, a second's at most, with no pause between them. */
+    @Benchmark
+    public long serve(Box state) {
+        return state.box.serveAtOnce();
+    }
+
+    @API(status = INTERNAL)
+    @State(Scope.Benchmark)
+    public static class Box {
+        @Param(BoxCase.BUILT_IN)
+        String load;
+
+        @Param("14")
+        String cameras;
+
+        /** How long to serve windows as they come, before any timing, to count the missed deadlines. */
+        @Param("0")
+        String pacedMillis;
+
+        CameraBox box;
+
+        @Setup
+        public void loadCheckAndPace(BenchmarkParams run) {
+            BoxCase settings = BoxCase.parse(OneCaller.params(run));
+            List<CameraBox.Model> models = settings.models();
+            box = new CameraBox(models, settings.cameras());
+            FixtureFacts.publish(settings.facts());
+            publishEach(box.facts());
+            if (!settings.paced().isZero()) {
+                List<PacedFacts> paced =
+                        box.pace(settings.paced(), settings.load().spread());
+                FixtureFacts.publish(Map.of(
+                        "maxMissRate",
+                        IntStream.range(0, models.size())
+                                .mapToDouble(i ->
+                                        paced
+                                                .get(i)
+                                                .misses(
+                                                        models.get(i).period(),
+                                                        models.get(i).deadline())
+                                                .stream()
+                                                .mapToInt(BooleanUtils::toInteger)
+                                                .average()
+                                                .orElseThrow())
+                                .max()
+                                .orElseThrow()));
+                if (Boolean.getBoolean(PacedFacts.PROPERTY)) {
+                    publishEach(paced.stream().map(Facts::toMap).toList());
+                }
+            }
+        }
+
+        @TearDown
+        public void close() {
+            box.close();
+        }
+
+        private static void publishEach(List<Map<String, Object>> byModel) {
+            Map<String, Object> all = new TreeMap<>();
+            IntStream.range(0, byModel.size())
+                    .forEach(i -> byModel.get(i).forEach((name, value) -> all.put(name + PacedFacts.suffix(i), value)));
+            FixtureFacts.publish(all);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.tensormark.workload.inference;
+
+import dev.tensormark.workload.inference.input.InputPlan;
+import dev.tensormark.workload.inference.input.StatePairs;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Tensor;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a model is given, call after call.
+ *
+ * @param samples for each input, the values of each call in turn; for one that carries state, its zeros
+ * @param carried by the index of each input that carries state, the index of the output that feeds it
+ */
+record Feed(List<List<Tensor>> samples, Map<Integer, Integer> carried) {
+    /** Enough for state to have gone through both of its buffers. */
+    private static final int FEWEST_CALLS_OF_A_STREAM = 3;
+
+    static Feed of(InputPlan plan, ModelFile model) {
+        return new Feed(plan.makeTensors(), StatePairs.resolve(plan.carried(), model.inputs(), model.outputs()));
+    }
+
+    /** How many calls a check takes. */
+    int calls() {
+        return samples.stream()
+                .mapToInt(List::size)
+                .reduce(carried.isEmpty() ? 1 : FEWEST_CALLS_OF_A_STREAM, Math::max);
+    }
+
+    Tensor at(int input, long call) {
+        List<Tensor> own = samples.get(input);
+        return own.get((int) (call % own.size()));
+    }
+
+    List<Tensor> first() {
+        return samples.stream().map(own -> own.get(0)).toList();
+    }
+}

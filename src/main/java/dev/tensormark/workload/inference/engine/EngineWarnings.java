@@ -1,0 +1,88 @@
+package dev.tensormark.workload.inference.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import ai.onnxruntime.OrtException;
+import dev.tensormark.os.Program;
+import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.workload.inference.input.EngineName;
+import dev.tensormark.workload.inference.openvino.OpenVinoCore;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.SystemUtils;
+import org.apiguardian.api.API;
+
+/** What the engines say while they load a model. They write it straight to the process's streams, so a second JVM loads it. */
+@API(status = INTERNAL)
+public final class EngineWarnings {
+    private static final Duration LIMIT = Duration.ofMinutes(10);
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]*m");
+
+    /** The groups are the engine's name, the place in its source, and the text. OpenVINO gives only the last. */
+    private static final Pattern LINE =
+            Pattern.compile("(?:\\[W:(onnxruntime):[^,]*, ([^]]*)]|\\[ ?WARN(?:ING)? ?])\\s*(.+)");
+
+    private EngineWarnings() {}
+
+    /** The first of so many that came from one place. */
+    @API(status = INTERNAL)
+    public record Warning(String engine, String text, int count) {}
+
+    public static List<Warning> of(Path model) {
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        try {
+            new Program(
+                            List.of(
+                                    Path.of(SystemUtils.JAVA_HOME, "bin", "java")
+                                            .toString(),
+                                    "-Djava.io.tmpdir=" + SystemUtils.JAVA_IO_TMPDIR,
+                                    "-cp",
+                                    SystemUtils.JAVA_CLASS_PATH,
+                                    EngineWarnings.class.getName(),
+                                    model.toString()),
+                            LIMIT)
+                    .succeeds(printed, printed);
+        } catch (IOException | TimeoutException e) {
+            throw new WorkloadException("The engines' warnings could not be read: " + e.getMessage());
+        }
+        // On Windows, ONNX Runtime writes wide characters.
+        return foundIn(printed.toString(UTF_8).replace("\0", ""));
+    }
+
+    static List<Warning> foundIn(String printed) {
+        Map<String, Warning> byPlace = new LinkedHashMap<>();
+        LINE.matcher(COLOUR.matcher(printed).replaceAll(""))
+                .results()
+                .forEach(line -> byPlace.merge(
+                        requireNonNullElse(line.group(2), line.group(3)),
+                        new Warning(
+                                requireNonNullElse(line.group(1), EngineName.OPENVINO.toString()),
+                                line.group(3).strip(),
+                                1),
+                        (first, later) -> new Warning(first.engine, first.text, first.count + 1)));
+        return List.copyOf(byPlace.values());
+    }
+
+    /** Loads the model that the argument names. Why an engine cannot is told elsewhere. */
+    public static void main(String[] arguments) {
+        Path model = Path.of(arguments[0]);
+        try {
+            OnnxRuntimeEngine.loadAloud(model);
+        } catch (OrtException | UnavailableException e) {
+            // The other engine may still load it.
+        }
+        try (OpenVinoCore core = OpenVinoCore.create()) {
+            core.compile(model, Map.of(), "CPU", Map.of()).close();
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.tensormark.workload.inference.input;
+
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.inference.model.ElementType;
+import dev.tensormark.workload.inference.model.Port;
+import dev.tensormark.workload.inference.model.Tensor;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A file whose first axis counts samples.
+ *
+ * @param rows whether a sample is one row of the input's first axis, and not the whole input
+ */
+record Samples(NpyFile file, boolean rows) implements Fill {
+    private static final int MAX_COUNT = 100_000;
+
+    static Samples of(NpyFile file, Port input) {
+        List<Long> sizes = file.shape().sizes();
+        if (sizes.isEmpty() || sizes.get(0) == 0 || sizes.get(0) > MAX_COUNT) {
+            throw new BadInputException(file.file() + " has the shape " + InferenceCase.spell(file.shape())
+                    + ". With each:, its first axis must count 1 to " + MAX_COUNT + " samples.");
+        }
+        return new Samples(file, input.axes() != null && input.axes().size() == sizes.size());
+    }
+
+    int count() {
+        return file.shape().sizes().get(0).intValue();
+    }
+
+    Shape one() {
+        return new Shape(file.shape().sizes().subList(1, file.shape().sizes().size()));
+    }
+
+    /** Every sample is used. In a stream, every row goes through them all in their order, each from a start of its own. */
+    int calls(Shape input, boolean streaming) {
+        return streaming ? count() : (count() - 1) / inACall(input) + 1;
+    }
+
+    @Override
+    public List<Tensor> make(ElementType type, Shape shape, long seed, boolean streaming) {
+        Tensor all = file.make(type, file.shape(), seed, streaming).get(0);
+        int bytes = all.memory().capacity() / count();
+        int apart = calls(shape, false);
+        List<Tensor> calls = new ArrayList<>();
+        for (int call = 0; call < calls(shape, streaming); call++) {
+            Tensor tensor = Tensor.allocate(type, shape);
+            for (int row = 0; row < inACall(shape); row++) {
+                tensor.memory().put(row * bytes, all.memory(), (call + row * apart) % count() * bytes, bytes);
+            }
+            calls.add(tensor);
+        }
+        return calls;
+    }
+
+    @Override
+    public Optional<Path> source() {
+        return file.source();
+    }
+
+    @Override
+    public String toString() {
+        return "each of " + count() + " " + file;
+    }
+
+    private int inACall(Shape input) {
+        return rows ? Math.max(1, input.sizes().get(0).intValue()) : 1;
+    }
+}
