@@ -43,8 +43,8 @@ class ArchitectureTest {
             type -> Files.exists(Path.of(
                     "src/compat/java", type.getName().replaceFirst("\\$.*", "").replace('.', '/') + ".java")));
     private static final JavaClasses SOURCE = Signatures.PRODUCT.that(DescribedPredicate.not(FORWARDER));
-    private static final String[] UPPER_GROUP =
-            packages("cli plan.. build.. fork.. lockstep.. agent.. gate.. stats.. result.. report.. os..");
+    private static final String[] UPPER_GROUP = packages(
+            "cli plan.. build.. fork.. lockstep.. explain.. bisect.. agent.. gate.. stats.. result.. report.. os..");
 
     /** The drawing in docs/architecture.md. The shared package {@code workload} is not its subpackages. */
     @ParameterizedTest
@@ -61,7 +61,9 @@ class ArchitectureTest {
             plan..     | result workload
             fork..     | agent os plan result workload
             build..    | fork os result workload
-            lockstep.. | agent build fork gate plan result stats workload
+            explain..  | fork result
+            bisect..   | build fork lockstep report.. result stats workload
+            lockstep.. | agent build explain fork gate plan result stats workload
             run..      | build device fork lockstep plan result workload
             capacity.. | device fork plan report.. result stats view workload workload.facts
             bench..    | capacity device fork workload..

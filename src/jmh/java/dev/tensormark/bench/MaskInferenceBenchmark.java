@@ -4,12 +4,15 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.device.ProcessUsage;
 import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.fork.OwnProfile;
 import dev.tensormark.workload.CheckedBy;
 import dev.tensormark.workload.facts.Facts;
 import dev.tensormark.workload.facts.UsageFacts;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.InferencePreflight;
+import dev.tensormark.workload.inference.OperatorProfile;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -24,6 +27,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 
 /** How long a mask model takes for one batch, in which each row is one camera's audio. */
@@ -85,6 +89,19 @@ public class MaskInferenceBenchmark {
             if (!cpu.isZero()) {
                 FixtureFacts.publish(Facts.toMap(new UsageFacts(null, cpu.toNanos() / 1e9 / calls)));
             }
+        }
+
+        @TearDown
+        @API(status = INTERNAL)
+        public void offerOperators(BenchmarkParams run) {
+            OwnProfile.offer(() -> {
+                OperatorProfile profile =
+                        OperatorProfile.of(List.of(OneCaller.params(run))).get(0);
+                return profile.nodes().stream()
+                        .map(node -> new OwnProfile.Part(
+                                node.operator(), node.node(), node.seconds() / profile.callSeconds()))
+                        .toList();
+            });
         }
 
         private void count(IterationParams iteration, int sign) {

@@ -46,6 +46,10 @@ public final class GitBuilds implements AutoCloseable {
         return ofCommit(commit, ref + " (" + commit.substring(0, 12) + ")");
     }
 
+    public Side ofCommit(Commit commit) throws IOException {
+        return ofCommit(commit.id(), commit.brief());
+    }
+
     /** With no change in it, it is its commit, and is built and kept as that. */
     public Side ofWorkingTree() throws IOException {
         String name = "the working tree";
@@ -99,7 +103,7 @@ public final class GitBuilds implements AutoCloseable {
     private List<Path> build(String name, Path tree) throws IOException {
         if (recipe.jar() != null && new File(recipe.jar()).isAbsolute()) {
             throw new BadInputException(
-                    "With --base-ref, --jar is a path within the project, such as target/benchmarks.jar.");
+                    "For a commit that is built, --jar is a path within the project, such as target/benchmarks.jar.");
         }
         Path folder = tree.resolve(prefix());
         if (!Files.isDirectory(folder)) {
@@ -123,7 +127,7 @@ public final class GitBuilds implements AutoCloseable {
         return new Side(name, ClassPaths.join(entries), Side.javaIn(jdk), List.of());
     }
 
-    private static String commitOf(String ref) {
+    static String commitOf(String ref) {
         prefix();
         return Git.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
                 .orElseThrow(() -> new BadInputException(
@@ -142,7 +146,7 @@ public final class GitBuilds implements AutoCloseable {
     private static String repository(String question) {
         return Git.run("rev-parse", question)
                 .orElseThrow(() -> new BadInputException(
-                        "--base-ref needs git, and must be run in a git repository that you own."))
+                        "Building a commit needs git, and must be run in a git repository that you own."))
                 .strip();
     }
 

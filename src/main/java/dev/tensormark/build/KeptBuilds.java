@@ -16,8 +16,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.SystemUtils;
 
 /** The class paths of the commits that were built last, in the user's cache folder. */
 record KeptBuilds(Path root) {
@@ -28,12 +26,7 @@ record KeptBuilds(Path root) {
     private static final String CLASS_PATH = "classpath";
 
     static KeptBuilds ofThisUser() {
-        return new KeptBuilds(UserPaths.cacheFolder(
-                        name -> Optional.ofNullable(StringUtils.trimToNull(System.getenv(name)))
-                                .map(UserPaths::parse),
-                        Path.of(SystemUtils.USER_HOME))
-                .toAbsolutePath()
-                .resolve("builds"));
+        return new KeptBuilds(UserPaths.cacheFolder().resolve("builds"));
     }
 
     /** The latest for this key of which nothing is lost. */

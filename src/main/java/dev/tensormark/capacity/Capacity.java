@@ -142,21 +142,23 @@ public final class Capacity {
                 search.leftOut());
     }
 
-    /** Several models can share out the cores by their needs, or all use all of them. */
+    /** Several models can each keep to cores of their own, share them out by their needs, or all use all. Fewest streams come first. */
     private List<List<Choice>> arrangements(List<Choice> found) {
         if (found.size() == 1) {
             return List.of(found);
         }
         ToDoubleFunction<Choice> need = choice -> choice.cores(choice.demand().limitSeconds());
         double all = found.stream().mapToDouble(need).sum();
-        return Stream.<ToDoubleFunction<Choice>>of(choice -> need.applyAsDouble(choice) / all, choice -> 1)
+        return Stream.<ToDoubleFunction<Choice>>of(
+                        choice -> Math.floor(cores * need.applyAsDouble(choice) / all),
+                        choice -> cores * need.applyAsDouble(choice) / all,
+                        choice -> cores)
                 .map(share -> found.stream()
                         .map(choice -> choice.demand().params().containsKey("streams")
                                 ? choice
                                 : choice.withStreams((int) Math.max(
                                         1,
                                         Math.round(share.applyAsDouble(choice)
-                                                * cores
                                                 / choice.best().threads()))))
                         .toList())
                 .distinct()

@@ -97,7 +97,10 @@ public record CapacityReport(Sizing sizing) {
     String verdict() {
         CapacityAnswer answer = sizing.first();
         String terms = sizing.models().size() > 1
-                ? "the deadlines of all " + sizing.models().size() + " models."
+                ? "the deadlines of "
+                        + (sizing.models().size() == 2
+                                ? "both"
+                                : "all " + sizing.models().size()) + " models."
                 : String.format(
                         Locale.ROOT,
                         answer.budgetMs() > limit().deadlineMs()

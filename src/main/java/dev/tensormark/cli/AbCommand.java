@@ -1,12 +1,9 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.build.GitBuilds;
 import dev.tensormark.build.Side;
-import dev.tensormark.fork.Scratch;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.lockstep.Agenda;
 import dev.tensormark.lockstep.Lockstep;
-import dev.tensormark.lockstep.Pace;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.report.content.TableBuilder;
@@ -40,38 +37,7 @@ final class AbCommand implements Callable<Integer> {
     SideOptions sides;
 
     @Mixin
-    SelectionOptions cases;
-
-    @Option(
-            names = "--profile",
-            paramLabel = "NAME|FILE",
-            description = "Take the cases and thresholds from a profile.")
-    @Nullable
-    String profile;
-
-    @Option(
-            names = "--max-time",
-            paramLabel = "TIME",
-            description = "For each case. By default it follows the benchmark, up to 5m.")
-    @Nullable
-    String maxTime;
-
-    @Option(
-            names = "--warmup",
-            paramLabel = "TIME",
-            description = "For each fork; 0s for none. By default, as declared and until it is warm.")
-    @Nullable
-    String warmUp;
-
-    @Option(
-            names = "--total-time",
-            paramLabel = "TIME",
-            description = "For all cases together, after the builds. Each gets a glance, and the suspects the rest.")
-    @Nullable
-    String totalTime;
-
-    @Option(names = "--only-changed", description = "Leave out the cases that reach no class or resource that differs.")
-    boolean onlyChanged;
+    MeasuringOptions measuring;
 
     @Option(names = "--dry-run", description = "Build, and list the cases; measure nothing.")
     boolean dryRun;
@@ -93,18 +59,9 @@ final class AbCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         sides.check();
-        Pace pace = new Pace(
-                maxTime == null ? null : Quantities.duration("--max-time", maxTime),
-                warmUp == null ? null : Quantities.durationOrZero("--warmup", warmUp));
-        AbRequest request = new AbRequest(
-                cases.selection(),
-                profile,
-                sides.vary == null ? null : AbRequest.Vary.parse(sides.vary),
-                gate.checkedThreshold(),
-                pace,
-                gate.aspects(),
-                totalTime == null ? null : Quantities.duration("--total-time", totalTime),
-                onlyChanged);
+        gate.checkedThreshold();
+        AbRequest request = measuring.request(
+                sides.vary == null ? null : AbRequest.Vary.parse(sides.vary), gate.judging, measuring.explain);
         if (dryRun) {
             return listCases(request);
         }
@@ -165,7 +122,7 @@ final class AbCommand implements Callable<Integer> {
         int count = agenda.measured().size();
         String title = count + (count == 1 ? " case" : " cases") + " to measure, in at most "
                 + Quantities.format(request.longestFor(count))
-                + (onlyChanged ? "; " + agenda.leftOut().size() + " left out" : "");
+                + (request.onlyChanged() ? "; " + agenda.leftOut().size() + " left out" : "");
         terminal.result(TextLayout.table(
                 new TableBuilder<>(title, List.copyOf(agenda.outlook().entrySet()))
                         .text("Case", one -> agenda.label(one.getKey()))
@@ -181,20 +138,11 @@ final class AbCommand implements Callable<Integer> {
 
     /** Nothing after an interruption. */
     private <T> Optional<T> withSides(AbRequest request, WholeJvm jvm, Work<T> work) throws IOException {
-        try (Scratch scratch = new Scratch();
-                GitBuilds builds = sides.builds(scratch, request.selection(), terminal);
-                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
-            try {
-                return work.on(lockstep, sides.base(builds), sides.next(builds));
-            } finally {
-                // Tidying up needs git, which must not be killed with the rest.
-                jvm.spareChildren();
-            }
-        } catch (BadInputException e) {
-            if (jvm.isRequested()) {
-                return Optional.empty();
-            }
-            throw e;
-        }
+        return Measuring.with(
+                request,
+                sides.building,
+                jvm,
+                terminal,
+                (lockstep, builds) -> work.on(lockstep, sides.base(builds), sides.next(builds)));
     }
 }

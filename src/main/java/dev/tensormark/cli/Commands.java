@@ -29,7 +29,11 @@ final class Commands {
                 });
         CommandLine commands = new CommandLine(edition);
         edition.commands(
-                        List.of(new ReportCommand(terminal), new CompareCommand(terminal), new AbCommand(terminal)),
+                        List.of(
+                                new ReportCommand(terminal),
+                                new CompareCommand(terminal),
+                                new AbCommand(terminal),
+                                new BisectCommand(terminal)),
                         terminal)
                 .forEach(commands::addSubcommand);
         commands.getCommandSpec().version("Tensormark " + ThisBuild.version());

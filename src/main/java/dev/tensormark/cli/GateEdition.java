@@ -13,13 +13,14 @@ import picocli.CommandLine.Command;
         footer = {
             "%nExamples:",
             "  java -jar tensormark-gate.jar ab --base old.jar --new target/benchmarks.jar",
-            "  java -jar tensormark-gate.jar ab --base-ref main",
+            "  java -jar tensormark-gate.jar ab --base-ref main --explain",
+            "  java -jar tensormark-gate.jar bisect parse --good v1.2 --bad main",
             "  java -jar tensormark-gate.jar compare base.json new.json",
             "  java -jar tensormark-gate.jar report jmh-result.json --format markdown",
             ExitStatus.HELP
         })
 final class GateEdition extends Edition {
-    private static final List<String> WORDS = List.of("ab", "compare", "report", "--help", "--version", "-h");
+    private static final List<String> WORDS = List.of("ab", "bisect", "compare", "report", "--help", "--version", "-h");
 
     @Override
     protected int execute(List<String> arguments, Terminal terminal) throws IOException {
@@ -28,7 +29,7 @@ final class GateEdition extends Edition {
                     (arguments.isEmpty()
                                     ? "A command is needed."
                                     : "This jar has no command '" + arguments.get(0) + "'.")
-                            + " It has ab, compare and report; the other commands and the benchmarks are in benchmarks.jar. See --help.");
+                            + " It has ab, bisect, compare and report; the other commands and the benchmarks are in benchmarks.jar. See --help.");
         }
         return super.execute(arguments, terminal);
     }

@@ -1,11 +1,8 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.build.GitBuilds;
-import dev.tensormark.build.Recipe;
 import dev.tensormark.build.Side;
-import dev.tensormark.fork.Scratch;
 import dev.tensormark.plan.Catalog;
-import dev.tensormark.plan.Selection;
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,6 +13,7 @@ import java.util.stream.Stream;
 import org.apache.commons.text.StringTokenizer;
 import org.apache.commons.text.matcher.StringMatcherFactory;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The ways to name the sides of {@code ab}, and each side's JVM. */
@@ -48,30 +46,8 @@ final class SideOptions {
     @Nullable
     String vary;
 
-    @Option(
-            names = "--jar",
-            paramLabel = "JAR",
-            description =
-                    "With --vary, another jar than this one. With --base-ref, the jar that the build makes. It may hold * or **.")
-    @Nullable
-    String jar;
-
-    @Option(
-            names = "--module",
-            paramLabel = "FOLDER",
-            description = "With --base-ref, the module that holds the benchmarks, where several do.")
-    @Nullable
-    String module;
-
-    @Option(names = "--rebuild", description = "With --base-ref, build even a commit that was built before.")
-    boolean rebuild;
-
-    @Option(
-            names = "--build",
-            paramLabel = "COMMAND",
-            description = "With --base-ref, how to build, in place of what Maven or Gradle would be asked.")
-    @Nullable
-    String build;
+    @Mixin
+    BuildOptions building;
 
     @Option(names = "--base-jvm", paramLabel = "JDK", description = "The base side's JVM.")
     @Nullable
@@ -98,22 +74,15 @@ final class SideOptions {
             throw new BadInputException(
                     "Name the two sides in one of three ways: --base JAR --new JAR (or --base-cp and --new-cp), --base-ref GIT_REF, or --vary NAME=A,B.");
         }
-        if (((build != null || module != null || rebuild) && baseRef == null) || (jar != null && given)) {
+        if (((building.command != null || building.module != null || building.rebuild) && baseRef == null)
+                || (building.jar != null && given)) {
             throw new BadInputException(
                     "--build goes with --base-ref, as do --module and --rebuild; --jar goes with --base-ref or --vary.");
         }
-        if (module != null && (build != null || jar != null)) {
-            throw new BadInputException(
-                    "--module is for a build that ab works out itself. Leave out --build and --jar, or --module.");
-        }
-        if (vary != null && jar == null && !Catalog.isPresent()) {
+        building.check();
+        if (vary != null && building.jar == null && !Catalog.isPresent()) {
             throw new BadInputException("This jar has no benchmarks of its own. Name the JMH jar to vary with --jar.");
         }
-    }
-
-    GitBuilds builds(Scratch scratch, Selection cases, Terminal terminal) {
-        return new GitBuilds(
-                scratch, new Recipe(build, jar, module, cases.compiledPatterns(), rebuild), terminal::progress);
     }
 
     Side base(GitBuilds builds) throws IOException {
@@ -134,11 +103,13 @@ final class SideOptions {
         if (classPath != null) {
             return Side.ofClassPath(classPath);
         }
-        return own != null ? Side.ofJar(own) : jar == null ? Side.ofThisJar() : Side.ofJarMatching(jar);
+        return own != null
+                ? Side.ofJar(own)
+                : building.jar == null ? Side.ofThisJar() : Side.ofJarMatching(building.jar);
     }
 
     /** Splits at spaces outside quotes, as JMH's own {@code -jvmArgs} does. */
-    private static List<String> words(List<String> given) {
+    static List<String> words(List<String> given) {
         StringMatcherFactory match = StringMatcherFactory.INSTANCE;
         return given.stream()
                 .flatMap(text ->

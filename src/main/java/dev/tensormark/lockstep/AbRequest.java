@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param threshold for a case that the profile gives none; 0.05 for 5%
  * @param aspects what gets a verdict besides the mean
  * @param totalTime for all cases together, or null for no such limit
+ * @param explain whether to profile the cases that regress
  */
 @API(status = INTERNAL)
 public record AbRequest(
@@ -32,10 +33,11 @@ public record AbRequest(
         Pace pace,
         Set<Aspect> aspects,
         @Nullable Duration totalTime,
-        boolean onlyChanged) {
+        boolean onlyChanged,
+        boolean explain) {
     public AbRequest(
             Selection selection, @Nullable String profile, @Nullable String vary, double threshold, Pace pace) {
-        this(selection, profile, vary == null ? null : Vary.parse(vary), threshold, pace, Set.of(), null, false);
+        this(selection, profile, vary == null ? null : Vary.parse(vary), threshold, pace, Set.of(), null, false, false);
     }
 
     @API(status = INTERNAL)

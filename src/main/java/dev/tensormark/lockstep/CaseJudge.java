@@ -3,8 +3,10 @@ package dev.tensormark.lockstep;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.build.Side;
+import dev.tensormark.explain.Inquiry;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.fork.Reasons;
+import dev.tensormark.fork.Scratch;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.plan.Listed;
@@ -42,7 +44,7 @@ final class CaseJudge implements AutoCloseable {
     record Glance(Estimate estimate, double suspicion, List<String> remarks) {}
 
     private interface Attempt<T> {
-        T on(Player base, Player next) throws SideFailure;
+        T on(Player base, Player next) throws SideFailure, IOException;
     }
 
     CaseJudge(
@@ -149,6 +151,49 @@ final class CaseJudge implements AutoCloseable {
                 if (again || !Reasons.isAKill(message) || interruption.wasTheCause()) {
                     return Optional.of(List.of(unmeasured(planned, Verdict.MISSING, message)));
                 }
+            }
+        }
+    }
+
+    /** The same verdicts, with the causes of a regression in time and of one in allocation. A group is profiled once. */
+    List<CaseVerdict> explain(Pairing.Planned planned, List<CaseVerdict> verdicts, Pace pace, Risk risk)
+            throws IOException {
+        List<CaseVerdict> explained = new ArrayList<>();
+        boolean timeIsExplained = false;
+        for (CaseVerdict one : verdicts) {
+            boolean allocation = one.id().equals(Aspect.ALLOCATION.of(planned.id()));
+            if (one.verdict() != Verdict.REGRESSED || interruption.isRequested()) {
+                explained.add(one);
+            } else if (allocation || (!one.pairs().isEmpty() && !timeIsExplained)) {
+                timeIsExplained |= !allocation;
+                explained.add(explain(
+                        lockstep(planned, pace, risk),
+                        one,
+                        allocation,
+                        verdicts.get(0).pairs()));
+            } else {
+                explained.add(
+                        one.withNotes(
+                                List.of(
+                                        "It was not profiled: --explain covers a benchmark's or a whole group's mean time, and allocation.")));
+            }
+        }
+        return explained;
+    }
+
+    private CaseVerdict explain(
+            LockstepCase profiled, CaseVerdict verdict, boolean allocation, List<CaseVerdict.Pair> judged)
+            throws IOException {
+        double warmUp = judged.get(judged.size() - 1).baseFork().warmUpSeconds();
+        try (Scratch files = new Scratch()) {
+            Inquiry inquiry = new Inquiry(verdict, allocation, files.path());
+            try {
+                return attempt(
+                        OptionalLong.empty(),
+                        (base, next) ->
+                                profiled.explain(base, next, inquiry, Duration.ofMillis((long) (1e3 * warmUp))));
+            } catch (SideFailure | IOException failure) {
+                return inquiry.failed(Reasons.tidy(String.valueOf(failure.getMessage())));
             }
         }
     }

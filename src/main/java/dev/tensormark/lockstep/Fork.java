@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.lockstep.Player.Score;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.ObjectUtils;
@@ -22,6 +23,7 @@ final class Fork {
     private @Nullable Score latest;
     private @Nullable String printed;
     private Duration turn = Duration.ZERO;
+    private Instant timedFrom = Instant.EPOCH;
     private int turns;
     private int restlessTurns;
 
@@ -50,6 +52,9 @@ final class Fork {
 
     /** A whole turn with nothing else running, which ends only when the fork is quiet or gone. */
     void measure(Duration length, boolean finish, Duration leadIn) throws SideFailure {
+        if (measured.isEmpty()) {
+            timedFrom = Instant.now();
+        }
         begin(length, iteration(), seat.declared().measurement().batch(), false, finish, leadIn);
         Score score = end();
         measured.add(score);
@@ -99,7 +104,7 @@ final class Fork {
     }
 
     Half toHalf(boolean warm) {
-        return new Half(warmUp, warm, measured, requireNonNull(printed), restlessTurns > turns / 2);
+        return new Half(warmUp, warm, measured, requireNonNull(printed), restlessTurns > turns / 2, timedFrom);
     }
 
     private void begin(Duration length, Duration iteration, int batch, boolean warming, boolean finish, Duration leadIn)

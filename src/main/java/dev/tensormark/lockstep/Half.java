@@ -1,5 +1,6 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.explain.Inquiry;
 import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.lockstep.Player.Score;
@@ -8,6 +9,7 @@ import dev.tensormark.result.ScoreUnit;
 import dev.tensormark.stats.PairedCosts;
 import dev.tensormark.stats.Percentiles;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
  * @param warm false if it was timed before it was ready
  * @param restless whether it mostly stayed busy after its turns
  */
-record Half(WarmUp warmUp, boolean warm, List<Score> scores, String printed, boolean restless) {
+record Half(WarmUp warmUp, boolean warm, List<Score> scores, String printed, boolean restless, Instant timedFrom) {
     /** One for each iteration, of a group's member or for {@code ""} of the whole benchmark. */
     List<PairedCosts.Turn> turns(String member) {
         return iterations(scores).stream().map(one -> pooled(one, member)).toList();
@@ -69,6 +71,16 @@ record Half(WarmUp warmUp, boolean warm, List<Score> scores, String printed, boo
         } catch (IOException someoneElsesLine) {
             return Map.of();
         }
+    }
+
+    Inquiry.Timed timed(int threads) {
+        double operations =
+                scores.stream().mapToDouble(score -> score.turn().operations()).sum();
+        return new Inquiry.Timed(
+                timedFrom,
+                operations,
+                seconds() * threads,
+                value(Aspect.ALLOCATION).orElse(1) * operations);
     }
 
     long calls() {

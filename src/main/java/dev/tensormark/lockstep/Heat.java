@@ -27,6 +27,7 @@ final class Heat {
     private final Machine machine;
     private final List<Fork> forks = new ArrayList<>();
     private boolean setsUpAlone;
+    private Duration leastTimed = Duration.ZERO;
 
     /** What taking turns needs of the machine. */
     record Machine(int processors, LongSupplier clock, LoadMeter meter) {
@@ -44,6 +45,12 @@ final class Heat {
     /** Makes the sides set up one after the other, for where that is timed. */
     Heat settingUpAlone(boolean alone) {
         setsUpAlone = alone;
+        return this;
+    }
+
+    /** Makes the sides together be timed for at least so long. */
+    Heat timedFor(Duration least) {
+        leastTimed = least;
         return this;
     }
 
@@ -208,8 +215,9 @@ final class Heat {
         Duration round =
                 forks.stream().map(fork -> ObjectUtils.max(turn, fork.call())).reduce(Duration.ZERO, Duration::plus);
         long fewestCalls = forks.stream().mapToLong(Fork::latestCalls).min().orElseThrow();
-        Duration length =
-                pace.measurement(preparation, round.multipliedBy(Pace.CALLS_FOR_RARE_COSTS / fewestCalls + 1));
+        Duration length = ObjectUtils.max(
+                leastTimed,
+                pace.measurement(preparation, round.multipliedBy(Pace.CALLS_FOR_RARE_COSTS / fewestCalls + 1)));
         // Being told to finish, a spliced fork goes on to its iteration's end, and any other takes one more turn.
         Duration ending = forks.stream()
                 .map(fork -> fork.seat.spliced() || whole ? fork.iteration() : round)

@@ -8,14 +8,18 @@ import dev.tensormark.fork.JmhLock;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Policy;
+import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.plan.Triage;
+import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Risk;
+import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,6 +33,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +99,8 @@ public final class Lockstep implements AutoCloseable {
         }
     }
 
-    Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
+    /** As {@link #compare}, for a caller that holds JMH's lock. */
+    public Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
         Triage triage = request.totalTime() == null ? null : new Triage(request.totalTime(), machine.clock());
         CaseJudge judge = judge(base, next);
         Agenda agenda = Agenda.of(request, profile, judge, base, next);
@@ -157,10 +163,9 @@ public final class Lockstep implements AutoCloseable {
                                         "The comparison ended before this case. Run ab again."))));
             }
         }
-        List<CaseVerdict> cases = cases(
-                share,
-                reached,
-                one -> undecided(judge.unmeasured(one, Verdict.INCONCLUSIVE, OUT_OF_TIME), glances.get(one)));
+        Function<Pairing.Planned, CaseVerdict> unreached =
+                one -> undecided(judge.unmeasured(one, Verdict.INCONCLUSIVE, OUT_OF_TIME), glances.get(one));
+        List<CaseVerdict> cases = cases(share, reached, unreached);
         List<String> warnings =
                 new ArrayList<>(reached.isEmpty() ? List.of() : Aspect.unused(request.aspects(), cases));
         if (reached.size() < share.size()) {
@@ -171,7 +176,58 @@ public final class Lockstep implements AutoCloseable {
                             .count() + " had not even a glance.");
         }
         Load.warning(loads).ifPresent(warnings::add);
-        return Optional.of(agenda.verdicts(warnings, cases));
+        for (Pairing.Planned one : request.explain() ? order : List.<Pairing.Planned>of()) {
+            List<CaseVerdict> found = reached.getOrDefault(one, List.of());
+            if (found.stream().anyMatch(verdict -> verdict.verdict() == Verdict.REGRESSED)) {
+                soFar.accept(agenda.verdicts(warnings, cases(share, reached, unreached)));
+                progress.accept("Profiling " + agenda.label(one.id()));
+                reached.put(one, judge.explain(one, found, request.pace(), agenda.risk));
+                if (judge.wasInterrupted()) {
+                    return Optional.empty();
+                }
+            }
+        }
+        return Optional.of(agenda.verdicts(warnings, cases(share, reached, unreached)));
+    }
+
+    /**
+     * One verdict of an earlier comparison for two other sides, at a threshold and a risk of the caller's, who holds
+     * JMH's lock. Nothing after an interruption.
+     *
+     * @throws BadInputException if a side cannot start, or they have no case in common
+     */
+    public Optional<CaseVerdict> again(
+            CaseId verdict, Side base, Side next, double threshold, Risk risk, boolean explain) throws IOException {
+        try (CaseJudge judge = judge(base, next, new Policy(threshold, List.of()))) {
+            List<List<Listed>> lists = judge.lists();
+            CaseId whole = new CaseId(
+                    StringUtils.substringBefore(verdict.benchmark(), ':'),
+                    verdict.mode(),
+                    verdict.threads(),
+                    verdict.params());
+            Pairing.Planned planned = new Pairing(request, profile)
+                    .plan(lists.get(0), lists.get(1)).stream()
+                            // Parameters come and go in a history.
+                            .filter(one -> one.isOnBothSides()
+                                    && one.id().benchmark().equals(whole.benchmark())
+                                    && one.id().mode().equals(whole.mode())
+                                    && one.id().params().entrySet().stream()
+                                            .allMatch(param -> param.getValue()
+                                                    .equals(whole.params()
+                                                            .getOrDefault(param.getKey(), param.getValue()))))
+                            .findFirst()
+                            .orElseThrow(() -> new BadInputException("It lacks " + whole.shortName() + "."));
+            List<CaseVerdict> found = judge.judge(planned, request.pace(), OptionalLong.empty(), risk)
+                    .orElseThrow();
+            String why = String.join(" ", found.get(0).notes());
+            found = explain ? judge.explain(planned, found, request.pace(), risk) : found;
+            return judge.wasInterrupted()
+                    ? Optional.empty()
+                    : found.stream()
+                            .filter(one -> one.id().benchmark().equals(verdict.benchmark()))
+                            .findFirst()
+                            .or(() -> Optional.of(judge.unmeasured(planned, Verdict.MISSING, why)));
+        }
     }
 
     private Map<Pairing.Planned, CaseJudge.Glance> glances(Agenda agenda, CaseJudge judge, Triage triage)
@@ -217,14 +273,12 @@ public final class Lockstep implements AutoCloseable {
     }
 
     private CaseJudge judge(Side base, Side next) {
+        return judge(base, next, new Policy(request.threshold(), profile.gate()));
+    }
+
+    private CaseJudge judge(Side base, Side next, Policy policy) {
         close();
-        open = new CaseJudge(
-                starter,
-                List.of(base, next),
-                machine,
-                interruption,
-                new Policy(request.threshold(), profile.gate()),
-                request.aspects());
+        open = new CaseJudge(starter, List.of(base, next), machine, interruption, policy, request.aspects());
         return open;
     }
 

@@ -2,6 +2,7 @@ package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.explain.Inquiry;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Differences;
 import dev.tensormark.plan.Quantities;
@@ -11,6 +12,7 @@ import dev.tensormark.stats.PairedCosts;
 import dev.tensormark.stats.Percentiles;
 import dev.tensormark.stats.Risk;
 import dev.tensormark.stats.Trends;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,6 +76,26 @@ final class LockstepCase {
                         .map(seat -> takingSamples ? seat.takingSamples() : seat)
                         .toList(),
                 Duration.ZERO);
+    }
+
+    /** Pairs of profiled forks, which count for no verdict. */
+    CaseVerdict explain(Player baseSide, Player newSide, Inquiry inquiry, Duration warmUp)
+            throws SideFailure, IOException {
+        List<Seat> plain = seats(baseSide, newSide);
+        for (int pair = 0; pair < Inquiry.PAIRS; pair++) {
+            List<Half> halves = new Heat(
+                            List.of(
+                                    plain.get(0).with(inquiry.jvmArgs(0)),
+                                    plain.get(1).with(inquiry.jvmArgs(1))),
+                            pace,
+                            machine)
+                    .timedFor(Inquiry.TIMED)
+                    .run(warmUp);
+            inquiry.add(
+                    halves.get(0).timed(plain.get(0).id().threads()),
+                    halves.get(1).timed(plain.get(1).id().threads()));
+        }
+        return inquiry.conclude();
     }
 
     /** Notes on the large changes in the aspects that these pairs have and that get no verdict. */

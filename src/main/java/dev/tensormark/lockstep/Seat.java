@@ -24,10 +24,14 @@ record Seat(Player player, CaseId id, List<String> jvmArgs, Declared declared, b
     }
 
     Seat takingSamples() {
+        return with(List.of(Wire.TAKE_SAMPLES));
+    }
+
+    Seat with(List<String> moreJvmArgs) {
         return new Seat(
                 player,
                 id,
-                Stream.concat(jvmArgs.stream(), Stream.of(Wire.TAKE_SAMPLES)).toList(),
+                Stream.concat(jvmArgs.stream(), moreJvmArgs.stream()).toList(),
                 declared,
                 spliced);
     }

@@ -1,18 +1,20 @@
 package dev.tensormark.report;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.Chart;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 
@@ -40,77 +42,74 @@ record History(List<Results> runs) {
 
     /** One for each case that more than one run has. */
     List<Chart> charts(List<MeasuredCase> cases) {
-        List<String> sources = runs.stream().map(Results::source).toList();
         Chart.Axis x = new Chart.Axis("run", false, names());
-        List<List<MeasuredCase>> repeated = Cases.grouped(
-                        cases.stream().filter(MeasuredCase::hasExactScore).toList(),
-                        row -> row.id().withoutAutos())
-                .stream()
-                .filter(rows -> rows.size() > 1)
+        String note = hasJmhFiles() ? "A JMH file does not say on what hardware it was measured." : "";
+        return timelines(cases).stream()
+                .map(timeline -> timeline.chart(x, note))
                 .toList();
+    }
+
+    /** The largest slowdown first. */
+    List<Timeline.Shift> shifts(List<MeasuredCase> cases) {
+        return timelines(cases).stream()
+                .flatMap(timeline -> timeline.shifts().stream())
+                .sorted(Comparator.comparingDouble(Timeline.Shift::ratio).reversed())
+                .toList();
+    }
+
+    Table shiftTable(List<MeasuredCase> cases) {
+        List<Timeline.Shift> shifts = shifts(cases);
+        return new TableBuilder<>("Shifts in level (above zero is slower in every mode)", shifts)
+                .text("Case", Timeline.Shift::label)
+                .textIfVaried("Mode", shift -> shift.id().mode())
+                .rightAligned("Change", shift -> Changes.percent(shift.ratio()))
+                .number("Before", Timeline.Shift::scoreBefore)
+                .number("After", Timeline.Shift::scoreAfter)
+                .text("Unit", Timeline.Shift::unit)
+                .text("First in", Timeline.Shift::sourceAfter)
+                .text(
+                        "Commits",
+                        shift -> shift.commitBefore() == null || shift.commitAfter() == null
+                                ? ""
+                                : RunSummary.brief(shift.commitBefore()) + " to "
+                                        + RunSummary.brief(shift.commitAfter()))
+                .text("Also changed", shift -> String.join("; ", shift.alsoChanged()))
+                .text("Find the commit with", shift -> requireNonNullElse(shift.bisect(), ""))
+                .note(
+                        "A shift may be placed a run early or late. If bisect finds no change between its commits, give it those of the runs next to them.")
+                .noteIfAny(
+                        shift -> hasJmhFiles(),
+                        "JMH files have no dates, so the runs are in the order of their names, or as given.")
+                .build();
+    }
+
+    private List<Timeline> timelines(List<MeasuredCase> cases) {
+        List<String> sources = runs.stream().map(Results::source).toList();
+        List<List<MeasuredCase>> repeated = runs.size() < 2
+                ? List.of()
+                : Cases.grouped(
+                                cases.stream()
+                                        .filter(MeasuredCase::hasExactScore)
+                                        .toList(),
+                                row -> row.id().withoutAutos())
+                        .stream()
+                        .filter(rows -> rows.size() > 1)
+                        .toList();
         Function<CaseId, String> labels = CaseId.labels(
                 repeated.stream().map(rows -> rows.get(0).id().withoutAutos()).toList());
-        String note = runs.stream().anyMatch(results -> results.run() == null)
-                ? "A JMH file does not say on what hardware it was measured."
-                : "";
-        List<Chart.Mark> marks = hardwareChanges();
-        List<Chart> charts = new ArrayList<>();
-        for (List<MeasuredCase> rows : repeated) {
-            MeasuredCase first = rows.get(0);
-            List<Chart.Point> points = rows.stream()
-                    .map(row -> new Chart.Point(
-                            sources.indexOf(row.source()),
-                            first.measurement()
-                                    .unit()
-                                    .fromCost(row.measurement()
-                                            .unit()
-                                            .toCost(row.primary().score()))))
-                    .sorted(Comparator.comparing(Chart.Point::x))
-                    .toList();
-            CaseId id = first.id().withoutAutos();
-            charts.add(new Chart(
-                    Chart.Kind.LINES,
-                    labels.apply(id) + ", " + Cases.mode(id),
-                    x,
-                    Chart.Axis.linear(CaseCharts.unitOf(first)),
-                    List.of(new Chart.Series("score", points)),
-                    Stream.concat(marks.stream(), fileChanges(rows, sources).stream())
-                            .toList(),
-                    note));
-        }
-        return charts;
+        return repeated.stream()
+                .map(rows -> new Timeline(
+                        labels.apply(rows.get(0).id().withoutAutos()),
+                        runs,
+                        rows.stream()
+                                .map(row -> new Timeline.Row(sources.indexOf(row.source()), row))
+                                .sorted(Comparator.comparingInt(Timeline.Row::run))
+                                .toList()))
+                .toList();
     }
 
-    private List<Chart.Mark> hardwareChanges() {
-        List<Chart.Mark> marks = new ArrayList<>();
-        String before = null;
-        for (int i = 0; i < runs.size(); i++) {
-            RunRecord run = runs.get(i).run();
-            if (run != null) {
-                String hardware = RunSummary.hardware(run.environment());
-                if (before != null && !before.equals(hardware)) {
-                    marks.add(new Chart.Mark(i - 0.5, "now " + hardware));
-                }
-                before = hardware;
-            }
-        }
-        return marks;
-    }
-
-    /** A case names a model or data set by its path, and the file there may have been replaced. */
-    private static List<Chart.Mark> fileChanges(List<MeasuredCase> rows, List<String> sources) {
-        List<MeasuredCase> inOrder = rows.stream()
-                .sorted(Comparator.comparing(row -> sources.indexOf(row.source())))
-                .toList();
-        return IntStream.range(1, inOrder.size())
-                .filter(i -> inOrder.get(i).facts().entrySet().stream()
-                        .anyMatch(fact -> fact.getKey().endsWith("Sha256")
-                                && !fact.getValue()
-                                        .equals(inOrder.get(i - 1)
-                                                .facts()
-                                                .getOrDefault(fact.getKey(), fact.getValue()))))
-                .mapToObj(i -> new Chart.Mark(sources.indexOf(inOrder.get(i).source()) - 0.5, "another file"))
-                .toList();
+    private boolean hasJmhFiles() {
+        return runs.stream().anyMatch(results -> results.run() == null);
     }
 
     /** Runs that would get one name are told apart by their paths, less what all of those share. */

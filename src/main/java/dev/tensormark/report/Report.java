@@ -37,11 +37,17 @@ public final class Report {
     }
 
     public String toText() {
-        return TextLayout.document(RunSummary.of(sources), tables());
+        Table shifts = new History(sources).shiftTable(measured);
+        return (shifts.rowCount() == 0 ? "" : TextLayout.table(shifts) + "\n")
+                + TextLayout.document(RunSummary.of(sources), tables());
     }
 
     public String toMarkdown() {
-        return MarkdownLayout.document("Tensormark report", RunSummary.of(sources), tables());
+        Table shifts = new History(sources).shiftTable(measured);
+        return shifts.rowCount() == 0
+                ? MarkdownLayout.document("Tensormark report", RunSummary.of(sources), tables())
+                : MarkdownLayout.document("Tensormark report", List.of(), List.of(shifts)) + "\n"
+                        + MarkdownLayout.document("Runs", RunSummary.of(sources), tables());
     }
 
     public String toHtml() {
@@ -54,6 +60,9 @@ public final class Report {
 
     public String toJson() {
         Map<String, Object> document = new LinkedHashMap<>();
+        if (sources.size() > 1) {
+            document.put("shifts", new History(sources).shifts(measured));
+        }
         // One case at a time, so that a large file's are never all in memory twice.
         document.put("cases", measured.stream().map(CaseFields::of).iterator());
         document.put("notMeasured", unmeasured.stream().map(CaseFields::of).iterator());

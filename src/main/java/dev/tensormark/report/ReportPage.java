@@ -22,6 +22,7 @@ record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<Unmea
         boolean several = sources.size() > 1;
 
         List<HtmlLayout.Section> sections = new ArrayList<>();
+        sections.add(new HtmlLayout.Section("Shifts", List.of(), List.of(history.shiftTable(measured))));
         sections.add(answers(
                 current,
                 now,

@@ -32,6 +32,11 @@ final class RunSummary {
                 .toList();
     }
 
+    /** Twelve digits of a commit, and any mark after them. */
+    static String brief(String commit) {
+        return commit.replaceFirst("(?<=^.{12})[0-9a-f]+", "");
+    }
+
     static String hardware(Environment machine) {
         return String.format(
                 Locale.ROOT,
@@ -90,7 +95,7 @@ final class RunSummary {
         List<String> lines = new ArrayList<>();
         lines.add("Run of " + run.started() + ", profile " + run.profile()
                 + (run.shard() == null ? "" : ", shard " + run.shard())
-                + (run.commit() == null ? "" : ", commit " + run.commit().replaceFirst("(?<=^.{12})[0-9a-f]+", "")));
+                + (run.commit() == null ? "" : ", commit " + brief(run.commit())));
         lines.add(String.join("; ", hardware(machine), machine.os(), machine.jvm()));
         run.busyWarning().ifPresent(busy -> lines.add("Warning: " + busy));
         if (run.finished() == null) {

@@ -85,7 +85,9 @@ public final class VerdictReport {
         return HtmlLayout.document(
                 "Benchmark gate",
                 List.of(
-                        new HtmlLayout.Section("Verdicts", alarms, lines, RatioCharts.of(cases, labels), tables(cases)),
+                        new HtmlLayout.Section(
+                                "Verdicts", alarms, lines, RatioCharts.of(cases, labels), tables(cases, List.of())),
+                        new Causes(cases, labels).section(),
                         new HtmlLayout.Section("Evidence", PairCharts.of(cases, labels), List.of())));
     }
 
@@ -164,6 +166,10 @@ public final class VerdictReport {
     }
 
     private List<Table> tables(List<CaseVerdict> cases) {
+        return tables(cases, new Causes(cases, labels).tables(Causes.FEW));
+    }
+
+    private List<Table> tables(List<CaseVerdict> cases, List<Table> causes) {
         Footnotes notes = new Footnotes();
         TableBuilder<CaseVerdict> main = new TableBuilder<>(
                         "Change in cost (above zero is slower in every mode)", cases)
@@ -193,6 +199,7 @@ public final class VerdictReport {
                                 .collect(joining(" ")));
         notes.addTo(main);
         List<Table> tables = new ArrayList<>(List.of(main.build()));
+        tables.addAll(causes);
         Views.ALL.forEach(view -> tables.addAll(view.verdictTables(
                 verdicts, cases.stream().filter(one -> view.has(one.id())).toList())));
         tables.add(secondaryMetrics(cases));

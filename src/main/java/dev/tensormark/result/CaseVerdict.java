@@ -36,7 +36,9 @@ public record CaseVerdict(
         Map<String, Secondary> secondary,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @API(status = INTERNAL)
-        List<Pair> pairs) {
+        List<Pair> pairs,
+
+        @JsonUnwrapped @API(status = INTERNAL) Explanation explanation) {
 
     @API(status = INTERNAL)
     public CaseVerdict {
@@ -55,7 +57,7 @@ public record CaseVerdict(
             List<String> notes,
             List<String> brokenBudgets,
             Map<String, Secondary> secondary) {
-        this(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, List.of());
+        this(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, List.of(), Explanation.NONE);
     }
 
     public static CaseVerdict of(CaseId id, Verdict verdict, Estimate estimate, double threshold, List<String> notes) {
@@ -64,20 +66,26 @@ public record CaseVerdict(
 
     public CaseVerdict withNotes(List<String> more) {
         List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
-        return new CaseVerdict(id, verdict, estimate, threshold, all, brokenBudgets, secondary, pairs);
+        return new CaseVerdict(id, verdict, estimate, threshold, all, brokenBudgets, secondary, pairs, explanation);
     }
 
     public CaseVerdict withBrokenBudgets(List<String> broken) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, broken, secondary, pairs);
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, broken, secondary, pairs, explanation);
     }
 
     public CaseVerdict withSecondary(Map<String, Secondary> metrics) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, metrics, pairs);
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, metrics, pairs, explanation);
     }
 
     @API(status = INTERNAL)
     public CaseVerdict withPairs(List<Pair> evidence) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, evidence);
+        return new CaseVerdict(
+                id, verdict, estimate, threshold, notes, brokenBudgets, secondary, evidence, explanation);
+    }
+
+    @API(status = INTERNAL)
+    public CaseVerdict withExplanation(Explanation found) {
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, found);
     }
 
     public boolean fails() {

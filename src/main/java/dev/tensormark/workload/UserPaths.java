@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.apiguardian.api.API;
 
@@ -45,5 +46,14 @@ public final class UserPaths {
                 .or(() -> variable.apply("LOCALAPPDATA"))
                 .orElse(home.resolve(SystemUtils.IS_OS_MAC ? "Library/Caches" : ".cache"));
         return variable.apply("TENSORMARK_CACHE_DIR").orElse(userCache.resolve("tensormark"));
+    }
+
+    /** This user's, as an absolute path. */
+    public static Path cacheFolder() {
+        return cacheFolder(
+                        name -> Optional.ofNullable(StringUtils.trimToNull(System.getenv(name)))
+                                .map(UserPaths::parse),
+                        Path.of(SystemUtils.USER_HOME))
+                .toAbsolutePath();
     }
 }

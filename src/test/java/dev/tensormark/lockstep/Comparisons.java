@@ -35,6 +35,7 @@ abstract class Comparisons {
                 new Pace(maxTime, warmUp),
                 aspects,
                 totalTime,
+                false,
                 false);
         Interruption interruption = new Interruption() {
             @Override

@@ -39,7 +39,7 @@ import picocli.CommandLine.Command;
         })
 public final class BenchmarksEdition extends Edition {
     static final List<String> WORDS =
-            List.of("run", "report", "compare", "ab", "capacity", "model", "devices", "setup");
+            List.of("run", "report", "compare", "ab", "bisect", "capacity", "model", "devices", "setup");
 
     private static final Set<String> NEED_NO_ENGINE = Set.of("report", "compare", "setup");
     private static final Set<String> ONLY_INFORM = Set.of("--help", "--version", "-h");

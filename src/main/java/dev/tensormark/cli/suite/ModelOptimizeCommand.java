@@ -112,6 +112,7 @@ final class ModelOptimizeCommand implements Callable<Integer> {
                 pace,
                 Set.of(),
                 null,
+                false,
                 false));
         if (verdicts.isEmpty()) {
             terminal.progress("Interrupted. The model is written, but its speed was not measured.");

@@ -75,15 +75,21 @@ public record Chart(Kind kind, String title, Axis x, Axis y, List<Series> series
         }
     }
 
-    /** In a chart of rows, {@code y} is the row's number, and {@code low} and {@code high} bound {@code x}. */
+    /** In a chart of rows, {@code y} is the row's number, and {@code low} and {@code high} bound {@code x}. The label is for its tooltip. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Point(
             double x,
             double y,
             @Nullable Double low,
-            @Nullable Double high) {
+            @Nullable Double high,
+            @Nullable String label,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean afterAGap) {
         public Point(double x, double y) {
             this(x, y, null, null);
+        }
+
+        public Point(double x, double y, @Nullable Double low, @Nullable Double high) {
+            this(x, y, low, high, null, false);
         }
     }
 

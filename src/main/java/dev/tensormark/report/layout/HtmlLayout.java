@@ -4,6 +4,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.samskivert.mustache.Mustache;
 import dev.tensormark.report.content.Chart;
+import dev.tensormark.report.content.FlameGraph;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.workload.Values;
 import java.io.StringReader;
@@ -31,10 +32,19 @@ public final class HtmlLayout {
      * @param alarms lines that stand out
      */
     public record Section(
-            String title, List<String> alarms, List<String> lines, List<Chart> charts, List<Table> tables) {
+            String title,
+            List<String> alarms,
+            List<String> lines,
+            List<Chart> charts,
+            List<Table> tables,
+            List<FlameGraph> flames) {
         public Section {
             charts = charts.stream().filter(Chart::isWorthDrawing).toList();
             tables = tables.stream().filter(table -> table.rowCount() > 0).toList();
+        }
+
+        public Section(String title, List<String> alarms, List<String> lines, List<Chart> charts, List<Table> tables) {
+            this(title, alarms, lines, charts, tables, List.of());
         }
 
         public Section(String title, List<Chart> charts, List<Table> tables) {
@@ -42,7 +52,7 @@ public final class HtmlLayout {
         }
 
         boolean isEmpty() {
-            return Stream.of(alarms, lines, charts, tables).allMatch(List::isEmpty);
+            return Stream.of(alarms, lines, charts, tables, flames).allMatch(List::isEmpty);
         }
     }
 
@@ -51,7 +61,8 @@ public final class HtmlLayout {
                 all.stream().filter(section -> !section.isEmpty()).toList();
         String script = "/*\n" + Resources.text(CHART_LIBRARY + "LICENSE.md") + "*/\n"
                 + Resources.text(CHART_LIBRARY + "dist/chart.umd.min.js").replaceAll("(?m)^//# sourceMappingURL=.*", "")
-                + Resources.text("page/tables.js") + Resources.text("page/charts.js");
+                + Resources.text("page/tables.js") + Resources.text("page/charts.js")
+                + Resources.text("page/flames.js");
         Map<String, Object> page = Map.of(
                 "title", title,
                 "style", Resources.text("page/report.css"),
@@ -76,6 +87,8 @@ public final class HtmlLayout {
                 Values.fold(section.title).replace(' ', '-'),
                 "alarms",
                 section.alarms,
+                "flames",
+                section.flames.stream().map(HtmlLayout::flames).toList(),
                 "lines",
                 section.lines,
                 "charts",
@@ -100,6 +113,32 @@ public final class HtmlLayout {
                 chart.kind(),
                 "json",
                 JsonLayout.line(chart));
+    }
+
+    private static Map<String, Object> flames(FlameGraph graph) {
+        return Map.of(
+                "title",
+                graph.title(),
+                "rows",
+                graph.rows(),
+                "boxes",
+                graph.boxes().stream()
+                        .map(box -> Map.of(
+                                "label",
+                                TextLayout.printable(box.label()),
+                                "detail",
+                                TextLayout.printable(box.detail()),
+                                "depth",
+                                box.depth(),
+                                "left",
+                                box.left(),
+                                "width",
+                                box.width(),
+                                "way",
+                                box.heat() < 0 ? "improved" : "regressed",
+                                "heat",
+                                Math.abs(box.heat())))
+                        .toList());
     }
 
     private static Map<String, Object> table(Table table) {

@@ -2,9 +2,9 @@ package dev.tensormark.workload.inference;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
+import dev.tensormark.workload.ShellWords;
 import dev.tensormark.workload.inference.engine.EngineWarnings;
 import dev.tensormark.workload.inference.input.InferenceCase;
-import dev.tensormark.workload.inference.input.ShellWords;
 import dev.tensormark.workload.inference.input.StatePairs;
 import dev.tensormark.workload.inference.model.ModelFile;
 import java.util.ArrayList;

@@ -6,6 +6,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.EngineRecipe;
 import dev.tensormark.workload.Preflight;
+import dev.tensormark.workload.ShellWords;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.UserPaths;
 import dev.tensormark.workload.WorkloadException;
@@ -15,7 +16,6 @@ import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
 import dev.tensormark.workload.inference.input.Precision;
-import dev.tensormark.workload.inference.input.ShellWords;
 import dev.tensormark.workload.inference.input.StatePairs;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;

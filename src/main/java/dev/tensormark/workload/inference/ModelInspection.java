@@ -6,6 +6,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.OutputFinding;
+import dev.tensormark.workload.ShellWords;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.WorkloadException;
@@ -16,7 +17,6 @@ import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
 import dev.tensormark.workload.inference.input.InputSettings;
 import dev.tensormark.workload.inference.input.InputSizes;
-import dev.tensormark.workload.inference.input.ShellWords;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import java.util.HashMap;

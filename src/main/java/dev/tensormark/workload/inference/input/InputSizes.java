@@ -5,6 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Shape;
+import dev.tensormark.workload.ShellWords;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.Port;

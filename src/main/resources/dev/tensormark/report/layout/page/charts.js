@@ -23,13 +23,13 @@
     if (chart.kind === 'ROWS') {
       return series.style === 'threshold' ? { ...common, pointStyle: 'line', rotation: 90, pointRadius: 7 } : { ...common, pointRadius: 4 };
     }
-    const crossesAMark = ({ p0, p1 }) => chart.marks.some(({ x }) => p0.parsed.x < x && x < p1.parsed.x);
+    const isBroken = ({ p0, p1 }) => p1.raw.afterAGap || chart.marks.some(({ x }) => p0.parsed.x < x && x < p1.parsed.x);
     return {
       ...common,
       showLine: true,
       pointStyle: POINT_STYLES[index % POINT_STYLES.length],
       borderDash: series.style === 'limit' ? [6, 4] : [],
-      segment: { borderColor: (segment) => (crossesAMark(segment) ? 'transparent' : undefined) },
+      segment: { borderColor: (segment) => (isBroken(segment) ? 'transparent' : undefined) },
     };
   };
 
@@ -98,7 +98,7 @@
   const describe = (chart, { raw: point, dataset: series }) => {
     const x = chart.x.ticks[point.x] ?? shown(point.x);
     const range = 'low' in point ? ` (${shown(point.low)} to ${shown(point.high)})` : '';
-    return series.label + ': ' + (chart.kind === 'ROWS' ? x + range : x + ', ' + shown(point.y));
+    return series.label + ': ' + (chart.kind === 'ROWS' ? x + range : x + ', ' + shown(point.y)) + (point.label ? ', ' + point.label : '');
   };
 
   /** Lines that fit the plot, since a canvas cuts off what does not. */

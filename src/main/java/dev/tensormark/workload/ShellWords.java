@@ -1,4 +1,4 @@
-package dev.tensormark.workload.inference.input;
+package dev.tensormark.workload;
 
 import static java.util.stream.Collectors.joining;
 import static org.apiguardian.api.API.Status.INTERNAL;

@@ -1,0 +1,37 @@
+package dev.tensormark.bisect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.build.Commit;
+import dev.tensormark.result.CaseVerdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One comparison of a commit with an earlier one.
+ *
+ * @param verdict null if the commit was stepped over
+ * @param problem why it was
+ */
+record Step(
+        Purpose purpose,
+        Commit against,
+        Commit commit,
+        @Nullable CaseVerdict verdict,
+        @Nullable String problem) {
+    enum Purpose {
+        ENDS,
+        SEARCH,
+        CONFIRMATION
+    }
+
+    /** The commit's cost over the earlier one's, or NaN. */
+    double ratio() {
+        return verdict == null
+                ? Double.NaN
+                : requireNonNullElse(verdict.estimate().ratio(), Double.NaN);
+    }
+
+    boolean shows(CaseVerdict.Verdict wanted) {
+        return verdict != null && verdict.verdict() == wanted;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.bisect.BisectReport;
+import dev.tensormark.bisect.Bisection;
+import dev.tensormark.build.Commit;
+import dev.tensormark.build.ThisBuild;
+import dev.tensormark.lockstep.AbRequest;
+import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.Values;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.SystemUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "bisect",
+        description = "Find the commit that made a benchmark slower. Works for any JMH suite.",
+        sortOptions = false,
+        footer = "%nExit status: 0 a commit or a range is confirmed, 2 bad input or usage, 3 no change is confirmed.")
+final class BisectCommand implements Callable<Integer> {
+    private static final String FILE_NAME = "bisect.json";
+
+    private final Terminal terminal;
+
+    @Spec
+    CommandSpec spec;
+
+    @Option(names = "--good", paramLabel = "REF", required = true, description = "A commit from before the change.")
+    String good = "";
+
+    @Option(names = "--bad", paramLabel = "REF", description = "A commit that has it; HEAD by default.")
+    String bad = "HEAD";
+
+    @Option(
+            names = {"--all-parents", "--no-first-parent"},
+            description = "Where a merge has the change, search the branch that it brought in.")
+    boolean intoMerges;
+
+    @Option(names = "--restart", description = "Forget an interrupted search with the same options.")
+    boolean restart;
+
+    @Mixin
+    BuildOptions building;
+
+    @Option(names = "--jvm", paramLabel = "JDK", description = "The JVM of all forks. By default the one that builds.")
+    @Nullable
+    Path jvm;
+
+    @Option(names = "--jvm-args", paramLabel = "OPTIONS", description = "Options for all forks.")
+    List<String> jvmArgs = new ArrayList<>();
+
+    @Mixin
+    MeasuringOptions measuring;
+
+    @Mixin
+    ThresholdOptions judging;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), markdown, json or html.")
+    String format = "text";
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Also save the answer there, as JSON, Markdown and HTML.")
+    @Nullable
+    Path out;
+
+    BisectCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        building.check();
+        Format chosen = Values.choice("format", format, Format.class);
+        AbRequest comparison = measuring.request(null, judging, false);
+        Bisection.Request request = new Bisection.Request(
+                Commit.of(bad).lineFrom(Commit.of(good)),
+                intoMerges,
+                measuring.explain,
+                identity(),
+                restart || building.rebuild);
+        if (out != null && Files.exists(Files.createDirectories(out).resolve(FILE_NAME))) {
+            throw new BadInputException(out + " already holds an answer. Give --out another folder.");
+        }
+        Optional<BisectReport> answer;
+        try (WholeJvm whole = new WholeJvm()) {
+            answer = Measuring.with(
+                    comparison,
+                    building,
+                    whole,
+                    terminal,
+                    (lockstep, builds) -> new Bisection(
+                                    request,
+                                    lockstep,
+                                    commit -> builds.ofCommit(commit).on(jvm, SideOptions.words(jvmArgs)),
+                                    whole,
+                                    terminal::progress)
+                            .run());
+            if (answer.isEmpty()) {
+                terminal.progress("Interrupted. The same command goes on from the last finished step.");
+                return ExitStatus.INTERRUPTED;
+            }
+        }
+        BisectReport report = answer.get();
+        terminal.progress("");
+        terminal.result(
+                switch (chosen) {
+                    case TEXT -> report.toText();
+                    case MARKDOWN -> report.toMarkdown();
+                    case JSON -> report.toJson();
+                    case HTML -> report.toHtml();
+                });
+        if (out != null) {
+            AtomicFiles.write(out.resolve(FILE_NAME), report.toJson());
+            AtomicFiles.write(out.resolve("bisect.md"), report.toMarkdown());
+            AtomicFiles.write(out.resolve("bisect.html"), report.toHtml());
+        }
+        return report.isConfirmed() ? ExitStatus.OK : ExitStatus.UNDECIDED;
+    }
+
+    /** All that the steps depend on, besides the two commits. */
+    private String identity() {
+        Set<String> aside = Set.of("--good", "--bad", "--restart", "--rebuild", "--format", "--out");
+        return Stream.concat(
+                        Stream.of(
+                                SystemUtils.USER_DIR,
+                                SystemUtils.JAVA_HOME,
+                                System.getenv("JAVA_HOME"),
+                                ThisBuild.commit(),
+                                measuring.cases.patterns),
+                        spec.options().stream()
+                                .filter(option -> !aside.contains(option.longestName()))
+                                .map(option -> option.longestName() + option.originalStringValues()))
+                .toList()
+                .toString();
+    }
+
+    private enum Format {
+        TEXT,
+        MARKDOWN,
+        JSON,
+        HTML;
+
+        @Override
+        public String toString() {
+            return Values.fold(name());
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.build.GitBuilds;
+import dev.tensormark.fork.Scratch;
+import dev.tensormark.lockstep.AbRequest;
+import dev.tensormark.lockstep.Lockstep;
+import dev.tensormark.workload.BadInputException;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Work that builds commits and compares them. It gives nothing after an interruption. */
+interface Measuring<T> {
+    Optional<T> on(Lockstep lockstep, GitBuilds builds) throws IOException;
+
+    /** Leaves no process, worktree or temporary file behind. */
+    static <T> Optional<T> with(
+            AbRequest request, BuildOptions building, WholeJvm jvm, Terminal terminal, Measuring<T> work)
+            throws IOException {
+        try (Scratch scratch = new Scratch();
+                GitBuilds builds = building.builds(scratch, request.selection(), terminal);
+                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
+            try {
+                return work.on(lockstep, builds);
+            } finally {
+                // Tidying up needs git, which must not be killed with the rest.
+                jvm.spareChildren();
+            }
+        } catch (BadInputException e) {
+            if (jvm.isRequested()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.lockstep.AbRequest;
+import dev.tensormark.lockstep.Pace;
+import dev.tensormark.plan.Quantities;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What {@code ab} and {@code bisect} measure, and for how long. */
+final class MeasuringOptions {
+    @Mixin
+    SelectionOptions cases;
+
+    @Option(
+            names = "--profile",
+            paramLabel = "NAME|FILE",
+            description = "Take the cases and thresholds from a profile.")
+    @Nullable
+    String profile;
+
+    @Option(
+            names = "--max-time",
+            paramLabel = "TIME",
+            description = "For each case. By default it follows the benchmark, up to 5m.")
+    @Nullable
+    String maxTime;
+
+    @Option(
+            names = "--warmup",
+            paramLabel = "TIME",
+            description = "For each fork; 0s for none. By default, as declared and until it is warm.")
+    @Nullable
+    String warmUp;
+
+    @Option(
+            names = "--total-time",
+            paramLabel = "TIME",
+            description = "For all cases together, after the builds. Each gets a glance, and the suspects the rest.")
+    @Nullable
+    String totalTime;
+
+    @Option(names = "--only-changed", description = "Leave out the cases that reach no class or resource that differs.")
+    boolean onlyChanged;
+
+    @Option(
+            names = "--explain",
+            description = "Profile both sides of a regression, and name the methods or operators that grew.")
+    boolean explain;
+
+    AbRequest request(AbRequest.@Nullable Vary vary, ThresholdOptions judging, boolean explainEach) {
+        return new AbRequest(
+                cases.selection(),
+                profile,
+                vary,
+                judging.threshold(),
+                new Pace(
+                        maxTime == null ? null : Quantities.duration("--max-time", maxTime),
+                        warmUp == null ? null : Quantities.durationOrZero("--warmup", warmUp)),
+                judging.aspects(),
+                totalTime == null ? null : Quantities.duration("--total-time", totalTime),
+                onlyChanged,
+                explainEach);
+    }
+}

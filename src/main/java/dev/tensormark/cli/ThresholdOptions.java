@@ -1,0 +1,37 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.gate.Aspect;
+import dev.tensormark.plan.Quantities;
+import dev.tensormark.workload.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Option;
+
+/** What counts as a change. */
+final class ThresholdOptions {
+    @Option(
+            names = "--threshold",
+            paramLabel = "PERCENT",
+            description = "The smallest change that counts; 5%% by default.")
+    String threshold = "5%";
+
+    @Option(
+            names = "--metric",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Judge these beside the mean: allocation, p95, p99, memory, load.")
+    List<String> metrics = new ArrayList<>();
+
+    double threshold() {
+        return Quantities.threshold("--threshold", threshold);
+    }
+
+    Set<Aspect> aspects() {
+        return metrics.stream()
+                .filter(name -> !Values.fold(name).equals("mean"))
+                .map(name -> Values.choice("metric", name, Aspect.class))
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,57 @@
+package dev.tensormark.report.content;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
+
+import dev.tensormark.result.Explanation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.commons.math3.util.Precision;
+import org.apiguardian.api.API;
+
+/** A call tree in which a frame is as wide as its cost on the new side, and coloured by how that changed. */
+@API(status = INTERNAL)
+public record FlameGraph(String title, List<Box> boxes) {
+    /**
+     * One frame.
+     *
+     * @param left as a percentage of the graph's width, like {@code width}
+     * @param heat from -100 for much cheaper to 100 for much dearer
+     */
+    @API(status = INTERNAL)
+    public record Box(String label, String detail, int depth, double left, double width, int heat) {}
+
+    public static FlameGraph of(String title, List<Explanation.Frame> frames) {
+        double whole = frames.get(0).next();
+        double growth = Math.max(0.01, whole - frames.get(0).base());
+        Map<Integer, Double> nextLeft = new HashMap<>();
+        List<Box> boxes = new ArrayList<>();
+        for (Explanation.Frame frame : frames) {
+            double left = nextLeft.getOrDefault(frame.depth(), 0.0);
+            double width = 100 * frame.next() / whole;
+            nextLeft.put(frame.depth(), left + width);
+            nextLeft.put(frame.depth() + 1, left);
+            double change = frame.next() - frame.base();
+            boxes.add(new Box(
+                    frame.name().replaceFirst("^([a-z]\\w*\\.)+(?=[A-Z])", ""),
+                    String.format(
+                            Locale.ROOT,
+                            "%s: %.1f%% of the base's cost, and now %.1f%% (%+.1f points)",
+                            frame.name(),
+                            100 * frame.base(),
+                            100 * frame.next(),
+                            100 * change),
+                    frame.depth(),
+                    Precision.round(left, 3),
+                    Precision.round(width, 3),
+                    (int) Math.max(-100, Math.min(100, 100 * change / growth))));
+        }
+        return new FlameGraph(title, boxes);
+    }
+
+    public int rows() {
+        return boxes.stream().mapToInt(Box::depth).max().orElse(0) + 1;
+    }
+}
