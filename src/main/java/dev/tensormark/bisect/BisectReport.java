@@ -17,7 +17,7 @@ import dev.tensormark.report.layout.MarkdownLayout;
 import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
-import dev.tensormark.result.Explanation;
+import dev.tensormark.result.cause.Explanation;
 import dev.tensormark.workload.Values;
 import java.util.ArrayList;
 import java.util.List;

@@ -145,7 +145,7 @@ record FlightRecording(Path file) {
 
     private void read(Instant from, BiConsumer<RecordedEvent, List<String>> reader) throws IOException {
         // The parser shares one object among the events with the same trace.
-        Map<RecordedStackTrace, List<String>> known = new IdentityHashMap<>();
+        IdentityHashMap<RecordedStackTrace, List<String>> known = new IdentityHashMap<>();
         try (RecordingFile events = new RecordingFile(file)) {
             while (events.hasMoreEvents()) {
                 RecordedEvent event = events.readEvent();

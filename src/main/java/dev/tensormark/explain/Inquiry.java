@@ -5,8 +5,8 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.fork.OwnProfile;
 import dev.tensormark.result.CaseVerdict;
-import dev.tensormark.result.Explanation;
 import dev.tensormark.result.ScoreUnit;
+import dev.tensormark.result.cause.Explanation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.apiguardian.api.API;
@@ -27,7 +28,10 @@ public final class Inquiry {
     /** For both sides of a pair together. */
     public static final Duration TIMED = Duration.ofSeconds(4);
 
-    private static final String UNSAMPLED = "(not sampled: garbage collection and the JVM's own code)";
+    private static final String UNSAMPLED = "(not sampled)";
+
+    /** A profile that lacks more of a side's time than this may lack the cause. */
+    private static final double MUCH_UNSAMPLED = 0.2;
 
     private final CaseVerdict verdict;
     private final boolean allocation;
@@ -79,18 +83,35 @@ public final class Inquiry {
             unit = seconds < 1e-6 ? "ns/op" : seconds < 1e-3 ? "us/op" : "ms/op";
             score = ScoreUnit.parse(unit).orElseThrow().fromCost(seconds);
         }
-        List<Explanation.Cause> causes = difference.causes(owner, score, unit);
+        List<Explanation.Cause> grown = difference.causes(owner, score, unit);
+        List<Explanation.Cause> causes =
+                grown.stream().filter(cause -> !cause.name().equals(UNSAMPLED)).toList();
+        List<String> notes = new ArrayList<>();
+        if (causes.isEmpty()) {
+            notes.add(
+                    "The profiles show no clear cause: no one part grew by more than their noise. The flame graph on the page shows all that they saw.");
+        }
+        if (causes.size() < grown.size() || Math.max(unsampled(base), unsampled(next)) > MUCH_UNSAMPLED) {
+            notes.add(String.format(
+                    Locale.ROOT,
+                    "The Flight Recorder missed %.0f%% of the base side's time and %.0f%% of the new side's, so a cause may be missing. It does not see garbage collection, and before JDK 25 it loses many samples in small methods.",
+                    100 * unsampled(base),
+                    100 * unsampled(next)));
+        }
         return verdict.withExplanation(new Explanation(causes, difference.frames()))
-                .withNotes(
-                        causes.isEmpty()
-                                ? List.of(
-                                        "The profiles show no clear cause: no one part grew by more than their noise. The flame graph on the page shows all that they saw.")
-                                : List.of());
+                .withNotes(notes);
     }
 
     public CaseVerdict failed(String why) {
         return verdict.withExplanation(new Explanation(List.of(), List.of()))
                 .withNotes(List.of("It could not be profiled, which needs a JVM with the Flight Recorder. " + why));
+    }
+
+    private static double unsampled(List<Stacks> forks) {
+        Stacks all = Stacks.sumOf(forks);
+        return all.total() == 0
+                ? 0
+                : all.costs().getOrDefault(List.of(UNSAMPLED), Cost.ZERO).amount() / all.total();
     }
 
     private Stacks read(int side, Timed timed) throws IOException {

@@ -10,7 +10,7 @@ import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.HtmlLayout;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
-import dev.tensormark.result.Explanation;
+import dev.tensormark.result.cause.Explanation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

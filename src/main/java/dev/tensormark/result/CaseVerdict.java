@@ -6,6 +6,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.tensormark.result.cause.Explanation;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collections;

@@ -49,6 +49,7 @@ public final class UserPaths {
     }
 
     /** This user's, as an absolute path. */
+    @API(status = INTERNAL)
     public static Path cacheFolder() {
         return cacheFolder(
                         name -> Optional.ofNullable(StringUtils.trimToNull(System.getenv(name)))

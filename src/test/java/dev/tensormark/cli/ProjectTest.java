@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.os.Program;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.testing.ChildJvm;
@@ -37,7 +39,7 @@ class ProjectTest {
     @BeforeEach
     void startARepository() throws Exception {
         project = Files.createDirectory(folder.resolve("a project"));
-        write(".gitignore", "stdout\nstderr\ntmp/\n");
+        write(".gitignore", "events\nstdout\nstderr\ntmp/\n");
         sh("git init -q");
     }
 
@@ -108,11 +110,45 @@ class ProjectTest {
         assertThat(ab("--base-cp lib --new-cp lib").err()).contains("lacks JMH or its list");
     }
 
+    /** The benchmark sleeps, and eight times as long in the last commit. One commit has no jar. */
+    @Test
+    void bisectStepsOverABrokenCommitAndExplainsTheSlowOne() throws Exception {
+
+        for (String act : List.of("work", "broken", "work", "slow")) {
+            Files.deleteIfExists(project.resolve("made.jar"));
+            if (!act.equals("broken")) {
+                ForeignJar.write(project.resolve("made.jar"), act, "first");
+            }
+            write("count", sh("git rev-list --all"));
+            commit();
+        }
+        String before = sh("git rev-parse HEAD; git status --short; git worktree list");
+
+        ChildJvm.Exit exit = tensormark(
+                "bisect first --good HEAD~3 --build true --jar made.jar --warmup 0s --explain --format json");
+
+        JsonNode answer = new ObjectMapper().readTree(exit.out());
+        assertThat(exit.status()).as(exit.err()).isZero();
+        assertThat(answer.get("commit").asText())
+                .isEqualTo(sh("git rev-parse HEAD").strip());
+        assertThat(answer.get("low").asDouble()).isGreaterThan(1);
+        assertThat(answer.get("steps").findValuesAsText("outcome"))
+                .containsExactly("regressed", "skipped", "good", "regressed");
+        assertThat(answer.at("/causes/0/name").asText()).endsWith("ForeignBenchmark.second (waiting)");
+        assertThat(sh("git rev-parse HEAD; git status --short; git worktree list"))
+                .isEqualTo(before);
+        assertThat(tensormark("bisect first --good HEAD --bad HEAD~").err()).contains("is no ancestor of");
+    }
+
     private ChildJvm.Exit ab(String arguments) throws Exception {
+        return tensormark("ab " + arguments);
+    }
+
+    private ChildJvm.Exit tensormark(String arguments) throws Exception {
         return new ChildJvm(project)
                 .withEnvironment(
                         Map.of("TENSORMARK_CACHE_DIR", folder.resolve("cache").toString()))
-                .tensormark(("ab " + arguments).split(" "));
+                .tensormark(arguments.split(" "));
     }
 
     private void write(String name, String text) throws IOException {

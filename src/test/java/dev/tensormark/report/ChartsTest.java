@@ -12,6 +12,7 @@ import dev.tensormark.view.InferenceView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -90,6 +91,41 @@ class ChartsTest {
                     .matches(mark -> mark.x() == 1.5 && mark.label().contains("Other CPU"));
         });
         assertThat(new Report(runs).toHtml()).contains("for the latest run: " + folder.resolve("2030"));
+    }
+
+    @Test
+    void aShiftComesFirstWithItsCommitsAndAFailedRunLeavesAGap() throws IOException {
+        List<Results> runs = new ArrayList<>();
+        for (int run = 0; run < 9; run++) {
+            int rate = run < 5 ? 300 : 200;
+            runs.add(Results.read(JmhFiles.write(
+                    folder.resolve(run + "-abcdef" + run + ".json"),
+                    JmhFiles.entry(
+                            run == 2 ? "a.B.other" : "a.B.c",
+                            "thrpt",
+                            "'size':'a b'",
+                            "ops/s",
+                            rate,
+                            "'rawData':[[" + rate + "]]"))));
+        }
+        Report report = new Report(runs);
+        Chart chart = new History(runs)
+                .charts(runs.stream()
+                        .flatMap(run -> MeasuredCase.allOf(run).stream())
+                        .toList())
+                .get(0);
+
+        assertThat(report.toText())
+                .containsSubsequence(
+                        "Shifts in level",
+                        "+50.0%",
+                        "abcdef4 to abcdef5",
+                        "bisect 'B.c$' --good abcdef4 --bad abcdef5 -p 'size=a b'",
+                        "Score");
+        assertThat(report.toJson()).contains("\"commitAfter\" : \"abcdef5\"");
+        assertThat(chart.marks()).containsExactly(new Chart.Mark(4.5, "cost +50.0%"));
+        assertThat(chart.series().get(0).points())
+                .contains(new Chart.Point(3, 300, null, null, "commit abcdef3", true));
     }
 
     private Results run(String year, String cpu) throws IOException {

@@ -1,9 +1,14 @@
 package dev.tensormark.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.gate.StoredComparison;
+import dev.tensormark.report.layout.HtmlLayout;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Results;
+import dev.tensormark.result.cause.Explanation;
 import dev.tensormark.testing.Browser;
 import dev.tensormark.testing.JmhFiles;
 import java.io.IOException;
@@ -12,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -164,6 +170,30 @@ class PageInBrowserTest {
                 .singleElement()
                 .satisfies(plot -> assertThat(plot.getDomAttribute("data-chart"))
                         .contains("\"build-9/r.json\",\"build-10/r.json\""));
+    }
+
+    @Test
+    void aFlameGraphKeepsItsNamesAsTextAndZoomsToAFrame() throws IOException {
+        CaseVerdict explained = CaseVerdict.of(
+                        new CaseId("a.B.c", "avgt", 1, new TreeMap<>()),
+                        CaseVerdict.Verdict.REGRESSED,
+                        CaseVerdict.Estimate.NONE,
+                        0.05,
+                        List.of())
+                .withExplanation(new Explanation(
+                        List.of(new Explanation.Cause(MARKUP, 1, 2, "ms/op")),
+                        List.of(new Explanation.Frame(0, "all", 1, 2), new Explanation.Frame(1, MARKUP, 0.1, 1))));
+        ChromeDriver page = open(
+                HtmlLayout.document("Verdicts", List.of(new Causes(List.of(explained), CaseId::shortName).section())),
+                1280,
+                "light");
+        List<WebElement> frames = page.findElements(By.cssSelector(".flames button"));
+        int whole = frames.get(0).getSize().getWidth();
+
+        assertThat(texts(page, ".flames button")).containsExactly("all", MARKUP);
+        assertThat(frames.get(1).getSize().getWidth()).isCloseTo(whole / 2, within(2));
+        frames.get(1).click();
+        assertThat(frames.get(1).getSize().getWidth()).isCloseTo(whole, within(2));
     }
 
     private ChromeDriver open(String html, int width, String scheme) throws IOException {

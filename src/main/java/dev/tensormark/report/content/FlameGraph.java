@@ -2,7 +2,7 @@ package dev.tensormark.report.content;
 
 import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.tensormark.result.Explanation;
+import dev.tensormark.result.cause.Explanation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -31,7 +31,9 @@ public record Optimized(ModelProto model, int quantizedNodes) {
     /** From this version of the format on, a weight need not be an input. */
     private static final int IR_VERSION = 4;
 
-    /** @throws UnavailableException if the model is too large, or int8 is asked for and it has nothing to quantize */
+    /** Rewrites the model in memory.
+     *
+     * @throws UnavailableException if the model is too large, or int8 is asked for and it has nothing to quantize */
     public static Optimized of(ModelFile original, boolean int8) {
         if (ModelFile.isIr(original.file())) {
             throw new UnavailableException(

@@ -1,4 +1,4 @@
-package dev.tensormark.result;
+package dev.tensormark.result.cause;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

@@ -1,0 +1,2 @@
+/** What a profile says about a verdict. */
+package dev.tensormark.result.cause;
