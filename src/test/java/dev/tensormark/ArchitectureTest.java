@@ -56,13 +56,13 @@ class ArchitectureTest {
             device..   |
             workload.. | device os
             gate..     | result stats
-            report..   | gate result stats workload
+            report..   | gate result.. stats workload
             view..     | gate report.. result workload workload.facts
             plan..     | result workload
             fork..     | agent os plan result workload
             build..    | fork os result workload
-            explain..  | fork result
-            bisect..   | build fork lockstep report.. result stats workload
+            explain..  | fork result..
+            bisect..   | build fork lockstep report.. result.. stats workload
             lockstep.. | agent build explain fork gate plan result stats workload
             run..      | build device fork lockstep plan result workload
             capacity.. | device fork plan report.. result stats view workload workload.facts
