@@ -1,7 +1,9 @@
 package dev.tensormark.workload.training;
 
 import dev.tensormark.workload.training.layer.Parameter;
+import dev.tensormark.workload.training.layer.Team;
 import java.util.List;
+import java.util.function.IntConsumer;
 
 /** Adam with PyTorch's defaults. */
 final class Adam implements Optimizer {
@@ -18,9 +20,16 @@ final class Adam implements Optimizer {
     private final float[][] means;
     private final float[][] squares;
     private final float learningRate;
+    private final Team team;
+    private final int members;
+    private final IntConsumer update = this::update;
     private int steps;
+    private float rate;
+    private float epsilon;
 
-    Adam(List<Parameter> parameters, float learningRate) {
+    Adam(List<Parameter> parameters, float learningRate, Team team) {
+        this.team = team;
+        members = parameters.stream().mapToInt(Parameter::member).max().orElse(0) + 1;
         this.parameters = parameters.toArray(Parameter[]::new);
         this.learningRate = learningRate;
         means = parameters.stream().map(one -> new float[one.values().length]).toArray(float[][]::new);
@@ -31,11 +40,18 @@ final class Adam implements Optimizer {
     public void step() {
         steps++;
         double squareCorrection = Math.sqrt(1 - Math.pow(BETA2, steps));
-        float rate = (float) (learningRate * squareCorrection / (1 - Math.pow(BETA1, steps)));
+        rate = (float) (learningRate * squareCorrection / (1 - Math.pow(BETA1, steps)));
+        epsilon = (float) (EPSILON * squareCorrection);
+        team.forEach(members, update);
+    }
+
+    private void update(int member) {
         for (int i = 0; i < parameters.length; i++) {
-            updateMean(means[i], parameters[i].gradient());
-            updateSquare(squares[i], parameters[i].gradient());
-            descend(parameters[i].values(), means[i], squares[i], rate, (float) (EPSILON * squareCorrection));
+            if (parameters[i].member() == member) {
+                updateMean(means[i], parameters[i].gradient());
+                updateSquare(squares[i], parameters[i].gradient());
+                descend(parameters[i].values(), means[i], squares[i], rate, epsilon);
+            }
         }
     }
 

@@ -1,12 +1,13 @@
 package dev.tensormark.workload.training;
 
-import dev.tensormark.workload.training.layer.BatchNorm;
+import dev.tensormark.workload.training.layer.Bias;
 import dev.tensormark.workload.training.layer.Dropout;
-import dev.tensormark.workload.training.layer.Elementwise;
-import dev.tensormark.workload.training.layer.Linear;
-import dev.tensormark.workload.training.layer.NativeFloats;
+import dev.tensormark.workload.training.layer.Team;
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+import org.bytedeco.javacpp.FloatPointer;
 
-/** Linear 784 to 128, tanh, batch norm, dropout 0.3, then Linear 128 to 10, with cross-entropy. */
+/** Linear 784 to 128, tanh, batch norm, dropout 0.3, then Linear 128 to 10, with cross-entropy. Each thread takes some of the hidden units. */
 final class MnistModel extends Model {
     static final int SIDE = 28;
     static final int PIXELS = SIDE * SIDE;
@@ -17,27 +18,28 @@ final class MnistModel extends Model {
     /** A logit this far below the largest counts for nothing, and would lead to slow subnormal numbers. */
     private static final float NEGLIGIBLE = -30;
 
-    private final Linear hidden;
-    private final BatchNorm norm;
-    private final Dropout dropout;
-    private final Linear classifier;
-    private final NativeFloats classifierInput;
-    private final float[] activations;
-    private final float[] features;
+    private final MnistLane[] lanes;
+    private final Bias classifierBias;
+    private final IntConsumer forwardLane = this::forwardLane;
+    private final IntConsumer backwardLane = this::backwardLane;
+    private final long[] draws;
     private final float[] logits;
     private final float[] labels;
-    private int first;
+
+    private FloatPointer images = new FloatPointer();
+    private boolean training;
     private int rows;
 
-    MnistModel(Examples examples, int batchRows, long seed) {
-        super(examples, batchRows, seed);
-        hidden = new Linear(store, PIXELS, UNITS, batchRows);
-        norm = new BatchNorm(store, UNITS, batchRows);
-        dropout = new Dropout(store, DROPPED, batchRows * UNITS);
-        classifier = new Linear(store, UNITS, CLASSES, batchRows);
-        classifierInput = store.floats(batchRows * UNITS);
-        activations = new float[batchRows * UNITS];
-        features = new float[batchRows * UNITS];
+    MnistModel(Examples examples, int batchRows, long seed, Team team) {
+        super(examples, batchRows, seed, team);
+        MnistLane.Start start = new MnistLane.Start(
+                store.draw(UNITS * PIXELS, PIXELS), store.draw(UNITS, PIXELS), store.draw(CLASSES * UNITS, UNITS));
+        float[] shifts = store.draw(CLASSES, UNITS);
+        int units = UNITS / team.size();
+        lanes = new MnistLane[team.size()];
+        Arrays.setAll(lanes, i -> new MnistLane(store.forMember(i), start, i * units, units, batchRows));
+        classifierBias = new Bias(store.parameter(CLASSES, i -> shifts[i]));
+        draws = new long[batchRows * UNITS / Dropout.DRAWS_IN_A_LONG];
         logits = new float[batchRows * CLASSES];
         labels = new float[batchRows];
     }
@@ -54,14 +56,8 @@ final class MnistModel extends Model {
 
     @Override
     public void backward() {
-        int n = rows * UNITS;
-        classifier.backward(classifierInput.at(0), rows, logits);
-        classifier.inputGradient(rows, classifierInput.at(0));
-        classifierInput.read(0, features, n);
-        dropout.backward(features, n);
-        norm.backward(features, rows);
-        Elementwise.throughTanh(features, activations, n);
-        hidden.backward(examples.inputs().at(first * PIXELS), rows, features);
+        classifierBias.backward(logits, rows);
+        team.forEach(lanes.length, backwardLane);
     }
 
     /** The share of these images that the model labels rightly. */
@@ -76,19 +72,29 @@ final class MnistModel extends Model {
         return right / (double) test.count();
     }
 
-    private void forward(Examples source, int batch, boolean training) {
-        first = batch * batchRows;
+    private void forward(Examples source, int batch, boolean trains) {
+        int first = batch * batchRows;
         rows = source.rowsIn(batch, batchRows);
-        int n = rows * UNITS;
+        training = trains;
+        images = source.inputs().at(first * PIXELS);
         source.targets().read(first, labels, rows);
-        hidden.forward(source.inputs().at(first * PIXELS), rows, activations);
-        Elementwise.tanh(activations, activations, n);
-        norm.forward(activations, rows, training, features);
-        if (training) {
-            dropout.forward(features, n);
+        for (int i = 0; training && i < rows * UNITS / Dropout.DRAWS_IN_A_LONG; i++) {
+            draws[i] = store.random().nextLong();
         }
-        classifierInput.write(0, features, n);
-        classifier.forward(classifierInput.at(0), rows, logits);
+        team.forEach(lanes.length, forwardLane);
+        Arrays.fill(logits, 0);
+        for (MnistLane lane : lanes) {
+            lane.addLogitsTo(logits, rows);
+        }
+        classifierBias.forward(logits, rows);
+    }
+
+    private void forwardLane(int lane) {
+        lanes[lane].forward(images, rows, training ? draws : null);
+    }
+
+    private void backwardLane(int lane) {
+        lanes[lane].backward(images, rows, logits);
     }
 
     /** One row's loss. Leaves the mean loss's gradient in its logits. */

@@ -1,6 +1,7 @@
 package dev.tensormark.workload.training;
 
 import dev.tensormark.workload.training.layer.Store;
+import dev.tensormark.workload.training.layer.Team;
 
 /** What the two models share: examples taken in order, and Adam. */
 abstract class Model implements TrainingModule, AutoCloseable {
@@ -10,7 +11,10 @@ abstract class Model implements TrainingModule, AutoCloseable {
     final Examples examples;
     final int batchRows;
 
-    Model(Examples examples, int batchRows, long seed) {
+    final Team team;
+
+    Model(Examples examples, int batchRows, long seed, Team team) {
+        this.team = team;
         this.examples = examples;
         this.batchRows = batchRows;
         store = new Store(seed);
@@ -23,7 +27,7 @@ abstract class Model implements TrainingModule, AutoCloseable {
 
     @Override
     public Optimizer configureOptimizer() {
-        return new Adam(store.parameters(), LEARNING_RATE);
+        return new Adam(store.parameters(), LEARNING_RATE, team);
     }
 
     @Override

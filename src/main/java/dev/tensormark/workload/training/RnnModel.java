@@ -1,94 +1,63 @@
 package dev.tensormark.workload.training;
 
-import dev.tensormark.workload.training.layer.Blas;
-import dev.tensormark.workload.training.layer.Lstm;
-import dev.tensormark.workload.training.layer.NativeFloats;
-import dev.tensormark.workload.training.layer.Weights;
-import org.bytedeco.javacpp.FloatPointer;
+import dev.tensormark.workload.training.layer.Store;
+import dev.tensormark.workload.training.layer.Team;
+import java.util.function.IntConsumer;
 
-/** LSTM 10 to 20, then Linear 20 to 5 at each time step, with mean squared error. */
+/** LSTM 10 to 20, then Linear 20 to 5 at each time step, with mean squared error. Each thread takes some of the sequences. */
 final class RnnModel extends Model {
     static final int LENGTH = 100;
     static final int INPUTS = 10;
     static final int UNITS = 20;
     static final int OUTPUTS = 5;
 
-    /** The linear layer's bias is its last column. */
-    private static final int HEAD_WIDTH = UNITS + 1;
-
-    private final Lstm lstm;
-    private final Weights head;
-    private final NativeFloats outputs;
-    private final float[] sequences;
-    private final float[] targets;
-    private final float[] errors;
+    private final RnnLane[] lanes;
+    private final Store[] stores;
+    private final double[] losses;
+    private final IntConsumer forwardLane = this::forwardLane;
+    private final IntConsumer backwardLane;
+    private int first;
     private int rows;
 
-    RnnModel(Examples examples, int batchRows, long seed) {
-        super(examples, batchRows, seed);
-        lstm = new Lstm(store, INPUTS, UNITS, LENGTH, batchRows);
-        head = Weights.uniform(store, OUTPUTS * HEAD_WIDTH, UNITS);
-        outputs = store.floats(LENGTH * OUTPUTS * batchRows);
-        sequences = new float[batchRows * LENGTH * INPUTS];
-        targets = new float[batchRows * LENGTH * OUTPUTS];
-        errors = new float[targets.length];
+    RnnModel(Examples examples, int batchRows, long seed, Team team) {
+        super(examples, batchRows, seed, team);
+        lanes = new RnnLane[team.size()];
+        stores = new Store[lanes.length];
+        losses = new double[lanes.length];
+        for (int i = 0; i < lanes.length; i++) {
+            stores[i] = i == 0 ? store : store.replica();
+            lanes[i] = new RnnLane(stores[i], (batchRows - 1) / lanes.length + 1);
+        }
+        backwardLane = lane -> lanes[lane].backward();
     }
 
     @Override
     public float trainingStep(int batch) {
+        first = batch * batchRows;
         rows = examples.rowsIn(batch, batchRows);
-        int first = batch * batchRows;
-        examples.inputs().read(first * LENGTH * INPUTS, sequences, rows * LENGTH * INPUTS);
-        examples.targets().read(first * LENGTH * OUTPUTS, targets, rows * LENGTH * OUTPUTS);
-        lstm.forward(sequences, rows);
-        head.publishValues();
-        for (int time = 0; time < LENGTH; time++) {
-            Blas.product(OUTPUTS, rows, HEAD_WIDTH, head.values().at(0), lstm.output(time), outputAt(time));
+        team.forEach(lanesInUse(), forwardLane);
+        double loss = 0;
+        for (int i = 0; i < lanesInUse(); i++) {
+            loss += losses[i];
         }
-        return meanSquaredError();
+        return (float) loss;
     }
 
     @Override
     public void backward() {
-        outputs.write(0, errors, rows * LENGTH * OUTPUTS);
-        lstm.startBackward();
-        for (int time = LENGTH - 1; time >= 0; time--) {
-            float kept = time == LENGTH - 1 ? 0 : 1;
-            Blas.transposingRight(
-                    OUTPUTS,
-                    HEAD_WIDTH,
-                    rows,
-                    outputAt(time),
-                    lstm.output(time),
-                    kept,
-                    head.gradient().at(0));
-            Blas.transposingLeft(
-                    UNITS, rows, OUTPUTS, head.values().at(0), HEAD_WIDTH, outputAt(time), 1, lstm.outputGradient());
-            lstm.backward(time);
+        team.forEach(lanesInUse(), backwardLane);
+        for (int i = 1; i < lanesInUse(); i++) {
+            store.addGradientsOf(stores[i]);
         }
-        head.collectGradient();
     }
 
-    private FloatPointer outputAt(int time) {
-        return outputs.at(time * OUTPUTS * rows);
+    private int lanesInUse() {
+        return Math.min(lanes.length, rows);
     }
 
-    /** Leaves the loss's gradient in {@code errors}. */
-    private float meanSquaredError() {
-        int perRow = LENGTH * OUTPUTS;
-        int count = rows * perRow;
-        float slope = 2f / count;
-        outputs.read(0, errors, count);
-        double total = 0;
-        for (int value = 0; value < perRow; value++) {
-            float sum = 0;
-            for (int row = 0; row < rows; row++) {
-                float error = errors[value * rows + row] - targets[row * perRow + value];
-                sum += error * error;
-                errors[value * rows + row] = slope * error;
-            }
-            total += sum;
-        }
-        return (float) (total / count);
+    private void forwardLane(int lane) {
+        int from = rows * lane / lanesInUse();
+        int to = rows * (lane + 1) / lanesInUse();
+        losses[lane] = lanes[lane].forward(examples, first + from, to - from, rows);
     }
 }

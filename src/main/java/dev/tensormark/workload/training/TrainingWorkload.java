@@ -11,6 +11,7 @@ import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.facts.Facts;
 import dev.tensormark.workload.facts.TrainingFacts;
 import dev.tensormark.workload.training.layer.Blas;
+import dev.tensormark.workload.training.layer.Team;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -30,12 +31,16 @@ public final class TrainingWorkload implements AutoCloseable {
     private final TrainingCase settings;
     private final TrainingFacts facts;
     private final Examples examples;
+    private final Team team;
     private @Nullable Dl4jTraining dl4j;
 
     private TrainingWorkload(TrainingCase settings) {
         this.settings = settings;
         IdxFiles files = settings.files();
-        int threads = Blas.start(requireNonNullElse(settings.threads(), Host.usableCores()));
+        int allowed = requireNonNullElse(settings.threads(), Host.usableCores());
+        // Our models share out whole layers. BLAS's own threads would pass each product's result from core to core.
+        boolean ours = settings.loop() != Loop.DL4J;
+        int blasThreads = Blas.start(ours ? 1 : allowed);
         String digest = files == null ? null : files.sha256();
         if (files != null) {
             examples = Examples.of(files.read());
@@ -44,7 +49,8 @@ public final class TrainingWorkload implements AutoCloseable {
                     ? GeneratedData.sequences()
                     : Examples.of(GeneratedData.images(GeneratedData.IMAGES));
         }
-        facts = new TrainingFacts(settings.batchRows(), digest, examples.count(), threads);
+        team = new Team(ours ? settings.task().teamSize(allowed, settings.batchRows()) : 1);
+        facts = new TrainingFacts(settings.batchRows(), digest, examples.count(), ours ? team.size() : blasThreads);
     }
 
     /**
@@ -109,6 +115,7 @@ public final class TrainingWorkload implements AutoCloseable {
 
     @Override
     public void close() {
+        team.close();
         examples.close();
     }
 
@@ -126,7 +133,7 @@ public final class TrainingWorkload implements AutoCloseable {
     }
 
     private Model newModel(long seed) {
-        return settings.task().newModel(examples, settings.batchRows(), seed);
+        return settings.task().newModel(examples, settings.batchRows(), seed, team);
     }
 
     private void check() {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.workload.training.layer.Blas;
 import dev.tensormark.workload.training.layer.Elementwise;
+import dev.tensormark.workload.training.layer.Team;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,11 +21,12 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class ModelTest {
     private static final int STEPS = 20;
+    private static final Team TEAM = new Team(2);
     private static JsonNode pytorch;
 
     @org.junit.jupiter.api.BeforeAll
     static void start() throws IOException {
-        Blas.start(2);
+        Blas.start(1);
         pytorch = new ObjectMapper().readTree(ModelTest.class.getResourceAsStream("pytorch.json"));
     }
 
@@ -49,7 +51,7 @@ class ModelTest {
     void gradientsMatchFiniteDifferences(Task task) {
         // The last batch is a short one.
         try (Examples examples = task == Task.RNN ? GeneratedData.sequences() : scaledImages(300);
-                Model model = task.newModel(examples, 56, 1)) {
+                Model model = task.newModel(examples, 56, 1, TEAM)) {
             model.trainingStep(5);
             model.backward();
             SplittableRandom random = new SplittableRandom(3);
@@ -68,6 +70,24 @@ class ModelTest {
                             .isCloseTo(expected, within(5e-7 + 0.003 * Math.abs(expected)));
                 }
             }
+        }
+    }
+
+    /** The last batch has two rows, which is fewer than the threads. */
+    @ParameterizedTest
+    @EnumSource(Task.class)
+    void theNumberOfThreadsChangesOnlyTheRounding(Task task) {
+        try (Examples examples = task == Task.RNN ? GeneratedData.sequences() : scaledImages(300)) {
+            float[] losses = new float[3];
+            for (int i = 0; i < losses.length; i++) {
+                try (Team team = new Team(task.teamSize(1 + 3 * i, 149));
+                        Model model = task.newModel(examples, 149, 1, team)) {
+                    Loop.VANILLA.fit(model, 1);
+                    losses[i] = model.trainingStep(0);
+                }
+            }
+            assertThat(losses)
+                    .containsExactly(new float[] {losses[0], losses[0], losses[0]}, within(2e-3f * losses[0]));
         }
     }
 
@@ -98,7 +118,7 @@ class ModelTest {
     @Test
     void theGeneratedImagesCanBeLearnt() {
         try (Examples examples = Examples.of(GeneratedData.images(12_800));
-                MnistModel model = new MnistModel(examples, 128, 0)) {
+                MnistModel model = new MnistModel(examples, 128, 0, TEAM)) {
             assertThat(model.accuracy(examples)).isLessThan(0.2);
             Loop.VANILLA.fit(model, 1);
             assertThat(model.accuracy(examples)).isGreaterThan(0.7);
@@ -117,7 +137,7 @@ class ModelTest {
             double ours = 0;
             double theirs = 0;
             for (int seed = 0; seed < 3; seed++) {
-                try (MnistModel model = new MnistModel(train, 128, seed)) {
+                try (MnistModel model = new MnistModel(train, 128, seed, TEAM)) {
                     Loop.VANILLA.fit(model, 2);
                     ours += model.accuracy(test) / 3;
                     theirs += pytorch.get("fashionAccuracyScaled").get(seed).asDouble() / 3;
@@ -133,7 +153,7 @@ class ModelTest {
     void aStepAllocatesNothing(Task task) {
         var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
         try (Examples examples = task == Task.RNN ? GeneratedData.sequences() : scaledImages(1280);
-                Model model = task.newModel(examples, task.usualBatch, 0)) {
+                Model model = task.newModel(examples, task.usualBatch, 0, TEAM)) {
             long[] bytes = new long[3];
             for (int i = 0; i < bytes.length; i++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
@@ -150,7 +170,7 @@ class ModelTest {
     @EnumSource(Task.class)
     void dl4jLearnsWithTheSameArchitecture(Task task) {
         try (Examples examples = task == Task.RNN ? GeneratedData.sequences() : scaledImages(256);
-                Model ours = task.newModel(examples, task.usualBatch, 0)) {
+                Model ours = task.newModel(examples, task.usualBatch, 0, TEAM)) {
             Dl4jTraining dl4j = Dl4jTraining.of(task, examples, task.usualBatch).firstBatchOnly();
             long parameters = ours.store.parameters().stream()
                     .mapToLong(one -> one.values().length)
@@ -163,7 +183,7 @@ class ModelTest {
 
     private static void assertLosses(Task task, Examples examples, String name, int steps, double tolerance) {
         try (examples;
-                Model model = task.newModel(examples, task.usualBatch, 1)) {
+                Model model = task.newModel(examples, task.usualBatch, 1, TEAM)) {
             Optimizer optimizer = model.configureOptimizer();
             for (int step = 0; step < steps; step++) {
                 double expected = pytorch.get(name).get(step).asDouble();
@@ -178,7 +198,7 @@ class ModelTest {
 
     /** A new model from the same seed also draws the same dropout mask. */
     private static double lossAfter(Task task, Examples examples, int parameter, float[] step, int sign) {
-        try (Model model = task.newModel(examples, 56, 1)) {
+        try (Model model = task.newModel(examples, 56, 1, TEAM)) {
             float[] values = model.store.parameters().get(parameter).values();
             for (int i = 0; i < values.length; i++) {
                 values[i] += sign * step[i];

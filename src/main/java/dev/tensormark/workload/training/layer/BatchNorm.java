@@ -27,8 +27,8 @@ public final class BatchNorm {
 
     public BatchNorm(Store store, int features, int maxRows) {
         this.features = features;
-        scale = store.constant(features, 1);
-        shift = store.constant(features, 0);
+        scale = store.parameter(features, i -> 1);
+        shift = store.parameter(features, i -> 0);
         runningMean = new float[features];
         runningVariance = new float[features];
         Arrays.fill(runningVariance, 1);

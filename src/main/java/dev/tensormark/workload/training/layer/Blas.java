@@ -34,6 +34,12 @@ public final class Blas {
         cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, n, 0, c, n);
     }
 
+    /** c = a b + kept c, for the first n of b's columns. */
+    public static void accumulate(
+            int m, int n, int k, FloatPointer a, FloatPointer b, int columnsOfB, float kept, FloatPointer c) {
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, columnsOfB, kept, c, n);
+    }
+
     /** c = a' b + kept c, for the first m of a's columns. */
     public static void transposingLeft(
             int m, int n, int k, FloatPointer a, int columnsOfA, FloatPointer b, float kept, FloatPointer c) {

@@ -59,7 +59,7 @@ public final class Elementwise {
         }
     }
 
-    static void add(float[] source, float[] target, int n) {
+    public static void add(float[] source, float[] target, int n) {
         for (int i = 0; i < n; i++) {
             target[i] += source[i];
         }

@@ -23,10 +23,15 @@ public final class Lstm {
     private final Step[] steps;
     private final Weights weights;
     private final NativeFloats operands;
+
+    /** One time's operand, row by row. OpenBLAS takes a lock and repacks both matrices if it must transpose the right one. */
+    private final NativeFloats transposedOperand;
+
     private final NativeFloats gates;
     private final NativeFloats outputGradient;
     private final float[] zeros;
     private final float[] scratch;
+    private final float[] transposed;
     private final float[] hiddenGradient;
     private final float[] cellGradient;
     private int rows;
@@ -58,10 +63,12 @@ public final class Lstm {
         steps = Stream.generate(() -> new Step(size)).limit(length).toArray(Step[]::new);
         weights = Weights.uniform(store, GATES * units * width, units);
         operands = store.floats((length + 1) * width * maxRows);
+        transposedOperand = store.floats(width * maxRows);
         gates = store.floats(GATES * size);
         outputGradient = store.floats(size);
         zeros = new float[size];
         scratch = new float[width * maxRows];
+        transposed = new float[scratch.length];
         hiddenGradient = new float[size];
         cellGradient = new float[size];
     }
@@ -92,6 +99,12 @@ public final class Lstm {
     public void startBackward() {
         outputGradient.write(0, zeros, units * rows);
         Arrays.fill(cellGradient, 0);
+        transposeOperand(steps.length);
+    }
+
+    /** Before {@link #backward} for the same time: adds the gradient of a layer that took this output and the row of ones. */
+    public void accumulateNextLayer(int outputs, FloatPointer theirGradient, float kept, FloatPointer target) {
+        Blas.accumulate(outputs, units + 1, rows, theirGradient, transposedOperand.at(0), width, kept, target);
     }
 
     /** Called for each time from the last to the first. */
@@ -113,12 +126,14 @@ public final class Lstm {
         Elementwise.multiply(cellGradient, step.forget, cellGradient, n);
 
         float kept = time == steps.length - 1 ? 0 : 1;
-        Blas.transposingRight(
+        transposeOperand(time);
+        Blas.accumulate(
                 GATES * units,
                 width,
                 rows,
                 gates.at(0),
-                operands.at(operandAt(time)),
+                transposedOperand.at(0),
+                width,
                 kept,
                 weights.gradient().at(0));
         if (time > 0) {
@@ -127,6 +142,16 @@ public final class Lstm {
         } else {
             weights.collectGradient();
         }
+    }
+
+    private void transposeOperand(int time) {
+        operands.read(operandAt(time), scratch, width * rows);
+        for (int row = 0; row < rows; row++) {
+            for (int i = 0; i < width; i++) {
+                transposed[row * width + i] = scratch[i * rows + row];
+            }
+        }
+        transposedOperand.write(0, transposed, width * rows);
     }
 
     private void placeInput(float[] sequences, int time) {

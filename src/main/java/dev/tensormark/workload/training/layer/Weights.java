@@ -8,7 +8,13 @@ import org.apiguardian.api.API;
 @API(status = INTERNAL)
 public record Weights(Parameter parameter, NativeFloats values, NativeFloats gradient) {
     public static Weights uniform(Store store, int length, int fanIn) {
-        return new Weights(store.uniform(length, fanIn), store.floats(length), store.floats(length));
+        float[] first = store.draw(length, fanIn);
+        return of(store, store.parameter(length, i -> first[i]));
+    }
+
+    static Weights of(Store store, Parameter parameter) {
+        int length = parameter.values().length;
+        return new Weights(parameter, store.floats(length), store.floats(length));
     }
 
     /** Before a forward pass, since the optimizer has changed them. */
