@@ -12,14 +12,14 @@ public final class AverageMeter {
     public static final int MAX_WINDOW = 1_000_000;
 
     private final int window;
-    /** Holds two windows, so that the values which have left since the last median can be taken out of its order. */
+    /** At least a window long, and a power of two. */
     private final double[] ring;
 
-    private final SortedValues sorted;
+    private final MovingMedian middle;
     /** Updates since the window was last emptied. */
     private long written;
-    /** What {@code written} was when {@code sorted} was last brought up to date. */
-    private long sortedAt;
+    /** What {@code written} was when {@code middle} was last brought up to date. */
+    private long readAt;
 
     private long countBeforeClear;
     private double total;
@@ -30,8 +30,8 @@ public final class AverageMeter {
 
     public AverageMeter(int window) {
         this.window = checkWindow(window);
-        ring = new double[Integer.highestOneBit(2 * window - 1) * 2];
-        sorted = new SortedValues(window);
+        ring = new double[Integer.highestOneBit(2 * window - 1)];
+        middle = new MovingMedian(window);
     }
 
     public void update(double value) {
@@ -41,19 +41,11 @@ public final class AverageMeter {
 
     /** The window's median: NaN if it is empty or holds a NaN. */
     public double median() {
-        if (written - sortedAt < Math.min(window, SortedValues.CHANGES_WORTH_A_SORT)) {
-            for (long next = sortedAt; next < written; next++) {
-                if (next < window) {
-                    sorted.add(ring[slot(next)]);
-                } else {
-                    sorted.replace(ring[slot(next - window)], ring[slot(next)]);
-                }
-            }
-        } else {
-            sorted.setAll(size(), ring, slot(written - size()));
+        readAt = Math.max(readAt, written - window);
+        while (readAt < written) {
+            middle.add(ring[slot(readAt++)]);
         }
-        sortedAt = written;
-        return sorted.median();
+        return middle.median();
     }
 
     /**
@@ -90,8 +82,8 @@ public final class AverageMeter {
     public void clear() {
         countBeforeClear += written;
         written = 0;
-        sortedAt = 0;
-        sorted.clear();
+        readAt = 0;
+        middle.clear();
     }
 
     /** Empties the window and the totals. */
