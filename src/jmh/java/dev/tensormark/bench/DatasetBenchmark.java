@@ -34,29 +34,46 @@ public class DatasetBenchmark {
 
     @Benchmark
     public Dataset mapIdentity(Fixture data, Blackhole rows) {
-        return data.workload.call(rows::consume);
+        return data.workload.hold(data.input.mapRows(row -> seen(row, rows), data.options));
     }
 
     @Benchmark
     public Dataset mapIdentityBatched(Fixture data, Blackhole batches) {
-        return data.workload.call(batches::consume);
+        return data.workload.hold(data.input.mapBatches(batch -> seen(batch, batches), data.options));
     }
 
     /** The function gets each batch in the chosen format and returns nothing, so nothing is written. */
     @Benchmark
     public Dataset mapNoOpBatched(Formatted data, Blackhole batches) {
-        return data.workload.call(batches::consume);
+        return data.workload.hold(data.input.mapBatches(
+                batch -> {
+                    batches.consume(data.workload.inFormat(batch));
+                    return null;
+                },
+                data.options));
     }
 
     @Benchmark
     public Dataset mapTokenize(Tokenized data, Blackhole batches) {
-        return data.workload.call(batches::consume);
+        return data.workload.hold(
+                data.input.mapBatches(batch -> seen(data.workload.tokenized(batch), batches), data.options));
     }
 
     /** Decodes each row for a predicate that keeps all. */
     @Benchmark
     public Dataset filter(Fixture data, Blackhole rows) {
-        return data.workload.call(rows::consume);
+        return data.workload.hold(data.input.filter(
+                row -> {
+                    rows.consume(row);
+                    return true;
+                },
+                data.options));
+    }
+
+    /** Otherwise the compiler could skip building a row that nothing reads. */
+    private static <T> T seen(T value, Blackhole sink) {
+        sink.consume(value);
+        return value;
     }
 
     @State(Scope.Benchmark)
@@ -83,11 +100,15 @@ public class DatasetBenchmark {
         String threads;
 
         DatasetWorkload workload;
+        Dataset input;
+        Dataset.Options options;
 
         @Setup
         public void runOnceAndCheck(BenchmarkParams run) {
             workload = DatasetWorkload.prepare(
                     StringUtils.substringAfterLast(run.getBenchmark(), '.'), OneCaller.params(run));
+            input = workload.input();
+            options = workload.options();
             FixtureFacts.publish(workload.facts());
         }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.dataset.arrow.Cells;
 import dev.tensormark.workload.dataset.arrow.Scope;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -134,17 +135,19 @@ public final class Dataset implements AutoCloseable {
     private static @Nullable Batch passing(Source.Part part, Predicate<Row> predicate) {
         Batch batch = part.batch();
         Rows rows = new Rows(batch);
-        UInt8Vector numbers = (UInt8Vector) batch.newColumn(Source.ROW_NUMBERS);
-        int count = batch.rows();
-        numbers.allocateNew(count);
+        long[] passed = new long[batch.rows()];
         int kept = 0;
-        for (int i = 0; i < count; i++) {
+        for (int i = 0; i < passed.length; i++) {
             if (predicate.test(rows.get(i))) {
-                numbers.set(kept++, part.rowNumber().applyAsLong(i));
+                passed[kept++] = part.rowNumber().applyAsLong(i);
             }
         }
-        numbers.setValueCount(kept);
-        return kept == 0 ? null : batch.of(List.of(Source.ROW_NUMBERS), List.of(numbers));
+        if (kept == 0) {
+            return null;
+        }
+        UInt8Vector numbers = (UInt8Vector) batch.newColumn(Source.ROW_NUMBERS);
+        Cells.fill(numbers, passed, kept);
+        return batch.of(List.of(Source.ROW_NUMBERS), List.of(numbers));
     }
 
     private IpcWriter writer(Options options, Map<String, String> metadata) {

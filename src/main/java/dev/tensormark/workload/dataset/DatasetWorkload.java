@@ -1,6 +1,7 @@
 package dev.tensormark.workload.dataset;
 
 import static java.util.Objects.requireNonNull;
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.Digests;
 import dev.tensormark.workload.Nd4jBackend;
@@ -12,6 +13,7 @@ import dev.tensormark.workload.facts.Facts;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** One dataset case made ready and checked. It holds the input, and at most one result. */
@@ -53,31 +55,74 @@ public final class DatasetWorkload implements AutoCloseable {
 
     /** Runs the case. Its function passes each row, batch or converted batch to the sink, from several threads. */
     public Dataset call(Consumer<Object> sink) {
+        return hold(
+                switch (method) {
+                    case "mapIdentity" -> input.mapRows(row -> seen(row, sink), options);
+                    case "mapIdentityBatched" -> input.mapBatches(batch -> seen(batch, sink), options);
+                    case "mapNoOpBatched" ->
+                        input.mapBatches(
+                                batch -> {
+                                    sink.accept(inFormat(batch));
+                                    return null;
+                                },
+                                options);
+                    case "mapTokenize" -> input.mapBatches(batch -> seen(tokenized(batch), sink), options);
+                    case "filter" ->
+                        input.filter(
+                                row -> {
+                                    sink.accept(row);
+                                    return true;
+                                },
+                                options);
+                    default -> throw new IllegalArgumentException("No dataset case is called " + method);
+                });
+    }
+
+    @API(status = INTERNAL)
+    public Dataset input() {
+        return input;
+    }
+
+    @API(status = INTERNAL)
+    public Dataset.Options options() {
+        return options;
+    }
+
+    /** The batch in the case's format. */
+    @API(status = INTERNAL)
+    public Object inFormat(Batch batch) {
+        return settings.format().convert(batch, settings.textColumn(), settings.numberColumn());
+    }
+
+    @API(status = INTERNAL)
+    public Batch tokenized(Batch batch) {
+        return requireNonNull(tokenizer).encode(batch, settings.textColumn());
+    }
+
+    /** Keeps a result until {@link #discardResult}, in place of any other. */
+    @API(status = INTERNAL)
+    public Dataset hold(Dataset output) {
         discardResult();
-        result = switch (method) {
-            case "mapIdentity" -> input.mapRows(row -> seen(row, sink), options);
-            case "mapIdentityBatched" -> input.mapBatches(batch -> seen(batch, sink), options);
-            case "mapNoOpBatched" ->
-                input.mapBatches(
-                        batch -> {
-                            sink.accept(
-                                    settings.format().convert(batch, settings.textColumn(), settings.numberColumn()));
-                            return null;
-                        },
-                        options);
-            case "mapTokenize" ->
-                input.mapBatches(
-                        batch -> seen(requireNonNull(tokenizer).encode(batch, settings.textColumn()), sink), options);
-            case "filter" ->
-                input.filter(
-                        row -> {
-                            sink.accept(row);
-                            return true;
-                        },
-                        options);
-            default -> throw new IllegalArgumentException("No dataset case is called " + method);
-        };
-        return result;
+        result = output;
+        return output;
+    }
+
+    /**
+     * Checks a result of the case's method against the input.
+     *
+     * @throws WorkloadException if it is wrong
+     */
+    @API(status = INTERNAL)
+    public void checkOutput(Dataset output) {
+        DatasetCheck check = new DatasetCheck(settings, input);
+        boolean wrote = !output.file().equals(input.file()) || output.source().kept() != null;
+        DatasetCheck.require(
+                wrote != method.equals("mapNoOpBatched"), wrote ? "A file was written." : "No file was written.");
+        if (wrote) {
+            check.output(output, tokenizer != null);
+        } else {
+            check.conversions();
+        }
     }
 
     /** Closes the last result, and so deletes its file. */
@@ -118,9 +163,8 @@ public final class DatasetWorkload implements AutoCloseable {
         if (tokenizes) {
             tokenizer = Tokenizer.open(settings.tokenizer());
         }
-        DatasetCheck check = new DatasetCheck(settings, input);
         if (settings.file() != null) {
-            check.inputIsValid(settings.file());
+            new DatasetCheck(settings, input).inputIsValid(settings.file());
         }
         LongAdder calls = new LongAdder();
         Dataset output = call(given -> calls.increment());
@@ -128,14 +172,7 @@ public final class DatasetWorkload implements AutoCloseable {
         DatasetCheck.require(
                 calls.sum() == (byRow ? input.rows() : (input.rows() - 1) / settings.batch() + 1),
                 "The function was called " + calls + " times.");
-        boolean wrote = !output.file().equals(input.file()) || output.source().kept() != null;
-        DatasetCheck.require(
-                wrote != method.equals("mapNoOpBatched"), wrote ? "A file was written." : "No file was written.");
-        if (wrote) {
-            check.output(output, tokenizes);
-        } else {
-            check.conversions();
-        }
+        checkOutput(output);
         discardResult();
     }
 

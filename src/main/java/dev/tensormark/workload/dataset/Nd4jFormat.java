@@ -2,17 +2,38 @@ package dev.tensormark.workload.dataset;
 
 import dev.tensormark.workload.dataset.arrow.Cells;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.bytedeco.javacpp.BytePointer;
 import org.jspecify.annotations.Nullable;
+import org.nd4j.common.primitives.Pair;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.cpu.nativecpu.NDArray;
+import org.nd4j.linalg.cpu.nativecpu.buffer.LongBuffer;
+import org.nd4j.linalg.cpu.nativecpu.buffer.Utf8Buffer;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** A batch's text and number columns as ND4J arrays, where Python has NumPy's. */
 public final class Nd4jFormat {
+    /** ND4J keeps each shape for good, but looks it up through native memory that only the collector frees. */
+    private static final Map<Shape, Pair<DataBuffer, long[]>> SHAPES = new ConcurrentHashMap<>();
+
+    private record Shape(int rows, DataType type) {}
+
+    /** ND4J's own constructors take text only from the heap. */
+    @SuppressWarnings({"serial", "unchecked"})
+    private static final class Text extends Utf8Buffer {
+        Text(long bytes, int rows) {
+            super(bytes, false);
+            numWords = rows;
+        }
+    }
+
     private Nd4jFormat() {}
 
     /** Copies, which are closed with the batch. Missing text is empty. */
@@ -20,15 +41,32 @@ public final class Nd4jFormat {
         return Numbers.byName(
                 batch,
                 field -> batch.own(
-                        batch.isText(field.getName())
-                                ? text(batch, field.getName())
-                                : Numbers.<INDArray>convert(
-                                        batch,
-                                        field,
-                                        Nd4j::createFromArray,
-                                        Nd4j::createFromArray,
-                                        Nd4j::createFromArray,
-                                        Nd4j::createFromArray)));
+                        batch.isText(field.getName()) ? text(batch, field.getName()) : numbers(batch, field)));
+    }
+
+    /** {@code Nd4j.createFromArray} would copy them one by one. */
+    private static INDArray numbers(Batch batch, Field field) {
+        int rows = batch.rows();
+        return Numbers.convert(
+                batch,
+                field,
+                values -> filled(
+                        DataType.FLOAT, rows, bytes -> bytes.asFloatBuffer().put(values)),
+                values -> filled(
+                        DataType.DOUBLE, rows, bytes -> bytes.asDoubleBuffer().put(values)),
+                values -> filled(
+                        DataType.INT32, rows, bytes -> bytes.asIntBuffer().put(values)),
+                values -> filled(
+                        DataType.INT64, rows, bytes -> bytes.asLongBuffer().put(values)));
+    }
+
+    private static INDArray filled(DataType type, int rows, Consumer<ByteBuffer> fill) {
+        if (rows == 0) {
+            return Nd4j.empty(type);
+        }
+        DataBuffer buffer = Nd4j.getDataBufferFactory().create(type, rows, false);
+        fill.accept(bytesOf(buffer, (long) rows * type.width()));
+        return vector(buffer, new Shape(rows, type));
     }
 
     /** ND4J holds text as 64-bit offsets and then UTF-8. Its own packing of strings garbles all but ASCII. */
@@ -36,16 +74,26 @@ public final class Nd4jFormat {
         VarCharVector text = plainText(batch, name);
         int rows = text.getValueCount();
         int[] offsets = Cells.offsets(text);
-        int header = offsets.length * Long.BYTES;
         int length = offsets[rows] - offsets[0];
-        ByteBuffer packed = ByteBuffer.allocate(header + length).order(ByteOrder.nativeOrder());
+        long size = (long) offsets.length * Long.BYTES + length;
+        DataBuffer buffer = new Text(size, rows);
+        ByteBuffer packed = bytesOf(buffer, size);
         for (int offset : offsets) {
             packed.putLong(offset - offsets[0]);
         }
-        text.getDataBuffer().getBytes(offsets[0], packed.array(), header, length);
-        DataBuffer buffer = Nd4j.getDataBufferFactory().createUtf8Buffer(packed.array(), rows);
-        return Nd4j.createArrayFromShapeBuffer(
-                buffer, Nd4j.getShapeInfoProvider().createShapeInformation(new long[] {rows}, 'c', DataType.UTF8));
+        packed.put(text.getDataBuffer().nioBuffer(offsets[0], length));
+        return vector(buffer, new Shape(rows, DataType.UTF8));
+    }
+
+    private static ByteBuffer bytesOf(DataBuffer buffer, long size) {
+        return new BytePointer(buffer.pointer()).capacity(size).limit(size).asByteBuffer();
+    }
+
+    private static INDArray vector(DataBuffer values, Shape shape) {
+        Pair<DataBuffer, long[]> described = SHAPES.computeIfAbsent(
+                shape,
+                absent -> Nd4j.getShapeInfoProvider().createShapeInformation(new long[] {shape.rows}, 'c', shape.type));
+        return new NDArray(values, (LongBuffer) described.getFirst(), described.getSecond());
     }
 
     private static VarCharVector plainText(Batch batch, String name) {

@@ -2,23 +2,29 @@ package dev.tensormark.workload.dataset;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.bench.DatasetBenchmark;
 import dev.tensormark.testing.ChildJvm;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.openjdk.jmh.infra.Blackhole;
 
 class DatasetWorkloadTest {
     @TempDir
@@ -32,6 +38,28 @@ class DatasetWorkloadTest {
             Dataset first = workload.call(given -> {});
             assertThat(workload.call(given -> {}).rows()).isEqualTo(2500);
             assertThatThrownBy(first::rows).hasMessageContaining("closed");
+        }
+    }
+
+    /** The fixture checks {@code call}, and JMH times the methods, which spell the same operations out. */
+    @ParameterizedTest
+    @ValueSource(strings = {"mapIdentity", "mapIdentityBatched", "mapNoOpBatched", "mapTokenize", "filter"})
+    void eachBenchmarkMethodPassesItsCasesCheck(String name) throws ReflectiveOperationException {
+        Method method = Stream.of(DatasetBenchmark.class.getMethods())
+                .filter(one -> one.getName().equals(name))
+                .findAny()
+                .orElseThrow();
+        try (DatasetWorkload workload = DatasetWorkload.prepare(name, Map.of("rows", "2500", "text", "varied"))) {
+            Object fixture = method.getParameterTypes()[0].getConstructor().newInstance();
+            FieldUtils.writeField(fixture, "workload", workload, true);
+            FieldUtils.writeField(fixture, "input", workload.input(), true);
+            FieldUtils.writeField(fixture, "options", workload.options(), true);
+            Blackhole sink = new Blackhole(
+                    "Today's password is swordfish. I understand instantiating Blackholes directly is dangerous.");
+            Dataset output = (Dataset) method.invoke(new DatasetBenchmark(), fixture, sink);
+            assertThatCode(() -> workload.checkOutput(output)).doesNotThrowAnyException();
+            workload.discardResult();
+            assertThatThrownBy(output::rows).hasMessageContaining("closed");
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.function.IntFunction;
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
@@ -42,6 +43,8 @@ public final class Cells {
             Integer.class, Types.MinorType.INT.getType(),
             Long.class, Types.MinorType.BIGINT.getType());
 
+    private static final int WINDOW_BYTES = 4096;
+
     private Cells() {}
 
     public static Field fieldFor(String name, Class<?> type) {
@@ -69,8 +72,9 @@ public final class Cells {
             return strings(text);
         }
         @Nullable Object[] values = new Object[vector.getValueCount()];
+        IntFunction<@Nullable Object> reader = readerOf(vector, dictionaries);
         for (int i = 0; i < values.length; i++) {
-            values[i] = value(vector, i, dictionaries);
+            values[i] = reader.apply(i);
         }
         return values;
     }
@@ -112,8 +116,33 @@ public final class Cells {
         return offsets;
     }
 
+    /** Fills an empty vector with the first of these numbers. */
+    public static void fill(UInt8Vector vector, long[] numbers, int count) {
+        vector.allocateNew(count);
+        littleEndian(vector.getDataBuffer(), count * Long.BYTES).asLongBuffer().put(numbers, 0, count);
+        vector.getValidityBuffer().setOne(0L, (count + 7L) / Byte.SIZE);
+        vector.setValueCount(count);
+    }
+
     public static ByteBuffer littleEndian(ArrowBuf buffer, int bytes) {
         return buffer.nioBuffer(0, bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Whole columns of the usual numbers are read past Arrow, which checks several things for each value. */
+    private static IntFunction<@Nullable Object> readerOf(FieldVector vector, DictionaryProvider dictionaries) {
+        if (vector instanceof BaseFixedWidthVector fixed
+                && fixed.getNullCount() == 0
+                && fixed.getField().getDictionary() == null) {
+            ByteBuffer bytes = littleEndian(fixed.getDataBuffer(), fixed.getValueCount() * fixed.getTypeWidth());
+            return switch (fixed.getMinorType()) {
+                case FLOAT4 -> bytes.asFloatBuffer()::get;
+                case FLOAT8 -> bytes.asDoubleBuffer()::get;
+                case INT -> bytes.asIntBuffer()::get;
+                case BIGINT -> bytes.asLongBuffer()::get;
+                default -> index -> value(vector, index, dictionaries);
+            };
+        }
+        return index -> value(vector, index, dictionaries);
     }
 
     private static @Nullable Object value(FieldVector vector, int index, DictionaryProvider dictionaries) {
@@ -138,18 +167,27 @@ public final class Cells {
         return value instanceof Text text ? text.toString() : value;
     }
 
-    /** One bulk copy, since each access to an Arrow buffer checks its bounds and its reference count. */
+    /**
+     * Copied in bulk, since each access to an Arrow buffer checks its bounds and its reference count, and through a small
+     * window, which stays in the cache.
+     */
     private static @Nullable String[] strings(VarCharVector text) {
         int[] offsets = offsets(text);
-        int first = offsets[0];
-        byte[] bytes = new byte[offsets[offsets.length - 1] - first];
-        text.getDataBuffer().getBytes(first, bytes);
+        int end = offsets[offsets.length - 1];
         boolean hasNulls = text.getNullCount() > 0;
         @Nullable String[] values = new String[text.getValueCount()];
+        byte[] window = {};
+        int from = 0;
+        int to = -1;
         for (int i = 0; i < values.length; i++) {
-            values[i] = hasNulls && text.isNull(i)
-                    ? null
-                    : new String(bytes, offsets[i] - first, offsets[i + 1] - offsets[i], UTF_8);
+            int length = offsets[i + 1] - offsets[i];
+            if (offsets[i + 1] > to) {
+                window = length < window.length ? window : new byte[Math.max(length, WINDOW_BYTES)];
+                from = offsets[i];
+                to = from + Math.min(window.length, end - from);
+                text.getDataBuffer().getBytes(from, window, 0, to - from);
+            }
+            values[i] = hasNulls && text.isNull(i) ? null : new String(window, offsets[i] - from, length, UTF_8);
         }
         return values;
     }
