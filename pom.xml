@@ -496,7 +496,7 @@
               </sources>
             </configuration>
           </execution>
-          <!-- Run from source by the Python peers; compiled here only to be checked. -->
+          <!-- The Python peers compile these themselves; here they are only checked. -->
           <execution>
             <id>peers</id>
             <goals>

@@ -28,13 +28,17 @@ class Setting:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Both sides get the same parameters, and each reads those that it knows."""
+    """Every side gets the same parameters, and reads those that it knows. A Python side also gets `peer`."""
 
     workload: str
     name: str
     params: dict[str, object]
     environment: dict[str, str] = field(default_factory=dict)
     warm_up_seconds: float = 0.5
+    tuned: tuple[str, ...] = ()
+    """The peers that an expert might write, beside the source script's way."""
+    has_limit: bool = False
+    """Whether Limits.java times the part of the work that no port can avoid."""
 
 
 def inference(setting: Setting) -> Iterator[Comparison]:
@@ -68,14 +72,14 @@ def inference(setting: Setting) -> Iterator[Comparison]:
 def array(setting: Setting) -> Iterator[Comparison]:
     for shape, batches in {"1": [1], "28x28": [10, 100, 1000], "3x224x224": [1, 10, 100]}.items():
         for batch in batches:
-            yield Comparison(
-                "array", f"{batch} of {shape}", {"src": "cpu", "dst": "cpu", "shape": shape, "batch": batch}
-            )
+            params = {"src": "cpu", "dst": "cpu", "shape": shape, "batch": batch, "threads": setting.threads}
+            yield Comparison("array", f"{batch} of {shape}", params, tuned=("numpy-out", "torch-out"))
 
 
 def meter(setting: Setting) -> Iterator[Comparison]:
     for method in ["update", "median", "average", "bufferUpdate"]:
-        yield Comparison("meter", method, {"method": method, "window": 50, "keys": 8})
+        tuned = ("plain",) if method in ("median", "average") else ()
+        yield Comparison("meter", method, {"method": method, "window": 50, "keys": 8}, tuned=tuned)
 
 
 def dataset(setting: Setting) -> Iterator[Comparison]:
@@ -95,13 +99,19 @@ def dataset(setting: Setting) -> Iterator[Comparison]:
     shared = {"datasetFile": file, "tokenizer": setting.tokenizer or "generated", "threads": setting.threads}
     for method, form in cases:
         name = f"{method}, {form}" if method == "mapNoOpBatched" else method
-        yield Comparison("dataset", name, {**shared, "method": method, "format": form}, {"HF_HUB_OFFLINE": "1"}, 3)
+        tuned = {
+            "mapTokenize": ("num-proc", "encode-batch-fast"),
+            "mapNoOpBatched": ("num-proc", "arrow") if form in ("arrow", "nd4j", "table") else ("num-proc",),
+        }.get(method, ("num-proc", "arrow"))
+        params = {**shared, "method": method, "format": form}
+        yield Comparison("dataset", name, params, {"HF_HUB_OFFLINE": "1"}, 3, tuned, has_limit=True)
 
 
 def training(setting: Setting) -> Iterator[Comparison]:
     for task, epochs in {"rnn": 10, "mnist": 1}.items():
         params = {"task": task, "epochs": epochs, "threads": setting.threads}
-        yield Comparison("training", f"{task}, {epochs} {'epochs' if epochs > 1 else 'epoch'}", params, {}, 2)
+        name = f"{task}, {epochs} {'epochs' if epochs > 1 else 'epoch'}"
+        yield Comparison("training", name, params, {}, 2, ("fused", "compiled"), has_limit=True)
 
 
 WORKLOADS = [inference, array, meter, dataset, training]

@@ -33,6 +33,17 @@ class Meter:
         return np.mean(np.array(list(self.recent)))
 
 
+class PlainMeter(Meter):
+    """For so few values, Python's own sort and sum are quicker than making an array."""
+
+    def median(self) -> object:
+        ordered = sorted(self.recent)
+        return (ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2
+
+    def average(self) -> object:
+        return sum(self.recent) / len(self.recent)
+
+
 def update_all(buffer: defaultdict[str, Meter], values: dict[str, float]) -> None:
     """Does less than the source script, which also asks of each value whether it is a tensor."""
     for key, value in values.items():
@@ -43,7 +54,7 @@ def main() -> None:
     params = turns.read_params()
     window, keys = int(params["window"]), int(params["keys"])
     values = np.random.default_rng(50).random((1 << 13, keys)).tolist()
-    meter = Meter(window)
+    meter = PlainMeter(window) if params["peer"] == "plain" else Meter(window)
     for number in range(2 * window):
         meter.update(number)
     assert meter.median() == meter.average() == (3 * window - 1) / 2

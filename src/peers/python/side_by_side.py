@@ -1,6 +1,7 @@
 """Times Tensormark's workloads against their Python forms, and prints the ratios as a Markdown table.
 
-Both sides stay alive and take short turns, so that they meet the same machine. Runs on Linux.
+Each case has a Java side, the source script's way, tuned peers, and perhaps a limit.
+All stay alive and take short turns, so that they meet the same machine. Runs on Linux.
 """
 
 import argparse
@@ -19,23 +20,33 @@ from pathlib import Path
 from comparisons import WORKLOADS, Comparison, Setting
 
 HERE = Path(__file__).resolve().parent
-JAVA_SIDE = HERE.parent / "java/dev/tensormark/peers/Turns.java"
+JAVA_SIDES = [HERE.parent / f"java/dev/tensormark/peers/{name}.java" for name in ("Turns", "Limits", "Products")]
+JAVA, SCRIPT, LIMIT = "java", "script", "limit"
+JVM_OPTIONS = [
+    "--add-opens=java.base/java.nio=ALL-UNNAMED",
+    # What JMH gives its forks, so that a Blackhole costs the same here.
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=blackhole,org/openjdk/jmh/infra/Blackhole.consumeCompiler",
+    "-DcompilerBlackholesEnabled=true",
+]
 TURN_SECONDS = 0.12
 # An engine's threads spin for a while after a call, and would slow the other side.
 QUIET_SECONDS = 0.08
 
+type Round = dict[str, list[float]]
+"""Each side's median call in every turn of one fresh set of processes."""
 
-def start_sides(comparison: Comparison, jar: Path, stack: ExitStack) -> list[subprocess.Popen[str]]:
+
+def commands(comparison: Comparison, setting: Setting) -> dict[str, list[str]]:
     params = [f"{name}={value}" for name, value in comparison.params.items()]
-    java = ["java", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", str(jar), str(JAVA_SIDE), comparison.workload]
+    java = ["java", *JVM_OPTIONS, "-cp", f"{setting.jar}:{setting.scratch}"]
     python = [sys.executable, "-B", str(HERE / f"{comparison.workload}_turns.py")]
-    environment = {**os.environ, **comparison.environment}
-    return [
-        stack.enter_context(
-            subprocess.Popen(side + params, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
-        )
-        for side in (java, python)
-    ]
+    sides = {JAVA: [*java, "dev.tensormark.peers.Turns", comparison.workload, *params]}
+    sides |= {peer: [*python, *params, f"peer={peer}"] for peer in (SCRIPT, *comparison.tuned)}
+    if comparison.has_limit:
+        sides[LIMIT] = [*java, "dev.tensormark.peers.Limits", comparison.workload, *params]
+    return sides
 
 
 def take_turn(side: subprocess.Popen[str], seconds: float) -> float:
@@ -48,16 +59,21 @@ def take_turn(side: subprocess.Popen[str], seconds: float) -> float:
     return float(answer)
 
 
-def measure_pair(comparison: Comparison, jar: Path, turns: int, first: int) -> tuple[list[float], list[float]]:
-    """Each turn's median call in one fresh pair of processes: Java's, then Python's."""
-    times: tuple[list[float], list[float]] = ([], [])
+def measure_round(comparison: Comparison, setting: Setting, turns: int, rng: random.Random) -> Round:
+    environment = {**os.environ, **comparison.environment}
     with ExitStack() as stack:
-        sides = start_sides(comparison, jar, stack)
-        for side in sides:
+        sides = {
+            name: stack.enter_context(
+                subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
+            )
+            for name, command in commands(comparison, setting).items()
+        }
+        for side in sides.values():
             take_turn(side, comparison.warm_up_seconds)
+        times: Round = {name: [] for name in sides}
         for _ in range(turns):
-            for index in (first, 1 - first):
-                times[index].append(take_turn(sides[index], TURN_SECONDS))
+            for name in rng.sample(list(sides), len(sides)):
+                times[name].append(take_turn(sides[name], TURN_SECONDS))
     return times
 
 
@@ -74,36 +90,59 @@ def duration(seconds: float) -> str:
     return f"{digits(seconds * scale)} {unit}"
 
 
-def table_row(comparison: Comparison, jar: Path, pairs: int, turns: int) -> str:
-    measured = [measure_pair(comparison, jar, turns, pair % 2) for pair in range(pairs)]
-    # Each process lays out memory its own way, so a pair counts once, however many turns it took.
-    ratios = [statistics.median(p / j for j, p in zip(java, python, strict=True)) for java, python in measured]
+def ratios(rounds: list[Round], above: str, below: str) -> list[float]:
+    """Each process lays out memory its own way, so a round counts once, however many turns it took."""
+    return [statistics.median(a / b for a, b in zip(one[above], one[below], strict=True)) for one in rounds]
+
+
+def with_interval(values: list[float]) -> str:
     rng = random.Random(1)
-    resampled = sorted(statistics.geometric_mean(rng.choices(ratios, k=pairs)) for _ in range(2000))
+    resampled = sorted(statistics.geometric_mean(rng.choices(values, k=len(values))) for _ in range(2000))
     low, high = (resampled[math.floor(share * len(resampled))] for share in (0.025, 0.975))
-    java, python = (statistics.median(t for pair in measured for t in pair[side]) for side in (0, 1))
-    ratio = f"{digits(statistics.geometric_mean(ratios))} ({digits(low)} to {digits(high)})"
-    return f"| {comparison.workload} | {comparison.name} | {duration(java)} | {duration(python)} | {ratio} |"
+    return f"{digits(statistics.geometric_mean(values))} ({digits(low)} to {digits(high)})"
+
+
+def table_row(comparison: Comparison, rounds: list[Round]) -> str:
+    def time_of(side: str) -> str:
+        return duration(statistics.median(seconds for one in rounds for seconds in one[side]))
+
+    tuned = sorted(comparison.tuned, key=lambda peer: statistics.geometric_mean(ratios(rounds, peer, JAVA)))
+    cells = [
+        comparison.workload,
+        comparison.name,
+        time_of(JAVA),
+        time_of(SCRIPT),
+        with_interval(ratios(rounds, SCRIPT, JAVA)),
+        ", ".join(f"{peer} {time_of(peer)}" for peer in tuned),
+        with_interval(ratios(rounds, tuned[0], JAVA)) if tuned else "",
+        time_of(LIMIT) if comparison.has_limit else "",
+        with_interval(ratios(rounds, JAVA, LIMIT)) if comparison.has_limit else "",
+    ]
+    return f"| {' | '.join(cells)} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="a pattern for 'WORKLOAD CASE', such as meter or openvino")
     parser.add_argument("--jar", type=Path, default=Path("target/benchmarks.jar"))
-    parser.add_argument("--pairs", type=int, default=10, help="pairs of processes for each comparison")
-    parser.add_argument("--turns", type=int, default=10, help="turns for each side of a pair")
+    parser.add_argument("--pairs", type=int, default=10, help="fresh sets of processes for each comparison")
+    parser.add_argument("--turns", type=int, default=10, help="turns for each side of a set")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--tokenizer", type=Path, help="a tokenizer.json, without which tokenizing is left out")
     arguments = parser.parse_args()
     if not arguments.jar.is_file():
         sys.exit(f"{arguments.jar} does not exist. Build it with: mvn package")
 
-    print("| Workload | Case | Java | Python | Times as fast (95% interval) |\n|---|---|--:|--:|--:|")
+    print("| Workload | Case | Java | Script | Times as fast | Tuned peers | Over the fastest | Limit | Java / limit |")
+    print("|---|---|--:|--:|--:|---|--:|--:|--:|")
+    rng = random.Random(1)
     with tempfile.TemporaryDirectory() as scratch:
         setting = Setting(arguments.jar, Path(scratch), arguments.threads, arguments.tokenizer)
+        subprocess.run(["javac", "-proc:none", "-cp", setting.jar, "-d", scratch, *JAVA_SIDES], check=True)
         for comparison in (one for workload in WORKLOADS for one in workload(setting)):
             if re.search(arguments.only, f"{comparison.workload} {comparison.name}"):
-                print(table_row(comparison, arguments.jar, arguments.pairs, arguments.turns), flush=True)
+                rounds = [measure_round(comparison, setting, arguments.turns, rng) for _ in range(arguments.pairs)]
+                print(table_row(comparison, rounds), flush=True)
 
 
 if __name__ == "__main__":

@@ -123,13 +123,13 @@ def new_model(task: str, seed: int) -> Rnn | Mnist:
     return Rnn() if task == "rnn" else Mnist()
 
 
-def new_optimizer(model: nn.Module) -> torch.optim.Adam:
-    return torch.optim.Adam(model.parameters(), lr=0.02)
+def new_optimizer(model: nn.Module, fused: bool = False) -> torch.optim.Adam:
+    return torch.optim.Adam(model.parameters(), lr=0.02, fused=fused)
 
 
-def losses(model: Rnn | Mnist, data: list[Batch], epochs: int) -> Iterator[torch.Tensor]:
+def losses(model: Rnn | Mnist, data: list[Batch], epochs: int, fused: bool = False) -> Iterator[torch.Tensor]:
     """The plain loop."""
-    optimizer = new_optimizer(model)
+    optimizer = new_optimizer(model, fused)
     for _ in range(epochs):
         for batch in data:
             optimizer.zero_grad()

@@ -16,11 +16,13 @@ import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.openjdk.jmh.infra.Blackhole;
 
 /** The Java side of {@code side_by_side.py}: a benchmark's own call, timed in turns that standard input grants. */
 final class Turns {
-    /** A field for each thread, since two that write to one would wait for each other. */
-    private static final ThreadLocal<Object> SINK = new ThreadLocal<>();
+    /** JMH's own sink, in the mode that the compiler treats as a use. {@code side_by_side.py} gives the JVM options. */
+    private static final Blackhole SINK = new Blackhole(
+            "Today's password is swordfish. I understand instantiating Blackholes directly is dangerous.");
 
     /** Calls are timed in groups of at least this length, so that reading the clock does not count. */
     private static final double SHORTEST_SAMPLE_SECONDS = 200e-6;
@@ -34,8 +36,7 @@ final class Turns {
 
     /** Takes a workload and its parameters as {@code NAME=VALUE}. Answers a turn in seconds with its median call. */
     public static void main(String[] args) throws IOException {
-        Map<String, String> params =
-                Stream.of(args).skip(1).map(arg -> arg.split("=", 2)).collect(Collectors.toMap(p -> p[0], p -> p[1]));
+        Map<String, String> params = params(args);
         switch (args[0]) {
             case "inference" -> {
                 try (Inference inference = Inference.prepare(params)) {
@@ -55,8 +56,7 @@ final class Turns {
             }
             case "dataset" -> {
                 try (DatasetWorkload dataset = DatasetWorkload.prepare(params.get("method"), params)) {
-
-                    serve(() -> dataset.call(SINK::set), dataset::discardResult);
+                    serve(() -> dataset.call(SINK::consume), dataset::discardResult);
                 }
             }
             case "training" -> {
@@ -69,6 +69,10 @@ final class Turns {
         }
     }
 
+    static Map<String, String> params(String[] args) {
+        return Stream.of(args).skip(1).map(arg -> arg.split("=", 2)).collect(Collectors.toMap(p -> p[0], p -> p[1]));
+    }
+
     private static DoubleSupplier meterOperation(MeterWorkload meters, String method) {
         return switch (method) {
             case "update" -> meters::update;
@@ -79,7 +83,7 @@ final class Turns {
     }
 
     /** Runs {@code between} after each sample, untimed. */
-    private static void serve(Runnable call, Runnable between) throws IOException {
+    static void serve(Runnable call, Runnable between) throws IOException {
         BufferedReader turns = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         int group = 1;
         for (String turn = turns.readLine(); turn != null; turn = turns.readLine()) {
