@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,7 +32,7 @@ class Comparison:
 
     workload: str
     name: str
-    params: dict[str, object]
+    params: Mapping[str, object]
     environment: dict[str, str] = field(default_factory=dict)
     warm_up_seconds: float = 0.5
     tuned: tuple[str, ...] = ()
