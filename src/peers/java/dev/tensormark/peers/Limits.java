@@ -29,7 +29,6 @@ final class Limits {
         int threads = Integer.parseInt(params.get("threads"));
         Runnable work;
         if (args[0].equals("training")) {
-
             work = Products.of(params.get("task"), Integer.parseInt(params.get("epochs")), threads);
         } else if (params.get("method").equals("mapTokenize")) {
             work = tokenizing(Path.of(params.get("datasetFile")), Path.of(params.get("tokenizer")), threads);
@@ -75,7 +74,7 @@ final class Limits {
 
     private static Runnable inShares(long size, int threads, BiConsumer<Integer, Integer> work) {
         ExecutorService pool = Executors.newFixedThreadPool(
-                threads, new BasicThreadFactory.Builder().daemon(true).build());
+                threads, BasicThreadFactory.builder().daemon(true).build());
         return () -> CompletableFuture.allOf(IntStream.range(0, threads)
                         .mapToObj(i -> CompletableFuture.runAsync(
                                 () -> work.accept((int) (size * i / threads), (int) (size * (i + 1) / threads)), pool))

@@ -1,5 +1,6 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.images.Images;
 import dev.tensormark.workload.training.layer.NativeFloats;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -84,7 +85,7 @@ record Dl4jTraining(Task task, List<DataSet> batches) {
         } else {
             int units = MnistModel.UNITS;
             layers.layer(new DenseLayer.Builder()
-                            .nIn(MnistModel.PIXELS)
+                            .nIn(Images.PIXELS)
                             .nOut(units)
                             .activation(Activation.TANH)
                             .build())
@@ -96,7 +97,7 @@ record Dl4jTraining(Task task, List<DataSet> batches) {
                     .layer(new DropoutLayer.Builder(1 - MnistModel.DROPPED).build())
                     .layer(new OutputLayer.Builder(LossFunction.MCXENT)
                             .nIn(units)
-                            .nOut(MnistModel.CLASSES)
+                            .nOut(Images.CLASSES)
                             .activation(Activation.SOFTMAX)
                             .build());
         }
@@ -112,10 +113,10 @@ record Dl4jTraining(Task task, List<DataSet> batches) {
     private static INDArray oneHot(Examples examples) {
         float[] labels = new float[examples.count()];
         examples.targets().read(0, labels, labels.length);
-        float[] flags = new float[labels.length * MnistModel.CLASSES];
+        float[] flags = new float[labels.length * Images.CLASSES];
         for (int row = 0; row < labels.length; row++) {
-            flags[row * MnistModel.CLASSES + (int) labels[row]] = 1;
+            flags[row * Images.CLASSES + (int) labels[row]] = 1;
         }
-        return Nd4j.createFromArray(flags).reshape(labels.length, MnistModel.CLASSES);
+        return Nd4j.createFromArray(flags).reshape(labels.length, Images.CLASSES);
     }
 }

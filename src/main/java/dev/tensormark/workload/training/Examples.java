@@ -1,5 +1,6 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.images.Images;
 import dev.tensormark.workload.training.layer.NativeFloats;
 
 /** A data set in ND4J arrays, example after example. An image's target is its label. */
@@ -7,8 +8,8 @@ record Examples(NativeFloats inputs, NativeFloats targets, int count) implements
     /** As in the script, a pixel is its value less 0.5, and is not scaled. */
     static Examples of(Images images) {
         int count = images.labels().length;
-        Examples examples = new Examples(new NativeFloats(count * MnistModel.PIXELS), new NativeFloats(count), count);
-        float[] image = new float[MnistModel.PIXELS];
+        Examples examples = new Examples(new NativeFloats(count * Images.PIXELS), new NativeFloats(count), count);
+        float[] image = new float[Images.PIXELS];
         float[] labels = new float[count];
         for (int row = 0; row < count; row++) {
             for (int i = 0; i < image.length; i++) {

@@ -1,5 +1,6 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.workload.training.images.Images;
 import dev.tensormark.workload.training.layer.NativeFloats;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -40,17 +41,17 @@ final class GeneratedData {
      */
     static Images images(int count) {
         SplittableRandom random = new SplittableRandom(SEED);
-        int[] litBelow = new int[MnistModel.CLASSES * MnistModel.PIXELS];
+        int[] litBelow = new int[Images.CLASSES * Images.PIXELS];
         Arrays.setAll(litBelow, i -> random.nextDouble() < 0.2 ? 128 : 32);
-        Images images = new Images(new byte[count * MnistModel.PIXELS], new byte[count]);
+        Images images = new Images(new byte[count * Images.PIXELS], new byte[count]);
         for (int row = 0; row < count; row++) {
-            int kind = (int) (random.nextDouble() * MnistModel.CLASSES);
-            int wrongLabel = (int) (random.nextDouble() * 10 * MnistModel.CLASSES);
-            images.labels()[row] = (byte) (wrongLabel < MnistModel.CLASSES ? wrongLabel : kind);
-            for (int i = 0; i < MnistModel.PIXELS; i++) {
+            int kind = (int) (random.nextDouble() * Images.CLASSES);
+            int wrongLabel = (int) (random.nextDouble() * 10 * Images.CLASSES);
+            images.labels()[row] = (byte) (wrongLabel < Images.CLASSES ? wrongLabel : kind);
+            for (int i = 0; i < Images.PIXELS; i++) {
                 int bits = (int) random.nextLong();
-                int lit = ((bits & 0xff) - litBelow[kind * MnistModel.PIXELS + i]) >> 31;
-                images.pixels()[row * MnistModel.PIXELS + i] = (byte) (lit & (bits >> 8));
+                int lit = ((bits & 0xff) - litBelow[kind * Images.PIXELS + i]) >> 31;
+                images.pixels()[row * Images.PIXELS + i] = (byte) (lit & (bits >> 8));
             }
         }
         return images;

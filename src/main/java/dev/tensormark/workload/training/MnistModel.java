@@ -1,5 +1,8 @@
 package dev.tensormark.workload.training;
 
+import static dev.tensormark.workload.training.images.Images.CLASSES;
+import static dev.tensormark.workload.training.images.Images.PIXELS;
+
 import dev.tensormark.workload.training.layer.Bias;
 import dev.tensormark.workload.training.layer.Dropout;
 import dev.tensormark.workload.training.layer.Team;
@@ -9,10 +12,7 @@ import org.bytedeco.javacpp.FloatPointer;
 
 /** Linear 784 to 128, tanh, batch norm, dropout 0.3, then Linear 128 to 10, with cross-entropy. Each thread takes some of the hidden units. */
 final class MnistModel extends Model {
-    static final int SIDE = 28;
-    static final int PIXELS = SIDE * SIDE;
     static final int UNITS = 128;
-    static final int CLASSES = 10;
     static final double DROPPED = 0.3;
 
     /** A logit this far below the largest counts for nothing, and would lead to slow subnormal numbers. */

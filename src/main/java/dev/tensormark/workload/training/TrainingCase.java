@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UserPaths;
 import dev.tensormark.workload.Values;
+import dev.tensormark.workload.training.images.IdxFiles;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -6,6 +6,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import dev.tensormark.workload.Nd4jBackend;
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.Values;
+import dev.tensormark.workload.training.images.IdxFiles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

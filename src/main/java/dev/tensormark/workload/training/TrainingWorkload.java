@@ -10,6 +10,7 @@ import dev.tensormark.workload.Values;
 import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.facts.Facts;
 import dev.tensormark.workload.facts.TrainingFacts;
+import dev.tensormark.workload.training.images.IdxFiles;
 import dev.tensormark.workload.training.layer.Blas;
 import dev.tensormark.workload.training.layer.Team;
 import java.util.ArrayList;

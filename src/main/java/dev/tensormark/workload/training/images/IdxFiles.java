@@ -1,4 +1,6 @@
-package dev.tensormark.workload.training;
+package dev.tensormark.workload.training.images;
+
+import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Digests;
@@ -14,10 +16,12 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apiguardian.api.API;
 
 /** A pair of files in MNIST's IDX format, each gzipped or not. */
-record IdxFiles(Path images, Path labels) {
-    static final int MAX_IMAGES = 500_000;
+@API(status = INTERNAL)
+public record IdxFiles(Path images, Path labels) {
+    public static final int MAX_IMAGES = 500_000;
 
     private static final int IMAGES_MAGIC = 0x803;
     private static final int LABELS_MAGIC = 0x801;
@@ -28,7 +32,7 @@ record IdxFiles(Path images, Path labels) {
      *
      * @param part {@code train} or {@code t10k}
      */
-    static IdxFiles find(Path folder, String part) {
+    public static IdxFiles find(Path folder, String part) {
         if (!Files.isDirectory(folder)) {
             throw new BadInputException(
                     "mnistDir " + folder + " is not a folder. Give the one that holds " + part + "-images-idx3-ubyte.");
@@ -38,15 +42,15 @@ record IdxFiles(Path images, Path labels) {
     }
 
     /** @throws BadInputException if a file is foreign, short or damaged, or the two do not belong together */
-    Images read() {
+    public Images read() {
         byte[] digits = content(labels, LABELS_MAGIC, 1);
-        byte[] pixels = content(images, IMAGES_MAGIC, MnistModel.PIXELS);
-        if (pixels.length / MnistModel.PIXELS != digits.length) {
-            throw new BadInputException(images + " has " + pixels.length / MnistModel.PIXELS + " images, and " + labels
+        byte[] pixels = content(images, IMAGES_MAGIC, Images.PIXELS);
+        if (pixels.length / Images.PIXELS != digits.length) {
+            throw new BadInputException(images + " has " + pixels.length / Images.PIXELS + " images, and " + labels
                     + " has " + digits.length + " labels. Give two files of the same data set.");
         }
         for (byte digit : digits) {
-            if (Byte.toUnsignedInt(digit) >= MnistModel.CLASSES) {
+            if (Byte.toUnsignedInt(digit) >= Images.CLASSES) {
                 throw new BadInputException(labels + " has the label " + Byte.toUnsignedInt(digit)
                         + ". Give a data set with labels from 0 to 9.");
             }
@@ -55,7 +59,7 @@ record IdxFiles(Path images, Path labels) {
     }
 
     /** One digest of both files. */
-    String sha256() {
+    public String sha256() {
         return DigestUtils.sha256Hex(Digests.sha256(images) + Digests.sha256(labels));
     }
 
@@ -91,7 +95,7 @@ record IdxFiles(Path images, Path labels) {
             }
             if (magic == IMAGES_MAGIC) {
                 String size = in.readInt() + "x" + in.readInt();
-                if (!size.equals(MnistModel.SIDE + "x" + MnistModel.SIDE)) {
+                if (!size.equals(Images.SIDE + "x" + Images.SIDE)) {
                     throw new BadInputException(file + " has images of " + size + ". Give images of 28x28.");
                 }
             }
