@@ -11,6 +11,7 @@ import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
+import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Percentiles;
 import dev.tensormark.view.InferenceTables;
 import dev.tensormark.workload.OutputFinding;
@@ -209,11 +210,11 @@ public record CapacityReport(Sizing sizing) {
         boolean doubtful = AccuracyFacts.isFromGeneratedInput(answer.facts()) && !"f32".equals(facts.precision());
         return String.format(
                         Locale.ROOT,
-                        "At %s its output is off by %.2g%% of the largest value, on %s; the tolerance is %.2g%%.",
+                        "At %s its output is off by %s%% of the largest value, on %s; the tolerance is %s%%.",
                         facts.precision(),
-                        100 * deviation,
+                        Digits.plain(100 * deviation, 2),
                         AccuracyFacts.basis(answer.facts()),
-                        100 * answer.tolerance())
+                        Digits.plain(100 * answer.tolerance(), 4))
                 + (doubtful ? " Real data can be off by more: give samples with -p inputs=NAME=each:FILE.npy." : "");
     }
 

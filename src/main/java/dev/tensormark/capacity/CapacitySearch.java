@@ -1,5 +1,6 @@
 package dev.tensormark.capacity;
 
+import dev.tensormark.stats.Digits;
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.facts.AccuracyFacts;
@@ -184,8 +185,8 @@ final class CapacitySearch {
                 ? null
                 : String.format(
                         Locale.ROOT,
-                        "Its output is off by %.2g%% on %s, which is over --tolerance.",
-                        100 * deviation,
+                        "Its output is off by %s%% on %s, which is over --tolerance.",
+                        Digits.plain(100 * deviation, 2),
                         AccuracyFacts.basis(probe.stored()));
     }
 

@@ -1,8 +1,7 @@
 package dev.tensormark.explain;
 
 import dev.tensormark.result.cause.Explanation;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import dev.tensormark.stats.Digits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -77,7 +76,7 @@ record Difference(List<Stacks> base, List<Stacks> next) {
     }
 
     private static double brief(double value) {
-        return BigDecimal.valueOf(value).round(new MathContext(4)).doubleValue();
+        return Digits.round(value, 4);
     }
 
     private static final class Node {

@@ -5,8 +5,7 @@ import static org.apiguardian.api.API.Status.INTERNAL;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import dev.tensormark.stats.Digits;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -102,12 +101,7 @@ public enum Aspect {
     }
 
     private String brief(double value) {
-        return this == ALLOCATION && value <= 1
-                ? "about 0"
-                : BigDecimal.valueOf(value)
-                        .round(new MathContext(4))
-                        .stripTrailingZeros()
-                        .toPlainString();
+        return this == ALLOCATION && value <= 1 ? "about 0" : Digits.plain(value, 4);
     }
 
     @Override

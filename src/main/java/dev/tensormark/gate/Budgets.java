@@ -11,10 +11,9 @@ import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
+import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Percentiles;
 import dev.tensormark.stats.Times;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -204,9 +203,6 @@ public final class Budgets {
     }
 
     private static String digits(double value) {
-        return BigDecimal.valueOf(value)
-                .round(new MathContext(DIGITS))
-                .stripTrailingZeros()
-                .toPlainString();
+        return Digits.plain(value, DIGITS);
     }
 }

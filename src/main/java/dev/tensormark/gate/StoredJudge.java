@@ -7,12 +7,11 @@ import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
 import dev.tensormark.stats.Change;
+import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Interval;
 import dev.tensormark.stats.Risk;
 import dev.tensormark.stats.Spreads;
 import dev.tensormark.stats.StoredCosts;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
@@ -120,11 +119,7 @@ record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold
 
     private static String show(StoredCase side) {
         Metric metric = side.last().primary();
-        return (metric.approximate() ? "about " : "")
-                + BigDecimal.valueOf(metric.score())
-                        .round(new MathContext(4))
-                        .stripTrailingZeros()
-                        .toPlainString() + " " + metric.unit();
+        return (metric.approximate() ? "about " : "") + Digits.plain(metric.score(), 4) + " " + metric.unit();
     }
 
     private CaseVerdict byForks(Estimate scores, double ratio) {

@@ -3,9 +3,8 @@ package dev.tensormark.lockstep;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.ScoreUnit;
+import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Trends;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.time.Duration;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -92,6 +91,6 @@ record Pair(Half base, Half next) {
     }
 
     private static double brief(double value) {
-        return BigDecimal.valueOf(value).round(new MathContext(5)).doubleValue();
+        return Digits.round(value, 5);
     }
 }

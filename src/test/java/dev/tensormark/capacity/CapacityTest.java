@@ -220,7 +220,7 @@ class CapacityTest {
                 line -> {});
 
         assertThat(search.run()).isEmpty();
-        assertThat(search.leftOut()).singleElement().asString().contains("off by 3.0% on generated input");
+        assertThat(search.leftOut()).singleElement().asString().contains("off by 3% on generated input");
     }
 
     private static Map<String, String> engine(String name, String precision) {

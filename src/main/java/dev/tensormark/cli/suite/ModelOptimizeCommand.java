@@ -19,6 +19,7 @@ import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Digits;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
@@ -199,13 +200,13 @@ final class ModelOptimizeCommand implements Callable<Integer> {
                 }
                 + String.format(
                         Locale.ROOT,
-                        "It is %.2f times as fast (%.2f to %.2f, from %s): %.3g against %.3g %s.",
+                        "It is %.2f times as fast (%.2f to %.2f, from %s): %s against %s %s.",
                         1 / found.ratio(),
                         1 / found.high(),
                         1 / found.low(),
                         found.basis(),
-                        found.newScore(),
-                        found.baseScore(),
+                        Digits.plain(found.newScore(), 3),
+                        Digits.plain(found.baseScore(), 3),
                         found.unit());
     }
 
