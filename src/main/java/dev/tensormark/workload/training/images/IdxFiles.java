@@ -41,7 +41,11 @@ public record IdxFiles(Path images, Path labels) {
                 locate(folder, part + "-images", "idx3-ubyte"), locate(folder, part + "-labels", "idx1-ubyte"));
     }
 
-    /** @throws BadInputException if a file is foreign, short or damaged, or the two do not belong together */
+    /**
+     * Reads both files whole.
+     *
+     * @throws BadInputException if a file is foreign, short or damaged, or the two do not belong together
+     */
     public Images read() {
         byte[] digits = content(labels, LABELS_MAGIC, 1);
         byte[] pixels = content(images, IMAGES_MAGIC, Images.PIXELS);
