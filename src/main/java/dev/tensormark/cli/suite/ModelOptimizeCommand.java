@@ -1,5 +1,6 @@
 package dev.tensormark.cli.suite;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.build.Side;
@@ -205,8 +206,8 @@ final class ModelOptimizeCommand implements Callable<Integer> {
                         1 / found.high(),
                         1 / found.low(),
                         found.basis(),
-                        Digits.plain(found.newScore(), 3),
-                        Digits.plain(found.baseScore(), 3),
+                        Digits.plain(requireNonNull(found.newScore()), 3),
+                        Digits.plain(requireNonNull(found.baseScore()), 3),
                         found.unit());
     }
 
