@@ -1,7 +1,8 @@
 package dev.tensormark.explain;
 
 import dev.tensormark.result.cause.Explanation;
-import dev.tensormark.stats.Digits;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -76,7 +77,7 @@ record Difference(List<Stacks> base, List<Stacks> next) {
     }
 
     private static double brief(double value) {
-        return Digits.round(value, 4);
+        return BigDecimal.valueOf(value).round(new MathContext(4)).doubleValue();
     }
 
     private static final class Node {

@@ -13,7 +13,8 @@ import org.nd4j.shade.protobuf.ByteString;
  * @param scales of the shape of the values, less their inputs' axis
  */
 record Int8Weights(TensorProto values, TensorProto scales) {
-    private static final int LARGEST = 127;
+    /** An x86 processor without VNNI adds two products with inputs of up to 255 in 16 bits, and clips the sum. */
+    private static final int LARGEST = Short.MAX_VALUE / (2 * 255);
 
     /**
      * Quantizes the matrices in a tensor's last two axes.

@@ -63,6 +63,23 @@ class OptimizedTest {
     }
 
     @Test
+    void noTwoProductsOverflowSixteenBitsOnAnyProcessor() throws IOException {
+        graph.node("MatMul", Map.of(), "x", weights("w", WIDTH, WIDTH));
+
+        byte[] values = assertCloseAsInt8(model()).getGraph().getInitializerList().stream()
+                .filter(tensor -> tensor.getDataType() == TensorProto.DataType.INT8_VALUE && tensor.getDimsCount() == 2)
+                .findFirst()
+                .orElseThrow()
+                .getRawData()
+                .toByteArray();
+
+        assertThat(IntStream.range(0, values.length)
+                        .map(i -> Math.abs(values[i]))
+                        .max())
+                .hasValue(64);
+    }
+
+    @Test
     void aBranchIsQuantizedWithWeightsFromOutsideIt() throws IOException {
         weights("w", WIDTH, WIDTH);
         graph.node("If", Map.of(), graph.node("Cast", Map.of("to", 9), graph.floats("yes", new float[] {1})));
