@@ -156,7 +156,8 @@ final class CaseJudge implements AutoCloseable {
     }
 
     /** The same verdicts, with the causes of a regression in time and of one in allocation. A group is profiled once. */
-    List<CaseVerdict> explain(Pairing.Planned planned, List<CaseVerdict> verdicts, Pace pace, Risk risk)
+    List<CaseVerdict> explain(
+            Pairing.Planned planned, List<CaseVerdict> verdicts, Pace pace, Risk risk, Runnable beforeProfiling)
             throws IOException {
         List<CaseVerdict> explained = new ArrayList<>();
         boolean timeIsExplained = false;
@@ -166,6 +167,7 @@ final class CaseJudge implements AutoCloseable {
                 explained.add(one);
             } else if (allocation || (!one.pairs().isEmpty() && !timeIsExplained)) {
                 timeIsExplained |= !allocation;
+                beforeProfiling.run();
                 explained.add(explain(
                         lockstep(planned, pace, risk),
                         one,

@@ -180,8 +180,8 @@ public final class Lockstep implements AutoCloseable {
             List<CaseVerdict> found = reached.getOrDefault(one, List.of());
             if (found.stream().anyMatch(verdict -> verdict.verdict() == Verdict.REGRESSED)) {
                 soFar.accept(agenda.verdicts(warnings, cases(share, reached, unreached)));
-                progress.accept("Profiling " + agenda.label(one.id()));
-                reached.put(one, judge.explain(one, found, request.pace(), agenda.risk));
+                Runnable announce = () -> progress.accept("Profiling " + agenda.label(one.id()));
+                reached.put(one, judge.explain(one, found, request.pace(), agenda.risk, announce));
                 if (judge.wasInterrupted()) {
                     return Optional.empty();
                 }
@@ -220,7 +220,7 @@ public final class Lockstep implements AutoCloseable {
             List<CaseVerdict> found = judge.judge(planned, request.pace(), OptionalLong.empty(), risk)
                     .orElseThrow();
             String why = String.join(" ", found.get(0).notes());
-            found = explain ? judge.explain(planned, found, request.pace(), risk) : found;
+            found = explain ? judge.explain(planned, found, request.pace(), risk, () -> {}) : found;
             return judge.wasInterrupted()
                     ? Optional.empty()
                     : found.stream()

@@ -17,8 +17,8 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Digits;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -185,13 +185,7 @@ public final class VerdictReport {
                 .rightAligned("Change", one -> Changes.percent(one.estimate().ratio()))
                 .text("Interval", Changes::interval)
                 .text("From", one -> requireNonNullElse(one.estimate().basis(), ""))
-                .textOrNote(
-                        "Threshold",
-                        one -> BigDecimal.valueOf(one.threshold())
-                                        .movePointRight(2)
-                                        .stripTrailingZeros()
-                                        .toPlainString()
-                                + "%")
+                .textOrNote("Threshold", one -> Digits.plain(100 * one.threshold(), 4) + "%")
                 .text(
                         "Notes",
                         one -> Stream.concat(one.brokenBudgets().stream(), one.notes().stream())

@@ -48,6 +48,16 @@ class VerdictWordsTest {
                 .doesNotContain("-100.0% to", "1000x");
     }
 
+    @ParameterizedTest
+    @CsvSource({"0.3731669820245979, 37.32%", "0.07, 7%", "0.0125, 1.25%", "0, 0%", "10, 1000%"})
+    void aThresholdIsShownToFourDigits(double threshold, String shown) {
+        CaseVerdict one = verdict(Verdict.UNCHANGED, 0.99, 1.01);
+        VerdictReport report =
+                report(List.of(CaseVerdict.of(one.id(), one.verdict(), one.estimate(), threshold, List.of())));
+        assertThat(List.of(report.toText(), report.toMarkdown()))
+                .allSatisfy(text -> assertThat(text).contains(" " + shown));
+    }
+
     private static CaseVerdict verdict(Verdict verdict, double low, double high) {
         CaseVerdict.Estimate estimate =
                 CaseVerdict.Estimate.ofCosts(1, 1, "s/op").within(Math.sqrt(low * high), low, high, "4 pairs");
