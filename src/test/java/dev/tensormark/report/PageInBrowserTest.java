@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.gate.StoredComparison;
+import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.layout.HtmlLayout;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -194,6 +195,31 @@ class PageInBrowserTest {
         assertThat(frames.get(1).getSize().getWidth()).isCloseTo(whole / 2, within(2));
         frames.get(1).click();
         assertThat(frames.get(1).getSize().getWidth()).isCloseTo(whole, within(2));
+    }
+
+    @Test
+    void aMarkBreaksAMeasuredLineButNotALimit() throws IOException {
+        List<Chart.Point> points = List.of(new Chart.Point(0, 1), new Chart.Point(2, 1));
+        Chart chart = new Chart(
+                Chart.Kind.LINES,
+                "Waits",
+                Chart.Axis.linear("cameras"),
+                Chart.Axis.linear("ms"),
+                List.of(new Chart.Series("max", points), new Chart.Series("budget", "limit", points)),
+                List.of(new Chart.Mark(1, "answer")),
+                "");
+        ChromeDriver page = open(
+                HtmlLayout.document(
+                        "Capacity",
+                        List.of(new HtmlLayout.Section("Answer", List.of(), List.of(), List.of(chart), List.of()))),
+                1280,
+                "light");
+        page.findElement(By.tagName("canvas"));
+
+        assertThat(page.executeScript("""
+                        return Object.values(Chart.instances)[0].getSortedVisibleDatasetMetas()
+                            .map(line => line.dataset.segments.some(part => part.style.borderColor === 'transparent'))
+                        """)).isEqualTo(List.of(true, false));
     }
 
     private ChromeDriver open(String html, int width, String scheme) throws IOException {

@@ -23,7 +23,9 @@
     if (chart.kind === 'ROWS') {
       return series.style === 'threshold' ? { ...common, pointStyle: 'line', rotation: 90, pointRadius: 7 } : { ...common, pointRadius: 4 };
     }
-    const isBroken = ({ p0, p1 }) => p1.raw.afterAGap || chart.marks.some(({ x }) => p0.parsed.x < x && x < p1.parsed.x);
+    // Measurements are not joined across a mark, but a limit holds on both sides of it.
+    const breaks = series.style === 'limit' ? [] : chart.marks;
+    const isBroken = ({ p0, p1 }) => p1.raw.afterAGap || breaks.some(({ x }) => p0.parsed.x < x && x < p1.parsed.x);
     return {
       ...common,
       showLine: true,
