@@ -76,6 +76,10 @@ public record Comparison(
                 rounds);
     }
 
+    public boolean isTrimmed() {
+        return Interval.trimmedAtEachEnd(rounds) > 0;
+    }
+
     /** Such as {@code 1.03 (0.98 to 1.08)}. */
     public String asRatio() {
         return show(value -> String.format(Locale.ROOT, value < 0.1 ? "%.2g" : value < 10 ? "%.2f" : "%.1f", value));

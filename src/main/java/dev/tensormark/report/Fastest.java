@@ -99,6 +99,8 @@ public final class Fastest {
                         contest -> contest.lead().isPresent(),
                         "A setting wins only where the 95% interval of the runner-up's ratio excludes 1.")
                 .noteIfAny(
+                        contest -> contest.lead().filter(Comparison::isTrimmed).isPresent(), TimingColumns.TRIMMED)
+                .noteIfAny(
                         contest -> contest.cases.size() > 1 && contest.lead().isEmpty(),
                         "Between settings that were measured apart, a lead may be the machine's drift. run --compare or ab --vary settles it.")
                 .build();

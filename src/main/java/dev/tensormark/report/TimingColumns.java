@@ -16,6 +16,9 @@ import org.apiguardian.api.API;
 /** The columns of measured numbers that tables share. */
 @API(status = INTERNAL)
 public final class TimingColumns {
+    static final String TRIMMED =
+            "A comparison of ten rounds or more leaves out the highest and lowest fifth of their ratios, so it can differ from the ratio of the means.";
+
     private TimingColumns() {}
 
     /** Only sampled cases fill these: an iteration's score is a mean over many calls, not a call's time. */
@@ -85,6 +88,7 @@ public final class TimingColumns {
                         row -> row.firstRival() != null,
                         header
                                 + ": mean time against the row marked base above it, with a 95% interval. These rows took turns, so they met the same machine.")
+                .noteIfAny(row -> row.comparison().filter(Comparison::isTrimmed).isPresent(), TRIMMED)
                 .rightAligned("Busy", busy)
                 .noteIfAny(
                         row -> !busy.apply(row).isEmpty(),

@@ -51,7 +51,7 @@ public record Interval(double ratio, double low, double high) {
     public static Interval ofLogRatios(double[] logRatios) {
         double[] sorted = DoubleStream.of(logRatios).sorted().toArray();
         int n = sorted.length;
-        int trimmed = n < 10 ? 0 : n / 5;
+        int trimmed = trimmedAtEachEnd(n);
         double[] kept = Arrays.copyOfRange(sorted, trimmed, n - trimmed);
         double[] clamped = DoubleStream.of(sorted)
                 .map(value -> Math.max(kept[0], Math.min(kept[kept.length - 1], value)))
@@ -59,5 +59,11 @@ public record Interval(double ratio, double low, double high) {
         double standardError =
                 Math.sqrt(Variance.of(clamped).getAsDouble() * (n - 1) / kept.length / (kept.length - 1));
         return around(Mean.of(kept).getAsDouble(), new Risk(0.025).standardErrors(kept.length - 1) * standardError);
+    }
+
+    /** How many of so many ratios {@link #ofLogRatios} leaves out at each end. */
+    @API(status = INTERNAL)
+    public static int trimmedAtEachEnd(int ratios) {
+        return ratios < 10 ? 0 : ratios / 5;
     }
 }

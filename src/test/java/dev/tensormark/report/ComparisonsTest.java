@@ -59,6 +59,15 @@ class ComparisonsTest {
     }
 
     @Test
+    void aTrimmedRatioSaysSo() throws IOException {
+        assertThat(new Report(List.of(run("ten", QUIET, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 9.0))).toText())
+                .contains("1.10 (1.10 to 1.10)", "leaves out the highest and lowest fifth");
+        assertThat(new Report(List.of(run("nine", QUIET, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 9.0))).toText())
+                .contains("1.39 (")
+                .doesNotContain("leaves out");
+    }
+
+    @Test
     void onlyTheWholeIntervalBreaksAnOverheadBudget() throws IOException {
         assertThat(Budgets.broken(run("a", QUIET, 1.0, 1.1, 1.21))).isEmpty();
         assertThat(Budgets.broken(run("b", QUIET, 1.05, 1.051, 1.052)))
