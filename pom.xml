@@ -324,11 +324,6 @@
       <version>1.0.0</version>
     </dependency>
     <dependency>
-      <groupId>org.apiguardian</groupId>
-      <artifactId>apiguardian-api</artifactId>
-      <version>1.1.2</version>
-    </dependency>
-    <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
       <version>9.11.1</version>
@@ -492,7 +487,6 @@
             <configuration>
               <sources>
                 <source>src/jmh/java</source>
-                <source>src/compat/java</source>
               </sources>
             </configuration>
           </execution>
@@ -697,8 +691,8 @@
                   <excludes>
                     <exclude>%regex[dev/tensormark/(cli/suite|run|capacity|device|workload/(?!facts)[a-z]+)/.*]</exclude>
                     <exclude>META-INF/services/dev.tensormark.cli.Edition</exclude>
-                    <!-- These need what is left out. -->
-                    <exclude>%regex[dev/tensormark/(workload/Nd4jBackend|report/(CapacityReport|GuardProfile)).*]</exclude>
+                    <!-- It needs what is left out. -->
+                    <exclude>dev/tensormark/workload/Nd4jBackend*</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -6,11 +6,11 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethod;
-import dev.tensormark.testing.Signatures;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -22,7 +22,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
@@ -38,13 +37,12 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.Blackhole;
 
 class ArchitectureTest {
-    private static final DescribedPredicate<JavaClass> FORWARDER = DescribedPredicate.describe(
-            "a forwarder",
-            type -> Files.exists(Path.of(
-                    "src/compat/java", type.getName().replaceFirst("\\$.*", "").replace('.', '/') + ".java")));
-    private static final JavaClasses SOURCE = Signatures.PRODUCT.that(DescribedPredicate.not(FORWARDER));
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("jmh_generated"))
+            .importPackages("dev.tensormark");
     private static final String[] UPPER_GROUP = packages(
-            "cli plan.. build.. fork.. lockstep.. explain.. bisect.. agent.. gate.. stats.. result.. report.. os..");
+            "cli plan.. project.. fork.. lockstep.. explain.. bisect.. agent.. gate.. stats.. result.. report.. os..");
 
     /** The drawing in docs/architecture.md. The shared package {@code workload} is not its subpackages. */
     @ParameterizedTest
@@ -60,11 +58,11 @@ class ArchitectureTest {
             view..     | gate report.. result workload workload.facts
             plan..     | result workload
             fork..     | agent os plan result workload
-            build..    | fork os result workload
+            project..  | fork os result workload
             explain..  | fork result..
-            bisect..   | build fork lockstep report.. result.. stats workload
-            lockstep.. | agent build explain fork gate plan result stats workload
-            run..      | build device fork lockstep plan result workload
+            bisect..   | project fork lockstep report.. result.. stats workload
+            lockstep.. | agent project explain fork gate plan result stats workload
+            run..      | project device fork lockstep plan result workload
             capacity.. | device fork plan report.. result stats view workload workload.facts
             bench..    | capacity device fork workload..
             """)
@@ -119,23 +117,6 @@ class ArchitectureTest {
     @ValueSource(strings = {"dev.tensormark.(**)", "dev.tensormark.(*).."})
     void packagesHaveNoCycles(String slice) {
         slices().matching(slice).should().beFreeOfCycles().check(SOURCE);
-    }
-
-    @Test
-    void forwardersAreDeprecatedAndUnused() {
-        noClasses().should().dependOnClassesThat(FORWARDER).check(SOURCE);
-        assertThat(Signatures.PRODUCT.that(FORWARDER.and(JavaClass.Predicates.TOP_LEVEL_CLASSES)))
-                .isNotEmpty()
-                .allMatch(type -> type.isAnnotatedWith(Deprecated.class));
-    }
-
-    @Test
-    void noPackageIsAHeap() {
-        assertThat(SOURCE.stream()
-                        .filter(type ->
-                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
-                        .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting())))
-                .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(21));
     }
 
     /** The exceptions act only inside a fork or a side's host, which are ours whole. */

@@ -1,17 +1,13 @@
 package dev.tensormark.bench;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.inference.CameraPreflight;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 
 /** Checks a load file, and that each of its models can run here. */
-@API(status = INTERNAL)
 public final class BoxPreflight implements Preflight {
     private final CameraPreflight models = new CameraPreflight();
     private final Map<String, String> digests = new TreeMap<>();

@@ -1,7 +1,5 @@
 package dev.tensormark.bench;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.workload.CheckedBy;
 import dev.tensormark.workload.facts.Facts;
@@ -13,7 +11,6 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.BooleanUtils;
-import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -29,7 +26,6 @@ import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** A box in which every camera runs every model of a load file. The capacity command paces with it. */
-@API(status = INTERNAL)
 @CheckedBy(BoxPreflight.class)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
@@ -44,7 +40,6 @@ public class CameraBoxBenchmark {
         return state.box.serveAtOnce();
     }
 
-    @API(status = INTERNAL)
     @State(Scope.Benchmark)
     public static class Box {
         @Param(BoxCase.BUILT_IN)

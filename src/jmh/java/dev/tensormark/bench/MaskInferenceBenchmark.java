@@ -1,7 +1,5 @@
 package dev.tensormark.bench;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.device.ProcessUsage;
 import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.fork.OwnProfile;
@@ -14,7 +12,6 @@ import dev.tensormark.workload.inference.OperatorProfile;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -79,7 +76,6 @@ public class MaskInferenceBenchmark {
         }
 
         @TearDown(Level.Iteration)
-        @API(status = INTERNAL)
         public void stopCounting(IterationParams iteration) {
             count(iteration, 1);
         }
@@ -92,7 +88,6 @@ public class MaskInferenceBenchmark {
         }
 
         @TearDown
-        @API(status = INTERNAL)
         public void offerOperators(BenchmarkParams run) {
             OwnProfile.offer(() -> {
                 OperatorProfile profile =

@@ -1,14 +1,9 @@
 package dev.tensormark.agent;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /**
  * One iteration of the declared length, made of many turns. JMH sees each turn as an iteration, so its generated code is
  * changed to ask here before it runs a {@code Level.Iteration} fixture.
  */
-@API(status = INTERNAL)
 public final class Iteration {
     private static long length;
     private static long spent;

@@ -1,15 +1,11 @@
 package dev.tensormark.agent;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
 import org.openjdk.jmh.runner.InfraControl;
 
 /**
  * Untimed calls at the start of a turn, which find the caches cold and an engine's threads asleep. JMH makes untimed calls
  * until all its threads are ready, so its generated code is changed to say "ready" here, and late.
  */
-@API(status = INTERNAL)
 public final class LeadIn {
     private static final ThreadLocal<Long> DEADLINE = new ThreadLocal<>();
     private static volatile long length;

@@ -1,7 +1,5 @@
 package dev.tensormark.agent;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -13,7 +11,6 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 
 /** Messages over a loopback socket. Each is a list of words, the first of which says what it is. */
 public final class Wire implements Closeable {
@@ -24,7 +21,6 @@ public final class Wire implements Closeable {
      * To a host, before a {@link #RUN}: run it in its own mode, and save what the fork printed and then JMH's result or
      * exception. The file, and then each profiler's name and options.
      */
-    @API(status = INTERNAL)
     public static final String KEEP = "keep";
     /**
      * To a fork: take a turn. Its length in nanoseconds, that of an {@link Iteration} or 0, the batch size, whether it
@@ -39,7 +35,6 @@ public final class Wire implements Closeable {
      * After each {@link #BENCHMARK}: its generated class, its group's methods, and the count, nanoseconds and batch size
      * of its warm-up and of its measurement. What it does not declare is -1, or for a time 0.
      */
-    @API(status = INTERNAL)
     public static final String DECLARED = "declared";
     /** From a host after its list, or from a fork before each turn. */
     public static final String READY = "ready";
@@ -51,11 +46,9 @@ public final class Wire implements Closeable {
      */
     public static final String SCORE = "score";
     /** From a fork that takes samples, before a {@link #SCORE}: each time that calls took, and how many did. */
-    @API(status = INTERNAL)
     public static final String SAMPLES = "samples";
 
     /** The JVM option that makes a sample-mode benchmark take samples. Without it, it is timed by the mean of all its calls. */
-    @API(status = INTERNAL)
     public static final String TAKE_SAMPLES = "-Dtensormark.lockstep.samples=true";
 
     /** From a host when its fork has ended: what the fork printed, and the exception if it failed. */

@@ -3,10 +3,9 @@ package dev.tensormark.bisect;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.tensormark.build.Commit;
+import dev.tensormark.project.Commit;
 import dev.tensormark.report.Causes;
 import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.Table;
@@ -24,11 +23,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** What a search found, as text, Markdown, JSON or a page. */
-@API(status = INTERNAL)
 public final class BisectReport {
     private static final String TITLE = "Bisection";
     private static final int COMMITS_LISTED = 10;

@@ -2,13 +2,12 @@ package dev.tensormark.bisect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.tensormark.build.Commit;
-import dev.tensormark.build.Side;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.fork.JmhLock;
 import dev.tensormark.lockstep.Lockstep;
+import dev.tensormark.project.Commit;
+import dev.tensormark.project.Side;
 import dev.tensormark.report.content.Changes;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
@@ -26,11 +25,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and compares the commits that a search asks for. */
-@API(status = INTERNAL)
 public final class Bisection {
     /** A step may be hasty, since the confirmation catches a wrong turn. */
     private static final Risk OF_A_STEP = new Risk(0.2);
@@ -49,10 +46,8 @@ public final class Bisection {
      * @param options in words, to tell this search from others
      * @param afresh whether to forget an unfinished search
      */
-    @API(status = INTERNAL)
     public record Request(List<Commit> line, boolean intoMerges, boolean explain, String options, boolean afresh) {}
 
-    @API(status = INTERNAL)
     public interface Builder {
         /** Throws {@link BadInputException} for a commit that does not build. */
         Side build(Commit commit) throws IOException;

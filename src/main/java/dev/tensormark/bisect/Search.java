@@ -2,7 +2,7 @@ package dev.tensormark.bisect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.build.Commit;
+import dev.tensormark.project.Commit;
 import dev.tensormark.result.CaseVerdict;
 import java.util.Comparator;
 import java.util.HashSet;

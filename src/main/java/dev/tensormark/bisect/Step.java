@@ -2,7 +2,7 @@ package dev.tensormark.bisect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.build.Commit;
+import dev.tensormark.project.Commit;
 import dev.tensormark.result.CaseVerdict;
 import org.jspecify.annotations.Nullable;
 

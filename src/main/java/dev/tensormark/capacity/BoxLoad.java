@@ -1,7 +1,5 @@
 package dev.tensormark.capacity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.time.Duration;
@@ -10,14 +8,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apiguardian.api.API;
 
 /**
  * The models that every camera runs.
  *
  * @param spread whether the cameras' windows arrive evenly over a period, and not all at its start
  */
-@API(status = INTERNAL)
 public record BoxLoad(List<Demand> models, boolean spread) {
     private static final List<String> ARRIVALS = List.of("together", "spread");
 

@@ -1,7 +1,5 @@
 package dev.tensormark.capacity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.device.Host;
 import dev.tensormark.fork.ForkLauncher;
 import dev.tensormark.fork.HostJvm;
@@ -30,11 +28,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the most cameras that this machine can serve within a budget. */
-@API(status = INTERNAL)
 public final class Capacity {
     private static final int RUNNERS_UP = 5;
 

@@ -2,7 +2,6 @@ package dev.tensormark.capacity;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tensormark.report.content.Chart;
@@ -25,11 +24,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A capacity answer as text, JSON or a page. */
-@API(status = INTERNAL)
 public record CapacityReport(Sizing sizing) {
 
     public CapacityReport(CapacityAnswer answer) {

@@ -1,11 +1,8 @@
 package dev.tensormark.capacity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.plan.Selection;
 import java.time.Duration;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param periods the length of the paced run, in periods of the slowest model
  * @param cameras the one number to check, or null to find the most
  */
-@API(status = INTERNAL)
 public record CapacityRequest(
         BoxLoad load,
         boolean fromFile,

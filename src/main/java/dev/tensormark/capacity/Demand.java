@@ -1,14 +1,11 @@
 package dev.tensormark.capacity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.workload.BadInputException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apiguardian.api.API;
 
 /**
  * What every camera asks of one model.
@@ -16,7 +13,6 @@ import org.apiguardian.api.API;
  * @param queue whether a window may still be waiting when the next arrives
  * @param params the model, and the values to search among
  */
-@API(status = INTERNAL)
 public record Demand(Duration budget, Duration period, boolean queue, Map<String, List<String>> params) {
     private static final Duration LONGEST_PERIOD = Duration.ofHours(1);
 

@@ -1,7 +1,5 @@
 package dev.tensormark.capacity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.result.AtomicFiles;
@@ -14,10 +12,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 
 /** A profile that guards a capacity answer. One model's cameras are served in a tight loop where that is the same test, and else paced. */
-@API(status = INTERNAL)
 public final class GuardProfile {
     public static final String FILE_NAME = "profile.json";
     private static final String LOAD_NAME = "settled-load.json";

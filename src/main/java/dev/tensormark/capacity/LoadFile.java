@@ -1,7 +1,6 @@
 package dev.tensormark.capacity;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonPointer;
@@ -37,11 +36,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.BooleanUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a load. A refusal names the key and its line. */
-@API(status = INTERNAL)
 public final class LoadFile {
     private static final int FORMAT_VERSION = 1;
     private static final int MAX_MODELS = 32;

@@ -1,14 +1,11 @@
 package dev.tensormark.capacity;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.stats.MissRate;
 import dev.tensormark.workload.EngineRecipe;
 import java.time.Duration;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param limit the index of the model that gives out first
  */
-@API(status = INTERNAL)
 public record Sizing(CapacityRequest request, List<Part> models, int limit) {
 
     /**
@@ -25,7 +21,6 @@ public record Sizing(CapacityRequest request, List<Part> models, int limit) {
      * @param cpuShare of all the processors
      * @param curve the paced runs at every number of cameras that was tried
      */
-    @API(status = INTERNAL)
     public record Part(
             String model,
             @JsonUnwrapped CapacityAnswer answer,

@@ -1,10 +1,10 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.build.Side;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.lockstep.Agenda;
 import dev.tensormark.lockstep.Lockstep;
 import dev.tensormark.plan.Quantities;
+import dev.tensormark.project.Side;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.TextLayout;

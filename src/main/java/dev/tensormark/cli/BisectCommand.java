@@ -2,9 +2,9 @@ package dev.tensormark.cli;
 
 import dev.tensormark.bisect.BisectReport;
 import dev.tensormark.bisect.Bisection;
-import dev.tensormark.build.Commit;
-import dev.tensormark.build.ThisBuild;
 import dev.tensormark.lockstep.AbRequest;
+import dev.tensormark.project.Commit;
+import dev.tensormark.project.ThisBuild;
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;

@@ -1,9 +1,9 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.build.GitBuilds;
-import dev.tensormark.build.Recipe;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.project.GitBuilds;
+import dev.tensormark.project.Recipe;
 import dev.tensormark.workload.BadInputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

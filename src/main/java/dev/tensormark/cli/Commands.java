@@ -1,6 +1,6 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.build.ThisBuild;
+import dev.tensormark.project.ThisBuild;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UserPaths;
 import dev.tensormark.workload.Values;

@@ -1,17 +1,13 @@
 package dev.tensormark.cli;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.ServiceLoader;
-import org.apiguardian.api.API;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** What tells the two jars apart. A subclass is the root of the commands, and describes its jar in a {@code Command} annotation. */
-@API(status = INTERNAL)
 public abstract class Edition {
     @Option(names = "--help", usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
     boolean help;

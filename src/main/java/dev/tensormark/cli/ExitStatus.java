@@ -1,11 +1,6 @@
 package dev.tensormark.cli;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** The exit statuses that scripts rely on. */
-@API(status = INTERNAL)
 public final class ExitStatus {
     public static final int OK = 0;
     public static final int FAILED = 1;

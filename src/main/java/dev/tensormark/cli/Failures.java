@@ -1,7 +1,6 @@
 package dev.tensormark.cli;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.workload.BadInputException;
@@ -14,10 +13,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import org.apache.commons.lang3.SystemUtils;
-import org.apiguardian.api.API;
 
 /** Turns what a command threw into one message and an exit status. */
-@API(status = INTERNAL)
 public final class Failures {
     private Failures() {}
 

@@ -1,17 +1,13 @@
 package dev.tensormark.cli;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.plan.Selection;
 import java.util.ArrayList;
 import java.util.List;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** How {@code run} and {@code ab} are told which cases to measure. */
-@API(status = INTERNAL)
 public final class SelectionOptions {
     @Parameters(paramLabel = "REGEX", description = "Only the benchmarks whose names match.")
     List<String> patterns = new ArrayList<>();

@@ -1,8 +1,8 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.build.GitBuilds;
-import dev.tensormark.build.Side;
 import dev.tensormark.plan.Catalog;
+import dev.tensormark.project.GitBuilds;
+import dev.tensormark.project.Side;
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,7 +1,6 @@
 package dev.tensormark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.report.layout.TextLayout;
 import java.io.FileDescriptor;
@@ -10,10 +9,8 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
-import org.apiguardian.api.API;
 
 /** The two streams of a command. */
-@API(status = INTERNAL)
 public record Terminal(PrintWriter out, PrintWriter err) {
 
     /** Always in UTF-8, so that a table loses no letter under a build server's plain locale. */

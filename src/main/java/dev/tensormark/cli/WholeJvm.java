@@ -1,7 +1,5 @@
 package dev.tensormark.cli;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.fork.HostJvm;
 import dev.tensormark.fork.JmhLock;
 import java.io.PrintStream;
@@ -9,7 +7,6 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.apiguardian.api.API;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -21,7 +18,6 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * Does to this JVM what measuring needs. While open, Ctrl-C or a termination signal kills every child process and gives the caller time
  * to tidy up.
  */
-@API(status = INTERNAL)
 public final class WholeJvm implements HostJvm, AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Duration SIGNAL_LAG = Duration.ofMillis(300);

@@ -1,10 +1,7 @@
 package dev.tensormark.device;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
-import org.apiguardian.api.API;
 import oshi.SystemInfo;
 import oshi.hardware.CentralProcessor;
 
@@ -30,7 +27,6 @@ public final class Host {
     }
 
     /** What new processes could take, within a container's limit. */
-    @API(status = INTERNAL)
     public static long freeMemoryBytes() {
         return Math.min(
                 SYSTEM.getHardware().getMemory().getAvailable(),

@@ -1,7 +1,6 @@
 package dev.tensormark.explain;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.fork.OwnProfile;
 import dev.tensormark.result.CaseVerdict;
@@ -18,10 +17,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 
 /** Looks into one regressed verdict: says how to start the profiled forks, and makes sense of what they leave behind. */
-@API(status = INTERNAL)
 public final class Inquiry {
     public static final int PAIRS = 4;
 
@@ -41,7 +38,6 @@ public final class Inquiry {
     private boolean operators;
 
     /** What one fork did while it was timed. Its seconds and bytes are those of all its calling threads. */
-    @API(status = INTERNAL)
     public record Timed(Instant from, double operations, double seconds, double bytes) {}
 
     /** The folder is for the forks' files. */

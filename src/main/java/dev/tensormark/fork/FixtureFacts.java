@@ -1,7 +1,5 @@
 package dev.tensormark.fork;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.type.TypeReference;
@@ -12,13 +10,11 @@ import dev.tensormark.workload.WorkloadException;
 import java.io.IOException;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 
 /**
  * Carries what a fixture found from its fork to the run. The facts travel as a line of JMH's log, so that a user of
  * JMH's own command line sees them too.
  */
-@API(status = INTERNAL)
 public final class FixtureFacts {
     private static final String PREFIX = "# Facts: ";
 

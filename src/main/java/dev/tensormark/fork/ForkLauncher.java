@@ -1,7 +1,6 @@
 package dev.tensormark.fork;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.result.CaseRecord;
@@ -23,7 +22,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.RunnerException;
@@ -34,7 +32,6 @@ import org.openjdk.jmh.runner.options.ProfilerConfig;
 import org.openjdk.jmh.runner.options.TimeValue;
 
 /** Runs one fork of one case through JMH, and survives whatever the fork does. Owns the forks' temporary folder. */
-@API(status = INTERNAL)
 public final class ForkLauncher implements AutoCloseable {
 
     private final Catalog catalog = new Catalog();

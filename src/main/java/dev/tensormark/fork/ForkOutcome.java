@@ -1,7 +1,6 @@
 package dev.tensormark.fork;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseRecord;
@@ -12,14 +11,12 @@ import dev.tensormark.workload.WorkloadException;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.runner.BenchmarkException;
 import org.openjdk.jmh.runner.RunnerException;
 
 /** How one fork ended. */
-@API(status = INTERNAL)
 public sealed interface ForkOutcome {
     record Measured(
             BenchmarkResult result,

@@ -1,18 +1,14 @@
 package dev.tensormark.fork;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import org.apache.commons.lang3.SystemUtils;
-import org.apiguardian.api.API;
 
 /**
  * JMH's machine-wide lock, held for a whole run. JMH would take it for each fork and let another benchmark in between.
  */
-@API(status = INTERNAL)
 public final class JmhLock implements AutoCloseable {
     public static final String IGNORE = "jmh.ignoreLock";
     private static final boolean IGNORED_BY_USER = Boolean.getBoolean(IGNORE);

@@ -1,14 +1,11 @@
 package dev.tensormark.fork;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
@@ -24,7 +21,6 @@ import org.openjdk.jmh.runner.IterationType;
 import org.openjdk.jmh.runner.WorkloadParams;
 
 /** Regroups JMH's own results into those that JMH would have given had it run a case alone and in one go. */
-@API(status = INTERNAL)
 public final class JmhResults {
     /** The options that make a fork take turns, which are no condition of its measurement. */
     static final String TURN_OPTIONS = "-Dtensormark.lockstep.";

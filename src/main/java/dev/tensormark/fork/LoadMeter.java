@@ -1,7 +1,5 @@
 package dev.tensormark.fork;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.os.CpuClock;
 import dev.tensormark.result.Load;
 import java.time.Duration;
@@ -11,11 +9,9 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the processor time that went to anything but this JVM and its descendants. */
-@API(status = INTERNAL)
 public final class LoadMeter {
     /** OSHI repeats its last answer for 300 ms. */
     private static final Duration SHORTEST_SPAN = Duration.ofMillis(350);

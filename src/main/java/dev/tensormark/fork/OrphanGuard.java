@@ -1,11 +1,8 @@
 package dev.tensormark.fork;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.lang3.SystemUtils;
-import org.apiguardian.api.API;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
@@ -13,7 +10,6 @@ import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.Result;
 
 /** Starts a {@link ParentWatch} in a fork. A profiler is JMH's only hook there; this one measures nothing. */
-@API(status = INTERNAL)
 public final class OrphanGuard implements InternalProfiler {
     public OrphanGuard() {}
 

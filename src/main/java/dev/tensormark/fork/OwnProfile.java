@@ -1,7 +1,5 @@
 package dev.tensormark.fork;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.io.IOException;
@@ -9,10 +7,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 
 /** Lets a fixture whose work no Java profiler can see say itself where a call's time goes. */
-@API(status = INTERNAL)
 public final class OwnProfile {
     private static final String PROPERTY = "tensormark.ownProfile";
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -20,7 +16,6 @@ public final class OwnProfile {
     private OwnProfile() {}
 
     /** One piece of work, the kind that it is of, and its share of a call's time. */
-    @API(status = INTERNAL)
     public record Part(String kind, String name, double share) {}
 
     /** The JVM option that asks a fork for one. */

@@ -1,7 +1,5 @@
 package dev.tensormark.fork;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -11,10 +9,8 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apiguardian.api.API;
 
 /** Ends this JVM when the process that started it dies, even by a kill that gave it no chance to clean up. */
-@API(status = INTERNAL)
 public final class ParentWatch {
     private static final int STATUS = 143;
     private static final Duration GRACE = Duration.ofSeconds(15);

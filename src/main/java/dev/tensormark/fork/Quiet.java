@@ -1,7 +1,5 @@
 package dev.tensormark.fork;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -14,10 +12,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.SystemUtils;
-import org.apiguardian.api.API;
 
 /** Waits for processes to stop using the processor. A thread pool that spins after a call would slow the other side. */
-@API(status = INTERNAL)
 public final class Quiet {
     private static final Duration LOOK_AGAIN = Duration.ofNanos(500_000);
     /** Processor time is counted in ticks of up to 16 ms. */

@@ -1,14 +1,10 @@
 package dev.tensormark.fork;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.UserPaths;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** Makes a native library's or a fork's message fit to store and to show in a table. */
-@API(status = INTERNAL)
 public final class Reasons {
     private static final int MAX_LENGTH = 600;
 

@@ -1,7 +1,6 @@
 package dev.tensormark.fork;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.agent.Wire;
 import java.io.IOException;
@@ -16,10 +15,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
-import org.apiguardian.api.API;
 
 /** A temporary folder for forks, which closing deletes. Making one also deletes those that dead runs left. */
-@API(status = INTERNAL)
 public final class Scratch implements AutoCloseable {
     private static final String PREFIX = "tensormark-forks-";
 

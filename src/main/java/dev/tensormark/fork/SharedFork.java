@@ -1,7 +1,6 @@
 package dev.tensormark.fork;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
@@ -13,13 +12,11 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /**
  * One fork whose fixture alternates several values of a parameter itself, and times each value's part of every shot. It
  * is for rivals that differ by less than two JVMs do.
  */
-@API(status = INTERNAL)
 public final class SharedFork {
     private static final String OPTION = JmhResults.TURN_OPTIONS + "shared";
     private static final String FACT = "sharedShots";

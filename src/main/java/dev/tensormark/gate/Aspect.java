@@ -1,7 +1,5 @@
 package dev.tensormark.gate;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
@@ -12,10 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /** What the gate can judge besides a case's mean. More is worse in each. */
-@API(status = INTERNAL)
 public enum Aspect {
     ALLOCATION("B/op", 1.5, "", 1),
     P95("", 2, "", 1),

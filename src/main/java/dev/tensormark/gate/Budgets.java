@@ -1,7 +1,6 @@
 package dev.tensormark.gate;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
@@ -25,7 +24,6 @@ import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** Checks a measurement against absolute ceilings. One that cannot be checked is broken too: it would guard nothing. */
 public final class Budgets {
@@ -53,7 +51,6 @@ public final class Budgets {
     }
 
     /** One sentence for each budget that guarded nothing, since its case has no result or no rival. */
-    @API(status = INTERNAL)
     public static List<String> unchecked(List<GateRule> rules, RunRecord run) {
         Function<CaseId, String> labels = run.labels();
         List<String> sentences = new ArrayList<>();

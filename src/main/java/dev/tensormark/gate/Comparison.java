@@ -1,7 +1,6 @@
 package dev.tensormark.gate;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
@@ -13,7 +12,6 @@ import java.util.Optional;
 import java.util.function.DoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param low with {@code high}, a 95% interval; null after a single round
  */
-@API(status = INTERNAL)
 public record Comparison(
         CaseId id,
         CaseId against,

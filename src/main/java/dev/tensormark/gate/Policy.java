@@ -1,14 +1,11 @@
 package dev.tensormark.gate;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.GateRule;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apiguardian.api.API;
 
 /**
  * The thresholds and budgets of a gate.
@@ -25,7 +22,6 @@ public record Policy(double defaultThreshold, List<GateRule> rules) {
         return thresholdFor(id, defaultThreshold);
     }
 
-    @API(status = INTERNAL)
     public double thresholdFor(CaseId id, double otherwise) {
         return rules.stream()
                 .filter(rule -> rule.covers(id))

@@ -1,7 +1,5 @@
 package dev.tensormark.gate;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.gate.CaseMatcher.Match;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -29,7 +27,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Compares results that were measured at different times. */
@@ -66,7 +63,6 @@ public final class StoredComparison {
     }
 
     /** The same, with a further verdict for each of these aspects that a case has. */
-    @API(status = INTERNAL)
     public static Verdicts of(
             Path basePath, Path newPath, double defaultThreshold, @Nullable List<GateRule> rules, Set<Aspect> judged)
             throws IOException {

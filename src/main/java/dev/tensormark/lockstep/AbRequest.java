@@ -1,7 +1,5 @@
 package dev.tensormark.lockstep;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.workload.BadInputException;
@@ -11,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * @param totalTime for all cases together, or null for no such limit
  * @param explain whether to profile the cases that regress
  */
-@API(status = INTERNAL)
 public record AbRequest(
         Selection selection,
         @Nullable String profile,
@@ -40,7 +36,6 @@ public record AbRequest(
         this(selection, profile, vary == null ? null : Vary.parse(vary), threshold, pace, Set.of(), null, false, false);
     }
 
-    @API(status = INTERNAL)
     public record Vary(String name, String base, String next) {
         /** Reads {@code NAME=A,B}. */
         public static Vary parse(String text) {

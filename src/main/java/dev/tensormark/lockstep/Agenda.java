@@ -1,13 +1,12 @@
 package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.tensormark.build.Reach;
-import dev.tensormark.build.Side;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Profile;
+import dev.tensormark.project.Reach;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Verdicts;
@@ -26,10 +25,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** What a comparison will measure, and what it leaves out. */
-@API(status = INTERNAL)
 public final class Agenda {
     /** This shard's cases. */
     final List<Pairing.Planned> share;

@@ -2,7 +2,6 @@ package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.build.Side;
 import dev.tensormark.explain.Inquiry;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.fork.Reasons;
@@ -10,6 +9,7 @@ import dev.tensormark.fork.Scratch;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.plan.Listed;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
 import dev.tensormark.result.CaseVerdict.Verdict;

@@ -1,8 +1,5 @@
 package dev.tensormark.lockstep;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import dev.tensormark.build.Side;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.fork.JmhLock;
 import dev.tensormark.fork.Scratch;
@@ -13,6 +10,7 @@ import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.plan.Triage;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
@@ -34,11 +32,9 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Compares two sides case by case, with forks that take turns so that both meet the same machine. */
-@API(status = INTERNAL)
 public final class Lockstep implements AutoCloseable {
     static final String OUT_OF_TIME =
             "The total time ran out before it was judged. Give a longer --total-time, or fewer cases.";

@@ -1,12 +1,10 @@
 package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.plan.Triage;
 import java.time.Duration;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param warmUp for each fork, or null to measure what it needs
  * @param share after which a case that does not look slower gives way to the next; null if none is waiting
  */
-@API(status = INTERNAL)
 public record Pace(
         @Nullable Duration maxTime,
         @Nullable Duration warmUp,

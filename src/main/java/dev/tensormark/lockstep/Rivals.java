@@ -1,13 +1,12 @@
 package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
-import dev.tensormark.build.Side;
 import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.fork.ForkOutcome;
 import dev.tensormark.fork.JmhResults;
 import dev.tensormark.fork.Scratch;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.RunFolder;
@@ -24,14 +23,12 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.SerializationException;
 import org.apache.commons.lang3.SerializationUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.RunnerException;
 
 /** Runs one fork of each of several of this jar's cases in lockstep, and gives JMH's results as if each had run alone. */
-@API(status = INTERNAL)
 public final class Rivals implements AutoCloseable {
     private static final String ROLE = "rival";
 

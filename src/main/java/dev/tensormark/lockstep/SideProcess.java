@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.agent.SideHost;
 import dev.tensormark.agent.Wire;
-import dev.tensormark.build.Side;
 import dev.tensormark.fork.ForkLauncher;
 import dev.tensormark.fork.Quiet;
 import dev.tensormark.fork.Scratch;
@@ -14,6 +13,7 @@ import dev.tensormark.lockstep.patch.Harness;
 import dev.tensormark.lockstep.patch.LateStart;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Quantities;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.workload.BadInputException;

@@ -1,18 +1,14 @@
 package dev.tensormark.os;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.LongStream;
-import org.apiguardian.api.API;
 import oshi.SystemInfo;
 import oshi.hardware.CentralProcessor;
 import oshi.hardware.CentralProcessor.TickType;
 
 /** The processor time of the whole machine. */
-@API(status = INTERNAL)
 public interface CpuClock {
     /** Seconds of all processors together, since some earlier moment. What the hypervisor stole is not among the busy. */
     record Reading(double all, double busy, double stolen) {}

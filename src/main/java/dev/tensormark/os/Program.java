@@ -1,7 +1,5 @@
 package dev.tensormark.os;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -10,11 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apiguardian.api.API;
 import org.zeroturnaround.exec.ProcessExecutor;
 
 /** Another program, run to its end or to a time limit, with these variables added to ours. */
-@API(status = INTERNAL)
 public record Program(List<String> command, Path folder, Duration limit, Map<String, String> environment) {
     /** A daemon that the program started may hold its output open for ever. */
     private static final Duration LAST_OUTPUT = Duration.ofSeconds(2);

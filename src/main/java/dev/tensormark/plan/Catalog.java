@@ -1,7 +1,6 @@
 package dev.tensormark.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.ForkSettings;
@@ -19,7 +18,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.ClassUtils;
-import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.BenchmarkList;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
@@ -29,7 +27,6 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** The benchmarks on the class path, as JMH's annotation processor listed them, and their preflight checks. */
-@API(status = INTERNAL)
 public final class Catalog {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
 

@@ -1,7 +1,6 @@
 package dev.tensormark.plan;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Preflight;
@@ -15,7 +14,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.openjdk.jmh.runner.options.Options;
 
 /**
@@ -24,7 +22,6 @@ import org.openjdk.jmh.runner.options.Options;
  * @param corrected the values that JMH must be given, so that its results name what really runs
  * @param warnings one for each name that no selected benchmark has
  */
-@API(status = INTERNAL)
 public record JmhArguments(Map<String, List<String>> corrected, List<String> warnings) {
 
     /**

@@ -1,7 +1,6 @@
 package dev.tensormark.plan;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
 import dev.tensormark.workload.BadInputException;
@@ -16,10 +15,8 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.ClassUtils;
-import org.apiguardian.api.API;
 
 /** A benchmark in one mode as a jar lists it, with the default values of its parameters. */
-@API(status = INTERNAL)
 public record Listed(String benchmark, String mode, int threads, Map<String, List<String>> defaults) {
     private static final int MAX_CASES = 10_000;
 

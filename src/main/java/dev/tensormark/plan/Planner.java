@@ -1,7 +1,6 @@
 package dev.tensormark.plan;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
 import dev.tensormark.workload.BadInputException;
@@ -14,11 +13,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Expands a profile and the user's selection into cases, and refuses bad input before any fork starts. */
-@API(status = INTERNAL)
 public final class Planner {
     private final Catalog catalog;
     private final Profile profile;

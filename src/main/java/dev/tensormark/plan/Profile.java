@@ -1,7 +1,6 @@
 package dev.tensormark.plan;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.ForkSettings;
 import dev.tensormark.result.GateRule;
@@ -11,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param builtIn such a profile cannot know the user's model, so its values only suggest
  */
-@API(status = INTERNAL)
 public record Profile(String name, boolean builtIn, List<Entry> entries, List<GateRule> gate) {
     public static final Profile NONE = new Profile("", true, List.of(), List.of());
 

@@ -3,7 +3,6 @@ package dev.tensormark.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -28,11 +27,9 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a built-in profile or a user's file. A key that it does not know is refused, since it is most often a typo. */
-@API(status = INTERNAL)
 public final class ProfileReader {
     public static final String NEEDS_BENCHMARKS =
             "needs a list such as \"benchmarks\": [{\"include\": \"MaskInference\"}].";

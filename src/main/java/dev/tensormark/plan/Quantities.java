@@ -1,7 +1,5 @@
 package dev.tensormark.plan;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.math.BigDecimal;
@@ -11,10 +9,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.math.NumberUtils;
-import org.apiguardian.api.API;
 
 /** Times, sizes and percentages as people write and read them. A bare number is refused: its unit would be a guess. */
-@API(status = INTERNAL)
 public final class Quantities {
     private static final Pattern WRITTEN = Pattern.compile("([0-9]{1,12}(?:\\.[0-9]{1,9})?|\\.[0-9]{1,9})\\s*(\\D*)");
     private static final Map<String, String> SECONDS = Map.of(

@@ -1,7 +1,6 @@
 package dev.tensormark.plan;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
 import dev.tensormark.workload.BadInputException;
@@ -16,10 +15,8 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** Finds the cases that differ only in what is being compared. */
-@API(status = INTERNAL)
 public final class Rivalries {
     /** Stands for the benchmark method, as if it were a parameter. */
     private static final String METHOD = "method";

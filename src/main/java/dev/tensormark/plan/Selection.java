@@ -1,7 +1,5 @@
 package dev.tensormark.plan;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.util.ArrayList;
@@ -16,7 +14,6 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * @param shard {@code I/N} for only that part of the cases
  * @param excludes leave out the benchmarks that match any
  */
-@API(status = INTERNAL)
 public record Selection(
         List<String> patterns,
         List<String> params,

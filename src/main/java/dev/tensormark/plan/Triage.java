@@ -1,18 +1,14 @@
 package dev.tensormark.plan;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apiguardian.api.API;
 
 /**
  * Shares out one time among a suite's cases. Each gets a glance, and the rest goes to those that looked worst. The glances
  * only set the order, so the verdicts keep their risk.
  */
-@API(status = INTERNAL)
 public final class Triage {
     private static final double SHARE_FOR_GLANCES = 0.6;
 
@@ -33,7 +29,6 @@ public final class Triage {
     private final long endOfGlances;
 
     /** A case may use more than its share while it looks slower. */
-    @API(status = INTERNAL)
     public record Allowance(Duration share, Duration atMost) {}
 
     public Triage(Duration total, LongSupplier clock) {

@@ -1,7 +1,6 @@
 package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.result.Histogram;
@@ -13,10 +12,8 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** Charts that fit any JMH benchmark. */
-@API(status = INTERNAL)
 public final class CaseCharts {
     private static final List<Integer> CURVE_PERCENTS = List.of(1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 98, 99);
 

@@ -1,7 +1,6 @@
 package dev.tensormark.report;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.result.CaseId;
 import java.util.ArrayList;
@@ -12,10 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 
 /** Grouping and naming of measured cases. */
-@API(status = INTERNAL)
 public final class Cases {
     private Cases() {}
 

@@ -1,7 +1,6 @@
 package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.FlameGraph;
@@ -14,10 +13,8 @@ import dev.tensormark.result.cause.Explanation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 
 /** What {@code ab --explain} found, as tables and flame graphs. */
-@API(status = INTERNAL)
 public record Causes(List<CaseVerdict> cases, Function<CaseId, String> labels) {
     /** So many of each case's causes fit a terminal or a pull request. */
     public static final int FEW = 5;

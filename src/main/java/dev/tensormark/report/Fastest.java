@@ -1,7 +1,5 @@
 package dev.tensormark.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.gate.Comparison;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
@@ -15,10 +13,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** The fastest setting of each workload. Only cases that do the same work compete, unless the question says otherwise. */
-@API(status = INTERNAL)
 public final class Fastest {
     private Fastest() {}
 

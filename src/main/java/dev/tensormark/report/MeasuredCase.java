@@ -1,7 +1,5 @@
 package dev.tensormark.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.gate.Comparison;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
@@ -15,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.math.NumberUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param firstRival what its ratio is against, which may be the case itself; null if it took turns with none
  * @param latency null unless single calls were sampled
  */
-@API(status = INTERNAL)
 public record MeasuredCase(
         String source,
         Measurement measurement,

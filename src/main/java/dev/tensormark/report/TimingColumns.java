@@ -1,7 +1,6 @@
 package dev.tensormark.report;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.gate.Comparison;
 import dev.tensormark.report.content.TableBuilder;
@@ -11,10 +10,8 @@ import dev.tensormark.stats.Percentiles;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 
 /** The columns of measured numbers that tables share. */
-@API(status = INTERNAL)
 public final class TimingColumns {
     static final String TRIMMED =
             "A comparison of ten rounds or more leaves out the highest and lowest fifth of their ratios, so it can differ from the ratio of the means.";

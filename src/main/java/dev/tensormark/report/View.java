@@ -1,7 +1,5 @@
 package dev.tensormark.report;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.result.CaseId;
@@ -10,14 +8,12 @@ import dev.tensormark.result.Verdicts;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 
 /**
  * One workload's part of a report. Views are services, and stand in the order in which they are listed. A case that no
  * view has gets a general table and chart. Unless it says otherwise, a method is given the view's own cases, and at
  * least one.
  */
-@API(status = INTERNAL)
 public interface View {
     /** The heading of its section on the page. */
     String title();

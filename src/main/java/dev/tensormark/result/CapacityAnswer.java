@@ -1,10 +1,7 @@
 package dev.tensormark.result;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +25,7 @@ public record CapacityAnswer(
         Estimate estimate,
         List<Estimate> runnersUp,
         List<String> leftOut,
-        @API(status = INTERNAL) @Nullable Load load) {
-    @API(status = INTERNAL)
+        @Nullable Load load) {
     public CapacityAnswer {}
 
     public CapacityAnswer(

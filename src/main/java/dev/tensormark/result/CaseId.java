@@ -2,7 +2,6 @@ package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collection;
@@ -15,7 +14,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** What tells one case from another. {@code threads} counts JMH's calling threads, not an engine's. */
 public record CaseId(
@@ -43,7 +41,6 @@ public record CaseId(
     }
 
     /** Without the parameters that are left to the benchmark, so that a case stays the same when a release adds one. */
-    @API(status = INTERNAL)
     public CaseId withoutAutos() {
         Map<String, String> set = new TreeMap<>(params);
         set.values().removeIf("auto"::equals);

@@ -1,7 +1,6 @@
 package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Collections;
@@ -10,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +29,11 @@ public record CaseRecord(
         Map<String, Object> facts,
         int forksDone,
         ForkSettings settings,
-        @API(status = INTERNAL) @Nullable Rival rival,
-        @API(status = INTERNAL) @Nullable Load load) {
+        @Nullable Rival rival,
+        @Nullable Load load) {
     /** A fact whose name starts so may vary, and the largest value counts. Every other must hold in all forks. */
     public static final String VARYING_FACT = "max";
 
-    @API(status = INTERNAL)
     public CaseRecord {
         params = new CaseId(benchmark, mode, threads, params).params();
         facts = Collections.unmodifiableMap(new TreeMap<>(facts));
@@ -58,7 +55,6 @@ public record CaseRecord(
     }
 
     /** Whether a fact may vary with its smallest value counting. */
-    @API(status = INTERNAL)
     public static boolean isAMinimum(String fact) {
         return fact.matches("(?s)min[A-Z].*");
     }
@@ -79,19 +75,16 @@ public record CaseRecord(
                 benchmark, mode, threads, params, next, null, allFacts, forksDone + 1, settings, rival, load);
     }
 
-    @API(status = INTERNAL)
     public boolean isRivalOf(CaseRecord other) {
         return rival != null && other.rival != null && rival.group == other.rival.group;
     }
 
     /** A failed case as it was before its last fork. */
-    @API(status = INTERNAL)
     public CaseRecord reopened() {
         return new CaseRecord(
                 benchmark, mode, threads, params, Status.PENDING, null, facts, forksDone, settings, rival, load);
     }
 
-    @API(status = INTERNAL)
     public CaseRecord withJvmArgs(List<String> jvmArgs) {
         ForkSettings changed = new ForkSettings(
                 settings.forks(),
@@ -109,13 +102,11 @@ public record CaseRecord(
         return new CaseRecord(benchmark, mode, threads, params, end, why, facts, forksDone, settings, rival, load);
     }
 
-    @API(status = INTERNAL)
     public CaseRecord withRival(@Nullable Rival other) {
         return new CaseRecord(
                 benchmark, mode, threads, params, status, reason, facts, forksDone, settings, other, load);
     }
 
-    @API(status = INTERNAL)
     public CaseRecord withLoad(@Nullable Load other) {
         return new CaseRecord(
                 benchmark, mode, threads, params, status, reason, facts, forksDone, settings, rival, other);
@@ -127,7 +118,6 @@ public record CaseRecord(
      * @param group the same number for all of them
      * @param costs its cost in each round, on a scale that all of them share in that round
      */
-    @API(status = INTERNAL)
     public record Rival(int group, List<Double> costs) {
         public Rival {
             costs = List.copyOf(costs);

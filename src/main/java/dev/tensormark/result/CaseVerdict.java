@@ -1,7 +1,6 @@
 package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,12 +34,10 @@ public record CaseVerdict(
         List<String> brokenBudgets,
         Map<String, Secondary> secondary,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) @API(status = INTERNAL)
-        List<Pair> pairs,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Pair> pairs,
 
-        @JsonUnwrapped @API(status = INTERNAL) Explanation explanation) {
+        @JsonUnwrapped Explanation explanation) {
 
-    @API(status = INTERNAL)
     public CaseVerdict {
         Stream.of(id, verdict, estimate).forEach(Objects::requireNonNull);
         notes = notes.stream().map(Secrets::inText).toList();
@@ -78,13 +74,11 @@ public record CaseVerdict(
         return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, metrics, pairs, explanation);
     }
 
-    @API(status = INTERNAL)
     public CaseVerdict withPairs(List<Pair> evidence) {
         return new CaseVerdict(
                 id, verdict, estimate, threshold, notes, brokenBudgets, secondary, evidence, explanation);
     }
 
-    @API(status = INTERNAL)
     public CaseVerdict withExplanation(Explanation found) {
         return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, found);
     }
@@ -148,7 +142,6 @@ public record CaseVerdict(
     public record Secondary(double baseScore, double newScore, String unit) {}
 
     /** One fork of each side that ran together. */
-    @API(status = INTERNAL)
     public record Pair(double ratio, Fork baseFork, Fork newFork) {
         public Pair {
             Stream.of(baseFork, newFork).forEach(Objects::requireNonNull);
@@ -161,7 +154,6 @@ public record CaseVerdict(
      * @param seconds how long it was timed
      * @param warmUpScores the typical score in each of some equal spans of its warm-up
      */
-    @API(status = INTERNAL)
     public record Fork(double score, double seconds, double warmUpSeconds, List<Double> warmUpScores) {
         public Fork {
             warmUpScores = List.copyOf(warmUpScores);

@@ -1,13 +1,10 @@
 package dev.tensormark.result;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +23,15 @@ public record GateRule(
     public static final String OVERHEAD = "overhead";
 
     /** Bytes, for the peak of a model's whole process. */
-    @API(status = INTERNAL)
     public static final String MEMORY = "memory";
 
     /** For the largest difference of a model's outputs from the reference. */
-    @API(status = INTERNAL)
     public static final String DEVIATION = "deviation";
 
     /** The same, as a fraction of each output's largest value. */
-    @API(status = INTERNAL)
     public static final String RELATIVE_DEVIATION = "relativeDeviation";
 
     /** A fraction, for the periods of a paced run in which a result is late. */
-    @API(status = INTERNAL)
     public static final String MISSES = "misses";
 
     public static final List<String> BUDGETS = List.of(

@@ -1,14 +1,11 @@
 package dev.tensormark.result;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
-import org.apiguardian.api.API;
 
 /** Counted values in ascending order. */
 public final class Histogram {
@@ -36,7 +33,6 @@ public final class Histogram {
     }
 
     /** Each fork's own, which are exact from their 95th percentile up only. */
-    @API(status = INTERNAL)
     public List<Histogram> forkTails() {
         return forkTails;
     }
@@ -56,7 +52,6 @@ public final class Histogram {
     }
 
     /** Counts values in a small map and folds that into arrays now and then, so that millions of them fit. */
-    @API(status = INTERNAL)
     public static final class Builder {
         private static final int FOLD_AT = 1 << 17;
 
@@ -65,7 +60,6 @@ public final class Histogram {
         private double[] values = {};
         private long[] counts = {};
 
-        @API(status = INTERNAL)
         public void add(double value, long count) {
             int known = Arrays.binarySearch(values, value);
             if (known >= 0) {
@@ -78,14 +72,12 @@ public final class Histogram {
             }
         }
 
-        @API(status = INTERNAL)
         public Histogram build() {
             fold();
             return new Histogram(values, counts, List.copyOf(forkTails));
         }
 
         /** Adds all of a fork's values, of which there is at least one. */
-        @API(status = INTERNAL)
         public void addFork(Histogram fork) {
             for (int i = 0; i < fork.values.length; i++) {
                 add(fork.values[i], fork.counts[i]);

@@ -1,7 +1,5 @@
 package dev.tensormark.result;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -19,7 +17,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apiguardian.api.API;
 
 /** The one way that JSON is read: within limits, and with errors that give the position. */
 public final class JsonFiles {
@@ -75,7 +72,6 @@ public final class JsonFiles {
     }
 
     /** Reads a file of ours that states its format version. */
-    @API(status = INTERNAL)
     public static <T> T readVersioned(Path file, Class<T> type, int newestVersion, String fix) {
         try (Reader in = TextFiles.open(file, MAX_MEBIBYTES)) {
             JsonNode content = WHOLE_FILES.readTree(in);

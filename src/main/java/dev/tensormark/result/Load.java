@@ -1,13 +1,10 @@
 package dev.tensormark.result;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param seconds how long the machine was watched
  */
-@API(status = INTERNAL)
 public record Load(double otherProcesses, double hypervisor, double seconds) {
     private static final double HIGH = 0.1;
 

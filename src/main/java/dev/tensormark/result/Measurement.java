@@ -1,13 +1,10 @@
 package dev.tensormark.result;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +27,6 @@ public record Measurement(
     public static final String BATCH_SIZE = "measurement batch size";
 
     /** The condition that tells masked values apart. It is compared and never shown. */
-    @API(status = INTERNAL)
     public static final String SECRETS = "digest of masked values";
 
     private static final List<CameraCount> CAMERA_COUNTS =
@@ -59,7 +55,6 @@ public record Measurement(
     }
 
     /** A service by which a workload says how many cameras a call of its cases serves, and 0 for others' cases. */
-    @API(status = INTERNAL)
     public interface CameraCount {
         int cameras(CaseId id);
     }

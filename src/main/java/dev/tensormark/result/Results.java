@@ -2,7 +2,6 @@ package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +18,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,17 +27,12 @@ import org.jspecify.annotations.Nullable;
  * @param run null for a bare JMH file, which holds no facts and no record of what went unmeasured
  * @param warnings doubts about the file itself
  */
-public record Results(
-        String source,
-        @Nullable RunRecord run,
-        List<Measurement> measurements,
-        @API(status = INTERNAL) List<String> warnings) {
+public record Results(String source, @Nullable RunRecord run, List<Measurement> measurements, List<String> warnings) {
     private static final Pattern DIGITS = Pattern.compile("[0-9]+");
     private static final FileReader READER = ServiceLoader.load(FileReader.class, Results.class.getClassLoader())
             .findFirst()
             .orElseThrow();
 
-    @API(status = INTERNAL)
     public Results {
         warnings = List.copyOf(warnings);
         measurements = List.copyOf(measurements);
@@ -50,7 +43,6 @@ public record Results(
     }
 
     /** Reads what JMH wrote. It is a service, since the reader builds on this package. */
-    @API(status = INTERNAL)
     public interface FileReader {
         List<Measurement> read(Path file, Consumer<String> warn);
 
@@ -59,7 +51,6 @@ public record Results(
     }
 
     /** Every case that it has or was meant to have. */
-    @API(status = INTERNAL)
     public Set<CaseId> planned() {
         return (run == null
                         ? measurements.stream().map(Measurement::id)
@@ -68,7 +59,6 @@ public record Results(
     }
 
     /** For one that comes later in a list: by its date, or by a name that differs only in numbers. Commit hashes have no order. */
-    @API(status = INTERNAL)
     public boolean isKnownToFollow(Results other) {
         return (run != null && other.run != null)
                 ? run.started().compareTo(other.run.started()) >= 0
@@ -78,7 +68,6 @@ public record Results(
     }
 
     /** By their dates, or as given where a JMH file has none. */
-    @API(status = INTERNAL)
     public static List<Results> inOrder(List<Results> runs) {
         return runs.stream().anyMatch(results -> results.run == null)
                 ? runs
@@ -114,7 +103,6 @@ public record Results(
     }
 
     /** Those that are not hidden, with {@code run9} before {@code run10}. */
-    @API(status = INTERNAL)
     public static List<Path> children(Path folder) {
         try (Stream<Path> children = Files.list(folder)) {
             return children.filter(child -> !String.valueOf(child.getFileName()).startsWith("."))

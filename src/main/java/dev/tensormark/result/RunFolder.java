@@ -1,7 +1,5 @@
 package dev.tensormark.result;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -11,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 
 /** The files of one run. */
 public record RunFolder(Path path) {
@@ -51,7 +48,6 @@ public record RunFolder(Path path) {
     }
 
     /** The tables and the log beside these two files are the same run again. */
-    @API(status = INTERNAL)
     public boolean holdsARun() {
         return Files.exists(runJson()) || Files.exists(jmhJson());
     }
@@ -73,7 +69,6 @@ public record RunFolder(Path path) {
                 runJson(), JSON.writer(printer).writeValueAsString(Secrets.maskedIn(record)) + System.lineSeparator());
     }
 
-    @API(status = INTERNAL)
     public void appendToLog(String text) throws IOException {
         try {
             Files.writeString(

@@ -1,7 +1,6 @@
 package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +8,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +56,6 @@ public record RunRecord(
     }
 
     /** It is unfinished if any of them is pending. */
-    @API(status = INTERNAL)
     public RunRecord withCases(List<CaseRecord> all) {
         boolean pending = all.stream().anyMatch(one -> one.status() == CaseRecord.Status.PENDING);
         return new RunRecord(
@@ -79,7 +76,6 @@ public record RunRecord(
     }
 
     /** A warning if others took much of the machine while cases were measured. */
-    @API(status = INTERNAL)
     public Optional<String> busyWarning() {
         return Load.warning(withStatus(CaseRecord.Status.OK).stream()
                 .<@Nullable Load>map(CaseRecord::load)

@@ -1,14 +1,10 @@
 package dev.tensormark.result;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** Masks the values of JVM options that look secret. Their names stay, so that a reader sees what was set. */
-@API(status = INTERNAL)
 public final class Secrets {
     public static final String MASK = "***";
 

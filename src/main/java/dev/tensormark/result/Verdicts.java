@@ -1,7 +1,6 @@
 package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.nio.file.Files;
@@ -12,7 +11,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,14 +29,12 @@ public record Verdicts(
         List<String> warnings,
         List<CaseVerdict> cases,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) @API(status = INTERNAL)
-        List<CaseId> notMeasured) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CaseId> notMeasured) {
 
     public static final int FORMAT_VERSION = 1;
     public static final String FILE_NAME = "verdicts.json";
 
     /** How the warning starts that belongs at the top of every form of the verdicts. */
-    @API(status = INTERNAL)
     public static final String NO_BASELINE = "The base run cannot serve as a baseline";
 
     public Verdicts(
@@ -52,7 +48,6 @@ public record Verdicts(
         this(formatVersion, method, baseSource, newSource, shard, warnings, cases, List.of());
     }
 
-    @API(status = INTERNAL)
     public Verdicts {
         notMeasured = List.copyOf(requireNonNullElse(notMeasured, List.of()));
         Stream.of(method, baseSource, newSource).forEach(Objects::requireNonNull);
@@ -121,13 +116,11 @@ public record Verdicts(
     }
 
     /** Names a side that differs from the other in one parameter, given as {@code NAME=VALUE}. */
-    @API(status = INTERNAL)
     public static String sourceWith(String assignment, String side) {
         return assignment + " in " + side;
     }
 
     /** The base's and the new side's value, if the comparison varied this parameter and they are single words. */
-    @API(status = INTERNAL)
     public List<String> valuesOf(String parameter) {
         Pattern varied = Pattern.compile(sourceWith(Pattern.quote(parameter) + "=(\\S+)", ""));
         List<String> values = Stream.of(baseSource, newSource)

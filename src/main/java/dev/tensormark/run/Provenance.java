@@ -1,7 +1,7 @@
 package dev.tensormark.run;
 
-import dev.tensormark.build.ThisBuild;
 import dev.tensormark.device.Host;
+import dev.tensormark.project.ThisBuild;
 import dev.tensormark.result.Environment;
 import dev.tensormark.workload.Preflight;
 import java.io.IOException;

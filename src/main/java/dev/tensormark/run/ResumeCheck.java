@@ -1,7 +1,6 @@
 package dev.tensormark.run;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Profile;
@@ -19,11 +18,9 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a stored run may go on. Forks of two builds, machines or models must never be pooled. */
-@API(status = INTERNAL)
 public final class ResumeCheck {
     private static final Map<String, Function<Environment, Object>> MUST_MATCH = new TreeMap<>(Map.of(
             "the CPU", Environment::cpu,

@@ -1,7 +1,5 @@
 package dev.tensormark.run;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.fork.ForkOutcome;
 import dev.tensormark.fork.HostJvm;
@@ -20,10 +18,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** Measures a run's pending cases fork by fork, and saves after each one. */
-@API(status = INTERNAL)
 public final class RunLoop {
 
     private final RunFolder folder;

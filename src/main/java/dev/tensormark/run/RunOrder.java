@@ -1,11 +1,8 @@
 package dev.tensormark.run;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.plan.Selection;
 import dev.tensormark.workload.Values;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /**
  * What the user asks to have measured.
@@ -13,7 +10,6 @@ import org.apiguardian.api.API;
  * @param required engines and devices whose absence is a failure
  * @param compare the parameters in which cases may differ and still take turns; none to follow the profile
  */
-@API(status = INTERNAL)
 public record RunOrder(String profile, Selection selection, List<String> required, List<String> compare) {
     public RunOrder {
         required = required.stream().map(Values::fold).distinct().toList();

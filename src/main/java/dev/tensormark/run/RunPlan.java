@@ -1,8 +1,5 @@
 package dev.tensormark.run;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import dev.tensormark.build.ThisBuild;
 import dev.tensormark.fork.ForkLauncher;
 import dev.tensormark.fork.Reasons;
 import dev.tensormark.plan.Catalog;
@@ -10,6 +7,7 @@ import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.plan.Rivalries;
+import dev.tensormark.project.ThisBuild;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
@@ -26,7 +24,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apiguardian.api.API;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.ExternalProfiler;
 import org.openjdk.jmh.profile.Profiler;
@@ -34,7 +31,6 @@ import org.openjdk.jmh.profile.ProfilerException;
 import org.openjdk.jmh.profile.ProfilerFactory;
 
 /** Turns a request into a run whose cases are all pending or unavailable. Refuses bad input before any fork starts. */
-@API(status = INTERNAL)
 public final class RunPlan {
     private final Catalog catalog = new Catalog();
     private final RunOrder request;

@@ -1,13 +1,9 @@
 package dev.tensormark.stats;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.math.BigDecimal;
 import java.math.MathContext;
-import org.apiguardian.api.API;
 
 /** Numbers cut to their significant digits. */
-@API(status = INTERNAL)
 public final class Digits {
     private Digits() {}
 

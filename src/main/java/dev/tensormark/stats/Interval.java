@@ -1,12 +1,9 @@
 package dev.tensormark.stats;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
 import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Variance;
-import org.apiguardian.api.API;
 
 /** A new cost over a base cost, with its bounds. Above 1 means slower. */
 public record Interval(double ratio, double low, double high) {
@@ -47,7 +44,6 @@ public record Interval(double ratio, double low, double high) {
      * A 95% interval from the logarithms of at least two independent ratios. From ten on, the highest and lowest fifth are
      * trimmed (Tukey and McLaughlin), since one pause of the machine would widen it for all. Below that it is Student's.
      */
-    @API(status = INTERNAL)
     public static Interval ofLogRatios(double[] logRatios) {
         double[] sorted = DoubleStream.of(logRatios).sorted().toArray();
         int n = sorted.length;
@@ -62,7 +58,6 @@ public record Interval(double ratio, double low, double high) {
     }
 
     /** How many of so many ratios {@link #ofLogRatios} leaves out at each end. */
-    @API(status = INTERNAL)
     public static int trimmedAtEachEnd(int ratios) {
         return ratios < 10 ? 0 : ratios / 5;
     }

@@ -1,16 +1,12 @@
 package dev.tensormark.stats;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.distribution.BetaDistribution;
-import org.apiguardian.api.API;
 
 /** The share of periods that missed, with a 95% interval. */
-@API(status = INTERNAL)
 public record MissRate(double rate, double low, double high) {
 
     /**

@@ -1,7 +1,5 @@
 package dev.tensormark.stats;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -15,7 +13,6 @@ import java.util.stream.Stream;
 import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Median;
 import org.apache.commons.statistics.descriptive.Variance;
-import org.apiguardian.api.API;
 
 /**
  * Judges pairs of forks that ran in lockstep, and may be asked after every pair.
@@ -77,7 +74,6 @@ public final class PairedCosts {
      * Whether either ratio is past the threshold by enough that more pairs could show it. At under half of the pairs' standard
      * deviation, that would take sixty or more.
      */
-    @API(status = INTERNAL)
     public boolean looksSlower() {
         return Stream.of(meanLogRatios, typicalLogRatios)
                 .map(logs -> logs.stream().mapToDouble(Double::doubleValue).toArray())
@@ -107,7 +103,6 @@ public final class PairedCosts {
     }
 
     /** As {@link #lastFinding}, for a caller who will go on if it is inconclusive. It takes most of that look's risk. */
-    @API(status = INTERNAL)
     public Optional<Finding> halfwayFinding() {
         double share = 0.6 * lastShare;
         lastShare -= share;
@@ -115,7 +110,6 @@ public final class PairedCosts {
     }
 
     /** About how many pairs would decide a new comparison if ratio and spread held. Empty if that is out of reach. */
-    @API(status = INTERNAL)
     public OptionalInt pairsToSettle() {
         if (pairs() < 2) {
             return OptionalInt.of(FIRST_LOOK + 2);

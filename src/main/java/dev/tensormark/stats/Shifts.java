@@ -1,7 +1,5 @@
 package dev.tensormark.stats;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -9,10 +7,8 @@ import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 
 /** Finds where a series of runs changed its level for good. */
-@API(status = INTERNAL)
 public final class Shifts {
     /** For the whole series, shared among all the places where a shift could be. */
     private static final double RISK = 0.01;
@@ -28,7 +24,6 @@ public final class Shifts {
     private final double[] sums;
 
     /** The runs from {@code at} on cost {@code ratio} times as much as those before, up to the neighbouring shifts. */
-    @API(status = INTERNAL)
     public record Shift(int at, double before, double after) {
         public double ratio() {
             return after / before;

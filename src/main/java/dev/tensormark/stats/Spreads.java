@@ -1,17 +1,13 @@
 package dev.tensormark.stats;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.stream.DoubleStream;
 import org.apache.commons.statistics.descriptive.Mean;
-import org.apiguardian.api.API;
 
 /**
  * Whether two runs' forks scatter alike. One case has too few forks to tell, and a whole suite has enough. A pooled test is
  * the stronger where they do, and raises false alarms where they do not; so, a little, does Welch's.
  */
-@API(status = INTERNAL)
 public enum Spreads {
     ALIKE,
     UNKNOWN,

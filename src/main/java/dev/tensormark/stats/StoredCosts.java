@@ -1,13 +1,10 @@
 package dev.tensormark.stats;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.OptionalInt;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.descriptive.GeometricMean;
 import org.apache.commons.statistics.descriptive.Variance;
-import org.apiguardian.api.API;
 
 /**
  * Intervals for costs that were measured apart. Spread is taken on a logarithmic scale, since noise multiplies a cost.
@@ -24,7 +21,6 @@ public final class StoredCosts {
     }
 
     /** The same, with what the suite shows of the two sides' spreads. */
-    @API(status = INTERNAL)
     public static Interval byForks(double ratio, double[] base, double[] next, Risk risk, Spreads spreads) {
         double a = logVariance(base) / base.length;
         double b = logVariance(next) / next.length;

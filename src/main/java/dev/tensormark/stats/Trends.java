@@ -1,16 +1,12 @@
 package dev.tensormark.stats;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Median;
 import org.apache.commons.statistics.descriptive.Variance;
-import org.apiguardian.api.API;
 
 /** Whether measurements in a row have come to rest. Values are logarithms of costs or of ratios. */
-@API(status = INTERNAL)
 public final class Trends {
     /** A step this large is one, however noisy the values. */
     private static final double LARGE = 0.1;

@@ -1,7 +1,5 @@
 package dev.tensormark.view;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.report.Cases;
 import dev.tensormark.report.Fastest;
 import dev.tensormark.report.MeasuredCase;
@@ -22,10 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** The tables, charts and headline of the array benchmark, with each stack beside the plain copy of the same bytes. */
-@API(status = INTERNAL)
 public final class ArrayView implements View {
     public ArrayView() {}
 

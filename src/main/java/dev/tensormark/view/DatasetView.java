@@ -1,7 +1,5 @@
 package dev.tensormark.view;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.report.CaseCharts;
 import dev.tensormark.report.Cases;
 import dev.tensormark.report.Fastest;
@@ -18,10 +16,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.apiguardian.api.API;
 
 /** The tables, charts and headline of the dataset benchmark. */
-@API(status = INTERNAL)
 public final class DatasetView implements View {
     public DatasetView() {}
 

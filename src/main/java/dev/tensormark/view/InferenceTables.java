@@ -2,7 +2,6 @@ package dev.tensormark.view;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.report.Cases;
 import dev.tensormark.report.MeasuredCase;
@@ -26,11 +25,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of the inference benchmark. Where the fixture recorded what was really in use, that is what they show. */
-@API(status = INTERNAL)
 public final class InferenceTables {
     private static final String SELF = "self";
 

@@ -1,7 +1,6 @@
 package dev.tensormark.view;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.report.CaseCharts;
 import dev.tensormark.report.Cases;
@@ -18,10 +17,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
-import org.apiguardian.api.API;
 
 /** The tables, charts and headline of the inference benchmark. */
-@API(status = INTERNAL)
 public final class InferenceView implements View, Measurement.CameraCount {
     public InferenceView() {}
 

@@ -1,7 +1,5 @@
 package dev.tensormark.view;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.report.CaseCharts;
 import dev.tensormark.report.Cases;
 import dev.tensormark.report.Fastest;
@@ -14,10 +12,8 @@ import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
 import java.util.Comparator;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /** The tables, charts and headline of the meter benchmark. */
-@API(status = INTERNAL)
 public final class MeterView implements View {
     private static final List<String> ORDER = List.of("baseline", "update", "median", "average", "trainingStep");
 

@@ -1,7 +1,6 @@
 package dev.tensormark.view;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.gate.Comparison;
 import dev.tensormark.report.Cases;
@@ -26,11 +25,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.math.NumberUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The tables, charts and headline of the training benchmark. */
-@API(status = INTERNAL)
 public final class TrainingView implements View {
 
     public TrainingView() {}

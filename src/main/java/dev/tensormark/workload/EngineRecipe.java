@@ -1,10 +1,7 @@
 package dev.tensormark.workload;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /**
  * How another program reproduces a case.
@@ -12,5 +9,4 @@ import org.apiguardian.api.API;
  * @param settings by the engine's own names
  * @param lines code that applies them, or steps in words
  */
-@API(status = INTERNAL)
 public record EngineRecipe(Map<String, Object> settings, List<String> lines) {}

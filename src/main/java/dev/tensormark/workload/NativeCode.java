@@ -1,15 +1,11 @@
 package dev.tensormark.workload;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.File;
 import java.nio.file.Files;
 import org.apache.commons.lang3.SystemUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apiguardian.api.API;
 
 /** Tells a library that this machine lacks from one that a broken set-up keeps from loading. */
-@API(status = INTERNAL)
 public final class NativeCode {
     /** A library that could not be unpacked leaves less than this. */
     private static final long LEAST_ROOM = 32L << 20;

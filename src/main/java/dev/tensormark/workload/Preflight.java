@@ -1,18 +1,14 @@
 package dev.tensormark.workload;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a runner check a workload's cases before it starts any fork. A benchmark names one with {@link CheckedBy}. */
 public interface Preflight {
     /** Among the parameters of a case that shares the cores with other work of ours. */
-    @API(status = INTERNAL)
     String BESIDE_OTHERS = "besideOthers";
 
     /**
@@ -48,37 +44,31 @@ public interface Preflight {
     }
 
     /** A generous guess at a fork's memory. It only serves to say how many rivals can be alive together. */
-    @API(status = INTERNAL)
     default long guessBytes(Map<String, String> params) {
         return 600L << 20;
     }
 
     /** Whether the fixture reports how long its set-up took, so that rivals must not set up at the same time. */
-    @API(status = INTERNAL)
     default boolean timesItsSetUp() {
         return false;
     }
 
     /** Whether the fixture of this single-shot case can itself take turns with other such values of the parameter. */
-    @API(status = INTERNAL)
     default boolean sharesAFork(String parameter, Map<String, String> params) {
         return false;
     }
 
     /** The same case with what {@code auto} is known to mean here spelt out, so that a profile need not time both. */
-    @API(status = INTERNAL)
     default Map<String, String> spellOut(Map<String, String> params) {
         return params;
     }
 
     /** Sentences on how the answers of two cases differ, for a comparison of their speed. It may run both. */
-    @API(status = INTERNAL)
     default List<String> contrast(Map<String, String> base, Map<String, String> next) {
         return List.of();
     }
 
     /** How a user's own program gets the case's settings, if that can be said. */
-    @API(status = INTERNAL)
     default Optional<EngineRecipe> recipe(Map<String, String> params) {
         return Optional.empty();
     }

@@ -2,7 +2,6 @@ package dev.tensormark.workload;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import java.util.regex.Matcher;
@@ -10,7 +9,6 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** The sizes of an array's axes, written {@code 63x257}. */
 public record Shape(List<Long> sizes) {
@@ -32,7 +30,6 @@ public record Shape(List<Long> sizes) {
     }
 
     /** As {@link #parse}, but an axis may be empty, as a decoder's past is in its first step. */
-    @API(status = INTERNAL)
     public static Shape parseWithEmptyAxes(String text) {
         return parse(text, 0);
     }

@@ -1,13 +1,10 @@
 package dev.tensormark.workload;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /** Parameters as a user would type them into a POSIX shell. */
-@API(status = INTERNAL)
 public final class ShellWords {
     private ShellWords() {}
 

@@ -1,7 +1,5 @@
 package dev.tensormark.workload;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -11,7 +9,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
-import org.apiguardian.api.API;
 
 /** Paths as users type them, and as they are stored: with {@code ~} for the home folder, which names the user. */
 public final class UserPaths {
@@ -40,7 +37,6 @@ public final class UserPaths {
     }
 
     /** Where Tensormark keeps what it can get again. The function gives the folder that an environment variable names. */
-    @API(status = INTERNAL)
     public static Path cacheFolder(Function<String, Optional<Path>> variable, Path home) {
         Path userCache = variable.apply("XDG_CACHE_HOME")
                 .or(() -> variable.apply("LOCALAPPDATA"))
@@ -49,7 +45,6 @@ public final class UserPaths {
     }
 
     /** This user's, as an absolute path. */
-    @API(status = INTERNAL)
     public static Path cacheFolder() {
         return cacheFolder(
                         name -> Optional.ofNullable(StringUtils.trimToNull(System.getenv(name)))

@@ -2,7 +2,7 @@ package dev.tensormark.bisect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tensormark.build.Commit;
+import dev.tensormark.project.Commit;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;

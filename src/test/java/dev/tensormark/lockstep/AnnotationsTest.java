@@ -3,10 +3,10 @@ package dev.tensormark.lockstep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.tensormark.build.Side;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Profile;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.testing.ForeignJar;
 import java.nio.file.Path;

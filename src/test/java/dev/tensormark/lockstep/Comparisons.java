@@ -1,9 +1,9 @@
 package dev.tensormark.lockstep;
 
-import dev.tensormark.build.Side;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.time.Duration;

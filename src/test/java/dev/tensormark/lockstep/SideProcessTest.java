@@ -2,8 +2,8 @@ package dev.tensormark.lockstep;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tensormark.build.Side;
 import dev.tensormark.fork.Scratch;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.testing.ForeignBenchmark;
 import dev.tensormark.testing.ForeignJar;

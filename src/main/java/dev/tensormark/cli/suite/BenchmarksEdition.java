@@ -1,7 +1,5 @@
 package dev.tensormark.cli.suite;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.cli.Edition;
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.Terminal;
@@ -10,11 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
-import org.apiguardian.api.API;
 import picocli.CommandLine.Command;
 
 /** The jar with everything: one of our commands if its word comes first, and else JMH's own command line. */
-@API(status = INTERNAL)
 @Command(
         name = "java -jar benchmarks.jar",
         customSynopsis = {

@@ -1,9 +1,9 @@
 package dev.tensormark.cli.suite;
 
-import dev.tensormark.build.ThisBuild;
 import dev.tensormark.cli.Failures;
 import dev.tensormark.cli.Main;
 import dev.tensormark.cli.Terminal;
+import dev.tensormark.project.ThisBuild;
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;

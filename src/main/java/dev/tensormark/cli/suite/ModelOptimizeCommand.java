@@ -3,7 +3,6 @@ package dev.tensormark.cli.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.build.Side;
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.Terminal;
 import dev.tensormark.cli.WholeJvm;
@@ -14,6 +13,7 @@ import dev.tensormark.lockstep.Pace;
 import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.project.Side;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.TextLayout;

@@ -1,14 +1,11 @@
 package dev.tensormark.lockstep.patch;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.agent.Iteration;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
@@ -26,7 +23,6 @@ import org.objectweb.asm.Type;
  * <p>A generated method runs the iteration's set-up before {@code announceWarmupReady()}, and its tear-down between
  * {@code preTearDown()} and {@code isLastIteration()}.
  */
-@API(status = INTERNAL)
 public final class Harness extends ClassVisitor {
     private static final String ITERATION = Type.getInternalName(Iteration.class);
     private static final String STATE_SUFFIX = "_jmhType";

@@ -1,9 +1,6 @@
 package dev.tensormark.lockstep.patch;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.agent.LeadIn;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
@@ -11,7 +8,6 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Changes the class that JMH generated for a benchmark, so that each turn can start with a {@link LeadIn}. */
-@API(status = INTERNAL)
 public final class LateStart extends MethodVisitor {
     private static final String LEAD_IN = Type.getInternalName(LeadIn.class);
 

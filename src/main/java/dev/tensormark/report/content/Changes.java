@@ -1,14 +1,10 @@
 package dev.tensormark.report.content;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.result.CaseVerdict;
 import java.util.Locale;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A verdict's ratio in words. */
-@API(status = INTERNAL)
 public final class Changes {
     public static final String NOT_SLOWER = "not slower";
 

@@ -1,7 +1,5 @@
 package dev.tensormark.report.content;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -9,7 +7,6 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param marks vertical lines
  */
-@API(status = INTERNAL)
 public record Chart(Kind kind, String title, Axis x, Axis y, List<Series> series, List<Mark> marks, String note) {
     /** Past this, lines cannot be told apart by their colours. */
     static final int MAX_SERIES = 8;

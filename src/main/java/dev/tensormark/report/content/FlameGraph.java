@@ -1,7 +1,5 @@
 package dev.tensormark.report.content;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.result.cause.Explanation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,10 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.commons.math3.util.Precision;
-import org.apiguardian.api.API;
 
 /** A call tree in which a frame is as wide as its cost on the new side, and coloured by how that changed. */
-@API(status = INTERNAL)
 public record FlameGraph(String title, List<Box> boxes) {
     /**
      * One frame.
@@ -20,7 +16,6 @@ public record FlameGraph(String title, List<Box> boxes) {
      * @param left as a percentage of the graph's width, like {@code width}
      * @param heat from -100 for much cheaper to 100 for much dearer
      */
-    @API(status = INTERNAL)
     public record Box(String label, String detail, int depth, double left, double width, int heat) {}
 
     public static FlameGraph of(String title, List<Explanation.Frame> frames) {

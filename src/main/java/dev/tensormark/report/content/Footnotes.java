@@ -1,13 +1,9 @@
 package dev.tensormark.report.content;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /** Long remarks that many rows share: a number in the cell, and the text once below the table. */
-@API(status = INTERNAL)
 public final class Footnotes {
     private final Map<String, String> marks = new LinkedHashMap<>();
 

@@ -1,13 +1,9 @@
 package dev.tensormark.report.content;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.function.Function;
-import org.apiguardian.api.API;
 
 /** Text in rows and columns, ready to be laid out in any form. */
-@API(status = INTERNAL)
 public record Table(String title, List<Column> columns, List<String> notes) {
     public Table {
         columns = List.copyOf(columns);

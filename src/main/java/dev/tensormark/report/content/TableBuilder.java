@@ -1,7 +1,5 @@
 package dev.tensormark.report.content;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.result.Metric;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,11 +7,9 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a table column by column from one object a row. A column with nothing in it is left out. */
-@API(status = INTERNAL)
 public final class TableBuilder<T> {
     private static final int SIGNIFICANT_DIGITS = 3;
     private static final int MAX_DECIMALS = 5;

@@ -1,7 +1,5 @@
 package dev.tensormark.report.layout;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -16,11 +14,9 @@ import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Lays cases out as one CSV table. Nested values get dotted headers, such as {@code params.batch}. */
-@API(status = INTERNAL)
 public final class CsvLayout {
     private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]|[\t\r\n]");
     private static final Pattern NUMBER = Pattern.compile("[+-]?[0-9]+(\\.[0-9]+)?([eE][+-]?[0-9]+)?");

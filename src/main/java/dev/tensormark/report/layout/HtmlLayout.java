@@ -1,7 +1,5 @@
 package dev.tensormark.report.layout;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.samskivert.mustache.Mustache;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.FlameGraph;
@@ -14,10 +12,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apiguardian.api.API;
 
 /** Lays a report out as one page that needs no other file. The template escapes all but the script and the style. */
-@API(status = INTERNAL)
 public final class HtmlLayout {
     private static final String CHART_LIBRARY = "/META-INF/resources/webjars/chart.js/4.5.1/";
 

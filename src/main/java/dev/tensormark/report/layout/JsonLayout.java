@@ -1,16 +1,12 @@
 package dev.tensormark.report.layout;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.UncheckedIOException;
-import org.apiguardian.api.API;
 
 /** Lays a value out as JSON in ASCII, which no shell's redirection can garble. */
-@API(status = INTERNAL)
 public final class JsonLayout {
     private static final JsonMapper JSON =
             JsonMapper.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();

@@ -1,7 +1,6 @@
 package dev.tensormark.report.layout;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.samskivert.mustache.Mustache;
 import dev.tensormark.report.content.Changes;
@@ -14,10 +13,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringEscapeUtils;
-import org.apiguardian.api.API;
 
 /** Lays verdicts out as JUnit XML. An inconclusive case is skipped, or a failure in a strict gate. */
-@API(status = INTERNAL)
 public final class JunitLayout {
     private JunitLayout() {}
 

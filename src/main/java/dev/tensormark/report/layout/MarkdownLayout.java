@@ -1,15 +1,12 @@
 package dev.tensormark.report.layout;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.report.content.Table;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.apiguardian.api.API;
 
 /** Lays a report out as GitHub-flavoured Markdown, in which every name and reason stays plain text. */
-@API(status = INTERNAL)
 public final class MarkdownLayout {
     private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|&~$#@]|:(?=//)|(?<=www)\\.");
 

@@ -1,7 +1,6 @@
 package dev.tensormark.report.layout;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.report.content.Table;
 import java.util.ArrayList;
@@ -15,10 +14,8 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringEscapeUtils;
 import org.apache.commons.text.WordUtils;
-import org.apiguardian.api.API;
 
 /** Lays a report out for a terminal. */
-@API(status = INTERNAL)
 public final class TextLayout {
     private static final String GAP = "  ";
     private static final int NOTE_WIDTH = 160;

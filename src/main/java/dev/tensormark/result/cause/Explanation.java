@@ -2,14 +2,12 @@ package dev.tensormark.result.cause;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param causes largest growth first; empty if none is clear, and null if nobody looked
  * @param stacks the call tree of both sides, each frame before those that it calls
  */
-@API(status = INTERNAL)
 public record Explanation(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Cause> causes,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Frame> stacks) {
@@ -30,7 +27,6 @@ public record Explanation(
     }
 
     /** A method, an allocation site or a model's operator, with its cost for each operation on either side. */
-    @API(status = INTERNAL)
     public record Cause(
             String name, double base, @JsonProperty("new") double next, String unit) {
         public Cause {
@@ -43,7 +39,6 @@ public record Explanation(
     }
 
     /** Its costs include those of all that it calls, and are shares of the base side's whole cost. */
-    @API(status = INTERNAL)
     public record Frame(
             int depth,
             String name,

@@ -1,7 +1,5 @@
 package dev.tensormark.result.jmh;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.JsonFiles;
 import dev.tensormark.result.Measurement;
@@ -18,10 +16,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
-import org.apiguardian.api.API;
 
 /** Reads a JMH result in whichever of its forms the content shows, and holds the rules that all forms share. */
-@API(status = INTERNAL)
 public final class JmhFile implements Results.FileReader {
     static final long MAX_MEBIBYTES = 2048;
     private static final int MAX_CASES = 200_000;

@@ -1,13 +1,10 @@
 package dev.tensormark.workload.array;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /** Checks array cases, and whether their device and library are here. */
 public final class ArrayPreflight implements Preflight {
@@ -30,7 +27,6 @@ public final class ArrayPreflight implements Preflight {
 
     /** The arrays, the result, and the copy that the check makes. */
     @Override
-    @API(status = INTERNAL)
     public long guessBytes(Map<String, String> params) {
         ArrayCase parsed = ArrayCase.parse(params);
         return Preflight.super.guessBytes(params)

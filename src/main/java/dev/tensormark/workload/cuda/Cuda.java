@@ -1,7 +1,6 @@
 package dev.tensormark.workload.cuda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.NativeCode;
 import dev.tensormark.workload.UnavailableException;
@@ -10,10 +9,8 @@ import jcuda.driver.CUdevice;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** The CUDA driver, through JCuda. Only the first device is used; {@code CUDA_VISIBLE_DEVICES} chooses it. */
-@API(status = INTERNAL)
 public final class Cuda {
     private static final int MAX_NAME_BYTES = 256;
 

@@ -1,16 +1,13 @@
 package dev.tensormark.workload.cuda;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.nio.ByteBuffer;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A block of device memory, or of pinned host memory. {@link CudaStream} allocates it, and frees it on request. */
-@API(status = INTERNAL)
 public final class CudaMemory {
     private final CUdeviceptr pointer;
     private final long address;

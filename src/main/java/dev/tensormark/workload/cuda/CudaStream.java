@@ -2,7 +2,6 @@ package dev.tensormark.workload.cuda;
 
 import static dev.tensormark.workload.cuda.Cuda.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.WorkloadException;
 import java.nio.ByteOrder;
@@ -24,13 +23,11 @@ import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
 import jcuda.driver.JCudaDriver;
-import org.apiguardian.api.API;
 
 /**
  * One stream on the CUDA device. Copies and kernels are queued, and run in order. It owns its events and kernels, but
  * not the memory that it allocates. One thread at a time may use it.
  */
-@API(status = INTERNAL)
 public final class CudaStream implements AutoCloseable {
     private static final int THREADS_IN_A_BLOCK = 256;
     private static final int MAX_BLOCKS = 65_535;

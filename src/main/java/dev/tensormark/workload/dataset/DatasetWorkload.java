@@ -1,7 +1,6 @@
 package dev.tensormark.workload.dataset;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.Digests;
 import dev.tensormark.workload.Nd4jBackend;
@@ -13,7 +12,6 @@ import dev.tensormark.workload.facts.Facts;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** One dataset case made ready and checked. It holds the input, and at most one result. */
@@ -78,29 +76,24 @@ public final class DatasetWorkload implements AutoCloseable {
                 });
     }
 
-    @API(status = INTERNAL)
     public Dataset input() {
         return input;
     }
 
-    @API(status = INTERNAL)
     public Dataset.Options options() {
         return options;
     }
 
     /** The batch in the case's format. */
-    @API(status = INTERNAL)
     public Object inFormat(Batch batch) {
         return settings.format().convert(batch, settings.textColumn(), settings.numberColumn());
     }
 
-    @API(status = INTERNAL)
     public Batch tokenized(Batch batch) {
         return requireNonNull(tokenizer).encode(batch, settings.textColumn());
     }
 
     /** Keeps a result until {@link #discardResult}, in place of any other. */
-    @API(status = INTERNAL)
     public Dataset hold(Dataset output) {
         discardResult();
         result = output;
@@ -112,7 +105,6 @@ public final class DatasetWorkload implements AutoCloseable {
      *
      * @throws WorkloadException if it is wrong
      */
-    @API(status = INTERNAL)
     public void checkOutput(Dataset output) {
         DatasetCheck check = new DatasetCheck(settings, input);
         boolean wrote = !output.file().equals(input.file()) || output.source().kept() != null;

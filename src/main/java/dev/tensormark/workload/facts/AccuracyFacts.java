@@ -1,13 +1,10 @@
 package dev.tensormark.workload.facts;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param checkedCalls over how many calls the figures were taken
  * @param weightsAsInputs null if the file lists none
  */
-@API(status = INTERNAL)
 public record AccuracyFacts(
         @Nullable String referenceSha256,
         @Nullable String inputData,

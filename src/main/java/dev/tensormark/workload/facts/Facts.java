@@ -1,7 +1,5 @@
 package dev.tensormark.workload.facts;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -12,10 +10,8 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /** Converts a record of facts to and from the names and values that travel in a log and are stored in a run folder. */
-@API(status = INTERNAL)
 public final class Facts {
     private static final ObjectMapper JSON = JsonMapper.builder()
             .defaultPropertyInclusion(

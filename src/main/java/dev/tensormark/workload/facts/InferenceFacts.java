@@ -1,10 +1,7 @@
 package dev.tensormark.workload.facts;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.OutputFinding;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param maxDeviation the largest difference of an output from the reference
  * @param maxRelativeDeviation that difference as a share of the output's largest value
  */
-@API(status = INTERNAL)
 public record InferenceFacts(
         @Nullable String engineVersion,
         @Nullable String device,

@@ -1,14 +1,12 @@
 package dev.tensormark.workload.facts;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param busy the share of the periods' time that its streams would need for all their calls; over 1 if they cannot keep up
  * @param cpuShare of all the processors
  */
-@API(status = INTERNAL)
 public record PacedFacts(
         String waits, @Nullable Double busy, @Nullable Double cpuShare) {
     /** Only a fork with this system property publishes them. */

@@ -1,7 +1,6 @@
 package dev.tensormark.workload.inference;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.device.ProcessUsage;
 import dev.tensormark.workload.Preflight;
@@ -21,10 +20,8 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apiguardian.api.API;
 
 /** Several models that every camera runs, each on threads of its own, which the system schedules. Owns their servers. */
-@API(status = INTERNAL)
 public final class CameraBox implements AutoCloseable {
     private static final Duration SECOND = Duration.ofSeconds(1);
 
@@ -36,7 +33,6 @@ public final class CameraBox implements AutoCloseable {
     private final ExecutorService callers;
 
     /** The parameters are an inference case's, with {@code streams}. */
-    @API(status = INTERNAL)
     public record Model(Map<String, String> params, Duration period, Duration deadline) {}
 
     /** Loads, checks and warms up every model. It throws as {@link Inference} does. */

@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.EngineRecipe;
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.inference.input.CameraCase;
@@ -9,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apiguardian.api.API;
 
 /** Checks the cases of the capacity benchmark, which are inference cases with cameras and streams. */
 public final class CameraPreflight implements Preflight {
@@ -55,13 +52,11 @@ public final class CameraPreflight implements Preflight {
     }
 
     @Override
-    @API(status = INTERNAL)
     public List<String> contrast(Map<String, String> base, Map<String, String> next) {
         return inference.contrast(base, next);
     }
 
     @Override
-    @API(status = INTERNAL)
     public Optional<EngineRecipe> recipe(Map<String, String> params) {
         return inference.recipe(params);
     }

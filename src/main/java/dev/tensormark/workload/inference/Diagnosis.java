@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.ShellWords;
 import dev.tensormark.workload.inference.engine.EngineWarnings;
 import dev.tensormark.workload.inference.input.InferenceCase;
@@ -11,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param streaming {@code -p} options under which it ran with its state carried; null if it shows none
  */
-@API(status = INTERNAL)
 public record Diagnosis(List<Finding> findings, @Nullable String streaming) {
     private static final String OPTIMIZE = "Run model optimize, which ";
 
-    @API(status = INTERNAL)
     public record Finding(String source, String problem, String cure) {}
 
     /** The parameters are those under which the model is known to run. */

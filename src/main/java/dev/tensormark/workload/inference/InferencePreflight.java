@@ -2,7 +2,6 @@ package dev.tensormark.workload.inference;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.EngineRecipe;
 import dev.tensormark.workload.Preflight;
@@ -34,7 +33,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Checks inference cases against the model file and this machine's devices. */
@@ -192,7 +190,6 @@ public final class InferencePreflight implements Preflight {
 
     /** The weights are held as read, as compiled and as the reference has them. */
     @Override
-    @API(status = INTERNAL)
     public long guessBytes(Map<String, String> params) {
         Path file = InferenceCase.parse(params).modelFile();
         return Preflight.super.guessBytes(params)
@@ -200,13 +197,11 @@ public final class InferencePreflight implements Preflight {
     }
 
     @Override
-    @API(status = INTERNAL)
     public boolean timesItsSetUp() {
         return true;
     }
 
     @Override
-    @API(status = INTERNAL)
     public Map<String, String> spellOut(Map<String, String> params) {
         InferenceCase parsed = InferenceCase.parse(params);
         Map<String, String> spelt = new TreeMap<>(params);
@@ -217,7 +212,6 @@ public final class InferencePreflight implements Preflight {
     }
 
     @Override
-    @API(status = INTERNAL)
     public List<String> contrast(Map<String, String> base, Map<String, String> next) {
         return Stream.of("model", "precision").allMatch(name -> Objects.equals(base.get(name), next.get(name)))
                 ? List.of()
@@ -225,7 +219,6 @@ public final class InferencePreflight implements Preflight {
     }
 
     @Override
-    @API(status = INTERNAL)
     public Optional<EngineRecipe> recipe(Map<String, String> params) {
         InferenceCase settings = InferenceCase.parse(params);
         String given = requireNonNull(settings.toParams().get("model"));

@@ -2,7 +2,6 @@ package dev.tensormark.workload.inference;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.OutputFinding;
@@ -23,7 +22,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 
 /**
  * What a model takes and gives, and which engines run it. Each engine really loads the model and makes a call.
@@ -54,10 +52,8 @@ public record ModelInspection(
     }
 
     /** An inspection, and the parameters under which the engines were tried. */
-    @API(status = INTERNAL)
     public record Attempt(ModelInspection inspection, Map<String, String> params) {}
 
-    @API(status = INTERNAL)
     public static Attempt attempt(String name) {
         Map<String, String> params = Map.of("model", name);
         InferenceCase settings = InferenceCase.parse(params);

@@ -1,14 +1,11 @@
 package dev.tensormark.workload.inference;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.inference.engine.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 
 /**
  * Where a case's calls spend their time, by its engine's own profiler.
@@ -16,7 +13,6 @@ import org.apiguardian.api.API;
  * @param facts as {@link Inference#check} gives them
  * @param callSeconds the mean of a whole call, with the profiler on
  */
-@API(status = INTERNAL)
 public record OperatorProfile(Map<String, Object> facts, int calls, double callSeconds, List<Engine.NodeTime> nodes) {
     private static final int WARM_UP_CALLS = 5;
     private static final int ROUNDS = 10;

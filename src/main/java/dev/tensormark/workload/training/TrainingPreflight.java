@@ -1,7 +1,6 @@
 package dev.tensormark.workload.training;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.Nd4jBackend;
 import dev.tensormark.workload.Preflight;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 
 /** Checks training cases against the user's files. */
 public final class TrainingPreflight implements Preflight {
@@ -73,13 +71,11 @@ public final class TrainingPreflight implements Preflight {
 
     /** The images are held as floats. */
     @Override
-    @API(status = INTERNAL)
     public long guessBytes(Map<String, String> params) {
         return Preflight.super.guessBytes(params) + 8L * 28 * 28 * examples(TrainingCase.parse(params));
     }
 
     @Override
-    @API(status = INTERNAL)
     public boolean sharesAFork(String parameter, Map<String, String> params) {
         return parameter.equals("loop") && TrainingCase.parse(params).loop() != Loop.DL4J;
     }

@@ -2,7 +2,6 @@ package dev.tensormark.workload.training;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.device.Host;
 import dev.tensormark.workload.UnavailableException;
@@ -19,7 +18,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** One training case with its data in memory, checked and warmed up. */
@@ -86,7 +84,6 @@ public final class TrainingWorkload implements AutoCloseable {
      *
      * @throws WorkloadException if they end with different losses
      */
-    @API(status = INTERNAL)
     public long[] trainInTurn(List<String> names, long seed) {
         List<Loop> loops = names.stream()
                 .map(name -> Values.choice("loop", name, Loop.class))

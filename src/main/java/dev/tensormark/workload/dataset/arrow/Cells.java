@@ -1,7 +1,6 @@
 package dev.tensormark.workload.dataset.arrow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import java.nio.ByteBuffer;
@@ -26,11 +25,9 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.util.Text;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a column into Java values, and back. */
-@API(status = INTERNAL)
 public final class Cells {
     /** The Java types that can be written, and the column that each gets. */
     private static final Map<Class<?>, ArrowType> TYPES = Map.of(

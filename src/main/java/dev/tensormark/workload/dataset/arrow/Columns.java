@@ -1,17 +1,13 @@
 package dev.tensormark.workload.dataset.arrow;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.apiguardian.api.API;
 
 /** Finding columns by name, and changed copies of lists that have an entry for each. */
-@API(status = INTERNAL)
 public final class Columns {
     private Columns() {}
 

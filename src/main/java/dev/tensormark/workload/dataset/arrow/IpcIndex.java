@@ -1,7 +1,6 @@
 package dev.tensormark.workload.dataset.arrow;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
@@ -24,11 +23,9 @@ import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Where the messages of an Arrow IPC file lie, in stream or file format. Reading it touches no column's data. */
-@API(status = INTERNAL)
 public record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batches, boolean compressed) {
     private static final String MAGIC = "ARROW1";
     private static final int PREFIX_BYTES = 8;

@@ -1,7 +1,5 @@
 package dev.tensormark.workload.dataset.arrow;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
@@ -11,10 +9,8 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.ForeignAllocation;
 import org.apache.arrow.memory.util.MemoryUtil;
-import org.apiguardian.api.API;
 
 /** A part of a file mapped into memory as an Arrow buffer. It is unmapped when the last vector on it is closed. */
-@API(status = INTERNAL)
 public record Mapping(long offset, ByteBuffer bytes, ArrowBuf buffer) {
     public static Mapping of(FileChannel file, long offset, long end, BufferAllocator allocator) throws IOException {
         MappedByteBuffer bytes = file.map(FileChannel.MapMode.READ_ONLY, offset, end - offset);

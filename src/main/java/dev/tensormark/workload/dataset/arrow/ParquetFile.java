@@ -1,7 +1,6 @@
 package dev.tensormark.workload.dataset.arrow;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
@@ -26,11 +25,9 @@ import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.MessageType;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, read from start to end into Arrow vectors. Owns the open file. */
-@API(status = INTERNAL)
 public final class ParquetFile implements AutoCloseable {
     private static final int ROWS_IN_A_BATCH = 1000;
     private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);

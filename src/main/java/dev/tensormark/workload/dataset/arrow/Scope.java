@@ -1,7 +1,5 @@
 package dev.tensormark.workload.dataset.arrow;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.UnavailableException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -9,10 +7,8 @@ import java.util.Deque;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.util.AutoCloseables;
-import org.apiguardian.api.API;
 
 /** Owns vectors and other native objects, and closes them together, the newest first. */
-@API(status = INTERNAL)
 public final class Scope implements AutoCloseable {
 
     public static final String JVM_OPTION = "--add-opens=java.base/java.nio=ALL-UNNAMED";

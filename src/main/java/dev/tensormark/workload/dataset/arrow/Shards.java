@@ -1,7 +1,6 @@
 package dev.tensormark.workload.dataset.arrow;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -18,14 +17,12 @@ import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apiguardian.api.API;
 
 /**
  * The files that make one dataset, in the order of their rows: an Arrow or Parquet file, or a folder of either.
  *
  * @param schema the columns as they are stored
  */
-@API(status = INTERNAL)
 public record Shards(List<Path> files, Schema schema, long rows) {
     /**
      * Reads no column's data.

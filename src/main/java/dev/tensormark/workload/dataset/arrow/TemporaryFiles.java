@@ -1,18 +1,14 @@
 package dev.tensormark.workload.dataset.arrow;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Files that must not outlive the JVM. Unlike {@code deleteOnExit}, it forgets those that are deleted sooner. */
-@API(status = INTERNAL)
 public final class TemporaryFiles {
     private static final Set<Path> LIVE = ConcurrentHashMap.newKeySet();
 

@@ -1,17 +1,13 @@
 package dev.tensormark.workload.dataset.arrow;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.FixedSizeListVector;
 import org.apache.arrow.vector.complex.LargeListVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.StructVector;
-import org.apiguardian.api.API;
 
 /** Copies rows between vectors of one type. Arrow's own copies of nested values fail on several types. */
-@API(status = INTERNAL)
 public final class VectorCopy {
     private VectorCopy() {}
 

@@ -1,13 +1,9 @@
 package dev.tensormark.workload.dataset.text;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.UnavailableException;
 import java.util.List;
-import org.apiguardian.api.API;
 
 /** DJL's settings, which must be made before its first use in a JVM. */
-@API(status = INTERNAL)
 public final class Djl {
     private Djl() {}
 

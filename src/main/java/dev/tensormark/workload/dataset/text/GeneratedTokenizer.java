@@ -1,7 +1,5 @@
 package dev.tensormark.workload.dataset.text;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashSet;
@@ -10,10 +8,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** A WordPiece tokenizer with bert-base-cased's pipeline and vocabulary size, whose words are those of the generated text. */
-@API(status = INTERNAL)
 public final class GeneratedTokenizer {
     static final int VOCABULARY_SIZE = 28_996;
 

@@ -1,7 +1,6 @@
 package dev.tensormark.workload.dataset.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UserPaths;
@@ -18,10 +17,8 @@ import java.util.function.Function;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** Finds the {@code tokenizer.json} that a user names, on this machine only. */
-@API(status = INTERNAL)
 public final class TokenizerFiles {
 
     private static final String FILE_NAME = "tokenizer.json";

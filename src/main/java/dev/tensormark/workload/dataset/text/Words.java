@@ -1,16 +1,13 @@
 package dev.tensormark.workload.dataset.text;
 
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** The language of the generated text and of the generated tokenizer. */
-@API(status = INTERNAL)
 public final class Words {
     public static final String SENTENCE = "The small grey turtle was surprisingly fast when challenged.";
     static final List<String> SYLLABLES = "bdfghklmnprstvwz"

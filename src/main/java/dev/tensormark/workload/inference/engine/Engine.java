@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.EngineRecipe;
 import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.inference.input.EngineName;
@@ -12,11 +10,9 @@ import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.List;
 import java.util.Map;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** An inference runtime. Every method but {@link #devices} may throw {@link UnavailableException}. */
-@API(status = INTERNAL)
 public interface Engine {
     /** A new adapter. Making one loads no native code. */
     static Engine of(EngineName name) {

@@ -1,11 +1,8 @@
 package dev.tensormark.workload.inference.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.inference.input.EngineName;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * @param device the value for the {@code device} parameter
  * @param description the device's full name, or why it is unavailable
  */
-@API(status = INTERNAL)
 public record EngineDevice(
         String engine, @Nullable String version, String device, boolean available, String description) {
 

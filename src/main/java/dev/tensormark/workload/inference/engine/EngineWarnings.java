@@ -2,7 +2,6 @@ package dev.tensormark.workload.inference.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import ai.onnxruntime.OrtException;
 import dev.tensormark.os.Program;
@@ -20,10 +19,8 @@ import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.SystemUtils;
-import org.apiguardian.api.API;
 
 /** What the engines say while they load a model. They write it straight to the process's streams, so a second JVM loads it. */
-@API(status = INTERNAL)
 public final class EngineWarnings {
     private static final Duration LIMIT = Duration.ofMinutes(10);
     private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]*m");
@@ -35,7 +32,6 @@ public final class EngineWarnings {
     private EngineWarnings() {}
 
     /** The first of so many that came from one place. */
-    @API(status = INTERNAL)
     public record Warning(String engine, String text, int count) {}
 
     public static List<Warning> of(Path model) {

@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference.engine;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import ai.onnxruntime.OnnxJavaType;
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
@@ -37,10 +35,8 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apiguardian.api.API;
 
 /** ONNX Runtime's CPU provider, and its CUDA provider in a jar that has it. */
-@API(status = INTERNAL)
 public final class OnnxRuntimeEngine implements Engine {
     private static final String NAME = EngineName.ONNXRUNTIME.toString();
     static final String CUDA = "cuda";

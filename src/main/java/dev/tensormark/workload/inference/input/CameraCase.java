@@ -1,11 +1,8 @@
 package dev.tensormark.workload.inference.input;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.Values;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apiguardian.api.API;
 
 /**
  * How many cameras a server has, and how it serves them.
@@ -13,7 +10,6 @@ import org.apiguardian.api.API;
  * @param streams models loaded side by side, each with a thread that calls it
  * @param periodMillis between two windows of a camera; 0 serves the next as soon as the last are done
  */
-@API(status = INTERNAL)
 public record CameraCase(int cameras, int streams, int periodMillis) {
     public static CameraCase parse(Map<String, String> params) {
         return new CameraCase(

@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference.input;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.util.List;
@@ -10,11 +8,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.commons.lang3.BooleanUtils;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code options} parameter: plain names of our own, ONNX Runtime's dotted keys, and OpenVINO's upper-case ones. */
-@API(status = INTERNAL)
 public record EngineOptions(SortedMap<String, String> values) {
     public static final String SPINNING = "spinning";
     public static final String OPTIMIZATION = "optimization";

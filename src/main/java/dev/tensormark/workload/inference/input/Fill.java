@@ -1,7 +1,6 @@
 package dev.tensormark.workload.inference.input;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.Values;
@@ -14,11 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The values that an input gets. Its {@code toString} describes them. */
-@API(status = INTERNAL)
 public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, NpyFile, Samples {
     /**
      * The values of each call in turn.

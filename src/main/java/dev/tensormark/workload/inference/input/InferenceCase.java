@@ -1,7 +1,6 @@
 package dev.tensormark.workload.inference.input;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.device.Host;
 import dev.tensormark.workload.BadInputException;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * @param referenceFile the model to check against, or null for the model itself
  * @param sharesCores whether other streams run beside this one
  */
-@API(status = INTERNAL)
 public record InferenceCase(
         EngineName engine,
         String device,

@@ -2,7 +2,6 @@ package dev.tensormark.workload.inference.input;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Shape;
@@ -16,7 +15,6 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param settings with the batch and shape that will run
  * @param sha256 the digest of the user's files, or null if there are none
  */
-@API(status = INTERNAL)
 public record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nullable String> sha256) {
     private static final long SEED = 14;
     private static final long MAX_SAMPLE_BYTES = 1L << 30;

@@ -3,7 +3,6 @@ package dev.tensormark.workload.inference.input;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Digests;
@@ -21,11 +20,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code inputs} parameter, read against a model's inputs. Each map is by name. */
-@API(status = INTERNAL)
 public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<String, Long> dimensions) {
     private static final String EACH = "each:";
     private static final String PREVIOUS = "previous:";

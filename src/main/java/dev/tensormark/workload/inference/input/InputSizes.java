@@ -1,7 +1,6 @@
 package dev.tensormark.workload.inference.input;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Shape;
@@ -22,14 +21,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Works out every input's sizes from the model and the parameters, and refuses those that contradict each other. It
  * guesses only the batch: any other size decides how much work a call is, so the user must choose it.
  */
-@API(status = INTERNAL)
 public final class InputSizes {
     private final InferenceCase settings;
     private final List<SizedInput> inputs = new ArrayList<>();

@@ -1,12 +1,8 @@
 package dev.tensormark.workload.inference.input;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.Values;
-import org.apiguardian.api.API;
 
 /** The number format that an engine computes in. Inputs and outputs keep the model's own types. */
-@API(status = INTERNAL)
 public enum Precision {
     F32,
     BF16,

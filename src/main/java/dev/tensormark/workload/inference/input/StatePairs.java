@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference.input;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.inference.model.Port;
@@ -11,11 +9,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Which outputs feed which inputs of the next call. */
-@API(status = INTERNAL)
 public final class StatePairs {
     /** The words by which exporters tell a state's old value from its new one. */
     private static final Pattern DIRECTION = Pattern.compile(

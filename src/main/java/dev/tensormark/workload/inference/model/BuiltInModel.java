@@ -1,15 +1,11 @@
 package dev.tensormark.workload.inference.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apiguardian.api.API;
 
 /** Written on first use, once a process, so that engines load it from disk as they would a user's model. */
-@API(status = INTERNAL)
 public final class BuiltInModel {
     public static final Path FILE = write();
 

@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import ai.onnxruntime.OnnxJavaType;
 import ai.onnxruntime.platform.Fp16Conversions;
 import dev.tensormark.workload.Values;
@@ -9,11 +7,9 @@ import java.nio.ByteBuffer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import onnx.Onnx.TensorProto.DataType;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** The types of value that both engines' Java sides can take, and what each library calls them. */
-@API(status = INTERNAL)
 public enum ElementType {
     FLOAT32(DataType.FLOAT, OnnxJavaType.FLOAT, 4, "f32", "f4"),
     FLOAT64(DataType.DOUBLE, OnnxJavaType.DOUBLE, 5, "f64", "f8"),

@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,10 +8,8 @@ import onnx.Onnx.AttributeProto;
 import onnx.Onnx.GraphProto;
 import onnx.Onnx.NodeProto;
 import org.apache.commons.lang3.ObjectUtils;
-import org.apiguardian.api.API;
 
 /** Why two right answers for one output need not be equal. The later constant leaves more open. */
-@API(status = INTERNAL)
 public enum Looseness {
     NONE,
     /** It follows the order in which an engine takes equal values. */

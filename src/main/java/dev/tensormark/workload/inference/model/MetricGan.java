@@ -1,20 +1,16 @@
 package dev.tensormark.workload.inference.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.Shape;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import onnx.Onnx.ModelProto;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apiguardian.api.API;
 
 /**
  * The MetricGAN+ mask network at full size: two bidirectional LSTM layers, two linear layers and a learnable sigmoid.
  * Its weights are seeded and untrained, so it costs what the trained network costs but enhances nothing.
  */
-@API(status = INTERNAL)
 public final class MetricGan {
     public static final String NAME = "metricgan";
     public static final int BINS = 257;

@@ -1,7 +1,6 @@
 package dev.tensormark.workload.inference.model;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
@@ -17,7 +16,6 @@ import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.SystemUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * @param weightsAsInputs how many weights a caller could replace, which keeps ONNX Runtime from optimizing with them
  * @param untrained whether it is the built-in model, or was made from it
  */
-@API(status = INTERNAL)
 public record ModelFile(
         Path file,
         String format,

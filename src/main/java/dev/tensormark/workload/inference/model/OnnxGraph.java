@@ -1,7 +1,6 @@
 package dev.tensormark.workload.inference.model;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import dev.tensormark.workload.Shape;
 import java.nio.ByteBuffer;
@@ -21,11 +20,9 @@ import onnx.Onnx.TensorProto.DataType;
 import onnx.Onnx.TensorShapeProto;
 import onnx.Onnx.TypeProto;
 import onnx.Onnx.ValueInfoProto;
-import org.apiguardian.api.API;
 import org.nd4j.shade.protobuf.ByteString;
 
 /** Builds an ONNX graph. Each method that adds a value returns the value's name. */
-@API(status = INTERNAL)
 public final class OnnxGraph {
     private static final int IR_VERSION = 8;
     private static final int OPSET = 17;

@@ -1,11 +1,8 @@
 package dev.tensormark.workload.inference.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param type null if it is no tensor, or one of a type that cannot be passed
  * @param axes null if the file does not say how many there are
  */
-@API(status = INTERNAL)
 public record Port(
         String name,
         @Nullable ElementType type,

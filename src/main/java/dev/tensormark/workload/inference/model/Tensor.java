@@ -1,17 +1,13 @@
 package dev.tensormark.workload.inference.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
-import org.apiguardian.api.API;
 
 /** An array in native memory, which an engine reads or writes in place. */
-@API(status = INTERNAL)
 public record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
     /** Half of what a Java buffer can address. */
     private static final long MAX_BYTES = 1L << 30;

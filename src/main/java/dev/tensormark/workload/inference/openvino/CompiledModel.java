@@ -2,7 +2,6 @@ package dev.tensormark.workload.inference.openvino;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
@@ -14,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
-import org.apiguardian.api.API;
 
 /**
  * A compiled model with one inference request. Owns both, and the tensors that wrap its buffers; closing twice does nothing. Not for use by
@@ -52,14 +50,12 @@ public final class CompiledModel implements AutoCloseable {
     }
 
     /** What {@link #bindInput} does, ready to be done again and again without allocating. */
-    @API(status = INTERNAL)
     public Runnable inputBinder(int index, HostTensor values) {
         return binder(
                 values, tensor -> NativeApi.Direct.ov_infer_request_set_input_tensor_by_index(request, index, tensor));
     }
 
     /** The same by name. It does nothing if the model has no use for such an input. */
-    @API(status = INTERNAL)
     public Runnable inputBinder(String name, HostTensor values) {
         checkOpen();
         if (!api.findsPort(port -> api.c.ov_compiled_model_input_by_name(model, name, port))) {
@@ -71,18 +67,15 @@ public final class CompiledModel implements AutoCloseable {
         return binder(values, tensor -> NativeApi.Direct.ov_infer_request_set_tensor(request, text, tensor));
     }
 
-    @API(status = INTERNAL)
     public Runnable outputBinder(int index, HostTensor values) {
         return binder(
                 values, tensor -> NativeApi.Direct.ov_infer_request_set_output_tensor_by_index(request, index, tensor));
     }
 
     /** One node of the compiled graph, with its mean time over all calls. */
-    @API(status = INTERNAL)
     public record Node(String name, String kernel, String type, long micros) {}
 
     /** The nodes that ran, if the model was compiled with {@code PERF_COUNT}. */
-    @API(status = INTERNAL)
     public List<Node> profile() {
         checkOpen();
         CApi.Profile profile = new CApi.Profile();

@@ -1,7 +1,6 @@
 package dev.tensormark.workload.inference.openvino;
 
 import static java.util.Objects.requireNonNull;
-import static org.apiguardian.api.API.Status.INTERNAL;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
@@ -15,7 +14,6 @@ import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +75,6 @@ public final class OpenVinoCore implements AutoCloseable {
     }
 
     /** The same, with the shapes' indices pointing into a list of names, of which the model may lack some. */
-    @API(status = INTERNAL)
     public CompiledModel compile(
             Path file,
             List<String> names,

@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference.rewrite;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.WorkloadException;
@@ -14,14 +12,12 @@ import java.util.List;
 import onnx.Onnx.ModelProto;
 import onnx.Onnx.StringStringEntryProto;
 import org.apache.commons.lang3.SystemUtils;
-import org.apiguardian.api.API;
 
 /**
  * A model in one file, with no weights among its inputs and none unused.
  *
  * @param quantizedNodes 0 unless int8 was asked for
  */
-@API(status = INTERNAL)
 public record Optimized(ModelProto model, int quantizedNodes) {
     private static final String MARK = "tensormark.optimized";
 

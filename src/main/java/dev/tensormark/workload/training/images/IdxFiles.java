@@ -1,7 +1,5 @@
 package dev.tensormark.workload.training.images;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Digests;
 import java.io.BufferedInputStream;
@@ -16,10 +14,8 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.apiguardian.api.API;
 
 /** A pair of files in MNIST's IDX format, each gzipped or not. */
-@API(status = INTERNAL)
 public record IdxFiles(Path images, Path labels) {
     public static final int MAX_IMAGES = 500_000;
 

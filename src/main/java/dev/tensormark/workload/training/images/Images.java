@@ -1,11 +1,6 @@
 package dev.tensormark.workload.training.images;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** Square images of unsigned bytes, one after another, each with the label of its class. */
-@API(status = INTERNAL)
 @SuppressWarnings("ArrayRecordComponent") // Too large to copy.
 public record Images(byte[] pixels, byte[] labels) {
     public static final int SIDE = 28;

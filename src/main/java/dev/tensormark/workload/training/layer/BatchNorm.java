@@ -1,12 +1,8 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Arrays;
-import org.apiguardian.api.API;
 
 /** Batch normalisation with PyTorch's defaults. It keeps each row in an array of its own, so that its loops vectorise. */
-@API(status = INTERNAL)
 public final class BatchNorm {
     private static final float EPSILON = 1e-5f;
     private static final float MOMENTUM = 0.1f;

@@ -1,12 +1,8 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Arrays;
-import org.apiguardian.api.API;
 
 /** A value for each feature, added to every row of a batch. */
-@API(status = INTERNAL)
 public record Bias(Parameter parameter) {
     public void forward(float[] batch, int rows) {
         float[] shifts = parameter.values();

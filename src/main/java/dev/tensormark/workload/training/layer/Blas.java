@@ -1,13 +1,11 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasNoTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasRowMajor;
 import static org.bytedeco.openblas.global.openblas_nolapack.CblasTrans;
 import static org.bytedeco.openblas.global.openblas_nolapack.cblas_sgemm;
 
 import dev.tensormark.workload.Nd4jBackend;
-import org.apiguardian.api.API;
 import org.bytedeco.javacpp.FloatPointer;
 import org.bytedeco.openblas.global.openblas_nolapack;
 import org.nd4j.linalg.factory.Nd4j;
@@ -16,7 +14,6 @@ import org.nd4j.linalg.factory.Nd4j;
  * Products of row-major matrices on ND4J's OpenBLAS, called directly: an ND4J operation costs 7 us before it starts. The
  * result has m rows and n columns, and k is the size that is summed over.
  */
-@API(status = INTERNAL)
 public final class Blas {
     private Blas() {}
 

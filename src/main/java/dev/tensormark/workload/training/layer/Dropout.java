@@ -1,11 +1,6 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** Zeroes a share of the values, drawn anew for each batch, and scales up the rest. */
-@API(status = INTERNAL)
 public final class Dropout {
     /** One random long decides four values. */
     private static final int BITS = 16;

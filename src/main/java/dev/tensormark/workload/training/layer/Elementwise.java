@@ -1,14 +1,9 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /**
  * Loops over the first n values of arrays. JDK 17 vectorises a loop only if it is short and reads every array at the same
  * index, which is why there are many small ones.
  */
-@API(status = INTERNAL)
 public final class Elementwise {
     /** From here on the fraction below is exactly 1, so a saturated unit passes no gradient. */
     private static final float SATURATION = 8.5f;

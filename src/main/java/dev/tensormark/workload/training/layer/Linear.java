@@ -1,13 +1,9 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.function.ToDoubleBiFunction;
-import org.apiguardian.api.API;
 import org.bytedeco.javacpp.FloatPointer;
 
 /** A fully connected layer without its bias, on a batch that lies row by row. */
-@API(status = INTERNAL)
 public final class Linear {
     private final int inputs;
     private final int outputs;

@@ -1,10 +1,7 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.Arrays;
 import java.util.stream.Stream;
-import org.apiguardian.api.API;
 import org.bytedeco.javacpp.FloatPointer;
 
 /**
@@ -12,7 +9,6 @@ import org.bytedeco.javacpp.FloatPointer;
  * is one run of numbers. Its operand is the rows {@code [h, 1, 1, x]}, so one product gives all four gates with PyTorch's
  * two biases.
  */
-@API(status = INTERNAL)
 public final class Lstm {
     private static final int GATES = 4;
     private static final int BIASES = 2;

@@ -1,16 +1,12 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.nio.FloatBuffer;
-import org.apiguardian.api.API;
 import org.bytedeco.javacpp.FloatPointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** An ND4J array as BLAS and plain Java see it. Java's loops vectorise only on heap arrays, so values are copied across. */
-@API(status = INTERNAL)
 public final class NativeFloats implements AutoCloseable {
     private final INDArray array;
     private final FloatPointer pointer;

@@ -1,15 +1,11 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntToDoubleFunction;
-import org.apiguardian.api.API;
 
 /** The parameters and native memory of one model, and the seeded numbers that it starts from. */
-@API(status = INTERNAL)
 public final class Store implements AutoCloseable {
     private final List<Parameter> parameters;
     private final List<NativeFloats> owned;

@@ -1,20 +1,16 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The threads of one training run. A task always goes to the same thread, so that its weights stay in that core's cache.
  * Waking a thread takes a good part of a step, so a helper spins between steps, and sleeps only when none follows.
  */
-@API(status = INTERNAL)
 @SuppressWarnings("ThreadPriorityCheck") // A yield lets a member run that has no core of its own.
 public final class Team implements AutoCloseable {
     private static final long SPIN_NANOS = 500_000;

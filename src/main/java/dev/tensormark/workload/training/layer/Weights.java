@@ -1,11 +1,6 @@
 package dev.tensormark.workload.training.layer;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
-import org.apiguardian.api.API;
-
 /** A weight matrix with its copies for BLAS. */
-@API(status = INTERNAL)
 public record Weights(Parameter parameter, NativeFloats values, NativeFloats gradient) {
     public static Weights uniform(Store store, int length, int fanIn) {
         float[] first = store.draw(length, fanIn);

@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference.model;
 
-import static org.apiguardian.api.API.Status.INTERNAL;
-
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
@@ -18,7 +16,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import onnx.Onnx.ModelProto;
 import org.apache.commons.lang3.StringUtils;
-import org.apiguardian.api.API;
 
 /** Small models and the parameters to run them with. */
 public final class TestModels {
@@ -36,7 +33,6 @@ public final class TestModels {
     }
 
     /** A graph of the given ports, whose last node gives the first output. */
-    @API(status = INTERNAL)
     public static ModelProto model(OnnxGraph graph, List<Port> inputs, Port output) {
         ModelProto.Builder model = graph.toModel("test", inputs.get(0), output.name()).toBuilder();
         model.getGraphBuilder().clearInput().clearOutput().addOutput(OnnxGraph.declare(output.name(), output));
@@ -45,7 +41,6 @@ public final class TestModels {
     }
 
     /** Reads {@code state:float32:2,?,n}. */
-    @API(status = INTERNAL)
     public static Port port(String text) {
         String[] parts = text.strip().split(":", -1);
         return Port.of(
@@ -63,7 +58,6 @@ public final class TestModels {
     }
 
     /** The benchmark's defaults, with some replaced by {@code NAME=VALUE}. */
-    @API(status = INTERNAL)
     public static Map<String, String> params(String... changes) {
         Map<String, String> params = new HashMap<>(
                 InferenceCase.parse(Map.of("batch", "14", "shape", "63x257")).toParams());

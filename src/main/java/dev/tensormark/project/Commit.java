@@ -1,0 +1,61 @@
+package dev.tensormark.project;
+
+import dev.tensormark.workload.BadInputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
+
+/** A commit of the repository that holds the working folder. Its id is the full hash. */
+public record Commit(String id, List<String> parents, String subject) {
+    private static final int MAX_COMMITS = 1_000_000;
+
+    /** The one that a branch, a tag or a hash names. */
+    public static Commit of(String ref) {
+        return log("-1", GitBuilds.commitOf(ref)).get(0);
+    }
+
+    /** From an ancestor to this one along first parents, oldest first. The ancestor may lie on a branch that was merged since. */
+    public List<Commit> lineFrom(Commit ancestor) {
+        if (equals(ancestor)
+                || Git.run("merge-base", "--is-ancestor", ancestor.id, id).isEmpty()) {
+            throw new BadInputException(ancestor.brief() + " is no ancestor of " + brief()
+                    + ". Give --good an earlier commit of the same history; in a shallow clone, fetch it first.");
+        }
+        List<Commit> line = new ArrayList<>(List.of(ancestor));
+        line.addAll(log("--first-parent", "--reverse", "--max-count=" + MAX_COMMITS, ancestor.id + ".." + id));
+        return line;
+    }
+
+    /** For a merge, the line of each branch that it brought in, from where that left the first parent's history. */
+    public List<List<Commit>> mergedLines() {
+        return parents.stream()
+                .skip(1)
+                .flatMap(parent -> Git.run("merge-base", parents.get(0), parent)
+                        .map(String::strip)
+                        .filter(fork -> !fork.equals(parent))
+                        .map(fork -> of(parent).lineFrom(of(fork)))
+                        .stream())
+                .toList();
+    }
+
+    public String brief() {
+        return id.substring(0, 12);
+    }
+
+    @Override
+    public String toString() {
+        return brief() + " (" + StringUtils.abbreviate(subject, 72) + ")";
+    }
+
+    private static List<Commit> log(String... which) {
+        String printed = Git.run(ArrayUtils.insert(0, which, "rev-list", "--format=%H%x00%P%x00%s"))
+                .orElseThrow(() -> new BadInputException("git rev-list failed. Check that it works by hand."));
+        return Stream.of(printed.split("\n"))
+                .map(line -> line.split("\0", -1))
+                .filter(fields -> fields.length == 3)
+                .map(fields -> new Commit(fields[0], List.of(StringUtils.split(fields[1])), fields[2]))
+                .toList();
+    }
+}

@@ -1,0 +1,218 @@
+package dev.tensormark.project;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * Tells whether a case can have changed, by following its classes to all that they name. Any name counts, in code or in text,
+ * so it errs toward "can". Owns the two class paths' open jars.
+ */
+public final class Reach implements AutoCloseable {
+    /** Every build writes these anew, and a benchmark does not read them. */
+    private static final Pattern PAPERWORK = Pattern.compile(
+            "META-INF/(MANIFEST\\.MF|BenchmarkList|CompilerHints|INDEX\\.LIST|maven/.*|DEPENDENCIES|LICENSE.*|NOTICE.*|jpms\\.args)|(.*/)?module-info\\.class|.*/jmh_generated/.*\\.java");
+
+    private static final Set<String> READS_RESOURCES = Set.of(
+            "getResource",
+            "getResources",
+            "getResourceAsStream",
+            "getSystemResource",
+            "getSystemResources",
+            "getSystemResourceAsStream",
+            "resources",
+            "getBundle",
+            "java.class.path");
+    private static final Set<String> LOADS_BY_NAME = Set.of("forName", "loadClass", "findClass");
+    private static final Pattern NAME = Pattern.compile("[\\p{javaJavaIdentifierPart}/.]+");
+    private static final String SERVICES = "META-INF/services/";
+    private static final String CLASS = ".class";
+    private static final Pattern VERSIONED = Pattern.compile("META-INF/versions/\\d+/(.+)\\.class");
+
+    /** Such as a JDBC driver, which any case may meet without naming it. Only a compiler asks for annotation processors. */
+    private static final String JDK_SERVICE =
+            "(?!javax\\.annotation\\.processing)(java|javax|jdk|sun|org\\.xml|org\\.w3c)\\..*";
+
+    private final ClassIndex base;
+    private final ClassIndex next;
+    private final Map<List<Object>, Step> steps = new HashMap<>();
+    private final Map<String, Set<String>> benchmarks = new HashMap<>();
+    private final List<String> changedResources = new ArrayList<>();
+    private final Set<String> changedProjects = new HashSet<>();
+    private final Set<String> foundByTheJdk = new TreeSet<>();
+    private final Map<String, List<String>> forOtherJdks = new HashMap<>();
+
+    /** One class: whether it differs, and what it leads to. */
+    private record Step(boolean changed, Set<String> classes, Set<String> words) {}
+
+    public Reach(Side baseSide, Side newSide) throws IOException {
+        base = new ClassIndex(baseSide.classPath());
+        next = new ClassIndex(newSide.classPath());
+        for (String name : Stream.concat(base.names().stream(), next.names().stream())
+                .distinct()
+                .sorted()
+                .toList()) {
+            boolean resource = (!name.endsWith(CLASS) || name.startsWith("META-INF/"))
+                    && !PAPERWORK.matcher(name).matches();
+            if (resource && !Arrays.equals(base.all(name), next.all(name))) {
+                changedResources.add(name);
+            }
+            if (name.endsWith(CLASS)
+                    && !name.contains("/jmh_generated/")
+                    && !Arrays.equals(base.first(name), next.first(name))) {
+                changedProjects.add(projectOf(name));
+            }
+            Matcher versioned = VERSIONED.matcher(name);
+            if (versioned.matches()) {
+                forOtherJdks
+                        .computeIfAbsent(versioned.group(1), type -> new ArrayList<>())
+                        .add(name);
+            }
+            if (name.matches(SERVICES + JDK_SERVICE)) {
+                foundByTheJdk.addAll(classesNamedIn(List.of(new String(next.all(name), UTF_8))));
+            }
+        }
+    }
+
+    /**
+     * The first reason found why it can have changed, or nothing if it cannot.
+     *
+     * @param harness the class that JMH generated for it
+     * @param texts what else the case is given, such as its parameters' values
+     */
+    public Optional<String> change(String harness, Collection<String> texts) throws IOException {
+        Optional<String> anywhere = changedResources.stream()
+                .filter(name -> name.startsWith(SERVICES) || name.endsWith(CLASS))
+                .findFirst();
+        if (anywhere.isPresent()) {
+            return anywhere.map(name -> name + " changed");
+        }
+        String root = harness.replace('.', '/');
+        String ownPackages = projectOf(root.replace("/jmh_generated/", "/"));
+        // A benchmark method counts once any class that is reached mentions its name, which the harness does for its
+        // own.
+        Set<String> mentioned = new HashSet<>();
+        Set<String> reached = new LinkedHashSet<>(List.of(root));
+        reached.addAll(classesNamedIn(texts));
+        reached.addAll(foundByTheJdk);
+        for (int known = -1; known != reached.size() + mentioned.size(); ) {
+            known = reached.size() + mentioned.size();
+            for (String type : List.copyOf(reached)) {
+                Step step = step(type, mentioned);
+                Optional<String> why = doubt(type, step, ownPackages);
+                if (why.isPresent()) {
+                    return why;
+                }
+                reached.addAll(step.classes);
+                mentioned.addAll(step.words);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The first two packages of a class, which those of one project usually share. */
+    private static String projectOf(String type) {
+        return Stream.of(type.split("/", -1))
+                .limit(Math.min(2, StringUtils.countMatches(type, '/')))
+                .map(part -> part + "/")
+                .collect(joining());
+    }
+
+    private Optional<String> doubt(String type, Step step, String ownPackages) {
+        String name = type.replace('/', '.');
+        if (step.changed) {
+            return Optional.of(name + " changed");
+        }
+        if (type.matches("org/openjdk/jmh/(runner|infra|results|util|profile|annotations)/.*")) {
+            return Optional.empty();
+        }
+        if (!changedResources.isEmpty() && !Collections.disjoint(step.words, READS_RESOURCES)) {
+            return Optional.of(name + " reads resources, and " + changedResources.get(0) + " changed");
+        }
+        boolean loads = !Collections.disjoint(step.words, LOADS_BY_NAME)
+                && step.words.stream().anyMatch(word -> word.matches("\\(.*String;.*\\)Ljava/lang/Class;"));
+        return loads && (type.startsWith(ownPackages) || changedProjects.contains(projectOf(type)))
+                ? Optional.of(name + " loads classes by name")
+                : Optional.empty();
+    }
+
+    private Step step(String type, Set<String> mentioned) throws IOException {
+        try {
+            if (!benchmarks.containsKey(type)) {
+                Set<String> names = new HashSet<>();
+                for (byte[] file : versionsOf(type)) {
+                    names.addAll(ClassOutline.benchmarksIn(file));
+                }
+                benchmarks.put(type, names);
+            }
+            Set<String> leftOut = requireNonNull(benchmarks.get(type)).stream()
+                    .filter(method -> !mentioned.contains(method))
+                    .collect(Collectors.toSet());
+            Step known = steps.get(List.of(type, leftOut));
+            if (known == null) {
+                List<ClassOutline> outlines = versionsOf(type).stream()
+                        .map(file -> ClassOutline.of(file, leftOut))
+                        .toList();
+                Set<String> words = new HashSet<>(outlines.get(0).words());
+                for (String copy : forOtherJdks.getOrDefault(type, List.of())) {
+                    words.addAll(ClassOutline.of(next.first(copy), leftOut).words());
+                }
+                Set<String> classes = classesNamedIn(words);
+                classes.addAll(classesNamedIn(List.of(new String(next.all(SERVICES + type.replace('/', '.')), UTF_8))));
+                known = new Step(
+                        outlines.size() < 2
+                                || !outlines.get(0)
+                                        .digest()
+                                        .equals(outlines.get(1).digest()),
+                        classes,
+                        words);
+                steps.put(List.of(type, leftOut), known);
+            }
+            return known;
+        } catch (IllegalArgumentException | IndexOutOfBoundsException unreadable) {
+            return new Step(true, Set.of(), Set.of());
+        }
+    }
+
+    private List<byte[]> versionsOf(String type) throws IOException {
+        return Stream.of(base.first(type + CLASS), next.first(type + CLASS))
+                .filter(file -> file.length > 0)
+                .toList();
+    }
+
+    /** In a signature, a class's name follows an L, and perhaps the letters of other types. */
+    private Set<String> classesNamedIn(Collection<String> words) {
+        return words.stream()
+                .flatMap(word -> NAME.matcher(word).results())
+                .map(found -> found.group().replace('.', '/'))
+                .flatMap(name -> Stream.of(name, name.replaceFirst("^[BCDFIJSZ]*L", "")))
+                .filter(name ->
+                        base.names().contains(name + CLASS) || next.names().contains(name + CLASS))
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    @Override
+    public void close() {
+        base.close();
+        next.close();
+    }
+}
