@@ -58,7 +58,7 @@ class ArchitectureTest {
             view..     | gate report.. result workload workload.facts
             plan..     | result workload
             fork..     | agent os plan result workload
-            project..  | fork os result workload
+            project..  | agent fork os plan result workload
             explain..  | fork result..
             bisect..   | project fork lockstep report.. result.. stats workload
             lockstep.. | agent project explain fork gate plan result stats workload

@@ -1,7 +1,6 @@
 package dev.tensormark.agent;
 
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -11,7 +10,9 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
@@ -29,8 +30,12 @@ import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.format.OutputFormat;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.CommandLineOptionException;
+import org.openjdk.jmh.runner.options.CommandLineOptions;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.util.Optional;
 
 /** Lists one side's benchmarks, and then has the side's own JMH start a fork whenever it is asked to. */
 public final class SideHost {
@@ -39,30 +44,43 @@ public final class SideHost {
     private static final TimeValue ANY_TURN = TimeValue.nanoseconds(20_000_000);
 
     private final String port;
-    private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
-    private final OutputFormat output = keepOnlyWhatForksPrint();
-    private final Set<BenchmarkListEntry> benchmarks =
-            BenchmarkList.defaultList().getAll(output, Collections.emptyList());
+    /** Those of the side's build, which win over annotations as they do on JMH's command line. */
+    private final Options given;
 
-    private SideHost(String port) {
+    private final BoundedLog printed = new BoundedLog();
+    private final OutputFormat output = keepOnlyWhatForksPrint();
+    private final Set<BenchmarkListEntry> benchmarks;
+
+    private SideHost(String port, Options given) {
         this.port = port;
+        this.given = given;
+        benchmarks = BenchmarkList.defaultList()
+                .find(
+                        output,
+                        given.getIncludes().isEmpty() ? Collections.singletonList(".*") : given.getIncludes(),
+                        given.getExcludes());
     }
 
-    /** Takes the port to connect to, and a temporary folder to delete if the other end dies. */
-    public static void main(String[] args) throws IOException, InterruptedException {
-        SideHost host = new SideHost(args[0]);
-
+    /** Takes the port to connect to, a temporary folder to delete if the other end dies, and then JMH's options. */
+    public static void main(String[] args) throws IOException, InterruptedException, CommandLineOptionException {
+        SideHost host = new SideHost(args[0], new CommandLineOptions(Arrays.copyOfRange(args, 2, args.length)));
         BlockingQueue<List<String>> orders = new LinkedBlockingQueue<>();
         Wire wire = Wire.connect(args[0]);
         wire.listen(orders::add, () -> {
             delete(new File(args[1]));
             Runtime.getRuntime().halt(1);
         });
+        Set<String> listed = new HashSet<>();
         for (BenchmarkListEntry benchmark : host.benchmarks) {
+            Collection<Mode> modes = host.given.getBenchModes().isEmpty()
+                    ? Collections.singleton(benchmark.getMode())
+                    : host.given.getBenchModes();
             for (Mode mode : Mode.values()) {
-                if (mode != Mode.All && (benchmark.getMode() == mode || benchmark.getMode() == Mode.All)) {
-                    wire.send(describe(benchmark, mode));
-                    wire.send(declared(benchmark));
+                if (mode != Mode.All
+                        && (modes.contains(mode) || modes.contains(Mode.All))
+                        && listed.add(benchmark.getUsername() + mode)) {
+                    wire.send(host.describe(benchmark, mode));
+                    wire.send(host.declared(benchmark));
                 }
             }
         }
@@ -79,34 +97,41 @@ public final class SideHost {
         }
     }
 
-    private static List<String> describe(BenchmarkListEntry benchmark, Mode mode) {
-        int asked = benchmark.getThreads().orElse(1);
-        int group = IntStream.of(benchmark.getThreadGroups()).sum();
+    private List<String> describe(BenchmarkListEntry benchmark, Mode mode) {
+        int asked = either(given.getThreads(), benchmark.getThreads(), 1);
+        int group = IntStream.of(given.getThreadGroups().orElse(benchmark.getThreadGroups()))
+                .sum();
         // As JMH does: all processors for Threads.MAX, and whole groups.
         int threads = ((asked < 0 ? Runtime.getRuntime().availableProcessors() : asked) + group - 1) / group * group;
         List<String> words = new ArrayList<>(
                 Arrays.asList(Wire.BENCHMARK, benchmark.getUsername(), mode.shortLabel(), String.valueOf(threads)));
         benchmark.getParams().orElse(Collections.emptyMap()).forEach((name, values) -> {
-            for (String value : values) {
-                Collections.addAll(words, name, value);
-            }
+            Collection<String> used = given.getParameter(name).orElse(Arrays.asList(values));
+            Collections.addAll(words, name, String.valueOf(used.size()));
+            words.addAll(used);
         });
         return words;
     }
 
-    private static List<String> declared(BenchmarkListEntry benchmark) {
+    private static <T> T either(Optional<T> option, Optional<T> annotation, T otherwise) {
+        return option.orElse(annotation.orElse(otherwise));
+    }
+
+    private List<String> declared(BenchmarkListEntry benchmark) {
         String target = benchmark.generatedTarget();
         TimeValue none = TimeValue.nanoseconds(0);
         return Stream.of(
                         Wire.DECLARED,
                         target.substring(0, target.lastIndexOf('.')),
                         benchmark.getThreadGroups().length,
-                        benchmark.getWarmupIterations().orElse(-1),
-                        benchmark.getWarmupTime().orElse(none).convertTo(TimeUnit.NANOSECONDS),
-                        benchmark.getWarmupBatchSize().orElse(-1),
-                        benchmark.getMeasurementIterations().orElse(-1),
-                        benchmark.getMeasurementTime().orElse(none).convertTo(TimeUnit.NANOSECONDS),
-                        benchmark.getMeasurementBatchSize().orElse(-1))
+                        either(given.getWarmupIterations(), benchmark.getWarmupIterations(), -1),
+                        either(given.getWarmupTime(), benchmark.getWarmupTime(), none)
+                                .convertTo(TimeUnit.NANOSECONDS),
+                        either(given.getWarmupBatchSize(), benchmark.getWarmupBatchSize(), -1),
+                        either(given.getMeasurementIterations(), benchmark.getMeasurementIterations(), -1),
+                        either(given.getMeasurementTime(), benchmark.getMeasurementTime(), none)
+                                .convertTo(TimeUnit.NANOSECONDS),
+                        either(given.getMeasurementBatchSize(), benchmark.getMeasurementBatchSize(), -1))
                 .map(String::valueOf)
                 .collect(Collectors.toList());
     }
@@ -127,7 +152,7 @@ public final class SideHost {
             }
             failure = cause.toString();
         }
-        String text = printed.toString("UTF-8");
+        String text = printed.toString();
         if (!keep.isEmpty()) {
             try (ObjectOutputStream file =
                     new ObjectOutputStream(new BufferedOutputStream(new FileOutputStream(keep.get(1))))) {
@@ -136,7 +161,10 @@ public final class SideHost {
         }
         return Arrays.asList(
                 Wire.ENDED,
-                text.substring(Math.max(0, text.length() - Wire.MAX_WORD)),
+                text.length() <= Wire.MAX_WORD
+                        ? text
+                        : text.substring(0, Wire.MAX_WORD / 2 - 1) + "\n"
+                                + text.substring(text.length() - Wire.MAX_WORD / 2),
                 failure.substring(0, Math.min(failure.length(), Wire.MAX_WORD)));
     }
 
@@ -149,7 +177,8 @@ public final class SideHost {
         boolean byCalls = mode == Mode.SampleTime && keep.isEmpty() && !order.contains(Wire.TAKE_SAMPLES);
         int turns = Integer.parseInt(order.get(3));
         int firstParam = 5 + Integer.parseInt(order.get(4));
-        List<String> jvmArgs = new ArrayList<>(benchmark.getJvmArgsAppend().orElse(Collections.emptyList()));
+        List<String> jvmArgs = new ArrayList<>(
+                either(given.getJvmArgsAppend(), benchmark.getJvmArgsAppend(), Collections.emptyList()));
         jvmArgs.addAll(order.subList(5, firstParam));
         jvmArgs.add("-D" + TurnTaker.PORT + "=" + port);
         jvmArgs.add("-D" + TurnReport.BY_CALLS + "=" + byCalls);
@@ -165,10 +194,28 @@ public final class SideHost {
                 .timeout(TimeValue.days(2))
                 .shouldFailOnError(true)
                 // Named outright, or the fork would inherit this JVM's options.
-                .jvmArgs(benchmark.getJvmArgs().orElse(Collections.emptyList()).toArray(new String[0]))
+                .jvmArgs(either(given.getJvmArgs(), benchmark.getJvmArgs(), Collections.emptyList())
+                        .toArray(new String[0]))
                 .jvmArgsAppend(jvmArgs.toArray(new String[0]))
                 // First, so that no other profiler sees the wait for a turn.
                 .addProfiler(TurnTaker.class);
+        options.jvmArgsPrepend(either(given.getJvmArgsPrepend(), benchmark.getJvmArgsPrepend(), Collections.emptyList())
+                .toArray(new String[0]));
+        if (given.getThreads().hasValue()) {
+            options.threads(given.getThreads().get());
+        }
+        if (given.getThreadGroups().hasValue()) {
+            options.threadGroups(given.getThreadGroups().get());
+        }
+        if (given.getTimeUnit().hasValue()) {
+            options.timeUnit(given.getTimeUnit().get());
+        }
+        if (given.getOperationsPerInvocation().hasValue()) {
+            options.operationsPerInvocation(given.getOperationsPerInvocation().get());
+        }
+        if (given.shouldSyncIterations().hasValue()) {
+            options.syncIterations(given.shouldSyncIterations().get());
+        }
         for (int i = 2; i < keep.size(); i += 2) {
             options.addProfiler(keep.get(i), keep.get(i + 1));
         }

@@ -28,7 +28,7 @@ public final class Wire implements Closeable {
      */
     public static final String GO = "go";
 
-    /** From a host, once for each benchmark: name, mode, threads, then a name and a default value for each default. */
+    /** From a host, once for each benchmark: name, mode, threads, then for each parameter its name, a count and so many default values. */
     public static final String BENCHMARK = "benchmark";
 
     /**

@@ -126,29 +126,42 @@ public final class BisectReport {
                         .collect(joining());
         String way = ends.verdict() == CaseVerdict.Verdict.IMPROVED ? "faster" : "slower";
         List<String> lines = new ArrayList<>(
-                switch (found.kind()) {
-                    case COMMIT ->
-                        List.of(
-                                "Commit " + last.commit() + " made " + name + " " + way + ".",
-                                "Against its parent, the cost changed by " + change + ".");
-                    case UNTESTABLE ->
-                        List.of(
-                                name + " became " + way + " in " + range + ": " + change + ".",
-                                "It cannot be narrowed further, since no commit within that could be measured.");
-                    case SEVERAL_STEPS ->
-                        List.of(
-                                name + " became " + way + " in several steps.",
-                                "Over " + range + ", the cost changed by " + change + ".");
-                    case UNCONFIRMED ->
-                        List.of(
-                                "No commit is confirmed for " + name + ".",
-                                "The search led to " + range + ", where the cost changed by " + change
-                                        + ". Give a longer --max-time, or use a quieter machine.");
-                    case NO_CHANGE ->
-                        List.of(
-                                "The ends were not shown to differ, so there is nothing to search.",
-                                "The nearest to a change is " + name + ", which is " + Changes.verdict(ends) + ".");
-                });
+                steps.get(0).isABreak()
+                        ? List.of(
+                                switch (found.kind()) {
+                                    case COMMIT ->
+                                        "Commit " + last.commit() + " made " + name + " fail. It works on the parent.";
+                                    case UNTESTABLE, SEVERAL_STEPS ->
+                                        name + " began to fail in " + range
+                                                + ", within which no commit could be tried.";
+                                    case UNCONFIRMED, NO_CHANGE ->
+                                        "No commit is confirmed for " + name
+                                                + ", which fails only now and then. The search led to " + range + ".";
+                                })
+                        : switch (found.kind()) {
+                            case COMMIT ->
+                                List.of(
+                                        "Commit " + last.commit() + " made " + name + " " + way + ".",
+                                        "Against its parent, the cost changed by " + change + ".");
+                            case UNTESTABLE ->
+                                List.of(
+                                        name + " became " + way + " in " + range + ": " + change + ".",
+                                        "It cannot be narrowed further, since no commit within that could be measured.");
+                            case SEVERAL_STEPS ->
+                                List.of(
+                                        name + " became " + way + " in several steps.",
+                                        "Over " + range + ", the cost changed by " + change + ".");
+                            case UNCONFIRMED ->
+                                List.of(
+                                        "No commit is confirmed for " + name + ".",
+                                        "The search led to " + range + ", where the cost changed by " + change
+                                                + ". Give a longer --max-time, or use a quieter machine.");
+                            case NO_CHANGE ->
+                                List.of(
+                                        "The ends were not shown to differ, so there is nothing to search.",
+                                        "The nearest to a change is " + name + ", which is " + Changes.verdict(ends)
+                                                + ".");
+                        });
         if (ends.estimate().ratio() != null) {
             lines.add("Between the ends, the cost changed by " + Changes.withInterval(ends) + ".");
         }
@@ -183,7 +196,9 @@ public final class BisectReport {
                 .text(
                         "Outcome",
                         step -> outcome(step)
-                                + (step.problem() == null ? "" : ". " + StringUtils.abbreviate(step.problem(), 100)))
+                                + (step.verdict() != null || step.problem() == null
+                                        ? ""
+                                        : ". " + StringUtils.abbreviate(step.problem(), 100)))
                 .rightAligned("Change", step -> Changes.percent(estimate(step).ratio()))
                 .text("From", step -> requireNonNullElse(estimate(step).basis(), ""))
                 .build();
@@ -192,6 +207,9 @@ public final class BisectReport {
     private String outcome(Step step) {
         if (step.verdict() == null) {
             return "skipped";
+        }
+        if (steps.get(0).isABreak()) {
+            return step.isABreak() ? "bad" : "good";
         }
         return step.purpose() != Step.Purpose.SEARCH
                 ? step.verdict().verdict().toString()

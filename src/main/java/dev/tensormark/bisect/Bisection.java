@@ -14,6 +14,7 @@ import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.FullDiskException;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.UserPaths;
 import java.io.IOException;
@@ -49,8 +50,8 @@ public final class Bisection {
     public record Request(List<Commit> line, boolean intoMerges, boolean explain, String options, boolean afresh) {}
 
     public interface Builder {
-        /** Throws {@link BadInputException} for a commit that does not build. */
-        Side build(Commit commit) throws IOException;
+        /** Throws {@link BadInputException} for a commit that does not build. With {@code afresh}, no earlier build is used. */
+        Side build(Commit commit, boolean afresh) throws IOException;
     }
 
     public Bisection(
@@ -77,12 +78,12 @@ public final class Bisection {
             Step ends = journal.step(() -> ends(good, bad), progress);
             CaseVerdict changed = requireNonNull(ends.verdict());
             Search.Finding found = new Search.Finding(Search.Kind.NO_CHANGE, List.of(), ends);
-            if (ends.shows(Verdict.REGRESSED) || ends.shows(Verdict.IMPROVED)) {
-                Search search = new Search(
-                        (purpose, earlier, later, threshold) ->
-                                journal.step(() -> step(purpose, changed, earlier, later, threshold), progress),
-                        ends.ratio(),
-                        changed.threshold());
+            if (ends.shows(Verdict.REGRESSED) || ends.shows(Verdict.IMPROVED) || ends.isABreak()) {
+                Search.Scale scale = (purpose, earlier, later, threshold) ->
+                        journal.step(() -> step(purpose, ends, earlier, later, threshold), progress);
+                Search search = ends.isABreak()
+                        ? Search.forABreak(scale)
+                        : new Search(scale, ends.ratio(), changed.threshold());
                 found = search.along(request.line);
                 found = request.intoMerges ? search.intoMerges(found, Commit::mergedLines) : found;
             }
@@ -93,13 +94,18 @@ public final class Bisection {
         }
     }
 
-    /** Of several cases, the search follows the one that grew most, or else the one that shrank most. */
+    /** Of several cases, the search follows the one that grew most, or else one that broke, or else the one that shrank most. */
     private Step ends(Commit good, Commit bad) {
         progress.accept("Comparing the ends: " + good + " and " + bad);
         try {
             Verdicts all = lockstep.compareUnlocked(side(good), side(bad), soFar -> {})
                     .orElseThrow(CancellationException::new);
             all.warnings().forEach(warning -> progress.accept("Warning: " + warning));
+            Optional<CaseVerdict> broken =
+                    all.count(Verdict.REGRESSED) > 0 ? Optional.empty() : firstBroken(all, good, bad);
+            if (broken.isPresent()) {
+                return new Step(Step.Purpose.ENDS, good, bad, broken.get(), Step.BROKE);
+            }
             List<Verdict> order = List.of(
                     Verdict.REGRESSED,
                     Verdict.IMPROVED,
@@ -130,43 +136,132 @@ public final class Bisection {
         }
     }
 
-    private Step step(Step.Purpose purpose, CaseVerdict changed, Commit earlier, Commit later, double threshold) {
+    private Optional<CaseVerdict> firstBroken(Verdicts all, Commit good, Commit bad) throws IOException {
+        for (CaseVerdict one : all.cases()) {
+            try {
+                if (one.verdict() == Verdict.MISSING
+                        && failure(one, bad).isPresent()
+                        && failure(one, good).isEmpty()) {
+                    return Optional.of(one);
+                }
+            } catch (BadInputException oneEndLacksIt) {
+                rethrowUnlessOfACommit(oneEndLacksIt);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A commit is stepped over only if it goes wrong twice, and the good end goes right in between. */
+    private Step step(Step.Purpose purpose, Step ends, Commit earlier, Commit later, double threshold) {
         progress.accept((purpose == Step.Purpose.CONFIRMATION ? "Confirming " : "Trying ") + later + " against "
                 + earlier.brief());
-        boolean faster = changed.verdict() == Verdict.IMPROVED;
+        CaseVerdict changed = requireNonNull(ends.verdict());
         try {
-            // The gate's question is whether the second side is the slower one.
-            CaseVerdict verdict = lockstep.again(
-                            changed.id(),
-                            side(faster ? later : earlier),
-                            side(faster ? earlier : later),
-                            threshold,
-                            purpose == Step.Purpose.SEARCH ? OF_A_STEP : Risk.ofOneCaseIn(1),
-                            request.explain && !faster && purpose == Step.Purpose.CONFIRMATION)
-                    .orElseThrow(CancellationException::new);
-            if (verdict.estimate().ratio() == null) {
-                throw new BadInputException(String.join(" ", verdict.notes()));
+            for (boolean again = false; ; again = true) {
+                try {
+                    return ends.isABreak()
+                            ? tryOut(purpose, changed, earlier, later)
+                            : compare(purpose, changed, earlier, later, threshold);
+                } catch (BadInputException | UnavailableException e) {
+                    rethrowUnlessOfACommit(e);
+                    boolean builds = built.containsKey(earlier) && built.containsKey(later);
+                    String why = builds ? String.valueOf(e.getMessage()) : "It does not build.";
+                    if (again) {
+                        progress.accept("    Stepping over it. " + why);
+                        return new Step(purpose, earlier, later, null, why);
+                    }
+                    checkTheGoodEnd(changed, !builds);
+                }
             }
-            verdict = faster ? turnedRound(verdict) : verdict;
-            progress.accept("    " + Changes.withInterval(verdict));
-            return new Step(purpose, earlier, later, verdict, null);
-        } catch (BadInputException | UnavailableException e) {
-            if (interruption.wasTheCause()) {
-                throw new CancellationException();
-            }
-            String why = built.containsKey(earlier) && built.containsKey(later)
-                    ? String.valueOf(e.getMessage())
-                    : "It does not build.";
-            progress.accept("    Stepping over it. " + why);
-            return new Step(purpose, earlier, later, null, why);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
+    private Step compare(Step.Purpose purpose, CaseVerdict changed, Commit earlier, Commit later, double threshold)
+            throws IOException {
+        boolean faster = changed.verdict() == Verdict.IMPROVED;
+        // The gate's question is whether the second side is the slower one.
+        CaseVerdict verdict = lockstep.again(
+                        changed.id(),
+                        side(faster ? later : earlier),
+                        side(faster ? earlier : later),
+                        threshold,
+                        purpose == Step.Purpose.SEARCH ? OF_A_STEP : Risk.ofOneCaseIn(1),
+                        request.explain && !faster && purpose == Step.Purpose.CONFIRMATION)
+                .orElseThrow(CancellationException::new);
+        if (verdict.estimate().ratio() == null) {
+            throw new BadInputException(String.join(" ", verdict.notes()));
+        }
+        verdict = faster ? turnedRound(verdict) : verdict;
+        progress.accept("    " + Changes.withInterval(verdict));
+        return new Step(purpose, earlier, later, verdict, null);
+    }
+
+    /** Whether the later commit fails where the earlier one still works. */
+    private Step tryOut(Step.Purpose purpose, CaseVerdict broken, Commit earlier, Commit later) throws IOException {
+        Optional<String> failure = failure(broken, later);
+        if (failure.isPresent() && failure(broken, earlier).isPresent()) {
+            throw new BadInputException("It fails, and so does " + earlier.brief() + ".");
+        }
+        progress.accept("    " + failure.orElse("It works."));
+        return new Step(
+                purpose,
+                earlier,
+                later,
+                CaseVerdict.of(
+                        broken.id(),
+                        failure.isPresent() ? Verdict.MISSING : Verdict.UNCHANGED,
+                        CaseVerdict.Estimate.NONE,
+                        broken.threshold(),
+                        failure.stream().toList()),
+                failure.isPresent() ? Step.BROKE : null);
+    }
+
+    private Optional<String> failure(CaseVerdict of, Commit commit) throws IOException {
+        Optional<String> failure = lockstep.failure(of.id(), side(commit));
+        if (failure.isPresent() ? interruption.wasTheCause() : interruption.isRequested()) {
+            throw new CancellationException();
+        }
+        return failure;
+    }
+
+    /** If what worked before fails now, the fault is the machine's, and no commit may be judged by it. */
+    private void checkTheGoodEnd(CaseVerdict changed, boolean itsBuild) throws IOException {
+        Commit good = request.line.get(0);
+        progress.accept(
+                "    That went wrong. Checking that " + good.brief() + " still " + (itsBuild ? "builds." : "runs."));
+        Optional<String> failure = Optional.empty();
+        try {
+            if (itsBuild) {
+                builder.build(good, true);
+            } else if (lockstep.has(changed.id(), side(good))) {
+                failure = failure(changed, good);
+            }
+        } catch (BadInputException | UnavailableException e) {
+            rethrowUnlessOfACommit(e);
+            failure = Optional.of(String.valueOf(e.getMessage()));
+        }
+        if (failure.isPresent()) {
+            throw new BadInputException(
+                    "The good commit " + good.brief() + " no longer " + (itsBuild ? "builds" : "runs")
+                            + " here, so the fault is not in the history. Once that is mended, the same command goes on from the last finished step. "
+                            + failure.get());
+        }
+    }
+
+    private void rethrowUnlessOfACommit(RuntimeException failure) {
+        if (interruption.wasTheCause()) {
+            throw new CancellationException();
+        }
+        if (failure instanceof FullDiskException) {
+            throw failure;
+        }
+    }
+
     private Side side(Commit commit) throws IOException {
         if (!built.containsKey(commit)) {
-            built.put(commit, builder.build(commit));
+            built.put(commit, builder.build(commit, false));
         }
         return requireNonNull(built.get(commit));
     }

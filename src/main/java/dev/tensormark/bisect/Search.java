@@ -54,6 +54,11 @@ final class Search {
         this.threshold = Math.min(threshold, Math.expm1(Math.abs(whole) / 2));
     }
 
+    /** For a case that hangs or throws from some commit on, which is a change without bound. */
+    static Search forABreak(Scale scale) {
+        return new Search(scale, Double.POSITIVE_INFINITY, 0);
+    }
+
     /** The line runs from the good commit to the bad one. */
     Finding along(List<Commit> line) {
         return new Line(line).find();
@@ -72,10 +77,15 @@ final class Search {
     }
 
     private boolean confirms(Step step) {
-        return step.shows(whole > 0 ? CaseVerdict.Verdict.REGRESSED : CaseVerdict.Verdict.IMPROVED);
+        return Double.isInfinite(whole)
+                ? step.isABreak()
+                : step.shows(whole > 0 ? CaseVerdict.Verdict.REGRESSED : CaseVerdict.Verdict.IMPROVED);
     }
 
     private double share(Step step) {
+        if (Double.isInfinite(whole) && step.verdict() != null) {
+            return step.isABreak() ? 1 : 0;
+        }
         return Math.log(step.ratio()) / whole;
     }
 
@@ -147,7 +157,7 @@ final class Search {
                         commits.get(0),
                         commits.get(middle.get()),
                         Math.expm1(share * Math.abs(whole)));
-                if (Double.isNaN(step.ratio())) {
+                if (Double.isNaN(share(step))) {
                     untestable.add(middle.get());
                 } else {
                     shares.put(middle.get(), share(step));

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One comparison of a commit with an earlier one.
  *
  * @param verdict null if the commit was stepped over
- * @param problem why it was
+ * @param problem why it was, or {@link #BROKE}
  */
 record Step(
         Purpose purpose,
@@ -18,6 +18,8 @@ record Step(
         Commit commit,
         @Nullable CaseVerdict verdict,
         @Nullable String problem) {
+    static final String BROKE = "The case fails on this commit, and works on the earlier one.";
+
     enum Purpose {
         ENDS,
         SEARCH,
@@ -29,6 +31,10 @@ record Step(
         return verdict == null
                 ? Double.NaN
                 : requireNonNullElse(verdict.estimate().ratio(), Double.NaN);
+    }
+
+    boolean isABreak() {
+        return BROKE.equals(problem);
     }
 
     boolean shows(CaseVerdict.Verdict wanted) {

@@ -106,7 +106,8 @@ final class BisectCommand implements Callable<Integer> {
                     (lockstep, builds) -> new Bisection(
                                     request,
                                     lockstep,
-                                    commit -> builds.ofCommit(commit).on(jvm, SideOptions.words(jvmArgs)),
+                                    (commit, afresh) ->
+                                            builds.ofCommit(commit, afresh).on(jvm, SideOptions.words(jvmArgs)),
                                     whole,
                                     terminal::progress)
                             .run());

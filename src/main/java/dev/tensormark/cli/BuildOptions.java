@@ -5,6 +5,8 @@ import dev.tensormark.plan.Selection;
 import dev.tensormark.project.GitBuilds;
 import dev.tensormark.project.Recipe;
 import dev.tensormark.workload.BadInputException;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -26,6 +28,20 @@ final class BuildOptions {
     String jar;
 
     @Option(
+            names = "--cp",
+            paramLabel = "PATH",
+            description =
+                    "The class path that the build makes, in place of --jar. A part @FILE stands for what it wrote there.")
+    @Nullable
+    String classPath;
+
+    @Option(
+            names = "--build-args",
+            paramLabel = "ARGUMENTS",
+            description = "Further arguments for Maven or Gradle, as in --build-args='-Pfast -o'.")
+    List<String> arguments = new ArrayList<>();
+
+    @Option(
             names = "--module",
             paramLabel = "FOLDER",
             description = "The module to build, where several hold benchmarks.")
@@ -35,7 +51,19 @@ final class BuildOptions {
     @Option(names = "--rebuild", description = "Build even a commit that was built before.")
     boolean rebuild;
 
+    /** Whether any option is given that has no meaning without a build. */
+    boolean needsABuild() {
+        return command != null || classPath != null || module != null || rebuild || !arguments.isEmpty();
+    }
+
     void check() {
+        if (jar != null && classPath != null) {
+            throw new BadInputException("Give --jar or --cp, not both.");
+        }
+        if (command != null && !arguments.isEmpty()) {
+            throw new BadInputException(
+                    "--build-args is for a build that the gate works out itself. Put them into --build.");
+        }
         if (module != null && (command != null || jar != null)) {
             throw new BadInputException(
                     "--module is for a build that the gate works out itself. Leave out --build and --jar, or --module.");
@@ -44,6 +72,8 @@ final class BuildOptions {
 
     GitBuilds builds(Scratch scratch, Selection cases, Terminal terminal) {
         return new GitBuilds(
-                scratch, new Recipe(command, jar, module, cases.compiledPatterns(), rebuild), terminal::progress);
+                scratch,
+                new Recipe(command, SideOptions.words(arguments), jar, classPath, module, cases, rebuild),
+                terminal::progress);
     }
 }

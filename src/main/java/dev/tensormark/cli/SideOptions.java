@@ -74,10 +74,9 @@ final class SideOptions {
             throw new BadInputException(
                     "Name the two sides in one of three ways: --base JAR --new JAR (or --base-cp and --new-cp), --base-ref GIT_REF, or --vary NAME=A,B.");
         }
-        if (((building.command != null || building.module != null || building.rebuild) && baseRef == null)
-                || (building.jar != null && given)) {
+        if ((building.needsABuild() && baseRef == null) || (building.jar != null && given)) {
             throw new BadInputException(
-                    "--build goes with --base-ref, as do --module and --rebuild; --jar goes with --base-ref or --vary.");
+                    "--build goes with --base-ref, as do --build-args, --cp, --module and --rebuild; --jar goes with --base-ref or --vary.");
         }
         building.check();
         if (vary != null && building.jar == null && !Catalog.isPresent()) {

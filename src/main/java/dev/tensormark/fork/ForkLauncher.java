@@ -2,11 +2,11 @@ package dev.tensormark.fork;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tensormark.agent.BoundedLog;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
 import dev.tensormark.result.RunFolder;
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -67,7 +67,7 @@ public final class ForkLauncher implements AutoCloseable {
                 },
                 limit.toMillis(),
                 TimeUnit.MILLISECONDS);
-        ByteArrayOutputStream log = new ByteArrayOutputStream() {
+        BoundedLog log = new BoundedLog() {
             /** JMH writes to its log between iterations. */
             @Override
             public void flush() {
@@ -82,15 +82,15 @@ public final class ForkLauncher implements AutoCloseable {
                             fork.getIterationResults().size() == one.settings().iterations())
                     .findFirst();
             return result.isPresent()
-                    ? new ForkOutcome.Measured(result.get(), FixtureFacts.foundIn(log.toString(UTF_8)), meter.take())
+                    ? new ForkOutcome.Measured(result.get(), FixtureFacts.foundIn(log.toString()), meter.take())
                     : ForkOutcome.Unmeasured.cutShort("The fork ended before its last iteration. See jmh.log.");
         } catch (RunnerException e) {
-            return hung.get() ? ForkOutcome.Unmeasured.hung(one) : ForkOutcome.Unmeasured.of(e, log.toString(UTF_8));
+            return hung.get() ? ForkOutcome.Unmeasured.hung(one) : ForkOutcome.Unmeasured.of(e, log.toString());
         } finally {
             deadline.cancel(false);
 
             meter.take();
-            folder.appendToLog(JmhLock.withoutFalseWarning(log.toString(UTF_8)));
+            folder.appendToLog(JmhLock.withoutFalseWarning(log.toString()));
         }
     }
 

@@ -11,14 +11,16 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
 /** A temporary folder for forks, which closing deletes. Making one also deletes those that dead runs left. */
 public final class Scratch implements AutoCloseable {
-    private static final String PREFIX = "tensormark-forks-";
+    public static final String PREFIX = "tensormark-forks-";
 
     /** The system releases a lock on this file however its owner ends. */
     private static final String IN_USE = "in-use";
@@ -26,7 +28,7 @@ public final class Scratch implements AutoCloseable {
     /** Closing a second channel to one of these would release this JVM's own lock. */
     private static final Set<Path> OWN = ConcurrentHashMap.newKeySet();
 
-    private final Path path = Files.createTempDirectory(PREFIX);
+    private final Path path = Files.createTempDirectory(PREFIX).toRealPath();
     private final FileChannel inUse;
 
     public Scratch() throws IOException {
@@ -38,7 +40,7 @@ public final class Scratch implements AutoCloseable {
         Files.move(draft, path.resolve(IN_USE));
         try (DirectoryStream<Path> others = Files.newDirectoryStream(requireNonNull(path.getParent()), PREFIX + "*")) {
             for (Path other : others) {
-                if (!OWN.contains(other) && isAbandoned(other)) {
+                if (isAbandoned(other) && isOfThisUser(other)) {
                     delete(other);
                 }
             }
@@ -52,13 +54,31 @@ public final class Scratch implements AutoCloseable {
         }
     }
 
-    private boolean isAbandoned(Path folder) {
+    /** Whether the path lies in the folder of a run that has ended. */
+    public static boolean isLeftOver(Path path) {
+        return Stream.iterate(path, Objects::nonNull, Path::getParent)
+                .filter(folder -> String.valueOf(folder.getFileName()).startsWith(PREFIX))
+                .findFirst()
+                .filter(folder -> Files.notExists(folder.resolve(IN_USE)) || isAbandoned(folder))
+                .isPresent();
+    }
+
+    private static boolean isAbandoned(Path folder) {
+        if (OWN.contains(folder) || Files.isSymbolicLink(folder)) {
+            return false;
+        }
         try (FileChannel lock =
                 FileChannel.open(folder.resolve(IN_USE), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
-            return !Files.isSymbolicLink(folder)
-                    && Files.getOwner(folder).equals(Files.getOwner(path))
-                    && lock.tryLock() != null;
+            return lock.tryLock() != null;
         } catch (IOException notOursToTell) {
+            return false;
+        }
+    }
+
+    private boolean isOfThisUser(Path folder) {
+        try {
+            return Files.getOwner(folder).equals(Files.getOwner(path));
+        } catch (IOException gone) {
             return false;
         }
     }
@@ -70,8 +90,8 @@ public final class Scratch implements AutoCloseable {
     /** A class path entry with our agent alone, so that nothing else of ours can stand in for a side's own classes. */
     public Path agentClasses() throws IOException {
         Path root = path.resolve("agent");
-        for (String type :
-                List.of("Allocation", "Iteration", "LeadIn", "SideHost", "TurnReport", "TurnTaker", "Wire")) {
+        for (String type : List.of(
+                "Allocation", "BoundedLog", "Iteration", "LeadIn", "SideHost", "TurnReport", "TurnTaker", "Wire")) {
             String name = Wire.class.getPackageName().replace('.', '/') + "/" + type + ".class";
             if (!Files.exists(root.resolve(name))) {
                 FileUtils.copyURLToFile(

@@ -3,9 +3,7 @@ package dev.tensormark.lockstep;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.gate.Policy;
-import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Profile;
-import dev.tensormark.project.Reach;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -14,12 +12,10 @@ import dev.tensormark.stats.Risk;
 import dev.tensormark.workload.UserPaths;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -54,9 +50,8 @@ public final class Agenda {
     }
 
     static Agenda of(AbRequest request, Profile profile, CaseJudge judge, Side base, Side next) throws IOException {
-        List<List<Listed>> lists = judge.lists();
         Pairing pairing = new Pairing(request, profile);
-        List<Pairing.Planned> all = pairing.plan(lists.get(0), lists.get(1));
+        List<Pairing.Planned> all = pairing.plan(judge.lists, base, next);
         List<CaseId> ids = all.stream().map(Pairing.Planned::id).toList();
         List<String> warnings = new ArrayList<>(pairing.warnings());
         warnings.addAll(new Policy(request.threshold(), profile.gate()).idleRules(ids));
@@ -65,20 +60,29 @@ public final class Agenda {
                 .forEach(rule -> warnings.add("ab judges changes only, so the budgets "
                         + String.join(", ", rule.ceilings().keySet()) + " for '" + rule.include()
                         + "' were not checked. run and compare check them."));
-        Map<CaseId, String> reasons = request.onlyChanged() ? changes(all, judge, base, next) : Map.of();
+        Map<CaseId, String> reasons = new HashMap<>();
+        for (Pairing.Planned one :
+                all.stream().filter(Pairing.Planned::isOnBothSides).toList()) {
+            Optional<String> why = request.onlyChanged() ? judge.changes.any(one) : Optional.empty();
+            if (judge.isMeasuredTwice(one)) {
+                why = judge.changes.edit(one).map(edit -> "twice, since " + edit + " and other code or files changed");
+            }
+            why.ifPresent(reason -> reasons.put(one.id(), reason));
+        }
         Map<Boolean, List<Pairing.Planned>> measured = all.stream()
                 .collect(Collectors.partitioningBy(
                         one -> !request.onlyChanged() || !one.isOnBothSides() || reasons.containsKey(one.id())));
         List<Pairing.Planned> suite = requireNonNull(measured.get(true));
+        int verdicts = 0;
+        for (Pairing.Planned one : suite) {
+            verdicts += judge.verdictsOf(one);
+        }
         List<Map<String, String>> varied = request.varied();
         return new Agenda(
                 pairing,
                 request.selection().shareOf(suite),
                 // The whole suite shares the risk, however it is sharded.
-                Risk.ofOneCaseIn(suite.stream()
-                        .filter(Pairing.Planned::isOnBothSides)
-                        .mapToInt(judge::verdictsOf)
-                        .sum()),
+                Risk.ofOneCaseIn(verdicts),
                 new Verdicts(
                         Verdicts.FORMAT_VERSION,
                         "ab",
@@ -100,7 +104,7 @@ public final class Agenda {
 
     public List<CaseId> measured() {
         return share.stream()
-                .filter(Pairing.Planned::isOnBothSides)
+                .filter(one -> one.next() != null)
                 .map(Pairing.Planned::id)
                 .toList();
     }
@@ -115,7 +119,7 @@ public final class Agenda {
         share.forEach(one -> outlook.put(
                 one.id(),
                 one.base() == null
-                        ? "added"
+                        ? "measure: it is new"
                         : one.next() == null
                                 ? "missing"
                                 : reasons.containsKey(one.id()) ? "measure: " + reasons.get(one.id()) : "measure"));
@@ -137,30 +141,6 @@ public final class Agenda {
                 Stream.concat(moreWarnings.stream(), warnings().stream()).toList(),
                 cases,
                 leftOut());
-    }
-
-    /** Why each case can have changed, for those that can. */
-    private static Map<CaseId, String> changes(List<Pairing.Planned> all, CaseJudge judge, Side base, Side next)
-            throws IOException {
-        boolean sameJvm = base.java().toRealPath().equals(next.java().toRealPath())
-                && base.jvmArgs().equals(next.jvmArgs());
-        Map<CaseId, String> reasons = new HashMap<>();
-        try (Reach reach = new Reach(base, next)) {
-            for (Pairing.Planned one :
-                    all.stream().filter(Pairing.Planned::isOnBothSides).toList()) {
-                List<String> texts = Stream.of(
-                                one.id().params().values(), one.entry().jvmArgs(), next.jvmArgs())
-                        .flatMap(Collection::stream)
-                        .toList();
-                Optional<String> why = !sameJvm
-                        ? Optional.of("the sides' JVMs or their options differ")
-                        : !Objects.equals(one.base(), one.next())
-                                ? Optional.of("its parameters differ")
-                                : reach.change(judge.declared(one).harness(), texts);
-                why.ifPresent(reason -> reasons.put(one.id(), reason));
-            }
-        }
-        return reasons;
     }
 
     private static String name(Side side, Map<String, String> varied) {

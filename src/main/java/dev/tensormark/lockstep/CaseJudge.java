@@ -1,6 +1,7 @@
 package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.explain.Inquiry;
 import dev.tensormark.fork.Interruption;
@@ -8,8 +9,11 @@ import dev.tensormark.fork.Reasons;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Policy;
+import dev.tensormark.lockstep.Matchup.Task;
+import dev.tensormark.lockstep.Versions.Way;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.project.Side;
+import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
 import dev.tensormark.result.CaseVerdict.Verdict;
@@ -18,141 +22,241 @@ import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.ObjectUtils;
+import java.util.function.Function;
 
-/** Gives one case at a time its verdicts. Owns the two sides' hosts, and replaces them after a failure. */
+/** Gives one case at a time its verdicts, whether its benchmark is the same on both sides, edited, added or broken. */
 final class CaseJudge implements AutoCloseable {
-    private static final Duration TIME_FOR_A_LOOK_AT_TAILS = Duration.ofSeconds(15);
-
-    private final Lockstep.Starter starter;
-    private final List<Side> sides;
-    private final Heat.Machine machine;
+    private final Versions versions;
     private final Interruption interruption;
     private final Policy policy;
     private final Set<Aspect> aspects;
-    private final List<Player> hosts = new ArrayList<>();
-    private List<List<Listed>> lists = List.of();
+    final List<List<Listed>> lists;
+    final SideChanges changes;
+    private final Function<CaseId, Declared> declared;
+    /** How each verdict was reached, so that a profile is of the same thing. */
+    private final Map<CaseId, Way> ways = new HashMap<>();
 
-    /** What a glance saw: the scores, and how many times its threshold the worst figure's growth was. */
-    record Glance(Estimate estimate, double suspicion, List<String> remarks) {}
-
-    private interface Attempt<T> {
-        T on(Player base, Player next) throws SideFailure, IOException;
-    }
-
+    /** Starts both sides. */
     CaseJudge(
             Lockstep.Starter starter,
-            List<Side> sides,
+            Side base,
+            Side next,
             Heat.Machine machine,
             Interruption interruption,
             Policy policy,
-            Set<Aspect> aspects) {
-        this.starter = starter;
-        this.sides = sides;
-        this.machine = machine;
+            Set<Aspect> aspects)
+            throws IOException {
         this.interruption = interruption;
         this.policy = policy;
         this.aspects = aspects;
-    }
-
-    /** The benchmarks of the base and of the new side. */
-    List<List<Listed>> lists() throws IOException {
-        if (hosts.isEmpty()) {
-            hosts.add(starter.start("base", sides.get(0)));
-            hosts.add(starter.start("new", sides.get(1)));
-            try {
-                lists = List.of(hosts.get(0).awaitList(), hosts.get(1).awaitList());
-            } catch (SideFailure failure) {
-                throw new BadInputException(
-                        failure.getMessage() + " Check that the jar holds JMH and runs on that JVM.");
-            }
+        versions = new Versions(
+                base, next, (one, other) -> new Matchup(new Hosts(starter, one, other), machine, interruption));
+        try {
+            declared = versions.asTheyAre().hosts.attempt(OptionalLong.empty(), (ofBase, ofNew) -> ofNew::declared);
+            lists = versions.asTheyAre().hosts.lists();
+            changes = new SideChanges(base, next, declared);
+        } catch (SideFailure failure) {
+            throw new BadInputException(failure.reason() + " Check that the jar holds JMH and runs on that JVM.");
+        } catch (IOException | RuntimeException e) {
+            versions.close();
+            throw e;
         }
-        return lists;
-    }
-
-    Declared declared(Pairing.Planned planned) {
-        return hosts.get(1).declared(requireNonNull(planned.next()));
     }
 
     /** At most. A group has one for each member as well. */
-    int verdictsOf(Pairing.Planned planned) {
-        int members = declared(planned).members();
-        return (members > 1 ? 1 + members : 1) + thresholds(planned).size();
+    int verdictsOf(Pairing.Planned planned) throws IOException {
+        if (planned.next() == null || (planned.base() == null && !changes.inOtherCode(planned))) {
+            return 0;
+        }
+        int members = declared.apply(planned.next()).members();
+        return ((members > 1 ? 1 + members : 1) + thresholds(planned).size()) * (isMeasuredTwice(planned) ? 2 : 1);
+    }
+
+    /** An edit of the benchmark could hide a change in what it measures. */
+    boolean isMeasuredTwice(Pairing.Planned planned) throws IOException {
+        return planned.isOnBothSides() && changes.edit(planned).isPresent() && changes.inOtherCode(planned);
     }
 
     boolean wasInterrupted() {
-        return hosts.isEmpty() ? interruption.wasTheCause() : interruption.isRequested();
+        return versions.asTheyAre().hosts.areRunning() ? interruption.isRequested() : interruption.wasTheCause();
     }
 
-    /** Nothing if the base side took too long. A side that fails is as suspect as can be. */
     Optional<Glance> glance(Pairing.Planned planned, Pace pace, long deadline, Risk risk) throws IOException {
-        LockstepCase brief = lockstep(planned, pace, risk);
-        try {
-            boolean tails = judgesTails(planned);
-            Pair pair = attempt(OptionalLong.of(deadline), (base, next) -> brief.glance(base, next, tails));
-            Estimate estimate = Estimate.ofCosts(
-                    pair.base().cost(""),
-                    pair.next().cost(""),
-                    pair.base().scores().get(0).unit());
-            double suspicion = Stream.concat(Stream.of(""), pair.base().scores().get(0).members().keySet().stream())
-                    .mapToDouble(member ->
-                            growth(pair.base().cost(member), pair.next().cost(member), threshold(planned)))
-                    .max()
-                    .orElseThrow();
-            for (Map.Entry<Aspect, Double> one : thresholds(planned).entrySet()) {
-                if (pair.has(one.getKey())) {
-                    suspicion = Math.max(
-                            suspicion,
-                            growth(
-                                    pair.base().value(one.getKey()).orElseThrow(),
-                                    pair.next().value(one.getKey()).orElseThrow(),
-                                    one.getValue()));
-                }
-            }
-            return Optional.of(new Glance(estimate, suspicion, brief.remarks(aspect -> true)));
-        } catch (SideFailure failure) {
-            if (failure.kind != SideFailure.Kind.OUT_OF_TIME) {
-                return Optional.of(new Glance(
-                        Estimate.NONE, Double.POSITIVE_INFINITY, List.of(String.valueOf(failure.getMessage()))));
-            }
-            // The new side may hang or crawl, or both may be slow to start. It ranks as a doubling.
-            return Optional.of(new Glance(
-                            Estimate.NONE,
-                            growth(1, 2, threshold(planned)),
-                            List.of("Its glance ran out of time on the new side.")))
-                    .filter(glance -> failure.role.equals("new"));
-        }
+        Task task = task(planned, pace, OptionalLong.of(deadline), risk);
+        return isMeasuredTwice(planned)
+                ? Optional.of(Glance.blind(task, "Its benchmark was edited, so it had no glance."))
+                : Glance.at(task, versions.asTheyAre());
     }
 
-    /** Nothing if the deadline came first. */
+    /** Nothing if the deadline passed before a verdict. */
     Optional<List<CaseVerdict>> judge(Pairing.Planned planned, Pace pace, OptionalLong deadline, Risk risk)
             throws IOException {
-        if (!planned.isOnBothSides()) {
-            return Optional.of(List.of(
-                    planned.base() == null
-                            ? unmeasured(planned, Verdict.ADDED, "Only the new side has it, so it was not run.")
-                            : unmeasured(planned, Verdict.MISSING, "Only the base side has it.")));
+        Task task = task(planned, pace, deadline, risk);
+        try {
+            if (planned.next() == null) {
+                return Optional.of(List.of(task.unmeasured(Verdict.MISSING, "Only the base side has it.")));
+            }
+            List<CaseVerdict> verdicts =
+                    planned.base() == null ? withoutBase(task, "Only the new side has it.") : onBothSides(task);
+            return Optional.of(verdicts.stream()
+                    .map(one -> overhead(planned).isPresent()
+                                    && one.verdict() == Verdict.REGRESSED
+                                    && !one.pairs().isEmpty()
+                            ? one.withBrokenBudgets(
+                                    List.of("The overhead is over its budget, which is the threshold shown."))
+                            : one)
+                    .toList());
+        } catch (SideFailure failure) {
+            return failure.isOutOfTime()
+                    ? Optional.empty()
+                    : Optional.of(List.of(task.unmeasured(Verdict.MISSING, failure.reason())));
         }
-        for (boolean again = false; ; again = true) {
+    }
+
+    /** How the new side fails on the case with nothing beside it, if it does. */
+    Optional<String> failure(Pairing.Planned planned, Pace pace) throws IOException {
+        try {
+            versions.asTheyAre().runAlone(task(planned, pace, OptionalLong.empty(), Risk.ofOneCaseIn(1)), false);
+            return Optional.empty();
+        } catch (SideFailure failure) {
+            return Optional.of(failure.reason());
+        }
+    }
+
+    private List<CaseVerdict> onBothSides(Task whole) throws SideFailure, IOException {
+        Pairing.Planned planned = whole.planned();
+        Task task = isMeasuredTwice(planned) ? whole.halved() : whole;
+        List<CaseVerdict> verdicts;
+        try {
+            verdicts = measure(task, Way.AS_THEY_ARE);
+        } catch (SideFailure failure) {
+            if (!failure.isOfTheBase()
+                    || failure.isOutOfTime()
+                    || Reasons.isAKill(failure.reason())
+                    || interruption.wasTheCause()
+                    || !changes.canBeRepaired(planned)) {
+                throw failure;
+            }
+            Optional<List<CaseVerdict>> lent =
+                    versions.baseLacksFiles() ? ifItRuns(task, Way.WITH_NEW_FILES) : Optional.empty();
+            if (lent.isEmpty()) {
+                return withoutBase(whole, failure.reason());
+            }
+            verdicts = Matchup.noted(
+                    lent.get(),
+                    List.of("The base ran with the files that only the new side has. Without them: "
+                            + failure.reason()));
+        }
+        Optional<String> edit = changes.edit(planned);
+        if (edit.isEmpty()) {
+            return verdicts;
+        }
+        return isMeasuredTwice(planned)
+                ? againstOneVersion(
+                        task,
+                        verdicts,
+                        "The benchmark was edited (" + edit.get() + "), and other code or files changed too. ")
+                : Matchup.noted(
+                        verdicts,
+                        List.of("Only the benchmark itself changed (" + edit.get()
+                                + "). Each side ran its own version."));
+    }
+
+    /** The base's version comes first, since the edit may have dropped the very input that became slow. */
+    private List<CaseVerdict> againstOneVersion(Task task, List<CaseVerdict> asTheyAre, String edited)
+            throws SideFailure, IOException {
+        Map<CaseId, Way> before = Map.copyOf(ways);
+        for (Way way : List.of(Way.BASE_BENCHMARK_ON_BOTH, Way.NEW_BENCHMARK_ON_BOTH)) {
+            Optional<List<CaseVerdict>> found;
             try {
-                return Optional.of(measure(planned, pace, deadline, risk));
+                found = ifItRuns(task, way);
             } catch (SideFailure failure) {
-                String message = String.valueOf(failure.getMessage());
-                if (failure.kind == SideFailure.Kind.OUT_OF_TIME) {
-                    return Optional.empty();
+                if (asTheyAre.stream().noneMatch(CaseVerdict::fails)) {
+                    throw failure;
                 }
-                if (again || !Reasons.isAKill(message) || interruption.wasTheCause()) {
-                    return Optional.of(List.of(unmeasured(planned, Verdict.MISSING, message)));
-                }
+                break;
+            }
+            if (found.isPresent()) {
+                String version = "with the " + (way == Way.BASE_BENCHMARK_ON_BOTH ? "base's" : "new")
+                        + " version of it on both sides";
+                Map<CaseId, CaseVerdict> worst = new LinkedHashMap<>();
+                asTheyAre.forEach(own -> worst.put(own.id(), own));
+                found.get()
+                        .forEach(same -> worst.merge(same.id(), same, (own, unused) -> {
+                            if (isWorse(same, own)) {
+                                return same.withNotes(List.of(edited + "This is " + version
+                                        + ". With each side's own, it is " + brief(own) + "."));
+                            }
+                            ways.put(own.id(), before.getOrDefault(own.id(), Way.AS_THEY_ARE));
+                            return own.withNotes(List.of(edited + "This is with each side's own version. It is "
+                                    + brief(same) + " " + version + "."));
+                        }));
+                return List.copyOf(worst.values());
             }
         }
+        return Matchup.noted(
+                asTheyAre,
+                List.of(edited + "Neither version could be measured on both sides, so each side ran its own."));
+    }
+
+    /** For a case that the base lacks or fails on. */
+    private List<CaseVerdict> withoutBase(Task task, String why) throws SideFailure, IOException {
+        boolean worthComparing = changes.inOtherCode(task.planned());
+        Optional<List<CaseVerdict>> compared =
+                worthComparing ? ifItRuns(task, Way.NEW_BENCHMARK_ON_BOTH) : Optional.empty();
+        if (compared.isPresent()) {
+            return Matchup.noted(compared.get(), List.of(why, "The new benchmark ran on both sides' code."));
+        }
+        versions.asTheyAre().runAlone(task, false);
+        return List.of(task.unmeasured(Verdict.ADDED, why)
+                .withNotes(List.of(
+                        (worthComparing ? "It does not run on the base's code" : "Nothing else that it reaches changed")
+                                + ", so it ran once, and works.")));
+    }
+
+    /** Nothing if the side that was put together for it fails. New code that hangs under the old benchmark is no such excuse. */
+    private Optional<List<CaseVerdict>> ifItRuns(Task task, Way way) throws SideFailure, IOException {
+        try {
+            return Optional.of(measure(task, way));
+        } catch (SideFailure failure) {
+            boolean excused = way == Way.BASE_BENCHMARK_ON_BOTH
+                    ? !failure.isOfTheBase() && failure.kind == SideFailure.Kind.BROKE
+                    : failure.isOfTheBase();
+            if (!excused || failure.isOutOfTime() || interruption.wasTheCause()) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private List<CaseVerdict> measure(Task task, Way way) throws SideFailure, IOException {
+        List<CaseVerdict> verdicts = versions.get(way).measure(task.of(way.applyTo(task.planned())));
+        verdicts.forEach(one -> ways.put(one.id(), way));
+        return verdicts;
+    }
+
+    private static boolean isWorse(CaseVerdict one, CaseVerdict other) {
+        List<Verdict> order = List.of(Verdict.IMPROVED, Verdict.UNCHANGED, Verdict.INCONCLUSIVE, Verdict.REGRESSED);
+        return Comparator.comparing((CaseVerdict verdict) -> order.indexOf(verdict.verdict()))
+                        .thenComparing(
+                                verdict -> requireNonNullElse(verdict.estimate().ratio(), 0.0))
+                        .compare(one, other)
+                >= 0;
+    }
+
+    private static String brief(CaseVerdict one) {
+        Double ratio = one.estimate().ratio();
+        return one.verdict() + (ratio == null ? "" : String.format(Locale.ROOT, " (%+.1f%%)", 100 * (ratio - 1)));
     }
 
     /** The same verdicts, with the causes of a regression in time and of one in allocation. A group is profiled once. */
@@ -168,8 +272,10 @@ final class CaseJudge implements AutoCloseable {
             } else if (allocation || (!one.pairs().isEmpty() && !timeIsExplained)) {
                 timeIsExplained |= !allocation;
                 beforeProfiling.run();
+                Way way = requireNonNull(ways.get(one.id()));
                 explained.add(explain(
-                        lockstep(planned, pace, risk),
+                        task(way.applyTo(planned), pace, OptionalLong.empty(), risk),
+                        versions.get(way),
                         one,
                         allocation,
                         verdicts.get(0).pairs()));
@@ -183,17 +289,18 @@ final class CaseJudge implements AutoCloseable {
         return explained;
     }
 
-    private CaseVerdict explain(
-            LockstepCase profiled, CaseVerdict verdict, boolean allocation, List<CaseVerdict.Pair> judged)
+    private static CaseVerdict explain(
+            Task task, Matchup sides, CaseVerdict verdict, boolean allocation, List<CaseVerdict.Pair> judged)
             throws IOException {
-        double warmUp = judged.get(judged.size() - 1).baseFork().warmUpSeconds();
+        double warmUp =
+                judged.isEmpty() ? 0 : judged.get(judged.size() - 1).baseFork().warmUpSeconds();
         try (Scratch files = new Scratch()) {
             Inquiry inquiry = new Inquiry(verdict, allocation, files.path());
             try {
-                return attempt(
+                return sides.hosts.attempt(
                         OptionalLong.empty(),
-                        (base, next) ->
-                                profiled.explain(base, next, inquiry, Duration.ofMillis((long) (1e3 * warmUp))));
+                        (base, next) -> sides.start(task)
+                                .explain(base, next, inquiry, Duration.ofMillis((long) (1e3 * warmUp))));
             } catch (SideFailure | IOException failure) {
                 return inquiry.failed(Reasons.tidy(String.valueOf(failure.getMessage())));
             }
@@ -204,68 +311,8 @@ final class CaseJudge implements AutoCloseable {
         return CaseVerdict.of(planned.id(), verdict, Estimate.NONE, threshold(planned), List.of(why));
     }
 
-    private List<CaseVerdict> measure(Pairing.Planned planned, Pace pace, OptionalLong deadline, Risk risk)
-            throws SideFailure, IOException {
-        Pace each = judgesTails(planned) && pace.maxTime() != null
-                ? pace.within(pace.limit().dividedBy(2))
-                : pace;
-        List<CaseVerdict> verdicts = new ArrayList<>(attempt(deadline, lockstep(planned, each, risk)::measure));
-        verdicts.replaceAll(one -> overhead(planned).isPresent()
-                        && one.verdict() == Verdict.REGRESSED
-                        && !one.pairs().isEmpty()
-                ? one.withBrokenBudgets(List.of("The overhead is over its budget, which is the threshold shown."))
-                : one);
-        try {
-            if (judgesTails(planned)) {
-                LockstepCase tails = lockstep(planned, each, risk);
-                verdicts.addAll(attempt(deadline, tails::measureSamples));
-                verdicts.set(0, verdicts.get(0).withNotes(tails.remarks(aspect -> aspect.percent() > 0)));
-            } else if (planned.id().mode().equals("sample") && !verdicts.get(0).fails()) {
-                LockstepCase tails = lockstep(
-                        planned,
-                        pace.within(ObjectUtils.min(
-                                TIME_FOR_A_LOOK_AT_TAILS, pace.limit().dividedBy(4))),
-                        risk);
-                attempt(deadline, (base, next) -> tails.glance(base, next, true));
-                verdicts.set(0, verdicts.get(0).withNotes(tails.remarks(aspect -> aspect.percent() > 0)));
-            }
-        } catch (SideFailure failure) {
-            // A look that nobody asked for takes nothing from the verdict.
-            if (judgesTails(planned) && failure.kind != SideFailure.Kind.OUT_OF_TIME) {
-                throw failure;
-            }
-            thresholds(planned).forEach((aspect, own) -> {
-                if (aspect.percent() > 0) {
-                    verdicts.add(CaseVerdict.of(
-                            aspect.of(planned.id()),
-                            Verdict.INCONCLUSIVE,
-                            Estimate.NONE,
-                            own,
-                            List.of(Lockstep.OUT_OF_TIME)));
-                }
-            });
-        }
-        return verdicts;
-    }
-
-    private <T> T attempt(OptionalLong deadline, Attempt<T> attempt) throws SideFailure, IOException {
-        lists();
-        hosts.forEach(host -> host.stopAt(deadline));
-        try {
-            return attempt.on(hosts.get(0), hosts.get(1));
-        } catch (SideFailure failure) {
-            // The other side is waiting for a turn, and this one is in an unknown state.
-            close();
-            throw failure;
-        }
-    }
-
-    private LockstepCase lockstep(Pairing.Planned planned, Pace pace, Risk risk) {
-        return new LockstepCase(planned, pace, threshold(planned), thresholds(planned), risk, machine);
-    }
-
-    private boolean judgesTails(Pairing.Planned planned) {
-        return thresholds(planned).keySet().stream().anyMatch(aspect -> aspect.percent() > 0);
+    private Task task(Pairing.Planned planned, Pace pace, OptionalLong deadline, Risk risk) {
+        return new Task(planned, pace, deadline, risk, threshold(planned), thresholds(planned));
     }
 
     private Map<Aspect, Double> thresholds(Pairing.Planned planned) {
@@ -287,13 +334,9 @@ final class CaseJudge implements AutoCloseable {
                 : policy.overheadFor(planned.base(), planned.next());
     }
 
-    private static double growth(double base, double next, double threshold) {
-        return Math.log(next / base) / Math.log1p(Math.max(0.01, threshold));
-    }
-
     @Override
     public void close() {
-        hosts.forEach(Player::close);
-        hosts.clear();
+        versions.close();
+        changes.close();
     }
 }

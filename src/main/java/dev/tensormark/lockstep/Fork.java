@@ -24,6 +24,7 @@ final class Fork {
     private @Nullable String printed;
     private Duration turn = Duration.ZERO;
     private Instant timedFrom = Instant.EPOCH;
+    private int batch;
     private int turns;
     private int restlessTurns;
 
@@ -110,6 +111,7 @@ final class Fork {
     private void begin(Duration length, Duration iteration, int batch, boolean warming, boolean finish, Duration leadIn)
             throws SideFailure {
         turn = length;
+        this.batch = batch;
         seat.player()
                 .go(new Player.Order(
                         length, seat.spliced() ? iteration : Duration.ZERO, batch, warming, finish, leadIn));
@@ -117,7 +119,7 @@ final class Fork {
 
     private Score end() throws SideFailure {
         turns++;
-        latest = seat.player().awaitScore();
+        latest = seat.player().awaitScore().dividedBy(seat.perCall() ? batch : 1);
         return latest;
     }
 }

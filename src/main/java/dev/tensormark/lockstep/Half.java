@@ -30,6 +30,25 @@ record Half(WarmUp warmUp, boolean warm, List<Score> scores, String printed, boo
         return iterations(scores).stream().map(one -> pooled(one, member)).toList();
     }
 
+    /** For a comparison with a side that reports in another unit. */
+    Half withSamplesIn(String unit) {
+        String own = scores.get(0).unit();
+        double factor = ScoreUnit.parse(unit)
+                .orElseThrow()
+                .fromCost(ScoreUnit.parse(own).orElseThrow().toCost(1));
+        return own.equals(unit)
+                ? this
+                : new Half(
+                        warmUp,
+                        warm,
+                        scores.stream()
+                                .map(score -> score.withSamplesTimes(factor))
+                                .toList(),
+                        printed,
+                        restless,
+                        timedFrom);
+    }
+
     double cost(String member) {
         return PairedCosts.Turn.meanCost(turns(member));
     }

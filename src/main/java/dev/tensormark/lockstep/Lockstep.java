@@ -5,7 +5,6 @@ import dev.tensormark.fork.JmhLock;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Policy;
-import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.plan.Quantities;
@@ -101,9 +100,9 @@ public final class Lockstep implements AutoCloseable {
         CaseJudge judge = judge(base, next);
         Agenda agenda = Agenda.of(request, profile, judge, base, next);
         List<Pairing.Planned> share = agenda.share;
-        Map<Pairing.Planned, CaseJudge.Glance> glances = triage == null ? Map.of() : glances(agenda, judge, triage);
-        // Cases that one side lacks take no time, and one that had no glance may be anything.
-        ToDoubleFunction<Pairing.Planned> suspicion = one -> !one.isOnBothSides()
+        Map<Pairing.Planned, Glance> glances = triage == null ? Map.of() : glances(agenda, judge, triage);
+        // A case that is gone takes no time, and one that had no glance may be anything.
+        ToDoubleFunction<Pairing.Planned> suspicion = one -> one.next() == null
                 ? Double.POSITIVE_INFINITY
                 : glances.containsKey(one) ? glances.get(one).suspicion() : 1;
         List<Pairing.Planned> order = triage == null
@@ -116,7 +115,7 @@ public final class Lockstep implements AutoCloseable {
         for (int done = 0; done < order.size(); done++) {
             Pairing.Planned one = order.get(done);
 
-            Optional<Pace> pace = triage == null || !one.isOnBothSides()
+            Optional<Pace> pace = triage == null || one.next() == null
                     ? Optional.of(request.pace())
                     : triage.timeForACase(order.size() - done, !glances.isEmpty())
                             .map(request.pace()::allowing);
@@ -141,11 +140,11 @@ public final class Lockstep implements AutoCloseable {
             verdicts.ifPresent(found -> {
                 found.forEach(verdict -> progress.accept(
                         "    " + (found.size() > 1 ? verdict.id().method() + " " : "") + verdict.verdict()));
-                List<CaseVerdict> noted = new ArrayList<>(found);
-                if (found.get(0).verdict() != Verdict.MISSING) {
-                    noted.set(0, found.get(0).withNotes(agenda.pairing.contrast(one)));
-                }
-                reached.put(one, noted);
+                reached.put(
+                        one,
+                        found.get(0).verdict() == Verdict.MISSING
+                                ? found
+                                : Matchup.noted(found, agenda.pairing.contrast(one)));
             });
             if (done + 1 < order.size()) {
                 soFar.accept(agenda.verdicts(
@@ -195,24 +194,7 @@ public final class Lockstep implements AutoCloseable {
     public Optional<CaseVerdict> again(
             CaseId verdict, Side base, Side next, double threshold, Risk risk, boolean explain) throws IOException {
         try (CaseJudge judge = judge(base, next, new Policy(threshold, List.of()))) {
-            List<List<Listed>> lists = judge.lists();
-            CaseId whole = new CaseId(
-                    StringUtils.substringBefore(verdict.benchmark(), ':'),
-                    verdict.mode(),
-                    verdict.threads(),
-                    verdict.params());
-            Pairing.Planned planned = new Pairing(request, profile)
-                    .plan(lists.get(0), lists.get(1)).stream()
-                            // Parameters come and go in a history.
-                            .filter(one -> one.isOnBothSides()
-                                    && one.id().benchmark().equals(whole.benchmark())
-                                    && one.id().mode().equals(whole.mode())
-                                    && one.id().params().entrySet().stream()
-                                            .allMatch(param -> param.getValue()
-                                                    .equals(whole.params()
-                                                            .getOrDefault(param.getKey(), param.getValue()))))
-                            .findFirst()
-                            .orElseThrow(() -> new BadInputException("It lacks " + whole.shortName() + "."));
+            Pairing.Planned planned = find(verdict, judge, base, next);
             List<CaseVerdict> found = judge.judge(planned, request.pace(), OptionalLong.empty(), risk)
                     .orElseThrow();
             String why = String.join(" ", found.get(0).notes());
@@ -226,11 +208,49 @@ public final class Lockstep implements AutoCloseable {
         }
     }
 
-    private Map<Pairing.Planned, CaseJudge.Glance> glances(Agenda agenda, CaseJudge judge, Triage triage)
-            throws IOException {
+    /**
+     * How a side fails on the case of an earlier verdict, or nothing if it works. The caller holds JMH's lock.
+     *
+     * @throws BadInputException if the side cannot start, or lacks the case
+     */
+    public Optional<String> failure(CaseId verdict, Side side) throws IOException {
+        try (CaseJudge judge = judge(side, side)) {
+            return judge.failure(find(verdict, judge, side, side), request.pace());
+        }
+    }
+
+    /** Whether the side lists the benchmark of an earlier verdict. */
+    public boolean has(CaseId verdict, Side side) throws IOException {
+        try (CaseJudge judge = judge(side, side)) {
+            return judge.lists.get(0).stream()
+                    .anyMatch(one -> one.benchmark().equals(StringUtils.substringBefore(verdict.benchmark(), ':')));
+        }
+    }
+
+    private Pairing.Planned find(CaseId verdict, CaseJudge judge, Side base, Side next) {
+        CaseId whole = new CaseId(
+                StringUtils.substringBefore(verdict.benchmark(), ':'),
+                verdict.mode(),
+                verdict.threads(),
+                verdict.params());
+        return new Pairing(request, profile)
+                .plan(judge.lists, base, next).stream()
+                        // Parameters come and go in a history.
+                        .filter(one -> one.next() != null
+                                && one.id().benchmark().equals(whole.benchmark())
+                                && one.id().mode().equals(whole.mode())
+                                && (one.id().params().entrySet().stream()
+                                        .allMatch(param -> param.getValue()
+                                                .equals(whole.params()
+                                                        .getOrDefault(param.getKey(), param.getValue())))))
+                        .findFirst()
+                        .orElseThrow(() -> new BadInputException("It lacks " + whole.shortName() + "."));
+    }
+
+    private Map<Pairing.Planned, Glance> glances(Agenda agenda, CaseJudge judge, Triage triage) throws IOException {
         List<Pairing.Planned> cases =
                 agenda.share.stream().filter(Pairing.Planned::isOnBothSides).toList();
-        Map<Pairing.Planned, CaseJudge.Glance> glances = new HashMap<>();
+        Map<Pairing.Planned, Glance> glances = new HashMap<>();
         int count = triage.needsGlances(cases.size()) ? cases.size() : 0;
         for (int done = 0; done < count && !interruption.isRequested(); done++) {
             Optional<Duration> time = triage.timeForAGlance(count - done);
@@ -248,7 +268,7 @@ public final class Lockstep implements AutoCloseable {
         return glances;
     }
 
-    private static CaseVerdict undecided(CaseVerdict blank, CaseJudge.@Nullable Glance glance) {
+    private static CaseVerdict undecided(CaseVerdict blank, @Nullable Glance glance) {
         return glance == null
                 ? blank
                 : CaseVerdict.of(blank.id(), blank.verdict(), glance.estimate(), blank.threshold(), blank.notes())
@@ -268,13 +288,13 @@ public final class Lockstep implements AutoCloseable {
                 .toList();
     }
 
-    private CaseJudge judge(Side base, Side next) {
+    private CaseJudge judge(Side base, Side next) throws IOException {
         return judge(base, next, new Policy(request.threshold(), profile.gate()));
     }
 
-    private CaseJudge judge(Side base, Side next, Policy policy) {
+    private CaseJudge judge(Side base, Side next, Policy policy) throws IOException {
         close();
-        open = new CaseJudge(starter, List.of(base, next), machine, interruption, policy, request.aspects());
+        open = new CaseJudge(starter, base, next, machine, interruption, policy, request.aspects());
         return open;
     }
 
@@ -282,6 +302,7 @@ public final class Lockstep implements AutoCloseable {
     public void close() {
         if (open != null) {
             open.close();
+            open = null;
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.tensormark.explain.Inquiry;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Differences;
 import dev.tensormark.plan.Quantities;
+import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.stats.Change;
 import dev.tensormark.stats.PairedCosts;
@@ -22,6 +23,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.ObjectUtils;
 
@@ -36,23 +38,25 @@ final class LockstepCase {
     private final List<Series> series = new ArrayList<>();
     private final List<Duration> pairTimes = new ArrayList<>();
     private final Map<Aspect, Double> judged;
+    private final boolean apart;
     private boolean lookedHalfway;
     private boolean sampled;
 
-    /** {@code judged} has the threshold of each aspect that gets a verdict. */
-    LockstepCase(
-            Pairing.Planned planned,
-            Pace pace,
-            double threshold,
-            Map<Aspect, Double> judged,
-            Risk risk,
-            Heat.Machine machine) {
-        this.judged = judged;
-        this.planned = planned;
-        this.pace = pace;
-        this.threshold = threshold;
-        this.risk = risk;
+    /** With {@code apart}, the forks of a pair run one after the other. */
+    LockstepCase(Matchup.Task task, boolean apart, Heat.Machine machine) {
+        judged = task.aspects();
+        planned = task.planned();
+        pace = task.pace();
+        threshold = task.threshold();
+        risk = task.risk();
+        this.apart = apart;
         this.machine = machine;
+    }
+
+    /** One fork, as in a first pair. */
+    Half alone(Player side, CaseId id) throws SideFailure {
+        List<Seat> seat = List.of(Seat.of(side, id, planned.entry()));
+        return new Heat(seat, pace, machine).run(Doubts.owed(seat)).get(0);
     }
 
     /** The benchmark's verdict, and after it those of its group's members and of its aspects other than percentiles. */
@@ -83,14 +87,10 @@ final class LockstepCase {
             throws SideFailure, IOException {
         List<Seat> plain = seats(baseSide, newSide);
         for (int pair = 0; pair < Inquiry.PAIRS; pair++) {
-            List<Half> halves = new Heat(
-                            List.of(
-                                    plain.get(0).with(inquiry.jvmArgs(0)),
-                                    plain.get(1).with(inquiry.jvmArgs(1))),
-                            pace,
-                            machine)
-                    .timedFor(Inquiry.TIMED)
-                    .run(warmUp);
+            List<Half> halves = run(
+                    List.of(plain.get(0).with(inquiry.jvmArgs(0)), plain.get(1).with(inquiry.jvmArgs(1))),
+                    heat -> heat.timedFor(Inquiry.TIMED),
+                    warmUp);
             inquiry.add(
                     halves.get(0).timed(plain.get(0).id().threads()),
                     halves.get(1).timed(plain.get(1).id().threads()));
@@ -119,10 +119,21 @@ final class LockstepCase {
         return remarks;
     }
 
+    private List<Half> run(List<Seat> seats, UnaryOperator<Heat> options, Duration warmUp) throws SideFailure {
+        List<Half> halves = new ArrayList<>();
+        for (List<Seat> together : apart ? seats.stream().map(List::of).toList() : List.of(seats)) {
+            halves.addAll(options.apply(new Heat(together, pace, machine)).run(warmUp));
+        }
+        return halves;
+    }
+
+    /** JMH's score is for a whole batch, so batches of two sizes are compared call by call. */
     private List<Seat> seats(Player baseSide, Player newSide) throws SideFailure {
-        return List.of(
-                Seat.of(baseSide, requireNonNull(planned.base()), planned.entry()),
-                Seat.of(newSide, requireNonNull(planned.next()), planned.entry()));
+        Seat base = Seat.of(baseSide, requireNonNull(planned.base()), planned.entry());
+        Seat next = Seat.of(newSide, requireNonNull(planned.next()), planned.entry());
+        return base.batch() == next.batch()
+                ? List.of(base, next)
+                : List.of(base.scoringOneCall(), next.scoringOneCall());
     }
 
     private List<CaseVerdict> measure(List<Seat> seats) throws SideFailure {
@@ -160,7 +171,7 @@ final class LockstepCase {
                 series.clear();
                 lookedHalfway = false;
             } else if (over) {
-                return verdicts(doubts, nextPair);
+                return verdicts(seats, doubts, nextPair);
             }
         }
     }
@@ -174,10 +185,14 @@ final class LockstepCase {
     private Pair addPair(List<Seat> seats, Duration warmUp) throws SideFailure {
         long start = machine.clock().getAsLong();
         int baseIndex = pairs.size() % 2;
-        List<Half> halves = new Heat(List.of(seats.get(baseIndex), seats.get(1 - baseIndex)), pace, machine)
-                .settingUpAlone(judged.containsKey(Aspect.LOAD))
-                .run(warmUp);
-        Pair pair = new Pair(halves.get(baseIndex), halves.get(1 - baseIndex));
+        List<Half> halves = run(
+                List.of(seats.get(baseIndex), seats.get(1 - baseIndex)),
+                heat -> heat.settingUpAlone(judged.containsKey(Aspect.LOAD)),
+                warmUp);
+        Half base = halves.get(baseIndex);
+        Pair pair = new Pair(
+                base,
+                halves.get(1 - baseIndex).withSamplesIn(base.scores().get(0).unit()));
         if (pairs.isEmpty() && !sampled) {
             series.add(new Series("", null, threshold, risk));
             members(pair.base()).stream()
@@ -213,11 +228,15 @@ final class LockstepCase {
         }
     }
 
-    private List<CaseVerdict> verdicts(Doubts doubts, Duration nextPair) {
+    private List<CaseVerdict> verdicts(List<Seat> seats, Doubts doubts, Duration nextPair) {
         Pair first = pairs.get(0);
         List<String> differences = new ArrayList<>(planned.notes());
         differences.addAll(
                 Differences.inFacts(first.base().facts(), first.next().facts()));
+        if (seats.get(0).perCall()) {
+            differences.add("Its batch size was " + seats.get(0).batch() + " and is now "
+                    + seats.get(1).batch() + ", so the scores are for one call.");
+        }
         if (!members(first.base()).equals(members(first.next()))) {
             differences.add("The group's methods were " + members(first.base()) + " and are now "
                     + members(first.next()) + ".");

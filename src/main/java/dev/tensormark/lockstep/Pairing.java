@@ -5,10 +5,13 @@ import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Profile;
+import dev.tensormark.project.Side;
+import dev.tensormark.project.SideFiles;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.UnavailableException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs up the cases of two sides. */
@@ -34,10 +37,16 @@ final class Pairing {
         }
     }
 
-    /** One side's case. The id that it is reported under lacks the varied parameter. */
+    /**
+     * One side's case.
+     *
+     * @param reported lacks the varied parameter
+     * @param asked the case before it was fitted to the side's files, and its place among the devices
+     */
     private record OneSided(
             CaseId reported,
             CaseId run,
+            List<Object> asked,
             Profile.Entry entry,
             @Nullable String unavailable) {}
 
@@ -46,13 +55,14 @@ final class Pairing {
         planner = new Planner(new Catalog(), profile, request.selection());
     }
 
-    List<Planned> plan(List<Listed> inBase, List<Listed> inNew) {
+    /** The lists are the base's and the new side's benchmarks. */
+    List<Planned> plan(List<List<Listed>> lists, Side baseSide, Side newSide) {
         List<Map<String, String>> varied = request.varied();
-        List<Listed> all = Stream.concat(inBase.stream(), inNew.stream()).toList();
+        List<Listed> all = lists.stream().flatMap(List::stream).toList();
         planner.checkProfile(all);
         planner.checkSelection(all, varied.get(0).keySet());
         List<CaseMatcher.Match<OneSided>> matches =
-                CaseMatcher.match(cases(inBase, varied.get(0)), cases(inNew, varied.get(1)), OneSided::reported);
+                match(cases(lists.get(0), varied.get(0), baseSide), cases(lists.get(1), varied.get(1), newSide));
         Function<CaseId, String> labels = CaseId.labels(
                 matches.stream().map(match -> match.either().reported).toList());
         List<Planned> planned = new ArrayList<>();
@@ -75,7 +85,9 @@ final class Pairing {
                 warnings.add(labels.apply(either.reported) + " is unavailable and was not compared: " + unavailable);
             }
         }
-        if (planned.stream().noneMatch(Planned::isOnBothSides)) {
+        if (planned.stream().allMatch(one -> one.next == null)
+                || (planned.stream().noneMatch(Planned::isOnBothSides)
+                        && planned.stream().anyMatch(one -> one.next == null))) {
             throw warnings.isEmpty()
                     ? new BadInputException(
                             "The two sides have no case in common. Compare jars with the same benchmarks, modes and parameters.")
@@ -94,14 +106,39 @@ final class Pairing {
         return warnings;
     }
 
-    private List<OneSided> cases(List<Listed> listed, Map<String, String> varied) {
+    /** A replaced model can take another shape, and is still the same case. */
+    private static List<CaseMatcher.Match<OneSided>> match(List<OneSided> base, List<OneSided> next) {
+        Set<CaseId> inBase = base.stream().map(OneSided::reported).collect(Collectors.toSet());
+        Set<CaseId> inNew = next.stream().map(OneSided::reported).collect(Collectors.toSet());
+        Map<List<Object>, CaseId> refitted = new HashMap<>();
+        next.stream()
+                .filter(one -> !inBase.contains(one.reported))
+                .forEach(one -> refitted.put(one.asked, one.reported));
+        return CaseMatcher.match(
+                base,
+                next,
+                one -> inNew.contains(one.reported) ? one.reported : refitted.getOrDefault(one.asked, one.reported));
+    }
+
+    private List<OneSided> cases(List<Listed> listed, Map<String, String> varied, Side side) {
+        SideFiles files = side.files();
         Map<CaseId, OneSided> cases = new LinkedHashMap<>();
-        for (Planner.Case one : planner.cases(listed, varied)) {
-            for (Planner.Placed placed : planner.place(one)) {
-                Map<String, String> shared = new TreeMap<>(placed.id().params());
-                shared.keySet().removeAll(varied.keySet());
-                CaseId reported = one.benchmark().id(shared);
-                cases.putIfAbsent(reported, new OneSided(reported, placed.id(), one.entry(), placed.unavailable()));
+        for (Planner.Case one : planner.cases(listed, varied, files == null ? value -> value : files::locate)) {
+            List<Planner.Placed> places = planner.place(one);
+            for (int i = 0; i < places.size(); i++) {
+                Map<String, String> params = new TreeMap<>(places.get(i).id().params());
+                params.replaceAll((name, value) -> files == null ? value : files.unlocate(value));
+                CaseId run = one.benchmark().id(params);
+                params.keySet().removeAll(varied.keySet());
+                CaseId reported = one.benchmark().id(params);
+                cases.putIfAbsent(
+                        reported,
+                        new OneSided(
+                                reported,
+                                run,
+                                List.of(one.benchmark().id(one.asked()), i),
+                                one.entry(),
+                                places.get(i).unavailable()));
             }
         }
         return List.copyOf(cases.values());

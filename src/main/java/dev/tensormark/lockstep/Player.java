@@ -3,10 +3,15 @@ package dev.tensormark.lockstep;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.stats.PairedCosts;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 
 /** One side as the lockstep loop sees it. It runs one fork at a time. */
 interface Player extends AutoCloseable {
@@ -43,7 +48,47 @@ interface Player extends AutoCloseable {
             Map<String, Double> members,
             Map<String, Counter> counters,
             double bytes,
-            Map<Double, Long> samples) {}
+            Map<Double, Long> samples) {
+        /** With each operation taken as so many. */
+        Score dividedBy(int parts) {
+            Map<String, Double> costs = new TreeMap<>(members);
+            costs.replaceAll((member, cost) -> cost / parts);
+            return parts == 1
+                    ? this
+                    : new Score(
+                                    new PairedCosts.Turn(turn.cost() / parts, turn.operations() * parts),
+                                    unit,
+                                    seconds,
+                                    calls,
+                                    compileMillis,
+                                    closes,
+                                    last,
+                                    unevenness,
+                                    costs,
+                                    counters,
+                                    bytes / parts,
+                                    samples)
+                            .withSamplesTimes(1.0 / parts);
+        }
+
+        Score withSamplesTimes(double factor) {
+            Map<Double, Long> scaled = new HashMap<>();
+            samples.forEach((time, count) -> scaled.merge(time * factor, count, Long::sum));
+            return new Score(
+                    turn,
+                    unit,
+                    seconds,
+                    calls,
+                    compileMillis,
+                    closes,
+                    last,
+                    unevenness,
+                    members,
+                    counters,
+                    bytes,
+                    scaled);
+        }
+    }
 
     record Counter(double score, String unit) {}
 
@@ -74,6 +119,11 @@ interface Player extends AutoCloseable {
 
     /** Waits for the fork's exit after its last turn, and returns what it printed. */
     String awaitEnd() throws SideFailure;
+
+    /** A file that changed since this side started, of those that it has no copy of and shares with the other. */
+    default Optional<Path> changedSharedFile() throws IOException {
+        return Optional.empty();
+    }
 
     /** Kills whatever still runs. */
     @Override

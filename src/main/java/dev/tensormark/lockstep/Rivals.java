@@ -117,6 +117,7 @@ public final class Rivals implements AutoCloseable {
                 Stream.concat(inherited.stream(), one.settings().jvmArgs().stream())
                         .toList(),
                 host.declared(one.id()).under(one.settings()),
+                false,
                 false);
     }
 

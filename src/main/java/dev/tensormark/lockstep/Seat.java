@@ -11,8 +11,9 @@ import java.util.stream.Stream;
  *
  * @param id the case as this side runs it
  * @param spliced whether its iterations are made of many turns, since something in it follows them
+ * @param perCall whether its scores are for one call, and not for a batch
  */
-record Seat(Player player, CaseId id, List<String> jvmArgs, Declared declared, boolean spliced) {
+record Seat(Player player, CaseId id, List<String> jvmArgs, Declared declared, boolean spliced, boolean perCall) {
     static Seat of(Player player, CaseId id, Profile.Entry entry) throws SideFailure {
         // A single shot is a whole iteration already.
         return new Seat(
@@ -20,7 +21,8 @@ record Seat(Player player, CaseId id, List<String> jvmArgs, Declared declared, b
                 id,
                 entry.jvmArgs(),
                 player.declared(id).under(entry.settings()),
-                !id.mode().equals("ss") && player.splice(id));
+                !id.mode().equals("ss") && player.splice(id),
+                false);
     }
 
     Seat takingSamples() {
@@ -33,7 +35,16 @@ record Seat(Player player, CaseId id, List<String> jvmArgs, Declared declared, b
                 id,
                 Stream.concat(jvmArgs.stream(), moreJvmArgs.stream()).toList(),
                 declared,
-                spliced);
+                spliced,
+                perCall);
+    }
+
+    Seat scoringOneCall() {
+        return new Seat(player, id, jvmArgs, declared, spliced, true);
+    }
+
+    int batch() {
+        return declared.measurement().batch();
     }
 
     /** Single shots measure a JVM at a stated age, unless the user asks for a warm-up of their own. */

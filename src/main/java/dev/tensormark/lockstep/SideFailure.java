@@ -6,6 +6,9 @@ import dev.tensormark.fork.Reasons;
 final class SideFailure extends Exception {
     private static final long serialVersionUID = 1L;
 
+    static final String BASE = "base";
+    static final String NEW = "new";
+
     final String role;
     final Kind kind;
 
@@ -13,6 +16,18 @@ final class SideFailure extends Exception {
         BROKE,
         HUNG,
         OUT_OF_TIME
+    }
+
+    boolean isOfTheBase() {
+        return role.equals(BASE);
+    }
+
+    boolean isOutOfTime() {
+        return kind == Kind.OUT_OF_TIME;
+    }
+
+    String reason() {
+        return String.valueOf(getMessage());
     }
 
     SideFailure(String role, String what) {

@@ -13,10 +13,13 @@ import dev.tensormark.lockstep.patch.Harness;
 import dev.tensormark.lockstep.patch.LateStart;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Quantities;
+import dev.tensormark.project.Git;
 import dev.tensormark.project.Side;
+import dev.tensormark.project.Workspace;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.FullDiskException;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,6 +41,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
@@ -52,6 +56,8 @@ final class SideProcess implements Player {
     /** The folder of changed classes, which come before the side's own. */
     private static final String SPLICED = "spliced";
 
+    private static final String TEMPORARY = "tmp";
+
     private static final Pattern TOO_NEW =
             Pattern.compile("UnsupportedClassVersionError.*?class file version (\\d+)\\.\\d+.*?up to (\\d+)");
     private static final int FIRST_CLASS_VERSION = 44;
@@ -61,6 +67,7 @@ final class SideProcess implements Player {
     private final String role;
     private final Side side;
     private final Path folder;
+    private final @Nullable Workspace workspace;
 
     private final ServerSocket server = new ServerSocket(0, 2, InetAddress.getLoopbackAddress());
     private final BlockingQueue<List<String>> messages = new LinkedBlockingQueue<>();
@@ -85,25 +92,40 @@ final class SideProcess implements Player {
         this.patience = patience;
         folder = Files.createTempDirectory(scratch.path(), role);
         crashFolder = folder;
-        process = new ProcessBuilder(
-                        side.java().toString(),
-                        // The host only relays, and must not take processor time from the turns.
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-XX:-UsePerfData",
-                        "-Djava.io.tmpdir=" + folder,
-                        "-cp",
-                        String.join(
-                                File.pathSeparator,
-                                scratch.agentClasses().toString(),
-                                Files.createDirectory(folder.resolve(SPLICED)).toString(),
-                                side.classPath()),
-                        SideHost.class.getName(),
-                        String.valueOf(server.getLocalPort()),
-                        scratch.path().toString())
+        workspace = side.files() == null ? null : new Workspace(side.files(), folder.resolve("files"));
+        List<String> command = new ArrayList<>(List.of(
+                side.java().toString(),
+                // The host only relays, and must not take processor time from the turns.
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve(TEMPORARY)),
+                "-cp",
+                String.join(
+                        File.pathSeparator,
+                        scratch.agentClasses().toString(),
+                        Files.createDirectory(folder.resolve(SPLICED)).toString(),
+                        side.classPath()),
+                SideHost.class.getName(),
+                String.valueOf(server.getLocalPort()),
+                scratch.path().toString()));
+        // A parameter's path is located with each fork, so that both sides list the same value.
+        List<String> settings = side.settings().arguments();
+        IntStream.range(0, settings.size())
+                .mapToObj(i -> i > 0 && settings.get(i - 1).equals("-p") ? settings.get(i) : locate(settings.get(i)))
+                .forEach(command::add);
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(workspace == null ? null : workspace.workingFolder().toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("host.log").toFile())
-                .start();
+                .redirectOutput(folder.resolve("host.log").toFile());
+        builder.environment().keySet().removeAll(Git.LOCAL_VARIABLES);
+        side.settings()
+                .environment()
+                .forEach((name, value) -> builder.environment().put(name, locate(value)));
+        if (workspace != null) {
+            builder.environment().put("PWD", workspace.workingFolder().toString());
+        }
+        process = builder.start();
         Thread acceptor = new Thread(this::accept, "lockstep-accept");
         acceptor.setDaemon(true);
         acceptor.start();
@@ -115,9 +137,10 @@ final class SideProcess implements Player {
         List<Listed> listed = new ArrayList<>();
         for (List<String> words = next(); words.get(0).equals(Wire.BENCHMARK); words = next()) {
             Map<String, List<String>> defaults = new TreeMap<>();
-            for (int i = 4; i < words.size(); i += 2) {
-                defaults.computeIfAbsent(words.get(i), name -> new ArrayList<>())
-                        .add(words.get(i + 1));
+            for (int i = 4; i < words.size(); ) {
+                int end = i + 2 + Integer.parseInt(words.get(i + 1));
+                defaults.put(words.get(i), words.subList(i + 2, end));
+                i = end;
             }
             listed.add(new Listed(words.get(1), words.get(2), Integer.parseInt(words.get(3)), defaults));
             declared.put(words.get(1) + " " + words.get(2), ScoreWords.declared(expect(Wire.DECLARED)));
@@ -154,6 +177,15 @@ final class SideProcess implements Player {
         deadline = time;
     }
 
+    @Override
+    public Optional<Path> changedSharedFile() throws IOException {
+        return workspace == null ? Optional.empty() : workspace.changedSharedFile();
+    }
+
+    private String locate(String text) {
+        return workspace == null ? text : workspace.locate(text);
+    }
+
     boolean isAlive() {
         return process.isAlive();
     }
@@ -177,13 +209,15 @@ final class SideProcess implements Player {
         running = id;
         takesSamples = profileJvmArgs.contains(Wire.TAKE_SAMPLES);
         turnLength = Duration.ZERO;
-        List<String> jvmArgs = Stream.of(profileJvmArgs, side.jvmArgs(), ForkLauncher.housekeeping(folder, crashFolder))
-                .flatMap(List::stream)
+        List<String> jvmArgs = Stream.concat(
+                        Stream.concat(profileJvmArgs.stream(), side.jvmArgs().stream())
+                                .map(option -> option.startsWith("-D") ? locate(option) : option),
+                        ForkLauncher.housekeeping(folder.resolve(TEMPORARY), crashFolder).stream())
                 .toList();
         List<String> order = new ArrayList<>(
                 List.of(Wire.RUN, id.benchmark(), id.mode(), String.valueOf(turns), String.valueOf(jvmArgs.size())));
         order.addAll(jvmArgs);
-        id.params().forEach((name, value) -> order.addAll(List.of(name, value)));
+        id.params().forEach((name, value) -> order.addAll(List.of(name, locate(value))));
         send(host, order);
     }
 
@@ -269,6 +303,7 @@ final class SideProcess implements Player {
     }
 
     private SideFailure failure(List<String> message) {
+        FullDiskException.throwIfSaidIn(String.join(" ", message) + hostLog());
         Matcher versions = TOO_NEW.matcher(String.join(" ", message) + hostLog());
         if (versions.find()) {
             throw new BadInputException("The " + role + " side was built for Java "
@@ -331,9 +366,14 @@ final class SideProcess implements Player {
 
     @Override
     public void close() {
-        Stream.concat(process.descendants(), family.stream()).toList().forEach(ProcessHandle::destroyForcibly);
+        List<ProcessHandle> forks =
+                Stream.concat(process.descendants(), family.stream()).toList();
+        forks.forEach(ProcessHandle::destroyForcibly);
+        // The next fork may need a port or a lock that these hold.
+        Quiet.await(forks, EXIT_PATIENCE);
         process.destroyForcibly().onExit().join();
         IOUtils.closeQuietly(server, host, fork);
         connections.forEach(IOUtils::closeQuietly);
+        FileUtils.deleteQuietly(folder.toFile());
     }
 }

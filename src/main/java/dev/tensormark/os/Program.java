@@ -8,10 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.zeroturnaround.exec.ProcessExecutor;
 
-/** Another program, run to its end or to a time limit, with these variables added to ours. */
-public record Program(List<String> command, Path folder, Duration limit, Map<String, String> environment) {
+/** Another program, run to its end or to a time limit, with these variables added to ours. A null value removes one. */
+public record Program(List<String> command, Path folder, Duration limit, Map<String, @Nullable String> environment) {
     /** A daemon that the program started may hold its output open for ever. */
     private static final Duration LAST_OUTPUT = Duration.ofSeconds(2);
 

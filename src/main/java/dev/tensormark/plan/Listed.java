@@ -40,6 +40,10 @@ public record Listed(String benchmark, String mode, int threads, Map<String, Lis
         List<Map<String, String>> combinations = List.of(Map.of());
         for (String name : names) {
             List<String> values = given.getOrDefault(name, requireNonNull(defaults.get(name)));
+            if (values.isEmpty()) {
+                // JMH then fails the case, and says which parameter needs a value.
+                continue;
+            }
             checkCount((long) combinations.size() * values.size());
             combinations = combinations.stream()
                     .flatMap(partial -> values.stream().map(value -> with(partial, name, value)))

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +27,10 @@ public final class Planner {
      * A case in its usual spelling, whatever devices this machine has.
      *
      * @param entry the first in the profile that names it
+     * @param asked its parameters as they were given
      * @param checked its parameters, and those that our check needs and an older jar lacks
      */
-    public record Case(Listed benchmark, Profile.Entry entry, Map<String, String> checked) {
+    public record Case(Listed benchmark, Profile.Entry entry, Map<String, String> asked, Map<String, String> checked) {
         public CaseId id() {
             return benchmark.id(Values.only(benchmark.defaults().keySet(), checked));
         }
@@ -72,6 +74,11 @@ public final class Planner {
 
     /** The selected cases in the profile's order. A benchmark that lacks a varied parameter has none. */
     public List<Case> cases(List<Listed> all, Map<String, String> varied) {
+        return cases(all, varied, value -> value);
+    }
+
+    /** The same, for a side whose files lie elsewhere. The function leads a value's paths there, for our own benchmarks' checks. */
+    public List<Case> cases(List<Listed> all, Map<String, String> varied, UnaryOperator<String> locate) {
         List<Listed> selected = selected(all).stream()
                 .filter(one -> one.defaults().keySet().containsAll(varied.keySet()))
                 .toList();
@@ -89,7 +96,7 @@ public final class Planner {
                     // A varied value is meant for every benchmark that has it.
                     Case planned = one.naming(
                             varied.isEmpty() ? selected : List.of(),
-                            () -> new Case(one, entry, check(one, params, chosen)));
+                            () -> new Case(one, entry, params, check(one, params, chosen, locate)));
                     cases.putIfAbsent(planned.id(), planned);
                 }
                 Listed.checkCount(cases.size());
@@ -102,7 +109,8 @@ public final class Planner {
     public List<Placed> place(Case planned) {
         return preflight(planned.benchmark).resolve(planned.checked).stream()
                 .map(candidate -> new Placed(
-                        new Case(planned.benchmark, planned.entry, candidate.params()).id(), candidate.unavailable()))
+                        new Case(planned.benchmark, planned.entry, planned.asked, candidate.params()).id(),
+                        candidate.unavailable()))
                 .toList();
     }
 
@@ -114,8 +122,12 @@ public final class Planner {
         }
     }
 
-    private Map<String, String> check(Listed one, Map<String, String> params, Set<String> chosen) {
+    private Map<String, String> check(
+            Listed one, Map<String, String> params, Set<String> chosen, UnaryOperator<String> locate) {
         Map<String, String> complete = new TreeMap<>(params);
+        if (catalog.ours(one).isPresent()) {
+            complete.replaceAll((name, value) -> locate.apply(value));
+        }
         catalog.ours(one)
                 .ifPresent(own -> own.defaults().forEach((name, values) -> complete.putIfAbsent(name, values.get(0))));
         Preflight preflight = preflight(one);

@@ -1,18 +1,22 @@
 package dev.tensormark.project;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
-import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -20,24 +24,57 @@ import org.apache.commons.lang3.StringUtils;
 /**
  * A part of a Maven or Gradle project that has benchmarks in its sources.
  *
- * @param path from the project's folder, and empty for that itself
+ * @param path from the top of the repository, and empty for that itself
  * @param benchmarks their names as far as the sources show them
+ * @param sourceRoots the folders, such as {@code core/src/jmh/java}, that hold them
  */
-record BenchmarkModule(String path, List<String> benchmarks, boolean inTests) {
+record BenchmarkModule(String path, List<String> benchmarks, Set<String> sourceRoots) {
     private static final List<String> BUILD_FILES = List.of("pom.xml", "build.gradle", "build.gradle.kts");
     private static final Pattern SOURCE = Pattern.compile(".*\\.(java|kt|scala|groovy)");
     private static final Pattern METHOD = Pattern.compile(
             "(?s)@(?:org\\.openjdk\\.jmh\\.annotations\\.)?Benchmark\\b.{0,2000}?\\b(?:public|fun|def)\\s[^(]{0,300}?(\\w+)\\s*\\(");
     private static final Pattern PACKAGE = Pattern.compile("(?m)^package\\s+([\\w.]+)");
+    private static final Pattern USUAL_JAR = Pattern.compile(
+            "(?s)(?=.*(shade|assembly)-plugin).*(<(finalName|uberjar\\.name)>benchmarks<|benchmarks\\.jar<)");
+    private static final Pattern NAMED_FOR_BENCHMARKS =
+            Pattern.compile("(?i)(.*[/_.-])?(\\w*bench(marks?)?|jmh|perf(ormance)?)[/_.-].*");
 
     /**
-     * The one that the recipe means, or nothing if the project shows none.
+     * The one that the recipe means, among those under the working folder, or else among all. With none, the working folder's.
      *
      * @throws BadInputException if it could mean several
      */
-    static Optional<BenchmarkModule> find(Path project, Set<String> files, Recipe recipe) throws IOException {
-        List<BenchmarkModule> all = allIn(project, files);
-        List<String> paths = all.stream().map(BenchmarkModule::toString).toList();
+    static BenchmarkModule choose(List<BenchmarkModule> everywhere, Path top, Path here, Recipe recipe)
+            throws IOException {
+        List<BenchmarkModule> near = everywhere.stream()
+                .filter(one -> top.resolve(one.path).startsWith(here))
+                .toList();
+        List<BenchmarkModule> all = near.isEmpty() ? everywhere : near;
+        Function<BenchmarkModule, String> shown =
+                one -> StringUtils.defaultIfEmpty(FileTrees.relative(here, top.resolve(one.path)), ".");
+        List<String> paths = all.stream().map(shown).toList();
+        Path pom = here.resolve("pom.xml");
+        if (recipe.jar() != null && Files.exists(pom)) {
+            Path jar = here.resolve(StringUtils.substringBefore(recipe.jar().replace('?', '*'), '*'))
+                    .normalize();
+            return at(
+                    FileTrees.upward(jar, top)
+                            .filter(folder -> Files.exists(folder.resolve("pom.xml")))
+                            .findFirst()
+                            .orElse(here),
+                    everywhere,
+                    top);
+        }
+        // As JMH's archetype does. That jar is what the project's authors run.
+        if (recipe.module() == null
+                && (all.isEmpty()
+                        || (Files.exists(pom)
+                                && USUAL_JAR
+                                        .matcher(Files.readString(pom, ISO_8859_1))
+                                        .lookingAt()
+                                && !Pom.read(pom).filter(Pom::isAggregator).isPresent()))) {
+            return at(here, everywhere, top);
+        }
         String named = recipe.module() == null
                 ? null
                 : FilenameUtils.separatorsToUnix(recipe.module())
@@ -45,8 +82,8 @@ record BenchmarkModule(String path, List<String> benchmarks, boolean inTests) {
                         .replaceAll("^\\.?/|/$", "");
         List<BenchmarkModule> fitting = all.stream()
                 .filter(one -> named == null
-                        ? one.hasAnyOf(recipe.patterns())
-                        : paths.contains(named) ? one.toString().equals(named) : one.path.endsWith("/" + named))
+                        ? one.hasAnyOf(recipe.cases().compiledPatterns())
+                        : paths.contains(named) ? shown.apply(one).equals(named) : one.path.endsWith("/" + named))
                 .toList();
         if (named != null && fitting.isEmpty()) {
             throw new BadInputException(Values.unknown("module with benchmarks", named, paths));
@@ -54,36 +91,27 @@ record BenchmarkModule(String path, List<String> benchmarks, boolean inTests) {
         // A pattern may name a nested or inheriting class, which the sources do not show.
         List<BenchmarkModule> left = fitting.isEmpty() ? all : fitting;
         if (left.size() > 1) {
-            throw new BadInputException("These modules have such benchmarks: " + StringUtils.join(left, ", ")
+            throw new BadInputException("These modules have such benchmarks: "
+                    + left.stream().map(shown).collect(joining(", "))
                     + ". Choose one with --module, or name its benchmarks.");
         }
-        return left.stream().findFirst();
+        return left.get(0);
     }
 
-    @Override
-    public String toString() {
-        return path.isEmpty() ? "." : path;
-    }
-
-    private boolean hasAnyOf(List<Pattern> patterns) {
-        return patterns.stream().anyMatch(pattern -> benchmarks.stream().anyMatch(pattern.asPredicate()));
-    }
-
-    private static List<BenchmarkModule> allIn(Path project, Set<String> files) throws IOException {
+    static List<BenchmarkModule> allIn(Path top) throws IOException {
         Map<String, BenchmarkModule> modules = new TreeMap<>();
-        for (Path file : files.stream()
+        for (String name : Listing.VISIBLE.in(top).stream()
                 .filter(SOURCE.asMatchPredicate())
-                .map(project::resolve)
-                .filter(Files::isRegularFile)
                 .toList()) {
+            Path file = top.resolve(name);
             // Only ASCII matters here, and any bytes can be read so.
-            String text = Files.readString(file, StandardCharsets.ISO_8859_1);
+            String text = Files.isRegularFile(file) ? Files.readString(file, ISO_8859_1) : "";
             String type = PACKAGE.matcher(text)
                             .results()
                             .findFirst()
                             .map(found -> found.group(1) + ".")
                             .orElse("")
-                    + FilenameUtils.getBaseName(file.toString());
+                    + FilenameUtils.getBaseName(name);
             List<String> names = text.contains("org.openjdk.jmh.annotations")
                     ? METHOD.matcher(text)
                             .results()
@@ -91,36 +119,62 @@ record BenchmarkModule(String path, List<String> benchmarks, boolean inTests) {
                             .toList()
                     : List.of();
             if (!names.isEmpty()) {
-                Path owner = ownerOf(file, project);
-                String path =
-                        FilenameUtils.separatorsToUnix(project.relativize(owner).toString());
-                modules.merge(
-                        path,
-                        new BenchmarkModule(
-                                path,
-                                names,
-                                owner.relativize(file).toString().matches("(?i)(src.)?test.*")
-                                        || file.toString().contains("jmh" + File.separator + "java")),
-                        BenchmarkModule::and);
+                String root = name.replaceFirst("^((?:.*/)?src/[^/]+/(?:java|kotlin|scala|groovy))/.*", "$1");
+                root = root.equals(name) ? StringUtils.substringBeforeLast(name, "/" + type.replace('.', '/')) : root;
+                String path = FileTrees.relative(top, ownerOf(file, top));
+                modules.merge(path, new BenchmarkModule(path, names, Set.of(root)), BenchmarkModule::and);
             }
         }
         return List.copyOf(modules.values());
     }
 
+    /** The classes of a checkout's files, as {@code a/b/C}, from source folders that are not for a product's own code. */
+    static Set<String> helperClasses(List<BenchmarkModule> modules, Set<String> files) {
+        List<String> roots = modules.stream()
+                .flatMap(module -> module.sourceRoots.stream())
+                .filter(root -> root.matches("(.*/)?src/test/\\w+")
+                        || NAMED_FOR_BENCHMARKS.matcher(root + "/").matches())
+                .toList();
+        return files.stream()
+                .filter(SOURCE.asMatchPredicate())
+                .flatMap(file -> roots.stream()
+                        .filter(root -> file.startsWith(root + "/"))
+                        .map(root -> FilenameUtils.removeExtension(file.substring(root.length() + 1))))
+                .flatMap(type -> Stream.of(type, type + "Kt"))
+                .collect(Collectors.toSet());
+    }
+
+    @Override
+    public String toString() {
+        return path.isEmpty() ? "the top folder" : path;
+    }
+
+    private static BenchmarkModule at(Path folder, List<BenchmarkModule> all, Path top) {
+        String path = FileTrees.relative(top, folder);
+        return all.stream()
+                .filter(one -> top.resolve(one.path).startsWith(folder))
+                .reduce(new BenchmarkModule(path, List.of(), Set.of()), BenchmarkModule::and);
+    }
+
+    private boolean hasAnyOf(List<Pattern> patterns) {
+        return patterns.stream().anyMatch(pattern -> benchmarks.stream().anyMatch(pattern.asPredicate()));
+    }
+
     /** A Gradle module need not have a build file of its own. */
-    private static Path ownerOf(Path source, Path project) {
-        return Stream.iterate(
-                        source.getParent(), folder -> folder != null && folder.startsWith(project), Path::getParent)
+    private static Path ownerOf(Path source, Path top) {
+        return FileTrees.upward(requireNonNull(source.getParent()), top)
                 .filter(folder -> BUILD_FILES.stream().map(folder::resolve).anyMatch(Files::exists)
-                        || source.startsWith(folder.resolve("src/jmh")))
+                        || (source.startsWith(folder.resolve("src"))
+                                && GradleBuild.topOf(folder, top).isPresent()))
                 .findFirst()
-                .orElse(project);
+                .orElse(top);
     }
 
     private BenchmarkModule and(BenchmarkModule more) {
         return new BenchmarkModule(
                 path,
                 Stream.concat(benchmarks.stream(), more.benchmarks.stream()).toList(),
-                inTests || more.inTests);
+                Stream.concat(sourceRoots.stream(), more.sourceRoots.stream())
+                        .collect(Collectors.toCollection(TreeSet::new)));
     }
 }

@@ -1,110 +1,113 @@
 package dev.tensormark.project;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tensormark.fork.Reasons;
+import dev.tensormark.fork.Scratch;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.FullDiskException;
 import dev.tensormark.workload.UserPaths;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.LinkedHashSet;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
-import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** Temporary worktrees of a repository and of its submodules, so that a build sees their history. Closing removes them. */
 final class Checkouts implements AutoCloseable {
-    private static final String SUBMODULE_MODE = "160000 ";
-
     private final Path scratch;
     private final Deque<Worktree> made = new ArrayDeque<>();
+    private final Set<Path> tidied = new HashSet<>();
 
-    private record Worktree(Path repository, Path tree) {}
+    private record Worktree(Path repository, Path tree) {
+        void remove() {
+            Git.run("-C", repository.toString(), "worktree", "remove", "--force", "--force", tree.toString());
+        }
+    }
 
     Checkouts(Path scratch) {
         this.scratch = scratch;
     }
 
     /** A submodule that the user has not checked out stays empty here too. */
-    void ofCommit(Path repository, String commit, Path tree) {
+    void ofCommit(Path repository, String commit, Path tree) throws IOException {
         add(repository, commit, tree, "--checkout");
-        for (String line : lines(repository, "ls-tree", "-r", "-z", "--full-tree", commit)) {
-            Path path = line.startsWith(SUBMODULE_MODE)
-                    ? UserPaths.parse("./" + StringUtils.substringAfter(line, '\t'))
-                    : null;
-            if (path != null && isRepository(repository.resolve(path))) {
-                ofCommit(
-                        repository.resolve(path),
-                        StringUtils.split(line)[2],
-                        tree.resolve(path).normalize());
-            }
+        LargeFiles.fill(tree, repository, noHooks());
+        for (Map.Entry<String, String[]> submodule : Listing.submodules(
+                        repository, "ls-tree", "-r", "-z", "--full-tree", commit)
+                .entrySet()) {
+            ofCommit(repository.resolve(submodule.getKey()), submodule.getValue()[2], tree.resolve(submodule.getKey()));
         }
-    }
-
-    /** Those under a folder that git tracks or would offer to add. */
-    static Set<String> visibleFiles(Path folder) {
-        return new LinkedHashSet<>(lines(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"));
     }
 
     /** Its visible files, as they are now. */
     void ofWorkingTree(Path repository, Path tree) throws IOException {
         add(repository, "HEAD", tree, "--no-checkout");
-        for (String file : visibleFiles(repository)) {
+        for (String file : Listing.VISIBLE.here(repository)) {
             Path from = repository.resolve(UserPaths.parse("./" + file));
             Path to = tree.resolve(file);
-            if (!Files.isSymbolicLink(from) && isRepository(from)) {
+            if (!Files.isSymbolicLink(from) && Listing.isRepository(from)) {
                 ofWorkingTree(from, to);
             } else if (Files.exists(from, LinkOption.NOFOLLOW_LINKS)) {
-                Files.createDirectories(requireNonNull(to.getParent()));
-                Files.copy(from, to, StandardCopyOption.COPY_ATTRIBUTES, LinkOption.NOFOLLOW_LINKS);
+                FileTrees.copy(from, to);
             }
         }
         // Fills the empty index, so that git finds the same changes as in the user's own tree.
-        Git.run("-C", tree.toString(), "read-tree", "HEAD");
+        Git.run("-C", tree.toString(), "-c", noHooks(), "read-tree", "HEAD");
     }
 
     private void add(Path repository, String commit, Path tree, String checkout) {
+        if (tidied.add(repository.normalize())) {
+            removeThoseOfKilledRuns(repository);
+        }
         made.push(new Worktree(repository, tree));
-        // The user's hooks are meant for their own checkouts.
+        ByteArrayOutputStream errors = new ByteArrayOutputStream();
         if (Git.run(
-                        "-C",
-                        repository.toString(),
+                        repository,
+                        Map.of("GIT_LFS_SKIP_SMUDGE", "1"),
+                        errors,
                         "-c",
-                        "core.hooksPath=" + scratch.resolve("no-hooks"),
+                        noHooks(),
                         "worktree",
                         "add",
+                        "--quiet",
                         checkout,
                         "--detach",
                         tree.toString(),
                         commit)
                 .isEmpty()) {
+            FullDiskException.throwIfSaidIn(errors.toString(UTF_8));
             throw new BadInputException("git cannot check out " + commit + " of " + repository.normalize()
-                    + ". Fetch it, or build the jar yourself and give it with --base.");
+                    + ". Fetch it, or build the jar yourself and give it with --base. It said: "
+                    + Reasons.tidy(errors.toString(UTF_8)));
         }
     }
 
-    private static boolean isRepository(Path folder) {
-        return Files.exists(folder.resolve(".git"));
+    /** Not {@code worktree prune}, which would also forget the user's own on a drive that is not mounted. */
+    private static void removeThoseOfKilledRuns(Path repository) {
+        Git.run("-C", repository.toString(), "worktree", "list", "--porcelain").stream()
+                .flatMap(String::lines)
+                .filter(line -> line.startsWith("worktree ") && line.contains("/" + Scratch.PREFIX))
+                .map(line -> Path.of(StringUtils.substringAfter(line, ' ')))
+                .filter(Scratch::isLeftOver)
+                .forEach(tree -> new Worktree(repository, tree).remove());
     }
 
-    private static List<String> lines(Path repository, String... arguments) {
-        return List.of(StringUtils.split(
-                Git.run(ArrayUtils.insert(0, arguments, "-C", repository.toString()))
-                        .orElseThrow(() -> new BadInputException(
-                                "git " + arguments[0] + " failed in " + repository + ". Check that it works by hand.")),
-                '\0'));
+    /** The user's hooks are meant for their own checkouts. */
+    private String noHooks() {
+        return "core.hooksPath=" + scratch.resolve("no-hooks");
     }
 
     @Override
     public void close() {
         while (!made.isEmpty()) {
-            Worktree last = made.pop();
-            Git.run("-C", last.repository.toString(), "worktree", "remove", "--force", "--force", last.tree.toString());
+            made.pop().remove();
         }
     }
 }

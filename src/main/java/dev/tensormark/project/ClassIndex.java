@@ -1,5 +1,7 @@
 package dev.tensormark.project;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
@@ -19,7 +23,9 @@ import org.apache.commons.io.function.IOSupplier;
 /** The files of a class path by name, each as a JVM would find it first. Owns the open jars. */
 final class ClassIndex implements AutoCloseable {
     private final List<ZipFile> jars = new ArrayList<>();
-    private final Map<String, List<IOSupplier<InputStream>>> files = new HashMap<>();
+    private final Map<String, List<Copy>> files = new HashMap<>();
+
+    private record Copy(IOSupplier<InputStream> content, IOSupplier<Long> checksum) {}
 
     ClassIndex(String classPath) throws IOException {
         for (Path entry : ClassPaths.entries(classPath)) {
@@ -29,14 +35,12 @@ final class ClassIndex implements AutoCloseable {
                             .forEach(file -> add(
                                     FilenameUtils.separatorsToUnix(
                                             entry.relativize(file).toString()),
-                                    () -> Files.newInputStream(file)));
+                                    new Copy(
+                                            () -> Files.newInputStream(file),
+                                            () -> FileUtils.checksumCRC32(file.toFile()))));
                 }
-            } else if (!entry.toString().endsWith(".pom")) {
-                ZipFile jar = new ZipFile(entry.toFile());
-                jars.add(jar);
-                jar.stream()
-                        .filter(file -> !file.isDirectory())
-                        .forEach(file -> add(file.getName(), () -> jar.getInputStream(file)));
+            } else {
+                addJar(entry);
             }
         }
     }
@@ -47,26 +51,54 @@ final class ClassIndex implements AutoCloseable {
 
     /** Empty if there is no such file. */
     byte[] first(String name) throws IOException {
-        List<IOSupplier<InputStream>> found = files.get(name);
+        List<Copy> found = files.get(name);
         return found == null ? new byte[0] : read(found.get(0));
+    }
+
+    /** At most so many of its bytes. */
+    byte[] start(String name, int length) throws IOException {
+        try (InputStream in = requireNonNull(files.get(name)).get(0).content.get()) {
+            return in.readNBytes(length);
+        }
     }
 
     /** Every file of that name, one after the other, since a program can ask for them all. */
     byte[] all(String name) throws IOException {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
-        for (IOSupplier<InputStream> file : files.getOrDefault(name, List.of())) {
+        for (Copy file : files.getOrDefault(name, List.of())) {
             all.write(read(file));
             all.write('\n');
         }
         return all.toByteArray();
     }
 
-    private void add(String name, IOSupplier<InputStream> content) {
+    /** Of each file of that name. A jar has them ready, so its content is not read. */
+    List<Long> checksums(String name) throws IOException {
+        List<Long> checksums = new ArrayList<>();
+        for (Copy file : files.getOrDefault(name, List.of())) {
+            checksums.add(file.checksum.get());
+        }
+        return checksums;
+    }
+
+    private void addJar(Path entry) throws IOException {
+        try {
+            ZipFile jar = new ZipFile(entry.toFile());
+            jars.add(jar);
+            jar.stream()
+                    .filter(file -> !file.isDirectory())
+                    .forEach(file -> add(file.getName(), new Copy(() -> jar.getInputStream(file), file::getCrc)));
+        } catch (ZipException ignoredByAJvmToo) {
+            // A class path from Maven can list a pom or a native library.
+        }
+    }
+
+    private void add(String name, Copy content) {
         files.computeIfAbsent(name, key -> new ArrayList<>()).add(content);
     }
 
-    private static byte[] read(IOSupplier<InputStream> file) throws IOException {
-        try (InputStream in = file.get()) {
+    private static byte[] read(Copy file) throws IOException {
+        try (InputStream in = file.content.get()) {
             return in.readAllBytes();
         }
     }

@@ -20,10 +20,12 @@ import org.objectweb.asm.Opcodes;
  * What a class file does, without its line numbers and without the benchmark methods that a case does not run.
  *
  * @param words every name, signature and text in it
+ * @param texts its string constants alone
  */
-record ClassOutline(String digest, Set<String> words) {
+record ClassOutline(String digest, Set<String> words, Set<String> texts) {
     private static final String BENCHMARK = "Lorg/openjdk/jmh/annotations/Benchmark;";
     private static final int UTF8_TAG = 1;
+    private static final int STRING_TAG = 8;
 
     /** The names of its benchmark methods. */
     static Set<String> benchmarksIn(byte[] file) {
@@ -87,7 +89,13 @@ record ClassOutline(String digest, Set<String> words) {
                 .filter(at -> at > 0 && plain[at - 1] == UTF8_TAG)
                 .mapToObj(at -> new String(plain, at + 2, pool.readUnsignedShort(at), UTF_8))
                 .collect(Collectors.toSet());
-        return new ClassOutline(DigestUtils.sha256Hex(plain), words);
+        char[] buffer = new char[pool.getMaxStringLength()];
+        Set<String> texts = IntStream.range(1, pool.getItemCount())
+                .map(pool::getItem)
+                .filter(at -> at > 0 && plain[at - 1] == STRING_TAG)
+                .mapToObj(at -> pool.readUTF8(at, buffer))
+                .collect(Collectors.toSet());
+        return new ClassOutline(DigestUtils.sha256Hex(plain), words, texts);
     }
 
     /** ASM refuses a version newer than itself, though such files seldom hold anything new. */

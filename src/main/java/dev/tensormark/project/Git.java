@@ -7,24 +7,38 @@ import dev.tensormark.workload.BadInputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
-/** The git program, in the working folder. */
-final class Git {
+/** The git program. It finds its repository from the folder alone, whatever a hook has put into the environment. */
+public final class Git {
     private static final Duration LIMIT = Duration.ofMinutes(15);
+    /** What {@code git rev-parse --local-env-vars} lists, in any version. With them, a command would work on the user's index. */
+    public static final List<String> LOCAL_VARIABLES = List.of(StringUtils.split("""
+            GIT_ALTERNATE_OBJECT_DIRECTORIES GIT_COMMON_DIR GIT_CONFIG GIT_CONFIG_COUNT GIT_CONFIG_PARAMETERS GIT_DIR
+            GIT_GRAFT_FILE GIT_IMPLICIT_WORK_TREE GIT_INDEX_FILE GIT_INTERNAL_SUPER_PREFIX GIT_NO_REPLACE_OBJECTS
+            GIT_OBJECT_DIRECTORY GIT_PREFIX GIT_REPLACE_REF_BASE GIT_SHALLOW_FILE GIT_WORK_TREE"""));
 
     private Git() {}
 
-    /** What git printed, or nothing if it failed or is not installed. */
+    /** What git printed in the working folder, or nothing if it failed or is not installed. */
     static Optional<String> run(String... arguments) {
+        return run(Path.of("").toAbsolutePath(), Map.of(), OutputStream.nullOutputStream(), arguments);
+    }
+
+    static Optional<String> run(Path folder, Map<String, String> variables, OutputStream errors, String... arguments) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         try {
-            return new Program(List.of(ArrayUtils.insert(0, arguments, "git")), LIMIT)
-                            .succeeds(printed, OutputStream.nullOutputStream())
+            return new Program(List.of(ArrayUtils.insert(0, arguments, "git")), folder, LIMIT, environment(variables))
+                            .succeeds(printed, errors)
                     ? Optional.of(printed.toString(UTF_8))
                     : Optional.empty();
         } catch (IOException notInstalled) {
@@ -33,5 +47,29 @@ final class Git {
             throw new BadInputException("git " + String.join(" ", arguments) + " was still running after "
                     + LIMIT.toMinutes() + " minutes and was killed. Check that it works by hand.");
         }
+    }
+
+    /** The entries that a command with {@code -z} prints. */
+    static List<String> list(Path folder, String... arguments) {
+        return List.of(StringUtils.split(
+                run(folder, Map.of(), OutputStream.nullOutputStream(), arguments)
+                        .orElseThrow(() -> new BadInputException(
+                                "git " + arguments[0] + " failed in " + folder + ". Check that it works by hand.")),
+                '\0'));
+    }
+
+    /** The top of the repository that holds the working folder. */
+    static Optional<Path> top() {
+        return run("rev-parse", "--show-toplevel")
+                .map(StringUtils::chomp)
+                .filter(StringUtils::isNotEmpty)
+                .map(Path::of);
+    }
+
+    /** These variables, and none that ties a program to the user's repository. */
+    static Map<String, @Nullable String> environment(Map<String, String> variables) {
+        Map<String, @Nullable String> changes = new HashMap<>(variables);
+        LOCAL_VARIABLES.forEach(name -> changes.put(name, null));
+        return changes;
     }
 }

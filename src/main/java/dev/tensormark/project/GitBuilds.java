@@ -1,33 +1,52 @@
 package dev.tensormark.project;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tensormark.fork.Scratch;
+import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.BadInputException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a git ref and the working tree in temporary folders, so that the user's own files and build are untouched. */
+/** Makes sides of git refs and of the working tree in temporary folders, so that the user's own files and build are untouched. */
 public final class GitBuilds implements AutoCloseable {
     private final Path scratch;
     private final Recipe recipe;
     private final Consumer<String> progress;
     private final Checkouts checkouts;
     private final KeptBuilds kept = KeptBuilds.ofThisUser();
-
-    private boolean searched;
-    private @Nullable BenchmarkModule module;
-
-    /** As Maven and Gradle choose it. The forks run on it too. */
+    /** As Maven and Gradle choose it. The forks run on it too, unless the build names another. */
     private final Path jdk = Path.of(StringUtils.defaultIfBlank(System.getenv("JAVA_HOME"), SystemUtils.JAVA_HOME));
+
+    private @Nullable UsersTree found;
+
+    /** What is read once from the user's own tree, so that all sides build the same module and see the same data. */
+    private record UsersTree(
+            Path top,
+            String folder,
+            List<BenchmarkModule> modules,
+            @Nullable BenchmarkModule module,
+            Set<String> ignored,
+            Set<String> untracked) {}
 
     /** The recipe's paths are relative to the working folder, which may lie anywhere in its repository. */
     public GitBuilds(Scratch scratch, Recipe recipe, Consumer<String> progress) {
@@ -37,94 +56,179 @@ public final class GitBuilds implements AutoCloseable {
         checkouts = new Checkouts(this.scratch);
     }
 
+    /** Untracked files belong to the working tree's change, so it gets only those that a parameter names. */
     public Side ofRef(String ref) throws IOException {
         String commit = commitOf(ref);
-        return ofCommit(commit, ref + " (" + commit.substring(0, 12) + ")");
+        String given = String.join(" ", recipe.cases().params());
+        return side(
+                ref + " (" + commit.substring(0, 12) + ")",
+                commit,
+                recipe.afresh(),
+                file -> given.contains(FilenameUtils.getName(file)));
     }
 
-    public Side ofCommit(Commit commit) throws IOException {
-        return ofCommit(commit.id(), commit.brief());
+    /** For a comparison with other commits, so it gets the untracked files too. */
+    public Side ofCommit(Commit commit, boolean afresh) throws IOException {
+        return side(commit.brief(), commit.id(), afresh || recipe.afresh(), file -> true);
     }
 
     /** With no change in it, it is its commit, and is built and kept as that. */
     public Side ofWorkingTree() throws IOException {
-        String name = "the working tree";
-        Path top = top();
-        if (Git.run(
+        boolean clean = Git.run(
                         "--no-optional-locks",
                         "-C",
-                        top.toString(),
+                        users().top.toString(),
                         "status",
                         "--porcelain",
                         "--untracked-files=normal",
                         "--ignore-submodules=none")
                 .filter(String::isEmpty)
-                .isPresent()) {
-            return ofCommit(commitOf("HEAD"), name);
-        }
-        Path tree = Files.createTempDirectory(scratch, "tree");
-        checkouts.ofWorkingTree(top, tree);
-        return side(name, build(name, tree));
+                .isPresent();
+        return side("the working tree", clean ? commitOf("HEAD") : null, recipe.afresh(), file -> false);
     }
 
-    private Side ofCommit(String commit, String name) throws IOException {
-        Path release = jdk.resolve("release");
-        String key = DigestUtils.sha256Hex(Arrays.asList(
-                                commit,
-                                prefix(),
-                                recipe.command(),
-                                recipe.jar(),
-                                module(),
-                                jdk,
-                                Files.exists(release) ? Files.readString(release) : "")
-                        .toString())
-                .substring(0, 32);
-        Optional<List<Path>> earlier = recipe.afresh() ? Optional.empty() : kept.find(key);
+    private Side side(String name, @Nullable String commit, boolean afresh, Predicate<String> getsUntracked)
+            throws IOException {
+        UsersTree users = users();
+        Path tree = Files.createTempDirectory(scratch, "tree");
+        if (commit == null) {
+            checkouts.ofWorkingTree(users.top, tree);
+        } else {
+            checkouts.ofCommit(users.top, commit, tree);
+        }
+        Set<String> sources = Listing.VISIBLE.in(tree);
+        String lent = lendIgnoredResources(tree);
+        Built built = commit == null
+                ? build(name, tree)
+                : buildOrRestore(name, tree, key(commit, sources + lent, tree), afresh);
+        Settings settings = recipe.cases().patterns().isEmpty()
+                ? built.settings()
+                : built.settings().withoutIncludes();
+        if (!settings.arguments().isEmpty()) {
+            progress.accept("Its build's settings for JMH: " + Secrets.inText(String.join(" ", settings.arguments())));
+        }
+        List<String> shared = Stream.concat(
+                        users.ignored.stream(), users.untracked.stream().filter(getsUntracked))
+                .toList();
+        return new Side(
+                name,
+                ClassPaths.join(built.classPath()),
+                requireNonNullElse(built.java(), Side.javaIn(jdk)),
+                List.of(),
+                new SideFiles(users.top, users.folder, tree, sources, List.of(new SideFiles.Extra(users.top, shared))),
+                settings,
+                BenchmarkModule.helperClasses(users.modules, sources));
+    }
+
+    private Built buildOrRestore(String name, Path tree, String key, boolean afresh) throws IOException {
+        Optional<Built> earlier = afresh ? Optional.empty() : kept.restore(key, tree);
         if (earlier.isPresent()) {
             progress.accept("Using the earlier build of " + name + ". --rebuild makes it again.");
-            return side(name, earlier.get());
+            return earlier.get();
         }
-        Path tree = Files.createTempDirectory(scratch, "tree");
-        checkouts.ofCommit(top(), commit, tree);
-        List<Path> entries = build(name, tree);
+        Map<Path, String> before = FileTrees.stamps(tree);
+        Built built = build(name, tree);
         try {
-            kept.keep(key, entries, tree);
+            kept.keep(
+                    key,
+                    built,
+                    tree,
+                    FileTrees.stamps(tree).entrySet().stream()
+                            .filter(file -> !file.getValue().equals(before.get(file.getKey())))
+                            .map(Map.Entry::getKey)
+                            .toList());
         } catch (IOException e) {
             progress.accept(
                     "The build cannot be kept in " + kept.root() + ". TENSORMARK_CACHE_DIR names another folder.");
         }
-        return side(name, entries);
+        return built;
     }
 
-    private List<Path> build(String name, Path tree) throws IOException {
-        if (recipe.jar() != null && new File(recipe.jar()).isAbsolute()) {
-            throw new BadInputException(
-                    "For a commit that is built, --jar is a path within the project, such as target/benchmarks.jar.");
-        }
-        Path folder = tree.resolve(prefix());
-        if (!Files.isDirectory(folder)) {
-            throw new BadInputException("This folder does not exist in " + name + ". Choose a ref that has it.");
-        }
-        return new Project(name, folder, jdk, progress).build(recipe, module());
+    /** Paths in its settings are given as in the user's tree, from where each side leads them to its own files. */
+    private Built build(String name, Path tree) throws IOException {
+        UsersTree users = users();
+        Built built = new Project(new BuildTools(name, tree, jdk, progress), users.folder, recipe).build(users.module);
+        return new Built(
+                built.classPath(),
+                built.java(),
+                built.settings().map(text -> text.replace(tree.toString(), users.top.toString())),
+                built.inputs());
     }
 
-    /** From the user's own tree, so that both sides build the same one. */
-    private @Nullable BenchmarkModule module() throws IOException {
-        Path here = top().resolve(prefix());
-        if (!searched && Project.needsAModule(here, recipe)) {
-            module = BenchmarkModule.find(here, Checkouts.visibleFiles(here), recipe)
-                    .orElse(null);
+    /** Downloaded data that is packaged as a resource must be there for the build. Returns what tells its state. */
+    private String lendIgnoredResources(Path tree) throws IOException {
+        UsersTree users = users();
+        Map<Path, String> lent = new TreeMap<>();
+        for (String path : users.ignored) {
+            if (path.matches("(.*/)?src/[^/]+/resources(/.*)?")) {
+                lent.putAll(FileTrees.stamps(users.top.resolve(path)));
+            }
         }
-        searched = true;
-        return module;
+        for (Path file : lent.keySet()) {
+            Path own = tree.resolve(users.top.relativize(file));
+            if (Files.notExists(own, LinkOption.NOFOLLOW_LINKS)) {
+                FileTrees.copy(file, own);
+            }
+        }
+        return lent.toString();
     }
 
-    private Side side(String name, List<Path> entries) {
-        return new Side(name, ClassPaths.join(entries), Side.javaIn(jdk), List.of());
+    /** Of all that a build depends on and that is known beforehand. */
+    private String key(String commit, String files, Path tree) throws IOException {
+        Path home = Path.of(SystemUtils.USER_HOME);
+        Path gradle = Path.of(StringUtils.defaultIfBlank(
+                System.getenv("GRADLE_USER_HOME"), home.resolve(".gradle").toString()));
+        List<@Nullable Object> parts = new ArrayList<>(Arrays.asList(
+                commit,
+                files,
+                users().top,
+                users().folder,
+                users().module,
+                recipe.command(),
+                recipe.arguments(),
+                recipe.jar(),
+                recipe.classPath(),
+                jdk,
+                Listing.IN_LFS.in(tree).stream()
+                        .filter(file -> LargeFiles.isPointer(tree.resolve(file)))
+                        .toList()));
+        for (Path settings : List.of(
+                jdk.resolve("release"),
+                home.resolve(".m2/settings.xml"),
+                home.resolve(".m2/toolchains.xml"),
+                gradle.resolve("gradle.properties"))) {
+            parts.add(Files.exists(settings) ? Files.readString(settings, ISO_8859_1) : "");
+        }
+        new TreeMap<>(System.getenv())
+                .entrySet().stream()
+                        .filter(variable ->
+                                variable.getKey().matches("(MAVEN|GRADLE)_(OPTS|ARGS)|ORG_GRADLE_PROJECT_.*"))
+                        .forEach(parts::add);
+        return DigestUtils.sha256Hex(parts.toString()).substring(0, 32);
+    }
+
+    private UsersTree users() throws IOException {
+        if (found == null) {
+            if (recipe.jar() != null && new File(recipe.jar()).isAbsolute()) {
+                throw new BadInputException(
+                        "For a commit that is built, --jar is a path within the project, such as target/benchmarks.jar.");
+            }
+            Path top = top();
+            Path here = Path.of("").toRealPath();
+            List<BenchmarkModule> modules = BenchmarkModule.allIn(top);
+            found = new UsersTree(
+                    top,
+                    FileTrees.relative(top, here),
+                    modules,
+                    recipe.command() == null ? BenchmarkModule.choose(modules, top, here, recipe) : null,
+                    Listing.IGNORED.in(top),
+                    Listing.UNTRACKED.in(top));
+        }
+        return found;
     }
 
     static String commitOf(String ref) {
-        prefix();
+        top();
         return Git.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
                 .orElseThrow(() -> new BadInputException(
                         "'" + ref + "' is no branch, tag or commit here. In a shallow clone, fetch it first."))
@@ -132,18 +236,9 @@ public final class GitBuilds implements AutoCloseable {
     }
 
     private static Path top() {
-        return Path.of(repository("--show-toplevel"));
-    }
-
-    private static String prefix() {
-        return repository("--show-prefix");
-    }
-
-    private static String repository(String question) {
-        return Git.run("rev-parse", question)
+        return Git.top()
                 .orElseThrow(() -> new BadInputException(
-                        "Building a commit needs git, and must be run in a git repository that you own."))
-                .strip();
+                        "Building a commit needs git, and must be run in a git repository that you own."));
     }
 
     /** Makes the repository forget the worktrees. */

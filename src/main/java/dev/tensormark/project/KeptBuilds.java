@@ -1,78 +1,175 @@
 package dev.tensormark.project;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.result.JsonFiles;
 import dev.tensormark.workload.UserPaths;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
 
-/** The class paths of the commits that were built last, in the user's cache folder. */
+/** What the latest builds of commits made, in the user's cache folder. It is put back into a fresh checkout. */
 record KeptBuilds(Path root) {
     private static final int MOST = 12;
     private static final Duration MAY_BE_IN_USE = Duration.ofHours(6);
-
+    private static final int LARGEST_SEARCHED = 1 << 20;
+    private static final int FORMAT_VERSION = 1;
     /** Written last, so that a build that was cut short is never used. */
-    private static final String CLASS_PATH = "classpath";
+    private static final String INDEX = "build.json";
+
+    private static final String FILES = "files";
+
+    /**
+     * Paths are relative to the checkout if they lie in it.
+     *
+     * @param made the checksum of each file that the build wrote
+     * @param inputs that of each file outside the checkout that it rests on
+     * @param checksum of all else here
+     */
+    private record Index(
+            int formatVersion,
+            List<String> classPath,
+            @Nullable String java,
+            Settings settings,
+            Map<String, Long> made,
+            Map<String, Long> inputs,
+            int checksum) {
+        int expected() {
+            return Arrays.asList(classPath, java, settings.arguments(), settings.environment(), made, inputs)
+                    .hashCode();
+        }
+    }
 
     static KeptBuilds ofThisUser() {
         return new KeptBuilds(UserPaths.cacheFolder().resolve("builds"));
     }
 
-    /** The latest for this key of which nothing is lost. */
-    Optional<List<Path>> find(String key) throws IOException {
-        for (Path build : newestFirst()) {
-            Path file = build.resolve(CLASS_PATH);
-            List<Path> entries = String.valueOf(build.getFileName()).startsWith(key) && Files.exists(file)
-                    ? Files.readAllLines(file).stream().map(build::resolve).toList()
-                    : List.of();
-            if (!entries.isEmpty() && entries.stream().allMatch(Files::exists)) {
-                Files.setLastModifiedTime(build, FileTime.from(Instant.now()));
-                return Optional.of(entries);
+    /** Nothing unless an entry with this key is whole, and all that it rests on is as it was. */
+    Optional<Built> restore(String key, Path checkout) throws IOException {
+        for (Path entry : newestFirst()) {
+            Optional<Index> found =
+                    String.valueOf(entry.getFileName()).startsWith(key) ? readIfWhole(entry) : Optional.empty();
+            if (found.isPresent()) {
+                Index index = found.get();
+                for (String file : index.made.keySet()) {
+                    FileTrees.copy(entry.resolve(FILES).resolve(file), checkout.resolve(file));
+                }
+                entry.toFile().setLastModified(System.currentTimeMillis());
+                return Optional.of(new Built(
+                        index.classPath.stream().map(checkout::resolve).toList(),
+                        index.java == null ? null : Path.of(index.java),
+                        index.settings,
+                        null));
             }
         }
         return Optional.empty();
     }
 
-    /** Copies the entries that lie in the checkout. Each build has a folder of its own, so two at once do not meet. */
-    void keep(String key, List<Path> entries, Path checkout) throws IOException {
-        Path build = Files.createTempDirectory(Files.createDirectories(root), key + "-");
-        List<String> kept = new ArrayList<>();
-        for (Path entry : entries) {
-            if (entry.toRealPath().startsWith(checkout.toRealPath())) {
-                Path copy = build.resolve(kept.size() + "-" + entry.getFileName());
-                if (Files.isDirectory(entry)) {
-                    FileUtils.copyDirectory(entry.toFile(), copy.toFile());
-                } else {
-                    Files.copy(entry, copy);
+    /** Unless it could go stale unseen. Each build has a folder of its own, so two at once do not meet. */
+    void keep(String key, Built built, Path checkout, List<Path> made) throws IOException {
+        if (built.inputs() == null || namesItsCheckout(built, checkout)) {
+            return;
+        }
+        Map<String, Long> inputs = new TreeMap<>();
+        for (Path input : Stream.of(
+                        built.inputs().stream(), built.classPath().stream(), Stream.ofNullable(built.java()))
+                .flatMap(paths -> paths)
+                .toList()) {
+            if (!input.startsWith(checkout)) {
+                if (Files.isDirectory(input)) {
+                    return;
                 }
-                kept.add(String.valueOf(copy.getFileName()));
-            } else {
-                kept.add(entry.toString());
+                inputs.put(input.toString(), checksum(input.toRealPath()));
             }
         }
-        AtomicFiles.write(build.resolve(CLASS_PATH), String.join("\n", kept));
+        Path entry = Files.createTempDirectory(Files.createDirectories(root), key + "-");
+        try {
+            Map<String, Long> files = new TreeMap<>();
+            for (Path file : made) {
+                FileTrees.copy(file, entry.resolve(FILES).resolve(checkout.relativize(file)));
+                files.put(FileTrees.relative(checkout, file), checksum(file));
+            }
+            List<String> classPath = built.classPath().stream()
+                    .map(one -> one.startsWith(checkout) ? FileTrees.relative(checkout, one) : one.toString())
+                    .toList();
+            String java = built.java() == null ? null : built.java().toString();
+            int checksum = new Index(FORMAT_VERSION, classPath, java, built.settings(), files, inputs, 0).expected();
+            AtomicFiles.write(
+                    entry.resolve(INDEX),
+                    JsonFiles.mapper()
+                            .build()
+                            .writeValueAsBytes(new Index(
+                                    FORMAT_VERSION, classPath, java, built.settings(), files, inputs, checksum)));
+        } catch (IOException e) {
+            FileUtils.deleteQuietly(entry.toFile());
+            throw e;
+        }
         newestFirst().stream()
                 .skip(MOST)
                 .map(Path::toFile)
-                .filter(old -> FileUtils.isFileOlder(old, Instant.now().minus(MAY_BE_IN_USE)))
+                .filter(old ->
+                        old.lastModified() < Instant.now().minus(MAY_BE_IN_USE).toEpochMilli())
                 .forEach(FileUtils::deleteQuietly);
     }
 
+    private static Optional<Index> readIfWhole(Path entry) {
+        try {
+            Index index = JsonFiles.readVersioned(entry.resolve(INDEX), Index.class, FORMAT_VERSION, "");
+            boolean whole = index.checksum == index.expected();
+            for (Map.Entry<String, Long> file : index.made.entrySet()) {
+                whole = whole
+                        && file.getValue() == checksum(entry.resolve(FILES).resolve(file.getKey()));
+            }
+            for (Map.Entry<String, Long> input : index.inputs.entrySet()) {
+                whole = whole
+                        && input.getValue() == checksum(Path.of(input.getKey()).toRealPath());
+            }
+            return whole ? Optional.of(index) : Optional.empty();
+        } catch (IOException | RuntimeException damaged) {
+            return Optional.empty();
+        }
+    }
+
+    /** As a filtered resource can. That folder will be gone. */
+    private static boolean namesItsCheckout(Built built, Path checkout) throws IOException {
+        String name = String.valueOf(checkout.getFileName());
+        try (ClassIndex own = new ClassIndex(ClassPaths.join(built.classPath().stream()
+                .filter(entry -> entry.startsWith(checkout))
+                .toList()))) {
+            for (String file : own.names()) {
+                if (new String(own.start(file, LARGEST_SEARCHED), ISO_8859_1).contains(name)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static long checksum(Path file) throws IOException {
+        return Files.isSymbolicLink(file)
+                ? Files.readSymbolicLink(file).toString().hashCode()
+                : FileUtils.checksumCRC32(file.toFile());
+    }
+
     private List<Path> newestFirst() {
-        return Stream.of(ArrayUtils.nullToEmpty(root.toFile().listFiles(), File[].class))
-                .sorted(Comparator.comparingLong(File::lastModified).reversed())
-                .map(File::toPath)
+        Map<Path, Long> times = FileTrees.children(root).stream()
+                .collect(
+                        Collectors.toMap(entry -> entry, entry -> entry.toFile().lastModified()));
+        return times.entrySet().stream()
+                .sorted(Map.Entry.<Path, Long>comparingByValue().reversed())
+                .map(Map.Entry::getKey)
                 .toList();
     }
 }

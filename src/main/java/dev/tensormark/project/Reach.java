@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.workload.Values;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,10 +17,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -45,6 +48,7 @@ public final class Reach implements AutoCloseable {
     private static final Set<String> LOADS_BY_NAME = Set.of("forName", "loadClass", "findClass");
     private static final Pattern NAME = Pattern.compile("[\\p{javaJavaIdentifierPart}/.]+");
     private static final String SERVICES = "META-INF/services/";
+    private static final String MANIFEST = "META-INF/MANIFEST.MF";
     private static final String CLASS = ".class";
     private static final Pattern VERSIONED = Pattern.compile("META-INF/versions/\\d+/(.+)\\.class");
 
@@ -54,6 +58,10 @@ public final class Reach implements AutoCloseable {
 
     private final ClassIndex base;
     private final ClassIndex next;
+    private final ChangedFiles files;
+    private final List<BenchmarkClasses> benchmarkClasses;
+    private final boolean sameSettings;
+    private boolean otherClassesDiffer;
     private final Map<List<Object>, Step> steps = new HashMap<>();
     private final Map<String, Set<String>> benchmarks = new HashMap<>();
     private final List<String> changedResources = new ArrayList<>();
@@ -62,24 +70,33 @@ public final class Reach implements AutoCloseable {
     private final Map<String, List<String>> forOtherJdks = new HashMap<>();
 
     /** One class: whether it differs, and what it leads to. */
-    private record Step(boolean changed, Set<String> classes, Set<String> words) {}
+    private record Step(boolean changed, Set<String> classes, Set<String> words, Set<String> texts) {}
 
     public Reach(Side baseSide, Side newSide) throws IOException {
+        files = new ChangedFiles(baseSide, newSide);
+        sameSettings = baseSide.settings().equals(newSide.settings());
         base = new ClassIndex(baseSide.classPath());
         next = new ClassIndex(newSide.classPath());
+        benchmarkClasses = List.of(
+                new BenchmarkClasses(base, baseSide.benchmarkSources()),
+                new BenchmarkClasses(next, newSide.benchmarkSources()));
+        if (multiReleaseJars(base) != multiReleaseJars(next)) {
+            changedResources.add(MANIFEST);
+        }
         for (String name : Stream.concat(base.names().stream(), next.names().stream())
                 .distinct()
                 .sorted()
                 .toList()) {
             boolean resource = (!name.endsWith(CLASS) || name.startsWith("META-INF/"))
                     && !PAPERWORK.matcher(name).matches();
-            if (resource && !Arrays.equals(base.all(name), next.all(name))) {
+            if (resource && !base.checksums(name).equals(next.checksums(name))) {
                 changedResources.add(name);
             }
             if (name.endsWith(CLASS)
-                    && !name.contains("/jmh_generated/")
-                    && !Arrays.equals(base.first(name), next.first(name))) {
+                    && !BenchmarkClasses.isGenerated(FilenameUtils.removeExtension(name))
+                    && !base.checksums(name).equals(next.checksums(name))) {
                 changedProjects.add(projectOf(name));
+                otherClassesDiffer |= !isBenchmark(FilenameUtils.removeExtension(name));
             }
             Matcher versioned = VERSIONED.matcher(name);
             if (versioned.matches()) {
@@ -100,33 +117,76 @@ public final class Reach implements AutoCloseable {
      * @param texts what else the case is given, such as its parameters' values
      */
     public Optional<String> change(String harness, Collection<String> texts) throws IOException {
+        return sameSettings ? change(harness, texts, true) : Optional.of("the build's settings for JMH changed");
+    }
+
+    /** The same, if it lies outside the benchmark's own classes and settings. */
+    public Optional<String> changeInOtherCode(String harness, Collection<String> texts) throws IOException {
+        return change(harness, texts, false);
+    }
+
+    /** What differs in the benchmark's own classes or settings, if anything. */
+    public Optional<String> edit(String harness) throws IOException {
+        return !sameSettings
+                ? Optional.of("the build's settings for JMH")
+                : search(
+                        Set.of(harness.replace('.', '/')),
+                        this::isBenchmark,
+                        (type, step) -> Optional.of(type.replace('/', '.'))
+                                .filter(name -> step.changed && !BenchmarkClasses.isGenerated(type)));
+    }
+
+    private Optional<String> change(String harness, Collection<String> texts, boolean inBenchmarksToo)
+            throws IOException {
         Optional<String> anywhere = changedResources.stream()
-                .filter(name -> name.startsWith(SERVICES) || name.endsWith(CLASS))
-                .findFirst();
+                .filter(name -> name.startsWith(SERVICES) || name.endsWith(CLASS) || name.equals(MANIFEST))
+                .findFirst()
+                .or(files::data)
+                .or(() -> files.namedIn(texts));
         if (anywhere.isPresent()) {
             return anywhere.map(name -> name + " changed");
         }
         String root = harness.replace('.', '/');
-        String ownPackages = projectOf(root.replace("/jmh_generated/", "/"));
-        // A benchmark method counts once any class that is reached mentions its name, which the harness does for its
-        // own.
+        String ownPackages = projectOf(root.replaceFirst("/(jmh_)?generated/(?=[^/]*$)", "/"));
+        Set<String> roots = new LinkedHashSet<>(List.of(root));
+        roots.addAll(classesNamedIn(texts));
+        roots.addAll(foundByTheJdk);
+        return search(
+                roots,
+                type -> true,
+                (type, step) -> step.changed && (inBenchmarksToo || !isBenchmark(type))
+                        ? Optional.of(type.replace('/', '.') + " changed")
+                        : doubt(type, step, ownPackages, inBenchmarksToo || otherClassesDiffer));
+    }
+
+    /** The first finding among the classes that the roots lead to. */
+    private Optional<String> search(
+            Set<String> roots, Predicate<String> followed, BiFunction<String, Step, Optional<String>> finding)
+            throws IOException {
+        // A benchmark method counts once any class that is reached mentions its name, as the harness does its own.
         Set<String> mentioned = new HashSet<>();
-        Set<String> reached = new LinkedHashSet<>(List.of(root));
-        reached.addAll(classesNamedIn(texts));
-        reached.addAll(foundByTheJdk);
+        Set<String> reached = new LinkedHashSet<>(roots);
         for (int known = -1; known != reached.size() + mentioned.size(); ) {
             known = reached.size() + mentioned.size();
             for (String type : List.copyOf(reached)) {
                 Step step = step(type, mentioned);
-                Optional<String> why = doubt(type, step, ownPackages);
-                if (why.isPresent()) {
-                    return why;
+                Optional<String> found = finding.apply(type, step);
+                if (found.isPresent()) {
+                    return found;
                 }
-                reached.addAll(step.classes);
+                step.classes.stream().filter(followed).forEach(reached::add);
                 mentioned.addAll(step.words);
             }
         }
         return Optional.empty();
+    }
+
+    private boolean isBenchmark(String type) {
+        return benchmarkClasses.stream().anyMatch(side -> side.has(type));
+    }
+
+    private static int multiReleaseJars(ClassIndex side) throws IOException {
+        return StringUtils.countMatches(Values.fold(new String(side.all(MANIFEST), UTF_8)), "multi-release: true");
     }
 
     /** The first two packages of a class, which those of one project usually share. */
@@ -137,20 +197,21 @@ public final class Reach implements AutoCloseable {
                 .collect(joining());
     }
 
-    private Optional<String> doubt(String type, Step step, String ownPackages) {
-        String name = type.replace('/', '.');
-        if (step.changed) {
-            return Optional.of(name + " changed");
-        }
-        if (type.matches("org/openjdk/jmh/(runner|infra|results|util|profile|annotations)/.*")) {
+    private Optional<String> doubt(String type, Step step, String ownPackages, boolean classesMayDiffer) {
+        if (ClassPaths.isOfJmh(type)) {
             return Optional.empty();
+        }
+        String name = type.replace('/', '.');
+        Optional<String> file = files.namedIn(step.texts);
+        if (file.isPresent()) {
+            return Optional.of(name + " may read " + file.get() + ", which changed");
         }
         if (!changedResources.isEmpty() && !Collections.disjoint(step.words, READS_RESOURCES)) {
             return Optional.of(name + " reads resources, and " + changedResources.get(0) + " changed");
         }
         boolean loads = !Collections.disjoint(step.words, LOADS_BY_NAME)
                 && step.words.stream().anyMatch(word -> word.matches("\\(.*String;.*\\)Ljava/lang/Class;"));
-        return loads && (type.startsWith(ownPackages) || changedProjects.contains(projectOf(type)))
+        return loads && classesMayDiffer && (type.startsWith(ownPackages) || changedProjects.contains(projectOf(type)))
                 ? Optional.of(name + " loads classes by name")
                 : Optional.empty();
     }
@@ -172,7 +233,12 @@ public final class Reach implements AutoCloseable {
                 List<ClassOutline> outlines = versionsOf(type).stream()
                         .map(file -> ClassOutline.of(file, leftOut))
                         .toList();
-                Set<String> words = new HashSet<>(outlines.get(0).words());
+                Set<String> words = new HashSet<>();
+                Set<String> texts = new HashSet<>();
+                for (ClassOutline outline : outlines) {
+                    words.addAll(outline.words());
+                    texts.addAll(outline.texts());
+                }
                 for (String copy : forOtherJdks.getOrDefault(type, List.of())) {
                     words.addAll(ClassOutline.of(next.first(copy), leftOut).words());
                 }
@@ -184,12 +250,13 @@ public final class Reach implements AutoCloseable {
                                         .digest()
                                         .equals(outlines.get(1).digest()),
                         classes,
-                        words);
+                        words,
+                        texts);
                 steps.put(List.of(type, leftOut), known);
             }
             return known;
         } catch (IllegalArgumentException | IndexOutOfBoundsException unreadable) {
-            return new Step(true, Set.of(), Set.of());
+            return new Step(true, Set.of(), Set.of(), Set.of());
         }
     }
 

@@ -1,21 +1,25 @@
 package dev.tensormark.project;
 
+import dev.tensormark.plan.Selection;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the user said of how to build. With none of it, the project is searched for its benchmarks.
  *
  * @param command for the system's shell
+ * @param arguments further ones for Maven or Gradle
  * @param jar a path or a pattern for what the build makes
+ * @param classPath in place of a jar; {@code @FILE} for one that the build writes into a file
  * @param module the folder that holds the benchmarks, or its last name
- * @param patterns those of the benchmarks that are wanted, which may settle the module
+ * @param cases those that are wanted, which may settle the module and name files
  * @param afresh whether to build even what was built before
  */
 public record Recipe(
         @Nullable String command,
+        List<String> arguments,
         @Nullable String jar,
+        @Nullable String classPath,
         @Nullable String module,
-        List<Pattern> patterns,
+        Selection cases,
         boolean afresh) {}

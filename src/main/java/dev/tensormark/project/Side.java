@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -20,15 +21,32 @@ import org.jspecify.annotations.Nullable;
  * @param name how reports call it
  * @param classPath a JMH jar, or any class path with benchmarks and JMH
  * @param java the JVM's executable
+ * @param files null to run in the user's own folder, for benchmarks that are known to write nothing there
+ * @param benchmarkSources the classes of source folders that hold only benchmarks and their helpers, as {@code a/b/C}
  */
-public record Side(String name, String classPath, Path java, List<String> jvmArgs) {
+public record Side(
+        String name,
+        String classPath,
+        Path java,
+        List<String> jvmArgs,
+        @Nullable SideFiles files,
+        Settings settings,
+        Set<String> benchmarkSources) {
     public Side {
         jvmArgs = List.copyOf(jvmArgs);
     }
 
     /** The benchmarks of the running jar, on the running JVM. */
     public static Side ofThisJar() {
-        return new Side("this jar", SystemUtils.JAVA_CLASS_PATH, javaIn(Path.of(SystemUtils.JAVA_HOME)), List.of());
+        return new Side("this jar", SystemUtils.JAVA_CLASS_PATH, thisJava(), List.of(), null, Settings.NONE, Set.of());
+    }
+
+    private static Side builtElsewhere(String name, String classPath) {
+        return new Side(name, classPath, thisJava(), List.of(), SideFiles.ofTheUser(), Settings.NONE, Set.of());
+    }
+
+    private static Path thisJava() {
+        return javaIn(Path.of(SystemUtils.JAVA_HOME));
     }
 
     public static Side ofClassPath(String classPath) {
@@ -39,11 +57,7 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
                     + ". Give the compiled benchmarks with all that they need, joined by '" + File.pathSeparator
                     + "'.");
         }
-        return new Side(
-                StringUtils.abbreviate(UserPaths.withoutHome(classPath), 100),
-                ClassPaths.join(entries),
-                ofThisJar().java,
-                List.of());
+        return builtElsewhere(StringUtils.abbreviate(UserPaths.withoutHome(classPath), 100), ClassPaths.join(entries));
     }
 
     /** A jar by its path, or by a pattern with {@code *}. */
@@ -56,6 +70,12 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
     }
 
     public static Side ofJar(Path jar) {
+        checkJar(jar);
+        return builtElsewhere(
+                UserPaths.withoutHome(jar.toString()), jar.toAbsolutePath().toString());
+    }
+
+    static void checkJar(Path jar) {
         if (!Files.isRegularFile(jar)) {
             throw new BadInputException(
                     jar
@@ -70,24 +90,54 @@ public record Side(String name, String classPath, Path java, List<String> jvmArg
         } catch (IOException e) {
             throw new BadInputException(jar + " is truncated or is not a jar. Build or copy it again.");
         }
-        return new Side(
-                UserPaths.withoutHome(jar.toString()), jar.toAbsolutePath().toString(), ofThisJar().java, List.of());
     }
 
     /** With its name unchanged, on the running JVM. */
     public Side onThisJvm() {
-        return new Side(name, classPath, ofThisJar().java, jvmArgs);
+        return new Side(name, classPath, thisJava(), jvmArgs, files, settings, benchmarkSources);
     }
 
-    public Side named(String otherName) {
-        return new Side(otherName, classPath, java, jvmArgs);
+    /** Whether the two differ at most in their code, files and build settings. */
+    public boolean hasTheJvmOf(Side other) throws IOException {
+        return Files.isSameFile(java, other.java) && jvmArgs.equals(other.jvmArgs);
+    }
+
+    /** This side with the files that only the other has. It is this side itself if there are none. */
+    public Side borrowingFilesFrom(Side other) throws IOException {
+        return files == null || other.files == null
+                ? this
+                : new Side(
+                        name, classPath, java, jvmArgs, files.borrowingFrom(other.files), settings, benchmarkSources);
+    }
+
+    /** This side's code under the other's benchmarks and their settings. Their classes are copied into the folder. */
+    public Side underBenchmarksOf(Side other, Path folder) throws IOException {
+        try (ClassIndex own = new ClassIndex(classPath);
+                ClassIndex donor = new ClassIndex(other.classPath)) {
+            new BenchmarkClasses(donor, other.benchmarkSources).copyTo(folder, own);
+        }
+        return new Side(
+                name,
+                folder + File.pathSeparator + classPath,
+                java,
+                jvmArgs,
+                borrowingFilesFrom(other).files,
+                other.settings,
+                other.benchmarkSources);
     }
 
     /** This side on a JVM (its home folder or its executable; null for the one that it has) with further options. */
     public Side on(@Nullable Path jvm, List<String> options) {
         String where = (jvm == null ? "" : " on " + jvm)
                 + (options.isEmpty() ? "" : " with " + String.join(" ", Secrets.inOptions(options)));
-        return new Side(name + UserPaths.withoutHome(where), classPath, jvm == null ? java : javaIn(jvm), options);
+        return new Side(
+                name + UserPaths.withoutHome(where),
+                classPath,
+                jvm == null ? java : javaIn(jvm),
+                options,
+                files,
+                settings,
+                benchmarkSources);
     }
 
     static Path javaIn(Path jvm) {

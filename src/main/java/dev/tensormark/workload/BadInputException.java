@@ -1,7 +1,7 @@
 package dev.tensormark.workload;
 
 /** The user asked for something wrong. The message names the cause and the fix, so there is no stack trace. */
-public final class BadInputException extends RuntimeException {
+public class BadInputException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public BadInputException(String message) {

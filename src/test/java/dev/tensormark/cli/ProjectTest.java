@@ -52,11 +52,14 @@ class ProjectTest {
         write("mvnw", """
             #!/bin/sh
             echo "$*" >> '%s'
-            git log -1 >/dev/null && cd "$4" && mkdir -p target/test-classes && printf '%s' > target/tensormark.classpath &&
+            git log -1 >/dev/null && cd core && mkdir -p target/test-classes && printf '%s' > target/tensormark.classpath &&
               "$JAVA_HOME/bin/javac" -J-XX:TieredStopAtLevel=1 -proc:none -cp '%<s' -d target/test-classes src/test/java/*.java
             """.formatted(folder.resolve("calls"), libraries));
         for (String pom : List.of("pom.xml", "core/pom.xml", "other/pom.xml")) {
-            write(pom, "<project/>");
+            write(
+                    pom,
+                    "<project><artifactId>" + pom.length()
+                            + "</artifactId><modules><module>core</module></modules></project>");
         }
         write("core/src/test/java/Same.java", BENCHMARK.formatted("Same", "idle", 1));
         write("core/src/test/java/Core.java", BENCHMARK.formatted("Core", "work", 1));
@@ -76,26 +79,20 @@ class ProjectTest {
                 .containsPattern("Same.idle +1");
         assertThat(Files.readAllLines(folder.resolve("calls")))
                 .hasSize(3)
-                .allMatch(call -> call.contains("-pl core -am") && call.contains("test-compile"));
+                .allMatch(call -> call.contains("-pl core -am") && call.contains("package"));
     }
 
     @Test
-    void gradleMakesItsJmhJarAndBothBuildsSeeTheirSubmodules() throws Exception {
+    void bothBuildsSeeTheirSubmodules() throws Exception {
         Path library = Files.createDirectory(folder.resolve("library"));
         ForeignJar.write(library.resolve("thin.jar"), "work", "first|second");
         sh(
                 "cd ../library && git init -q && git add -A && git -c user.name=t -c user.email=t@example.org -c commit.gpgsign=false commit -qm a");
         sh("git -c protocol.file.allow=always submodule -q add ../library vendor");
-        write("settings.gradle", "");
-        write("bench/src/jmh/java/B.java", BENCHMARK.formatted("B", "work", 1));
-        write(
-                "gradlew",
-                "#!/bin/sh\n[ \"$5\" = jmhJar ] && git -C vendor log -1 && mkdir -p $4/build/libs && cp vendor/thin.jar $4/build/libs/bench-1.0-jmh.jar && : > $4/build/libs/bench-1.0.jar\n");
-        sh("chmod +x gradlew");
         commit();
         write("new file", "");
 
-        ChildJvm.Exit exit = ab("--base-ref HEAD --exclude second --dry-run");
+        ChildJvm.Exit exit = ab("--base-ref HEAD --exclude second --dry-run --build true --jar vendor/*.jar");
 
         assertThat(exit.out()).as(exit.err()).contains("1 case to measure", "ForeignBenchmark.first");
         assertThat(sh("git worktree list; git -C vendor worktree list")).hasLineCount(2);

@@ -26,7 +26,7 @@ class AnnotationsTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
-        Side side = Side.ofJar(ForeignJar.write(folder.resolve("a.jar"), "", "counted|pipe|cold"))
+        Side side = Side.ofJar(ForeignJar.write(folder.resolve("a.jar"), "", "counted|pipe|cold|sampled"))
                 .on(null, List.of("-XX:TieredStopAtLevel=1"));
         scratch = new Scratch();
         sides = List.of(
@@ -57,6 +57,15 @@ class AnnotationsTest {
     }
 
     @Test
+    void aForkThatTakesSamplesKeepsItsIterationsAndItsTearDown() throws SideFailure {
+        Half half = run("sampled", Duration.ofMillis(200));
+
+        assertThat(String.join(",", half.printed().lines().toList()))
+                .matches("(open,WARMUP whole,)+(open,MEASUREMENT whole,)+end");
+        assertThat(half.scores().get(0).samples()).isNotEmpty();
+    }
+
+    @Test
     void aGroupsMembersHaveCostsOfTheirOwn() throws SideFailure {
         Half half = run("pipe", Duration.ZERO);
         assertThat(half.printed())
@@ -81,7 +90,12 @@ class AnnotationsTest {
                 .orElseThrow();
         Profile.Entry entry = Profile.of("", Map.of()).entries().get(0);
         List<Seat> seats = List.of(Seat.of(sides.get(0), id, entry), Seat.of(sides.get(1), id, entry));
-        return new Heat(seats, new Pace(Duration.ofSeconds(1), warmUp), Heat.Machine.real())
+        return new Heat(
+                        id.mode().equals("sample")
+                                ? seats.stream().map(Seat::takingSamples).toList()
+                                : seats,
+                        new Pace(Duration.ofSeconds(1), warmUp),
+                        Heat.Machine.real())
                 .run(Duration.ZERO)
                 .get(0);
     }

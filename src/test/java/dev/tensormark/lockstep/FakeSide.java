@@ -54,6 +54,7 @@ final class FakeSide implements Player {
 
     boolean restless;
     String failsIn = "";
+    int failuresLeft = Integer.MAX_VALUE;
     int forks;
     int closed;
 
@@ -137,7 +138,7 @@ final class FakeSide implements Player {
 
     @Override
     public Score awaitScore() throws SideFailure {
-        if (id.method().equals(failsIn)) {
+        if (id.method().equals(failsIn) && failuresLeft-- > 0) {
             throw new SideFailure(name, "failed: boom");
         }
         if (deadline.isPresent() && clock.get() > deadline.getAsLong()) {

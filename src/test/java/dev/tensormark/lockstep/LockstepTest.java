@@ -55,7 +55,15 @@ class LockstepTest extends Comparisons {
         assertThat(outcomes(verdicts)).containsExactly("first missing", "second unchanged");
         assertThat(verdicts.cases().get(0).notes()).containsExactly("The new side failed: boom");
         assertThat(verdicts.fail()).isTrue();
-        assertThat(base.closed).isEqualTo(2);
+        assertThat(base.closed).isEqualTo(3);
+    }
+
+    @Test
+    void aNewSideThatFailsOnlyOnceIsNoCollision() throws IOException {
+        next.failsIn = "first";
+        next.failuresLeft = 1;
+
+        assertThat(outcomes(compare("first", null).orElseThrow())).containsExactly("first missing");
     }
 
     @Test
@@ -65,7 +73,7 @@ class LockstepTest extends Comparisons {
         Verdicts verdicts = compare("", null).orElseThrow();
         assertThat(outcomes(verdicts)).containsExactly("first missing", "second inconclusive", "third added");
         assertThat(verdicts.fail()).isTrue();
-        assertThat(next.forks).isEqualTo(1);
+        assertThat(next.forks).as("one pair, and one run of the added case").isEqualTo(2);
         assertThatThrownBy(() -> compare("first", null)).hasMessageContaining("no case in common");
     }
 

@@ -36,7 +36,7 @@ class SideProcessTest {
     })
     void aForkThatGoesWrongSaysHow(String option, String reason, int patience) throws Exception {
         Side side = Side.ofJar(ForeignJar.write(folder.resolve("a.jar"), "work", "first"))
-                .on(null, List.of(option, "-Devents=" + folder.resolve("events")));
+                .on(null, List.of(option));
         try (Scratch scratch = new Scratch();
                 SideProcess process = new SideProcess("new", side, scratch, Duration.ofSeconds(patience))) {
             assertThatThrownBy(() -> {

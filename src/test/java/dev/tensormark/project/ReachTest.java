@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import javax.tools.ToolProvider;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.SystemUtils;
@@ -109,6 +110,6 @@ class ReachTest {
                                 classes.toString(),
                                 source.toString()))
                 .isZero();
-        return new Side(name, classes.toString(), Path.of("java"), List.of());
+        return new Side(name, classes.toString(), Path.of("java"), List.of(), null, Settings.NONE, Set.of());
     }
 }

@@ -62,6 +62,13 @@ public class AnnotatedBenchmark {
     }
 
     @Benchmark
+    @Group("sampled")
+    @BenchmarkMode(Mode.SampleTime)
+    public void sample(Watch watch) {
+        LockSupport.parkNanos(100_000);
+    }
+
+    @Benchmark
     @Group("pipe")
     public void quick(Watch watch) {
         LockSupport.parkNanos(100_000);

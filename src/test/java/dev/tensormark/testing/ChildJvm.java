@@ -24,11 +24,19 @@ public final class ChildJvm {
     private static final Duration LIMIT = Duration.ofMinutes(3);
 
     private final Path folder;
+    private Path workingFolder;
     private final Map<String, String> environment = new HashMap<>(libraryPath());
     private final List<String> options = new ArrayList<>();
 
     public ChildJvm(Path folder) {
         this.folder = folder;
+        workingFolder = folder;
+        environment.put("EVENTS", folder.resolve("events").toString());
+    }
+
+    public ChildJvm in(Path other) {
+        workingFolder = other;
+        return this;
     }
 
     public record Exit(int status, String out, String err) {}
@@ -82,7 +90,7 @@ public final class ChildJvm {
         command.add(main.getName());
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(folder.toFile())
+                .directory(workingFolder.toFile())
                 .redirectOutput(folder.resolve("stdout").toFile())
                 .redirectError(folder.resolve("stderr").toFile());
         builder.environment().putAll(environment);

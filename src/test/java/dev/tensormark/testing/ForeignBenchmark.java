@@ -74,7 +74,7 @@ public class ForeignBenchmark {
 
     private static void log(String event) throws IOException {
         Files.writeString(
-                Path.of(System.getProperty("events", "events")),
+                Path.of(System.getenv().getOrDefault("EVENTS", "events")),
                 event + "\n",
                 StandardOpenOption.CREATE,
                 StandardOpenOption.APPEND);

@@ -74,7 +74,7 @@ public final class Harness extends ClassVisitor {
     public MethodVisitor visitMethod(
             int access, String name, String descriptor, @Nullable String signature, String @Nullable [] exceptions) {
         MethodVisitor method = super.visitMethod(access, name, descriptor, signature, exceptions);
-        return name.endsWith("_Throughput") || name.endsWith("_AverageTime") ? new Entry(method) : method;
+        return name.matches(".*_(Throughput|AverageTime|SampleTime)") ? new Entry(method) : method;
     }
 
     @Override

@@ -1,0 +1,77 @@
+package dev.tensormark.project;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * The classes on a class path that are its benchmarks, as against the code that they measure: those with JMH's annotations, what
+ * JMH generated from them, their nested classes, and all that comes from a source folder of benchmarks.
+ */
+final class BenchmarkClasses {
+    private static final Pattern GENERATED = Pattern.compile(".*_jmh(Test|Type\\w*)");
+    private static final String CLASS = ".class";
+
+    private final ClassIndex index;
+    private final Set<String> outermost;
+
+    BenchmarkClasses(ClassIndex index, Set<String> fromBenchmarkSources) throws IOException {
+        this.index = index;
+        outermost = new HashSet<>(fromBenchmarkSources);
+        Deque<String> waiting = index.names().stream()
+                .filter(name -> name.endsWith(CLASS))
+                .map(FilenameUtils::removeExtension)
+                .filter(BenchmarkClasses::isGenerated)
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        Set<String> seen = new HashSet<>(waiting);
+        while (!waiting.isEmpty()) {
+            String type = waiting.poll();
+            Set<String> words =
+                    ClassOutline.of(index.first(type + CLASS), Set.of()).words();
+            if (isGenerated(type)
+                    || words.stream().anyMatch(word -> word.startsWith("Lorg/openjdk/jmh/annotations/"))) {
+                outermost.add(outermostOf(type));
+                words.stream()
+                        .filter(word -> !ClassPaths.isOfJmh(word))
+                        .filter(word -> index.names().contains(word + CLASS) && seen.add(word))
+                        .forEach(waiting::add);
+            }
+        }
+    }
+
+    static boolean isGenerated(String type) {
+        return GENERATED.matcher(type).matches();
+    }
+
+    /** For a name such as {@code a/b/C$D}. */
+    boolean has(String type) {
+        return outermost.contains(outermostOf(type));
+    }
+
+    /** With JMH's lists, and with the resources that the other class path lacks. */
+    void copyTo(Path folder, ClassIndex other) throws IOException {
+        for (String name : index.names()) {
+            boolean wanted = name.endsWith(CLASS)
+                    ? has(FilenameUtils.removeExtension(name))
+                    : name.startsWith("META-INF/")
+                            ? name.equals(ClassPaths.BENCHMARK_LIST) || name.equals("META-INF/CompilerHints")
+                            : !other.names().contains(name);
+            Path copy = folder.resolve(name).normalize();
+            if (wanted && copy.startsWith(folder)) {
+                FileUtils.writeByteArrayToFile(copy.toFile(), index.first(name));
+            }
+        }
+    }
+
+    private static String outermostOf(String type) {
+        return StringUtils.substringBefore(type, '$');
+    }
+}

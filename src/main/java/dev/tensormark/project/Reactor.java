@@ -1,0 +1,146 @@
+package dev.tensormark.project;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.w3c.dom.Element;
+
+/** The Maven projects of a checkout, and which of them a module needs, whether or not one build lists them all. */
+final class Reactor {
+    private static final Pattern PROPERTY = Pattern.compile("\\$\\{([^}]+)}");
+    private static final Pattern MOVING_VERSION = Pattern.compile(".*SNAPSHOT|LATEST|RELEASE|[\\[(].*,.*");
+    private static final int DEEPEST_PROPERTY = 8;
+
+    private final List<Pom> all;
+
+    /** Those under a source folder are test data. */
+    Reactor(Path tree, Path module) {
+        all = Listing.VISIBLE.in(tree).stream()
+                .filter(file -> file.matches("(.*/)?pom\\.xml"))
+                .filter(file -> !file.matches("(.*/)?src/(it|test|main)/.*")
+                        || module.startsWith(requireNonNull(tree.resolve(file).getParent())))
+                .map(tree::resolve)
+                .sorted(Comparator.comparingInt(Path::getNameCount))
+                .flatMap(file -> Pom.read(file).stream())
+                .toList();
+    }
+
+    Optional<Pom> at(Path file) {
+        return all.stream().filter(pom -> pom.file().equals(file)).findFirst();
+    }
+
+    /** The project of this checkout that a jar in a Maven repository is some build of. */
+    Optional<Pom> ownerOf(Path jar) {
+        return all.stream().filter(pom -> !pom.isAggregator() && pom.owns(jar)).findFirst();
+    }
+
+    /** The project and all that it lists as modules, at any depth. */
+    Set<Pom> withModules(Pom top) {
+        return closure(
+                List.of(top), pom -> pom.modulesOf(pom.project()).stream().flatMap(file -> at(file).stream()));
+    }
+
+    /** These projects and all that they need. */
+    Set<Pom> withNeeds(Collection<Pom> wanted) {
+        return closure(wanted, pom -> pom.needs().stream().flatMap(need -> find(pom, need).stream()));
+    }
+
+    /** The project and its parents. */
+    Set<Pom> withParents(Pom child) {
+        return closure(
+                List.of(child),
+                pom -> pom.needs().stream()
+                        .filter(need -> need.getTagName().equals("parent"))
+                        .flatMap(need -> named(Pom.text(need, "groupId"), Pom.text(need, "artifactId")).stream()));
+    }
+
+    /** The outermost project that lists this one as a module, directly or not. The profiles that this takes are added. */
+    Pom topOf(Pom module, Set<String> profiles) {
+        Set<Pom> way = closure(
+                List.of(module),
+                inner -> all.stream()
+                        .filter(outer -> outer.modulesOf(outer.project()).contains(inner.file()))
+                        .findFirst()
+                        .or(() -> all.stream()
+                                .filter(outer -> activate(
+                                        outer,
+                                        profile -> outer.modulesOf(profile).contains(inner.file()),
+                                        profiles))
+                                .findFirst())
+                        .stream());
+        return List.copyOf(way).get(way.size() - 1);
+    }
+
+    /** Adds the first profile that passes the test, if one does, and those that naming it would switch off. */
+    static boolean activate(Pom pom, Predicate<Element> wanted, Set<String> profiles) {
+        Optional<Element> found = pom.profiles().stream().filter(wanted).findFirst();
+        found.ifPresent(chosen -> pom.profiles().stream()
+                .filter(profile -> profile.isSameNode(chosen)
+                        || Pom.text(profile, "activation/activeByDefault").equals("true"))
+                .forEach(profile -> profiles.add(StringUtils.defaultIfEmpty(Pom.text(profile, "id"), "default"))));
+        return found.isPresent();
+    }
+
+    /** Whether one of them names a snapshot or a range of something outside the checkout. */
+    boolean restsOnMovingVersions(Collection<Pom> poms) {
+        return poms.stream()
+                .anyMatch(pom -> pom.needs().stream()
+                        .anyMatch(need -> find(pom, need).isEmpty()
+                                && MOVING_VERSION
+                                        .matcher(resolve(pom, Pom.text(need, "version")))
+                                        .matches()));
+    }
+
+    /** With the properties of the project and its parents put in. */
+    String resolve(Pom pom, String text) {
+        String resolved = text;
+        for (int depth = 0; depth < DEEPEST_PROPERTY && resolved.contains("${"); depth++) {
+            resolved = PROPERTY.matcher(resolved)
+                    .replaceAll(name -> Matcher.quoteReplacement(
+                            switch (name.group(1)) {
+                                case "project.groupId", "project.parent.groupId" -> pom.group();
+                                case "project.version", "project.parent.version" -> pom.version();
+                                default ->
+                                    withParents(pom).stream()
+                                            .map(one -> Pom.text(one.project(), "properties/" + name.group(1)))
+                                            .filter(StringUtils::isNotEmpty)
+                                            .findFirst()
+                                            .orElse(name.group());
+                            }));
+        }
+        return resolved;
+    }
+
+    private Optional<Pom> find(Pom user, Element need) {
+        return named(resolve(user, Pom.text(need, "groupId")), resolve(user, Pom.text(need, "artifactId")));
+    }
+
+    private Optional<Pom> named(String group, String artifact) {
+        return all.stream()
+                .filter(pom -> pom.artifact().equals(artifact) && pom.group().equals(group))
+                .findFirst();
+    }
+
+    private static Set<Pom> closure(Collection<Pom> start, Function<Pom, Stream<Pom>> next) {
+        Set<Pom> found = new LinkedHashSet<>(start);
+        Deque<Pom> waiting = new ArrayDeque<>(found);
+        while (!waiting.isEmpty()) {
+            next.apply(waiting.poll()).filter(found::add).forEach(waiting::add);
+        }
+        return found;
+    }
+}

@@ -1,0 +1,163 @@
+package dev.tensormark.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tensormark.testing.Repository;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Real builds with Maven and Gradle. */
+@DisabledOnOs(OS.WINDOWS)
+class BuildLayoutTest {
+    @TempDir
+    Path folder;
+
+    private Repository project;
+
+    @BeforeEach
+    void start() throws Exception {
+        project = new Repository(folder);
+    }
+
+    private static final String JMH =
+            needs("org.openjdk.jmh", "jmh-core", "1.37") + needs("org.openjdk.jmh", "jmh-generator-annprocess", "1.37");
+    private static final String GROUP = "dev.tensormark.sample";
+
+    @Test
+    void aModuleOutsideTheReactorGetsThisRepositorysLibraryWhateverVersionItNames() throws Exception {
+        // These are a real library's coordinates, so Maven finds the release that the benchmarks ask for.
+        pom(".", "<groupId>org.jspecify</groupId><artifactId>jspecify</artifactId>", "", "");
+        pom("perf", named("perf"), JMH + needs("org.jspecify", "jspecify", "1.0.0"), "");
+        project.library(1)
+                .benchmark(
+                        "perf/src/main/java",
+                        "Naps",
+                        "@Benchmark public void run() throws Exception { Class.forName(\"nap.Clock\").getMethod(\"nap\", long.class).invoke(null, 20); }");
+
+        project.commit().library(4).commit().abIn("perf").gives(1, "regressed").by(4);
+    }
+
+    @Test
+    void aModuleBehindAProfileIsBuiltOnceAndADamagedBuildAgain() throws Exception {
+        pom(
+                ".",
+                named("top")
+                        + "<packaging>pom</packaging><modules><module>core</module></modules><profiles><profile><id>speed</id><modules><module>perf</module></modules></profile></profiles>",
+                "",
+                "");
+        pom("core", named("core"), "", "");
+        pom("perf", named("perf"), JMH + needs(GROUP, "core", "${project.version}"), "");
+        project.library("core/src/main/java", 1)
+                .benchmark("perf/src/main/java", "Naps", Repository.NAPS)
+                .commit();
+        project.library("core/src/main/java", 4).commit();
+
+        assertThat(project.abIn(".").gives(1, "regressed").by(4).exit().err()).contains("-Pspeed -pl perf -am");
+        assertThat(project.abIn(".").gives(1, "regressed").exit().err()).doesNotContain("Building");
+        project.sh("echo damage > \"$(ls ../cache/builds/*/files/core/target/*.jar | head -1)\"");
+        assertThat(project.abIn(".", "--dry-run").exit().err())
+                .containsOnlyOnce("Building")
+                .containsOnlyOnce("Using the earlier build");
+    }
+
+    @Test
+    void multiReleaseClassesAndSourcesThatAProfilesPluginAddsCount() throws Exception {
+        pom(".", named("app") + """
+                <profiles><profile><id>speed</id><build><plugins><plugin>
+                  <groupId>org.codehaus.mojo</groupId><artifactId>build-helper-maven-plugin</artifactId><version>3.6.1</version>
+                  <executions><execution><goals><goal>add-test-source</goal></goals>
+                    <configuration><sources><source>src/timing/java</source></sources></configuration></execution></executions>
+                </plugin></plugins></build></profile></profiles>""", JMH.replace("</version>", "</version><scope>test</scope>"), """
+                <plugin><artifactId>maven-compiler-plugin</artifactId><executions><execution><id>newer</id><goals><goal>compile</goal></goals>
+                  <configuration><release>17</release><multiReleaseOutput>true</multiReleaseOutput>
+                    <compileSourceRoots><root>${basedir}/src/newer</root></compileSourceRoots></configuration></execution></executions></plugin>
+                <plugin><artifactId>maven-jar-plugin</artifactId><configuration>
+                  <archive><manifestEntries><Multi-Release>${newer}</Multi-Release></manifestEntries></archive></configuration></plugin>""");
+        project.library(1)
+                .library("src/newer", 1)
+                .benchmark("src/timing/java", "Naps", Repository.NAPS)
+                .commit();
+
+        project.library("src/newer", 4)
+                .commit()
+                .abIn(".", "--only-changed", "--build-args=-Dnewer=true")
+                .gives(1, "regressed")
+                .by(4);
+    }
+
+    @Test
+    void gradleNeedsNoPlugin() throws Exception {
+        gradle("");
+
+        project.library(4).commit().abIn("perf").gives(1, "regressed").by(4);
+    }
+
+    /** The plugin itself is not on Maven Central, so the build declares a task and a block with its names. */
+    @Test
+    void gradlesJmhBlockApplies() throws Exception {
+        project.benchmark("perf/src/main/java", "Naps", """
+                @Param("0") int ms;
+                @Benchmark public void run() throws Exception { Clock.nap(ms * Long.getLong("unit")); }
+                @Benchmark public void unwanted() { throw new IllegalStateException(); }""");
+        gradle("""
+                tasks.register('jmhJar', Jar) { from sourceSets.main.output; archiveClassifier = 'jmh' }
+                class Block { def threads, benchmarkMode, excludes, benchmarkParameters, jvmArgsAppend }
+                extensions.add('jmh', new Block(threads: provider { 3 }, benchmarkMode: ['avgt'], excludes: ['unwanted'],
+                    benchmarkParameters: [ms: ['2']], jvmArgsAppend: ['-Dunit=5']))
+                """);
+
+        JsonNode cases = project.library(4)
+                .commit()
+                .abIn(".", "--max-time", "1s", "--warmup", "0s")
+                .by(4)
+                .cases();
+
+        assertThat(cases).hasSize(1);
+        assertThat(cases.get(0).toString()).contains("\"mode\":\"avgt\"", "\"threads\":3", "\"ms\":\"2\"");
+    }
+
+    private void gradle(String more) throws Exception {
+        Repository.need("gradle");
+        project.write("settings.gradle", "include 'perf'")
+                .write("build.gradle", "apply plugin: 'java'")
+                .library(1);
+        project.write("perf/build.gradle", """
+                apply plugin: 'java'
+                def jmh = files('%s'.split(':'))
+                dependencies { implementation rootProject; implementation jmh; annotationProcessor jmh }
+                """.formatted(Repository.JMH) + more);
+        if (more.isEmpty()) {
+            project.benchmark("perf/src/main/java", "Naps", Repository.NAPS);
+        }
+        project.commit();
+    }
+
+    private void pom(String place, String head, String dependencies, String plugins) throws IOException {
+        Repository.need("mvn");
+        project.with("MAVEN_OPTS", "-XX:TieredStopAtLevel=1")
+                .write(place + "/pom.xml", """
+                <project><modelVersion>4.0.0</modelVersion><version>9-SNAPSHOT</version>%s
+                  <properties><maven.compiler.release>11</maven.compiler.release></properties>
+                  <dependencies>%s</dependencies>
+                  <build><plugins>%s</plugins><pluginManagement><plugins>
+                    <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.14.1</version></plugin>
+                    <plugin><artifactId>maven-jar-plugin</artifactId><version>3.5.0</version></plugin>
+                  </plugins></pluginManagement></build>
+                </project>""".formatted(head, dependencies, plugins));
+    }
+
+    private static String named(String artifact) {
+        return "<groupId>" + GROUP + "</groupId><artifactId>" + artifact + "</artifactId>";
+    }
+
+    private static String needs(String group, String artifact, String version) {
+        return "<dependency><groupId>%s</groupId><artifactId>%s</artifactId><version>%s</version></dependency>"
+                .formatted(group, artifact, version);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.testing.Repository;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Changes to the benchmark itself, beside changes to what it measures. */
+@DisabledOnOs(OS.WINDOWS)
+class EditedBenchmarkTest {
+    @TempDir
+    Path folder;
+
+    private Repository project;
+
+    @BeforeEach
+    void start() throws Exception {
+        project = new Repository(folder).library(1).benchmark(Repository.NAPS);
+    }
+
+    private static final String THROWS = "@Benchmark public void run() { throw new IllegalStateException(\"boom\"); }";
+
+    @Test
+    void anEditAloneIsJudgedAndNamed() throws Exception {
+        project.commit().benchmark(Repository.NAPS.replace("20", "80")).commit();
+
+        project.ab().gives(1, "regressed").by(4).saying("Only the benchmark itself changed (nap.Naps)");
+    }
+
+    @Test
+    void aSmallerInputHidesNoSlowdown() throws Exception {
+        project.commit()
+                .benchmark(Repository.NAPS.replace("20", "5"))
+                .library(4)
+                .commit();
+
+        project.ab().gives(1, "regressed").by(4).saying("was edited", "the base's version of it on both sides");
+    }
+
+    @Test
+    void batchesOfTwoSizesAreComparedCallByCall() throws Exception {
+        project.benchmark("@Measurement(iterations = 2, batchSize = 5) " + Repository.NAPS)
+                .commit();
+
+        project.benchmark(Repository.NAPS)
+                .library(2)
+                .commit()
+                .ab()
+                .gives(1, "regressed")
+                .by(2);
+        project.library(1)
+                .benchmark("@Measurement(iterations = 2, batchSize = 4) " + Repository.NAPS.replace("20", "40"))
+                .commit();
+        project.benchmark(Repository.NAPS.replace("20", "40"))
+                .commit()
+                .ab()
+                .gives(0, "unchanged")
+                .by(1)
+                .saying("was 4 and is now 1");
+    }
+
+    @Test
+    void aRepairPassesButABaseThatTheUsersOptionsBreakDoesNot() throws Exception {
+        project.benchmark(THROWS).commit().benchmark(Repository.NAPS).commit();
+
+        project.ab().gives(0, "added").saying("The base side failed", "boom", "ran once");
+        project.ab("--base-jvm-args=-XX:+Nope").gives(1, "missing");
+    }
+
+    @Test
+    void anAddedBenchmarkThatThrowsFails() throws Exception {
+        project.commit().benchmark("src/main/java", "Second", THROWS).commit();
+
+        project.ab("--only-changed").gives(1, "missing").saying("boom");
+    }
+
+    @Test
+    void anAddedBenchmarkRunsOnTheOldCodeWhereItLinks() throws Exception {
+        project.library(4).commit().library(1).benchmark("src/main/java", "Second", Repository.NAPS);
+        project.write("src/main/java/nap/Fresh.java", "package nap; class Fresh { static int one() { return 1; } }");
+        project.benchmark("src/main/java", "Third", "@Benchmark public int run() { return Fresh.one(); }")
+                .commit();
+
+        project.ab()
+                .gives(0, "improved", "improved", "added")
+                .saying("ran on both sides' code", "does not run on the base's code");
+    }
+}

@@ -1,0 +1,183 @@
+package dev.tensormark.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tensormark.testing.Repository;
+import java.nio.file.Path;
+import org.apache.commons.lang3.SystemUtils;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each side reads its own files, and writes to nobody else's. */
+@DisabledOnOs(OS.WINDOWS)
+class SideFilesTest {
+    @TempDir
+    Path folder;
+
+    private Repository project;
+
+    @BeforeEach
+    void start() throws Exception {
+        project = new Repository(folder).library(1);
+    }
+
+    @Test
+    void aReplacedFileRegressesEvenUnderOnlyChangedAndByAnAbsolutePath() throws Exception {
+        project.benchmark(reads("model") + " @Param({}) String model;")
+                .write("models/m.bin", "20")
+                .commit();
+        project.write("models/m.bin", "80").commit();
+
+        project.ab("--only-changed", "-p", "model=models/m.bin," + project.top.resolve("models/m.bin"))
+                .gives(1, "regressed", "regressed")
+                .by(4);
+    }
+
+    @Test
+    void proseIsAChangeOnlyForACaseThatNamesIt() throws Exception {
+        project.benchmark(reads("\"docs/\" + \"spec.md\""))
+                .benchmark("src/main/java", "Other", Repository.NAPS)
+                .write("docs/spec.md", "20")
+                .commit();
+        project.write("docs/spec.md", "80").write("README.md", "More words.").commit();
+
+        assertThat(project.ab("--only-changed", "--dry-run").exit().out())
+                .containsPattern("Naps.run +measure: nap.Naps may read docs/spec.md")
+                .containsPattern("Other.run +not measured");
+    }
+
+    @Test
+    void aMovedFileIsNoChange() throws Exception {
+        project.benchmark(reads("\"one\"")).write("one", "20").commit();
+        project.benchmark(reads("\"two\"")).sh("git mv one two");
+
+        project.commit().ab().gives(0, "unchanged");
+    }
+
+    @Test
+    void ignoredDataAndDataBesideTheRepositoryAreSeenByBothAndSurvive() throws Exception {
+        project.benchmark("@Setup public void look() throws Exception { Files.size(Path.of(\"../beside/b\")); }"
+                + reads("\"data/n\""));
+        project.write("data/.gitignore", "n")
+                .write("data/n", "20")
+                .write("../beside/b", "kept")
+                .commit();
+
+        project.library(4).commit().ab().gives(1, "regressed").by(4);
+
+        assertThat(project.top.resolve("data/n")).hasContent("20");
+        assertThat(folder.resolve("beside/b")).hasContent("kept");
+    }
+
+    @Test
+    void aBaseThatLacksAFileIsMeasuredWithIt() throws Exception {
+        project.benchmark(reads("\"n\"")).commit();
+
+        project.write("n", "20")
+                .library(4)
+                .commit()
+                .ab()
+                .gives(1, "regressed")
+                .saying("files that only the new side has");
+    }
+
+    @Test
+    void whatASideWritesStaysItsOwnWithCommitsAndWithJars() throws Exception {
+        String size = "package nap; class Size { static String text = \"%d\"; }";
+        project.benchmark(
+                "@Setup public void make() throws Exception { Files.writeString(Path.of(\"made\"), Size.text); }"
+                        + reads("\"made\""));
+        project.write("made", "tracked")
+                .write("src/main/java/nap/Size.java", size.formatted(20))
+                .commit();
+        String build = "JAVA_HOME='" + SystemUtils.JAVA_HOME + "'; " + Repository.JAVAC.get(1) + " && mv out ../";
+        project.sh(build + "base");
+        project.write("src/main/java/nap/Size.java", size.formatted(60))
+                .commit()
+                .sh(build + "new");
+
+        project.ab().gives(1, "regressed").by(3);
+        new Repository.Judged(project.tensormark(
+                        ".",
+                        "ab",
+                        "--format",
+                        "json",
+                        "--base-cp",
+                        "../base:" + Repository.JMH,
+                        "--new-cp",
+                        "../new:" + Repository.JMH))
+                .gives(1, "regressed")
+                .by(3);
+
+        assertThat(project.sh("git status --short")).isEmpty();
+    }
+
+    @Test
+    void aWriteToAFileTooLargeToCopyGivesNoVerdict() throws Exception {
+        project.benchmark(
+                "@Setup public void make() throws Exception { Files.writeString(Path.of(\"out.bin\"), \"x\", StandardOpenOption.APPEND); }"
+                        + Repository.NAPS);
+        project.write(".gitignore", "out*").commit().commit().sh("dd if=/dev/null of=out.bin bs=1048576 seek=100");
+
+        Repository.Judged judged = project.ab("--max-time", "100ms").saying("out.bin changed while it ran");
+
+        assertThat(judged.cases().findValuesAsText("verdict")).containsExactly("inconclusive");
+    }
+
+    @Test
+    void eachSideGetsItsContentFromGitLfsOrNoneIsMeasured() throws Exception {
+        Repository.need("git-lfs");
+        project.sh("git lfs install --local --skip-smudge && git lfs track '*.bin'");
+        project.benchmark(reads("\"m.bin\""))
+                .write("m.bin", "20")
+                .commit()
+                .write("m.bin", "80")
+                .commit();
+
+        project.ab("--only-changed").gives(1, "regressed").by(4);
+        project.sh("rm -r .git/lfs/objects");
+        assertThat(project.ab().exit().err()).contains("m.bin differs", "Git LFS pointer");
+    }
+
+    @Test
+    void forksThatCollideRunOneAfterTheOther() throws Exception {
+        project.benchmark("""
+                java.nio.channels.FileLock lock;
+                @Setup public void take() throws Exception {
+                    lock = java.util.Objects.requireNonNull(new java.io.RandomAccessFile(System.getenv("EVENTS"), "rw").getChannel().tryLock());
+                }""" + Repository.NAPS).commit();
+
+        project.library(4)
+                .commit()
+                .ab()
+                .gives(1, "regressed")
+                .by(4)
+                .saying("one after the other", "NullPointerException");
+    }
+
+    @Test
+    void muchOutputFitsASmallHeap() throws Exception {
+        project.benchmark(
+                        "@Setup public void talk() { for (int i = 0; i < 8000; i++) System.out.println(\"x\".repeat(10_000)); }"
+                                + Repository.NAPS)
+                .commit();
+
+        assertThat(project.library(4)
+                        .commit()
+                        .with("JAVA_TOOL_OPTIONS", "-Xmx64m")
+                        .ab("--max-time", "100ms")
+                        .cases()
+                        .get(0)
+                        .get("ratio")
+                        .asDouble())
+                .isGreaterThan(2);
+    }
+
+    private static String reads(String path) {
+        return "@Benchmark public void run() throws Exception { Clock.nap(Long.parseLong(Files.readString(Path.of(%s)))); }"
+                .formatted(path);
+    }
+}
