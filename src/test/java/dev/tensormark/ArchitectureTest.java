@@ -51,7 +51,7 @@ class ArchitectureTest {
             stats..    |
             agent..    |
             os..       |
-            device..   |
+            device..   | os
             workload.. | device os
             gate..     | result stats
             report..   | gate result.. stats workload
@@ -126,7 +126,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages(packages("cli.. agent.."))
                 .and()
-                .haveNameNotMatching(".*\\.(FixtureFacts|ParentWatch)")
+                .haveNameNotMatching(".*\\.(FixtureFacts|ParentWatch|SizeSearch)")
                 .should()
                 .accessField(System.class, "out")
                 .orShould()

@@ -1,8 +1,12 @@
 package dev.tensormark.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.workload.CheckedBy;
+import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.facts.Facts;
+import dev.tensormark.workload.facts.InferenceFacts;
 import dev.tensormark.workload.facts.PacedFacts;
 import dev.tensormark.workload.inference.CameraBox;
 import java.util.List;
@@ -61,6 +65,7 @@ public class CameraBoxBenchmark {
             box = new CameraBox(models, settings.cameras());
             FixtureFacts.publish(settings.facts());
             publishEach(box.facts());
+            publishWorstDeviation(box.facts().stream().map(InferenceFacts::of).toList());
             if (!settings.paced().isZero()) {
                 List<PacedFacts> paced =
                         box.pace(settings.paced(), settings.load().spread());
@@ -88,6 +93,30 @@ public class CameraBoxBenchmark {
         @TearDown
         public void close() {
             box.close();
+        }
+
+        /** None if a model's output is past comparing, so that the others cannot vouch for it. */
+        private static void publishWorstDeviation(List<InferenceFacts> models) {
+            List<InferenceFacts> compared = models.stream()
+                    .filter(model -> model.maxDeviation() != null)
+                    .toList();
+            if (!compared.isEmpty()
+                    && models.stream()
+                            .allMatch(model -> compared.contains(model)
+                                    || (model.output() != OutputFinding.NAN
+                                            && model.output() != OutputFinding.DIFFERS))) {
+                FixtureFacts.publish(Map.of(
+                        "maxDeviation",
+                                compared.stream()
+                                        .mapToDouble(model -> requireNonNull(model.maxDeviation()))
+                                        .max()
+                                        .orElseThrow(),
+                        "maxRelativeDeviation",
+                                compared.stream()
+                                        .mapToDouble(model -> requireNonNull(model.maxRelativeDeviation()))
+                                        .max()
+                                        .orElseThrow()));
+            }
         }
 
         private static void publishEach(List<Map<String, Object>> byModel) {

@@ -6,14 +6,13 @@ import dev.tensormark.fork.HostJvm;
 import dev.tensormark.fork.JmhLock;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.plan.Catalog;
+import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.RunFolder;
-import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.UnavailableException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,7 +39,11 @@ public final class Capacity {
     private final Consumer<String> progress;
 
     /** One model's settings that may compete, best first. */
-    private record Searched(Choice choice, List<CapacitySearch.Found> ranked, List<String> leftOut) {}
+    private record Searched(
+            Choice choice,
+            List<CapacitySearch.Found> ranked,
+            List<String> leftOut,
+            @Nullable String lowerPrecision) {}
 
     private Capacity(CapacityRequest request, Consumer<String> progress) {
         this.request = request;
@@ -53,14 +56,8 @@ public final class Capacity {
         return LoadFile.read(file, params -> CameraChoices.of(catalog, params, 1));
     }
 
-    /** As {@link #size}, for a request with one model. */
-    public static Optional<CapacityAnswer> find(
-            CapacityRequest request, Path folder, HostJvm host, Consumer<String> progress) throws IOException {
-        return size(request, folder, host, progress).map(Sizing::first);
-    }
-
     /**
-     * The answer, or nothing after an interruption. JMH's log goes into the folder.
+     * The answer, or nothing after an interruption. JMH's log is added to that in the folder.
      *
      * @throws UnavailableException if no engine can run a model
      */
@@ -75,15 +72,11 @@ public final class Capacity {
                         request.load().models().size() > 1 ? 1 : capacity.cores))
                 .toList();
         RunFolder logs = new RunFolder(folder);
-        if (Files.exists(logs.runJson())) {
-            throw new BadInputException(folder + " holds a run. Give --out another folder.");
-        }
         JmhLock lock = new JmhLock();
         try (lock;
                 Scratch scratch = new Scratch();
                 ForkLauncher launcher = new ForkLauncher(logs, host)) {
-            Files.createDirectories(folder);
-            Files.deleteIfExists(logs.log());
+            AtomicFiles.checkWritable(folder);
             return Optional.of(capacity.size(
                     choices, new CameraForks(capacity.catalog, scratch.path().resolve("load.json"), launcher, host)));
         } catch (CancellationException interrupted) {
@@ -135,7 +128,8 @@ public final class Capacity {
                 new Choice(
                         demand, ranked.get(0).setting(), ranked.get(0).probe().seconds(), choices.anyBatch()),
                 ranked,
-                search.leftOut());
+                search.leftOut(),
+                search.lowerPrecision());
     }
 
     /** Several models can each keep to cores of their own, share them out by their needs, or all use all. Fewest streams come first. */
@@ -227,7 +221,8 @@ public final class Capacity {
                                 .toList(),
                 catalog.preflight(CameraForks.benchmarkIn(catalog).id(Map.of()).className())
                         .recipe(deployed)
-                        .orElse(null));
+                        .orElse(null),
+                model.lowerPrecision);
     }
 
     private static CapacityAnswer.Estimate estimate(CapacitySearch.Found found) {

@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -134,6 +135,7 @@ public record CapacityReport(Sizing sizing) {
                             + answer.params().get("shape") + ". " + output(answer)));
             AccuracyFacts.of(answer.facts()).adviceOnInputs().ifPresent(lines::add);
             lines.add((sizing.cameras() == 0 ? "Best setting: " : "Setting: ") + setting(answer.params()) + ".");
+            Optional.ofNullable(part.lowerPrecision()).ifPresent(lines::add);
             CapacityAnswer.Paced paced = answer.paced();
             if (paced != null && sizing.models().size() == 1) {
                 lines.addAll(paced(part, paced));

@@ -30,6 +30,7 @@ final class CapacitySearch {
     /** A smaller gain is noise. */
     private static final double WORTH_A_STEP = 1.03;
 
+    private static final double WORTH_PROVING = 1.1;
     private static final double WORTH_SPINNING = 1.1;
 
     private final CameraChoices choices;
@@ -39,6 +40,8 @@ final class CapacitySearch {
     private final Consumer<String> progress;
     private final Map<CameraSetting, Optional<Found>> tried = new LinkedHashMap<>();
     private final List<String> leftOut;
+    private final List<Found> unproven = new ArrayList<>();
+    private @Nullable String lowerPrecision;
 
     /** @param score the cameras that fit, or below 1 the share of a call that does */
     record Found(CameraSetting setting, CameraForks.Probe probe, double score) {}
@@ -74,11 +77,35 @@ final class CapacitySearch {
         List<Found> engines = new ArrayList<>(ranked());
         // By speed, since one call that is too long says little about smaller batches.
         engines.sort(Comparator.comparing(CapacitySearch::secondsACamera));
+        unproven.stream()
+                .min(Comparator.comparing(CapacitySearch::secondsACamera))
+                .filter(lower ->
+                        !engines.isEmpty() && secondsACamera(engines.get(0)) > WORTH_PROVING * secondsACamera(lower))
+                .ifPresent(lower -> lowerPrecision = String.format(
+                        Locale.ROOT,
+                        "%s might serve about %.1f times as many, but generated input cannot vouch for its accuracy. Prove it with -p inputs=NAME=each:FILE.npy, or accept it with -p precision=%s.",
+                        lower.setting.engine(),
+                        secondsACamera(engines.get(0)) / secondsACamera(lower),
+                        lower.setting.model().get("precision")));
         engines.stream()
                 .limit(ENGINES_TO_TUNE)
                 .filter(engine -> secondsACamera(engines.get(0)) >= WORTH_TUNING * secondsACamera(engine))
                 .forEach(engine -> tune(engine.setting));
         return ranked();
+    }
+
+    /** What a precision that could not compete might gain, if that is anything. */
+    @Nullable
+    String lowerPrecision() {
+        return lowerPrecision;
+    }
+
+    /** A model can be close on noise and far off on real data. The built-in one's weights mean nothing, and nobody deploys it. */
+    private boolean restsOnNoise(CameraSetting setting, CameraForks.Probe probe) {
+        return !"f32".equals(setting.model().get("precision"))
+                && !demand.params().containsKey("precision")
+                && !GuardProfile.BUILT_IN_MODEL.equals(setting.model().get("model"))
+                && AccuracyFacts.isFromGeneratedInput(probe.stored());
     }
 
     List<String> leftOut() {
@@ -157,7 +184,12 @@ final class CapacitySearch {
             double calls = demand.limitSeconds() / probe.seconds();
             // A free batch can later be trimmed so that whole calls fill the budget.
             double cameras = (choices.anyBatch() ? calls : Math.floor(calls)) * setting.batch() * setting.streams();
-            return Optional.of(new Found(setting, probe, calls < 1 ? calls : cameras));
+            Found found = new Found(setting, probe, calls < 1 ? calls : cameras);
+            if (restsOnNoise(setting, probe)) {
+                unproven.add(found);
+                throw new UnavailableException("Its accuracy was checked on generated input alone.");
+            }
+            return Optional.of(found);
         } catch (UnavailableException e) {
             if (leftOut.stream()
                     .noneMatch(earlier ->

@@ -19,6 +19,7 @@ public record Sizing(CapacityRequest request, List<Part> models, int limit) {
      * One model's share of the answer. What only a paced run can tell is null without one.
      *
      * @param cpuShare of all the processors
+     * @param lowerPrecision what a precision might gain that only real samples could prove
      * @param curve the paced runs at every number of cameras that was tried
      */
     public record Part(
@@ -29,7 +30,8 @@ public record Sizing(CapacityRequest request, List<Part> models, int limit) {
             @Nullable Double cpuShare,
             boolean queueGrew,
             List<CapacityAnswer.Paced> curve,
-            @Nullable EngineRecipe reproduce) {}
+            @Nullable EngineRecipe reproduce,
+            @Nullable String lowerPrecision) {}
 
     /** For one model whose windows arrive together, with no queue. */
     public static Sizing of(CapacityAnswer answer) {
@@ -50,6 +52,7 @@ public record Sizing(CapacityRequest request, List<Part> models, int limit) {
                         null,
                         false,
                         List.of(),
+                        null,
                         null)),
                 0);
     }
@@ -61,10 +64,5 @@ public record Sizing(CapacityRequest request, List<Part> models, int limit) {
 
     CapacityAnswer first() {
         return models.get(0).answer;
-    }
-
-    BoxLoad settled() {
-        return request.load()
-                .settled(models.stream().map(part -> part.answer.params()).toList());
     }
 }

@@ -8,6 +8,7 @@ import dev.tensormark.project.Side;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.TextLayout;
+import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.workload.BadInputException;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,6 +40,9 @@ final class AbCommand implements Callable<Integer> {
 
     @Mixin
     MeasuringOptions measuring;
+
+    @Option(names = "--no-budgets", description = "Leave the profile's budgets to run or compare.")
+    boolean noBudgets;
 
     @Option(names = "--dry-run", description = "Build, and list the cases; measure nothing.")
     boolean dryRun;
@@ -61,15 +66,22 @@ final class AbCommand implements Callable<Integer> {
         sides.check();
         gate.checkedThreshold();
         AbRequest request = measuring.request(
-                sides.vary == null ? null : AbRequest.Vary.parse(sides.vary), gate.judging, measuring.explain);
+                sides.vary == null ? null : AbRequest.Vary.parse(sides.vary),
+                gate.judging,
+                !noBudgets,
+                measuring.explain);
         if (dryRun) {
             return listCases(request);
         }
         if (out != null) {
-            if (Files.exists(out.resolve(Verdicts.FILE_NAME)) || new RunFolder(out).holdsResults()) {
+            if (Stream.of("json", "md", "html", "xml")
+                            .map(form -> "verdicts." + form)
+                            .map(out::resolve)
+                            .anyMatch(Files::isRegularFile)
+                    || new RunFolder(out).holdsResults()) {
                 throw new BadInputException(out + " already holds results. Give --out another folder.");
             }
-            Files.createDirectories(out);
+            AtomicFiles.checkWritable(out);
         }
         Optional<Verdicts> verdicts;
         try (WholeJvm jvm = new WholeJvm()) {
@@ -101,7 +113,7 @@ final class AbCommand implements Callable<Integer> {
         reached = verdicts;
         try {
             if (out != null) {
-                new VerdictReport(verdicts, gate.strict).writeInto(out);
+                new VerdictReport(verdicts, gate.strictness()).writeInto(out);
             }
             unsaved = null;
         } catch (IOException e) {

@@ -86,15 +86,20 @@ final class BisectCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         building.check();
         Format chosen = Values.choice("format", format, Format.class);
-        AbRequest comparison = measuring.request(null, judging, false);
+        AbRequest comparison = measuring.request(null, judging, /* budgets= */ false, /* explainEach= */ false);
         Bisection.Request request = new Bisection.Request(
                 Commit.of(bad).lineFrom(Commit.of(good)),
                 intoMerges,
                 measuring.explain,
                 identity(),
                 restart || building.rebuild);
-        if (out != null && Files.exists(Files.createDirectories(out).resolve(FILE_NAME))) {
-            throw new BadInputException(out + " already holds an answer. Give --out another folder.");
+        if (out != null) {
+            if (Stream.of(FILE_NAME, "bisect.md", "bisect.html")
+                    .map(out::resolve)
+                    .anyMatch(Files::exists)) {
+                throw new BadInputException(out + " already holds an answer. Give --out another folder.");
+            }
+            AtomicFiles.checkWritable(out);
         }
         Optional<BisectReport> answer;
         try (WholeJvm whole = new WholeJvm()) {

@@ -13,6 +13,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import org.apache.commons.lang3.SystemUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Turns what a command threw into one message and an exit status. */
 public final class Failures {
@@ -38,7 +39,7 @@ public final class Failures {
             terminal.error(String.valueOf(cause.getMessage()));
         } else {
             terminal.error("This is a fault in Tensormark. Please report it with these lines:");
-            failure.printStackTrace(terminal.err());
+            ExceptionUtils.getStackTrace(failure).lines().forEach(terminal::progress);
         }
         return ExitStatus.FAILED;
     }

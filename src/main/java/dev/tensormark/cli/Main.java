@@ -1,8 +1,11 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.result.Secrets;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.SystemUtils;
@@ -16,6 +19,8 @@ public final class Main {
         System.getProperties().putIfAbsent("java.awt.headless", "true");
         List<String> arguments = List.of(args);
         Terminal terminal = Terminal.system();
+        Secrets.learn(ManagementFactory.getRuntimeMXBean().getInputArguments(), System.getenv());
+        Secrets.learn(arguments, Map.of());
         Edition edition = Edition.find();
         System.exit(reporting(terminal, () -> {
             // Under a locale that cannot spell the working folder, the JDK's own classes fail in many ways.

@@ -48,7 +48,7 @@ final class MeasuringOptions {
             description = "Profile both sides of a regression, and name the methods or operators that grew.")
     boolean explain;
 
-    AbRequest request(AbRequest.@Nullable Vary vary, ThresholdOptions judging, boolean explainEach) {
+    AbRequest request(AbRequest.@Nullable Vary vary, ThresholdOptions judging, boolean budgets, boolean explainEach) {
         return new AbRequest(
                 cases.selection(),
                 profile,
@@ -60,6 +60,7 @@ final class MeasuringOptions {
                 judging.aspects(),
                 totalTime == null ? null : Quantities.duration("--total-time", totalTime),
                 onlyChanged,
+                budgets,
                 explainEach);
     }
 }

@@ -2,12 +2,10 @@ package dev.tensormark.cli;
 
 import dev.tensormark.report.Report;
 import dev.tensormark.report.VerdictReport;
-import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
-import dev.tensormark.result.UnreadableFileException;
+import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,68 +49,67 @@ final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        String text = render();
-        if (out == null) {
-            terminal.result(text);
-        } else {
-            if (holdsResults(out)) {
-                throw new BadInputException(
-                        out + " holds results, which the report would replace. Give --out another path.");
-            }
-            AtomicFiles.write(out, text);
-        }
-        return ExitStatus.OK;
-    }
-
-    private String render() throws IOException {
+        ReportFile file = out == null ? null : new ReportFile(out);
         List<Path> verdictFiles = sources.stream()
                 .distinct()
                 .flatMap(source -> Verdicts.filesAt(source).stream())
                 .toList();
-        if (!verdictFiles.isEmpty()) {
-            if (sources.stream().anyMatch(source -> Verdicts.filesAt(source).isEmpty())) {
-                throw new BadInputException(
-                        "Some of these paths hold verdicts and some do not. Report on one kind at a time.");
-            }
-            return VerdictFormat.parse(format).render(new VerdictReport(Verdicts.readAll(verdictFiles), false));
+        List<Results> runs = Values.fold(format).equals("junit") && !verdictFiles.isEmpty() ? List.of() : eachRunOnce();
+        String text = runs.isEmpty()
+                ? VerdictFormat.parse(format)
+                        .render(new VerdictReport(Verdicts.readAll(verdictFiles), Strictness.USUAL))
+                : render(runs, verdictFiles);
+        if (file == null) {
+            terminal.result(text);
+        } else {
+            file.write(
+                    text,
+                    Stream.concat(verdictFiles.stream(), runs.stream().map(run -> Path.of(run.source())))
+                            .toList(),
+                    terminal::progress);
         }
+        return ExitStatus.OK;
+    }
+
+    /** Verdicts that lie beside the runs follow them, in the formats that can hold two documents. */
+    private String render(List<Results> runs, List<Path> verdictFiles) {
         Format chosen = Values.choice("format", format, Format.class);
-        Report report = new Report(eachRunOnce());
+        Report report = new Report(runs);
         if (sources.size() == 1 && Files.isRegularFile(new RunFolder(sources.get(0)).runJson())) {
             report.restoreScriptFiles(sources.get(0), terminal::warning);
         }
-        return switch (chosen) {
-            case TEXT -> report.toText();
-            case MARKDOWN -> report.toMarkdown();
-            case HTML -> report.toHtml();
-            case CSV -> report.toCsv();
-            case JSON -> report.toJson();
-        };
+        StringBuilder text = new StringBuilder(
+                switch (chosen) {
+                    case TEXT -> report.toText();
+                    case MARKDOWN -> report.toMarkdown();
+                    case HTML -> report.toHtml();
+                    case CSV -> report.toCsv();
+                    case JSON -> report.toJson();
+                });
+        for (Path file : verdictFiles) {
+            if (chosen == Format.TEXT || chosen == Format.MARKDOWN) {
+                text.append('\n')
+                        .append(VerdictFormat.parse(format)
+                                .render(new VerdictReport(Verdicts.read(file), Strictness.USUAL)));
+            } else {
+                terminal.warning(
+                        "This is the report of the runs. For the verdicts beside them, give " + file + " alone.");
+            }
+        }
+        return text.toString();
     }
 
     /** A folder of runs and one of its runs may both be named. */
     private List<Results> eachRunOnce() throws IOException {
         Map<Path, Results> byPlace = new LinkedHashMap<>();
         for (Path source : sources) {
-            for (Results results : Results.readAll(source)) {
+            for (Results results :
+                    Verdicts.filesAt(source).isEmpty() ? Results.readAll(source) : Results.under(source)) {
                 results.warnings().forEach(terminal::warning);
                 byPlace.putIfAbsent(Path.of(results.source()).toRealPath(), results);
             }
         }
         return List.copyOf(byPlace.values());
-    }
-
-    /** An earlier report may be replaced; measurements and verdicts cannot be made again. */
-    private static boolean holdsResults(Path file) {
-        if (!Files.isRegularFile(file)) {
-            return false;
-        }
-        try {
-            return Stream.of("run.json", "jmh.json", Verdicts.FILE_NAME).anyMatch(file::endsWith)
-                    || !Results.read(file).measurements().isEmpty();
-        } catch (UnreadableFileException noResults) {
-            return false;
-        }
     }
 
     private enum Format {

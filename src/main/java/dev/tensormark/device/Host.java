@@ -1,7 +1,6 @@
 package dev.tensormark.device;
 
-import com.sun.management.OperatingSystemMXBean;
-import java.lang.management.ManagementFactory;
+import dev.tensormark.os.ControlGroup;
 import oshi.SystemInfo;
 import oshi.hardware.CentralProcessor;
 
@@ -16,10 +15,11 @@ public final class Host {
         return name.isEmpty() ? System.getProperty("os.arch") + " CPU" : name;
     }
 
-    /** Physical cores, or fewer where an affinity mask or a container's quota allows fewer. */
+    /** Physical cores, or fewer where an affinity mask or a container's quota allows fewer. The JVM rounds a quota up, which would throttle. */
     public static int usableCores() {
         int physical = Math.max(1, processor().getPhysicalProcessorCount());
-        return Math.min(physical, Runtime.getRuntime().availableProcessors());
+        int quota = (int) Math.max(1, ControlGroup.ofThisProcess().processors().orElse(physical));
+        return Math.min(Math.min(physical, quota), Runtime.getRuntime().availableProcessors());
     }
 
     public static long memoryBytes() {
@@ -30,7 +30,7 @@ public final class Host {
     public static long freeMemoryBytes() {
         return Math.min(
                 SYSTEM.getHardware().getMemory().getAvailable(),
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize());
+                ControlGroup.ofThisProcess().freeBytes().orElse(Long.MAX_VALUE));
     }
 
     private static CentralProcessor processor() {

@@ -1,5 +1,6 @@
 package dev.tensormark.device;
 
+import com.sun.jna.NativeLibrary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,12 +8,15 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What this whole process uses, the JVM and native threads included. */
 public final class ProcessUsage {
     private static final Pattern PEAK = Pattern.compile("VmHWM:\\s*(\\d+) kB");
+
+    private static final Duration TIME_TO_FREE = Duration.ofMillis(300);
 
     private ProcessUsage() {}
 
@@ -27,6 +31,17 @@ public final class ProcessUsage {
             return true;
         } catch (IOException notLinux) {
             return false;
+        }
+    }
+
+    /** The heap shrinks and unused buffers are freed a moment after a collection, and the C library keeps what is freed until it is asked. */
+    public static void giveBackUnusedMemory() {
+        System.gc();
+        LockSupport.parkNanos(TIME_TO_FREE.toNanos());
+        try {
+            NativeLibrary.getProcess().getFunction("malloc_trim").invokeInt(new Object[] {0L});
+        } catch (LinkageError notGlibc) {
+            // Other C libraries give it back by themselves.
         }
     }
 

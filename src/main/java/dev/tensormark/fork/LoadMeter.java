@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up the processor time that went to anything but this JVM and its descendants. */
 public final class LoadMeter {
-    /** OSHI repeats its last answer for 300 ms. */
+    /** The system counts in ticks, of which a shorter span has too few. */
     private static final Duration SHORTEST_SPAN = Duration.ofMillis(350);
 
     private final CpuClock machine;
@@ -67,7 +67,11 @@ public final class LoadMeter {
                     new Load(
                             others / all,
                             (now.machine.stolen() - before.machine.stolen()) / all,
-                            (now.nanos - before.nanos) / 1e9));
+                            (now.nanos - before.nanos) / 1e9,
+                            (now.machine.throttled() - before.machine.throttled())
+                                    / (now.nanos - before.nanos)
+                                    * 1e9
+                                    / Runtime.getRuntime().availableProcessors()));
         }
     }
 
@@ -79,7 +83,10 @@ public final class LoadMeter {
         return seen == null
                 ? null
                 : new Load(
-                        share(seen.otherProcesses()), share(seen.hypervisor()), Math.rint(1e3 * seen.seconds()) / 1e3);
+                        share(seen.otherProcesses()),
+                        share(seen.hypervisor()),
+                        Math.rint(1e3 * seen.seconds()) / 1e3,
+                        share(seen.throttled()));
     }
 
     /** The clocks tick apart, so an idle machine can come out just below zero. */

@@ -10,99 +10,96 @@ import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
+import dev.tensormark.result.Unchecked;
 import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Percentiles;
 import dev.tensormark.stats.Times;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** Checks a measurement against absolute ceilings. One that cannot be checked is broken too: it would guard nothing. */
+/** Checks measurements against absolute ceilings, and rivals against their overheads. */
 public final class Budgets {
     static final String ALLOCATION = "gc.alloc.rate.norm";
-
     private static final int DIGITS = 5;
 
     private Budgets() {}
 
+    /** A budget that is broken, or that the results cannot check. */
+    record Problem(String sentence, boolean broken) {}
+
     /** One sentence for each budget that a run breaks, with its case. A bare JMH file has no budgets. */
     public static List<String> broken(Results results) {
         RunRecord run = results.run();
-        if (run == null) {
-            return List.of();
-        }
-        Function<CaseId, String> labels = run.labels();
-        Map<CaseId, Map<String, Object>> facts = new HashMap<>();
-        run.cases().forEach(one -> facts.put(one.id(), one.facts()));
-        return Stream.concat(
-                        results.measurements().stream()
-                                .flatMap(one -> broken(run.gate(), one, facts.getOrDefault(one.id(), Map.of())).stream()
-                                        .map(budget -> labels.apply(one.id()) + ": " + budget)),
-                        brokenOverheads(run, labels))
-                .toList();
+        return run == null
+                ? List.of()
+                : Stream.concat(
+                                problems(results, run, true).stream(),
+                                brokenOverheads(run.gate(), run).entrySet().stream()
+                                        .map(one -> run.labels().apply(one.getKey()) + ": " + one.getValue()))
+                        .toList();
     }
 
-    /** One sentence for each budget that guarded nothing, since its case has no result or no rival. */
-    public static List<String> unchecked(List<GateRule> rules, RunRecord run) {
+    /** The budgets of a run that guarded nothing. */
+    public static Unchecked unchecked(Results results) {
+        RunRecord run = results.run();
+        return run == null
+                ? Unchecked.NOTHING
+                : new Unchecked(problems(results, run, false), notReached(run.gate(), run));
+    }
+
+    /** One sentence for each budget whose case has no result, or whose overhead is not settled. */
+    static List<String> notReached(List<GateRule> rules, RunRecord run) {
+        if (RunRecord.BUILT_IN_PROFILES.contains(run.profile()) && rules.equals(run.gate())) {
+            return List.of();
+        }
         Function<CaseId, String> labels = run.labels();
         List<String> sentences = new ArrayList<>();
         for (GateRule rule : rules) {
             for (CaseRecord one :
                     run.cases().stream().filter(one -> rule.covers(one.id())).toList()) {
-                boolean measured = one.status() == CaseRecord.Status.OK;
-                boolean paired = run.withStatus(CaseRecord.Status.OK).stream()
-                        .filter(other -> !rule.covers(other.id()))
-                        .flatMap(other -> Comparison.of(one, other).stream())
-                        .anyMatch(found -> found.low() != null);
-                rule.budgets().keySet().stream()
-                        .filter(name -> !measured || (name.equals(GateRule.OVERHEAD) && !paired))
-                        .forEach(name -> sentences.add(
-                                "The " + name + " budget of " + labels.apply(one.id()) + " was not checked: "
-                                        + (measured
-                                                ? "that takes two rounds of turns with a case outside the rule. See run --compare, and give more forks."
-                                                : "the case is " + one.status() + ".")));
+                rule.budgets().forEach((name, limit) -> {
+                    Optional<String> why = one.status() != CaseRecord.Status.OK
+                            ? Optional.of("the case is " + one.status() + ".")
+                            : name.equals(GateRule.OVERHEAD)
+                                    ? unsettled(overhead(new Policy(0, List.of(rule)), one, run), limit)
+                                    : Optional.empty();
+                    why.ifPresent(reason -> sentences.add(
+                            "The " + name + " budget of " + labels.apply(one.id()) + " was not checked: " + reason));
+                });
             }
         }
         return sentences;
     }
 
     /** An overhead is near the noise, so only its whole interval can break the budget. */
-    private static Stream<String> brokenOverheads(RunRecord run, Function<CaseId, String> labels) {
-        Policy policy = new Policy(0, run.gate());
-        List<CaseRecord> rivals = run.withStatus(CaseRecord.Status.OK).stream()
-                .filter(one -> one.rival() != null)
-                .toList();
-        return rivals.stream()
-                .flatMap(one -> Comparison.firstRival(
-                        one,
-                        rivals.stream()
-                                .filter(other ->
-                                        policy.overheadFor(other.id(), one.id()).isPresent())
-                                .toList())
-                        .flatMap(base -> Comparison.of(one, base))
-                        .stream())
-                .flatMap(found -> policy
-                        .overheadFor(found.against(), found.id())
-                        .filter(budget -> found.low() != null && found.low() > 1 + budget)
-                        .map(budget -> labels.apply(found.id()) + ": overhead is " + found.asOverhead() + " against "
-                                + labels.apply(found.against()) + ", over its budget of " + digits(100 * budget) + "%.")
-                        .stream());
+    static Map<CaseId, String> brokenOverheads(List<GateRule> rules, RunRecord run) {
+        Policy policy = new Policy(0, rules);
+        Map<CaseId, String> broken = new LinkedHashMap<>();
+        for (CaseRecord one : run.withStatus(CaseRecord.Status.OK)) {
+            overhead(policy, one, run)
+                    .ifPresent(found -> policy.overheadFor(found.against(), found.id())
+                            .filter(budget -> found.low() != null && found.low() > 1 + budget)
+                            .ifPresent(budget -> broken.put(
+                                    one.id(),
+                                    "overhead is " + found.asOverhead() + " against "
+                                            + run.labels().apply(found.against()) + ", over its budget of "
+                                            + percent(budget) + ".")));
+        }
+        return broken;
     }
 
-    /** One sentence for each budget that the measurement breaks. */
-    public static List<String> broken(List<GateRule> rules, Measurement measured) {
-        return broken(rules, measured, Map.of());
-    }
-
-    static List<String> broken(List<GateRule> rules, Measurement measured, Map<String, Object> facts) {
+    static List<Problem> problems(List<GateRule> rules, Measurement measured, Map<String, Object> facts) {
         return rules.stream()
                 .filter(rule -> rule.covers(measured.id()))
                 .flatMap(rule -> rule.ceilings().entrySet().stream())
@@ -110,7 +107,42 @@ public final class Budgets {
                 .toList();
     }
 
-    private static Optional<String> check(
+    private static List<String> problems(Results results, RunRecord run, boolean broken) {
+        Function<CaseId, String> labels = run.labels();
+        Map<CaseId, Map<String, Object>> facts = new HashMap<>();
+        run.cases().forEach(one -> facts.put(one.id(), one.facts()));
+        return results.measurements().stream()
+                .flatMap(one -> problems(run.gate(), one, facts.getOrDefault(one.id(), Map.of())).stream()
+                        .filter(problem -> problem.broken == broken)
+                        .map(problem -> labels.apply(one.id()) + ": " + problem.sentence))
+                .toList();
+    }
+
+    /** Against the first of its rivals that its rule does not cover. */
+    private static Optional<Comparison> overhead(Policy policy, CaseRecord one, RunRecord run) {
+        return one.rival() == null
+                ? Optional.empty()
+                : Comparison.firstRival(
+                                one,
+                                run.withStatus(CaseRecord.Status.OK).stream()
+                                        .filter(other -> policy.overheadFor(other.id(), one.id())
+                                                .isPresent())
+                                        .toList())
+                        .flatMap(base -> Comparison.of(one, base));
+    }
+
+    private static Optional<String> unsettled(Optional<Comparison> overhead, double budget) {
+        Double low = overhead.map(Comparison::low).orElse(null);
+        if (low == null) {
+            return Optional.of(
+                    "that takes two rounds of turns with a case outside the rule. See run --compare, and give more forks.");
+        }
+        return overhead.filter(found -> low <= 1 + budget && found.ratio() > 1 + budget)
+                .map(found -> "at " + found.asOverhead()
+                        + " it looks over, but the rounds differ too much to tell. Give more forks.");
+    }
+
+    private static Optional<Problem> check(
             String name, double ceiling, Measurement measured, Map<String, Object> facts) {
         if (name.equals(GateRule.MEMORY)) {
             OptionalDouble peak = Aspect.MEMORY.in(facts);
@@ -157,10 +189,17 @@ public final class Budgets {
                         : Optional.empty());
     }
 
-    private static Optional<String> deviation(boolean relative, double ceiling, Map<String, Object> facts) {
+    private static Optional<Problem> deviation(boolean relative, double ceiling, Map<String, Object> facts) {
         String name = GateRule.DEVIATION;
         if (!(facts.get(relative ? "maxRelativeDeviation" : "maxDeviation") instanceof Number found)) {
-            return uncheckable(name, "no output was held against a reference, or one holds NaN or has another size.");
+            boolean wrong = facts.entrySet().stream()
+                    .anyMatch(fact -> fact.getKey().matches("output(@\\d+)?")
+                            && Set.of("NaN", "differs").contains(String.valueOf(fact.getValue())));
+            return wrong
+                    ? Optional.of(new Problem(
+                            "deviation is past any budget: an output holds NaN, or has another size than the reference's.",
+                            true))
+                    : uncheckable(name, "no output was held against a reference.");
         }
         if (!facts.containsKey("referenceSha256")
                 && String.valueOf(facts.get("precision")).contains("+")) {
@@ -169,30 +208,33 @@ public final class Budgets {
                     "the model has a reduced precision of its own, and was held only against itself. Name its original with -p reference=FILE.");
         }
         String basis = Stream.of(
-                        "given".equals(facts.get("inputData")) ? null : "generated input",
+                        facts.containsValue("generated") || !facts.containsValue("given") ? "generated input" : null,
                         "untrained".equals(facts.get("weights")) ? "untrained weights" : null)
                 .filter(Objects::nonNull)
                 .collect(joining(" and "));
         return over(name, found.doubleValue(), ceiling, relative ? Budgets::percent : Budgets::digits)
-                .map(sentence -> basis.isEmpty() ? sentence : sentence + " That is on " + basis + ".");
+                .map(problem -> basis.isEmpty()
+                        ? problem
+                        : new Problem(problem.sentence + " That is on " + basis + ".", problem.broken));
     }
 
     private static String percent(double fraction) {
         return digits(100 * fraction) + "%";
     }
 
-    private static Optional<String> over(String name, double value, double ceiling, DoubleFunction<String> show) {
+    private static Optional<Problem> over(String name, double value, double ceiling, DoubleFunction<String> show) {
         if (!Double.isFinite(value)) {
             return uncheckable(name, "the result is " + value + ". Measure again.");
         }
         // A value equal to its ceiling can differ from it in the last bit after a change of unit.
         return value <= ceiling * (1 + 1e-12)
                 ? Optional.empty()
-                : Optional.of(name + " is " + show.apply(value) + ", over its budget of " + show.apply(ceiling) + ".");
+                : Optional.of(new Problem(
+                        name + " is " + show.apply(value) + ", over its budget of " + show.apply(ceiling) + ".", true));
     }
 
-    private static Optional<String> uncheckable(String name, String why) {
-        return Optional.of("The " + name + " budget cannot be checked: " + why);
+    private static Optional<Problem> uncheckable(String name, String why) {
+        return Optional.of(new Problem("The " + name + " budget cannot be checked: " + why, false));
     }
 
     private static String time(double seconds) {

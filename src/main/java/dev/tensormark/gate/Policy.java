@@ -44,8 +44,20 @@ public record Policy(double defaultThreshold, List<GateRule> rules) {
         return rules.stream()
                 .filter(rule -> !rule.budgets().containsKey(GateRule.OVERHEAD))
                 .filter(rule -> cases.stream().noneMatch(rule::covers))
-                .map(rule -> "The gate rule for '" + rule.include() + "'"
-                        + (rule.params().isEmpty() ? "" : " with " + rule.params()) + " covers no case here.")
+                .map(Policy::idle)
                 .toList();
+    }
+
+    /** The same for those that have budgets, of any kind. */
+    public List<String> idleBudgets(Collection<CaseId> cases) {
+        return rules.stream()
+                .filter(rule -> !rule.budgets().isEmpty() && cases.stream().noneMatch(rule::covers))
+                .map(Policy::idle)
+                .toList();
+    }
+
+    private static String idle(GateRule rule) {
+        return "The gate rule for '" + rule.include() + "'" + (rule.params().isEmpty() ? "" : " with " + rule.params())
+                + " covers no case here.";
     }
 }

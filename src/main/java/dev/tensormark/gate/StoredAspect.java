@@ -77,7 +77,16 @@ record StoredAspect(Aspect aspect, StoredCase base, StoredCase next, String unit
                     List.of(
                             "A run keeps one such figure, so the interval is assumed and not measured. ab measures it."));
         }
-        CaseVerdict found = new StoredJudge(aspect.of(id), base, next, threshold, risk, Spreads.UNKNOWN).judge();
+        CaseVerdict found = new StoredJudge(
+                        aspect.of(id),
+                        base,
+                        next,
+                        threshold,
+                        risk,
+                        Spreads.UNKNOWN,
+                        // A tail moves with the machine even more than a mean does, and allocation not at all.
+                        aspect == Aspect.ALLOCATION ? 1 : 1.5 * StoredJudge.DRIFT)
+                .judge();
         Estimate within = found.estimate();
         return CaseVerdict.of(
                 found.id(),

@@ -30,6 +30,8 @@ record StoredCase(
         @Nullable String failure,
         @Nullable String unavailable) {
 
+    static final String UNFINISHED = "Its run is unfinished.";
+
     /** JMH's tables show three decimals. */
     private static final double SMALLEST_PRINTED = 1e-3;
 
@@ -64,7 +66,7 @@ record StoredCase(
                         one.facts(),
                         switch (one.status()) {
                             case FAILED -> "It failed: " + one.reason();
-                            case PENDING -> "Its run is unfinished.";
+                            case PENDING -> UNFINISHED;
                             case OK, UNAVAILABLE -> null;
                         },
                         one.status() == CaseRecord.Status.UNAVAILABLE ? "It is unavailable: " + one.reason() : null))

@@ -9,6 +9,8 @@ import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
+import dev.tensormark.result.Secrets;
+import dev.tensormark.result.Unchecked;
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,16 +28,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Compares results that were measured at different times. */
 public final class StoredComparison {
     private static final String DRIFT =
             "These results were measured at different times, and a machine's drift between two"
-                    + " runs can look like a change. The ab command measures both sides in lockstep, which cancels it.";
-
+                    + " runs can hide a change or keep it undecided. The ab command measures both sides in lockstep, which cancels it.";
     private static final int FORKS_OF_A_BASELINE = 4;
 
     private static final String MODEL = "model";
@@ -44,6 +48,8 @@ public final class StoredComparison {
     private final Risk risk;
     private final Spreads spreads;
     private final Set<String> warnings = new LinkedHashSet<>();
+    private final List<String> uncheckableBudgets = new ArrayList<>();
+    private final Map<CaseId, String> brokenOverheads = new HashMap<>();
 
     private StoredComparison(Policy policy, Set<Aspect> judged, Risk risk, Spreads spreads) {
         this.spreads = spreads;
@@ -81,7 +87,20 @@ public final class StoredComparison {
         }
         List<Results> baselines = Results.inOrder(others.isEmpty() ? base : others);
 
-        List<Match<StoredCase>> matches = match(StoredCase.allIn(baselines), StoredCase.allIn(next));
+        // A run folder has its secrets masked, so the other side's must be too. Two JMH files match by their true
+        // values.
+        boolean masked = Stream.concat(baselines.stream(), next.stream())
+                .flatMap(Results::ids)
+                .flatMap(id -> id.params().values().stream())
+                .anyMatch(value -> value.contains(Secrets.MASK));
+        Function<List<Results>, List<StoredCase>> casesOf = side -> StoredCase.allIn(
+                !masked
+                        ? side
+                        : side.stream()
+                                .map(one ->
+                                        one.renamed(Secrets.masking(one.ids().toList())))
+                                .toList());
+        List<Match<StoredCase>> matches = match(casesOf.apply(baselines), casesOf.apply(next));
         if (matches.stream()
                 .noneMatch(match -> match.base() != null && !match.base().runs().isEmpty() && match.next() != null)) {
             throw new UnreadableFileException(
@@ -106,18 +125,28 @@ public final class StoredComparison {
                     .flatMap(RunRecord::busyWarning)
                     .ifPresent(busy -> comparison.warnings.add(results.source() + ": " + busy));
         }
-        next.stream()
-                .map(Results::run)
-                .filter(Objects::nonNull)
-                .forEach(run -> comparison.warnings.addAll(Budgets.unchecked(comparison.policy.rules(), run)));
-
+        List<String> unchecked = new ArrayList<>();
+        next.stream().map(Results::run).filter(Objects::nonNull).forEach(run -> {
+            unchecked.addAll(Budgets.notReached(comparison.policy.rules(), run));
+            comparison.brokenOverheads.putAll(Budgets.brokenOverheads(comparison.policy.rules(), run));
+        });
         List<CaseVerdict> cases = matches.stream()
                 .filter(match -> !isFoldedAway(match, matches) && !comparison.isRetired(match, baselines))
                 .flatMap(match -> comparison.judge(match).stream().flatMap(mean -> comparison.withAspects(mean, match)))
                 .toList();
-        comparison.warnings.addAll(Aspect.unused(judged, cases));
-        comparison.warnings.addAll(
-                comparison.policy.idleRules(cases.stream().map(CaseVerdict::id).toList()));
+        unchecked.addAll(Aspect.unused(judged, cases));
+        List<CaseId> ids = Stream.concat(
+                        cases.stream().map(CaseVerdict::id), next.stream().flatMap(one -> one.planned().stream()))
+                .toList();
+        // A run has answered for its own rules, and may have been narrowed on purpose.
+        unchecked.addAll(
+                rules == null
+                        ? List.of()
+                        : comparison.policy.idleBudgets(ids).stream()
+                                .filter(comparison.policy.idleRules(ids)::contains)
+                                .toList());
+        comparison.warnings.addAll(comparison.policy.idleRules(ids));
+        comparison.warnings.removeAll(unchecked);
         return new Verdicts(
                 Verdicts.FORMAT_VERSION,
                 "compare",
@@ -125,7 +154,9 @@ public final class StoredComparison {
                 newPath.toString(),
                 null,
                 List.copyOf(comparison.warnings),
-                cases);
+                cases,
+                List.of(),
+                new Unchecked(comparison.uncheckableBudgets, unchecked));
     }
 
     private Optional<CaseVerdict> judge(Match<StoredCase> match) {
@@ -145,10 +176,14 @@ public final class StoredComparison {
             return isMeasured(base) ? Optional.of(withoutRatio(id, Verdict.MISSING, why)) : Optional.empty();
         }
         CaseVerdict verdict = base == null || base.runs().isEmpty() ? withoutBase(id, base) : compare(id, base, next);
-        return Optional.of(verdict.withBrokenBudgets(next.runs().stream()
-                .flatMap(run -> Budgets.broken(policy.rules(), run.named(id), next.facts()).stream())
+        List<String> broken = new ArrayList<>(
+                Stream.ofNullable(brokenOverheads.get(next.id())).toList());
+        next.runs().stream()
+                .flatMap(run -> Budgets.problems(policy.rules(), run.named(id), next.facts()).stream())
                 .distinct()
-                .toList()));
+                .forEach(problem -> (problem.broken() ? broken : uncheckableBudgets)
+                        .add((problem.broken() ? "" : id.shortName() + ": ") + problem.sentence()));
+        return Optional.of(verdict.withBrokenBudgets(broken));
     }
 
     private CaseVerdict compare(CaseId id, StoredCase base, StoredCase next) {
@@ -160,23 +195,24 @@ public final class StoredComparison {
                 secondary.put(name, new CaseVerdict.Secondary(before.score(), now.score(), now.unit()));
             }
         });
-        return new StoredJudge(id, base, next, policy.thresholdFor(id), risk, spreads)
+        return new StoredJudge(id, base, next, policy.thresholdFor(id), risk, spreads, StoredJudge.DRIFT)
                 .judge()
                 .withSecondary(secondary)
                 .withNotes(CaseMatcher.differences(base.id(), next.id()))
                 .withNotes(Differences.inFacts(base.facts(), next.facts()));
     }
 
-    /** A case that the base should have measured is no new one, and passing it would guard nothing. */
+    /** A case that failed in the base is repaired. One that the base never got to is guarded by nothing. */
     private CaseVerdict withoutBase(CaseId id, @Nullable StoredCase base) {
-        if (base == null || base.failure() == null) {
+        if (base == null || !StoredCase.UNFINISHED.equals(base.failure())) {
             return withoutRatio(
                     id,
                     Verdict.ADDED,
-                    "The base has no result for it." + (base == null ? "" : " " + base.unavailable()));
+                    "The base has no result for it."
+                            + (base == null ? "" : " " + ObjectUtils.firstNonNull(base.failure(), base.unavailable())));
         }
         warnings.add(
-                "Some cases failed or are unfinished in the base, so nothing guards them. Finish that run with run --resume.");
+                "Some cases are unfinished in the base, so nothing guards them. Finish that run with run --resume.");
         return withoutRatio(id, Verdict.INCONCLUSIVE, "The base has no result for it. " + base.failure());
     }
 
@@ -190,7 +226,7 @@ public final class StoredComparison {
         int last = IntStream.range(0, runs.size())
                 .filter(i -> runs.get(i).contains(id))
                 .max()
-                .orElseThrow();
+                .orElse(runs.size());
         Optional<Results> later = IntStream.range(last + 1, runs.size())
                 .filter(i -> !Collections.disjoint(runs.get(i), runs.get(last)))
                 .mapToObj(base::get)

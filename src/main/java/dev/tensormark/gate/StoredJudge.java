@@ -21,8 +21,16 @@ import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
-/** Judges one case that both sides measured. */
-record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk, Spreads spreads) {
+/**
+ * Judges one case that both sides measured.
+ *
+ * @param drift the factor by which two runs of the same code can differ in this figure, with their forks showing none of it
+ */
+record StoredJudge(
+        CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk, Spreads spreads, double drift) {
+    /** Of mean times on a shared machine, whose speed nearly halves while a neighbour has the other thread of its core. */
+    static final double DRIFT = 1.9;
+
     private static final String USE_AB = "compare the two jars with ab.";
 
     private static final double BEYOND_ROUNDING = 2;
@@ -110,11 +118,11 @@ record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold
                                 now.runCosts()[0] / before.runCosts()[0], before.forkCosts(), now.forkCosts(), risk)))
                 .toList();
         DoubleSummaryStatistics runs = DoubleStream.of(base.runCosts()).summaryStatistics();
-        double drift = Math.pow(runs.getMax() / runs.getMin(), runs.getCount() < 3 ? 1 : RANGES_OF_DRIFT);
+        double room = Math.pow(runs.getMax() / runs.getMin(), runs.getCount() < 3 ? 1 : RANGES_OF_DRIFT);
         return Optional.of(new Interval(
                 ratio,
-                each.stream().mapToDouble(Interval::low).min().orElseThrow() / drift,
-                each.stream().mapToDouble(Interval::high).max().orElseThrow() * drift));
+                each.stream().mapToDouble(Interval::low).min().orElseThrow() / room,
+                each.stream().mapToDouble(Interval::high).max().orElseThrow() * room));
     }
 
     private static String show(StoredCase side) {
@@ -134,17 +142,24 @@ record StoredJudge(CaseId id, StoredCase base, StoredCase next, double threshold
         if (fewest == 1) {
             return undecided(scores, "One fork says nothing about noise. Measure 5 or more forks a side, or " + USE_AB);
         }
-        return decide(
-                scores,
-                StoredCosts.byForks(ratio, baseForks, nextForks, risk, spreads),
-                baseForks.length + " and " + nextForks.length + " forks",
-                () -> {
-                    OptionalInt forks = StoredCosts.forksToSettle(ratio, baseForks, nextForks, threshold, risk);
-                    return forks.isPresent()
-                            ? "The forks differ too much to tell. Measure about " + forks.getAsInt()
-                                    + " forks a side, or " + USE_AB
-                            : "More forks are unlikely to settle this. Raise the threshold, or " + USE_AB;
-                });
+        Interval interval = StoredCosts.byForks(ratio, baseForks, nextForks, risk, spreads);
+        String basis = baseForks.length + " and " + nextForks.length + " forks";
+        Change byForks = interval.judge(threshold);
+        if ((byForks == Change.REGRESSED && interval.low() <= drift)
+                || (byForks == Change.IMPROVED && interval.high() >= 1 / drift)) {
+            return verdict(
+                    byForks == Change.REGRESSED ? Verdict.INCONCLUSIVE : Verdict.UNCHANGED,
+                    scores.within(ratio, interval.low(), interval.high(), basis),
+                    "One run on each side cannot tell a change of this size from the machine's drift. Add baseline runs, or "
+                            + USE_AB);
+        }
+        return decide(scores, interval, basis, () -> {
+            OptionalInt forks = StoredCosts.forksToSettle(ratio, baseForks, nextForks, threshold, risk);
+            return forks.isPresent()
+                    ? "The forks differ too much to tell. Measure about " + forks.getAsInt() + " forks a side, or "
+                            + USE_AB
+                    : "More forks are unlikely to settle this. Raise the threshold, or " + USE_AB;
+        });
     }
 
     private boolean batchSizesAgree() {

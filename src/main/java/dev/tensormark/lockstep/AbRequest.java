@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param threshold for a case that the profile gives none; 0.05 for 5%
  * @param aspects what gets a verdict besides the mean
  * @param totalTime for all cases together, or null for no such limit
+ * @param budgets whether the profile's budgets are asked for, which ab cannot check
  * @param explain whether to profile the cases that regress
  */
 public record AbRequest(
@@ -30,11 +31,8 @@ public record AbRequest(
         Set<Aspect> aspects,
         @Nullable Duration totalTime,
         boolean onlyChanged,
+        boolean budgets,
         boolean explain) {
-    public AbRequest(
-            Selection selection, @Nullable String profile, @Nullable String vary, double threshold, Pace pace) {
-        this(selection, profile, vary == null ? null : Vary.parse(vary), threshold, pace, Set.of(), null, false, false);
-    }
 
     public record Vary(String name, String base, String next) {
         /** Reads {@code NAME=A,B}. */

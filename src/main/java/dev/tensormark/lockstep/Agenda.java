@@ -7,6 +7,9 @@ import dev.tensormark.plan.Profile;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.GateRule;
+import dev.tensormark.result.Secrets;
+import dev.tensormark.result.Unchecked;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
 import dev.tensormark.workload.UserPaths;
@@ -17,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -55,11 +59,22 @@ public final class Agenda {
         List<CaseId> ids = all.stream().map(Pairing.Planned::id).toList();
         List<String> warnings = new ArrayList<>(pairing.warnings());
         warnings.addAll(new Policy(request.threshold(), profile.gate()).idleRules(ids));
-        profile.gate().stream()
-                .filter(rule -> !rule.ceilings().isEmpty())
-                .forEach(rule -> warnings.add("ab judges changes only, so the budgets "
-                        + String.join(", ", rule.ceilings().keySet()) + " for '" + rule.include()
-                        + "' were not checked. run and compare check them."));
+        List<String> unchecked = new ArrayList<>(pairing.unchecked());
+        for (GateRule rule : profile.builtIn() || !request.budgets() ? List.<GateRule>of() : profile.gate()) {
+            boolean overheadIsJudged = all.stream()
+                    .anyMatch(one -> one.base() != null
+                            && one.next() != null
+                            && rule.covers(one.next())
+                            && !rule.covers(one.base()));
+            Set<String> names = (overheadIsJudged ? rule.ceilings() : rule.budgets()).keySet();
+            if (!names.isEmpty()
+                    && (request.selection().isEverything()
+                            || all.stream().map(Pairing.Planned::next).anyMatch(id -> id != null && rule.covers(id)))) {
+                unchecked.add(
+                        "ab judges changes only, so the budgets " + String.join(", ", names) + " for '" + rule.include()
+                                + "' were not checked. Check them with run or compare, and give ab --no-budgets.");
+            }
+        }
         Map<CaseId, String> reasons = new HashMap<>();
         for (Pairing.Planned one :
                 all.stream().filter(Pairing.Planned::isOnBothSides).toList()) {
@@ -93,13 +108,17 @@ public final class Agenda {
                         List.of(),
                         requireNonNull(measured.get(false)).stream()
                                 .map(Pairing.Planned::id)
-                                .toList()),
-                CaseId.labels(ids),
+                                .toList(),
+                        Unchecked.ofOthers(unchecked)),
+                Secrets.masking(ids)
+                        .andThen(CaseId.labels(
+                                ids.stream().map(Secrets.masking(ids)).toList())),
                 reasons);
     }
 
     public List<String> warnings() {
-        return blank.warnings();
+        return Stream.concat(blank.warnings().stream(), blank.unchecked().all().stream())
+                .toList();
     }
 
     public List<CaseId> measured() {
@@ -131,16 +150,17 @@ public final class Agenda {
         return labels.apply(id);
     }
 
-    Verdicts verdicts(List<String> moreWarnings, List<CaseVerdict> cases) {
+    Verdicts verdicts(List<String> moreWarnings, List<String> moreUnchecked, List<CaseVerdict> cases) {
         return new Verdicts(
                 blank.formatVersion(),
                 blank.method(),
                 blank.baseSource(),
                 blank.newSource(),
                 blank.shard(),
-                Stream.concat(moreWarnings.stream(), warnings().stream()).toList(),
+                Stream.concat(moreWarnings.stream(), blank.warnings().stream()).toList(),
                 cases,
-                leftOut());
+                leftOut(),
+                blank.unchecked().and(Unchecked.ofOthers(moreUnchecked)));
     }
 
     private static String name(Side side, Map<String, String> varied) {

@@ -24,8 +24,8 @@ record Doubts(List<Pair> pairs, List<Seat> seats, Pace pace, double threshold) {
         return ObjectUtils.min(declaredWarmUp(seats), Pace.LONGEST_DECLARED_WARM_UP);
     }
 
-    /** Why this verdict cannot stand, if it cannot. */
-    Optional<String> objectionTo(Change change) {
+    /** Why its warm-up keeps this verdict from standing, if it does. */
+    Optional<String> coldness(Change change) {
         Optional<Pair> cold = pairs.stream().filter(pair -> !pair.wasWarm()).findFirst();
         if (cold.isPresent() && !(change == Change.REGRESSED && pairs.stream().allMatch(Doubts::mayGoOn))) {
             Duration had = cold.get().warmUp();
@@ -49,6 +49,11 @@ record Doubts(List<Pair> pairs, List<Seat> seats, Pace pace, double threshold) {
             return Optional.of("The first pair, which warmed up longest, disagrees with the others. Give --warmup "
                     + Quantities.roundUp(longestWarmUp()) + ".");
         }
+        return Optional.empty();
+    }
+
+    /** Why cutting its iterations does. */
+    Optional<String> shortness(Change change) {
         return change == Change.REGRESSED
                 ? Optional.empty()
                 : cutIteration()

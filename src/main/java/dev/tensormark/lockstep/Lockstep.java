@@ -14,6 +14,7 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Load;
+import dev.tensormark.result.Secrets;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
 import dev.tensormark.workload.BadInputException;
@@ -29,6 +30,7 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -149,6 +151,7 @@ public final class Lockstep implements AutoCloseable {
             if (done + 1 < order.size()) {
                 soFar.accept(agenda.verdicts(
                         List.of("This comparison is unfinished."),
+                        List.of(),
                         cases(
                                 share,
                                 reached,
@@ -161,8 +164,12 @@ public final class Lockstep implements AutoCloseable {
         Function<Pairing.Planned, CaseVerdict> unreached =
                 one -> undecided(judge.unmeasured(one, Verdict.INCONCLUSIVE, OUT_OF_TIME), glances.get(one));
         List<CaseVerdict> cases = cases(share, reached, unreached);
-        List<String> warnings =
-                new ArrayList<>(reached.isEmpty() ? List.of() : Aspect.unused(request.aspects(), cases));
+        // A shard, or what is left after --only-changed, need not have a case with each metric.
+        boolean wholeSuite =
+                request.selection().shard() == null && agenda.leftOut().isEmpty();
+        List<String> unused = reached.isEmpty() ? List.of() : Aspect.unused(request.aspects(), cases);
+        List<String> unchecked = wholeSuite ? unused : List.of();
+        List<String> warnings = new ArrayList<>(wholeSuite ? List.of() : unused);
         if (reached.size() < share.size()) {
             warnings.add("The total time left " + (share.size() - reached.size()) + " of " + share.size()
                     + " cases undecided, of which "
@@ -174,7 +181,7 @@ public final class Lockstep implements AutoCloseable {
         for (Pairing.Planned one : request.explain() ? order : List.<Pairing.Planned>of()) {
             List<CaseVerdict> found = reached.getOrDefault(one, List.of());
             if (found.stream().anyMatch(verdict -> verdict.verdict() == Verdict.REGRESSED)) {
-                soFar.accept(agenda.verdicts(warnings, cases(share, reached, unreached)));
+                soFar.accept(agenda.verdicts(warnings, unchecked, cases(share, reached, unreached)));
                 Runnable announce = () -> progress.accept("Profiling " + agenda.label(one.id()));
                 reached.put(one, judge.explain(one, found, request.pace(), agenda.risk, announce));
                 if (judge.wasInterrupted()) {
@@ -182,7 +189,7 @@ public final class Lockstep implements AutoCloseable {
                 }
             }
         }
-        return Optional.of(agenda.verdicts(warnings, cases(share, reached, unreached)));
+        return Optional.of(agenda.verdicts(warnings, unchecked, cases(share, reached, unreached)));
     }
 
     /**
@@ -204,7 +211,8 @@ public final class Lockstep implements AutoCloseable {
                     : found.stream()
                             .filter(one -> one.id().benchmark().equals(verdict.benchmark()))
                             .findFirst()
-                            .or(() -> Optional.of(judge.unmeasured(planned, Verdict.MISSING, why)));
+                            .or(() -> Optional.of(judge.unmeasured(planned, Verdict.MISSING, why)))
+                            .map(one -> one.named(verdict));
         }
     }
 
@@ -233,18 +241,20 @@ public final class Lockstep implements AutoCloseable {
                 verdict.mode(),
                 verdict.threads(),
                 verdict.params());
-        return new Pairing(request, profile)
-                .plan(judge.lists, base, next).stream()
-                        // Parameters come and go in a history.
-                        .filter(one -> one.next() != null
-                                && one.id().benchmark().equals(whole.benchmark())
-                                && one.id().mode().equals(whole.mode())
-                                && (one.id().params().entrySet().stream()
-                                        .allMatch(param -> param.getValue()
-                                                .equals(whole.params()
-                                                        .getOrDefault(param.getKey(), param.getValue())))))
-                        .findFirst()
-                        .orElseThrow(() -> new BadInputException("It lacks " + whole.shortName() + "."));
+        List<Pairing.Planned> all = new Pairing(request, profile).plan(judge.lists, base, next);
+        // The verdict has its secrets masked.
+        UnaryOperator<CaseId> masked =
+                Secrets.masking(all.stream().map(Pairing.Planned::id).toList());
+        return all.stream()
+                // Parameters come and go in a history.
+                .filter(one -> one.next() != null
+                        && one.id().benchmark().equals(whole.benchmark())
+                        && one.id().mode().equals(whole.mode())
+                        && masked.apply(one.id()).params().entrySet().stream()
+                                .allMatch(param -> param.getValue()
+                                        .equals(whole.params().getOrDefault(param.getKey(), param.getValue()))))
+                .findFirst()
+                .orElseThrow(() -> new BadInputException("It lacks " + whole.shortName() + "."));
     }
 
     private Map<Pairing.Planned, Glance> glances(Agenda agenda, CaseJudge judge, Triage triage) throws IOException {

@@ -243,9 +243,7 @@ final class LockstepCase {
         }
         List<CaseVerdict> verdicts = series.stream()
                 .map(one -> one.verdict(
-                        planned.id(),
-                        doubts::objectionTo,
-                        count -> pairTimes.get(0).plus(nextPair.multipliedBy(count))))
+                        planned.id(), doubts, count -> pairTimes.get(0).plus(nextPair.multipliedBy(count))))
                 .map(verdict -> verdict.withNotes(doubts.notes(verdict.verdict())))
                 .collect(Collectors.toCollection(ArrayList::new));
         if (sampled) {

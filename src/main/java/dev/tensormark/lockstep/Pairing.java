@@ -16,10 +16,12 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs up the cases of two sides. */
@@ -28,6 +30,7 @@ final class Pairing {
     private final AbRequest request;
     private final Planner planner;
     private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<String> unchecked = new LinkedHashSet<>();
 
     /** A case as reported, and as each side runs it if it has it. */
     record Planned(
@@ -82,16 +85,21 @@ final class Pairing {
                         either.entry,
                         notes));
             } else {
-                warnings.add(labels.apply(either.reported) + " is unavailable and was not compared: " + unavailable);
+                boolean onOneSide = Stream.of(base, next).anyMatch(side -> side != null && side.unavailable == null);
+                (onOneSide ? unchecked : warnings)
+                        .add(labels.apply(either.reported) + " is unavailable" + (onOneSide ? " on one side" : "")
+                                + " and was not compared: " + unavailable);
             }
         }
         if (planned.stream().allMatch(one -> one.next == null)
                 || (planned.stream().noneMatch(Planned::isOnBothSides)
                         && planned.stream().anyMatch(one -> one.next == null))) {
-            throw warnings.isEmpty()
+            Optional<String> unavailable =
+                    Stream.concat(unchecked.stream(), warnings.stream()).findFirst();
+            throw unavailable.isEmpty()
                     ? new BadInputException(
                             "The two sides have no case in common. Compare jars with the same benchmarks, modes and parameters.")
-                    : new UnavailableException(warnings.iterator().next());
+                    : new UnavailableException(unavailable.get());
         }
         return planned;
     }
@@ -100,6 +108,11 @@ final class Pairing {
         return request.vary() == null || one.base == null || one.next == null
                 ? List.of()
                 : planner.contrast(one.base, one.next);
+    }
+
+    /** The cases that one side could have run. */
+    Set<String> unchecked() {
+        return unchecked;
     }
 
     Set<String> warnings() {

@@ -63,7 +63,7 @@ final class Series {
     }
 
     /** Why no verdict can be trusted, if none can, comes in place of the one that was found. */
-    CaseVerdict verdict(CaseId id, Function<Change, Optional<String>> objection, IntFunction<Duration> timeFor) {
+    CaseVerdict verdict(CaseId id, Doubts doubts, IntFunction<Duration> timeFor) {
         String unit = pairs.get(0).base().scores().get(0).unit();
         Estimate estimate = aspect == null
                 ? Estimate.ofCosts(mean(Pair::base), mean(Pair::next), unit)
@@ -78,17 +78,21 @@ final class Series {
             }
         }
         // Loading comes before any warm-up, and memory does not wait for it.
-        Optional<String> doubt = aspect != null && aspect.isAFact() ? Optional.empty() : objection.apply(change);
+        boolean timed = aspect == null || !aspect.isAFact();
+        Optional<String> cold = timed ? doubts.coldness(change) : Optional.empty();
+        Optional<String> doubt = cold.isEmpty() && timed ? doubts.shortness(change) : cold;
         if (doubt.isPresent() || change == Change.INCONCLUSIVE) {
             notes.add(doubt.orElseGet(() -> advice(timeFor)));
             change = Change.INCONCLUSIVE;
         }
         if (aspect != null) {
-            return CaseVerdict.of(aspect.of(id), Verdict.valueOf(change.name()), estimate, threshold, notes);
+            return CaseVerdict.of(aspect.of(id), Verdict.valueOf(change.name()), estimate, threshold, notes)
+                    .asCold(cold.isPresent());
         }
         CaseId named =
                 member.isEmpty() ? id : new CaseId(id.benchmark() + ":" + member, id.mode(), id.threads(), id.params());
         return CaseVerdict.of(named, Verdict.valueOf(change.name()), estimate, threshold, notes)
+                .asCold(cold.isPresent())
                 .withPairs(pairs.stream().map(pair -> pair.evidence(member)).toList());
     }
 

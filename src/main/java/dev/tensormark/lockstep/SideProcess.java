@@ -18,6 +18,7 @@ import dev.tensormark.project.Side;
 import dev.tensormark.project.Workspace;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.FullDiskException;
 import java.io.File;
@@ -207,6 +208,7 @@ final class SideProcess implements Player {
     @Override
     public void startFork(CaseId id, List<String> profileJvmArgs, int turns) throws SideFailure {
         running = id;
+        Secrets.learn(profileJvmArgs, id.params());
         takesSamples = profileJvmArgs.contains(Wire.TAKE_SAMPLES);
         turnLength = Duration.ZERO;
         List<String> jvmArgs = Stream.concat(

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.JsonFiles;
+import dev.tensormark.result.RunRecord;
 import dev.tensormark.result.TextFiles;
 import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.workload.BadInputException;
@@ -36,7 +37,7 @@ public final class ProfileReader {
     /** The cases of {@code quick}, each with enough forks for {@code compare} to judge it. */
     private static final String BASELINE = "quick-baseline";
 
-    static final List<String> BUILT_IN = List.of("smoke", "quick", BASELINE, "full", "gpu");
+    static final List<String> BUILT_IN = RunRecord.BUILT_IN_PROFILES;
 
     private static final int BASELINE_FORKS = 6;
 

@@ -137,7 +137,7 @@ public record Selection(
                 .toList();
     }
 
-    static Pattern pattern(String regex) {
+    public static Pattern pattern(String regex) {
         try {
             return Pattern.compile(regex.strip());
         } catch (PatternSyntaxException e) {

@@ -73,6 +73,18 @@ record ClassOutline(String digest, Set<String> words, Set<String> texts) {
                                         : super.visitMethod(access, name, descriptor, signature, exceptions);
                             }
 
+                            /** The release that it was compiled for changes nothing by itself. */
+                            @Override
+                            public void visit(
+                                    int version,
+                                    int access,
+                                    String name,
+                                    @Nullable String signature,
+                                    @Nullable String parent,
+                                    String @Nullable [] interfaces) {
+                                super.visit(Opcodes.V17, access, name, signature, parent, interfaces);
+                            }
+
                             /** These two only list neighbours, used or not. */
                             @Override
                             public void visitInnerClass(

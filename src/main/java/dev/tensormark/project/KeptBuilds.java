@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.JsonFiles;
+import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.UserPaths;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,9 +78,10 @@ record KeptBuilds(Path root) {
         return Optional.empty();
     }
 
-    /** Unless it could go stale unseen. Each build has a folder of its own, so two at once do not meet. */
+    /** Unless it could go stale unseen, or its settings hold a secret. Each build has a folder of its own, so two at once do not meet. */
     void keep(String key, Built built, Path checkout, List<Path> made) throws IOException {
-        if (built.inputs() == null || namesItsCheckout(built, checkout)) {
+        String settings = built.settings().toString();
+        if (built.inputs() == null || !Secrets.inText(settings).equals(settings) || namesItsCheckout(built, checkout)) {
             return;
         }
         Map<String, Long> inputs = new TreeMap<>();

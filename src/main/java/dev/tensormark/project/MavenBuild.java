@@ -30,6 +30,7 @@ final class MavenBuild {
             "-Danimal.sniffer.skip",
             "-Dcheckstyle.skip",
             "-Dcyclonedx.skip",
+            "-Denforcer.skip",
             "-Djacoco.skip",
             "-Dlicense.skip",
             "-Dmaven.javadoc.skip",

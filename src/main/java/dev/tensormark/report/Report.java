@@ -6,8 +6,10 @@ import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.report.layout.MarkdownLayout;
 import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.UnavailableException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Tables of one or more sets of results. Cases from different sources stay separate rows. */
@@ -26,8 +29,10 @@ public final class Report {
     private final List<MeasuredCase> measured;
     private final List<UnmeasuredCase> unmeasured;
 
-    public Report(List<Results> sources) {
-        this.sources = List.copyOf(sources);
+    public Report(List<Results> given) {
+        UnaryOperator<CaseId> masked =
+                Secrets.masking(given.stream().flatMap(Results::ids).toList());
+        sources = given.stream().map(results -> results.renamed(masked)).toList();
         measured = sources.stream()
                 .flatMap(results -> MeasuredCase.allOf(results).stream())
                 .toList();

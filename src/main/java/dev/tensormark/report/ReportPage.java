@@ -74,6 +74,7 @@ record ReportPage(List<Results> sources, List<MeasuredCase> measured, List<Unmea
         }
         Views.ALL.forEach(view -> alarms.addAll(view.alarms(now)));
         current.forEach(results -> alarms.addAll(Budgets.broken(results)));
+        current.forEach(results -> alarms.addAll(Budgets.unchecked(results).all()));
         return alarms;
     }
 }

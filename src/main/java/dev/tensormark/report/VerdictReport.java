@@ -16,6 +16,7 @@ import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Digits;
 import java.io.IOException;
@@ -35,20 +36,24 @@ public final class VerdictReport {
     private static final int MARKDOWN_LENGTH = 60_000;
 
     private final Verdicts verdicts;
-    private final boolean strict;
+    private final Strictness strictness;
     private final Function<CaseId, String> labels;
 
-    /** With {@code strict}, an inconclusive case keeps the gate from passing. */
+    /** With {@code strict}, any inconclusive case keeps the gate from passing. */
     public VerdictReport(Verdicts verdicts, boolean strict) {
+        this(verdicts, strict ? Strictness.STRICT : Strictness.USUAL);
+    }
+
+    public VerdictReport(Verdicts verdicts, Strictness strictness) {
         this.verdicts = verdicts;
-        this.strict = strict;
+        this.strictness = strictness;
         labels = CaseId.labels(
                 Stream.concat(verdicts.cases().stream().map(CaseVerdict::id), verdicts.notMeasured().stream())
                         .toList());
     }
 
     public boolean isUndecided() {
-        return strict && !verdicts.fail() && verdicts.count(Verdict.INCONCLUSIVE) > 0;
+        return strictness.isUndecided(verdicts);
     }
 
     public String toText() {
@@ -96,7 +101,7 @@ public final class VerdictReport {
     }
 
     public String toJunit() {
-        return JunitLayout.document(verdicts, strict);
+        return JunitLayout.document(verdicts, strictness);
     }
 
     /** Writes the JSON, Markdown, HTML and JUnit forms. */
@@ -111,6 +116,7 @@ public final class VerdictReport {
         return verdicts.cases().stream()
                 .sorted(Comparator.comparing((CaseVerdict one) -> !one.fails())
                         .thenComparing(CaseVerdict::verdict)
+                        .thenComparing(one -> !Strictness.USUAL.holdsBack(one))
                         .thenComparingDouble(one -> one.verdict() == Verdict.REGRESSED
                                 ? -requireNonNullElse(one.estimate().ratio(), Double.MAX_VALUE)
                                 : 0))
@@ -132,11 +138,18 @@ public final class VerdictReport {
         if (!verdicts.notMeasured().isEmpty()) {
             counts.add(verdicts.notMeasured().size() + " not measured");
         }
-        return List.of(
-                outcome() + ": " + (counts.isEmpty() ? "no cases" : String.join(", ", counts)) + "."
-                        + (verdicts.shard() == null ? "" : " Shard " + verdicts.shard() + "."),
-                "Base: " + verdicts.baseSource(),
-                "New: " + verdicts.newSource());
+        List<String> lines =
+                new ArrayList<>(List.of(outcome() + ": " + (counts.isEmpty() ? "no cases" : String.join(", ", counts))
+                        + "." + (verdicts.shard() == null ? "" : " Shard " + verdicts.shard() + ".")));
+        long held =
+                verdicts.cases().stream().filter(Strictness.USUAL::holdsBack).count();
+        if (held > 0 && !verdicts.fail()) {
+            lines.add("Not cleared: " + held + (held == 1 ? " case looks" : " cases look")
+                    + " slower than the threshold, never got warm, or had no figure.");
+        }
+        lines.addAll(verdicts.unchecked().all());
+        lines.addAll(List.of("Base: " + verdicts.baseSource(), "New: " + verdicts.newSource()));
+        return lines;
     }
 
     private String outcome() {
@@ -144,7 +157,7 @@ public final class VerdictReport {
         if (verdicts.fail()) {
             return "Failed";
         }
-        if (verdicts.cases().isEmpty() && !verdicts.notMeasured().isEmpty()) {
+        if (verdicts.cases().isEmpty() && !verdicts.notMeasured().isEmpty() && !isUndecided()) {
             return "Nothing to measure";
         }
         if (readsAsUndecided()) {

@@ -8,12 +8,20 @@ import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FilenameUtils;
 
 /** Writes files so that a reader, or a run that was killed, finds either the old content or the new. */
 public final class AtomicFiles {
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
+
     private AtomicFiles() {}
 
     public static void write(Path file, String text) throws IOException {
@@ -50,6 +58,44 @@ public final class AtomicFiles {
             throw naming(file, e);
         } finally {
             Files.deleteIfExists(draft);
+        }
+    }
+
+    /** Gives a file or folder a free name beside it, made from its own and its time in UTC, and returns that. */
+    public static Path moveAside(Path path) throws IOException {
+        String name = String.valueOf(path.getFileName());
+        String stem = FilenameUtils.removeExtension(name);
+        return Files.move(path, freeName(path, stem + "-", name.substring(stem.length())));
+    }
+
+    /** Beside a file or folder, with its time in UTC between the two parts. */
+    public static Path freeName(Path beside, String start, String end) throws IOException {
+        String stem = start + TIME.format(Files.getLastModifiedTime(beside).toInstant());
+        return IntStream.iterate(1, copy -> copy + 1)
+                .mapToObj(copy -> beside.resolveSibling(stem + (copy == 1 ? "" : "-" + copy) + end))
+                .filter(name -> !Files.exists(name, LinkOption.NOFOLLOW_LINKS))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Makes the folder, and finds out now what would otherwise show after the measuring. */
+    public static void checkWritable(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        try {
+            Files.delete(Files.createTempFile(folder, ".", ".part"));
+        } catch (IOException e) {
+            throw naming(folder, e);
+        }
+    }
+
+    /** For a file that another program wrote. */
+    public static void maskSecretsIn(Path file) throws IOException {
+        String text = Files.isRegularFile(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
+        String masked = Secrets.inText(text);
+        if (!masked.equals(text)) {
+            write(file, masked);
         }
     }
 

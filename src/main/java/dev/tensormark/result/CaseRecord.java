@@ -98,6 +98,11 @@ public record CaseRecord(
         return new CaseRecord(benchmark, mode, threads, params, status, reason, facts, forksDone, changed, rival, load);
     }
 
+    public CaseRecord withParams(Map<String, String> others) {
+        return new CaseRecord(
+                benchmark, mode, threads, others, status, reason, facts, forksDone, settings, rival, load);
+    }
+
     public CaseRecord endedAs(Status end, String why) {
         return new CaseRecord(benchmark, mode, threads, params, end, why, facts, forksDone, settings, rival, load);
     }

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param threshold 0.05 for 5%
  * @param brokenBudgets one sentence for each; any fails the gate, whatever the verdict
  * @param secondary the secondary metrics that both sides have, which get no verdict
+ * @param cold whether it is inconclusive because it was timed before it was warm
  * @param pairs what each pair of forks found, if the sides ran in lockstep
  */
 public record CaseVerdict(
@@ -36,7 +37,8 @@ public record CaseVerdict(
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Pair> pairs,
 
-        @JsonUnwrapped Explanation explanation) {
+        @JsonUnwrapped Explanation explanation,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cold) {
 
     public CaseVerdict {
         Stream.of(id, verdict, estimate).forEach(Objects::requireNonNull);
@@ -46,41 +48,43 @@ public record CaseVerdict(
         pairs = List.copyOf(requireNonNullElse(pairs, List.of()));
     }
 
-    public CaseVerdict(
-            CaseId id,
-            Verdict verdict,
-            Estimate estimate,
-            double threshold,
-            List<String> notes,
-            List<String> brokenBudgets,
-            Map<String, Secondary> secondary) {
-        this(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, List.of(), Explanation.NONE);
-    }
-
     public static CaseVerdict of(CaseId id, Verdict verdict, Estimate estimate, double threshold, List<String> notes) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, List.of(), Map.of());
+        return new CaseVerdict(
+                id, verdict, estimate, threshold, notes, List.of(), Map.of(), List.of(), Explanation.NONE, false);
     }
 
     public CaseVerdict withNotes(List<String> more) {
         List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
-        return new CaseVerdict(id, verdict, estimate, threshold, all, brokenBudgets, secondary, pairs, explanation);
+        return new CaseVerdict(
+                id, verdict, estimate, threshold, all, brokenBudgets, secondary, pairs, explanation, cold);
     }
 
     public CaseVerdict withBrokenBudgets(List<String> broken) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, broken, secondary, pairs, explanation);
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, broken, secondary, pairs, explanation, cold);
     }
 
     public CaseVerdict withSecondary(Map<String, Secondary> metrics) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, metrics, pairs, explanation);
+        return new CaseVerdict(
+                id, verdict, estimate, threshold, notes, brokenBudgets, metrics, pairs, explanation, cold);
     }
 
     public CaseVerdict withPairs(List<Pair> evidence) {
         return new CaseVerdict(
-                id, verdict, estimate, threshold, notes, brokenBudgets, secondary, evidence, explanation);
+                id, verdict, estimate, threshold, notes, brokenBudgets, secondary, evidence, explanation, cold);
     }
 
     public CaseVerdict withExplanation(Explanation found) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, found);
+        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, found, cold);
+    }
+
+    public CaseVerdict asCold(boolean was) {
+        return new CaseVerdict(
+                id, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, explanation, was);
+    }
+
+    public CaseVerdict named(CaseId other) {
+        return new CaseVerdict(
+                other, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, explanation, cold);
     }
 
     public boolean fails() {

@@ -64,6 +64,13 @@ public record GateRule(
                                                 .strip())));
     }
 
+    GateRule masked() {
+        Map<String, List<String>> masked = new TreeMap<>(params);
+        masked.replaceAll((name, values) ->
+                values.stream().map(value -> Secrets.inParameter(name, value)).toList());
+        return new GateRule(include, masked, threshold, budgets);
+    }
+
     /** The budgets that one measurement can be held against. */
     public Map<String, Double> ceilings() {
         Map<String, Double> ceilings = new TreeMap<>(budgets);

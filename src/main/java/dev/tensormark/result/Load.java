@@ -1,5 +1,6 @@
 package dev.tensormark.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -11,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * What went to others while something was measured, in shares of all the machine's processor time.
  *
  * @param seconds how long the machine was watched
+ * @param throttled the share of our own processors' time in which a container's quota held the work back
  */
-public record Load(double otherProcesses, double hypervisor, double seconds) {
+public record Load(
+        double otherProcesses,
+        double hypervisor,
+        double seconds,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) double throttled) {
     private static final double HIGH = 0.1;
 
     /** Processor time is counted in ticks, so a short look shows little. */
@@ -27,7 +33,8 @@ public record Load(double otherProcesses, double hypervisor, double seconds) {
         return new Load(
                 brief((a.otherProcesses * a.seconds + b.otherProcesses * b.seconds) / both),
                 brief((a.hypervisor * a.seconds + b.hypervisor * b.seconds) / both),
-                brief(both));
+                brief(both),
+                brief((a.throttled * a.seconds + b.throttled * b.seconds) / both));
     }
 
     /** One sentence if the machine was busy during any of the cases, which may have no known load. */
@@ -43,13 +50,17 @@ public record Load(double otherProcesses, double hypervisor, double seconds) {
                                 ? ""
                                 : " during " + high.size() + " of " + cases.size() + " cases, and at worst",
                         100 * worst.otherProcesses,
-                        worst.hypervisor < 0.005
-                                ? ""
-                                : ", and the hypervisor " + Math.round(100 * worst.hypervisor) + "%"));
+                        (worst.hypervisor < 0.005
+                                        ? ""
+                                        : ", and the hypervisor " + Math.round(100 * worst.hypervisor) + "%")
+                                + (worst.throttled < 0.005
+                                        ? ""
+                                        : ", and the container's quota held the work back for "
+                                                + Math.round(100 * worst.throttled) + "% of the time")));
     }
 
     public double taken() {
-        return otherProcesses + hypervisor;
+        return otherProcesses + hypervisor + throttled;
     }
 
     public boolean wasHigh() {

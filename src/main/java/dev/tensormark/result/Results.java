@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -52,10 +53,27 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
 
     /** Every case that it has or was meant to have. */
     public Set<CaseId> planned() {
-        return (run == null
-                        ? measurements.stream().map(Measurement::id)
-                        : run.cases().stream().map(CaseRecord::id))
-                .collect(Collectors.toSet());
+        return ids().collect(Collectors.toSet());
+    }
+
+    public Stream<CaseId> ids() {
+        return run == null
+                ? measurements.stream().map(Measurement::id)
+                : run.cases().stream().map(CaseRecord::id);
+    }
+
+    public Results renamed(UnaryOperator<CaseId> name) {
+        return new Results(
+                source,
+                run == null
+                        ? null
+                        : run.withCases(run.cases().stream()
+                                .map(one -> one.withParams(name.apply(one.id()).params()))
+                                .toList()),
+                measurements.stream()
+                        .map(one -> one.named(name.apply(one.id())))
+                        .toList(),
+                warnings);
     }
 
     /** For one that comes later in a list: by its date, or by a name that differs only in numbers. Commit hashes have no order. */
@@ -100,6 +118,13 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         List<Results> runs =
                 Files.isDirectory(path) && !new RunFolder(path).holdsARun() ? READER.readFolder(path) : List.of();
         return runs.isEmpty() ? List.of(read(path)) : runs;
+    }
+
+    /** The runs in a folder that holds verdicts too, of which there may be none. */
+    public static List<Results> under(Path path) {
+        return !Files.isDirectory(path)
+                ? List.of()
+                : new RunFolder(path).holdsARun() ? List.of(read(path)) : READER.readFolder(path);
     }
 
     /** Those that are not hidden, with {@code run9} before {@code run10}. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 public record RunFolder(Path path) {
 
     private static final ObjectMapper JSON = JsonFiles.mapper()
+            .addModule(new MaskingModule())
             .defaultPropertyInclusion(
                     JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
             .build();
@@ -65,14 +67,22 @@ public record RunFolder(Path path) {
     public void write(RunRecord record) throws IOException {
         DefaultPrettyPrinter printer =
                 new DefaultPrettyPrinter().withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
-        AtomicFiles.write(
-                runJson(), JSON.writer(printer).writeValueAsString(Secrets.maskedIn(record)) + System.lineSeparator());
+        AtomicFiles.write(runJson(), JSON.writer(printer).writeValueAsString(record.masked()) + System.lineSeparator());
     }
 
+    /** Call it after each fork, since it also masks the report of one that crashed. */
     public void appendToLog(String text) throws IOException {
+        try (DirectoryStream<Path> crashes = Files.newDirectoryStream(path, "crash-*.log")) {
+            for (Path crash : crashes) {
+                AtomicFiles.maskSecretsIn(crash);
+            }
+        }
         try {
             Files.writeString(
-                    log(), text + System.lineSeparator(), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                    log(),
+                    Secrets.inText(text) + System.lineSeparator(),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
         } catch (IOException e) {
             throw AtomicFiles.naming(log(), e);
         }

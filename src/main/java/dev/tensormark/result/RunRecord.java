@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,9 @@ public record RunRecord(
         List<CaseRecord> cases) {
 
     public static final int FORMAT_VERSION = 1;
+
+    /** Their budgets are our own targets, which a user who narrows the run has not asked to have checked. */
+    public static final List<String> BUILT_IN_PROFILES = List.of("smoke", "quick", "quick-baseline", "full", "gpu");
 
     public RunRecord {
         Stream.of(profile, started, environment).forEach(Objects::requireNonNull);
@@ -69,6 +73,26 @@ public record RunRecord(
                 pending ? null : finished,
                 environment,
                 all);
+    }
+
+    /** As it is stored. */
+    public RunRecord masked() {
+        UnaryOperator<CaseId> masked =
+                Secrets.masking(cases.stream().map(CaseRecord::id).toList());
+        return new RunRecord(
+                formatVersion,
+                profile,
+                shard,
+                required,
+                gate.stream().map(GateRule::masked).toList(),
+                commit,
+                started,
+                finished,
+                environment,
+                cases.stream()
+                        .map(one -> one.withParams(masked.apply(one.id()).params())
+                                .withJvmArgs(Secrets.inOptions(one.settings().jvmArgs())))
+                        .toList());
     }
 
     public RunRecord finishedAt(String time) {

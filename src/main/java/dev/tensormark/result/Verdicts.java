@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -29,24 +30,16 @@ public record Verdicts(
         List<String> warnings,
         List<CaseVerdict> cases,
 
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CaseId> notMeasured) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CaseId> notMeasured,
+
+        @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Unchecked.IfNothing.class)
+        Unchecked unchecked) {
 
     public static final int FORMAT_VERSION = 1;
     public static final String FILE_NAME = "verdicts.json";
 
     /** How the warning starts that belongs at the top of every form of the verdicts. */
     public static final String NO_BASELINE = "The base run cannot serve as a baseline";
-
-    public Verdicts(
-            int formatVersion,
-            String method,
-            String baseSource,
-            String newSource,
-            @Nullable String shard,
-            List<String> warnings,
-            List<CaseVerdict> cases) {
-        this(formatVersion, method, baseSource, newSource, shard, warnings, cases, List.of());
-    }
 
     public Verdicts {
         notMeasured = List.copyOf(requireNonNullElse(notMeasured, List.of()));
@@ -55,7 +48,12 @@ public record Verdicts(
         baseSource = Secrets.inText(baseSource);
         newSource = Secrets.inText(newSource);
         warnings = warnings.stream().map(Secrets::inText).toList();
-        cases = List.copyOf(cases);
+        unchecked = requireNonNullElse(unchecked, Unchecked.NOTHING);
+        UnaryOperator<CaseId> masked =
+                Secrets.masking(Stream.concat(cases.stream().map(CaseVerdict::id), notMeasured.stream())
+                        .toList());
+        cases = cases.stream().map(one -> one.named(masked.apply(one.id()))).toList();
+        notMeasured = notMeasured.stream().map(masked).toList();
     }
 
     /** The verdict files that a path stands for: itself, the one in it, or one in each of its subfolders. */
@@ -70,12 +68,13 @@ public record Verdicts(
                 .toList();
     }
 
+    public static Verdicts read(Path file) {
+        return JsonFiles.readVersioned(file, Verdicts.class, FORMAT_VERSION, "Restore the file, or run ab again.");
+    }
+
     /** Reads the shards of one comparison as a whole. A shard that is absent would hide its cases, so it is refused. */
     public static Verdicts readAll(List<Path> files) {
-        List<Verdicts> parts = files.stream()
-                .map(file -> JsonFiles.readVersioned(
-                        file, Verdicts.class, FORMAT_VERSION, "Restore the file, or run ab again."))
-                .toList();
+        List<Verdicts> parts = files.stream().map(Verdicts::read).toList();
         Verdicts first = parts.get(0);
         if (parts.size() == 1 && first.shard == null) {
             return first;
@@ -112,7 +111,8 @@ public record Verdicts(
                 parts.stream()
                         .flatMap(part -> part.notMeasured.stream())
                         .distinct()
-                        .toList());
+                        .toList(),
+                parts.stream().map(Verdicts::unchecked).reduce(Unchecked.NOTHING, Unchecked::and));
     }
 
     /** Names a side that differs from the other in one parameter, given as {@code NAME=VALUE}. */

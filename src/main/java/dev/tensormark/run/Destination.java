@@ -1,12 +1,12 @@
 package dev.tensormark.run;
 
+import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param chosen whether the user named the folder
  */
 public record Destination(RunFolder folder, boolean chosen) {
-    private static final DateTimeFormatter ARCHIVE_NAME =
-            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
+    /** The source scripts write files of these names too. */
+    private static final String SCRIPT_FILES =
+            "benchmark_map_filter\\.json|dump-times_.*\\.csv|figure-parity-times\\.png";
 
     /** The named folder, or {@code results/latest} for null. */
     public static Destination of(@Nullable Path out) {
@@ -34,25 +35,17 @@ public record Destination(RunFolder folder, boolean chosen) {
         if (Files.exists(path) && !Files.isDirectory(path)) {
             throw new BadInputException(path + " is a file. Give --out a new or empty folder.");
         }
-        if (folder.holdsResults()) {
+        if (folder.holdsResults()
+                || (Files.exists(path)
+                        && Results.children(path).stream()
+                                .anyMatch(file ->
+                                        String.valueOf(file.getFileName()).matches(SCRIPT_FILES)))) {
             if (chosen) {
                 throw new BadInputException(path + " already holds results. Give --out another folder, or add --resume"
                         + " to finish a run that was cut short.");
             }
-            progress.accept("Moved the earlier run to " + Files.move(path, archive()) + ".");
+            progress.accept("Moved the earlier run to " + Files.move(path, AtomicFiles.freeName(path, "", "")) + ".");
         }
-        if (!Files.isDirectory(path)) {
-            Files.createDirectories(path);
-        }
-    }
-
-    private Path archive() throws IOException {
-        String name =
-                ARCHIVE_NAME.format(Files.getLastModifiedTime(folder.path()).toInstant());
-        Path archive = folder.path().resolveSibling(name);
-        for (int copy = 2; Files.exists(archive); copy++) {
-            archive = folder.path().resolveSibling(name + "-" + copy);
-        }
-        return archive;
+        AtomicFiles.checkWritable(path);
     }
 }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,13 +40,20 @@ public final class ResumeCheck {
     public static RunRecord accept(RunFolder folder, @Nullable RunOrder request) {
         RunRecord stored = folder.readRecord();
         Environment now;
-        if (request == null) {
+        RunRecord plan = request == null ? null : RunPlan.of(request);
+        if (plan == null) {
+            if (stored.cases().stream()
+                    .flatMap(one -> one.params().values().stream())
+                    .anyMatch(value -> value.contains(Secrets.MASK))) {
+                throw refusal(
+                        folder,
+                        "has a secret parameter, which is not stored. Give its whole command again with --resume");
+            }
             now = environmentFor(stored.cases());
         } else {
-            RunRecord plan = RunPlan.of(request);
             if (!outline(plan).equals(outline(stored))
                     || !plan.required().equals(stored.required())
-                    || !plan.gate().equals(stored.gate())) {
+                    || !plan.masked().gate().equals(stored.gate())) {
                 throw refusal(folder, "was started with other cases or settings. Give --resume alone to finish it");
             }
             now = plan.environment();
@@ -71,12 +79,19 @@ public final class ResumeCheck {
         }
         SavedForks saved = new SavedForks(folder);
         RunRecord masked = withoutLostForks(reopened, saved);
-        RunRecord run = withSecrets(masked, folder);
+        RunRecord run = plan == null
+                ? withSecrets(masked, folder)
+                : masked.withCases(IntStream.range(0, masked.cases().size())
+                        .mapToObj(i -> masked.cases()
+                                .get(i)
+                                .withParams(plan.cases().get(i).params())
+                                .withJvmArgs(plan.cases().get(i).settings().jvmArgs()))
+                        .toList());
         for (int i = 0; i < run.cases().size(); i++) {
             CaseRecord one = run.cases().get(i);
             if (one.status() == CaseRecord.Status.PENDING
                     && !one.equals(masked.cases().get(i))
-                    && !saved.hadItsOptions(i, one)) {
+                    && !saved.hadItsSecrets(run, i)) {
                 throw otherOptions(run, folder);
             }
         }
@@ -84,7 +99,7 @@ public final class ResumeCheck {
     }
 
     private static BadInputException otherOptions(RunRecord run, RunFolder folder) {
-        return refusal(folder, "had other JVM options than " + run.profile() + " has now. Put them back");
+        return refusal(folder, "had other JVM options or secrets than " + run.profile() + " has now. Put them back");
     }
 
     /** What {@code run.json} holds masked comes from the profile again. */
@@ -126,9 +141,8 @@ public final class ResumeCheck {
     }
 
     private static List<CaseRecord> outline(RunRecord run) {
-        return run.cases().stream()
-                .map(one -> CaseRecord.pending(one.id(), one.settings())
-                        .withJvmArgs(Secrets.inOptions(one.settings().jvmArgs())))
+        return run.masked().cases().stream()
+                .map(one -> CaseRecord.pending(one.id(), one.settings()))
                 .toList();
     }
 

@@ -153,7 +153,7 @@ public final class RunLoop {
                 return one.endedAs(CaseRecord.Status.FAILED, file + " changed during the run. Run it again.");
             }
         }
-        saved.save(index, one.forksDone(), measured.result());
+        saved.save(record, index, measured.result());
         try {
             return one.afterFork(FixtureFacts.merge(one.facts(), measured.facts()))
                     .withLoad(Load.sum(one.load(), measured.load()));

@@ -7,18 +7,23 @@ import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;
+import dev.tensormark.result.Secrets;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.codec.digest.Sha2Crypt;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.SerializationUtils;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.results.format.ResultFormatFactory;
@@ -38,8 +43,33 @@ final class SavedForks {
         this.folder = folder;
     }
 
-    void save(int caseIndex, int fork, BenchmarkResult result) throws IOException {
-        AtomicFiles.write(file(caseIndex, fork), SerializationUtils.serialize(result));
+    /** With its secrets masked. A salted, slow digest of them tells later whether a run goes on with the same. */
+    void save(RunRecord run, int caseIndex, BenchmarkResult result) throws IOException {
+        CaseRecord one = run.cases().get(caseIndex);
+        Map<String, String> masks = new HashMap<>();
+        result.getParams().getJvmArgs().forEach(option -> masks.put(option, Secrets.inOption(option)));
+        one.params()
+                .forEach((name, value) -> masks.merge(
+                        value,
+                        Secrets.inParameter(name, value),
+                        (first, second) -> first.equals(value) ? second : first));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(bytes) {
+            {
+                enableReplaceObject(true);
+            }
+
+            @Override
+            protected Object replaceObject(Object part) {
+                return part instanceof String text ? masks.getOrDefault(text, text) : part;
+            }
+        }) {
+            out.writeObject(result);
+        }
+        if (!one.equals(run.masked().cases().get(caseIndex))) {
+            AtomicFiles.write(digestFile(caseIndex), digest(one, run));
+        }
+        AtomicFiles.write(file(caseIndex, one.forksDone()), bytes.toByteArray());
     }
 
     /** Whether every fork that the record counts as done can be read back. */
@@ -51,20 +81,33 @@ final class SavedForks {
         }
     }
 
-    /** Whether the case's finished forks had all of its JVM options. */
-    boolean hadItsOptions(int caseIndex, CaseRecord one) {
+    /** Whether the case's finished forks had the secrets that it has now. */
+    boolean hadItsSecrets(RunRecord run, int caseIndex) {
         try {
-            return load(caseIndex, one).stream()
-                    .allMatch(fork -> fork.getParams()
-                            .getJvmArgs()
-                            .containsAll(one.settings().jvmArgs()));
+            CaseRecord one = run.cases().get(caseIndex);
+            return one.forksDone() == 0
+                    || Files.readString(digestFile(caseIndex)).equals(digest(one, run));
         } catch (IOException lost) {
             return false;
         }
     }
 
+    private static String digest(CaseRecord one, RunRecord run) {
+        return Sha2Crypt.sha512Crypt(
+                (one.params() + " " + one.settings().jvmArgs()).getBytes(UTF_8),
+                "$6$rounds=100000$"
+                        + DigestUtils.sha256Hex(
+                                        run.started() + run.environment().fingerprint())
+                                .substring(0, 16));
+    }
+
+    private Path digestFile(int caseIndex) {
+        return folder.savedForks().resolve("case-" + (caseIndex + 1) + ".digest");
+    }
+
     /** Writes {@code jmh.json} with every finished case. */
-    void writeJmhJson(RunRecord run) throws IOException {
+    void writeJmhJson(RunRecord whole) throws IOException {
+        RunRecord run = whole.masked();
         List<RunResult> results = new ArrayList<>();
         for (int i = 0; i < run.cases().size(); i++) {
             if (run.cases().get(i).status() == CaseRecord.Status.OK) {

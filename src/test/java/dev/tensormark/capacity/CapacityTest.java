@@ -6,22 +6,27 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
+import dev.tensormark.result.Results;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.facts.PacedFacts;
 import dev.tensormark.workload.inference.CameraServer;
 import dev.tensormark.workload.inference.model.TestModels;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import onnx.Onnx.ModelProto;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.nd4j.shade.protobuf.ByteString;
 
 /** The search and the confirmation against made-up machines, and the whole command on a real model. */
 class CapacityTest {
@@ -100,7 +105,65 @@ class CapacityTest {
                 .isLessThan(answer.at("/paced/lastCameraMs/max").asDouble());
         assertThat(jvm.tensormark("run", "--profile", answer.get("profile").asText(), "--dry-run")
                         .out())
-                .contains("cameras=5", "streams=2");
+                .contains("cameras=5", "streams=2", "precision=f32", "reference=results/capacity/reference-");
+
+        Path profile = folder.resolve(answer.get("profile").asText());
+        Files.writeString(
+                profile,
+                Files.readString(profile)
+                        .replace("\"forks\" : 4", "\"forks\" : 1")
+                        .replace("15000ms", "100ms"));
+        ModelProto.Builder zeroed = TestModels.matMul(1, "", 4).toBuilder();
+        zeroed.getGraphBuilder().getInitializerBuilder(0).setRawData(ByteString.copyFrom(new byte[64]));
+        TestModels.write(folder, zeroed.build());
+        ChildJvm.Exit guard = jvm.tensormark("run", "--profile", profile.toString());
+        assertThat(guard.err()).contains("deviation is 100%, over its budget of 1%");
+        assertThat(guard.status()).isEqualTo(1);
+        assertThat(AnswerFolder.choose(profile.getParent(), 14)).isEqualTo(profile.resolveSibling("cameras-14"));
+    }
+
+    @Test
+    void anEarlierAnswerIsMovedAside() throws IOException {
+        Files.writeString(folder.resolve("profile.json"), "edited by hand");
+        CapacityAnswer.Estimate estimate = new CapacityAnswer.Estimate(Map.of(), 20, 3);
+
+        AnswerFolder.save(
+                Sizing.of(new CapacityAnswer(
+                        3, 48, 100, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), null)),
+                folder,
+                null,
+                line -> {});
+
+        assertThat(folder.resolve("profile.json")).content().contains("3 cameras fit");
+        assertThat(Results.children(folder)).anySatisfy(file -> assertThat(file).hasContent("edited by hand"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"generated, false, f32", "given, false, int8", "generated, true, int8"})
+    void aLowerPrecisionNeedsRealSamplesOrToBeAskedFor(String data, boolean asked, String winner) {
+        CapacitySearch search = new CapacitySearch(
+                new CameraChoices(
+                        List.of(engine("e", "f32"), engine("e", "int8")),
+                        List.of(1),
+                        false,
+                        List.of(new CameraChoices.Split(1, 1)),
+                        List.of()),
+                DEMAND.with(asked ? Map.of("precision", List.of("f32", "int8")) : Map.of()),
+                0.01,
+                setting -> new CameraForks.Probe(
+                        setting.engine().endsWith("int8") ? 1e-3 : 2e-3,
+                        Map.of(
+                                "precision",
+                                setting.model().get("precision"),
+                                "maxRelativeDeviation",
+                                0.001,
+                                "inputData",
+                                data)),
+                line -> {});
+
+        assertThat(search.run().get(0).setting().engine()).endsWith(winner);
+        assertThat(String.valueOf(search.lowerPrecision()))
+                .contains(winner.equals("f32") ? "about 2.0 times as many" : "null");
     }
 
     @Test
@@ -231,7 +294,7 @@ class CapacityTest {
     void aBudgetLongerThanThePeriodIsNotPassedOffAsTested() {
         CapacityAnswer.Estimate estimate = new CapacityAnswer.Estimate(Map.of(), 20, 0);
         CapacityReport report = new CapacityReport(new CapacityAnswer(
-                0, 48, 16, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), new Load(0.5, 0, 9)));
+                0, 48, 16, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), new Load(0.5, 0, 9, 0)));
 
         assertThat(report.toText(null))
                 .startsWith("Not even one camera fits a deadline of 16 ms")

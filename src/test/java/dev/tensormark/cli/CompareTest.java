@@ -36,9 +36,9 @@ class CompareTest {
 
     @ParameterizedTest
     @CsvSource({
-        "avgt, ms/op, 10, ms/op, 12, regressed, 1.2",
+        "avgt, ms/op, 10, ms/op, 22, regressed, 2.2",
         "thrpt, ops/s, 10, ops/s, 20, improved, 0.5",
-        "thrpt, ops/s, 10, ops/s, 8, regressed, 1.25",
+        "thrpt, ops/s, 10, ops/s, 4, regressed, 2.5",
         "avgt, ms/op, 10, us/op, 10000, unchanged, 1",
         "thrpt, ops/s, 10, ops/min, 300, regressed, 2",
         "ss, s/op, 10, s/op, 10.3, unchanged, 1.03"
@@ -104,8 +104,43 @@ class CompareTest {
         String base = file("a", average("", 10));
         String next = file("b", JmhFiles.entry("a.B.c", "avgt", "", "ms/op", 20, "'rawData':" + raw));
         assertThat(compare(base, next).out()).contains("inconclusive", advice);
+        assertThat(compare(base, next).status()).isEqualTo(3);
+        assertThat(compare(base, next, "--allow-undecided").status()).isZero();
+    }
+
+    @Test
+    void anUndecidedCaseThatLooksNoSlowerPassesUnlessStrict() throws IOException {
+        String base = file("a", average("", 10));
+        String next = file("b", JmhFiles.entry("a.B.c", "avgt", "", "ms/op", 10, "'rawData':[[10]]"));
+
         assertThat(compare(base, next).status()).isZero();
         assertThat(compare(base, next, "--strict").status()).isEqualTo(3);
+        assertThat(compare(base, next, "--metric", "allocation").status()).isEqualTo(3);
+    }
+
+    @Test
+    void aSecretParameterIsMaskedInEveryFormAndItsCasesStayApart() throws IOException {
+        String params = "'key':'plain','dbPassword':'%s','url':'https://ci:x<y7@example.org/'";
+        String base = file("a", average(params.formatted("one 1"), 1), average(params.formatted("two"), 9));
+        String next = file("b", average(params.formatted("two"), 9), average(params.formatted("one 1"), 3));
+
+        assertThat(verdicts(compare(base, next))).containsExactly("regressed", "unchanged");
+        for (String command : List.of(
+                "compare text",
+                "compare markdown",
+                "compare json",
+                "compare junit",
+                "report text",
+                "report csv",
+                "report json",
+                "report markdown")) {
+            ChildJvm.Exit exit = tensormark(command.split(" ")[0], base, next, "--format", command.split(" ")[1]);
+            assertThat(exit.out() + exit.err().replace("between two", ""))
+                    .as(command)
+                    .contains("(2)")
+                    .doesNotContain("one 1", "=two", "\"two", " two  ", ",two", "y7");
+        }
+        assertThat(compare(base, next).out()).contains("plain");
     }
 
     @Test
@@ -117,7 +152,7 @@ class CompareTest {
         }
         String history = folder.resolve("history").toString();
         assertThat(verdicts(compare(file("one", average("", 10)), file("drifted", average("", 11.5)))))
-                .containsExactly("regressed");
+                .containsExactly("inconclusive");
         assertThat(verdicts(compare(history, file("drifted", average("", 11.5)))))
                 .containsExactly("inconclusive");
         assertThat(compare(history, file("history/slow", average("", 20))).out())
@@ -163,7 +198,7 @@ class CompareTest {
             'budgets': {'p99': '0.5s'}                                | 1 | p99 is 693 ms, over its budget of 500 ms
             'budgets': {'perCameraP50': '80ms'}                       | 1 | perCameraP50 is 87.625 ms
             'budgets': {'bytesPerCall': '40 B'}                       | 1 | bytesPerCall is 48 B
-            'params': {'batch': 8}, 'budgets': {'p99': '1ms'}         | 0 | covers no case
+            'params': {'batch': 8}, 'budgets': {'p99': '1ms'}         | 3 | covers no case
             'budgets': {'p98': '1ms'}                                 | 2 | Did you mean
             """)
     void aProfileSetsBudgets(String rule, int status, String expected) throws IOException {
@@ -180,15 +215,18 @@ class CompareTest {
         ChildJvm.Exit exit =
                 compare(results, results, "--profile", profile("'include': 'B', 'budgets': {'p99': '1h'}"));
         assertThat(exit.out()).contains("no single calls", "needs 662 samples and has 20");
-        assertThat(exit.status()).isEqualTo(1);
+        assertThat(exit.status()).isEqualTo(3);
+        assertThat(compare(results, results, "--allow-undecided", "--profile", folder + "/profile.json")
+                        .status())
+                .isEqualTo(3);
     }
 
     @Test
     void aProfileSetsThresholdsByBenchmark() throws IOException {
         String base = file("a", average("'n':'1'", 1), average("'n':'2'", 1));
-        String next = file("b", average("'n':'1'", 1.1), average("'n':'2'", 1.1));
+        String next = file("b", average("'n':'1'", 2.1), average("'n':'2'", 2.1));
         assertThat(verdicts(compare(
-                        base, next, "--profile", profile("'include': 'B', 'params': {'n': 2}, 'threshold': '20%'"))))
+                        base, next, "--profile", profile("'include': 'B', 'params': {'n': 2}, 'threshold': '120%'"))))
                 .containsExactly("regressed", "unchanged");
     }
 
@@ -248,7 +286,7 @@ class CompareTest {
 
     @Test
     void optionsThatDifferOnlyWhereTheyAreMaskedGetAWarning() throws IOException {
-        String entry = average("", 1).replace("'threads'", "'jvmArgs':['-Dkey.size=%d'],'threads'");
+        String entry = average("", 1).replace("'threads'", "'jvmArgs':['-Dsigning.key=k%d'],'threads'");
 
         assertThat(compare(file("a", entry.formatted(128)), file("b", entry.formatted(256)))
                         .err())
@@ -279,7 +317,7 @@ class CompareTest {
     }
 
     @Test
-    void aCaseThatTheBaseFailedIsNotNewAndAnUncheckedBudgetIsNamed() throws IOException {
+    void aCaseThatTheBaseFailedPassesAndAnUncheckedBudgetIsNamed() throws IOException {
         Path whole = Path.of("src/test/resources/released/run-inference");
         RunFolder broken = new RunFolder(folder.resolve("broken"));
         FileUtils.copyDirectory(whole.toFile(), broken.path().toFile());
@@ -288,8 +326,8 @@ class CompareTest {
 
         ChildJvm.Exit exit = compare(broken.path().toString(), whole.toString());
 
-        assertThat(exit.err()).contains("failed or are unfinished in the base");
-        assertThat(verdicts(exit)).doesNotContain("added");
+        assertThat(verdicts(exit).get(0)).isEqualTo("added");
+        assertThat(exit.status()).isZero();
         assertThat(compare(
                                 whole.toString(),
                                 broken.path().toString(),

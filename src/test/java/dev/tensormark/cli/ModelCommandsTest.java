@@ -1,13 +1,31 @@
 package dev.tensormark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tensormark.result.RunFolder;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
+import dev.tensormark.workload.facts.AccuracyFacts;
+import dev.tensormark.workload.inference.Inference;
+import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
+import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.input.StatePairs;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.OnnxGraph;
+import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.TestModels;
+import dev.tensormark.workload.inference.rewrite.Optimized;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import onnx.Onnx.ModelProto;
+import org.apache.commons.lang3.SystemUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,9 +38,11 @@ class ModelCommandsTest {
     @Test
     void inspectNamesWarningsWithTheirCureAndProposesState() throws Exception {
         ModelProto.Builder model = TestModels.accumulator(1).toBuilder();
+        model.getGraphBuilder().getInitializerBuilder(0).setName("cell.decay");
+        model.getGraphBuilder().getNodeBuilder(0).setInput(1, "cell.decay");
         model.getGraphBuilder()
                 .addInputBuilder()
-                .setName("decay")
+                .setName("cell.decay")
                 .getTypeBuilder()
                 .getTensorTypeBuilder()
                 .setElemType(1);
@@ -33,7 +53,7 @@ class ModelCommandsTest {
                         .out())
                 .contains(
                         "1 weights are listed as inputs",
-                        "From onnxruntime: Initializer decay appears in graph inputs",
+                        "From onnxruntime: Initializer cell.decay appears in graph inputs",
                         "Cure: Run model optimize",
                         "inputs=state=previous:state_out");
     }
@@ -63,6 +83,97 @@ class ModelCommandsTest {
                                 "model", "optimize", folder.resolve("a,b.onnx").toString(), model.toString())
                         .err())
                 .contains("exists, and would be lost");
+    }
+
+    @Test
+    void optimizeWritesNothingPastItsToleranceOrOverAnotherModelsResult() throws Exception {
+        Path model = TestModels.write(folder, TestModels.matMul(1, "", 64));
+        Path out = folder.resolve("out.onnx");
+
+        ChildJvm.Exit exit = InProcess.tensormark(
+                "model", "optimize", model.toString(), out.toString(), "--precision", "int8", "--tolerance", "0.01%");
+
+        assertThat(exit.status()).isEqualTo(1);
+        assertThat(exit.err()).contains("over the limit", "Nothing was written");
+        assertThat(out).doesNotExist();
+        Files.write(out, Optimized.of(ModelFile.read(model), true).model().toByteArray());
+        TestModels.write(folder, TestModels.matMul(1, "", 32));
+        assertThat(InProcess.tensormark("model", "optimize", model.toString(), out.toString())
+                        .err())
+                .contains("not made from this model");
+    }
+
+    @Test
+    void aBatchThatIsFixedInsideTheGraphIsFound() throws Exception {
+        OnnxGraph graph = new OnnxGraph();
+        graph.node(
+                "Reshape",
+                Map.of(),
+                "x",
+                graph.node("Cast", Map.of("to", 7), graph.floats("to", new float[] {1, 8}, 2)));
+        Path model = TestModels.write(
+                folder,
+                TestModels.model(
+                        graph, List.of(TestModels.port("x:float32:batch,8")), TestModels.port("y:float32:1,8")));
+
+        assertThat(InProcess.tensormark("run", "infer$", "--dry-run", "-p", "model=" + model)
+                        .out())
+                .contains("batch=1 ")
+                .doesNotContain("batch=14");
+    }
+
+    @Test
+    void theMemoryOfSamplesIsNotTheModels() throws Exception {
+        assumeTrue(SystemUtils.IS_OS_LINUX);
+        OnnxGraph graph = new OnnxGraph();
+        graph.node("ReduceMean", Map.of(), "x");
+        TestModels.write(
+                folder,
+                TestModels.model(
+                        graph, List.of(TestModels.port("x:float32:1,250000")), TestModels.port("y:float32:1,1")));
+        Files.writeString(folder.resolve("p.json"), """
+                {"settings": {"forks": 1, "warmupIterations": 0, "iterations": 1, "time": "10ms"},
+                 "benchmarks": [{"include": "infer$", "params": {"model": "a model.onnx", "inputs": ["x=each:2.npy", "x=each:60.npy"]}}]}""");
+        for (int count : List.of(2, 60)) {
+            TestModels.npy(folder.resolve(count + ".npy"), count + ", 1, 250000", new double[count * 250_000]);
+        }
+
+        new ChildJvm(folder).tensormark("run", "--profile", "p.json");
+
+        List<Long> mebibytes = new RunFolder(folder.resolve("results/latest"))
+                .readRecord().cases().stream()
+                        .map(one -> ((Number) one.facts().get("maxResidentBytes")).longValue() >> 20)
+                        .toList();
+        assertThat(mebibytes.get(1)).isCloseTo(mebibytes.get(0), within(30L));
+    }
+
+    @Test
+    void stateIsProposedFromShapesAloneAndARunSaysThatItIsNotCarried() throws IOException {
+        Function<String, List<Port>> ports =
+                text -> Stream.of(text.split(" ")).map(TestModels::port).toList();
+
+        assertThat(StatePairs.propose(
+                        ports.apply("input_2:float32:1,8 input_3:float32:1,2,4 input_4:float32:1,2,4"),
+                        ports.apply("act:float32:1,8 stack_2:float32:1,2,4 stack_3:float32:1,2,4")))
+                .containsExactly("input_3=previous:stack_2", "input_4=previous:stack_3");
+        assertThat(StatePairs.propose(
+                        ports.apply("left:float32:1,8 right:float32:1,8"), ports.apply("sum:float32:1,8")))
+                .isEmpty();
+        try (Inference inference = Inference.prepare(Map.of(
+                "model", TestModels.write(folder, TestModels.accumulator(1)).toString()))) {
+            inference.load();
+            assertThat(AccuracyFacts.of(inference.check()).adviceOnInputs().orElseThrow())
+                    .contains("random state", "state=previous:state_out");
+        }
+    }
+
+    @Test
+    void theJavaForCudaMakesTheEnvironmentFirst() {
+        assertThat(new OnnxRuntimeEngine()
+                        .recipe("m.onnx", List.of(), List.of(), InferenceCase.parse(Map.of("device", "cuda")))
+                        .lines()
+                        .get(0))
+                .contains("OrtEnvironment.getEnvironment()");
     }
 
     @Test

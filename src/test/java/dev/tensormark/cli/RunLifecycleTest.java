@@ -1,5 +1,6 @@
 package dev.tensormark.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.testing.ChildJvm;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,12 +74,17 @@ class RunLifecycleTest {
         assertThat(jvm.tensormark(run("stumble")).err())
                 .containsOnlyOnce("Trying once more")
                 .contains("1 of 1 cases failed");
-        assertThat(latest.runJson()).content().contains("-Dmy.token=***").doesNotContain("made-up");
+        assertThat(latest.runJson()).content().contains("-Dmy.token=***");
+        assertNoFileHolds("made-up");
+        String profile = Files.readString(folder.resolve("scripted.json"));
+        Files.writeString(folder.resolve("scripted.json"), profile.replace("made-up", "another"));
+        assertThat(jvm.tensormark("run", "--resume").err()).contains("other JVM options or secrets");
+        Files.writeString(folder.resolve("scripted.json"), profile);
         ChildJvm.Exit resumed = jvm.tensormark("run", "--resume");
 
         assertThat(resumed.status()).as(resumed.err()).isZero();
         assertThat(resumed.err()).contains("fork 2 of 2").doesNotContain("fork 1 of 2");
-        assertThat(latest.htmlReport()).content().doesNotContain("made-up");
+        assertNoFileHolds("made-up");
         assertNothingLeftBehind();
     }
 
@@ -184,6 +192,36 @@ class RunLifecycleTest {
         assertThat(exit.err()).contains("over its budget of 10 us").doesNotContain("bytesPerCall");
         String run = latest.path().toString();
         assertThat(InProcess.tensormark("compare", run, run).out()).contains("over its budget of 10 us");
+    }
+
+    @Test
+    void aSecretParameterIsInNoFileNotEvenACrashReport() throws Exception {
+        profile(1, "60s");
+
+        ChildJvm.Exit exit =
+                jvm.withOptions("-Dapi.token=made-up").tensormark(run("https://ci:made-up-2@example.org,crash"));
+
+        assertThat(exit.out() + exit.err()).contains("https://***@").doesNotContain("made-up");
+        assertThat(latest.path()).isDirectoryContaining("glob:**/crash-*.log");
+        assertNoFileHolds("made-up");
+    }
+
+    @Test
+    void aBudgetWhoseCaseCannotRunIsUndecided() throws Exception {
+        Files.writeString(folder.resolve("scripted.json"), """
+                {"settings": {"forks": 1}, "benchmarks": [{"include": "ScriptedBenchmark"}], "gate": [{"include": "nap", "budgets": {"mean": "1s"}}]}""");
+
+        assertThat(jvm.tensormark(run("lack")).status()).isEqualTo(3);
+        assertThat(jvm.tensormark("run", "--resume", "--allow-undecided").status())
+                .isZero();
+    }
+
+    private void assertNoFileHolds(String secret) throws IOException {
+        for (File file : FileUtils.listFiles(latest.path().toFile(), null, true)) {
+            assertThat(Files.readString(file.toPath(), ISO_8859_1))
+                    .as("%s", file)
+                    .doesNotContain(secret);
+        }
     }
 
     private void assertNothingLeftBehind() throws IOException {

@@ -36,6 +36,7 @@ abstract class Comparisons {
                 aspects,
                 totalTime,
                 false,
+                true,
                 false);
         Interruption interruption = new Interruption() {
             @Override

@@ -80,7 +80,7 @@ final class FakeSide implements Player {
 
     static Heat.Machine machine(int processors, AtomicLong clock) {
         return new Heat.Machine(
-                processors, clock::get, new LoadMeter(() -> new CpuClock.Reading(0, 0, 0), Map::of, clock::get));
+                processors, clock::get, new LoadMeter(() -> new CpuClock.Reading(0, 0, 0, 0), Map::of, clock::get));
     }
 
     private Map<Double, Long> tail(double call) {

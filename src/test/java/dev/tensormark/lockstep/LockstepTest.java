@@ -8,6 +8,7 @@ import dev.tensormark.plan.Quantities;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,6 +76,19 @@ class LockstepTest extends Comparisons {
         assertThat(verdicts.fail()).isTrue();
         assertThat(next.forks).as("one pair, and one run of the added case").isEqualTo(2);
         assertThatThrownBy(() -> compare("first", null)).hasMessageContaining("no case in common");
+    }
+
+    @Test
+    void aCaseThatNeverGotWarmKeepsTheGateFromPassing() throws IOException {
+        base.compilesFor = 1000;
+        next.compilesFor = 1000;
+        maxTime = Duration.ofSeconds(5);
+
+        Verdicts verdicts = compare("first", null).orElseThrow();
+
+        assertThat(verdicts.cases().get(0).estimate().ratio()).isLessThan(1.05);
+        assertThat(Strictness.USUAL.isUndecided(verdicts)).isTrue();
+        assertThat(Strictness.ALLOW_UNDECIDED.isUndecided(verdicts)).isFalse();
     }
 
     @Test

@@ -112,7 +112,7 @@ class SuiteTest extends Comparisons {
         assertThat(outcomes(judged))
                 .containsExactly("m0 unchanged", "m0:allocation regressed", "m0:p95 unchanged", "m0:p99 regressed");
         assertThat(judged.cases().get(3).estimate().ratio()).isCloseTo(5, within(0.2));
-        assertThat(judged.warnings()).singleElement().asString().contains("No case was judged by memory");
+        assertThat(judged.unchecked().all()).singleElement().asString().contains("No case was judged by memory");
     }
 
     @Test

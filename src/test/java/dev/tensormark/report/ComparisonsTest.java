@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.cli.InProcess;
 import dev.tensormark.gate.Budgets;
+import dev.tensormark.gate.StoredComparison;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Environment;
 import dev.tensormark.result.ForkSettings;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What reports and the gate make of rivals' rounds. */
 class ComparisonsTest {
-    private static final Load QUIET = new Load(0.01, 0, 5);
+    private static final Load QUIET = new Load(0.01, 0, 5, 0);
 
     @TempDir
     Path folder;
@@ -77,20 +78,48 @@ class ComparisonsTest {
     }
 
     @Test
-    void anOverheadBudgetWithOneRoundIsNamedAsUnchecked() throws IOException {
-        RunRecord one = run("one", QUIET, 1.5).run();
-        RunRecord two = run("two", QUIET, 1.5, 1.5).run();
-
-        assertThat(Budgets.unchecked(one.gate(), one))
+    void anOverheadThatHasOneRoundOrOnlyLooksOverIsUnchecked() throws IOException {
+        assertThat(Budgets.unchecked(ofTheUser(run("one", QUIET, 1.5))).all())
                 .singleElement()
                 .asString()
                 .contains("two rounds");
-        assertThat(Budgets.unchecked(two.gate(), two)).isEmpty();
+        assertThat(Budgets.unchecked(ofTheUser(run("noisy", QUIET, 1.0, 1.1, 1.21)))
+                        .all())
+                .singleElement()
+                .asString()
+                .contains("looks over");
+        assertThat(Budgets.unchecked(ofTheUser(run("two", QUIET, 1.5, 1.5))).all())
+                .isEmpty();
+    }
+
+    @Test
+    void compareFailsOnABrokenOverhead() throws IOException {
+        Path run = Path.of(run("slow", QUIET, 1.05, 1.051, 1.052).source());
+
+        assertThat(StoredComparison.of(run, run, 0.05, null).fail()).isTrue();
+    }
+
+    private static Results ofTheUser(Results results) {
+        RunRecord run = results.run();
+        return new Results(
+                results.source(),
+                new RunRecord(
+                        1,
+                        "own.json",
+                        null,
+                        List.of(),
+                        run.gate(),
+                        null,
+                        run.started(),
+                        run.finished(),
+                        run.environment(),
+                        run.cases()),
+                results.measurements());
     }
 
     @Test
     void aBusyMachineAndAThinBaselineAreNamed() throws IOException {
-        Results busy = run("busy", new Load(0.4, 0.05, 5), 1.0);
+        Results busy = run("busy", new Load(0.4, 0.05, 5, 0), 1.0);
         run("quiet", QUIET, 1.0);
 
         ChildJvm.Exit exit = InProcess.tensormark(

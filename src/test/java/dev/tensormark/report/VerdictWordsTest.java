@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Unchecked;
 import dev.tensormark.result.Verdicts;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -65,6 +66,7 @@ class VerdictWordsTest {
     }
 
     private static VerdictReport report(List<CaseVerdict> cases) {
-        return new VerdictReport(new Verdicts(1, "ab", "a", "b", null, List.of(), cases), false);
+        return new VerdictReport(
+                new Verdicts(1, "ab", "a", "b", null, List.of(), cases, List.of(), Unchecked.NOTHING), false);
     }
 }

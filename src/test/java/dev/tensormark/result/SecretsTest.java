@@ -2,6 +2,8 @@ package dev.tensormark.result;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,6 +20,7 @@ class SecretsTest {
         -Dx=ghp_madeUpMadeUpMadeUp                     | -Dx=***
         -Dtokenizer=bert                               | -Dtokenizer=bert
         -Dkeys=8                                       | -Dkeys=8
+        -Dkey.size=128                                 | -Dkey.size=128
         -XX:MaxRAMPercentage=75                        | -XX:MaxRAMPercentage=75
         """)
     void masksOnlyValuesThatLookSecret(String option, String masked) {
@@ -29,5 +32,26 @@ class SecretsTest {
     void findsOptionsInText() {
         assertThat(Secrets.inText("key=1 with [-Xmx2g, -Dpwd=$1, -Db=2]"))
                 .isEqualTo("key=1 with [-Xmx2g, -Dpwd=***, -Db=2]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        NPM_TOKEN=abc make jar                         | NPM_TOKEN=*** make jar
+        deploy --api-key abc --password='a b' -v       | deploy --api-key *** --password=*** -v
+        curl -u ci:abc https://ci:abc@example.org/a    | curl -u *** https://***@example.org/a
+        > Authorization: Bearer abcdefgh               | > Authorization: Bearer ***
+        GET /a?access_token=abc&b=1                    | GET /a?access_token=***&b=1
+        tokens=512 key=left tokenizer=bert pass=two    | tokens=512 key=left tokenizer=bert pass=two
+        """)
+    void findsSecretsInCommandsAndLogs(String text, String masked) {
+        assertThat(Secrets.inText(text)).isEqualTo(masked);
+        assertThat(Secrets.inText(masked)).isEqualTo(masked);
+    }
+
+    @Test
+    void aValueThatWasSeenUnderItsNameIsMaskedWithoutIt() {
+        Secrets.learn(List.of("-Ddb.password=invented-41"), Map.of());
+
+        assertThat(Secrets.inText("Logging in with invented-41.")).isEqualTo("Logging in with ***.");
     }
 }

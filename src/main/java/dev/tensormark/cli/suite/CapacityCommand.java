@@ -3,23 +3,23 @@ package dev.tensormark.cli.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.capacity.AnswerFolder;
 import dev.tensormark.capacity.BoxLoad;
 import dev.tensormark.capacity.Capacity;
 import dev.tensormark.capacity.CapacityReport;
 import dev.tensormark.capacity.CapacityRequest;
 import dev.tensormark.capacity.Demand;
-import dev.tensormark.capacity.GuardProfile;
 import dev.tensormark.capacity.Sizing;
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.Terminal;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.plan.Quantities;
 import dev.tensormark.plan.Selection;
-import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.workload.BadInputException;
+import dev.tensormark.workload.UserPaths;
 import dev.tensormark.workload.Values;
+import dev.tensormark.workload.inference.model.ModelFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -127,22 +127,21 @@ final class CapacityCommand implements Callable<Integer> {
             terminal.warning(
                     "The budget is longer than the period. Windows would pile up, so the period is the deadline. --queue allows them to.");
         }
+        Path folder = AnswerFolder.choose(out, request.cameras());
         Optional<Sizing> answer;
         try (WholeJvm jvm = new WholeJvm()) {
-            answer = Capacity.size(request, out, jvm, terminal::progress);
+            answer = Capacity.size(request, folder, jvm, terminal::progress);
         }
         if (answer.isEmpty()) {
             terminal.progress("Interrupted. There is no answer.");
             return ExitStatus.INTERRUPTED;
         }
         CapacityReport report = new CapacityReport(answer.get());
-        Path profile = answer.get().cameras() == 0 ? null : GuardProfile.save(answer.get(), out);
-        if (profile == null && Files.exists(out.resolve(GuardProfile.FILE_NAME))) {
-            terminal.warning(
-                    out.resolve(GuardProfile.FILE_NAME) + " is from an earlier answer, and was left as it is.");
-        }
-        AtomicFiles.write(out.resolve("capacity.html"), report.toHtml());
-        terminal.progress("Wrote " + out.resolve("capacity.html") + ".");
+        Path profile = AnswerFolder.save(
+                answer.get(),
+                folder,
+                (model, place) -> ModelFile.read(UserPaths.parse(model)).copyUnder(place),
+                terminal::progress);
         terminal.progress("");
         terminal.result(chosen == Format.JSON ? report.toJson(profile) : report.toText(profile));
         return profile == null ? ExitStatus.FAILED : ExitStatus.OK;

@@ -8,15 +8,19 @@ import dev.tensormark.cli.Terminal;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.fork.OrphanGuard;
 import dev.tensormark.plan.JmhArguments;
+import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.result.Secrets;
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.reflect.Proxy;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.openjdk.jmh.infra.BenchmarkParams;
@@ -95,14 +99,27 @@ final class JmhCommandLine {
         PrintStream log = options.getOutput().hasValue()
                 ? new PrintStream(options.getOutput().get(), UTF_8)
                 : new UnCloseablePrintStream(System.out, Utils.guessConsoleEncoding());
+        // JMH prints a fork's options and parameters as whole lines.
+        PrintStream masking =
+                new PrintStream(log, true, options.getOutput().hasValue() ? UTF_8 : Utils.guessConsoleEncoding()) {
+                    @Override
+                    public void print(String text) {
+                        super.print(Secrets.inText(String.valueOf(text)));
+                    }
+                };
         OutputFormat format = OutputFormatFactory.createFormatInstance(
-                log, options.verbosity().orElse(Defaults.VERBOSITY));
+                masking, options.verbosity().orElse(Defaults.VERBOSITY));
         // JMH drops a failed case without a trace in its results, so we count the cases and forks that it starts.
         List<BenchmarkParams> started = new ArrayList<>();
         OutputFormat counting = (OutputFormat) Proxy.newProxyInstance(
                 OutputFormat.class.getClassLoader(), new Class<?>[] {OutputFormat.class}, (proxy, method, values) -> {
                     if (method.getName().equals("startBenchmark")) {
-                        started.add((BenchmarkParams) values[0]);
+                        BenchmarkParams params = (BenchmarkParams) values[0];
+                        Secrets.learn(
+                                params.getJvmArgs(),
+                                params.getParamsKeys().stream()
+                                        .collect(Collectors.toMap(name -> name, params::getParam)));
+                        started.add(params);
                     }
                     return method.invoke(format, values);
                 });
@@ -118,6 +135,13 @@ final class JmhCommandLine {
                         .filter(result -> result.getBenchmarkResults().size()
                                 >= result.getParams().getForks())
                         .count();
+        if (options.getResult().hasValue() || options.getResultFormat().hasValue()) {
+            AtomicFiles.maskSecretsIn(Path.of(options.getResult()
+                    .orElse(Defaults.RESULT_FILE_PREFIX + "."
+                            + Values.fold(options.getResultFormat()
+                                    .orElse(Defaults.RESULT_FORMAT)
+                                    .name()))));
+        }
         if (complete < started.size()) {
             terminal.error(
                     (started.size() - complete) + " of " + started.size() + " cases failed. JMH's log says why.");

@@ -4,6 +4,7 @@ import dev.tensormark.workload.BadInputException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What {@code -Dtensormark.gate} stands for.
@@ -30,17 +31,22 @@ record MavenGate(Path project, String against, boolean runSkipped, String includ
     }
 
     List<String> command() {
-        return isStored()
-                ? List.of("compare", against, LATEST)
-                : List.of(
-                        "ab",
-                        isJar() ? "--base" : "--base-ref",
-                        against,
-                        include,
-                        "--profile",
-                        profile,
-                        "--new",
-                        jar.toString());
+        if (isStored()) {
+            return List.of("compare", against, LATEST);
+        }
+        List<String> ab = List.of(
+                "ab",
+                isJar() ? "--base" : "--base-ref",
+                against,
+                include,
+                "--profile",
+                profile,
+                "--new",
+                jar.toString());
+        // The build's own run has checked the budgets.
+        return runSkipped
+                ? ab
+                : Stream.concat(ab.stream(), Stream.of("--no-budgets")).toList();
     }
 
     private boolean isJar() {

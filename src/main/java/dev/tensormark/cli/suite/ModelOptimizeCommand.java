@@ -22,12 +22,10 @@ import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Digits;
 import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.facts.AccuracyFacts;
 import dev.tensormark.workload.facts.InferenceFacts;
-import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.rewrite.Optimized;
@@ -40,8 +38,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,7 +52,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false)
 final class ModelOptimizeCommand implements Callable<Integer> {
     private static final double LEAST_GAIN = 0.05;
-
+    /** In a model of a few weights, the nodes that quantize weigh more than what they save. */
     private final Terminal terminal;
 
     @Parameters(index = "0", paramLabel = "IN", description = "The model.")
@@ -68,6 +66,24 @@ final class ModelOptimizeCommand implements Callable<Integer> {
             paramLabel = "f32|int8",
             description = "With int8, also quantize LSTM, MatMul and Gemm weights.")
     String precision = "f32";
+
+    @Option(names = "--keep-float", paramLabel = "REGEX", description = "Leave the nodes whose names match in float.")
+    @Nullable
+    String keepFloat;
+
+    @Option(
+            names = "--keep-input",
+            paramLabel = "NAME",
+            description = "Keep this input, though it looks like a weight.")
+    List<String> keepInputs = new ArrayList<>();
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT",
+            description =
+                    "How far an output may move, against its largest value; 5%% for int8 and 0.1%% for f32 by default.")
+    @Nullable
+    String tolerance;
 
     @Option(
             names = "-p",
@@ -93,19 +109,41 @@ final class ModelOptimizeCommand implements Callable<Integer> {
         ModelFile original =
                 ModelFile.orBuiltIn(InferenceCase.parse(Map.of("model", in)).modelFile());
         checkDestination(original);
-        Optimized optimized = Optimized.of(original, int8);
+        if (keepFloat != null && !int8) {
+            throw new BadInputException("--keep-float goes with --precision int8.");
+        }
+        Double limit = tolerance == null ? null : Quantities.threshold("--tolerance", tolerance);
+        Pattern floats = keepFloat == null ? null : Selection.pattern(keepFloat);
         List<String> sized = ModelCases.withSizes(in, params, terminal);
-        Map<String, String> measured = new TreeMap<>(onlyCase(sized));
-        AtomicFiles.write(out, optimized.model().toByteArray());
-        terminal.result(TextLayout.document(List.of(changes(original, optimized)), List.of()));
+        Map<String, String> measured = onlyCase(sized);
+        RewrittenModel candidate =
+                RewrittenModel.of(original, new Optimized.Choices(int8, false, floats, keepInputs), measured);
+        boolean allBits = int8 && candidate.objection(limit).isPresent();
+        if (allBits) {
+            candidate = RewrittenModel.of(original, new Optimized.Choices(true, true, floats, keepInputs), measured);
+        }
+        if (Files.isRegularFile(out) && Files.size(out) > 0 && !candidate.canReplace(out, original)) {
+            throw new BadInputException(
+                    out
+                            + " exists, and would be lost: it was not made from this model. Give another name, or delete it first.");
+        }
+        Map<String, Object> facts = candidate.facts();
+        Optional<String> objection = candidate.objection(limit);
+        if (objection.isPresent()) {
+            terminal.result(
+                    TextLayout.document(List.of(setting(measured, InferenceFacts.of(facts))), List.of(errors(facts))));
+            terminal.error(objection.get() + " Nothing was written.");
+            return ExitStatus.FAILED;
+        }
+        AtomicFiles.write(out, candidate.content());
+        terminal.result(
+                TextLayout.document(changes(original, candidate.optimized(), candidate.content().length), List.of()));
+        if (allBits) {
+            terminal.result(
+                    "With 7-bit weights it was over the limit, so they use all 8 bits, which is slower on some processors.\n");
+        }
         // A bare name could be read as the built-in model's.
         String written = ModelFile.isBuiltIn(out) ? out.toAbsolutePath().toString() : out.toString();
-        measured.putAll(Map.of("model", written, "reference", in));
-        Map<String, Object> facts;
-        try (Inference inference = Inference.prepare(measured)) {
-            inference.load();
-            facts = inference.check();
-        }
         Optional<Verdicts> verdicts = speed(new AbRequest(
                 new Selection(List.of(ModelCases.BENCHMARK), sized, null),
                 null,
@@ -114,6 +152,7 @@ final class ModelOptimizeCommand implements Callable<Integer> {
                 pace,
                 Set.of(),
                 null,
+                false,
                 false,
                 false));
         if (verdicts.isEmpty()) {
@@ -139,10 +178,11 @@ final class ModelOptimizeCommand implements Callable<Integer> {
         if (ModelFile.isIr(out)) {
             throw new BadInputException("The result is an ONNX file, so its name cannot end in .xml. Give another.");
         }
-        if (Files.isRegularFile(out)
-                && Files.size(out) > 0
-                && (Files.isSameFile(out, original.file()) || !Optimized.isIn(out))) {
-            throw new BadInputException(out + " exists, and would be lost. Give another name, or delete it first.");
+        if (Files.isDirectory(out)) {
+            throw new BadInputException(out + " is a folder. Give a file's name.");
+        }
+        if (Files.exists(out) && Files.isSameFile(out, original.file())) {
+            throw new BadInputException(out + " is the model itself, and would be lost. Give another name.");
         }
     }
 
@@ -157,24 +197,30 @@ final class ModelOptimizeCommand implements Callable<Integer> {
         return first;
     }
 
-    private String changes(ModelFile original, Optimized optimized) {
+    private List<String> changes(ModelFile original, Optimized optimized, int bytes) {
         List<String> changes = new ArrayList<>();
-        if (original.weightsAsInputs() > 0) {
-            changes.add(original.weightsAsInputs() + " weights are no longer listed as inputs");
+        int unlisted = optimized.unlisted().size();
+        if (unlisted > 0) {
+            changes.add(unlisted
+                    + (unlisted == 1
+                            ? " weight is no longer listed as an input ("
+                            : " weights are no longer listed as inputs (")
+                    + Optimized.list(optimized.unlisted()) + ")");
         }
         if (optimized.quantizedNodes() > 0) {
             changes.add(optimized.quantizedNodes() + (optimized.quantizedNodes() == 1 ? " node is" : " nodes are")
                     + " quantized to int8");
         }
-        return String.format(
+        String wrote = String.format(
                 Locale.ROOT,
                 "Wrote %s (%,d KiB, from %,d): %s.",
                 out,
-                optimized.model().getSerializedSize() >> 10,
+                bytes >> 10,
                 original.bytes() >> 10,
                 changes.isEmpty()
                         ? "there was nothing to change that bears on its speed"
                         : String.join(", and ", changes));
+        return Stream.concat(Stream.of(wrote), optimized.leftInFloat().stream()).toList();
     }
 
     private Optional<Verdicts> speed(AbRequest request) throws IOException {
@@ -227,10 +273,6 @@ final class ModelOptimizeCommand implements Callable<Integer> {
                 .rightAligned("Largest error", AccuracyFacts.Output::error)
                 .rightAligned("SNR dB", AccuracyFacts.Output::snr);
         Optional.ofNullable(facts.outputNote()).ifPresent(table::note);
-        if (facts.output() == OutputFinding.DIFFERS || facts.output() == OutputFinding.NAN) {
-            table.note(
-                    "DIFFERS: its output holds NaN, or is further from the original's than rounding explains. Do not deploy it unchecked.");
-        }
         return table.noteIfAny(
                         output -> output.largestError() > 0 && AccuracyFacts.isFromGeneratedInput(stored),
                         "Real data can give another error. Give samples with -p inputs=NAME=each:FILE.npy.")

@@ -15,6 +15,8 @@ import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;
+import dev.tensormark.result.Strictness;
+import dev.tensormark.result.Unchecked;
 import dev.tensormark.run.Destination;
 import dev.tensormark.run.Requirements;
 import dev.tensormark.run.ResumeCheck;
@@ -74,6 +76,9 @@ final class RunCommand implements Callable<Integer> {
             description = "Fail if this engine or device is unavailable.")
     List<String> required = new ArrayList<>();
 
+    @Option(names = "--allow-undecided", description = "Exit with 0 even if a budget's case could not run.")
+    boolean allowUndecided;
+
     RunCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -120,8 +125,26 @@ final class RunCommand implements Callable<Integer> {
         terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.");
         terminal.progress("");
         terminal.result(report.toText());
-        Budgets.unchecked(run.gate(), run).forEach(terminal::warning);
-        return exitStatus(run, Budgets.broken(results));
+        boolean wholeOwnProfile = profile != null
+                && cases.selection().isEverything()
+                && !RunRecord.BUILT_IN_PROFILES.contains(run.profile());
+        Unchecked unchecked = Budgets.unchecked(results)
+                .and(Unchecked.ofOthers(
+                        wholeOwnProfile
+                                ? new Policy(0, run.gate())
+                                        .idleBudgets(run.cases().stream()
+                                                .map(CaseRecord::id)
+                                                .toList())
+                                : List.of()));
+        List<String> binding = (allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL).binding(unchecked);
+        unchecked
+                .all()
+                .forEach(
+                        binding.isEmpty()
+                                ? terminal::warning
+                                : sentence -> terminal.progress("Undecided: " + sentence));
+        int status = exitStatus(run, Budgets.broken(results));
+        return status == ExitStatus.OK && !binding.isEmpty() ? ExitStatus.UNDECIDED : status;
     }
 
     private int exitStatus(RunRecord run, List<String> brokenBudgets) {

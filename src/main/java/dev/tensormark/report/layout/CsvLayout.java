@@ -1,5 +1,6 @@
 package dev.tensormark.report.layout;
 
+import dev.tensormark.result.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -60,7 +61,7 @@ public final class CsvLayout {
 
     /** A leading apostrophe keeps a spreadsheet from running the cell as a formula. */
     private static String asText(String raw) {
-        String cell = CONTROLS.matcher(raw)
+        String cell = CONTROLS.matcher(Secrets.inText(raw))
                 .replaceAll(found -> Matcher.quoteReplacement(TextLayout.printable(found.group())));
         return FORMULA.matcher(cell).lookingAt() && !NUMBER.matcher(cell).matches() ? "'" + cell : cell;
     }

@@ -6,56 +6,59 @@ import com.samskivert.mustache.Mustache;
 import dev.tensormark.report.content.Changes;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringEscapeUtils;
 
-/** Lays verdicts out as JUnit XML. An inconclusive case is skipped, or a failure in a strict gate. */
+/** Lays verdicts out as JUnit XML. What keeps the gate from passing is a failure, and what else is undecided is skipped. */
 public final class JunitLayout {
     private JunitLayout() {}
 
-    public static String document(Verdicts verdicts, boolean strict) {
-        Predicate<CaseVerdict> undecided = one -> one.verdict() == CaseVerdict.Verdict.INCONCLUSIVE;
-        Predicate<CaseVerdict> failed = one -> one.fails() || (strict && undecided.test(one));
-        Predicate<CaseVerdict> skipped = undecided.and(failed.negate());
-        List<CaseVerdict> cases = verdicts.cases();
+    public static String document(Verdicts verdicts, Strictness strictness) {
+        List<Map<String, Object>> tests = new ArrayList<>();
+        for (CaseVerdict one : verdicts.cases()) {
+            boolean failed = one.fails() || strictness.holdsBack(one);
+            tests.add(test(
+                    one.id().className(),
+                    name(one.id()),
+                    message(one),
+                    failed,
+                    !failed && one.verdict() == CaseVerdict.Verdict.INCONCLUSIVE));
+        }
+        verdicts.notMeasured()
+                .forEach(id -> tests.add(
+                        test(id.className(), name(id), "Not measured: it reaches nothing that changed.", false, true)));
+        for (String sentence : verdicts.unchecked().all()) {
+            boolean failed = strictness.binding(verdicts.unchecked()).contains(sentence);
+            tests.add(test("Not checked", sentence, sentence, failed, !failed));
+        }
+        Function<String, Long> count = state -> tests.stream()
+                .filter(test -> Boolean.TRUE.equals(test.get(state)))
+                .count();
         return Mustache.compiler()
                 .withEscaper(text -> StringEscapeUtils.escapeXml10(TextLayout.printable(text)))
                 .compile(Resources.text("junit.mustache"))
                 .execute(Map.of(
-                        "tests", cases.size() + verdicts.notMeasured().size(),
-                        "failures", cases.stream().filter(failed).count(),
+                        "tests",
+                        tests.size(),
+                        "failures",
+                        count.apply("failed"),
                         "skips",
-                                cases.stream().filter(skipped).count()
-                                        + verdicts.notMeasured().size(),
-                        "warnings", String.join(" ", verdicts.warnings()),
+                        count.apply("skipped"),
+                        "warnings",
+                        String.join(" ", verdicts.warnings()),
                         "cases",
-                                Stream.concat(
-                                                cases.stream()
-                                                        .map(one -> Map.of(
-                                                                "class",
-                                                                        one.id().className(),
-                                                                "name", name(one.id()),
-                                                                "message", message(one),
-                                                                "failed", failed.test(one),
-                                                                "skipped", skipped.test(one))),
-                                                verdicts.notMeasured().stream()
-                                                        .map(id -> Map.of(
-                                                                "class",
-                                                                id.className(),
-                                                                "name",
-                                                                name(id),
-                                                                "message",
-                                                                "Not measured: it reaches nothing that changed.",
-                                                                "failed",
-                                                                false,
-                                                                "skipped",
-                                                                true)))
-                                        .toList()));
+                        tests));
+    }
+
+    private static Map<String, Object> test(String type, String name, String message, boolean failed, boolean skipped) {
+        return Map.of("class", type, "name", name, "message", message, "failed", failed, "skipped", skipped);
     }
 
     /** The whole id, so that a case keeps its name in a CI server's history when others come and go. */

@@ -3,6 +3,7 @@ package dev.tensormark.report.layout;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.report.content.Table;
+import dev.tensormark.result.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -63,10 +64,10 @@ public final class TextLayout {
         return columns.stream().map(column -> column.get(line)).collect(joining(separator));
     }
 
-    /** Each such character as its escape, so that two names never look alike. */
+    /** All text that is shown passes here. Secrets are masked, and each such character becomes its escape, so that two names never look alike. */
     public static String printable(String text) {
         return UNPRINTABLE
-                .matcher(text)
+                .matcher(Secrets.inText(text))
                 .replaceAll(found -> Matcher.quoteReplacement(
                         StringEscapeUtils.escapeJava(found.group()).replace("\u007f", "\\u007F")));
     }

@@ -36,6 +36,10 @@ final class JmhText {
     private final LineNumberReader lines;
     private final List<Param> params = new ArrayList<>();
     private int prefixLength = -1;
+    /** Whether a line that is no row has come since the last row. */
+    private boolean interrupted;
+
+    private String lastClass = ".";
     private int rows;
 
     /** A parameter's column, whose values are aligned to its right edge. */
@@ -65,6 +69,7 @@ final class JmhText {
         Matcher header = HEADER.matcher(line);
         if (line.contains("Units") && header.find()) {
             prefixLength = header.start();
+            interrupted = false;
             params.clear();
             PARAM.matcher(line.substring(prefixLength))
                     .results()
@@ -72,19 +77,29 @@ final class JmhText {
         } else if (prefixLength >= 0) {
             String row = line.substring(Math.min(prefixLength, line.length()));
             Optional<MatchResult> mode = MODE.matcher(row).results().reduce((earlier, later) -> later);
-            if (mode.isPresent()) {
+            // Rows can go on after a blank line or a remark. There, a line must look more like a row to count as one.
+            if (mode.isPresent()
+                    && (!interrupted
+                            || row.startsWith(lastClass)
+                            || numbersIn(row, mode.get()).matches())) {
                 addRow(row, mode.get());
-            } else if (row.matches("\\w[\\w$]*\\.\\S*(\\s.*)?|\\w+")) {
+                interrupted = false;
+            } else if (row.matches("\\w[\\w$]*\\.\\S*(\\s.*)?|\\w+")
+                    && (!interrupted || row.matches(Pattern.quote(lastClass) + "\\w*(\\s[^:]*)?"))) {
                 throw table.refusal(lines.getLineNumber(), "the row ends too early");
             } else if (!line.matches("\\[(WARNING|warn|error|ERROR)].*")) {
-                // Those come from the other stream, and can fall anywhere. Anything else is past the table.
-                prefixLength = -1;
+                // Those come from the other stream, and can fall anywhere.
+                interrupted = true;
             }
         }
     }
 
+    private static Matcher numbersIn(String row, MatchResult mode) {
+        return NUMBERS.matcher(StringUtils.normalizeSpace(LocalNumbers.toAscii(row.substring(mode.end()))));
+    }
+
     private void addRow(String row, MatchResult mode) {
-        Matcher numbers = NUMBERS.matcher(StringUtils.normalizeSpace(LocalNumbers.toAscii(row.substring(mode.end()))));
+        Matcher numbers = numbersIn(row, mode);
         String[] nameAndValues = StringUtils.split(row.substring(0, mode.start()));
         if (!numbers.matches() || nameAndValues.length == 0) {
             throw table.refusal(lines.getLineNumber(), "the row ends too early or has no readable score and unit");
@@ -92,6 +107,7 @@ final class JmhText {
         String exact = numbers.group("exact");
         double score = exact == null ? magnitude(numbers.group("rough")) : Double.parseDouble(exact.replace(',', '.'));
         CaseId id = new CaseId(nameAndValues[0], mode.group(1), CaseId.UNKNOWN_THREADS, values(row, nameAndValues));
+        lastClass = StringUtils.substringBeforeLast(StringUtils.substringBefore(nameAndValues[0], ':'), ".") + ".";
         table.checkCount(++rows, lines.getLineNumber());
         table.add(lines.getLineNumber(), id, new Metric(score, numbers.group("unit"), exact == null, List.of()));
     }

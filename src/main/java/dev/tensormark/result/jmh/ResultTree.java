@@ -6,6 +6,7 @@ import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.TextFiles;
 import dev.tensormark.result.UnreadableFileException;
+import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -117,7 +118,7 @@ final class ResultTree {
             return Optional.of(Results.read(path));
         }
         int form = formOf(path);
-        if (form < 0) {
+        if (form < 0 || path.endsWith(Verdicts.FILE_NAME)) {
             return Optional.empty();
         }
         boolean text = form >= FORMS.indexOf("txt");

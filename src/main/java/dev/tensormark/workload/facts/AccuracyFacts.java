@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param inputData {@link #GENERATED}, or {@link #GIVEN} if the user's files hold all that varies
  * @param checkedCalls over how many calls the figures were taken
  * @param weightsAsInputs null if the file lists none
+ * @param uncarriedState the {@code inputs} entries that would carry what looks like state and got random values
  */
 public record AccuracyFacts(
         @Nullable String referenceSha256,
         @Nullable String inputData,
         @Nullable Integer checkedCalls,
-        @Nullable Integer weightsAsInputs) {
+        @Nullable Integer weightsAsInputs,
+        @Nullable String uncarriedState) {
     public static final String GENERATED = "generated";
     public static final String GIVEN = "given";
 
@@ -98,11 +101,17 @@ public record AccuracyFacts(
                 && String.valueOf(facts.precision()).startsWith("f32");
     }
 
-    /** With its cure; nothing if the file lists no weights as inputs. */
+    /** On weights that are listed as inputs and on state that is not carried, each with its cure. */
     public Optional<String> adviceOnInputs() {
-        return Optional.ofNullable(weightsAsInputs)
-                .map(
-                        count -> "The model lists " + count
-                                + " weights as inputs, which keeps ONNX Runtime from optimizing it. The command model optimize cures that.");
+        return Stream.concat(
+                        Stream.ofNullable(weightsAsInputs)
+                                .map(
+                                        count -> "The model lists " + count
+                                                + " weights as inputs, which keeps ONNX Runtime from optimizing it. The command model optimize cures that."),
+                        Stream.ofNullable(uncarriedState)
+                                .map(entries ->
+                                        "The model seems to stream, and was timed on random state. To carry its state, add to inputs: "
+                                                + entries))
+                .reduce((first, second) -> first + " " + second);
     }
 }

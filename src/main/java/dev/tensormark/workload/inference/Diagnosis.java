@@ -32,7 +32,10 @@ public record Diagnosis(List<Finding> findings, @Nullable String streaming) {
                             + " weights are listed as inputs, so ONNX Runtime cannot fold or fuse them.",
                     cure("appears in graph inputs")));
         }
-        EngineWarnings.of(model.withoutLinks().file())
+        // An input that is meant to be optional needs no cure.
+        EngineWarnings.of(model.withoutLinks().file()).stream()
+                .filter(warning ->
+                        model.weightsAsInputs() > 0 || !warning.text().contains("appears in graph inputs"))
                 .forEach(warning -> findings.add(new Finding(
                         warning.engine(),
                         warning.text() + (warning.count() > 1 ? " (" + warning.count() + " like it)" : ""),
@@ -59,9 +62,7 @@ public record Diagnosis(List<Finding> findings, @Nullable String streaming) {
         List<String> pairs = StatePairs.propose(model.inputs(), model.outputs());
         Map<String, String> carried = new LinkedHashMap<>(params);
         carried.merge("inputs", String.join(";", pairs), (sizes, state) -> sizes + ";" + state);
-        return !pairs.isEmpty()
-                        && ModelInspection.tryEngines(carried).values().stream()
-                                .anyMatch(outcome -> outcome.startsWith(ModelInspection.RUNS))
+        return !pairs.isEmpty() && ModelInspection.anyRuns(ModelInspection.tryEngines(carried))
                 ? ShellWords.options(carried)
                 : null;
     }

@@ -14,6 +14,7 @@ import dev.tensormark.workload.inference.model.ModelFile;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** What a check of a loaded model found, by the index of each output. */
 record Findings(Subject subject, Engine.Placement placement, Map<Integer, OutputError> errors) {
@@ -62,7 +63,8 @@ record Findings(Subject subject, Engine.Placement placement, Map<Integer, Output
                 subject.feed().calls(),
                 model.weightsAsInputs() == 0 || plan.settings().precision() == Precision.INT8
                         ? null
-                        : model.weightsAsInputs())));
+                        : model.weightsAsInputs(),
+                StringUtils.defaultIfEmpty(String.join(";", plan.uncarriedState(model.outputs())), null))));
         binding.forEach((index, error) ->
                 error.toFacts(model.outputs().get(index).name()).ifPresent(output -> facts.putAll(output.toMap())));
         return facts;

@@ -10,6 +10,7 @@ import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,6 +122,16 @@ public final class Inference implements AutoCloseable {
         }
         return new Findings(subject, placement, errors)
                 .toFacts(engine.version(), loadNanos / 1e9, firstCallNanos / 1e9);
+    }
+
+    /** What the further samples and their answers take, which is the check's memory and not the model's. */
+    public long bytesOfFurtherSamples() {
+        return Stream.concat(
+                        feed.samples().stream()
+                                .flatMap(samples -> samples.stream().skip(1)),
+                        subject.answers().stream().skip(1).flatMap(answer -> answer.values().stream()))
+                .mapToLong(tensor -> tensor.memory().capacity())
+                .sum();
     }
 
     /** Releases the loaded model, if there is one. It can be loaded again. */

@@ -3,6 +3,7 @@ package dev.tensormark.workload.inference;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.EngineRecipe;
 import dev.tensormark.workload.Preflight;
 import dev.tensormark.workload.ShellWords;
@@ -40,6 +41,7 @@ public final class InferencePreflight implements Preflight {
     private final Map<Path, ModelFile> models = new HashMap<>();
     private final Map<String, InputPlan> plansByInputs = new HashMap<>();
     private final Map<Path, Optional<String>> int8Obstacles = new HashMap<>();
+    private final Map<List<Object>, Boolean> fixedAtOne = new HashMap<>();
     private final Set<List<Object>> triedInputs = new HashSet<>();
     private final Map<List<Object>, List<EngineDevice>> devices = new HashMap<>();
 
@@ -51,9 +53,33 @@ public final class InferencePreflight implements Preflight {
         InferenceCase parsed = InferenceCase.parse(params);
         InferenceCase loose = parsed.sized(
                 chosen.contains("batch") ? parsed.batch() : null, chosen.contains("shape") ? parsed.shape() : null);
-        return plan(loose, requireNonNullElse(parsed.batch(), MetricGan.USUAL_BATCH))
-                .settings()
-                .toParams();
+        InferenceCase fitted = plan(loose, requireNonNullElse(parsed.batch(), MetricGan.USUAL_BATCH))
+                .settings();
+        boolean open = loose.batch() == null && !Objects.equals(fitted.batch(), 1);
+        return (open && runsOnlyAtOne(loose) ? plan(loose, 1).settings() : fitted).toParams();
+    }
+
+    /** Some models declare a free batch, and have a 1 built into their graph. A batch of 2 shows that at the least cost. */
+    private boolean runsOnlyAtOne(InferenceCase settings) {
+        Path file = settings.modelFile();
+        if (file == null
+                || ModelFile.isIr(file)
+                || !Objects.equals(plan(settings, 1).settings().batch(), 1)) {
+            return false;
+        }
+        return fixedAtOne.computeIfAbsent(
+                Arrays.asList(file, settings.shape(), settings.inputs()),
+                key -> !runs(settings, 2) && runs(settings, 1));
+    }
+
+    private boolean runs(InferenceCase settings, int batch) {
+        try {
+            ModelFile model = modelOrBuiltIn(settings.modelFile()).withoutLinks();
+            Reference.of(model, model, Feed.of(plan(settings, batch), model), 1, settings.threadCount());
+            return true;
+        } catch (BadInputException | UnavailableException | WorkloadException e) {
+            return false;
+        }
     }
 
     @Override

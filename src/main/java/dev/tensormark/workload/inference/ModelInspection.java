@@ -1,8 +1,5 @@
 package dev.tensormark.workload.inference;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.OutputFinding;
 import dev.tensormark.workload.ShellWords;
@@ -16,6 +13,7 @@ import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
 import dev.tensormark.workload.inference.input.InputSettings;
 import dev.tensormark.workload.inference.input.InputSizes;
+import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import java.util.HashMap;
@@ -40,9 +38,6 @@ public record ModelInspection(
         boolean guessed) {
     public static final String RUNS = "runs";
 
-    /** Common lengths of text, audio and images, the likeliest first. */
-    private static final List<Integer> SIZES = List.of(128, 512, 256, 224, 640, 16_000, 64, 16, 1);
-
     /** An input with what it is filled with, or an output, whose values are empty. */
     public record Value(String name, String type, String axes, String values) {}
 
@@ -66,26 +61,43 @@ public record ModelInspection(
             return new Attempt(describe(model, String.valueOf(e.getMessage()), 1, Map.of(), params, false), params);
         }
         boolean open = !sizes.missing("1").isEmpty();
-        Attempt first = null;
-        // Some models declare a free batch and still run at 1 alone.
-        for (Map<String, String> batch : List.of(Map.<String, String>of(), Map.of("batch", "1"))) {
-            for (int size : open ? SIZES : SIZES.subList(0, 1)) {
-                Map<String, String> tried = new LinkedHashMap<>(params);
-                tried.putAll(sizes.missing(String.valueOf(size)));
-                tried.putAll(batch);
-                ModelInspection result = describe(
-                        model, sizes.describeBatch(), open ? size : sizes.length(), tryEngines(tried), tried, open);
-                if (result.runs()) {
-                    return new Attempt(result, tried);
-                }
-                first = requireNonNullElse(first, new Attempt(result, tried));
-            }
+        // Where no size runs, a small one shows why.
+        SizeSearch.Found found = open
+                ? SizeSearch.in(name, model).orElse(new SizeSearch.Found(16, false))
+                : new SizeSearch.Found(1, true);
+        Map<String, String> tried = sized(name, model, found.size(), found.usualBatch());
+        Map<String, String> engines = tryEngines(tried);
+        if (!anyRuns(engines) && found.usualBatch()) {
+            Map<String, String> single = sized(name, model, found.size(), false);
+            Map<String, String> atOne = tryEngines(single);
+            tried = anyRuns(atOne) ? single : tried;
+            engines = anyRuns(atOne) ? atOne : engines;
         }
-        return requireNonNull(first);
+        String batch = sizes.describeBatch()
+                + (tried.containsKey("batch") && anyRuns(engines)
+                        ? " It runs at batch 1, and not at " + MetricGan.USUAL_BATCH + "."
+                        : "");
+        return new Attempt(describe(model, batch, open ? found.size() : sizes.length(), engines, tried, open), tried);
+    }
+
+    /** The parameters that give every open axis one size. Some models declare a free batch and still run at 1 alone. */
+    static Map<String, String> sized(String name, ModelFile model, int size, boolean usualBatch) {
+        Map<String, String> params = new LinkedHashMap<>(Map.of("model", name));
+        InputSizes sizes = new InputSizes(
+                model.inputs(), InferenceCase.parse(params), InputSettings.parse(Values.AUTO, model.inputs()), 1);
+        params.putAll(sizes.missing(String.valueOf(size)));
+        if (!usualBatch && sizes.hasAFreeBatch()) {
+            params.put("batch", "1");
+        }
+        return params;
     }
 
     public boolean runs() {
-        return engines.values().stream().anyMatch(outcome -> outcome.startsWith(RUNS));
+        return anyRuns(engines);
+    }
+
+    static boolean anyRuns(Map<String, String> outcomes) {
+        return outcomes.values().stream().anyMatch(outcome -> outcome.startsWith(RUNS));
     }
 
     static Map<String, String> tryEngines(Map<String, String> params) {

@@ -25,9 +25,9 @@ class MavenGateTest {
 
     @ParameterizedTest
     @CsvSource({
-        "old.jar, ab|--base|old.jar|a b$|--profile|quick|--new|made.jar",
-        "absent.jar, ab|--base|absent.jar|a b$|--profile|quick|--new|made.jar",
-        "origin/main, ab|--base-ref|origin/main|a b$|--profile|quick|--new|made.jar",
+        "old.jar, ab|--base|old.jar|a b$|--profile|quick|--new|made.jar|--no-budgets",
+        "absent.jar, ab|--base|absent.jar|a b$|--profile|quick|--new|made.jar|--no-budgets",
+        "origin/main, ab|--base-ref|origin/main|a b$|--profile|quick|--new|made.jar|--no-budgets",
         "results/latest-but-one, compare|results/latest-but-one|results/latest"
     })
     void theValueChoosesTheCommand(String against, String command) {

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.SystemUtils;
 
 /** What the engines say while they load a model. They write it straight to the process's streams, so a second JVM loads it. */
 public final class EngineWarnings {
@@ -37,17 +36,7 @@ public final class EngineWarnings {
     public static List<Warning> of(Path model) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         try {
-            new Program(
-                            List.of(
-                                    Path.of(SystemUtils.JAVA_HOME, "bin", "java")
-                                            .toString(),
-                                    "-Djava.io.tmpdir=" + SystemUtils.JAVA_IO_TMPDIR,
-                                    "-cp",
-                                    SystemUtils.JAVA_CLASS_PATH,
-                                    EngineWarnings.class.getName(),
-                                    model.toString()),
-                            LIMIT)
-                    .succeeds(printed, printed);
+            Program.runMain(EngineWarnings.class, model.toString(), LIMIT, printed);
         } catch (IOException | TimeoutException e) {
             throw new WorkloadException("The engines' warnings could not be read: " + e.getMessage());
         }

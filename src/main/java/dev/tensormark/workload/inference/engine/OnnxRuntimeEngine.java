@@ -185,16 +185,18 @@ public final class OnnxRuntimeEngine implements Engine {
             throw new UnavailableException("This jar holds ONNX Runtime's CPU build only. Build it with -Pgpu.");
         }
         Cuda.deviceName();
+        // Adding a provider needs the environment's logger.
+        OrtEnvironment environment = environment();
         try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
             OnnxRuntimeSettings.plain(1, true).applyTo(options, false);
-            // Its libraries may be loaded only when an operator needs them.
-            try (OrtSession session = environment().createSession(OnnxGraph.oneConvolution(), options);
-                    OnnxTensor pixel = OnnxTensor.createTensor(environment(), new float[1][1][1][1])) {
+            // It loads cuDNN only for an operator that needs it, so that is each model's own affair.
+            try (OrtSession session = environment.createSession(OnnxGraph.oneSum(), options);
+                    OnnxTensor pixel = OnnxTensor.createTensor(environment, new float[1][1][1][1])) {
                 session.run(Map.of("x", pixel)).close();
             }
         } catch (OrtException e) {
             throw new UnavailableException(
-                    "ONNX Runtime's CUDA provider did not load; it needs the libraries of CUDA 12 and cuDNN 9. "
+                    "ONNX Runtime's CUDA provider did not load; it needs CUDA 12's runtime, cuBLAS and cuRAND.  "
                             + reason(e));
         }
     }

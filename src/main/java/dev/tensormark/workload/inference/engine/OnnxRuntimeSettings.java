@@ -79,6 +79,7 @@ record OnnxRuntimeSettings(
 
     EngineRecipe toRecipe(String file) {
         List<String> lines = new ArrayList<>(List.of(
+                "var environment = OrtEnvironment.getEnvironment();",
                 "var options = new OrtSession.SessionOptions();",
                 "options.setIntraOpNumThreads(" + threads + ");",
                 "options.setInterOpNumThreads(1);"));
@@ -95,7 +96,7 @@ record OnnxRuntimeSettings(
                     "cuda.add(\"use_tf32\", \"0\");",
                     "options.addCUDA(cuda);"));
         }
-        lines.add("var session = OrtEnvironment.getEnvironment().createSession(" + quoted(file) + ", options);");
+        lines.add("var session = environment.createSession(" + quoted(file) + ", options);");
         return new EngineRecipe(
                 new TreeMap<>(Map.of(
                         "model",

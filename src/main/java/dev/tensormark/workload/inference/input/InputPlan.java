@@ -98,6 +98,15 @@ public record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nu
         return carried;
     }
 
+    /** Entries of the {@code inputs} parameter for the inputs that look like state, and get random values instead. */
+    public List<String> uncarriedState(List<Port> outputs) {
+        return StatePairs.propose(inputs.stream().map(Input::port).toList(), outputs).stream()
+                .filter(entry -> inputs.stream()
+                        .anyMatch(input ->
+                                input.fill instanceof Fill.Normal && entry.startsWith(input.port.name() + "=")))
+                .toList();
+    }
+
     public boolean readsFiles() {
         return inputs.stream().anyMatch(input -> input.fill.source().isPresent());
     }

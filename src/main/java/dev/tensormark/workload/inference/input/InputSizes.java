@@ -86,6 +86,13 @@ public final class InputSizes {
                 .orElse(1);
     }
 
+    public boolean hasAFreeBatch() {
+        return inputs.stream().anyMatch(input -> input.batchAxis != SizedInput.NO_BATCH_AXIS)
+                && inputs.stream()
+                        .allMatch(input -> input.batchAxis == SizedInput.NO_BATCH_AXIS
+                                || input.axes.get(input.batchAxis).isFree());
+    }
+
     public String describeBatch() {
         return main.batchAxis == SizedInput.NO_BATCH_AXIS
                 ? "The model shows no batch axis, so a call counts as one camera."

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,8 @@ import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +60,7 @@ record NpyFile(
                     + (Files.exists(file) ? "cannot be read." : "does not exist.") + " Check the path.");
         }
         String member = Values.fold(file.toString()).endsWith(SUFFIX) ? null : member(file, wanted, input);
-        byte[] head = read(file, member, MAX_HEADER_BYTES);
+        byte[] head = read(file, member, in -> in.readNBytes(MAX_HEADER_BYTES));
         String text = new String(head, StandardCharsets.ISO_8859_1);
         if (head.length < 12 || !text.startsWith(MAGIC)) {
             throw damaged(file);
@@ -92,13 +95,13 @@ record NpyFile(
     public List<Tensor> make(ElementType wanted, Shape same, long seed, boolean streaming) {
         Tensor tensor = Tensor.allocate(wanted, shape);
         int size = tensor.size();
-        int length = start + size * type.bytes();
-        byte[] bytes = read(file, member, length);
-        if (bytes.length < length) {
-            throw damaged(file);
-        }
-        Tensor stored = new Tensor(
-                type, shape, ByteBuffer.wrap(bytes).slice(start, length - start).order(order));
+        Tensor stored = new Tensor(type, shape, read(file, member, in -> {
+            // Not on the heap, which would stay that large and pass for the model's memory.
+            ByteBuffer values = allocate((long) size * type.bytes());
+            in.skipNBytes(start);
+            IOUtils.readFully(Channels.newChannel(in), values);
+            return values.rewind().order(order);
+        }));
         long[] sizes = shape.toArray();
         for (int i = 0; i < size; i++) {
             int from = columnMajor ? transposed(i, sizes) : i;
@@ -154,14 +157,24 @@ record NpyFile(
         }
     }
 
-    private static byte[] read(Path file, @Nullable String member, int most) {
+    private static <T> T read(Path file, @Nullable String member, IOFunction<InputStream, T> reader) {
         try (ZipFile archive = member == null ? null : new ZipFile(file.toFile());
                 InputStream in = archive == null
                         ? Files.newInputStream(file)
                         : archive.getInputStream(archive.getEntry(member + SUFFIX))) {
-            return in.readNBytes(most);
+            return reader.apply(in);
         } catch (IOException e) {
             throw damaged(file);
+        }
+    }
+
+    /** A file of float64 is twice the size of its tensor. */
+    private ByteBuffer allocate(long bytes) {
+        try {
+            return ByteBuffer.allocateDirect(Math.toIntExact(bytes));
+        } catch (ArithmeticException | OutOfMemoryError e) {
+            throw new BadInputException("There is no memory left to read " + file
+                    + ". Give fewer samples, or raise the JVM's -XX:MaxDirectMemorySize.");
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.tensormark.workload.inference.input;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tensormark.workload.BadInputException;
 import dev.tensormark.workload.Values;
 import dev.tensormark.workload.inference.model.Port;
@@ -23,10 +25,11 @@ public final class StatePairs {
 
     private StatePairs() {}
 
-    /** Entries of the {@code inputs} parameter for the pairs that name, type and shape suggest. */
+    /** Entries of the {@code inputs} parameter for the pairs that names suggest, or else type and shape alone. */
     public static List<String> propose(List<Port> inputs, List<Port> outputs) {
         List<String> entries = new ArrayList<>();
         List<Port> free = new ArrayList<>(outputs);
+        List<Port> unpaired = new ArrayList<>();
         // The first input is the signal, however much an output may look like it.
         for (Port input : inputs.stream()
                 .filter(input -> !input.equals(inputs.get(0)) || soundsLikeState(input))
@@ -46,9 +49,33 @@ public final class StatePairs {
             if (likely.size() == 1) {
                 free.remove(likely.get(0));
                 entries.add(input.name() + "=previous:" + likely.get(0).name());
+            } else if (!input.equals(inputs.get(0))
+                    && input.axes() != null
+                    && input.typeName().contains("float")) {
+                unpaired.add(input);
             }
         }
+        int at = entries.size();
+        // Like states pair up in their order. They are the last outputs, and one output is left for the answer.
+        for (int i = unpaired.size() - 1; i >= 0 && free.size() > 1; i--) {
+            Port input = unpaired.get(i);
+            free.stream()
+                    .filter(output -> misfit(input, output) == null
+                            && output.axes() != null
+                            && sizesOf(input).equals(sizesOf(output)))
+                    .reduce((earlier, later) -> later)
+                    .ifPresent(output -> {
+                        free.remove(output);
+                        entries.add(at, input.name() + "=previous:" + output.name());
+                    });
+        }
         return entries;
+    }
+
+    private static List<Long> sizesOf(Port port) {
+        return requireNonNull(port.axes()).stream()
+                .map(axis -> axis.isFree() ? 0 : axis.size())
+                .toList();
     }
 
     /**

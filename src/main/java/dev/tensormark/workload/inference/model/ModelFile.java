@@ -118,6 +118,24 @@ public record ModelFile(
         }
     }
 
+    /** Copies all its files into a subfolder that is named after their content, and returns the copy's path. */
+    public Path copyUnder(Path folder) throws IOException {
+        Path copy = folder.resolve("reference-" + sha256.substring(0, 12)).resolve(file.getFileName());
+        for (String name : Stream.concat(Stream.of(String.valueOf(file.getFileName())), weightFiles.stream())
+                .toList()) {
+            if (!copy.resolveSibling(name)
+                    .normalize()
+                    .startsWith(requireNonNull(copy.normalize().getParent()))) {
+                throw refusal(file, "keeps weights in " + name + ", outside its folder. Export it again.");
+            }
+            File target = copy.resolveSibling(name).toFile();
+            if (!FileUtils.contentEquals(file.resolveSibling(name).toFile(), target)) {
+                FileUtils.copyFile(file.resolveSibling(name).toRealPath().toFile(), target);
+            }
+        }
+        return copy;
+    }
+
     /** The same inputs and outputs in another file. */
     public ModelFile at(Path other) {
         return new ModelFile(

@@ -49,10 +49,10 @@ public final class OnnxGraph {
         return name;
     }
 
-    /** The smallest model that needs a GPU's libraries. Its input {@code x} is one pixel. */
-    public static byte[] oneConvolution() {
+    /** The smallest model that gives a GPU work. Its input {@code x} is one pixel. */
+    public static byte[] oneSum() {
         OnnxGraph graph = new OnnxGraph();
-        graph.node("Conv", Map.of(), "x", graph.floats("w", new float[] {2}, 1, 1, 1, 1));
+        graph.node("Add", Map.of(), "x", graph.floats("w", new float[] {2}, 1, 1, 1, 1));
         Port.Axis one = new Port.Axis(1, "");
         return graph.toModel("probe", Port.of("x", ElementType.FLOAT32, one, one, one, one), "y")
                 .toByteArray();

@@ -58,7 +58,9 @@ final class OnnxModel {
                 nodes(graph).map(NodeProto::getOpType).anyMatch(SIZE_FOLLOWS_DATA.asPredicate()),
                 Looseness.ofOutputs(graph),
                 // Before version 4 every weight had to be listed, so it says nothing there.
-                model.getIrVersion() < 4 ? 0 : OnnxPorts.weightsAsInputs(graph),
+                model.getIrVersion() < 4
+                        ? 0
+                        : ListedWeights.in(graph, model.getIrVersion()).size(),
                 model.getDocString().equals(MetricGan.DESCRIPTION));
     }
 

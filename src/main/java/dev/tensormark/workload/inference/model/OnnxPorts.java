@@ -116,13 +116,4 @@ final class OnnxPorts {
                 .findFirst()
                 .orElse(AttributeProto.getDefaultInstance());
     }
-
-    static int weightsAsInputs(GraphProto graph) {
-        Set<String> weights =
-                graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
-        return (int) graph.getInputList().stream()
-                .map(ValueInfoProto::getName)
-                .filter(weights::contains)
-                .count();
-    }
 }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import onnx.Onnx.AttributeProto;
 import onnx.Onnx.GraphProto;
 import onnx.Onnx.ModelProto;
@@ -43,6 +44,7 @@ final class Constants {
         inner.stored.putAll(stored);
         inner.computed.putAll(computed);
         graph.getInitializerList().forEach(weights -> inner.stored.put(weights.getName(), weights));
+        graph.getInputList().forEach(input -> inner.stored.remove(input.getName()));
         for (NodeProto node : graph.getNodeList()) {
             if (node.getInputList().stream().allMatch(input -> input.isEmpty() || inner.has(input))
                     && node.getAttributeList().stream().noneMatch(AttributeProto::hasG)
@@ -59,8 +61,23 @@ final class Constants {
         return stored.containsKey(name) || computed.containsKey(name);
     }
 
-    /** Nothing unless it is a constant of finite f32 values with so many axes. */
-    Optional<Tensor> floats(String name, int rank) {
+    /** The name of the largest stored value that a constant is made from. */
+    String mainSourceOf(String name) {
+        GraphProto.Builder graph = GraphProto.newBuilder();
+        collect(name, graph, new HashSet<>());
+        return Stream.concat(
+                        graph.getInitializerList().stream()
+                                .map(weights -> Map.entry(weights.getName(), weights.getSerializedSize())),
+                        graph.getNodeList().stream()
+                                .filter(node -> node.getOpType().equals("Constant"))
+                                .map(node -> Map.entry(node.getOutput(0), node.getSerializedSize())))
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(name);
+    }
+
+    /** Nothing unless it is a constant of finite f32 values with two axes or more. */
+    Optional<Tensor> floats(String name) {
         TensorProto weights = stored.get(name);
         if (!has(name) || (weights != null && weights.getDataType() != DataType.FLOAT_VALUE)) {
             return Optional.empty();
@@ -71,7 +88,7 @@ final class Constants {
                         ElementType.FLOAT32,
                         new Shape(weights.getDimsList()),
                         weights.getRawData().asReadOnlyByteBuffer().slice().order(ByteOrder.LITTLE_ENDIAN)));
-        return value.filter(tensor -> tensor.shape().sizes().size() == rank
+        return value.filter(tensor -> tensor.shape().sizes().size() >= 2
                 && tensor.size() == tensor.shape().elements()
                 && IntStream.range(0, tensor.size()).allMatch(i -> Double.isFinite(tensor.get(i))));
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,13 +15,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import onnx.Onnx.AttributeProto;
+import onnx.Onnx.AttributeProto.AttributeType;
 import onnx.Onnx.GraphProto;
 import onnx.Onnx.NodeProto;
 import onnx.Onnx.TensorProto;
 import onnx.Onnx.ValueInfoProto;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.nd4j.shade.protobuf.ByteString;
+import org.nd4j.shade.protobuf.UnknownFieldSet;
 
 /** Edits that keep a graph's answer. Each reaches into the bodies of branches and loops. */
 final class Graphs {
@@ -49,18 +53,48 @@ final class Graphs {
         }
     }
 
-    static void unlistWeights(GraphProto.Builder graph) {
-        Set<String> weights =
-                graph.getInitializerList().stream().map(TensorProto::getName).collect(Collectors.toSet());
+    static void unlist(GraphProto.Builder graph, Collection<String> names) {
         List<ValueInfoProto> inputs = graph.getInputList().stream()
-                .filter(input -> !weights.contains(input.getName()))
+                .filter(input -> !names.contains(input.getName()))
                 .toList();
         graph.clearInput().addAllInput(inputs);
     }
 
+    /**
+     * ONNX is proto2, where an attribute of zero is written, and an absent one means the operator's default. These classes are
+     * proto3, which drops a zero, so it is put back as a field that they do not know.
+     */
+    static void keepZeros(List<NodeProto.Builder> nodes) {
+        for (NodeProto.Builder node : nodes) {
+            for (AttributeProto.Builder attribute : node.getAttributeBuilderList()) {
+                UnknownFieldSet.Builder fields = attribute.getUnknownFields().toBuilder();
+                UnknownFieldSet.Field.Builder zero = UnknownFieldSet.Field.newBuilder();
+                AttributeType type =
+                        attribute.getRefAttrName().isEmpty() ? attribute.getType() : AttributeType.UNDEFINED;
+                if (type == AttributeType.INT && attribute.getI() == 0) {
+                    fields.addField(
+                            AttributeProto.I_FIELD_NUMBER, zero.addVarint(0).build());
+                } else if (type == AttributeType.FLOAT && attribute.getF() == 0) {
+                    fields.addField(
+                            AttributeProto.F_FIELD_NUMBER,
+                            zero.addFixed32(Float.floatToIntBits(attribute.getF()))
+                                    .build());
+                } else if (type == AttributeType.STRING && attribute.getS().isEmpty()) {
+                    fields.addField(
+                            AttributeProto.S_FIELD_NUMBER,
+                            zero.addLengthDelimited(ByteString.EMPTY).build());
+                }
+                attribute.setUnknownFields(fields.build());
+                attribute.getGraphsBuilderList().forEach(body -> keepZeros(body.getNodeBuilderList()));
+            }
+            bodies(node).forEach(body -> keepZeros(body.getNodeBuilderList()));
+        }
+    }
+
     /** Drops the weights that no output needs, and the nodes that only prepared them. Returns every name that is used. */
     static Set<String> prune(GraphProto.Builder graph) {
-        Set<String> used = graph.getOutputList().stream()
+        // An optional input needs its stored value, used or not.
+        Set<String> used = Stream.concat(graph.getOutputList().stream(), graph.getInputList().stream())
                 .map(ValueInfoProto::getName)
                 .collect(Collectors.toCollection(HashSet::new));
         // Until nothing is added, since some exporters do not write nodes in the order of their use.

@@ -1,10 +1,16 @@
 package dev.tensormark.workload.inference.rewrite;
 
+import dev.tensormark.workload.inference.model.Tensor;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import onnx.Onnx.AttributeProto;
 import onnx.Onnx.GraphProto;
 import onnx.Onnx.ModelProto;
@@ -16,25 +22,68 @@ import org.apache.commons.lang3.StringUtils;
 final class Quantizer {
     private static final String MICROSOFT = "com.microsoft";
     private static final int FIRST_OPSET_WITH_DYNAMIC_QUANTIZATION = 11;
+    private static final Set<String> OPERATORS = Set.of("MatMul", "Gemm", "LSTM");
     private static final int LSTM_INPUTS = 8;
 
     private final ModelProto.Builder model;
     private final boolean standardOperators;
-    private int matrices;
+    private final Predicate<NodeProto> keptInFloat;
+    private final boolean unsigned;
+    private final Set<String> tied;
+    /** By their content, so that a weight is stored once under however many names it is used. */
+    private final Map<Int8Weights, Int8Weights> made = new LinkedHashMap<>();
+
+    private final Set<String> sources = new HashSet<>();
+    private final Map<String, List<String>> leftInFloat = new TreeMap<>();
     private int nodes;
 
-    private Quantizer(ModelProto.Builder model) {
+    /** The nodes that were left in float are listed under the reason. */
+    record Outcome(ModelProto.Builder model, int nodes, Map<String, List<String>> leftInFloat) {}
+
+    private Quantizer(ModelProto.Builder model, Predicate<NodeProto> keptInFloat, boolean unsigned, Set<String> tied) {
+        this.unsigned = unsigned;
         this.model = model;
+        this.keptInFloat = keptInFloat;
+        this.tied = tied;
         standardOperators = model.getOpsetImportList().stream()
                 .anyMatch(set ->
                         isStandard(set.getDomain()) && set.getVersion() >= FIRST_OPSET_WITH_DYNAMIC_QUANTIZATION);
     }
 
-    /** Returns how many nodes it changed. Their old weights stay until the graph is pruned. */
-    static int quantize(ModelProto.Builder model) {
-        Quantizer quantizer = new Quantizer(model);
-        quantizer.new Pass(model.getGraphBuilder(), new Constants(model)).run();
-        return quantizer.nodes;
+    /** The result is pruned. A weight that another node still needs in float stays as it is, since it would be stored twice. */
+    static Outcome quantize(ModelProto original, Predicate<NodeProto> keptInFloat, boolean unsigned) {
+        Set<String> tied = new HashSet<>();
+        while (true) {
+            Quantizer quantizer = new Quantizer(original.toBuilder(), keptInFloat, unsigned, tied);
+            GraphProto.Builder graph = quantizer.model.getGraphBuilder();
+            quantizer.new Pass(graph, new Constants(quantizer.model)).run();
+            // At the top, where every branch sees them.
+            quantizer
+                    .made
+                    .values()
+                    .forEach(weights -> graph.addInitializer(weights.values())
+                            .addInitializer(weights.scales())
+                            .addInitializer(weights.offsets())
+                            .addInitializer(weights.offset()));
+            quantizer.sources.retainAll(Graphs.prune(graph));
+            if (!tied.addAll(quantizer.sources)) {
+                original.getFunctionsList()
+                        .forEach(function -> function.getNodeList().stream()
+                                .filter(node -> OPERATORS.contains(node.getOpType()))
+                                .forEach(node -> quantizer.leave(
+                                        node, "it lies in a local function, which onnx.inliner can inline")));
+                return new Outcome(quantizer.model, quantizer.nodes, quantizer.leftInFloat);
+            }
+        }
+    }
+
+    static String nameOf(NodeProto node) {
+        return node.getName().isEmpty() && node.getOutputCount() > 0 ? node.getOutput(0) : node.getName();
+    }
+
+    private boolean leave(NodeProto node, String why) {
+        leftInFloat.computeIfAbsent(why, first -> new ArrayList<>()).add(nameOf(node));
+        return false;
     }
 
     private static boolean isStandard(String domain) {
@@ -59,7 +108,6 @@ final class Quantizer {
     private final class Pass {
         private final GraphProto.Builder graph;
         private final Constants constants;
-        private final Map<List<Object>, Int8Weights> shared = new HashMap<>();
 
         Pass(GraphProto.Builder graph, Constants outer) {
             this.graph = graph;
@@ -70,16 +118,7 @@ final class Quantizer {
             List<NodeProto> old = List.copyOf(graph.getNodeList());
             graph.clearNode();
             for (NodeProto node : old) {
-                boolean candidate = isStandard(node.getDomain())
-                        && node.getInputCount() > 1
-                        && node.getOutputCount() > 0
-                        && !constants.has(node.getInput(0));
-                boolean replaced = candidate
-                        && switch (node.getOpType()) {
-                            case "MatMul", "Gemm" -> product(node);
-                            case "LSTM" -> lstm(node);
-                            default -> false;
-                        };
+                boolean replaced = isCandidate(node) && (node.getOpType().equals("LSTM") ? lstm(node) : product(node));
                 if (replaced) {
                     nodes++;
                 } else {
@@ -90,9 +129,23 @@ final class Quantizer {
             }
         }
 
+        /** A product of two computed values has no weights, and one of two constants is worked out once. Neither is worth a word. */
+        private boolean isCandidate(NodeProto node) {
+            if (!isStandard(node.getDomain())
+                    || !OPERATORS.contains(node.getOpType())
+                    || node.getInputCount() < 2
+                    || node.getOutputCount() == 0) {
+                return false;
+            }
+            if (constants.has(node.getInput(0))) {
+                return !constants.has(node.getInput(1)) && leave(node, "its weights are the first factor");
+            }
+            return constants.has(node.getInput(1)) && (!keptInFloat.test(node) || leave(node, "--keep-float names it"));
+        }
+
         /** A MatMul is a Gemm with no attribute and no third input. */
         private boolean product(NodeProto node) {
-            Int8Weights weights = weights(node.getInput(1), 2, isSet(node, "transB"), factor(node, "alpha"))
+            Int8Weights weights = weights(node, 1, isSet(node, "transB"), factor(node, "alpha"))
                     .orElse(null);
             if (weights == null) {
                 return false;
@@ -100,6 +153,8 @@ final class Quantizer {
             String x = isSet(node, "transA")
                     ? add(node, "Transpose", node.getInput(0)).getOutput(0)
                     : node.getInput(0);
+            List<String> offset =
+                    weights.isUnsigned() ? List.of(weights.offset().getName()) : List.of();
             NodeProto.Builder last;
             if (standardOperators) {
                 NodeProto.Builder quantized = add(node, "DynamicQuantizeLinear", x);
@@ -110,6 +165,7 @@ final class Quantizer {
                                 quantized.getOutput(0),
                                 weights.values().getName(),
                                 quantized.getOutput(2))
+                        .addAllInput(offset)
                         .getOutput(0);
                 NodeProto.Builder cast = add(node, "Cast", sums);
                 cast.addAttributeBuilder()
@@ -130,6 +186,7 @@ final class Quantizer {
                                 x,
                                 weights.values().getName(),
                                 weights.scales().getName())
+                        .addAllInput(offset)
                         .setDomain(microsoft());
             }
             if (node.getInputCount() > 2 && !node.getInput(2).isEmpty()) {
@@ -152,14 +209,13 @@ final class Quantizer {
         }
 
         private boolean lstm(NodeProto node) {
-            List<Int8Weights> both = isSet(node, "layout")
-                    ? List.of()
-                    : node.getInputList().stream()
-                            .skip(1)
-                            .limit(2)
-                            .flatMap(name -> weights(name, 3, true, 1).stream())
-                            .toList();
-            if (both.size() < 2) {
+            if (isSet(node, "layout") || node.getInputCount() < 3) {
+                return leave(node, "it has its batch first, which the int8 LSTM does not take");
+            }
+            List<Int8Weights> both = weights(node, 1, true, 1)
+                    .flatMap(first -> weights(node, 2, true, 1).map(second -> List.of(first, second)))
+                    .orElse(List.of());
+            if (both.isEmpty()) {
                 return false;
             }
             NodeProto.Builder quantized = node.toBuilder()
@@ -180,17 +236,24 @@ final class Quantizer {
             return true;
         }
 
-        private Optional<Int8Weights> weights(String name, int rank, boolean outputFirst, float factor) {
-            List<Object> key = List.of(name, rank, outputFirst, factor);
-            return Optional.ofNullable(shared.get(key))
-                    .or(() -> constants.floats(name, rank).map(floats -> {
-                        Int8Weights made = Int8Weights.of(name + "/int8_" + matrices++, floats, outputFirst, factor);
-                        graph.addInitializer(made.values())
-                                .addInitializer(made.scales())
-                                .addInitializer(made.offsets());
-                        shared.put(key, made);
-                        return made;
-                    }));
+        /** Those of one of the node's inputs. With none, the node is noted as left in float. */
+        private Optional<Int8Weights> weights(NodeProto node, int input, boolean outputFirst, float factor) {
+            String name = node.getInput(input);
+            Tensor floats = constants.floats(name).orElse(null);
+            if (floats == null || tied.contains(constants.mainSourceOf(name))) {
+                leave(
+                        node,
+                        floats == null
+                                ? "its weights are no matrix of finite f32 values"
+                                : "its weights are also needed in float, as by an embedding, and would be stored twice");
+                return Optional.empty();
+            }
+            sources.add(constants.mainSourceOf(name));
+            boolean stacked =
+                    floats.shape().sizes().size() > 2 && node.getOpType().equals("MatMul");
+            return Optional.of(made.computeIfAbsent(
+                    Int8Weights.of(floats, outputFirst, factor, stacked, unsigned),
+                    fresh -> fresh.named(name + "/int8_" + made.size())));
         }
 
         /** Named after the node that it helps to replace, so that a profile shows where it came from. */

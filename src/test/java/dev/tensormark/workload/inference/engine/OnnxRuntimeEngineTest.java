@@ -38,8 +38,8 @@ class OnnxRuntimeEngineTest {
     void theModelThatProbesCudaIsValid(@TempDir Path folder) throws IOException {
         Tensor pixel = Tensor.allocate(ElementType.FLOAT32, Shape.of(1, 1, 1, 1));
         pixel.fill(() -> 3);
-        assertThat(TestModels.run(Files.write(folder.resolve("probe.onnx"), OnnxGraph.oneConvolution()), pixel)
+        assertThat(TestModels.run(Files.write(folder.resolve("probe.onnx"), OnnxGraph.oneSum()), pixel)
                         .get(0))
-                .isEqualTo(6);
+                .isEqualTo(5);
     }
 }

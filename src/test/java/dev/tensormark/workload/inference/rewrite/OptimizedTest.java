@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import onnx.Onnx.AttributeProto;
 import onnx.Onnx.GraphProto;
@@ -130,11 +131,81 @@ class OptimizedTest {
         assertThat(optimized.weightsAsInputs()).isZero();
         assertThat(optimized.weightFiles()).isEmpty();
         assertThat(run(optimized.file())).isEqualTo(run(original.file()));
-        assertThat(Optimized.isIn(optimized.file())).isTrue();
-        assertThat(Optimized.isIn(original.file())).isFalse();
+        assertThat(optimized.bytes()).isLessThanOrEqualTo(original.bytes());
         assertThatThrownBy(() -> Optimized.of(original, true))
                 .isInstanceOf(UnavailableException.class)
                 .hasMessageContaining("nothing to quantize");
+    }
+
+    @Test
+    void aWeightUnderSeveralNamesIsStoredOnce() throws IOException {
+        weights("w", WIDTH, WIDTH);
+        String first = graph.node("MatMul", Map.of(), "x", graph.node("Identity", Map.of(), "w"));
+        graph.node("Add", Map.of(), first, graph.node("MatMul", Map.of(), "x", graph.node("Identity", Map.of(), "w")));
+
+        assertThat(assertCloseAsInt8(model()).getGraph().getInitializerList())
+                .filteredOn(one -> one.getDimsCount() == 2)
+                .hasSize(1);
+    }
+
+    @Test
+    void aStackOfMatricesIsQuantized() throws IOException {
+        graph.node(
+                "ReduceMean",
+                Map.of("axes", List.of(0), "keepdims", 0),
+                graph.node("MatMul", Map.of(), "x", weights("w", 3, WIDTH, WIDTH)));
+
+        assertCloseAsInt8(withZeros(model()));
+    }
+
+    @Test
+    void anAttributeOfZeroIsStillWritten() throws IOException {
+        graph.node("Softmax", Map.of("axis", 0), "x");
+        ModelProto model = withZeros(model());
+
+        ModelProto optimized = Optimized.of(ModelFile.read(TestModels.write(folder, model)), false)
+                .model();
+
+        assertThat(optimized.getGraph().getNode(0).getAttribute(0).toByteArray())
+                .containsSequence(0x18, 0);
+    }
+
+    @Test
+    void whatStaysInFloatHasItsTrueReason() throws IOException {
+        graph.node("Add", Map.of(), graph.node("MatMul", Map.of(), "x", weights("w", WIDTH, WIDTH)), "w");
+        ModelFile tied = ModelFile.read(TestModels.write(folder, model()));
+
+        assertThatThrownBy(() -> Optimized.of(tied, true)).hasMessageContaining("also needed in float");
+        assertThatThrownBy(
+                        () -> Optimized.of(tied, new Optimized.Choices(true, false, Pattern.compile("."), List.of())))
+                .hasMessageContaining("--keep-float names it");
+    }
+
+    @Test
+    void anOptionalInputStaysAndAListedWeightIsNamed() throws IOException {
+        graph.node(
+                "Mul", Map.of(), graph.node("MatMul", Map.of(), "x", weights("w", WIDTH, WIDTH)), weights("gain", 1));
+        ModelProto.Builder model = model().toBuilder();
+        List.of("w", "gain")
+                .forEach(name -> model.getGraphBuilder()
+                        .addInputBuilder()
+                        .setName(name)
+                        .getTypeBuilder()
+                        .getTensorTypeBuilder()
+                        .setElemType(1));
+
+        Optimized optimized = Optimized.of(ModelFile.read(TestModels.write(folder, model.build())), true);
+
+        assertThat(optimized.unlisted()).containsExactly("w");
+        assertThat(optimized.model().getGraph().getInputList())
+                .extracting(input -> input.getName())
+                .containsExactly("x", "gain");
+    }
+
+    private static ModelProto withZeros(ModelProto model) {
+        ModelProto.Builder copy = model.toBuilder();
+        Graphs.keepZeros(copy.getGraphBuilder().getNodeBuilderList());
+        return copy.build();
     }
 
     private ModelProto assertCloseAsInt8(ModelProto model) throws IOException {
@@ -143,6 +214,11 @@ class OptimizedTest {
         assertThat(run(quantized.toTemporaryFile()))
                 .isNotEqualTo(run(original))
                 .containsExactly(run(original), within(0.1));
+        assertThat(run(Optimized.of(ModelFile.read(original), new Optimized.Choices(true, true, null, List.of()))
+                        .toTemporaryFile()))
+                .containsExactly(run(original), within(0.1));
+        assertThat(Optimized.isIn(quantized.toTemporaryFile(), ModelFile.read(original)))
+                .isTrue();
         return quantized.model();
     }
 
