@@ -11,7 +11,7 @@ trap 'rm -f "$results"; [ -z "$busy" ] || kill "$busy"' EXIT
 
 compare() {
   local json start=$SECONDS
-  json=$(java -jar "$jar" ab Calibration --vary "$1" --threshold "$2" --format json 2>/dev/null) || [ $? -eq 1 ]
+  json=$(java -jar "$jar" ab Calibration --vary "$1" --threshold "$2" --allow-undecided --format json 2>/dev/null) || [ $? -eq 1 ]
   field() { sed -n "s/^    \"$1\" : \"\{0,1\}\([^\",]*\).*/\1/p" <<<"$json"; }
   echo "$1 threshold=$2 $machine $(field verdict)" >>"$results"
   echo "round $round: $(tail -n 1 "$results") $(field ratio) ($(field low) to $(field high)), $(field basis), $((SECONDS - start)) s" >&2

@@ -18,7 +18,7 @@ for round in $(seq "$rounds"); do
     new=$changed
     [ $kind = changed ] || new=$base
     start=$SECONDS
-    json=$(java -jar "$gate" ab --base "$base" --new "$new" --format json "$@") || [ $? -eq 1 ]
+    json=$(java -jar "$gate" ab --base "$base" --new "$new" --allow-undecided --format json "$@") || [ $? -eq 1 ]
     verdicts=$(sed -n 's/^ *"verdict" : "\(.*\)",$/\1/p' <<<"$json")
     seconds=$(((SECONDS - start) / $(wc -l <<<"$verdicts")))
     for verdict in $verdicts; do echo "$kind $verdict $seconds" >>"$results"; done

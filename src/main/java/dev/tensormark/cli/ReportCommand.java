@@ -54,6 +54,7 @@ final class ReportCommand implements Callable<Integer> {
                 .distinct()
                 .flatMap(source -> Verdicts.filesAt(source).stream())
                 .toList();
+        // JUnit XML is for verdicts alone.
         List<Results> runs = Values.fold(format).equals("junit") && !verdictFiles.isEmpty() ? List.of() : eachRunOnce();
         String text = runs.isEmpty()
                 ? VerdictFormat.parse(format)

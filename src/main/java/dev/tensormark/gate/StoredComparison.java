@@ -117,15 +117,39 @@ public final class StoredComparison {
                 Risk.ofOneCaseIn(compared),
                 Spreads.of(matches.stream().flatMap(StoredComparison::forksOf).toList()));
         tooFewForks(baselines, matches).ifPresent(comparison.warnings::add);
-        comparison.warnings.add(others.isEmpty() ? "Both sides are the same results, so this shows nothing." : DRIFT);
-        Differences.inMachines(baselines, next).forEach(comparison.warnings::add);
+        List<String> unchecked = new ArrayList<>();
+        if (!others.isEmpty()) {
+            comparison.warnings.add(DRIFT);
+        } else if (comparison.policy.rules().stream()
+                .allMatch(rule -> rule.ceilings().isEmpty())) {
+            unchecked.add("Both sides are the same results, so this shows nothing.");
+        }
+        // A faster processor hides a regression.
+        Differences.inMachines(baselines, next)
+                .forEach(difference -> (difference.matches("The sides differ in (CPU|number of cores):.*")
+                                ? unchecked
+                                : comparison.warnings)
+                        .add(difference));
+        if (masked
+                && matches.stream()
+                        .flatMap(match -> match.either().id().params().values().stream())
+                        .anyMatch(value -> value.matches(".*\\*{3}.* \\(2\\)"))) {
+            unchecked.add(
+                    "Some cases differ only in a secret, which is not stored, so they were matched by their order.");
+        }
+        if (next.stream().allMatch(results -> results.run() == null)) {
+            comparison.policy.rules().stream()
+                    .filter(rule -> rule.budgets().containsKey(GateRule.OVERHEAD)
+                            && next.stream().flatMap(Results::ids).anyMatch(rule::covers))
+                    .forEach(rule -> unchecked.add("The overhead budget for '" + rule.include()
+                            + "' was not checked: that takes a run folder with rivals."));
+        }
         for (Results results : Stream.concat(baselines.stream(), next.stream()).toList()) {
             comparison.warnings.addAll(results.warnings());
             Optional.ofNullable(results.run())
                     .flatMap(RunRecord::busyWarning)
                     .ifPresent(busy -> comparison.warnings.add(results.source() + ": " + busy));
         }
-        List<String> unchecked = new ArrayList<>();
         next.stream().map(Results::run).filter(Objects::nonNull).forEach(run -> {
             unchecked.addAll(Budgets.notReached(comparison.policy.rules(), run));
             comparison.brokenOverheads.putAll(Budgets.brokenOverheads(comparison.policy.rules(), run));

@@ -33,9 +33,13 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Gives one case at a time its verdicts, whether its benchmark is the same on both sides, edited, added or broken. */
 final class CaseJudge implements AutoCloseable {
+    private static final Pattern DOES_NOT_LINK = Pattern.compile(
+            "NoSuch(Method|Field)|NoClassDefFound|ClassNotFound|(IncompatibleClassChange|AbstractMethod|IllegalAccess|Instantiation|Verify)Error");
+
     private final Versions versions;
     private final Interruption interruption;
     private final Policy policy;
@@ -181,10 +185,16 @@ final class CaseJudge implements AutoCloseable {
             try {
                 found = ifItRuns(task, way);
             } catch (SideFailure failure) {
-                if (asTheyAre.stream().noneMatch(CaseVerdict::fails)) {
+                if (asTheyAre.stream().anyMatch(CaseVerdict::fails)) {
+                    return Matchup.noted(asTheyAre, List.of(edited + "This is with each side's own version."));
+                }
+                if (failure.kind != SideFailure.Kind.BROKE || way != Way.BASE_BENCHMARK_ON_BOTH) {
                     throw failure;
                 }
-                break;
+                return List.of(task.unmeasured(
+                        Verdict.INCONCLUSIVE,
+                        edited + "With each side's own version, it is " + brief(asTheyAre.get(0))
+                                + ", but the base's version fails on the new code. " + failure.reason()));
             }
             if (found.isPresent()) {
                 String version = "with the " + (way == Way.BASE_BENCHMARK_ON_BOTH ? "base's" : "new")
@@ -224,13 +234,14 @@ final class CaseJudge implements AutoCloseable {
                                 + ", so it ran once, and works.")));
     }
 
-    /** Nothing if the side that was put together for it fails. New code that hangs under the old benchmark is no such excuse. */
+    /** Nothing if the side that was put together for it fails. New code that hangs or throws under the old benchmark is no such excuse. */
     private Optional<List<CaseVerdict>> ifItRuns(Task task, Way way) throws SideFailure, IOException {
         try {
             return Optional.of(measure(task, way));
         } catch (SideFailure failure) {
             boolean excused = way == Way.BASE_BENCHMARK_ON_BOTH
-                    ? !failure.isOfTheBase() && failure.kind == SideFailure.Kind.BROKE
+                    ? !failure.isOfTheBase()
+                            && DOES_NOT_LINK.matcher(failure.reason()).find()
                     : failure.isOfTheBase();
             if (!excused || failure.isOutOfTime() || interruption.wasTheCause()) {
                 throw failure;

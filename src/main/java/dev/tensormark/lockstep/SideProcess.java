@@ -120,6 +120,14 @@ final class SideProcess implements Player {
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve("host.log").toFile());
         builder.environment().keySet().removeAll(Git.LOCAL_VARIABLES);
+        if (side.files() != null && side.files().isCheckout()) {
+            System.getenv().forEach((name, value) -> {
+                if (!name.matches("HOME|PATH|JAVA_HOME|TMPDIR|(GIT|XDG|TENSORMARK)_.*")
+                        && !locate(value).equals(value)) {
+                    builder.environment().put(name, locate(value));
+                }
+            });
+        }
         side.settings()
                 .environment()
                 .forEach((name, value) -> builder.environment().put(name, locate(value)));

@@ -35,9 +35,8 @@ final class FileTrees {
         if (Files.isSymbolicLink(one) && Files.isSymbolicLink(other)) {
             return !Files.readSymbolicLink(one).equals(Files.readSymbolicLink(other));
         }
-        return Files.isRegularFile(one) && Files.isRegularFile(other)
-                ? Files.mismatch(one, other) >= 0
-                : Files.isRegularFile(one) || Files.isRegularFile(other);
+        boolean both = Files.isRegularFile(one) && Files.isRegularFile(other);
+        return both ? Files.mismatch(one, other) >= 0 : (Files.isRegularFile(one) || Files.isRegularFile(other));
     }
 
     /** The size and time of each file at or under a path, of at most so many. What cannot be read is passed over. */

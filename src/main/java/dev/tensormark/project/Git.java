@@ -36,8 +36,12 @@ public final class Git {
 
     static Optional<String> run(Path folder, Map<String, String> variables, OutputStream errors, String... arguments) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        Map<String, @Nullable String> environment = environment(variables);
+        // Containers give safe.directory and credentials this way. It names no repository, and git itself keeps it for
+        // a submodule.
+        environment.remove("GIT_CONFIG_COUNT");
         try {
-            return new Program(List.of(ArrayUtils.insert(0, arguments, "git")), folder, LIMIT, environment(variables))
+            return new Program(List.of(ArrayUtils.insert(0, arguments, "git")), folder, LIMIT, environment)
                             .succeeds(printed, errors)
                     ? Optional.of(printed.toString(UTF_8))
                     : Optional.empty();

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.StringEscapeUtils;
@@ -142,11 +143,20 @@ final class MavenBuild {
         if (activateBenchmarkProfile(profiles)) {
             unshown.add("-Dexec.skip");
         }
-        List<Pom> tops = needed.stream()
-                .map(one -> reactor.topOf(one, profiles))
-                .distinct()
-                .sorted(Comparator.comparingInt(top -> top.file().getNameCount()))
-                .toList();
+        // A module that needs only the parents above it does not depend on the others being whole.
+        List<Pom> line = List.copyOf(reactor.withParents(pom));
+        boolean standsAlone = needed.size() == line.size()
+                && IntStream.range(1, line.size())
+                        .allMatch(i -> line.get(i)
+                                .folder()
+                                .equals(line.get(i - 1).folder().getParent()));
+        List<Pom> tops = standsAlone
+                ? List.of(pom)
+                : needed.stream()
+                        .map(one -> reactor.topOf(one, profiles))
+                        .distinct()
+                        .sorted(Comparator.comparingInt(top -> top.file().getNameCount()))
+                        .toList();
         Path from = tops.get(0).folder();
         List<String> shown = new ArrayList<>(List.of("-B", "-q"));
         if (tops.size() > 1) {
@@ -159,8 +169,7 @@ final class MavenBuild {
         shown.addAll(List.of(
                 "-pl",
                 wanted.stream()
-                        .map(one -> StringUtils.defaultIfEmpty(
-                                FileTrees.relative(from, one.folder()), ":" + one.artifact()))
+                        .map(one -> StringUtils.defaultIfEmpty(FileTrees.relative(from, one.folder()), "."))
                         .collect(joining(",")),
                 "-am"));
         // Tests that do not compile must not stop a build that has no use for them.

@@ -2,7 +2,6 @@ package dev.tensormark.project;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.StringReader;
@@ -23,7 +22,6 @@ import javax.xml.transform.TransformerException;
 import javax.xml.transform.TransformerFactory;
 import javax.xml.transform.dom.DOMSource;
 import javax.xml.transform.stream.StreamResult;
-import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
@@ -97,15 +95,6 @@ record Pom(Path file, Element project) {
                         all(part, "dependencyManagement/dependencies/dependency").stream()
                                 .filter(one -> text(one, "scope").equals("import"))))
                 .toList();
-    }
-
-    /** Whether a jar lies where a Maven repository keeps this project's. */
-    boolean owns(Path jar) {
-        Path versions =
-                requireNonNullElse(requireNonNullElse(jar.getParent(), jar).getParent(), jar);
-        return !group().isEmpty()
-                && FilenameUtils.separatorsToUnix(versions.toString())
-                        .endsWith("/" + group().replace('.', '/') + "/" + artifact());
     }
 
     /** Rewrites the file so that it depends on this version of a library, whatever it named or inherited. */

@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.w3c.dom.Element;
 
@@ -45,7 +46,12 @@ final class Reactor {
 
     /** The project of this checkout that a jar in a Maven repository is some build of. */
     Optional<Pom> ownerOf(Path jar) {
-        return all.stream().filter(pom -> !pom.isAggregator() && pom.owns(jar)).findFirst();
+        String folder = FilenameUtils.separatorsToUnix(
+                jar.resolveSibling("..").normalize().toString());
+        return all.stream()
+                .filter(pom -> !pom.isAggregator()
+                        && folder.endsWith("/" + groupOf(pom).replace('.', '/') + "/" + artifactOf(pom)))
+                .findFirst();
     }
 
     /** The project and all that it lists as modules, at any depth. */
@@ -126,7 +132,19 @@ final class Reactor {
     }
 
     private Optional<Pom> find(Pom user, Element need) {
-        return named(resolve(user, Pom.text(need, "groupId")), resolve(user, Pom.text(need, "artifactId")));
+        String group = resolve(user, Pom.text(need, "groupId"));
+        String artifact = resolve(user, Pom.text(need, "artifactId"));
+        return all.stream()
+                .filter(pom -> artifactOf(pom).equals(artifact) && groupOf(pom).equals(group))
+                .findFirst();
+    }
+
+    private String artifactOf(Pom pom) {
+        return resolve(pom, pom.artifact());
+    }
+
+    private String groupOf(Pom pom) {
+        return resolve(pom, pom.group());
     }
 
     private Optional<Pom> named(String group, String artifact) {

@@ -42,7 +42,7 @@ public record SideFiles(Path usersTop, String folder, Path root, Set<String> sou
         return new SideFiles(top, FileTrees.relative(top, here), top, Set.of(), List.of());
     }
 
-    boolean isCheckout() {
+    public boolean isCheckout() {
         return !root.equals(usersTop);
     }
 
@@ -123,8 +123,8 @@ public record SideFiles(Path usersTop, String folder, Path root, Set<String> sou
         String users = spellingsOfTop().map(Pattern::quote).collect(joining("|"));
         // The temporary folder may lie in the user's tree, and our own files there stay where they are.
         return text.replaceAll(
-                "(?<![^\\s'\"=:;,])(?:" + (isCheckout() ? Pattern.quote(root.toString()) + "|" : "") + "(?:" + users
-                        + ")(?![^;,]*" + Scratch.PREFIX + "))(?![^/\\\\:;,'\"])",
+                "(?:(?<![^\\s'\"=:;,])|(?<=file://))(?:" + (isCheckout() ? Pattern.quote(root.toString()) + "|" : "")
+                        + "(?:" + users + ")(?![^;,]*" + Scratch.PREFIX + "))(?=$|[/\\\\:;,'\"]|\\s+-)",
                 Matcher.quoteReplacement(tree.toString()));
     }
 

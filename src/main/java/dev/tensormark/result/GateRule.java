@@ -1,9 +1,12 @@
 package dev.tensormark.result;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -64,10 +67,21 @@ public record GateRule(
                                                 .strip())));
     }
 
-    GateRule masked() {
+    /** With the cases' own masks, so that it covers the same ones. */
+    GateRule masked(UnaryOperator<CaseId> ofTheCases) {
         Map<String, List<String>> masked = new TreeMap<>(params);
-        masked.replaceAll((name, values) ->
-                values.stream().map(value -> Secrets.inParameter(name, value)).toList());
+        masked.replaceAll((name, values) -> values.stream()
+                .map(value -> {
+                    String mask = requireNonNull(ofTheCases
+                            .apply(new CaseId("", "", 1, Map.of(name, value)))
+                            .params()
+                            .get(name));
+                    return mask.equals(value)
+                                    && !Secrets.inParameter(name, value).equals(value)
+                            ? Secrets.MASK + " (of no case)"
+                            : mask;
+                })
+                .toList());
         return new GateRule(include, masked, threshold, budgets);
     }
 

@@ -84,7 +84,7 @@ public record RunRecord(
                 profile,
                 shard,
                 required,
-                gate.stream().map(GateRule::masked).toList(),
+                gate.stream().map(rule -> rule.masked(masked)).toList(),
                 commit,
                 started,
                 finished,

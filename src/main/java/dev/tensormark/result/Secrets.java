@@ -26,9 +26,9 @@ public final class Secrets {
 
     /** Needed elsewhere, since benchmarks have parameters such as {@code key} and {@code tokens}. */
     private static final String SURE_NAME =
-            "(?i:passw(?:or)?d|passphrase|secrets?|token|credentials?|authorization|cookie|[a-z][._-]pass|[a-z][._-]?pwd|(?:api|access|private|secret|licen[cs]e|auth)[._-]?key)";
+            "(?i:passw(?:or)?d|passphrase|secrets?|token|credentials?|authorization|cookie|[a-z][._-]pass|[a-z](?<!old)[._-]?pwd|(?:api|access|private|secret|licen[cs]e|auth)[._-]?keys?)";
 
-    private static final Pattern IS_SURE = Pattern.compile(".*" + SURE_NAME);
+    private static final Pattern IS_SURE = Pattern.compile(".*" + SURE_NAME + "(_[A-Z]{1,10})?");
     private static final Pattern PROPERTY = Pattern.compile("(?s)^-D(" + LOOSE_NAME + ")=(.+)");
     /** As in an agent's arguments or a database's address. */
     private static final Pattern WITHIN = Pattern.compile("(?<=[=,;&?:])(" + LOOSE_NAME + ")=([^,;&]+)");
@@ -39,15 +39,18 @@ public final class Secrets {
     private static final Pattern ASSIGNED = Pattern.compile("(" + SURE_NAME
             + ")(?:=|(?<=(?:^|\\s)--[\\w-]{1,40}) (?!-))('[^'\\n]*'|\"[^\"\\n]*\"(?!\\w)|[^\\s,;&'\"]+)");
     /** A password in an address, a header or a curl command, and the tokens that services mark as theirs. */
-    private static final Pattern BY_SHAPE = Pattern.compile("(?<=://)[^/\\s]{1,500}(?=@)"
-            + "|(?<=\\bBearer |(?i:authorization: (?:basic|token) |private-token: |x-api-key: ))[\\w.~+/=-]{6,}"
-            + "|(?<= -u | --user )[^\\s:]{1,100}:\\S+"
-            + "|\\b(?:gh[pousr]_|github_pat_|glpat-|hf_|sk-|xox[a-z]-|AKIA|eyJ)[\\w.-]{16,}");
+    private static final Pattern BY_SHAPE = Pattern.compile(
+            "(?<=://)[^/\\s]{1,500}(?=@)"
+                    + "|(?<=\\bBearer |(?i:authorization: (?:basic|token) |private-token: |x-api-key: ))[\\w.~+/=-]{6,}"
+                    + "|(?<= -u | --user )[^\\s:]{1,100}:\\S+"
+                    + "|(?<=[?&](?:key|sig|signature)=)[^\\s&'\"]{8,}"
+                    + "|(?<=(?i:password|secret|api_?key|token)\"\\s{0,2}:\\s{0,2}\")[^\"\\n]+|(?<=(?i:password|secret|api_?key): )\\S*\\d\\S*"
+                    + "|\\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|eyJ)[\\w.-]{16,}|\\b(?:hf_|sk-)(?:\\w{1,8}-){0,2}[A-Za-z0-9]{20,}[\\w-]*");
 
     private static final Pattern PLAIN = Pattern.compile("true|false|\\d{1,4}|\\*\\*\\*.*");
-    /** A shorter value, or a plain word, could stand in any text by chance. */
+    /** A shorter value, a plain word or a path could stand in any text by chance. */
     private static final Pattern WORTH_REMEMBERING =
-            Pattern.compile("(?s)(?!\\*\\*\\*|[a-z]{1,11}$|\\d{1,7}$).{6,500}");
+            Pattern.compile("(?s)(?![*~]|/.*/|/\\w{1,11}$|[A-Za-z]:\\\\|[A-Za-z_]{1,11}$|\\d{1,7}$).{6,500}");
 
     private static final int MOST_REMEMBERED = 1000;
     private static final Set<String> REMEMBERED = new ConcurrentSkipListSet<>(
@@ -85,6 +88,11 @@ public final class Secrets {
     public static UnaryOperator<CaseId> masking(Collection<CaseId> cases) {
         Map<List<String>, String> masks = new HashMap<>();
         Map<List<String>, Integer> alike = new HashMap<>();
+        // A value that one case shows to be secret is masked in the earlier ones too.
+        cases.stream()
+                .flatMap(id -> id.params().entrySet().stream())
+                .distinct()
+                .forEach(param -> inParameter(param.getKey(), param.getValue()));
         cases.forEach(id -> id.params()
                 .forEach((name, value) -> masks.computeIfAbsent(List.of(name, value), key -> {
                     String masked = inParameter(name, value);
@@ -104,7 +112,7 @@ public final class Secrets {
                         && !PLAIN.matcher(value).matches()
                         && IS_SURE.matcher(name).matches()
                 ? remember(value)
-                : byShape(values(ASSIGNED, value));
+                : inText(value);
     }
 
     /** The pattern's groups are a name and its value. */
@@ -113,7 +121,8 @@ public final class Secrets {
                 ? text
                 : pattern.matcher(text).replaceAll(found -> {
                     String value = found.group(2);
-                    boolean sure = IS_SURE.matcher(found.group(1)).matches();
+                    boolean sure = IS_SURE.matcher(found.group(1)).matches()
+                            || (found.group(1).matches("(?i).*(key|auth|pass)") && value.matches(".*\\d.*"));
                     // A size or a switch is no secret, and a comparison should see it change.
                     String masked = PLAIN.matcher(value).matches()
                             ? value

@@ -75,6 +75,8 @@ public final class RunLoop {
         }
         if (record.withStatus(CaseRecord.Status.PENDING).isEmpty()) {
             record = record.finishedAt(Provenance.now());
+            // Once more, so that both files are masked with all that is known by now.
+            saved.writeJmhJson(record);
             folder.write(record);
             if (record.withStatus(CaseRecord.Status.FAILED).isEmpty()) {
                 saved.delete();

@@ -116,6 +116,10 @@ class CompareTest {
         assertThat(compare(base, next).status()).isZero();
         assertThat(compare(base, next, "--strict").status()).isEqualTo(3);
         assertThat(compare(base, next, "--metric", "allocation").status()).isEqualTo(3);
+        assertThat(compare(base, base).status()).isEqualTo(3);
+        assertThat(compare(base, next, "--profile", profile("'include': 'B', 'budgets': {'overhead': '1%'}"))
+                        .status())
+                .isEqualTo(3);
     }
 
     @Test
@@ -134,7 +138,8 @@ class CompareTest {
                 "report csv",
                 "report json",
                 "report markdown")) {
-            ChildJvm.Exit exit = tensormark(command.split(" ")[0], base, next, "--format", command.split(" ")[1]);
+            ChildJvm.Exit exit =
+                    tensormark(command.split(" ", -1)[0], base, next, "--format", command.split(" ", -1)[1]);
             assertThat(exit.out() + exit.err().replace("between two", ""))
                     .as(command)
                     .contains("(2)")

@@ -41,6 +41,19 @@ class EditedBenchmarkTest {
     }
 
     @Test
+    void aSmallerInputHidesNoCrash() throws Exception {
+        project.commit().benchmark(Repository.NAPS.replace("20", "10"));
+        project.write(
+                "src/main/java/nap/Clock.java",
+                "package nap; public class Clock { public static void nap(long ms) throws Exception { Thread.sleep(15 - ms); } }");
+
+        project.commit()
+                .ab("--max-time", "100ms")
+                .gives(3, "inconclusive")
+                .saying("the base's version fails on the new code");
+    }
+
+    @Test
     void batchesOfTwoSizesAreComparedCallByCall() throws Exception {
         project.benchmark("@Measurement(iterations = 2, batchSize = 5) " + Repository.NAPS)
                 .commit();

@@ -100,7 +100,7 @@ class ModelCommandsTest {
         TestModels.write(folder, TestModels.matMul(1, "", 32));
         assertThat(InProcess.tensormark("model", "optimize", model.toString(), out.toString())
                         .err())
-                .contains("not made from this model");
+                .contains("no mark of being made from this model");
     }
 
     @Test

@@ -52,7 +52,7 @@ class ProjectTest {
         write("mvnw", """
             #!/bin/sh
             echo "$*" >> '%s'
-            git log -1 >/dev/null && cd core && mkdir -p target/test-classes && printf '%s' > target/tensormark.classpath &&
+            git log -1 >/dev/null && mkdir -p target/test-classes && printf '%s' > target/tensormark.classpath &&
               "$JAVA_HOME/bin/javac" -J-XX:TieredStopAtLevel=1 -proc:none -cp '%<s' -d target/test-classes src/test/java/*.java
             """.formatted(folder.resolve("calls"), libraries));
         for (String pom : List.of("pom.xml", "core/pom.xml", "other/pom.xml")) {
@@ -79,7 +79,7 @@ class ProjectTest {
                 .containsPattern("Same.idle +1");
         assertThat(Files.readAllLines(folder.resolve("calls")))
                 .hasSize(3)
-                .allMatch(call -> call.contains("-pl core -am") && call.contains("package"));
+                .allMatch(call -> call.contains("-pl . -am") && call.contains("package"));
     }
 
     @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +43,9 @@ class SecretsTest {
         curl -u ci:abc https://ci:abc@example.org/a    | curl -u *** https://***@example.org/a
         > Authorization: Bearer abcdefgh               | > Authorization: Bearer ***
         GET /a?access_token=abc&b=1                    | GET /a?access_token=***&b=1
+        {"password": "abc"} and Password: abc1         | {"password": "***"} and Password: ***
+        https://example.org/a?sig=abcdefgh             | https://example.org/a?sig=***
+        models/hf_bert-base-uncased-int8.onnx          | models/hf_bert-base-uncased-int8.onnx
         tokens=512 key=left tokenizer=bert pass=two    | tokens=512 key=left tokenizer=bert pass=two
         """)
     void findsSecretsInCommandsAndLogs(String text, String masked) {
@@ -53,5 +58,25 @@ class SecretsTest {
         Secrets.learn(List.of("-Ddb.password=invented-41"), Map.of());
 
         assertThat(Secrets.inText("Logging in with invented-41.")).isEqualTo("Logging in with ***.");
+    }
+
+    @Test
+    void aPathOrAPlainWordIsNotTakenForASecretElsewhere() {
+        Secrets.learn(
+                List.of(), Map.of("OLDPWD", "/srv/work", "APP_CREDENTIALS", "/srv/work/keys", "token", "IDENTIFIER"));
+
+        assertThat(Secrets.inText("/srv/work/keys/m.onnx IDENTIFIER")).isEqualTo("/srv/work/keys/m.onnx IDENTIFIER");
+    }
+
+    @Test
+    void aRuleStillCoversItsOwnCaseWhenBothAreMasked() {
+        List<CaseId> cases = Stream.of("first", "second")
+                .map(value -> new CaseId("a.B.c", "avgt", 1, Map.of("token", value)))
+                .toList();
+        UnaryOperator<CaseId> masks = Secrets.masking(cases);
+
+        GateRule rule = new GateRule("c", Map.of("token", List.of("second")), 0.1, Map.of()).masked(masks);
+
+        assertThat(cases.stream().map(masks).map(rule::covers)).containsExactly(false, true);
     }
 }

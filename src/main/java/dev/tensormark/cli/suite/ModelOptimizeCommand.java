@@ -125,7 +125,7 @@ final class ModelOptimizeCommand implements Callable<Integer> {
         if (Files.isRegularFile(out) && Files.size(out) > 0 && !candidate.canReplace(out, original)) {
             throw new BadInputException(
                     out
-                            + " exists, and would be lost: it was not made from this model. Give another name, or delete it first.");
+                            + " exists, and would be lost: it has no mark of being made from this model. Give another name, or delete it first.");
         }
         Map<String, Object> facts = candidate.facts();
         Optional<String> objection = candidate.objection(limit);
@@ -180,6 +180,9 @@ final class ModelOptimizeCommand implements Callable<Integer> {
         }
         if (Files.isDirectory(out)) {
             throw new BadInputException(out + " is a folder. Give a file's name.");
+        }
+        if (Files.notExists(out) || Files.isRegularFile(out)) {
+            AtomicFiles.checkWritable(requireNonNull(out.toAbsolutePath().getParent()));
         }
         if (Files.exists(out) && Files.isSameFile(out, original.file())) {
             throw new BadInputException(out + " is the model itself, and would be lost. Give another name.");

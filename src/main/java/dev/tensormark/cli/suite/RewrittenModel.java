@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A rewritten model that is not yet written, and what the check of its output found. */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared, and a copy could take gigabytes.
 record RewrittenModel(Optimized optimized, byte[] content, Map<String, Object> facts) {
     /** In a model of a few weights, the nodes that quantize weigh more than what they save. */
     private static final int BYTES_FOR_NODES = 4096;

@@ -8,10 +8,13 @@ import dev.tensormark.cli.Terminal;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.gate.Budgets;
 import dev.tensormark.gate.Policy;
+import dev.tensormark.plan.Catalog;
+import dev.tensormark.plan.Listed;
 import dev.tensormark.report.Report;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;
@@ -29,6 +32,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -129,13 +133,12 @@ final class RunCommand implements Callable<Integer> {
                 && cases.selection().isEverything()
                 && !RunRecord.BUILT_IN_PROFILES.contains(run.profile());
         Unchecked unchecked = Budgets.unchecked(results)
-                .and(Unchecked.ofOthers(
-                        wholeOwnProfile
-                                ? new Policy(0, run.gate())
-                                        .idleBudgets(run.cases().stream()
-                                                .map(CaseRecord::id)
-                                                .toList())
-                                : List.of()));
+                .and(Unchecked.ofOthers(new Policy(
+                                0,
+                                run.gate().stream()
+                                        .filter(rule -> wholeOwnProfile || namesNoBenchmark(rule))
+                                        .toList())
+                        .idleBudgets(run.cases().stream().map(CaseRecord::id).toList())));
         List<String> binding = (allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL).binding(unchecked);
         unchecked
                 .all()
@@ -145,6 +148,14 @@ final class RunCommand implements Callable<Integer> {
                                 : sentence -> terminal.progress("Undecided: " + sentence));
         int status = exitStatus(run, Budgets.broken(results));
         return status == ExitStatus.OK && !binding.isEmpty() ? ExitStatus.UNDECIDED : status;
+    }
+
+    /** No narrowing of the run explains why such a rule covers nothing. */
+    private static boolean namesNoBenchmark(GateRule rule) {
+        return new Catalog()
+                .all().stream()
+                        .map(Listed::benchmark)
+                        .noneMatch(Pattern.compile(rule.include()).asPredicate());
     }
 
     private int exitStatus(RunRecord run, List<String> brokenBudgets) {

@@ -176,8 +176,8 @@ class OptimizedTest {
         ModelFile tied = ModelFile.read(TestModels.write(folder, model()));
 
         assertThatThrownBy(() -> Optimized.of(tied, true)).hasMessageContaining("also needed in float");
-        assertThatThrownBy(
-                        () -> Optimized.of(tied, new Optimized.Choices(true, false, Pattern.compile("."), List.of())))
+        assertThatThrownBy(() ->
+                        Optimized.of(tied, new Optimized.Choices(true, false, Pattern.compile("MatMul"), List.of())))
                 .hasMessageContaining("--keep-float names it");
     }
 
