@@ -29,7 +29,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <benchmarks.jar>${project.build.directory}/benchmarks.jar</benchmarks.jar>
     <agent.classes>${project.build.outputDirectory}/dev/tensormark/fork/agent-classes</agent.classes>
-    <maven.steps>dev.tensormark.cli.suite.MavenSteps</maven.steps>
+    <maven.steps>dev.tensormark.suite.MavenSteps</maven.steps>
 
     <!-- Set for the host by the profiles below. On a system that ND4J does not support, its cases are unavailable. -->
     <native.platform>linux-x86_64</native.platform>
@@ -689,10 +689,9 @@
                 <filter>
                   <artifact>dev.tensormark:tensormark</artifact>
                   <excludes>
-                    <exclude>%regex[dev/tensormark/(cli/suite|run|capacity|device|workload/(?!facts)[a-z]+)/.*]</exclude>
+                    <exclude>dev/tensormark/suite/**</exclude>
+                    <exclude>dev/tensormark/workload/**</exclude>
                     <exclude>META-INF/services/dev.tensormark.cli.Edition</exclude>
-                    <!-- It needs what is left out. -->
-                    <exclude>dev/tensormark/workload/Nd4jBackend*</exclude>
                   </excludes>
                 </filter>
               </filters>

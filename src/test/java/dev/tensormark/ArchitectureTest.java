@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,30 +42,27 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("jmh_generated"))
             .importPackages("dev.tensormark");
-    private static final String[] UPPER_GROUP = packages(
-            "cli plan.. project.. fork.. lockstep.. explain.. bisect.. agent.. gate.. stats.. result.. report.. os..");
+    private static final String[] LOWER_GROUP = packages("suite.. workload.. bench..");
 
-    /** The drawing in docs/architecture.md. The shared package {@code workload} is not its subpackages. */
+    /** The drawing in docs/architecture.md. Every package may import {@code common}. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            result..   |
-            stats..    |
-            agent..    |
-            os..       |
-            device..   | os
-            workload.. | device os
-            gate..     | result stats
-            report..   | gate result.. stats workload
-            view..     | gate report.. result workload workload.facts
-            plan..     | result workload
-            fork..     | agent os plan result workload
-            project..  | agent fork os plan result workload
-            explain..  | fork result..
-            bisect..   | project fork lockstep report.. result.. stats workload
-            lockstep.. | agent project explain fork gate plan result stats workload
-            run..      | project device fork lockstep plan result workload
-            capacity.. | device fork plan report.. result stats view workload workload.facts
-            bench..    | capacity device fork workload..
+            common..         |
+            result..         |
+            stats..          |
+            agent..          |
+            workload..       |
+            gate..           | result stats
+            report..         | gate result.. stats
+            plan..           | result
+            fork..           | agent plan result
+            project..        | agent fork plan
+            explain..        | fork result..
+            bisect..         | project fork lockstep report report.content report.layout result.. stats
+            lockstep..       | agent project explain fork gate plan result stats
+            suite.run..      | project workload.device fork lockstep plan result
+            suite.capacity.. | workload.device fork plan report.. result stats
+            bench..          | suite.capacity fork workload..
             """)
     void aPackageImportsOnlyWhatIsBelowIt(String own, String allowed) {
         noClasses()
@@ -73,7 +71,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(resideInAPackage("dev.tensormark..")
                         .and(JavaClass.Predicates.resideOutsideOfPackages(
-                                packages(own + " " + Objects.toString(allowed, "")))))
+                                packages(own + " common.. " + Objects.toString(allowed, "")))))
                 .check(SOURCE);
     }
 
@@ -81,7 +79,7 @@ class ArchitectureTest {
     void workloadsAndReportsKnowNothingOfJmh() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("workload.. device.. report.. view.. gate.. result.. stats.."))
+                .resideInAnyPackage(packages("workload.. common.. report.. gate.. result.. stats.."))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.openjdk.jmh..")
@@ -92,22 +90,23 @@ class ArchitectureTest {
     void theUpperGroupImportsNothingOfTheLower() {
         noClasses()
                 .that()
-                .resideInAnyPackage(UPPER_GROUP)
+                .resideOutsideOfPackages(LOWER_GROUP)
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(packages("cli.suite run.. capacity.. view.. workload.*.. device.. bench.."))
+                .resideInAnyPackage(LOWER_GROUP)
                 .check(SOURCE);
     }
 
     /** An import is not the only way to know a workload, so this reads the text. */
     @Test
-    void theUpperGroupNamesNoBenchmarkClass() throws IOException {
+    void onlyTheViewsOfTheUpperGroupNameABenchmarkClass() throws IOException {
         String[] benchmarks = methods()
                 .filter(method -> method.isAnnotatedWith(Benchmark.class))
                 .map(method -> method.getOwner().getSimpleName())
                 .toArray(String[]::new);
-        for (JavaClass type : SOURCE.that(
-                JavaClass.Predicates.resideInAnyPackage(UPPER_GROUP).and(JavaClass.Predicates.TOP_LEVEL_CLASSES))) {
+        for (JavaClass type : SOURCE.that(JavaClass.Predicates.resideOutsideOfPackages(
+                        ArrayUtils.addAll(LOWER_GROUP, packages("report.view common.facts")))
+                .and(JavaClass.Predicates.TOP_LEVEL_CLASSES))) {
             Path file = Path.of("src/main/java", type.getName().replace('.', '/') + ".java");
             assertThat(Files.readString(file)).as(type.getName()).doesNotContain(benchmarks);
         }
@@ -124,7 +123,7 @@ class ArchitectureTest {
     void onlyTheCommandLinePrintsExitsOrSwapsStreams() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages("cli.. agent.."))
+                .resideOutsideOfPackages(packages("cli.. suite agent.."))
                 .and()
                 .haveNameNotMatching(".*\\.(FixtureFacts|ParentWatch|SizeSearch)")
                 .should()
@@ -147,7 +146,7 @@ class ArchitectureTest {
     void generalCodeSetsNoPropertyAndNoShutdownHook() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages("cli.. workload.*.."))
+                .resideOutsideOfPackages(packages("cli.. suite workload.*.."))
                 .and()
                 .doNotHaveSimpleName("ParentWatch")
                 .should()

@@ -1,12 +1,12 @@
 package dev.tensormark.bench;
 
-import dev.tensormark.capacity.BoxLoad;
-import dev.tensormark.capacity.Demand;
-import dev.tensormark.capacity.LoadFile;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Digests;
-import dev.tensormark.workload.UserPaths;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Digests;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
+import dev.tensormark.suite.capacity.BoxLoad;
+import dev.tensormark.suite.capacity.Demand;
+import dev.tensormark.suite.capacity.LoadFile;
 import dev.tensormark.workload.inference.CameraBox;
 import dev.tensormark.workload.inference.CameraPreflight;
 import dev.tensormark.workload.inference.input.CameraCase;

@@ -1,6 +1,6 @@
 package dev.tensormark.bench;
 
-import dev.tensormark.workload.Preflight;
+import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.inference.CameraPreflight;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.tensormark.bench;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.WorkloadException;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;

@@ -2,12 +2,12 @@ package dev.tensormark.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.facts.CheckedBy;
+import dev.tensormark.common.facts.Facts;
+import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.OutputFinding;
+import dev.tensormark.common.facts.PacedFacts;
 import dev.tensormark.fork.FixtureFacts;
-import dev.tensormark.workload.CheckedBy;
-import dev.tensormark.workload.OutputFinding;
-import dev.tensormark.workload.facts.Facts;
-import dev.tensormark.workload.facts.InferenceFacts;
-import dev.tensormark.workload.facts.PacedFacts;
 import dev.tensormark.workload.inference.CameraBox;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.tensormark.bench;
 
-import dev.tensormark.device.ProcessUsage;
+import dev.tensormark.common.facts.Facts;
+import dev.tensormark.common.facts.UsageFacts;
 import dev.tensormark.fork.FixtureFacts;
-import dev.tensormark.workload.facts.Facts;
-import dev.tensormark.workload.facts.UsageFacts;
+import dev.tensormark.workload.device.ProcessUsage;
 import dev.tensormark.workload.inference.Inference;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;

@@ -1,11 +1,11 @@
 package dev.tensormark.bench;
 
-import dev.tensormark.device.ProcessUsage;
+import dev.tensormark.common.facts.CheckedBy;
+import dev.tensormark.common.facts.Facts;
+import dev.tensormark.common.facts.UsageFacts;
 import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.fork.OwnProfile;
-import dev.tensormark.workload.CheckedBy;
-import dev.tensormark.workload.facts.Facts;
-import dev.tensormark.workload.facts.UsageFacts;
+import dev.tensormark.workload.device.ProcessUsage;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.InferencePreflight;
 import dev.tensormark.workload.inference.OperatorProfile;

@@ -1,6 +1,6 @@
 package dev.tensormark.bench;
 
-import dev.tensormark.workload.CheckedBy;
+import dev.tensormark.common.facts.CheckedBy;
 import dev.tensormark.workload.meter.MeterPreflight;
 import dev.tensormark.workload.meter.MeterWorkload;
 import java.util.concurrent.TimeUnit;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tensormark.common.Values;
 import dev.tensormark.project.Commit;
 import dev.tensormark.report.Causes;
 import dev.tensormark.report.content.Changes;
@@ -17,7 +18,6 @@ import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.cause.Explanation;
-import dev.tensormark.workload.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package dev.tensormark.bisect;
 
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.JsonFiles;
 import dev.tensormark.report.layout.JsonLayout;
-import dev.tensormark.result.AtomicFiles;
-import dev.tensormark.result.JsonFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,17 +1,17 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Quantities;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.lockstep.Agenda;
 import dev.tensormark.lockstep.Lockstep;
-import dev.tensormark.plan.Quantities;
 import dev.tensormark.project.Side;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.TextLayout;
-import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,12 +2,12 @@ package dev.tensormark.cli;
 
 import dev.tensormark.bisect.BisectReport;
 import dev.tensormark.bisect.Bisection;
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.project.Commit;
 import dev.tensormark.project.ThisBuild;
-import dev.tensormark.result.AtomicFiles;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

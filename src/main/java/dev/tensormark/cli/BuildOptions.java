@@ -1,10 +1,10 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.GitBuilds;
 import dev.tensormark.project.Recipe;
-import dev.tensormark.workload.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
 import dev.tensormark.project.ThisBuild;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UserPaths;
-import dev.tensormark.workload.Values;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.lang3.StringUtils;

@@ -2,10 +2,10 @@ package dev.tensormark.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.result.UnreadableFileException;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.UnreadableFileException;
+import dev.tensormark.common.WorkloadException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;

@@ -1,6 +1,6 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,10 +1,10 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.util.Set;
 import picocli.CommandLine.Mixin;

@@ -1,6 +1,6 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.result.Secrets;
+import dev.tensormark.common.Secrets;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;

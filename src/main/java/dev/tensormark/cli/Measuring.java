@@ -1,10 +1,10 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.lockstep.Lockstep;
 import dev.tensormark.project.GitBuilds;
-import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.util.Optional;
 

@@ -1,8 +1,8 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.Quantities;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.lockstep.Pace;
-import dev.tensormark.plan.Quantities;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,12 +1,12 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.Values;
 import dev.tensormark.report.Report;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.workload.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,13 +2,13 @@ package dev.tensormark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tensormark.result.AtomicFiles;
-import dev.tensormark.result.JsonFiles;
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Digests;
+import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.UnreadableFileException;
+import dev.tensormark.common.UserPaths;
 import dev.tensormark.result.RunFolder;
-import dev.tensormark.result.UnreadableFileException;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Digests;
-import dev.tensormark.workload.UserPaths;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

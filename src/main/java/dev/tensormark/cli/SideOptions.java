@@ -1,9 +1,9 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.project.GitBuilds;
 import dev.tensormark.project.Side;
-import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.Quantities;
+import dev.tensormark.common.Values;
 import dev.tensormark.gate.Aspect;
-import dev.tensormark.plan.Quantities;
-import dev.tensormark.workload.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

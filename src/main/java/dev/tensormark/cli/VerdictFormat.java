@@ -1,7 +1,7 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.Values;
 import dev.tensormark.report.VerdictReport;
-import dev.tensormark.workload.Values;
 
 enum VerdictFormat {
     TEXT,

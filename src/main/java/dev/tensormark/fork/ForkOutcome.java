@@ -2,12 +2,12 @@ package dev.tensormark.fork;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.plan.Quantities;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Load;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.WorkloadException;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

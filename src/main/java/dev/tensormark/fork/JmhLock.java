@@ -1,6 +1,6 @@
 package dev.tensormark.fork;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;

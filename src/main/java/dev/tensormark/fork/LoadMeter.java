@@ -1,6 +1,6 @@
 package dev.tensormark.fork;
 
-import dev.tensormark.os.CpuClock;
+import dev.tensormark.common.CpuClock;
 import dev.tensormark.result.Load;
 import java.time.Duration;
 import java.util.HashMap;

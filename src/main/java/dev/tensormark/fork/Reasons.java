@@ -1,7 +1,7 @@
 package dev.tensormark.fork;
 
-import dev.tensormark.result.Secrets;
-import dev.tensormark.workload.UserPaths;
+import dev.tensormark.common.Secrets;
+import dev.tensormark.common.UserPaths;
 import org.apache.commons.lang3.StringUtils;
 
 /** Makes a native library's or a fork's message fit to store and to show in a table. */

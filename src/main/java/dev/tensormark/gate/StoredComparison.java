@@ -1,5 +1,7 @@
 package dev.tensormark.gate;
 
+import dev.tensormark.common.Secrets;
+import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.gate.CaseMatcher.Match;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -9,9 +11,7 @@ import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
-import dev.tensormark.result.Secrets;
 import dev.tensormark.result.Unchecked;
-import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
 import dev.tensormark.stats.Spreads;
@@ -97,8 +97,7 @@ public final class StoredComparison {
                 !masked
                         ? side
                         : side.stream()
-                                .map(one ->
-                                        one.renamed(Secrets.masking(one.ids().toList())))
+                                .map(one -> one.renamed(CaseId.masking(one.ids().toList())))
                                 .toList());
         List<Match<StoredCase>> matches = match(casesOf.apply(baselines), casesOf.apply(next));
         if (matches.stream()

@@ -1,8 +1,8 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.plan.Selection;
-import dev.tensormark.workload.BadInputException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -2,17 +2,16 @@ package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.UserPaths;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.GateRule;
-import dev.tensormark.result.Secrets;
 import dev.tensormark.result.Unchecked;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
-import dev.tensormark.workload.UserPaths;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -110,9 +109,9 @@ public final class Agenda {
                                 .map(Pairing.Planned::id)
                                 .toList(),
                         Unchecked.ofOthers(unchecked)),
-                Secrets.masking(ids)
+                CaseId.masking(ids)
                         .andThen(CaseId.labels(
-                                ids.stream().map(Secrets.masking(ids)).toList())),
+                                ids.stream().map(CaseId.masking(ids)).toList())),
                 reasons);
     }
 

@@ -3,6 +3,7 @@ package dev.tensormark.lockstep;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.explain.Inquiry;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.fork.Reasons;
@@ -18,7 +19,6 @@ import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.stats.Risk;
-import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

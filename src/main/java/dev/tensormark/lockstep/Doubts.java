@@ -1,6 +1,6 @@
 package dev.tensormark.lockstep;
 
-import dev.tensormark.plan.Quantities;
+import dev.tensormark.common.Quantities;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.stats.Change;
 import dev.tensormark.stats.Trends;

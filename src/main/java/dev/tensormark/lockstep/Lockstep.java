@@ -1,5 +1,7 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Quantities;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.fork.JmhLock;
 import dev.tensormark.fork.Scratch;
@@ -7,17 +9,14 @@ import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.ProfileReader;
-import dev.tensormark.plan.Quantities;
 import dev.tensormark.plan.Triage;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Load;
-import dev.tensormark.result.Secrets;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
-import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -244,7 +243,7 @@ public final class Lockstep implements AutoCloseable {
         List<Pairing.Planned> all = new Pairing(request, profile).plan(judge.lists, base, next);
         // The verdict has its secrets masked.
         UnaryOperator<CaseId> masked =
-                Secrets.masking(all.stream().map(Pairing.Planned::id).toList());
+                CaseId.masking(all.stream().map(Pairing.Planned::id).toList());
         return all.stream()
                 // Parameters come and go in a history.
                 .filter(one -> one.next() != null

@@ -2,10 +2,10 @@ package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.Quantities;
 import dev.tensormark.explain.Inquiry;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Differences;
-import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.stats.Change;

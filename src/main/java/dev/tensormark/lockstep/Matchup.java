@@ -2,6 +2,7 @@ package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.UserPaths;
 import dev.tensormark.fork.Interruption;
 import dev.tensormark.fork.Reasons;
 import dev.tensormark.gate.Aspect;
@@ -9,7 +10,6 @@ import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.stats.Risk;
-import dev.tensormark.workload.UserPaths;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,5 +1,7 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UnavailableException;
 import dev.tensormark.gate.CaseMatcher;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
@@ -8,8 +10,6 @@ import dev.tensormark.plan.Profile;
 import dev.tensormark.project.Side;
 import dev.tensormark.project.SideFiles;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UnavailableException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

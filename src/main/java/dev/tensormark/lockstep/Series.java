@@ -1,7 +1,7 @@
 package dev.tensormark.lockstep;
 
+import dev.tensormark.common.Quantities;
 import dev.tensormark.gate.Aspect;
-import dev.tensormark.plan.Quantities;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;

@@ -6,21 +6,21 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.agent.SideHost;
 import dev.tensormark.agent.Wire;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.FullDiskException;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.common.Secrets;
 import dev.tensormark.fork.ForkLauncher;
 import dev.tensormark.fork.Quiet;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.lockstep.patch.Harness;
 import dev.tensormark.lockstep.patch.LateStart;
 import dev.tensormark.plan.Listed;
-import dev.tensormark.plan.Quantities;
 import dev.tensormark.project.Git;
 import dev.tensormark.project.Side;
 import dev.tensormark.project.Workspace;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
-import dev.tensormark.result.Secrets;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.FullDiskException;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -324,7 +324,7 @@ final class SideProcess implements Player {
         if (!message.get(0).equals(Wire.ENDED)) {
             return new SideFailure(role, "lost its JMH process. " + hostLog());
         }
-        String exception = message.get(2).replaceFirst("^dev\\.tensormark\\.workload\\.\\w+: ", "");
+        String exception = message.get(2).replaceFirst("^dev\\.tensormark\\.(common|workload)\\.\\w+: ", "");
         if (exception.isEmpty()) {
             return new SideFailure(role, "ended before its last turn.");
         }

@@ -2,11 +2,11 @@ package dev.tensormark.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.facts.CheckedBy;
+import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.ForkSettings;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.CheckedBy;
-import dev.tensormark.workload.Preflight;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;

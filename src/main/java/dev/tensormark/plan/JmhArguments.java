@@ -2,9 +2,9 @@ package dev.tensormark.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Preflight;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;

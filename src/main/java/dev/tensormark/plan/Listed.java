@@ -2,8 +2,8 @@ package dev.tensormark.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.workload.BadInputException;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.tensormark.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

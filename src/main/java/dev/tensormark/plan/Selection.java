@@ -1,7 +1,7 @@
 package dev.tensormark.plan;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

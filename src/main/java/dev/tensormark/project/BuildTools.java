@@ -1,10 +1,10 @@
 package dev.tensormark.project;
 
 import dev.tensormark.agent.BoundedLog;
-import dev.tensormark.os.Program;
-import dev.tensormark.result.Secrets;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.FullDiskException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.FullDiskException;
+import dev.tensormark.common.Program;
+import dev.tensormark.common.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,11 +2,11 @@ package dev.tensormark.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.FullDiskException;
+import dev.tensormark.common.UserPaths;
 import dev.tensormark.fork.Reasons;
 import dev.tensormark.fork.Scratch;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.FullDiskException;
-import dev.tensormark.workload.UserPaths;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.tensormark.project;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UserPaths;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package dev.tensormark.project;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

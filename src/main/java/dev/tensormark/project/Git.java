@@ -2,8 +2,8 @@ package dev.tensormark.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tensormark.os.Program;
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Program;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

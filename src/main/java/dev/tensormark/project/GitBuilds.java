@@ -3,9 +3,9 @@ package dev.tensormark.project;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Secrets;
 import dev.tensormark.fork.Scratch;
-import dev.tensormark.result.Secrets;
-import dev.tensormark.workload.BadInputException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.tensormark.project;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.result.JsonFiles;
+import dev.tensormark.common.JsonFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

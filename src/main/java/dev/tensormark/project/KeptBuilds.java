@@ -2,10 +2,10 @@ package dev.tensormark.project;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.tensormark.result.AtomicFiles;
-import dev.tensormark.result.JsonFiles;
-import dev.tensormark.result.Secrets;
-import dev.tensormark.workload.UserPaths;
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.Secrets;
+import dev.tensormark.common.UserPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.tensormark.project;
 
-import dev.tensormark.workload.UserPaths;
+import dev.tensormark.common.UserPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

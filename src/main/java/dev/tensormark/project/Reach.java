@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,8 +1,8 @@
 package dev.tensormark.project;
 
-import dev.tensormark.result.Secrets;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UserPaths;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Secrets;
+import dev.tensormark.common.UserPaths;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package dev.tensormark.project;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UserPaths;
 import dev.tensormark.fork.Scratch;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UserPaths;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

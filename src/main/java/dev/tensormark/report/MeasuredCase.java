@@ -1,5 +1,6 @@
 package dev.tensormark.report;
 
+import dev.tensormark.common.Values;
 import dev.tensormark.gate.Comparison;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
@@ -7,7 +8,6 @@ import dev.tensormark.result.Load;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
-import dev.tensormark.workload.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

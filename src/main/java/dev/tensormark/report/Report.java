@@ -1,16 +1,15 @@
 package dev.tensormark.report;
 
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.UnavailableException;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.layout.CsvLayout;
 import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.report.layout.MarkdownLayout;
 import dev.tensormark.report.layout.TextLayout;
-import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
-import dev.tensormark.result.Secrets;
-import dev.tensormark.workload.UnavailableException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +30,7 @@ public final class Report {
 
     public Report(List<Results> given) {
         UnaryOperator<CaseId> masked =
-                Secrets.masking(given.stream().flatMap(Results::ids).toList());
+                CaseId.masking(given.stream().flatMap(Results::ids).toList());
         sources = given.stream().map(results -> results.renamed(masked)).toList();
         measured = sources.stream()
                 .flatMap(results -> MeasuredCase.allOf(results).stream())

@@ -2,13 +2,13 @@ package dev.tensormark.report;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tensormark.common.ShellWords;
 import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import dev.tensormark.stats.Shifts;
-import dev.tensormark.workload.ShellWords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

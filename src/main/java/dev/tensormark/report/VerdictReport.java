@@ -3,6 +3,7 @@ package dev.tensormark.report;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.Footnotes;
 import dev.tensormark.report.content.Table;
@@ -12,7 +13,6 @@ import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.report.layout.JunitLayout;
 import dev.tensormark.report.layout.MarkdownLayout;
 import dev.tensormark.report.layout.TextLayout;
-import dev.tensormark.result.AtomicFiles;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;

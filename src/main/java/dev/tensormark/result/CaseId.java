@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tensormark.common.Secrets;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
 
 /** What tells one case from another. {@code threads} counts JMH's calling threads, not an engine's. */
@@ -76,5 +78,27 @@ public record CaseId(
                         .filter(param -> varied.contains(List.of(id.className(), param.getKey())))
                         .map(param -> " " + param)
                         .collect(joining());
+    }
+
+    /** Masks the secret parameters of these cases. Values that would look alike are numbered, so that the cases stay apart. */
+    public static UnaryOperator<CaseId> masking(Collection<CaseId> cases) {
+        Map<List<String>, String> masks = new HashMap<>();
+        Map<List<String>, Integer> alike = new HashMap<>();
+        // A value that one case shows to be secret is masked in the earlier ones too.
+        cases.stream()
+                .flatMap(id -> id.params().entrySet().stream())
+                .distinct()
+                .forEach(param -> Secrets.inParameter(param.getKey(), param.getValue()));
+        cases.forEach(id -> id.params()
+                .forEach((name, value) -> masks.computeIfAbsent(List.of(name, value), key -> {
+                    String masked = Secrets.inParameter(name, value);
+                    int number = masked.equals(value) ? 1 : alike.merge(List.of(name, masked), 1, Integer::sum);
+                    return number == 1 ? masked : masked + " (" + number + ")";
+                })));
+        return id -> {
+            Map<String, String> params = new TreeMap<>(id.params());
+            params.replaceAll((name, value) -> masks.getOrDefault(List.of(name, value), value));
+            return params.equals(id.params()) ? id : new CaseId(id.benchmark(), id.mode(), id.threads(), params);
+        };
     }
 }

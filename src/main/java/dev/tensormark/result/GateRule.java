@@ -2,6 +2,7 @@ package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.Secrets;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,8 @@ package dev.tensormark.result;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.UnreadableFileException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.common.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -78,7 +79,7 @@ public record RunRecord(
     /** As it is stored. */
     public RunRecord masked() {
         UnaryOperator<CaseId> masked =
-                Secrets.masking(cases.stream().map(CaseRecord::id).toList());
+                CaseId.masking(cases.stream().map(CaseRecord::id).toList());
         return new RunRecord(
                 formatVersion,
                 profile,

@@ -1,5 +1,6 @@
 package dev.tensormark.result;
 
+import dev.tensormark.common.Secrets;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,9 @@ package dev.tensormark.result;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.Secrets;
+import dev.tensormark.common.UnreadableFileException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,7 +53,7 @@ public record Verdicts(
         warnings = warnings.stream().map(Secrets::inText).toList();
         unchecked = requireNonNullElse(unchecked, Unchecked.NOTHING);
         UnaryOperator<CaseId> masked =
-                Secrets.masking(Stream.concat(cases.stream().map(CaseVerdict::id), notMeasured.stream())
+                CaseId.masking(Stream.concat(cases.stream().map(CaseVerdict::id), notMeasured.stream())
                         .toList());
         cases = cases.stream().map(one -> one.named(masked.apply(one.id()))).toList();
         notMeasured = notMeasured.stream().map(masked).toList();

@@ -1,5 +1,7 @@
 package dev.tensormark.workload;
 
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.WorkloadException;
 import java.io.File;
 import java.nio.file.Files;
 import org.apache.commons.lang3.SystemUtils;

@@ -1,5 +1,6 @@
 package dev.tensormark.workload;
 
+import dev.tensormark.common.UnavailableException;
 import java.nio.FloatBuffer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.bytedeco.javacpp.FloatPointer;

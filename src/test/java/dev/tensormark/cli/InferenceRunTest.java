@@ -2,7 +2,7 @@ package dev.tensormark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;

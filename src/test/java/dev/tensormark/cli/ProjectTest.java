@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tensormark.os.Program;
-import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.Program;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.ForeignJar;
 import java.io.ByteArrayOutputStream;

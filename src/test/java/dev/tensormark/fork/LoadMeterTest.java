@@ -2,7 +2,7 @@ package dev.tensormark.fork;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tensormark.os.CpuClock;
+import dev.tensormark.common.CpuClock;
 import dev.tensormark.result.Load;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

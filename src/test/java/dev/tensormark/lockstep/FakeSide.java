@@ -3,8 +3,8 @@ package dev.tensormark.lockstep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.agent.Wire;
+import dev.tensormark.common.CpuClock;
 import dev.tensormark.fork.LoadMeter;
-import dev.tensormark.os.CpuClock;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.stats.PairedCosts;

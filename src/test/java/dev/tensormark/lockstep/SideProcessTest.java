@@ -2,12 +2,12 @@ package dev.tensormark.lockstep;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.fork.Scratch;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.testing.ForeignBenchmark;
 import dev.tensormark.testing.ForeignJar;
-import dev.tensormark.workload.BadInputException;
 import java.nio.ByteBuffer;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;

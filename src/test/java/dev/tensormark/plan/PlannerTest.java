@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
-import dev.tensormark.result.UnreadableFileException;
-import dev.tensormark.run.RunOrder;
-import dev.tensormark.run.RunPlan;
+import dev.tensormark.suite.run.RunOrder;
+import dev.tensormark.suite.run.RunPlan;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.tensormark.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tensormark.result.AtomicFiles;
+import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.testing.Repository;
 import java.io.IOException;
 import java.nio.file.Files;

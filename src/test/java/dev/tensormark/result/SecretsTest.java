@@ -2,6 +2,7 @@ package dev.tensormark.result;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.common.Secrets;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -73,7 +74,7 @@ class SecretsTest {
         List<CaseId> cases = Stream.of("first", "second")
                 .map(value -> new CaseId("a.B.c", "avgt", 1, Map.of("token", value)))
                 .toList();
-        UnaryOperator<CaseId> masks = Secrets.masking(cases);
+        UnaryOperator<CaseId> masks = CaseId.masking(cases);
 
         GateRule rule = new GateRule("c", Map.of("token", List.of("second")), 0.1, Map.of()).masked(masks);
 

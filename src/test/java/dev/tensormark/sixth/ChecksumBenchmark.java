@@ -1,8 +1,8 @@
 package dev.tensormark.sixth;
 
+import dev.tensormark.common.facts.CheckedBy;
+import dev.tensormark.common.facts.Facts;
 import dev.tensormark.fork.FixtureFacts;
-import dev.tensormark.workload.CheckedBy;
-import dev.tensormark.workload.facts.Facts;
 import java.util.zip.CRC32;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;

@@ -1,7 +1,7 @@
 package dev.tensormark.sixth;
 
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Preflight;
 import java.util.Map;
 
 public final class ChecksumPreflight implements Preflight {

@@ -1,5 +1,6 @@
 package dev.tensormark.sixth;
 
+import dev.tensormark.common.facts.Facts;
 import dev.tensormark.report.CaseCharts;
 import dev.tensormark.report.Fastest;
 import dev.tensormark.report.MeasuredCase;
@@ -8,7 +9,6 @@ import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.workload.facts.Facts;
 import java.util.List;
 
 /** Listed in the tests' own {@code META-INF/services}. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tensormark.cli.Main;
-import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.common.UnavailableException;
 import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.tensormark.testing;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import dev.tensormark.common.UnavailableException;
 import dev.tensormark.fork.FixtureFacts;
-import dev.tensormark.workload.UnavailableException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;

@@ -1,6 +1,6 @@
 package dev.tensormark.report.layout;
 
-import dev.tensormark.result.Secrets;
+import dev.tensormark.common.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.tensormark.report.layout;
 
 import com.samskivert.mustache.Mustache;
+import dev.tensormark.common.Values;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.FlameGraph;
 import dev.tensormark.report.content.Table;
-import dev.tensormark.workload.Values;
 import java.io.StringReader;
 import java.util.Base64;
 import java.util.List;

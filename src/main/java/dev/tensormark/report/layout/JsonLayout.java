@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.tensormark.result.MaskingModule;
+import dev.tensormark.common.MaskingModule;
 import java.io.UncheckedIOException;
 
 /** Lays a value out as JSON in ASCII, which no shell's redirection can garble. */

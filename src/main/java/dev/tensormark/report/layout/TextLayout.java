@@ -2,8 +2,8 @@ package dev.tensormark.report.layout;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.common.Secrets;
 import dev.tensormark.report.content.Table;
-import dev.tensormark.result.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;

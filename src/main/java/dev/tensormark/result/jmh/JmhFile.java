@@ -1,11 +1,11 @@
 package dev.tensormark.result.jmh;
 
+import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.TextFiles;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.result.JsonFiles;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.ScoreUnit;
-import dev.tensormark.result.TextFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.LineNumberReader;

@@ -1,11 +1,11 @@
 package dev.tensormark.result.jmh;
 
-import dev.tensormark.result.JsonFiles;
+import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.TextFiles;
+import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
-import dev.tensormark.result.TextFiles;
-import dev.tensormark.result.UnreadableFileException;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.io.Reader;

@@ -1,9 +1,9 @@
 package dev.tensormark.result.jmh;
 
+import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
-import dev.tensormark.result.UnreadableFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,10 +2,10 @@ package dev.tensormark.workload.array;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.Nd4jBackend;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.Values;
 import dev.tensormark.workload.cuda.Cuda;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

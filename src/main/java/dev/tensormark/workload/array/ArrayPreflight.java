@@ -1,7 +1,7 @@
 package dev.tensormark.workload.array;
 
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Preflight;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

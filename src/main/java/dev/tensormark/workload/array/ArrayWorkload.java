@@ -2,15 +2,15 @@ package dev.tensormark.workload.array;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.WorkloadException;
+import dev.tensormark.common.facts.ArrayFacts;
+import dev.tensormark.common.facts.Facts;
 import dev.tensormark.workload.Nd4jBackend;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.cuda.Cuda;
 import dev.tensormark.workload.cuda.CudaMemory;
 import dev.tensormark.workload.cuda.CudaStream;
-import dev.tensormark.workload.facts.ArrayFacts;
-import dev.tensormark.workload.facts.Facts;
 import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.tensormark.workload.array;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.workload.cuda.CudaMemory;
 
 /** An array in the CUDA device's memory. Only the {@link Stacker} that made it can use it. */

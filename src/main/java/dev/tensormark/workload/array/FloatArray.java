@@ -1,6 +1,6 @@
 package dev.tensormark.workload.array;
 
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.Shape;
 
 /** A dense float32 array in row-major order. Closing gives its memory back to the {@link Stacker} that made it. */
 public abstract sealed class FloatArray implements AutoCloseable permits HostArray, DeviceArray {

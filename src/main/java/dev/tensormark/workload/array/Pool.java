@@ -1,6 +1,6 @@
 package dev.tensormark.workload.array;
 
-import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.common.UnavailableException;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;

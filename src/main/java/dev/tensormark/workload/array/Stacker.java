@@ -1,7 +1,7 @@
 package dev.tensormark.workload.array;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Shape;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;

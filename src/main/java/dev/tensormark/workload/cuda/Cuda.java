@@ -2,9 +2,9 @@ package dev.tensormark.workload.cuda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.NativeCode;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.WorkloadException;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;

@@ -3,7 +3,7 @@ package dev.tensormark.workload.cuda;
 import static dev.tensormark.workload.cuda.Cuda.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.WorkloadException;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;

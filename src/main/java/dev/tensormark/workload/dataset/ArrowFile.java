@@ -2,8 +2,8 @@ package dev.tensormark.workload.dataset;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.dataset.arrow.IpcIndex;
 import dev.tensormark.workload.dataset.arrow.Mapping;
 import dev.tensormark.workload.dataset.arrow.ParquetFile;

@@ -3,7 +3,7 @@ package dev.tensormark.workload.dataset;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.workload.dataset.arrow.Cells;
 import dev.tensormark.workload.dataset.arrow.Scope;
 import java.io.IOException;

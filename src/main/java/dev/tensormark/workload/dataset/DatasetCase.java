@@ -1,11 +1,11 @@
 package dev.tensormark.workload.dataset;
 
-import dev.tensormark.device.Host;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UserPaths;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.dataset.arrow.Columns;
 import dev.tensormark.workload.dataset.text.TokenizerFiles;
+import dev.tensormark.workload.device.Host;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import ai.djl.huggingface.tokenizers.Encoding;
 import ai.djl.huggingface.tokenizers.HuggingFaceTokenizer;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.dataset.arrow.Columns;
 import dev.tensormark.workload.dataset.arrow.IpcIndex;
 import dev.tensormark.workload.dataset.arrow.Scope;

@@ -1,10 +1,10 @@
 package dev.tensormark.workload.dataset;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Digests;
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.UserPaths;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Digests;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.dataset.arrow.Shards;
 import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.nio.file.Path;

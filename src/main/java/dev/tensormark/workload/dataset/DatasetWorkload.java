@@ -2,13 +2,13 @@ package dev.tensormark.workload.dataset;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.Digests;
+import dev.tensormark.common.Digests;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.facts.DatasetFacts;
+import dev.tensormark.common.facts.Facts;
 import dev.tensormark.workload.Nd4jBackend;
-import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.dataset.arrow.Shards;
 import dev.tensormark.workload.dataset.text.TokenizerFiles;
-import dev.tensormark.workload.facts.DatasetFacts;
-import dev.tensormark.workload.facts.Facts;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;

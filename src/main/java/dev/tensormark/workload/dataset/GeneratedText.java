@@ -1,6 +1,6 @@
 package dev.tensormark.workload.dataset;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.dataset.arrow.Cells;
 import dev.tensormark.workload.dataset.arrow.Scope;
 import dev.tensormark.workload.dataset.text.Words;

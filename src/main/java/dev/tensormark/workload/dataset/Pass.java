@@ -1,8 +1,8 @@
 package dev.tensormark.workload.dataset;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.dataset.arrow.IpcIndex;
 import dev.tensormark.workload.dataset.arrow.Scope;
 import java.util.ArrayDeque;

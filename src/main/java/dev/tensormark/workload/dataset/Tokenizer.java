@@ -2,7 +2,7 @@ package dev.tensormark.workload.dataset;
 
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.workload.NativeCode;
 import dev.tensormark.workload.dataset.text.Djl;
 import dev.tensormark.workload.dataset.text.TokenizerFiles;

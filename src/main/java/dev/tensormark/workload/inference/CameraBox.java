@@ -2,10 +2,10 @@ package dev.tensormark.workload.inference;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.device.ProcessUsage;
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.facts.InferenceFacts;
-import dev.tensormark.workload.facts.PacedFacts;
+import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.PacedFacts;
+import dev.tensormark.common.facts.Preflight;
+import dev.tensormark.workload.device.ProcessUsage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

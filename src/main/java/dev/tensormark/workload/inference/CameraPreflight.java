@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.EngineRecipe;
-import dev.tensormark.workload.Preflight;
+import dev.tensormark.common.facts.EngineRecipe;
+import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.inference.input.CameraCase;
 import java.util.List;
 import java.util.Map;

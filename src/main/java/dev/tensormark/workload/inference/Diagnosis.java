@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.ShellWords;
+import dev.tensormark.common.ShellWords;
 import dev.tensormark.workload.inference.engine.EngineWarnings;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.StatePairs;

@@ -2,10 +2,10 @@ package dev.tensormark.workload.inference;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.workload.OutputFinding;
-import dev.tensormark.workload.facts.AccuracyFacts;
-import dev.tensormark.workload.facts.Facts;
-import dev.tensormark.workload.facts.InferenceFacts;
+import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.Facts;
+import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.input.InputPlan;
 import dev.tensormark.workload.inference.input.Precision;

@@ -2,9 +2,9 @@ package dev.tensormark.workload.inference;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.model.Tensor;

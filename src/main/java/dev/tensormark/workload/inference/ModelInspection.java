@@ -1,12 +1,12 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.OutputFinding;
-import dev.tensormark.workload.ShellWords;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.Values;
-import dev.tensormark.workload.WorkloadException;
-import dev.tensormark.workload.facts.InferenceFacts;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.ShellWords;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.WorkloadException;
+import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.Fill;
 import dev.tensormark.workload.inference.input.InferenceCase;

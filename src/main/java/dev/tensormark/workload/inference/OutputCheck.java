@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.OutputFinding;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.WorkloadException;
+import dev.tensormark.common.facts.OutputFinding;
 import java.util.Collection;
 import java.util.Locale;
 import org.apache.commons.lang3.ObjectUtils;

@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.OutputFinding;
-import dev.tensormark.workload.facts.AccuracyFacts;
+import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.Map;
 import java.util.Optional;

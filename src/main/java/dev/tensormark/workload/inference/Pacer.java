@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.facts.PacedFacts;
+import dev.tensormark.common.facts.PacedFacts;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.concurrent.atomic.AtomicLong;

@@ -2,10 +2,10 @@ package dev.tensormark.workload.inference;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tensormark.device.Host;
-import dev.tensormark.device.ProcessUsage;
-import dev.tensormark.os.Program;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.Program;
+import dev.tensormark.common.WorkloadException;
+import dev.tensormark.workload.device.Host;
+import dev.tensormark.workload.device.ProcessUsage;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.model.ModelFile;
 import java.io.ByteArrayOutputStream;

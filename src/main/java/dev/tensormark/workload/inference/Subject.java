@@ -2,8 +2,8 @@ package dev.tensormark.workload.inference;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;

@@ -1,6 +1,6 @@
 package dev.tensormark.workload.meter;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import java.util.OptionalDouble;
 
 /**

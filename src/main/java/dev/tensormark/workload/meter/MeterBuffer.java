@@ -2,7 +2,7 @@ package dev.tensormark.workload.meter;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.tensormark.workload.meter;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
 import java.util.Map;
 
 /** The parameters of one meter case, read and checked. A benchmark method has only those that it uses. */

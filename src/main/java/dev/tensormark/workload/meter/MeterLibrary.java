@@ -1,6 +1,6 @@
 package dev.tensormark.workload.meter;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;

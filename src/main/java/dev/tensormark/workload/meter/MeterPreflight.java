@@ -1,7 +1,7 @@
 package dev.tensormark.workload.meter;
 
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Preflight;
 import java.util.Map;
 
 /** Checks meter cases, which run anywhere. */

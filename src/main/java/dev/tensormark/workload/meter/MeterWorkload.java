@@ -1,6 +1,6 @@
 package dev.tensormark.workload.meter;
 
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.WorkloadException;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;

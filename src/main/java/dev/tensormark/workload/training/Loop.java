@@ -1,6 +1,6 @@
 package dev.tensormark.workload.training;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.meter.MeterBuffer;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.tensormark.workload.training;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.training.layer.Team;
 
 /** The two models, with the script's batch sizes. */

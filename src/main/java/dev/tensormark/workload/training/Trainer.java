@@ -1,7 +1,7 @@
 package dev.tensormark.workload.training;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.WorkloadException;
 import java.util.List;
 import java.util.function.BiConsumer;
 

@@ -2,9 +2,9 @@ package dev.tensormark.workload.training;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UserPaths;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.training.images.IdxFiles;
 import java.nio.file.Path;
 import java.util.Map;

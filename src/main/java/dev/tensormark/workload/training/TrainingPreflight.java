@@ -2,9 +2,9 @@ package dev.tensormark.workload.training;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.Nd4jBackend;
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.Values;
 import dev.tensormark.workload.training.images.IdxFiles;
 import java.util.HashMap;
 import java.util.List;

@@ -3,12 +3,12 @@ package dev.tensormark.workload.training;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.device.Host;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.Values;
-import dev.tensormark.workload.WorkloadException;
-import dev.tensormark.workload.facts.Facts;
-import dev.tensormark.workload.facts.TrainingFacts;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.WorkloadException;
+import dev.tensormark.common.facts.Facts;
+import dev.tensormark.common.facts.TrainingFacts;
+import dev.tensormark.workload.device.Host;
 import dev.tensormark.workload.training.images.IdxFiles;
 import dev.tensormark.workload.training.layer.Blas;
 import dev.tensormark.workload.training.layer.Team;

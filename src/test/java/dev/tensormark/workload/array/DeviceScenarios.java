@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.jna.Library;
 import com.sun.jna.Native;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.UnavailableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

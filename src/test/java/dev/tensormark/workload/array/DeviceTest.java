@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tensormark.common.UnavailableException;
 import dev.tensormark.testing.ChildJvm;
-import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.cuda.Cuda;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tensormark.common.Shape;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.workload.Nd4jBackend;
-import dev.tensormark.workload.Shape;
 import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.dataset.arrow.Cells;
 import dev.tensormark.workload.dataset.arrow.Scope;
 import java.io.IOException;

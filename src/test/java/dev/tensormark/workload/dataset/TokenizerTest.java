@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.workload.dataset.text.GeneratedTokenizer;
 import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import dev.tensormark.workload.dataset.text.Words;

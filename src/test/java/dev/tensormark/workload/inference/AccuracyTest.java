@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.cli.InProcess;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.facts.AccuracyFacts;
 import dev.tensormark.workload.inference.model.OnnxGraph;
 import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.facts.InferenceFacts;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.workload.inference.model.OnnxGraph;
 import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;

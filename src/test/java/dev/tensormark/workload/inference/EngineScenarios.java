@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.sun.management.ThreadMXBean;
-import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.common.UnavailableException;
 import dev.tensormark.workload.inference.model.TestModels;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;

@@ -4,9 +4,9 @@ import static dev.tensormark.workload.inference.model.TestModels.params;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.inference.engine.EngineDevice;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.model.MetricGan;

@@ -3,9 +3,9 @@ package dev.tensormark.workload.inference;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tensormark.workload.OutputFinding;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.facts.AccuracyFacts;
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.Map;

@@ -3,7 +3,7 @@ package dev.tensormark.workload.training;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.workload.training.images.IdxFiles;
 import dev.tensormark.workload.training.images.Images;
 import java.io.ByteArrayOutputStream;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.testing.ChildJvm;
-import dev.tensormark.workload.WorkloadException;
 import dev.tensormark.workload.meter.MeterBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.tensormark.workload.dataset.arrow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.tensormark.workload.dataset.arrow;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;

@@ -2,7 +2,7 @@ package dev.tensormark.workload.dataset.arrow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,6 @@
 package dev.tensormark.workload.dataset.arrow;
 
-import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.common.UnavailableException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;

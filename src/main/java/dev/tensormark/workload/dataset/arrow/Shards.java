@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Digests;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.tensormark.workload.dataset.text;
 
-import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.common.UnavailableException;
 import java.util.List;
 
 /** DJL's settings, which must be made before its first use in a JVM. */

@@ -2,9 +2,9 @@ package dev.tensormark.workload.dataset.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UserPaths;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

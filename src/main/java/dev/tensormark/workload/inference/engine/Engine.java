@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference.engine;
 
-import dev.tensormark.workload.EngineRecipe;
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.facts.EngineRecipe;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.ShapeMode;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import ai.onnxruntime.OrtException;
-import dev.tensormark.os.Program;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.Program;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.openvino.OpenVinoCore;
 import java.io.ByteArrayOutputStream;

@@ -2,11 +2,11 @@ package dev.tensormark.workload.inference.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.EngineRecipe;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.Values;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.WorkloadException;
+import dev.tensormark.common.facts.EngineRecipe;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.Precision;

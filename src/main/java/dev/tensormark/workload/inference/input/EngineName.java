@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference.input;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 
 public enum EngineName {
     ONNXRUNTIME,

@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference.input;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

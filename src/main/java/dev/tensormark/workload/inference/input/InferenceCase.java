@@ -2,12 +2,12 @@ package dev.tensormark.workload.inference.input;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.device.Host;
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Preflight;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.UserPaths;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Preflight;
+import dev.tensormark.workload.device.Host;
 import dev.tensormark.workload.inference.model.MetricGan;
 import java.nio.file.Path;
 import java.util.List;

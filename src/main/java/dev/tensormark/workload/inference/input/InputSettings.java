@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Digests;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.UserPaths;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Digests;
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Port;
 import java.util.HashMap;

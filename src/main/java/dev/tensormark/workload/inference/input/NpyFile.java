@@ -3,9 +3,9 @@ package dev.tensormark.workload.inference.input;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;

@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference.input;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 
 /** The number format that an engine computes in. Inputs and outputs keep the model's own types. */
 public enum Precision {

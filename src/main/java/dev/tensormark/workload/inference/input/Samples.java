@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference.input;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Shape;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;

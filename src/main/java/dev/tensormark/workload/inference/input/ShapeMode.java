@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference.input;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 
 /** Whether the engine learns the input's size when it compiles the model, or only at each call. */
 public enum ShapeMode {

@@ -2,8 +2,8 @@ package dev.tensormark.workload.inference.input;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.inference.model.Port;
 import java.util.ArrayList;
 import java.util.List;

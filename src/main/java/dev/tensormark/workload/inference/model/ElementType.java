@@ -2,7 +2,7 @@ package dev.tensormark.workload.inference.model;
 
 import ai.onnxruntime.OnnxJavaType;
 import ai.onnxruntime.platform.Fp16Conversions;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 import java.nio.ByteBuffer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

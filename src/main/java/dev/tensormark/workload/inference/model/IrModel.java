@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference.model;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

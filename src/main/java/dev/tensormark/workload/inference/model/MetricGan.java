@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference.model;
 
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.Shape;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

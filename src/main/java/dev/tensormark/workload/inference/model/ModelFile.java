@@ -2,9 +2,9 @@ package dev.tensormark.workload.inference.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Values;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.WorkloadException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.tensormark.workload.inference.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;

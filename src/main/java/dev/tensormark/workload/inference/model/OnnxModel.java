@@ -2,7 +2,7 @@ package dev.tensormark.workload.inference.model;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.tensormark.workload.inference.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

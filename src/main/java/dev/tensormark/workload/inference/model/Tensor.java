@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference.model;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.DoubleSupplier;

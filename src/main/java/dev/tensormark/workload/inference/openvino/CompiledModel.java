@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference.openvino;
 
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.Shape;
 import java.nio.ByteBuffer;
 
 /**

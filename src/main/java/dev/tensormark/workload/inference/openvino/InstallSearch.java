@@ -3,9 +3,9 @@ package dev.tensormark.workload.inference.openvino;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.UserPaths;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.UserPaths;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;

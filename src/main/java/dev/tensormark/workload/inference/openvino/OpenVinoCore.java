@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.Shape;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -2,8 +2,8 @@ package dev.tensormark.workload.inference.openvino;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.os.Program;
-import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.common.Program;
+import dev.tensormark.common.UnavailableException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;

@@ -2,7 +2,7 @@ package dev.tensormark.workload.inference.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.workload.Shape;
+import dev.tensormark.common.Shape;
 import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;

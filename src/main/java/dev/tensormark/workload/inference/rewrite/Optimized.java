@@ -2,10 +2,10 @@ package dev.tensormark.workload.inference.rewrite;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.UnavailableException;
-import dev.tensormark.workload.Values;
-import dev.tensormark.workload.WorkloadException;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.inference.model.ListedWeights;
 import dev.tensormark.workload.inference.model.ModelFile;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.tensormark.workload.training.images;
 
-import dev.tensormark.workload.BadInputException;
-import dev.tensormark.workload.Digests;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Digests;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;

@@ -2,8 +2,8 @@ package dev.tensormark.workload.inference.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.common.Shape;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.OnnxGraph;
 import dev.tensormark.workload.inference.model.Tensor;

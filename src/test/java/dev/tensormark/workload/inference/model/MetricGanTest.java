@@ -3,8 +3,8 @@ package dev.tensormark.workload.inference.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tensormark.common.Shape;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.Shape;
 import dev.tensormark.workload.inference.input.Fill;
 import java.io.IOException;
 import java.nio.ByteBuffer;

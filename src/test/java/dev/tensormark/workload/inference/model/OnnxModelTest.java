@@ -3,7 +3,7 @@ package dev.tensormark.workload.inference.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tensormark.workload.BadInputException;
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.workload.inference.input.InputPlan;
 import java.io.IOException;
 import java.nio.file.Files;

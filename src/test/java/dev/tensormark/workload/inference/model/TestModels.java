@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference.model;
 
-import dev.tensormark.workload.Values;
+import dev.tensormark.common.Values;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
 import dev.tensormark.workload.inference.input.InferenceCase;

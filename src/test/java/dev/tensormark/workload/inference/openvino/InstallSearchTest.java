@@ -3,7 +3,7 @@ package dev.tensormark.workload.inference.openvino;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tensormark.workload.UnavailableException;
+import dev.tensormark.common.UnavailableException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

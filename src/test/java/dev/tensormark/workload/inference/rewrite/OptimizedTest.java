@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tensormark.common.Shape;
+import dev.tensormark.common.UnavailableException;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.Shape;
-import dev.tensormark.workload.UnavailableException;
 import dev.tensormark.workload.inference.input.Fill;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.ModelFile;

@@ -1,2 +1,0 @@
-/** The search for the most cameras that a machine can serve. */
-package dev.tensormark.capacity;

@@ -1,2 +1,0 @@
-/** The commands that need our own benchmarks, and so are not in the gate jar. */
-package dev.tensormark.cli.suite;

@@ -1,2 +1,0 @@
-/** Runs other programs. */
-package dev.tensormark.os;

@@ -1,0 +1,240 @@
+package dev.tensormark.report.view;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.Facts;
+import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.OutputFinding;
+import dev.tensormark.common.facts.UsageFacts;
+import dev.tensormark.report.Cases;
+import dev.tensormark.report.MeasuredCase;
+import dev.tensormark.report.TimingColumns;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of the inference benchmark. Where the fixture recorded what was really in use, that is what they show. */
+public final class InferenceTables {
+    private static final String SELF = "self";
+
+    private InferenceTables() {}
+
+    /** A precision that was left to the engine may turn out to be one that another row has. The earlier row stays. */
+    static List<MeasuredCase> withoutTwins(List<MeasuredCase> cases) {
+        return Cases.grouped(
+                        cases,
+                        row -> List.of(
+                                Cases.apartFrom(row, "precision"),
+                                requireNonNullElse(facts(row).precision(), new Object()),
+                                flag(row)))
+                .stream()
+                .map(twins -> twins.get(0))
+                .toList();
+    }
+
+    static List<Table> of(List<MeasuredCase> all, boolean severalSources) {
+        List<MeasuredCase> cases = Cases.withRivalsTogether(withoutTwins(all));
+        List<MeasuredCase> callsFirst = cases.stream()
+                .sorted(Comparator.comparing(row -> !row.id().method().equals("infer")))
+                .toList();
+        Set<@Nullable String> crossChecked = crossCheckedModels(cases);
+        List<Table> tables = new ArrayList<>();
+        Cases.grouped(callsFirst, InferenceTables::title)
+                .forEach(rows -> tables.add(timings(title(rows.get(0)), rows, crossChecked, severalSources)
+                        .noteIfAny(
+                                row -> cases.size() < all.size()
+                                        && row.id().method().equals("infer"),
+                                "Where precision=auto was the same as a precision that is shown, its row is left to the CSV and JSON forms.")
+                        .build()));
+        tables.add(AccuracyTable.of(Cases.ofMethod(cases, "infer"), severalSources));
+        tables.add(costs(cases, severalSources));
+        devices(cases, severalSources).ifPresent(tables::add);
+        return tables;
+    }
+
+    private static String title(MeasuredCase row) {
+        String subject = switch (row.id().method()) {
+            case "infer" -> "Inference";
+            case "coldStart" -> "Cold start (load, compile and first call)";
+            default -> row.id().shortName();
+        };
+        String unit = row.primary().unit();
+        if (row.latency() != null) {
+            return subject + ": latency of single calls, in " + StringUtils.substringBefore(unit, '/');
+        }
+        return subject + ": " + (row.id().mode().equals("thrpt") ? "throughput" : "mean time") + ", in " + unit + " ("
+                + row.id().mode() + " mode)";
+    }
+
+    static String unlessAuto(MeasuredCase row, String param) {
+        return row.param(param).equals(Values.AUTO) ? "" : row.param(param);
+    }
+
+    private static TableBuilder<MeasuredCase> settings(String title, List<MeasuredCase> rows, boolean severalSources) {
+        return new TableBuilder<>(title, rows)
+                .text("Source", row -> severalSources ? row.source() : "")
+                .textOrNote("Model", row -> model(row.param("model")))
+                .textOrNote("Inputs", row -> unlessAuto(row, "inputs"))
+                .textOrNote("Reference", row -> unlessAuto(row, "reference"))
+                .textOrNote("Options", row -> unlessAuto(row, "options"))
+                .text("Engine", row -> row.param("engine"))
+                .text("Device", row -> row.inUse("device"))
+                .text("Precision", row -> row.inUse("precision"))
+                .textOrNote("Shapes", row -> row.inUse("shapes"))
+                .textOrNote("Threads", InferenceTables::threads)
+                .textIfVaried("Callers", row -> TimingColumns.callers(row.id()))
+                .rightAligned("Batch", row -> row.param("batch"))
+                .text("Shape", row -> row.param("shape"));
+    }
+
+    private static TableBuilder<MeasuredCase> timings(
+            String title, List<MeasuredCase> rows, Set<@Nullable String> crossChecked, boolean severalSources) {
+        TableBuilder<MeasuredCase> table = settings(title, rows, severalSources);
+        if (rows.get(0).latency() == null) {
+            TimingColumns.addScore(table, "Mean");
+            TimingColumns.addRatio(table);
+        } else {
+            TimingColumns.addPercentiles(table);
+            TimingColumns.addRatio(table);
+            TimingColumns.addSpread(table);
+        }
+        rows.stream()
+                .flatMap(row -> Stream.concat(
+                        Stream.ofNullable(facts(row).outputNote()),
+                        AccuracyFacts.of(row.facts()).adviceOnInputs().stream()))
+                .distinct()
+                .forEach(table::note);
+        return table.text("Output", InferenceTables::flag)
+                .rightAligned("Deviation", InferenceTables::deviation)
+                .noteIfAny(
+                        row -> !flag(row).isEmpty(),
+                        "Output: NaN means that it holds NaN, and DIFFERS that it is further from the reference than rounding explains. Real data may settle it: see the inputs parameter.")
+                .noteIfAny(
+                        row -> !row.facts().isEmpty()
+                                && facts(row).outputNote() == null
+                                && unlessAuto(row, "reference").isEmpty()
+                                && !row.param("precision").equals("int8")
+                                && !crossChecked.contains(facts(row).modelSha256()),
+                        "Where a model ran on a single engine, its output was not cross-checked.")
+                .noteIfAny(
+                        row -> !deviation(row).isEmpty(),
+                        "Deviation: the largest difference of an output from ONNX Runtime's CPU f32 result"
+                                + (rows.stream()
+                                                .allMatch(row -> unlessAuto(row, "reference")
+                                                        .isEmpty())
+                                        ? ""
+                                        : " of the reference")
+                                + rows.stream()
+                                        .filter(row -> !deviation(row).isEmpty())
+                                        .map(row -> AccuracyFacts.basis(row.facts()))
+                                        .distinct()
+                                        .collect(joining(" or ", ", on ", "."))
+                                + (rows.stream().anyMatch(row -> deviation(row).equals(SELF))
+                                        ? " With self, the row is that result."
+                                        : ""))
+                .noteIfAny(
+                        row -> AccuracyFacts.lacksItsOriginal(row.facts()),
+                        "A model with a reduced precision of its own was held only against itself. To see what that precision costs, name its original with -p reference=FILE.")
+                .noteIfAny(
+                        row -> row.param("options").matches("(.*;)?\\w+\\..*"),
+                        "ONNX Runtime ignores a dotted key that it does not know, so check the spelling of the options.")
+                .noteIfAny(
+                        row -> row.id().method().equals("coldStart"),
+                        "Starting the JVM and loading the engine's libraries are not included.")
+                .noteIfAny(
+                        row -> row.facts().isEmpty(),
+                        "A JMH file holds the settings asked for. A run folder also records those really in use.");
+    }
+
+    private static Optional<Table> devices(List<MeasuredCase> cases, boolean severalSources) {
+        List<List<String>> rows = cases.stream()
+                .filter(row -> StringUtils.isNotEmpty(facts(row).deviceName()))
+                .map(row -> List.of(
+                        severalSources ? row.source() : "",
+                        row.param("engine") + " " + Objects.toString(facts(row).engineVersion(), ""),
+                        Objects.toString(facts(row).device(), ""),
+                        Objects.toString(facts(row).deviceName(), "")))
+                .distinct()
+                .toList();
+        return Optional.of(new TableBuilder<>("Devices used", rows)
+                        .text("Source", row -> row.get(0))
+                        .text("Engine", row -> row.get(1))
+                        .text("Device", row -> row.get(2))
+                        .text("Name", row -> row.get(3))
+                        .build())
+                .filter(table -> !rows.isEmpty());
+    }
+
+    private static String threads(MeasuredCase row) {
+        // A device other than the CPU has no thread count, whatever was asked for.
+        return row.facts().isEmpty() || facts(row).threads() != null ? row.inUse("threads") : "none";
+    }
+
+    private static Table costs(List<MeasuredCase> cases, boolean severalSources) {
+        List<MeasuredCase> rows = cases.stream()
+                .filter(row -> row.id().method().equals("infer") && facts(row).maxLoadSeconds() != null)
+                .toList();
+        return settings("Inference: loading, memory and CPU time, in the worst fork", rows, severalSources)
+                .number("Load ms", row -> scaled(facts(row).maxLoadSeconds(), 1e3))
+                .number("First call ms", row -> scaled(facts(row).maxFirstCallSeconds(), 1e3))
+                .number("Peak MiB", row -> scaled(usage(row).maxResidentBytes(), 1.0 / (1 << 20)))
+                .number("CPU ms/camera", row -> scaled(usage(row).maxCpuSecondsPerCall(), 1e3 / row.number("batch")))
+                .note("Resident memory and CPU time are the whole process's, the JVM and spinning threads included.")
+                .build();
+    }
+
+    static String flag(MeasuredCase row) {
+        OutputFinding output = facts(row).output();
+        return output == OutputFinding.NAN ? "NaN" : output == OutputFinding.DIFFERS ? "DIFFERS" : "";
+    }
+
+    /** The reference is ONNX Runtime's, so only another engine's row can bear it out. */
+    private static Set<@Nullable String> crossCheckedModels(List<MeasuredCase> cases) {
+        return cases.stream()
+                .filter(row -> !row.param("engine").equals("onnxruntime"))
+                .map(InferenceTables::facts)
+                .filter(facts -> facts.maxDeviation() != null || facts.output() == OutputFinding.DIFFERS)
+                .map(InferenceFacts::modelSha256)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    public static String model(String model) {
+        return model.strip().equalsIgnoreCase("metricgan") ? "built-in MetricGAN+ with untrained weights" : model;
+    }
+
+    private static String deviation(MeasuredCase row) {
+        Double deviation = facts(row).maxDeviation();
+        if (deviation == null) {
+            return "";
+        }
+        return deviation == 0
+                ? (AccuracyFacts.isAgainstItself(row.param("engine"), row.facts()) ? SELF : "0")
+                : String.format(Locale.ROOT, "%.1e", deviation);
+    }
+
+    private static InferenceFacts facts(MeasuredCase row) {
+        return InferenceFacts.of(row.facts());
+    }
+
+    private static UsageFacts usage(MeasuredCase row) {
+        return Facts.read(row.facts(), UsageFacts.class);
+    }
+
+    private static @Nullable Double scaled(@Nullable Number value, double scale) {
+        return value == null ? null : value.doubleValue() * scale;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.tensormark.report.view;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.common.Values;
+import dev.tensormark.gate.Comparison;
+import dev.tensormark.report.Cases;
+import dev.tensormark.report.Fastest;
+import dev.tensormark.report.MeasuredCase;
+import dev.tensormark.report.TimingColumns;
+import dev.tensormark.report.View;
+import dev.tensormark.report.content.Changes;
+import dev.tensormark.report.content.Chart;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.ScoreUnit;
+import dev.tensormark.result.Verdicts;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The tables, charts and headline of the training benchmark. */
+public final class TrainingView implements View {
+
+    public TrainingView() {}
+
+    @Override
+    public String title() {
+        return "Training";
+    }
+
+    @Override
+    public boolean has(CaseId id) {
+        return id.className().equals("dev.tensormark.bench.TrainingParityBenchmark");
+    }
+
+    @Override
+    public List<Table> tables(List<MeasuredCase> cases, boolean severalSources) {
+        List<MeasuredCase> rows = cases.stream()
+                .sorted(Comparator.comparing(MeasuredCase::source)
+                        .thenComparing(row -> row.param("task"), Comparator.reverseOrder()))
+                .toList();
+        TableBuilder<MeasuredCase> table = new TableBuilder<>(
+                        "Training: mean time of an epoch", Cases.withRivalsTogether(rows))
+                .text("Source", row -> severalSources ? row.source() : "")
+                .textIfVaried("Mode", row -> row.id().mode())
+                .text("Task", row -> row.param("task"))
+                .textOrNote("Data", row -> data(row.id()))
+                .text("Loop", row -> row.param("loop"))
+                .rightAligned("Batch", row -> row.inUse("batch"))
+                .rightAligned("Epochs", row -> row.param("epochs"))
+                .rightAligned(
+                        "Runs",
+                        row -> row.measurement().shots().isEmpty()
+                                ? ""
+                                : String.valueOf(row.measurement().shots().size()))
+                .textOrNote("Threads", row -> row.inUse("threads"))
+                .number("s/epoch", TrainingView::secondsAnEpoch)
+                .noteIfAny(
+                        row -> row.firstRival() == null && row.param("loop").startsWith("trainer"),
+                        "A trainer's overhead is far smaller than the drift between rows that ran apart. Measure it with: run Training --compare loop");
+        TimingColumns.addComparison(table, "Overhead", Comparison::asOverhead);
+        TimingColumns.addSpread(table);
+        return List.of(table.build());
+    }
+
+    @Override
+    public List<Chart> charts(List<MeasuredCase> cases) {
+        return ParityTimes.of(cases).stream()
+                .map(times -> histogram(
+                        times,
+                        cases.stream()
+                                .anyMatch(row -> row.firstRival() != null
+                                        && row.param("task").equals(times.task()))))
+                .toList();
+    }
+
+    @Override
+    public List<Fastest.Contest> headline(List<MeasuredCase> cases) {
+        return Fastest.among(
+                cases,
+                row -> Cases.apartFrom(row, "loop", "epochs", "batch", "threads"),
+                row -> "Training " + row.param("task") + ": an epoch",
+                TrainingView::secondsAnEpoch);
+    }
+
+    @Override
+    public Map<String, Supplier<byte[]>> files(List<MeasuredCase> cases) {
+        return ParityTimes.files(cases);
+    }
+
+    static double secondsAnEpoch(MeasuredCase row) {
+        return row.secondsPerCall() / row.number("epochs");
+    }
+
+    /** The cases of {@code ab --vary loop=A,B} as the time that B adds to an epoch. */
+    @Override
+    public List<Table> verdictTables(Verdicts verdicts, List<CaseVerdict> cases) {
+        List<String> loops = verdicts.valuesOf("loop");
+        if (loops.isEmpty()) {
+            return List.of();
+        }
+        List<CaseVerdict> rows =
+                cases.stream().filter(one -> one.estimate().low() != null).toList();
+        return List.of(new TableBuilder<>(
+                        "Training: overhead of " + loops.get(1) + " over " + loops.get(0) + ", in seconds an epoch",
+                        rows)
+                .text("Task", one -> one.id().params().getOrDefault("task", ""))
+                .textOrNote("Data", one -> data(one.id()))
+                .textOrNote("Batch", one -> one.id().params().getOrDefault("batch", ""))
+                .textOrNote("Epochs", one -> one.id().params().getOrDefault("epochs", ""))
+                .textOrNote("Threads", one -> one.id().params().getOrDefault("threads", ""))
+                .number(loops.get(0), one -> epochOf(one, one.estimate().baseScore()))
+                .number(loops.get(1), one -> epochOf(one, one.estimate().newScore()))
+                .rightAligned(
+                        "Overhead",
+                        one -> added(one, one.estimate().ratio())
+                                + (Changes.isTooWide(one)
+                                        ? ""
+                                        : " (" + added(one, one.estimate().low()) + " to "
+                                                + added(one, one.estimate().high()) + ")"))
+                .rightAligned("In percent", Changes::withInterval)
+                .build());
+    }
+
+    private static double epochOf(CaseVerdict one, @Nullable Double score) {
+        double epochs = NumberUtils.toDouble(one.id().params().get("epochs"), Double.NaN);
+        return ScoreUnit.parse(requireNonNullElse(one.estimate().unit(), ""))
+                .map(unit -> unit.toCost(requireNonNullElse(score, Double.NaN)) / epochs)
+                .orElse(Double.NaN);
+    }
+
+    private static String added(CaseVerdict one, @Nullable Double ratio) {
+        return String.format(
+                Locale.ROOT,
+                "%+.5f",
+                epochOf(one, one.estimate().baseScore()) * (requireNonNullElse(ratio, Double.NaN) - 1));
+    }
+
+    private static String data(CaseId id) {
+        return "mnist".equals(id.params().get("task")) ? id.params().getOrDefault("mnistDir", "") : Values.GENERATED;
+    }
+
+    private static Chart histogram(ParityTimes times, boolean paired) {
+        double from = times.from();
+        double width = (times.to() - from) / ParityTimes.BINS;
+        List<Chart.Series> loops = new ArrayList<>();
+        times.comparable().forEach((name, seconds) -> {
+            int[] counts = new int[ParityTimes.BINS + 1];
+            seconds.forEach(time -> counts[(int) ((time - from) / width)]++);
+            loops.add(new Chart.Series(
+                    name,
+                    IntStream.range(0, counts.length)
+                            .mapToObj(bin -> new Chart.Point(from + bin * width, counts[bin]))
+                            .toList()));
+        });
+        return new Chart(
+                Chart.Kind.HISTOGRAM,
+                "Parity of the " + times.task() + " loops",
+                Chart.Axis.linear("time of an epoch [s]"),
+                Chart.Axis.linear("runs"),
+                loops,
+                List.of(),
+                paired
+                        ? "The loops took turns, so they met the same machine."
+                        : "Each loop ran at another time, so a shift may be the machine's drift.");
+    }
+}

@@ -1,0 +1,204 @@
+package dev.tensormark.suite;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.cli.ExitStatus;
+import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.WholeJvm;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
+import dev.tensormark.plan.Selection;
+import dev.tensormark.suite.capacity.AnswerFolder;
+import dev.tensormark.suite.capacity.BoxLoad;
+import dev.tensormark.suite.capacity.Capacity;
+import dev.tensormark.suite.capacity.CapacityReport;
+import dev.tensormark.suite.capacity.CapacityRequest;
+import dev.tensormark.suite.capacity.Demand;
+import dev.tensormark.suite.capacity.Sizing;
+import dev.tensormark.workload.inference.model.ModelFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "capacity",
+        description = "Find the most cameras that this machine can serve, and the setting that gets there.",
+        sortOptions = false)
+final class CapacityCommand implements Callable<Integer> {
+    private static final int USUAL_PERIODS = 60;
+    private static final Duration USUAL_LENGTH = Duration.ofSeconds(30);
+    private static final Duration SHORT_RUN = Duration.ofSeconds(10);
+    private static final int MAX_PERIODS = 1_000_000;
+
+    private final Terminal terminal;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "How long the last camera may wait for its result, such as 100ms.")
+    @Nullable
+    String budget;
+
+    @Option(names = "--period", paramLabel = "TIME", description = "Between two windows of a camera; 1s by default.")
+    @Nullable
+    String period;
+
+    @Option(
+            names = "--load",
+            paramLabel = "FILE",
+            description =
+                    "Several models, each with its period, budget and parameters, in place of --budget, --period and -p.")
+    @Nullable
+    Path load;
+
+    @Option(
+            names = "--arrivals",
+            paramLabel = "together|spread",
+            description = "Whether all windows come at a period's start (the default), or evenly over it.")
+    @Nullable
+    String arrivals;
+
+    @Option(names = "--queue", description = "Let windows queue up to a budget that is longer than the period.")
+    boolean queue;
+
+    @Option(
+            names = "-p",
+            paramLabel = "NAME=V1,V2",
+            description =
+                    "The model, shape, inputs and reference; or the only engine, device, precision, batch, threads, streams or options to try.")
+    List<String> params = new ArrayList<>();
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT",
+            description = "How far reduced precision may move an output, against its largest value; 1%% by default.")
+    String tolerance = "1%";
+
+    @Option(
+            names = "--periods",
+            paramLabel = "N",
+            description =
+                    "The length of the paced run, in periods of the slowest model. By default at least 60, and 30 s.")
+    @Nullable
+    String periods;
+
+    @Option(names = "--duration", paramLabel = "TIME", description = "The least length of the paced run, as a time.")
+    @Nullable
+    String duration;
+
+    @Option(names = "--cameras", paramLabel = "N", description = "Only check whether so many fit.")
+    @Nullable
+    String cameras;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+    String format = "text";
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "For the page, the guarding profile and JMH's log; results/capacity by default.")
+    Path out = Path.of("results", "capacity");
+
+    CapacityCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Format chosen = Values.choice("format", format, Format.class);
+        BoxLoad models = models();
+        CapacityRequest request = new CapacityRequest(
+                models,
+                load != null,
+                Quantities.threshold("--tolerance", tolerance),
+                periods(models),
+                cameras == null ? null : Values.wholeNumber("--cameras", cameras, 1, 10_000_000));
+        if (models.models().stream().anyMatch(model -> model.budget().compareTo(model.deadline()) > 0)) {
+            terminal.warning(
+                    "The budget is longer than the period. Windows would pile up, so the period is the deadline. --queue allows them to.");
+        }
+        Path folder = AnswerFolder.choose(out, request.cameras());
+        Optional<Sizing> answer;
+        try (WholeJvm jvm = new WholeJvm()) {
+            answer = Capacity.size(request, folder, jvm, terminal::progress);
+        }
+        if (answer.isEmpty()) {
+            terminal.progress("Interrupted. There is no answer.");
+            return ExitStatus.INTERRUPTED;
+        }
+        CapacityReport report = new CapacityReport(answer.get());
+        Path profile = AnswerFolder.save(
+                answer.get(),
+                folder,
+                (model, place) -> ModelFile.read(UserPaths.parse(model)).copyUnder(place),
+                terminal::progress);
+        terminal.progress("");
+        terminal.result(chosen == Format.JSON ? report.toJson(profile) : report.toText(profile));
+        return profile == null ? ExitStatus.FAILED : ExitStatus.OK;
+    }
+
+    private BoxLoad models() {
+        if (load == null ? budget == null : (budget != null || period != null || !params.isEmpty())) {
+            throw new BadInputException(
+                    load == null
+                            ? "capacity needs --budget, as in --budget 100ms, or --load FILE. See capacity --help."
+                            : "A load file gives each model its budget, period and parameters. Leave out --budget, --period and -p.");
+        }
+        BoxLoad given = load != null
+                ? Capacity.readLoad(load)
+                : new BoxLoad(
+                        List.of(new Demand(
+                                Quantities.duration("--budget", requireNonNull(budget)),
+                                Demand.period("--period", requireNonNullElse(period, "1s")),
+                                false,
+                                new Selection(List.of(), params, null).overrides())),
+                        false);
+        return new BoxLoad(
+                given.models().stream()
+                        .map(model -> queue ? model.queued() : model)
+                        .toList(),
+                arrivals == null ? given.spread() : BoxLoad.isSpread("arrivals", arrivals));
+    }
+
+    private int periods(BoxLoad models) {
+        Duration slowest = models.slowestPeriod();
+        Duration least = duration != null
+                ? Quantities.duration("--duration", duration)
+                : periods == null ? USUAL_LENGTH : Duration.ZERO;
+        long count = Math.max(
+                least.plus(slowest).minusMillis(1).dividedBy(slowest),
+                periods != null
+                        ? Values.wholeNumber("--periods", periods, 4, 100_000)
+                        : duration == null ? USUAL_PERIODS : 4);
+        if (models.models().stream()
+                .anyMatch(model -> slowest.multipliedBy(count).dividedBy(model.period()) > MAX_PERIODS)) {
+            throw new BadInputException("The paced run would have over " + MAX_PERIODS
+                    + " periods of one model, which is the limit. Give a shorter --duration or fewer --periods.");
+        }
+        if (slowest.multipliedBy(count).compareTo(SHORT_RUN) < 0) {
+            terminal.warning("A paced run of under " + Quantities.format(SHORT_RUN)
+                    + " is too short to rest a verdict on. Give --duration 30s.");
+        }
+        return (int) count;
+    }
+
+    private enum Format {
+        TEXT,
+        JSON;
+
+        @Override
+        public String toString() {
+            return Values.fold(name());
+        }
+    }
+}

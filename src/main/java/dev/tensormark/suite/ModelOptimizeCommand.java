@@ -1,0 +1,284 @@
+package dev.tensormark.suite;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.cli.ExitStatus;
+import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.WholeJvm;
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.fork.Scratch;
+import dev.tensormark.lockstep.AbRequest;
+import dev.tensormark.lockstep.Lockstep;
+import dev.tensormark.lockstep.Pace;
+import dev.tensormark.plan.Planner;
+import dev.tensormark.plan.Selection;
+import dev.tensormark.project.Side;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.report.layout.TextLayout;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Digits;
+import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.rewrite.Optimized;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "optimize",
+        description = "Write a faster form of an ONNX model, and measure what that gains and costs.",
+        sortOptions = false)
+final class ModelOptimizeCommand implements Callable<Integer> {
+    private static final double LEAST_GAIN = 0.05;
+    /** In a model of a few weights, the nodes that quantize weigh more than what they save. */
+    private final Terminal terminal;
+
+    @Parameters(index = "0", paramLabel = "IN", description = "The model.")
+    String in = "";
+
+    @Parameters(index = "1", paramLabel = "OUT", description = "The ONNX file to write.")
+    Path out = Path.of("");
+
+    @Option(
+            names = "--precision",
+            paramLabel = "f32|int8",
+            description = "With int8, also quantize LSTM, MatMul and Gemm weights.")
+    String precision = "f32";
+
+    @Option(names = "--keep-float", paramLabel = "REGEX", description = "Leave the nodes whose names match in float.")
+    @Nullable
+    String keepFloat;
+
+    @Option(
+            names = "--keep-input",
+            paramLabel = "NAME",
+            description = "Keep this input, though it looks like a weight.")
+    List<String> keepInputs = new ArrayList<>();
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT",
+            description =
+                    "How far an output may move, against its largest value; 5%% for int8 and 0.1%% for f32 by default.")
+    @Nullable
+    String tolerance;
+
+    @Option(
+            names = "-p",
+            paramLabel = "NAME=VALUE",
+            description = "As for run: the inputs, batch, threads or engine to measure with.")
+    List<String> params = new ArrayList<>();
+
+    @Option(
+            names = "--max-time",
+            paramLabel = "TIME",
+            description = "For measuring the speed. By default it follows the model, up to 5m.")
+    @Nullable
+    String maxTime;
+
+    ModelOptimizeCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Pace pace = new Pace(maxTime == null ? null : Quantities.duration("--max-time", maxTime), null);
+        boolean int8 = isInt8();
+        ModelFile original =
+                ModelFile.orBuiltIn(InferenceCase.parse(Map.of("model", in)).modelFile());
+        checkDestination(original);
+        if (keepFloat != null && !int8) {
+            throw new BadInputException("--keep-float goes with --precision int8.");
+        }
+        Double limit = tolerance == null ? null : Quantities.threshold("--tolerance", tolerance);
+        Pattern floats = keepFloat == null ? null : Selection.pattern(keepFloat);
+        List<String> sized = ModelCases.withSizes(in, params, terminal);
+        Map<String, String> measured = onlyCase(sized);
+        RewrittenModel candidate =
+                RewrittenModel.of(original, new Optimized.Choices(int8, false, floats, keepInputs), measured);
+        boolean allBits = int8 && candidate.objection(limit).isPresent();
+        if (allBits) {
+            candidate = RewrittenModel.of(original, new Optimized.Choices(true, true, floats, keepInputs), measured);
+        }
+        if (Files.isRegularFile(out) && Files.size(out) > 0 && !candidate.canReplace(out, original)) {
+            throw new BadInputException(
+                    out
+                            + " exists, and would be lost: it has no mark of being made from this model. Give another name, or delete it first.");
+        }
+        Map<String, Object> facts = candidate.facts();
+        Optional<String> objection = candidate.objection(limit);
+        if (objection.isPresent()) {
+            terminal.result(
+                    TextLayout.document(List.of(setting(measured, InferenceFacts.of(facts))), List.of(errors(facts))));
+            terminal.error(objection.get() + " Nothing was written.");
+            return ExitStatus.FAILED;
+        }
+        AtomicFiles.write(out, candidate.content());
+        terminal.result(
+                TextLayout.document(changes(original, candidate.optimized(), candidate.content().length), List.of()));
+        if (allBits) {
+            terminal.result(
+                    "With 7-bit weights it was over the limit, so they use all 8 bits, which is slower on some processors.\n");
+        }
+        // A bare name could be read as the built-in model's.
+        String written = ModelFile.isBuiltIn(out) ? out.toAbsolutePath().toString() : out.toString();
+        Optional<Verdicts> verdicts = speed(new AbRequest(
+                new Selection(List.of(ModelCases.BENCHMARK), sized, null),
+                null,
+                new AbRequest.Vary("model", in, written),
+                LEAST_GAIN,
+                pace,
+                Set.of(),
+                null,
+                false,
+                false,
+                false));
+        if (verdicts.isEmpty()) {
+            terminal.progress("Interrupted. The model is written, but its speed was not measured.");
+            return ExitStatus.INTERRUPTED;
+        }
+        verdicts.get().warnings().forEach(terminal::warning);
+        terminal.progress("");
+        terminal.result(TextLayout.document(
+                List.of(gain(verdicts.get().cases().get(0)), setting(measured, InferenceFacts.of(facts))),
+                List.of(errors(facts))));
+        return ExitStatus.OK;
+    }
+
+    private boolean isInt8() {
+        if (!List.of("f32", "int8").contains(Values.fold(precision))) {
+            throw new BadInputException(Values.unknown("precision", precision, List.of("f32", "int8")));
+        }
+        return Values.fold(precision).equals("int8");
+    }
+
+    private void checkDestination(ModelFile original) throws IOException {
+        if (ModelFile.isIr(out)) {
+            throw new BadInputException("The result is an ONNX file, so its name cannot end in .xml. Give another.");
+        }
+        if (Files.isDirectory(out)) {
+            throw new BadInputException(out + " is a folder. Give a file's name.");
+        }
+        if (Files.notExists(out) || Files.isRegularFile(out)) {
+            AtomicFiles.checkWritable(requireNonNull(out.toAbsolutePath().getParent()));
+        }
+        if (Files.exists(out) && Files.isSameFile(out, original.file())) {
+            throw new BadInputException(out + " is the model itself, and would be lost. Give another name.");
+        }
+    }
+
+    private Map<String, String> onlyCase(List<String> sized) {
+        List<Planner.Placed> cases = ModelCases.of(List.of(in), sized);
+        Map<String, String> first = cases.get(0).id().params();
+        if (cases.size() > 1 || "int8".equals(first.get("precision")) || !Values.AUTO.equals(first.get("reference"))) {
+            throw new BadInputException(
+                    "model optimize measures one case against IN. Give -p one value for each name and no reference, and ask for int8 with --precision.");
+        }
+        UnavailableException.throwIfAny(cases.get(0).unavailable());
+        return first;
+    }
+
+    private List<String> changes(ModelFile original, Optimized optimized, int bytes) {
+        List<String> changes = new ArrayList<>();
+        int unlisted = optimized.unlisted().size();
+        if (unlisted > 0) {
+            changes.add(unlisted
+                    + (unlisted == 1
+                            ? " weight is no longer listed as an input ("
+                            : " weights are no longer listed as inputs (")
+                    + Optimized.list(optimized.unlisted()) + ")");
+        }
+        if (optimized.quantizedNodes() > 0) {
+            changes.add(optimized.quantizedNodes() + (optimized.quantizedNodes() == 1 ? " node is" : " nodes are")
+                    + " quantized to int8");
+        }
+        String wrote = String.format(
+                Locale.ROOT,
+                "Wrote %s (%,d KiB, from %,d): %s.",
+                out,
+                bytes >> 10,
+                original.bytes() >> 10,
+                changes.isEmpty()
+                        ? "there was nothing to change that bears on its speed"
+                        : String.join(", and ", changes));
+        return Stream.concat(Stream.of(wrote), optimized.leftInFloat().stream()).toList();
+    }
+
+    private Optional<Verdicts> speed(AbRequest request) throws IOException {
+        try (WholeJvm jvm = new WholeJvm();
+                Scratch scratch = new Scratch();
+                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
+            return lockstep.compare(Side.ofThisJar(), Side.ofThisJar(), soFar -> {});
+        }
+    }
+
+    private static String gain(CaseVerdict verdict) {
+        CaseVerdict.Estimate found = verdict.estimate();
+        if (found.ratio() == null || found.low() == null || found.high() == null) {
+            return "Its speed could not be compared. " + String.join(" ", verdict.notes());
+        }
+        return switch (verdict.verdict()) {
+                    case IMPROVED -> "";
+                    case REGRESSED -> "Nothing was gained: it is slower, so keep the original. ";
+                    case UNCHANGED ->
+                        found.low() < 1 / (1 + LEAST_GAIN)
+                                ? "Nothing was gained that could be told from noise. "
+                                : "Nothing was gained. ";
+                    default -> "Nothing was gained that could be told from noise. ";
+                }
+                + String.format(
+                        Locale.ROOT,
+                        "It is %.2f times as fast (%.2f to %.2f, from %s): %s against %s %s.",
+                        1 / found.ratio(),
+                        1 / found.high(),
+                        1 / found.low(),
+                        found.basis(),
+                        Digits.plain(requireNonNull(found.newScore()), 3),
+                        Digits.plain(requireNonNull(found.baseScore()), 3),
+                        found.unit());
+    }
+
+    private static String setting(Map<String, String> params, InferenceFacts facts) {
+        return "Measured with "
+                + Stream.of("engine", "device", "batch", "shape")
+                        .map(name -> name + "=" + params.get(name))
+                        .collect(joining(" "))
+                + (facts.threads() == null ? "" : " threads=" + facts.threads()) + ".";
+    }
+
+    private Table errors(Map<String, Object> stored) {
+        InferenceFacts facts = InferenceFacts.of(stored);
+        TableBuilder<AccuracyFacts.Output> table = new TableBuilder<>(
+                        "Error against " + in + ", on " + AccuracyFacts.basis(stored), AccuracyFacts.outputs(stored))
+                .text("Output", AccuracyFacts.Output::name)
+                .rightAligned("Largest error", AccuracyFacts.Output::error)
+                .rightAligned("SNR dB", AccuracyFacts.Output::snr);
+        Optional.ofNullable(facts.outputNote()).ifPresent(table::note);
+        return table.noteIfAny(
+                        output -> output.largestError() > 0 && AccuracyFacts.isFromGeneratedInput(stored),
+                        "Real data can give another error. Give samples with -p inputs=NAME=each:FILE.npy.")
+                .build();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.tensormark.suite;
+
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.OutputFinding;
+import dev.tensormark.fork.Scratch;
+import dev.tensormark.stats.Digits;
+import dev.tensormark.workload.inference.Inference;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.rewrite.Optimized;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A rewritten model that is not yet written, and what the check of its output found. */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared, and a copy could take gigabytes.
+record RewrittenModel(Optimized optimized, byte[] content, Map<String, Object> facts) {
+    /** In a model of a few weights, the nodes that quantize weigh more than what they save. */
+    private static final int BYTES_FOR_NODES = 4096;
+
+    /** The parameters are those of the case to check with, whose model is the original. */
+    static RewrittenModel of(ModelFile original, Optimized.Choices choices, Map<String, String> params)
+            throws IOException {
+        Optimized optimized = Optimized.of(original, choices);
+        long growth = optimized.model().getSerializedSize() - original.bytes();
+        if (growth > BYTES_FOR_NODES) {
+            throw new UnavailableException("The file would grow by " + (growth >> 10)
+                    + " KiB, since its weights are small or computed. Nothing was written.");
+        }
+        boolean unchanged = !choices.int8()
+                && optimized.unlisted().isEmpty()
+                && original.weightFiles().isEmpty();
+        byte[] content = growth > 0 && unchanged
+                ? Files.readAllBytes(original.file())
+                : optimized.model().toByteArray();
+        try (Scratch scratch = new Scratch()) {
+            Map<String, String> against = new TreeMap<>(params);
+            against.put(
+                    "reference",
+                    against.put(
+                            "model",
+                            Files.write(scratch.path().resolve("candidate.onnx"), content)
+                                    .toString()));
+            try (Inference inference = Inference.prepare(against)) {
+                inference.load();
+                return new RewrittenModel(optimized, content, inference.check());
+            }
+        }
+    }
+
+    /** Why it must not be written. With no limit, that of the output check holds. */
+    Optional<String> objection(@Nullable Double limit) {
+        InferenceFacts found = InferenceFacts.of(facts);
+        Double deviation = found.maxRelativeDeviation();
+        String input = AccuracyFacts.basis(facts);
+        if (found.output() == OutputFinding.NAN) {
+            return Optional.of("The result's output holds NaN on " + input
+                    + ". If the original's does too, give real samples with -p inputs=NAME=each:FILE.npy.");
+        }
+        if (deviation == null) {
+            return found.output() == OutputFinding.AGREES && limit == null
+                    ? Optional.empty()
+                    : Optional.of("The result's output could not be held against the original's on " + input
+                            + ", or differs from it.");
+        }
+        return (limit == null ? found.output() == OutputFinding.DIFFERS : deviation > limit)
+                ? Optional.of("The result's output is off by " + Digits.plain(100 * deviation, 2)
+                        + "% of its largest value on " + input
+                        + ", which is over the limit. Leave nodes in float with --keep-float, or raise --tolerance.")
+                : Optional.empty();
+    }
+
+    /** Whether writing it would lose nothing that cannot be made again. */
+    boolean canReplace(Path file, ModelFile original) throws IOException {
+        return Optimized.isIn(file, original)
+                || (Files.size(file) == content.length && Arrays.equals(Files.readAllBytes(file), content));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.tensormark.suite;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.cli.ExitStatus;
+import dev.tensormark.cli.SelectionOptions;
+import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.WholeJvm;
+import dev.tensormark.gate.Budgets;
+import dev.tensormark.gate.Policy;
+import dev.tensormark.plan.Catalog;
+import dev.tensormark.plan.Listed;
+import dev.tensormark.report.Report;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.layout.TextLayout;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.GateRule;
+import dev.tensormark.result.Results;
+import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.RunRecord;
+import dev.tensormark.result.Strictness;
+import dev.tensormark.result.Unchecked;
+import dev.tensormark.suite.run.Destination;
+import dev.tensormark.suite.run.Requirements;
+import dev.tensormark.suite.run.ResumeCheck;
+import dev.tensormark.suite.run.RunLoop;
+import dev.tensormark.suite.run.RunOrder;
+import dev.tensormark.suite.run.RunPlan;
+import dev.tensormark.suite.run.Schedule;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "run",
+        description = "Measure a profile's cases, print the tables and save a run folder.",
+        sortOptions = false)
+final class RunCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    SelectionOptions cases;
+
+    @Option(
+            names = "--profile",
+            paramLabel = "NAME|FILE",
+            description = "smoke, quick (the default), quick-baseline, full, gpu, or a JSON file.")
+    @Nullable
+    String profile;
+
+    @Option(
+            names = "--compare",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Cases that differ only in this parameter take turns, and get a ratio. Also method, or none.")
+    List<String> compare = new ArrayList<>();
+
+    @Option(names = "--out", paramLabel = "DIR", description = "The run folder; results/latest by default.")
+    @Nullable
+    Path out;
+
+    @Option(names = "--dry-run", description = "List the cases and estimate the time; measure nothing.")
+    boolean dryRun;
+
+    @Option(names = "--resume", description = "Finish the run in the folder, if there is one.")
+    boolean resume;
+
+    @Option(
+            names = "--require",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Fail if this engine or device is unavailable.")
+    List<String> required = new ArrayList<>();
+
+    @Option(names = "--allow-undecided", description = "Exit with 0 even if a budget's case could not run.")
+    boolean allowUndecided;
+
+    RunCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Destination destination = Destination.of(out);
+        RunFolder folder = destination.folder();
+        boolean resuming = resume && destination.holdsRun();
+        RunRecord plan = resuming ? ResumeCheck.accept(folder, namesCases() ? request() : null) : RunPlan.of(request());
+        if (dryRun) {
+            terminal.result(TextLayout.table(planTable(plan)));
+            return exitStatus(plan, List.of());
+        }
+        if (plan.finished() != null) {
+            terminal.progress("The run in " + folder.path() + " finished at " + plan.finished()
+                    + ". Nothing was measured now; these are its stored results.");
+            return conclude(plan, folder);
+        }
+        if (resume && !resuming) {
+            terminal.progress("There is no run to resume in " + folder.path() + ", so a new one starts.");
+        }
+        Requirements.unmet(plan).forEach(unmet -> terminal.warning("This run will fail. " + unmet));
+        new Policy(0, plan.gate())
+                .idleRules(plan.cases().stream().map(CaseRecord::id).toList())
+                .forEach(terminal::warning);
+        try (WholeJvm jvm = new WholeJvm()) {
+            RunRecord run = resuming
+                    ? RunLoop.resume(plan, folder, jvm, terminal::progress)
+                    : RunLoop.start(plan, destination, jvm, terminal::progress);
+            return conclude(run, folder);
+        }
+    }
+
+    private int conclude(RunRecord run, RunFolder folder) throws IOException {
+        Results results = Results.read(folder.path());
+        Report report = new Report(List.of(results));
+        report.writeInto(folder, terminal::warning);
+        if (run.finished() == null) {
+            terminal.progress("Interrupted. The finished forks are saved; go on with: run --resume"
+                    + (out == null ? "" : " --out \"" + out + "\""));
+            return ExitStatus.INTERRUPTED;
+        }
+        terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.");
+        terminal.progress("");
+        terminal.result(report.toText());
+        boolean wholeOwnProfile = profile != null
+                && cases.selection().isEverything()
+                && !RunRecord.BUILT_IN_PROFILES.contains(run.profile());
+        Unchecked unchecked = Budgets.unchecked(results)
+                .and(Unchecked.ofOthers(new Policy(
+                                0,
+                                run.gate().stream()
+                                        .filter(rule -> wholeOwnProfile || namesNoBenchmark(rule))
+                                        .toList())
+                        .idleBudgets(run.cases().stream().map(CaseRecord::id).toList())));
+        List<String> binding = (allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL).binding(unchecked);
+        unchecked
+                .all()
+                .forEach(
+                        binding.isEmpty()
+                                ? terminal::warning
+                                : sentence -> terminal.progress("Undecided: " + sentence));
+        int status = exitStatus(run, Budgets.broken(results));
+        return status == ExitStatus.OK && !binding.isEmpty() ? ExitStatus.UNDECIDED : status;
+    }
+
+    /** No narrowing of the run explains why such a rule covers nothing. */
+    private static boolean namesNoBenchmark(GateRule rule) {
+        return new Catalog()
+                .all().stream()
+                        .map(Listed::benchmark)
+                        .noneMatch(Pattern.compile(rule.include()).asPredicate());
+    }
+
+    private int exitStatus(RunRecord run, List<String> brokenBudgets) {
+        List<String> problems = new ArrayList<>(Requirements.unmet(run));
+        int failed = run.withStatus(CaseRecord.Status.FAILED).size();
+        if (failed > 0) {
+            problems.add(failed + " of " + run.cases().size()
+                    + " cases failed. Their finished forks are kept, and run --resume tries again.");
+        }
+        problems.addAll(brokenBudgets);
+        problems.forEach(terminal::error);
+        return problems.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
+    }
+
+    private RunOrder request() {
+        return new RunOrder(requireNonNullElse(profile, "quick"), cases.selection(), required, compare);
+    }
+
+    private boolean namesCases() {
+        return profile != null || !cases.selection().isEverything() || !required.isEmpty() || !compare.isEmpty();
+    }
+
+    private static Table planTable(RunRecord plan) {
+        List<CaseRecord> cases = plan.cases();
+        return new Table(
+                "Profile " + plan.profile() + ": " + new Schedule().describe(cases),
+                List.of(
+                        Table.Column.of("Benchmark", cases, one -> one.id().shortName()),
+                        Table.Column.of(
+                                "Parameters",
+                                cases,
+                                one -> StringUtils.join(one.params().entrySet(), ' ')),
+                        Table.Column.of(
+                                "Forks",
+                                cases,
+                                one -> String.valueOf(one.settings().forks())),
+                        Table.Column.of(
+                                "Rivals",
+                                cases,
+                                one -> one.rival() == null
+                                        ? ""
+                                        : "group " + one.rival().group()),
+                        Table.Column.of(
+                                "Status",
+                                cases,
+                                one -> one.status() + (one.reason() == null ? "" : ": " + one.reason()))),
+                List.of());
+    }
+}

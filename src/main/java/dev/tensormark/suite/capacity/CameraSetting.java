@@ -1,0 +1,57 @@
+package dev.tensormark.suite.capacity;
+
+import dev.tensormark.common.Values;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * One way to serve cameras.
+ *
+ * @param model the benchmark's other parameters: the model, engine, device and precision among them
+ * @param threads for each stream
+ */
+record CameraSetting(Map<String, String> model, int batch, int threads, int streams) {
+    CameraSetting withBatch(int other) {
+        return new CameraSetting(model, other, threads, streams);
+    }
+
+    CameraSetting withStreams(int other) {
+        return new CameraSetting(model, batch, threads, other);
+    }
+
+    /** Whether a pool of ONNX Runtime's would spin between calls, and the user has not said whether it should. */
+    boolean spinsByDefault() {
+        return threads > 1
+                && "onnxruntime".equals(model.get("engine"))
+                && "cpu".equals(model.get("device"))
+                && !options().contains("spinning=");
+    }
+
+    CameraSetting withoutSpinning() {
+        Map<String, String> calm = new TreeMap<>(model);
+        calm.put("options", options().isEmpty() ? "spinning=off" : options() + ";spinning=off");
+        return new CameraSetting(calm, batch, threads, streams);
+    }
+
+    String options() {
+        String options = model.getOrDefault("options", Values.AUTO);
+        return options.equals(Values.AUTO) ? "" : options;
+    }
+
+    Map<String, String> params(int cameras, long periodMillis) {
+        Map<String, String> params = new TreeMap<>(model);
+        Map.of("batch", batch, "threads", threads, "streams", streams, "cameras", cameras, "periodMillis", periodMillis)
+                .forEach((name, value) -> params.put(name, value.toString()));
+        return params;
+    }
+
+    String engine() {
+        return model.get("engine") + " " + model.get("device") + " " + model.get("precision");
+    }
+
+    @Override
+    public String toString() {
+        return engine() + ", batch " + batch + ", " + streams + " x " + threads + " threads"
+                + (options().isEmpty() ? "" : ", " + options());
+    }
+}

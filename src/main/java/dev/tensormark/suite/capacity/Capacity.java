@@ -1,0 +1,235 @@
+package dev.tensormark.suite.capacity;
+
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.common.facts.Preflight;
+import dev.tensormark.fork.ForkLauncher;
+import dev.tensormark.fork.HostJvm;
+import dev.tensormark.fork.JmhLock;
+import dev.tensormark.fork.Scratch;
+import dev.tensormark.plan.Catalog;
+import dev.tensormark.result.CapacityAnswer;
+import dev.tensormark.result.Load;
+import dev.tensormark.result.RunFolder;
+import dev.tensormark.workload.device.Host;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the most cameras that this machine can serve within a budget. */
+public final class Capacity {
+    private static final int RUNNERS_UP = 5;
+
+    private final CapacityRequest request;
+    private final Catalog catalog = new Catalog();
+    private final int cores = Host.usableCores();
+    private final Consumer<String> progress;
+
+    /** One model's settings that may compete, best first. */
+    private record Searched(
+            Choice choice,
+            List<CapacitySearch.Found> ranked,
+            List<String> leftOut,
+            @Nullable String lowerPrecision) {}
+
+    private Capacity(CapacityRequest request, Consumer<String> progress) {
+        this.request = request;
+        this.progress = progress;
+    }
+
+    /** A load file, with every model and parameter checked. */
+    public static BoxLoad readLoad(Path file) {
+        Catalog catalog = new Catalog();
+        return LoadFile.read(file, params -> CameraChoices.of(catalog, params, 1));
+    }
+
+    /**
+     * The answer, or nothing after an interruption. JMH's log is added to that in the folder.
+     *
+     * @throws UnavailableException if no engine can run a model
+     */
+    public static Optional<Sizing> size(CapacityRequest request, Path folder, HostJvm host, Consumer<String> progress)
+            throws IOException {
+        Capacity capacity = new Capacity(request, progress);
+        // Beside other models, a model is first tried on one core.
+        List<CameraChoices> choices = request.load().models().stream()
+                .map(model -> CameraChoices.of(
+                        capacity.catalog,
+                        model.params(),
+                        request.load().models().size() > 1 ? 1 : capacity.cores))
+                .toList();
+        RunFolder logs = new RunFolder(folder);
+        JmhLock lock = new JmhLock();
+        try (lock;
+                Scratch scratch = new Scratch();
+                ForkLauncher launcher = new ForkLauncher(logs, host)) {
+            AtomicFiles.checkWritable(folder);
+            return Optional.of(capacity.size(
+                    choices, new CameraForks(capacity.catalog, scratch.path().resolve("load.json"), launcher, host)));
+        } catch (CancellationException interrupted) {
+            return Optional.empty();
+        }
+    }
+
+    private Sizing size(List<CameraChoices> choices, CameraForks forks) {
+        List<Searched> models = new ArrayList<>();
+        for (int i = 0; i < choices.size(); i++) {
+            Demand demand = request.load().models().get(i);
+            Searched searched = search(demand, choices.get(i), forks);
+            boolean needsMoreCores = searched.ranked.get(0).score() < 1 && choices.size() > 1 && cores > 1;
+            models.add(
+                    needsMoreCores
+                            ? search(demand, CameraChoices.of(catalog, demand.params(), cores), forks)
+                            : searched);
+        }
+        List<List<Choice>> arrangements =
+                arrangements(models.stream().map(Searched::choice).toList());
+        Confirmation confirmation = new Confirmation(request, forks::paced, progress);
+        int weakest = IntStream.range(0, models.size())
+                .boxed()
+                .min(Comparator.comparingDouble(i -> models.get(i).ranked.get(0).score()))
+                .orElseThrow();
+        Confirmation.Outcome outcome = request.cameras() != null
+                ? confirmation.check(arrangements, request.cameras())
+                : models.get(weakest).ranked.get(0).score() >= 1
+                        ? confirmation.findMost(arrangements, estimate(arrangements.get(0)))
+                        : null;
+        return new Sizing(
+                request,
+                IntStream.range(0, models.size())
+                        .mapToObj(i -> part(i, models.get(i), outcome, forks.load()))
+                        .toList(),
+                outcome == null ? weakest : limit(outcome));
+    }
+
+    private Searched search(Demand demand, CameraChoices choices, CameraForks forks) {
+        String name = request.fromFile() ? StringUtils.join(demand.params().get("model"), "") + ": " : "";
+        CapacitySearch search = new CapacitySearch(
+                choices, demand, request.tolerance(), forks::probe, line -> progress.accept(name + line));
+        List<CapacitySearch.Found> ranked = search.run();
+        if (ranked.isEmpty()) {
+            throw new UnavailableException(
+                    name + "No setting can run this model. " + String.join(" ", search.leftOut()));
+        }
+        return new Searched(
+                new Choice(
+                        demand, ranked.get(0).setting(), ranked.get(0).probe().seconds(), choices.anyBatch()),
+                ranked,
+                search.leftOut(),
+                search.lowerPrecision());
+    }
+
+    /** Several models can each keep to cores of their own, share them out by their needs, or all use all. Fewest streams come first. */
+    private List<List<Choice>> arrangements(List<Choice> found) {
+        if (found.size() == 1) {
+            return List.of(found);
+        }
+        ToDoubleFunction<Choice> need = choice -> choice.cores(choice.demand().limitSeconds());
+        double all = found.stream().mapToDouble(need).sum();
+        return Stream.<ToDoubleFunction<Choice>>of(
+                        choice -> Math.floor(cores * need.applyAsDouble(choice) / all),
+                        choice -> cores * need.applyAsDouble(choice) / all,
+                        choice -> cores)
+                .map(share -> found.stream()
+                        .map(choice -> choice.demand().params().containsKey("streams")
+                                ? choice
+                                : choice.withStreams((int) Math.max(
+                                        1,
+                                        Math.round(share.applyAsDouble(choice)
+                                                / choice.best().threads()))))
+                        .toList())
+                .distinct()
+                .toList();
+    }
+
+    private double estimate(List<Choice> choices) {
+        double ofTheCores = choices.size() == 1
+                ? Double.MAX_VALUE
+                : cores
+                        / choices.stream()
+                                .mapToDouble(choice ->
+                                        choice.cores(choice.demand().period().toMillis() / 1e3))
+                                .sum();
+        return choices.stream()
+                .mapToDouble(choice -> choice.estimate(request.load().spread()))
+                .reduce(ofTheCores, Math::min);
+    }
+
+    /** The tightest model with the next more cameras that were tried, or else with these. */
+    private static int limit(Confirmation.Outcome outcome) {
+        return outcome.curve().stream()
+                .filter(trial ->
+                        outcome.met() && trial.cameras() > outcome.trial().cameras())
+                .findFirst()
+                .orElse(outcome.trial())
+                .tightest();
+    }
+
+    private Sizing.Part part(int index, Searched model, Confirmation.@Nullable Outcome outcome, @Nullable Load load) {
+        Demand demand = model.choice.demand();
+        CapacitySearch.Found best = model.ranked.get(0);
+        Service service = outcome == null ? null : outcome.trial().services().get(index);
+        Map<String, String> params = service == null
+                ? estimate(best).params()
+                : service.setting().params(service.cameras(), demand.period().toMillis());
+        // The paced run may have another batch than the probe.
+        Map<String, Object> facts = new TreeMap<>(best.probe().stored());
+        facts.keySet().removeAll(Set.of("inputs", "maxLoadSeconds", "maxFirstCallSeconds"));
+        Map<String, String> deployed = new TreeMap<>(params);
+        if (request.load().models().size() > 1) {
+            deployed.put(Preflight.BESIDE_OTHERS, "");
+        }
+        return new Sizing.Part(
+                params.getOrDefault("model", ""),
+                new CapacityAnswer(
+                        outcome != null && outcome.met() ? outcome.trial().cameras() : 0,
+                        (double) demand.budget().toMillis(),
+                        (double) demand.period().toMillis(),
+                        request.tolerance(),
+                        params,
+                        facts,
+                        service == null ? null : service.toPaced(),
+                        estimate(best),
+                        model.ranked.stream()
+                                .skip(1)
+                                .limit(RUNNERS_UP)
+                                .map(Capacity::estimate)
+                                .toList(),
+                        model.leftOut,
+                        load),
+                (double) demand.deadline().toMillis(),
+                service == null ? null : service.missRate(),
+                service == null ? null : service.cpuShare(),
+                service != null && service.queueGrew(),
+                outcome == null
+                        ? List.of()
+                        : outcome.curve().stream()
+                                .map(trial -> trial.services().get(index).toPaced())
+                                .toList(),
+                catalog.preflight(CameraForks.benchmarkIn(catalog).id(Map.of()).className())
+                        .recipe(deployed)
+                        .orElse(null),
+                model.lowerPrecision);
+    }
+
+    private static CapacityAnswer.Estimate estimate(CapacitySearch.Found found) {
+        CameraSetting setting = found.setting();
+        return new CapacityAnswer.Estimate(
+                setting.params(setting.batch() * setting.streams(), 0),
+                found.probe().seconds() * 1e3,
+                (int) found.score());
+    }
+}

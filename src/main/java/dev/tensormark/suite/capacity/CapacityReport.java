@@ -1,0 +1,284 @@
+package dev.tensormark.suite.capacity;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.OutputFinding;
+import dev.tensormark.report.content.Chart;
+import dev.tensormark.report.layout.HtmlLayout;
+import dev.tensormark.report.layout.JsonLayout;
+import dev.tensormark.report.layout.TextLayout;
+import dev.tensormark.report.view.InferenceTables;
+import dev.tensormark.result.CapacityAnswer;
+import dev.tensormark.result.Load;
+import dev.tensormark.stats.Digits;
+import dev.tensormark.stats.Percentiles;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A capacity answer as text, JSON or a page. */
+public record CapacityReport(Sizing sizing) {
+
+    public CapacityReport(CapacityAnswer answer) {
+        this(Sizing.of(answer));
+    }
+
+    /** The profile is where the guard was saved, or null. */
+    public String toText(@Nullable Path profile) {
+        List<String> heading = heading();
+        for (Sizing.Part part : sizing.models()) {
+            if (part.reproduce() != null && sizing.cameras() > 0) {
+                heading.addAll(List.of(
+                        "",
+                        "To reproduce it" + of(part)
+                                + ("1".equals(part.answer().params().get("streams"))
+                                        ? ":"
+                                        : ", give each stream a thread and a model of its own:")));
+                part.reproduce().lines().forEach(line -> heading.add("  " + line));
+                heading.add("As JSON: " + JsonLayout.line(part.reproduce().settings()));
+            }
+        }
+        if (profile != null) {
+            heading.addAll(List.of("", "Guard it with: run --profile \"" + profile + "\""));
+        }
+        return TextLayout.document(heading, new CapacityTables(sizing).all());
+    }
+
+    /** One model's fields stand at the top, unless it came from a load file. */
+    public String toJson(@Nullable Path profile) {
+        record One(
+                @JsonUnwrapped Sizing.Part model,
+                String arrivals,
+                @Nullable String profile) {}
+        record Several(
+                int cameras,
+                String arrivals,
+                String limit,
+                int limitIndex,
+                List<Sizing.Part> models,
+                @Nullable String profile) {}
+        String arrivals = sizing.request().load().arrivals();
+        String guard = profile == null ? null : profile.toString();
+        return JsonLayout.document(
+                sizing.request().fromFile()
+                        ? new Several(
+                                sizing.cameras(), arrivals, limit().model(), sizing.limit(), sizing.models(), guard)
+                        : new One(limit(), arrivals, guard));
+    }
+
+    public String toHtml() {
+        List<String> lines = heading();
+        lines.removeIf(String::isEmpty);
+        List<String> alarms = sizing.cameras() == 0 ? List.of(lines.remove(0)) : List.of();
+        return HtmlLayout.document(
+                "Capacity",
+                List.of(
+                        new HtmlLayout.Section(
+                                "Answer",
+                                alarms,
+                                lines,
+                                sizing.models().stream().map(this::chart).toList(),
+                                List.of()),
+                        new HtmlLayout.Section("Details", List.of(), new CapacityTables(sizing).all())));
+    }
+
+    String verdict() {
+        CapacityAnswer answer = sizing.first();
+        String terms = sizing.models().size() > 1
+                ? "the deadlines of "
+                        + (sizing.models().size() == 2
+                                ? "both"
+                                : "all " + sizing.models().size()) + " models."
+                : String.format(
+                        Locale.ROOT,
+                        answer.budgetMs() > limit().deadlineMs()
+                                ? "a deadline of %2$.0f ms, since a window comes that often. Waits of up to the budget of %1$.0f ms were not tested; --queue allows them."
+                                : "a budget of %.0f ms, with a window every %.0f ms.",
+                        answer.budgetMs(),
+                        answer.periodMs());
+        terms += sizing.request().load().spread() ? " Their windows are spread over the period." : "";
+        CapacityAnswer.Paced paced = answer.paced();
+        if (answer.cameras() > 0) {
+            return cameras(answer.cameras()) + (answer.cameras() == 1 ? " fits " : " fit ") + terms;
+        }
+        return (paced == null || paced.cameras() == 1
+                        ? "Not even one camera fits "
+                        : cameras(paced.cameras()) + " do not fit ")
+                + terms;
+    }
+
+    private List<String> heading() {
+        List<String> lines = new ArrayList<>(List.of(verdict()));
+        if (sizing.models().size() > 1) {
+            lines.add("The limit is " + InferenceTables.model(limit().model()) + ".");
+        }
+        if (sizing.cameras() == 0) {
+            lines.add(shortfall(limit()));
+        }
+        Load.warning(Collections.singletonList(sizing.first().load())).ifPresent(busy -> lines.add("Warning: " + busy));
+        for (Sizing.Part part : sizing.models()) {
+            CapacityAnswer answer = part.answer();
+            lines.addAll(List.of(
+                    "",
+                    "Model: " + InferenceTables.model(part.model()) + ", shape "
+                            + answer.params().get("shape") + ". " + output(answer)));
+            AccuracyFacts.of(answer.facts()).adviceOnInputs().ifPresent(lines::add);
+            lines.add((sizing.cameras() == 0 ? "Best setting: " : "Setting: ") + setting(answer.params()) + ".");
+            Optional.ofNullable(part.lowerPrecision()).ifPresent(lines::add);
+            CapacityAnswer.Paced paced = answer.paced();
+            if (paced != null && sizing.models().size() == 1) {
+                lines.addAll(paced(part, paced));
+            }
+        }
+        return lines;
+    }
+
+    private static List<String> paced(Sizing.Part part, CapacityAnswer.Paced paced) {
+        return List.of(
+                "",
+                "Paced run of " + cameras(paced.cameras()) + ": " + paced.missed() + " of " + paced.periods()
+                        + " periods missed the deadline"
+                        + (part.missRate() == null ? "." : ", which is " + part.missRate() + ".")
+                        + (part.cpuShare() == null
+                                ? ""
+                                : String.format(Locale.ROOT, " It used %.0f%% of the CPU.", 100 * part.cpuShare())),
+                "From when its window was due, the last camera waited: "
+                        + paced.lastCameraMs().entrySet().stream()
+                                .map(wait -> wait.getKey() + " " + millis(wait.getValue()))
+                                .collect(joining(", "))
+                        + ". The average camera waited " + millis(paced.meanWaitMs()) + "."
+                        + (paced.lastCameraMs().containsKey("p95")
+                                ? ""
+                                : " A p95 needs --periods " + Percentiles.samplesNeeded(95) + "."));
+    }
+
+    private static String shortfall(Sizing.Part part) {
+        CapacityAnswer.Paced paced = part.answer().paced();
+        if (part.queueGrew()) {
+            return "Its queue kept growing: the calls take longer than the period gives them.";
+        }
+        if (paced == null) {
+            double call = part.answer().estimate().callMs();
+            double allowed = Math.min(part.deadlineMs(), part.answer().periodMs());
+            return String.format(
+                    Locale.ROOT,
+                    "Its best call took %s in a tight loop, %.2f times the %.0f ms that it may take.",
+                    millis(call),
+                    call / allowed,
+                    allowed);
+        }
+        String slow = paced.lastCameraMs().containsKey("p95") ? "p95" : "max";
+        double wait = requireNonNull(paced.lastCameraMs().get(slow));
+        return String.format(
+                Locale.ROOT,
+                "It missed %d of %d periods. Its %s wait was %s, %.2f times the deadline.",
+                paced.missed(),
+                paced.periods(),
+                slow.replace("max", "longest"),
+                millis(wait),
+                wait / part.deadlineMs());
+    }
+
+    private static String output(CapacityAnswer answer) {
+        InferenceFacts facts = InferenceFacts.of(answer.facts());
+        if (facts.output() == OutputFinding.NAN) {
+            return "Its output holds NaN for these inputs.";
+        }
+        if (facts.outputNote() != null) {
+            return facts.outputNote();
+        }
+        if (AccuracyFacts.lacksItsOriginal(answer.facts())) {
+            return "It has a reduced precision of its own, and was held only against itself. For --tolerance to cover that, name its original with -p reference=FILE.";
+        }
+        Double deviation = facts.maxRelativeDeviation();
+        if (deviation == null
+                || AccuracyFacts.isAgainstItself(String.valueOf(answer.params().get("engine")), answer.facts())) {
+            return "The output was not cross-checked on this engine.";
+        }
+        boolean doubtful = AccuracyFacts.isFromGeneratedInput(answer.facts()) && !"f32".equals(facts.precision());
+        return String.format(
+                        Locale.ROOT,
+                        "At %s its output is off by %s%% of the largest value, on %s; the tolerance is %s%%.",
+                        facts.precision(),
+                        Digits.plain(100 * deviation, 2),
+                        AccuracyFacts.basis(answer.facts()),
+                        Digits.plain(100 * answer.tolerance(), 4))
+                + (doubtful ? " Real data can be off by more: give samples with -p inputs=NAME=each:FILE.npy." : "");
+    }
+
+    private Chart chart(Sizing.Part part) {
+        List<Chart.Series> lines = new ArrayList<>();
+        for (String statistic : List.of("p50", "p95", "p99", "max")) {
+            List<CapacityAnswer.Paced> runs = part.curve().stream()
+                    .filter(run -> run.lastCameraMs().containsKey(statistic))
+                    .toList();
+            if (!runs.isEmpty()) {
+                lines.add(new Chart.Series(
+                        statistic,
+                        Chart.points(
+                                runs,
+                                CapacityAnswer.Paced::cameras,
+                                run -> requireNonNull(run.lastCameraMs().get(statistic)))));
+            }
+        }
+        int most = part.curve().stream()
+                .mapToInt(CapacityAnswer.Paced::cameras)
+                .max()
+                .orElse(1);
+        if (lines.isEmpty()) {
+            lines.add(new Chart.Series(
+                    "best call in a tight loop",
+                    List.of(new Chart.Point(1, part.answer().estimate().callMs()))));
+        }
+        lines.add(new Chart.Series(
+                part.answer().budgetMs() > part.deadlineMs() ? "deadline" : "budget",
+                "limit",
+                List.of(new Chart.Point(0, part.deadlineMs()), new Chart.Point(most + 1.0, part.deadlineMs()))));
+        return new Chart(
+                Chart.Kind.LINES,
+                InferenceTables.model(part.model()) + ": latency against cameras",
+                Chart.Axis.linear("cameras"),
+                Chart.Axis.fitting(
+                        "longest wait in a period, from due time [ms]",
+                        lines.stream().flatMap(line -> line.points().stream()).mapToDouble(Chart.Point::y)),
+                lines,
+                sizing.cameras() == 0
+                        ? List.of()
+                        : List.of(new Chart.Mark(sizing.cameras(), "answer: " + cameras(sizing.cameras()))),
+                "Only the answer is sure to have had a whole paced run. Under overload the waits grow with the run's length.");
+    }
+
+    private Sizing.Part limit() {
+        return sizing.models().get(sizing.limit());
+    }
+
+    private String of(Sizing.Part part) {
+        return sizing.models().size() > 1 ? " for " + part.model() : "";
+    }
+
+    private static String setting(Map<String, String> params) {
+        return Stream.of("engine", "device", "precision", "batch", "threads", "streams", "options")
+                .filter(name -> !params.getOrDefault(name, Values.AUTO).equals(Values.AUTO) || name.equals("precision"))
+                .map(name -> name + "=" + params.get(name))
+                .collect(joining(" "));
+    }
+
+    private static String cameras(int count) {
+        return count + (count == 1 ? " camera" : " cameras");
+    }
+
+    private static String millis(double value) {
+        return String.format(Locale.ROOT, value < 10 ? "%.2f ms" : "%.1f ms", value);
+    }
+}

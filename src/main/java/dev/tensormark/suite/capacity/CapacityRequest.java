@@ -1,0 +1,44 @@
+package dev.tensormark.suite.capacity;
+
+import dev.tensormark.plan.Selection;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user asks of {@link Capacity}.
+ *
+ * @param fromFile whether a load file named the models
+ * @param tolerance how far an output at reduced precision may be off, as a share of its largest value
+ * @param periods the length of the paced run, in periods of the slowest model
+ * @param cameras the one number to check, or null to find the most
+ */
+public record CapacityRequest(
+        BoxLoad load,
+        boolean fromFile,
+        double tolerance,
+        int periods,
+        @Nullable Integer cameras) {
+
+    /** For one model, with {@code NAME=V1,V2} for each parameter. */
+    public CapacityRequest(
+            Duration budget,
+            Duration period,
+            List<String> params,
+            double tolerance,
+            int periods,
+            @Nullable Integer cameras) {
+        this(
+                new BoxLoad(
+                        List.of(new Demand(budget, period, false, new Selection(List.of(), params, null).overrides())),
+                        false),
+                false,
+                tolerance,
+                periods,
+                cameras);
+    }
+
+    Duration length() {
+        return load.slowestPeriod().multipliedBy(periods);
+    }
+}

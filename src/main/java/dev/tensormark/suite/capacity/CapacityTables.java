@@ -1,0 +1,85 @@
+package dev.tensormark.suite.capacity;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.common.Values;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.result.CapacityAnswer;
+import dev.tensormark.stats.Percentiles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** The tables below a capacity answer. */
+record CapacityTables(Sizing sizing) {
+
+    List<Table> all() {
+        List<Table> tables = new ArrayList<>(List.of(paced()));
+        for (Sizing.Part part : sizing.models()) {
+            String whose = sizing.models().size() > 1 ? " (" + part.model() + ")" : "";
+            tables.add(estimates(part.answer(), whose));
+            tables.add(new TableBuilder<>("Left out" + whose, part.answer().leftOut())
+                    .text("Setting and reason", reason -> reason)
+                    .build());
+        }
+        tables.removeIf(table -> table.rowCount() == 0);
+        return tables;
+    }
+
+    private Table paced() {
+        record Row(Sizing.Part part, CapacityAnswer.Paced paced) {}
+        List<Row> rows = sizing.models().stream()
+                .filter(part -> sizing.models().size() > 1)
+                .flatMap(part -> Stream.ofNullable(part.answer().paced()).map(paced -> new Row(part, paced)))
+                .toList();
+        TableBuilder<Row> table = new TableBuilder<>(
+                        "Paced run: the longest wait in a period, from due time, in ms", rows)
+                .text("Model", row -> row.part.model())
+                .rightAligned("Cameras", row -> String.valueOf(row.paced.cameras()))
+                .rightAligned(
+                        "Period", row -> String.valueOf((long) row.part.answer().periodMs()))
+                .rightAligned("Deadline", row -> String.valueOf((long) row.part.deadlineMs()));
+        Stream.of("p50", "p95", "p99", "max")
+                .forEach(name ->
+                        table.number(name, row -> row.paced.lastCameraMs().get(name)));
+        return table.rightAligned("Missed", row -> row.paced.missed() + " of " + row.paced.periods())
+                .text("Miss rate (95% interval)", row -> Objects.toString(row.part.missRate(), ""))
+                .rightAligned(
+                        "CPU",
+                        row -> String.format(
+                                Locale.ROOT, "%.0f%%", 100 * requireNonNullElse(row.part.cpuShare(), Double.NaN)))
+                .text("Queue", row -> row.part.queueGrew() ? "kept growing" : "")
+                .noteIfAny(
+                        row -> !row.paced.lastCameraMs().containsKey("p99"),
+                        "A p95 needs " + Percentiles.samplesNeeded(95) + " periods and a p99 "
+                                + Percentiles.samplesNeeded(99) + ". --periods counts those of the slowest model.")
+                .build();
+    }
+
+    private static Table estimates(CapacityAnswer answer, String whose) {
+        List<CapacityAnswer.Estimate> rows = Stream.concat(Stream.of(answer.estimate()), answer.runnersUp().stream())
+                .toList();
+        TableBuilder<CapacityAnswer.Estimate> table =
+                new TableBuilder<>("The best and its runners-up, in a tight loop" + whose, rows);
+        Stream.of("engine", "device", "precision")
+                .forEach(name -> table.text(
+                        StringUtils.capitalize(name), row -> row.params().getOrDefault(name, "")));
+        Stream.of("batch", "threads", "streams")
+                .forEach(name -> table.rightAligned(
+                        StringUtils.capitalize(name), row -> row.params().getOrDefault(name, "")));
+        return table.text(
+                        "Options",
+                        row -> Optional.ofNullable(row.params().get("options"))
+                                .filter(options -> !options.equals(Values.AUTO))
+                                .orElse(""))
+                .number("ms a call", CapacityAnswer.Estimate::callMs)
+                .rightAligned("Cameras at most", row -> String.valueOf(row.cameras()))
+                .note("These rest on a second each and leave no margin. Plan with the paced figure only.")
+                .build();
+    }
+}

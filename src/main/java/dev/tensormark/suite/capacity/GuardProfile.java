@@ -1,0 +1,117 @@
+package dev.tensormark.suite.capacity;
+
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.report.layout.JsonLayout;
+import dev.tensormark.result.GateRule;
+import dev.tensormark.stats.Digits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A profile that guards a capacity answer, in speed and in accuracy. One model's cameras are served in a tight loop where that is
+ * the same test, and else paced.
+ */
+public final class GuardProfile {
+    static final String FILE_NAME = "profile.json";
+    static final String BUILT_IN_MODEL = "metricgan";
+    /** Enough rounds for a p95, over all the guard's forks. */
+    private static final int GUARDED_ROUNDS = 200;
+
+    private static final int GUARD_FORKS = 4;
+
+    private GuardProfile() {}
+
+    /** A model that is held against its own file always agrees, so the guard needs the file as it is now. */
+    public interface References {
+        /** Copies a model under the folder, and returns the copy's path. */
+        Path keep(String model, Path folder) throws IOException;
+    }
+
+    /** Its text. The copies of the models go into the folder, and so does a load file if it needs one. */
+    static String of(Sizing sizing, Path folder, References references) throws IOException {
+        Map<String, String> budgets = new TreeMap<>();
+        List<Map<String, String>> settings = new ArrayList<>();
+        for (Sizing.Part part : sizing.models()) {
+            Map<String, String> params = new TreeMap<>(part.answer().params());
+            if (InferenceFacts.of(part.answer().facts()).maxRelativeDeviation() != null) {
+                budgets.put(
+                        GateRule.DEVIATION, Digits.plain(100 * sizing.request().tolerance(), 6) + "%");
+                if (!part.model().equals(BUILT_IN_MODEL)
+                        && params.getOrDefault("reference", Values.AUTO).equals(Values.AUTO)) {
+                    params.put(
+                            "reference",
+                            UserPaths.withoutHome(
+                                    references.keep(part.model(), folder).toString()));
+                }
+            }
+            settings.add(params);
+        }
+        BoxLoad load = sizing.request().load().settled(settings);
+        Demand first = load.models().get(0);
+        if (!sizing.request().fromFile() && !load.spread() && first.deadline().compareTo(first.period()) <= 0) {
+            long limit = first.deadline().toMillis();
+            settings.get(0).put("periodMillis", "0");
+            budgets.put("p95", limit + "ms");
+            return document(
+                    sizing,
+                    CameraForks.BENCHMARK,
+                    settings.get(0),
+                    Map.of(
+                            "forks",
+                            GUARD_FORKS,
+                            "iterations",
+                            1,
+                            "time",
+                            Math.max(1000, limit * GUARDED_ROUNDS / GUARD_FORKS) + "ms"),
+                    budgets);
+        }
+        Duration length = sizing.request().length();
+        budgets.put(GateRule.MISSES, Math.round(100 * Confirmation.MISSES_ALLOWED_IN_A_CHECK) + "%");
+        return document(
+                sizing,
+                CameraForks.BOX,
+                Map.of(
+                        "load",
+                        UserPaths.withoutHome(saveLoad(load, folder).toString()),
+                        "cameras",
+                        String.valueOf(sizing.cameras()),
+                        "pacedMillis",
+                        String.valueOf(length.toMillis())),
+                Map.of("forks", 1, "iterations", 1, "time", "2s", "timeout", Quantities.roundUp(length.plusMinutes(2))),
+                budgets);
+    }
+
+    /** An earlier guard still names its own load file, so that one keeps its name. */
+    private static Path saveLoad(BoxLoad load, Path folder) throws IOException {
+        Path usual = folder.resolve("settled-load.json");
+        Path file = Files.exists(usual) ? AtomicFiles.freeName(usual, "settled-load-", ".json") : usual;
+        AtomicFiles.write(file, LoadFile.toJson(load));
+        return file;
+    }
+
+    private static String document(
+            Sizing sizing,
+            String include,
+            Map<String, String> params,
+            Map<String, Object> settings,
+            Map<String, String> budgets) {
+        Map<String, Object> profile = new LinkedHashMap<>();
+        profile.put("formatVersion", 1);
+        profile.put("description", new CapacityReport(sizing).verdict());
+        profile.put("settings", new TreeMap<>(settings));
+        profile.put("benchmarks", List.of(new TreeMap<>(Map.of("include", include, "params", new TreeMap<>(params)))));
+        profile.put("gate", List.of(new TreeMap<>(Map.of("include", include, "budgets", budgets))));
+        return JsonLayout.document(profile);
+    }
+}

@@ -1,0 +1,68 @@
+package dev.tensormark.suite.capacity;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.tensormark.common.facts.EngineRecipe;
+import dev.tensormark.result.CapacityAnswer;
+import dev.tensormark.stats.MissRate;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How many cameras a box can serve, and how each of its models is served then.
+ *
+ * @param limit the index of the model that gives out first
+ */
+public record Sizing(CapacityRequest request, List<Part> models, int limit) {
+
+    /**
+     * One model's share of the answer. What only a paced run can tell is null without one.
+     *
+     * @param cpuShare of all the processors
+     * @param lowerPrecision what a precision might gain that only real samples could prove
+     * @param curve the paced runs at every number of cameras that was tried
+     */
+    public record Part(
+            String model,
+            @JsonUnwrapped CapacityAnswer answer,
+            double deadlineMs,
+            @Nullable MissRate missRate,
+            @Nullable Double cpuShare,
+            boolean queueGrew,
+            List<CapacityAnswer.Paced> curve,
+            @Nullable EngineRecipe reproduce,
+            @Nullable String lowerPrecision) {}
+
+    /** For one model whose windows arrive together, with no queue. */
+    public static Sizing of(CapacityAnswer answer) {
+        CapacityRequest request = new CapacityRequest(
+                Duration.ofMillis((long) answer.budgetMs()),
+                Duration.ofMillis((long) answer.periodMs()),
+                List.of(),
+                answer.tolerance(),
+                answer.paced() == null ? 0 : answer.paced().periods(),
+                null);
+        return new Sizing(
+                request,
+                List.of(new Part(
+                        answer.params().getOrDefault("model", ""),
+                        answer,
+                        Math.min(answer.budgetMs(), answer.periodMs()),
+                        null,
+                        null,
+                        false,
+                        List.of(),
+                        null,
+                        null)),
+                0);
+    }
+
+    /** 0 if not even one fits, or not as many as were to be checked. */
+    public int cameras() {
+        return first().cameras();
+    }
+
+    CapacityAnswer first() {
+        return models.get(0).answer;
+    }
+}

@@ -1,0 +1,2 @@
+/** The search for the most cameras that a machine can serve. */
+package dev.tensormark.suite.capacity;

@@ -1,0 +1,18 @@
+package dev.tensormark.suite.run;
+
+import dev.tensormark.common.Values;
+import dev.tensormark.plan.Selection;
+import java.util.List;
+
+/**
+ * What the user asks to have measured.
+ *
+ * @param required engines and devices whose absence is a failure
+ * @param compare the parameters in which cases may differ and still take turns; none to follow the profile
+ */
+public record RunOrder(String profile, Selection selection, List<String> required, List<String> compare) {
+    public RunOrder {
+        required = required.stream().map(Values::fold).distinct().toList();
+        compare = List.copyOf(compare);
+    }
+}

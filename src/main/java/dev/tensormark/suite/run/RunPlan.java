@@ -1,0 +1,205 @@
+package dev.tensormark.suite.run;
+
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UnreadableFileException;
+import dev.tensormark.common.Values;
+import dev.tensormark.fork.ForkLauncher;
+import dev.tensormark.fork.Reasons;
+import dev.tensormark.plan.Catalog;
+import dev.tensormark.plan.Planner;
+import dev.tensormark.plan.Profile;
+import dev.tensormark.plan.ProfileReader;
+import dev.tensormark.plan.Rivalries;
+import dev.tensormark.project.ThisBuild;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.ForkSettings;
+import dev.tensormark.result.GateRule;
+import dev.tensormark.result.RunRecord;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.ExternalProfiler;
+import org.openjdk.jmh.profile.Profiler;
+import org.openjdk.jmh.profile.ProfilerException;
+import org.openjdk.jmh.profile.ProfilerFactory;
+
+/** Turns a request into a run whose cases are all pending or unavailable. Refuses bad input before any fork starts. */
+public final class RunPlan {
+    private final Catalog catalog = new Catalog();
+    private final RunOrder request;
+    private final Profile profile;
+    private final Planner planner;
+
+    private RunPlan(RunOrder request) {
+        this.request = request;
+        profile = ProfileReader.read(request.profile());
+        planner = new Planner(catalog, profile, request.selection());
+    }
+
+    public static RunRecord of(RunOrder request) {
+        return new RunPlan(request).plan();
+    }
+
+    private RunRecord plan() {
+        checkProfile();
+        planner.checkSelection(catalog.all(), Set.of());
+        List<Planner.Case> requested = planner.cases(catalog.all(), Map.of());
+        requested.stream()
+                .flatMap(one -> settings(one).profilers().stream())
+                .distinct()
+                .forEach(RunPlan::profiler);
+        checkRequiredNames();
+        // Against the whole suite, since any one shard may be without a required device's cases by chance.
+        Requirements.checkPlanned(request.required(), () -> requested.stream().flatMap(one -> resolve(one).stream()));
+
+        Rivalries rivalries = new Rivalries(requested, request.compare());
+        rivalries.checkAnyIn(() ->
+                requested.stream().flatMap(one -> resolve(one).stream().map(placed -> Map.entry(one, placed.id()))));
+        List<CaseRecord> cases = share(requested, rivalries);
+        return new RunRecord(
+                RunRecord.FORMAT_VERSION,
+                profile.name(),
+                request.selection().shard(),
+                request.required(),
+                profile.gate(),
+                ThisBuild.commit(),
+                Provenance.now(),
+                null,
+                Provenance.environment(catalog.preflightsInUse()),
+                cases);
+    }
+
+    /** Sharded before devices are looked at, so that shards on unlike machines still cover every case. Rivals stay together. */
+    private List<CaseRecord> share(List<Planner.Case> requested, Rivalries rivalries) {
+        // A case on "all" devices may turn out to be the rival of one that names its device.
+        Set<String> open = requested.stream()
+                .flatMap(one -> one.checked().entrySet().stream())
+                .filter(param -> param.getValue().equals("all"))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        Function<Planner.Case, Object> unit = one -> {
+            Map<String, String> known = new TreeMap<>(one.id().params());
+            known.keySet().removeAll(open);
+            return rivalries.key(one, one.benchmark().id(known));
+        };
+        Set<Object> own = Set.copyOf(request.selection()
+                .shareOf(requested.stream().map(unit).distinct().toList()));
+        Map<CaseId, CaseRecord> cases = new LinkedHashMap<>();
+        Map<Object, List<CaseRecord>> groups = new LinkedHashMap<>();
+        for (Planner.Case one : requested) {
+            for (CaseRecord placed : own.contains(unit.apply(one)) ? resolve(one) : List.<CaseRecord>of()) {
+                if (!repeatsAnyOf(cases.keySet(), placed)
+                        && cases.putIfAbsent(placed.id(), placed) == null
+                        && placed.reason() == null) {
+                    groups.computeIfAbsent(rivalries.key(one, placed.id()), key -> new ArrayList<>())
+                            .add(placed);
+                }
+            }
+        }
+        List<List<CaseRecord>> rivals =
+                groups.values().stream().filter(group -> group.size() > 1).toList();
+        for (int i = 0; i < rivals.size(); i++) {
+            for (CaseRecord one : rivals.get(i)) {
+                cases.put(one.id(), asRival(one, rivals.get(i).get(0).settings(), i + 1));
+            }
+        }
+        return List.copyOf(cases.values());
+    }
+
+    /** A built-in profile cannot know that two of its settings are one on this machine. What the user names is always run. */
+    private boolean repeatsAnyOf(Set<CaseId> earlier, CaseRecord one) {
+        if (!profile.builtIn() || one.reason() != null) {
+            return false;
+        }
+        Map<String, String> spelt =
+                new TreeMap<>(catalog.preflight(one.id().className()).spellOut(one.params()));
+        spelt.putAll(Values.only(request.selection().overrides().keySet(), one.params()));
+        return earlier.contains(new CaseId(one.benchmark(), one.mode(), one.threads(), spelt));
+    }
+
+    /** Rivals take their turns together, so all are measured for as long as the first. */
+    private static CaseRecord asRival(CaseRecord one, ForkSettings first, int group) {
+        ForkSettings own = one.settings();
+        for (String profiler : own.profilers()) {
+            if (profiler(profiler) instanceof ExternalProfiler) {
+                throw new BadInputException(
+                        "The profiler '" + profiler
+                                + "' watches a whole fork, which rivals share with their waits. Leave it out, or give --compare none.");
+            }
+        }
+        return CaseRecord.pending(
+                        one.id(),
+                        new ForkSettings(
+                                first.forks(),
+                                first.warmupIterations(),
+                                first.warmupMillis(),
+                                first.iterations(),
+                                first.iterationMillis(),
+                                own.timeoutMillis(),
+                                own.profilers(),
+                                own.jvmArgs()))
+                .withRival(new CaseRecord.Rival(group, List.of()));
+    }
+
+    private void checkProfile() {
+        if (profile.entries().isEmpty()) {
+            throw new UnreadableFileException(profile.name(), ProfileReader.NEEDS_BENCHMARKS);
+        }
+        try {
+            planner.checkProfile(catalog.all());
+        } catch (BadInputException e) {
+            throw new UnreadableFileException(profile.name(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    private List<CaseRecord> resolve(Planner.Case requested) {
+        List<CaseRecord> cases = new ArrayList<>();
+        for (Planner.Placed placed : planner.place(requested)) {
+            CaseRecord pending = CaseRecord.pending(placed.id(), settings(requested));
+            String reason = placed.unavailable();
+            cases.add(reason == null ? pending : pending.endedAs(CaseRecord.Status.UNAVAILABLE, Reasons.tidy(reason)));
+        }
+        return cases;
+    }
+
+    private ForkSettings settings(Planner.Case one) {
+        ForkSettings settings = catalog.annotatedSettings(one.id());
+        for (Profile.Settings given : one.entry().settings()) {
+            settings = given.over(settings, one.id().mode().equals(Mode.SingleShotTime.shortLabel()));
+        }
+        return needsAllocation(one.id()) ? settings.withProfiler("gc") : settings;
+    }
+
+    private boolean needsAllocation(CaseId id) {
+        return profile.gate().stream()
+                .anyMatch(rule -> rule.budgets().containsKey(GateRule.BYTES_PER_CALL) && rule.covers(id));
+    }
+
+    private static Profiler profiler(String profiler) {
+        try {
+            return ProfilerFactory.getProfilerOrException(ForkLauncher.profilerConfig(profiler));
+        } catch (ProfilerException e) {
+            throw new BadInputException("The profiler '" + profiler + "' cannot be used: "
+                    + Reasons.tidy(String.valueOf(e.getMessage())) + ". The flag -lprof lists those that can.");
+        }
+    }
+
+    private void checkRequiredNames() {
+        List<String> known = catalog.preflightsInUse().stream()
+                .flatMap(preflight -> preflight.requirableNames().stream())
+                .distinct()
+                .toList();
+        for (String name : request.required()) {
+            if (!known.contains(Requirements.kind(name))) {
+                throw new BadInputException(Values.unknown("engine or device to require", name, known));
+            }
+        }
+    }
+}

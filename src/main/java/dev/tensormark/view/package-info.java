@@ -1,2 +1,0 @@
-/** One view for each workload. They need no native code, so both jars have them. */
-package dev.tensormark.view;

@@ -1,0 +1,2 @@
+/** Describes the hardware that a benchmark runs on. */
+package dev.tensormark.workload.device;
