@@ -28,7 +28,7 @@
     <!-- The same sources give the same jar, so a rebuild does not stand in the way of resuming a run. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <benchmarks.jar>${project.build.directory}/benchmarks.jar</benchmarks.jar>
-    <agent.classes>${project.build.outputDirectory}/dev/tensormark/fork/agent-classes</agent.classes>
+    <agent.classes>${project.build.outputDirectory}/dev/tensormark/measure/agent-classes</agent.classes>
     <maven.steps>dev.tensormark.suite.MavenSteps</maven.steps>
 
     <!-- Set for the host by the profiles below. On a system that ND4J does not support, its cases are unavailable. -->

@@ -52,18 +52,17 @@ class ArchitectureTest {
             stats..          |
             agent..          |
             workload..       |
-            gate..           | result stats
-            report..         | gate result.. stats
-            plan..           | result
-            fork..           | agent plan result
-            project..        | agent fork plan
-            explain..        | fork result..
-            bisect..         | project fork lockstep report report.content report.layout result.. stats
-            lockstep..       | agent project explain fork gate plan result stats
-            suite.run..      | project workload.device fork lockstep plan result
-            suite.capacity.. | workload.device fork plan report.. result stats
-            bench..          | suite.capacity fork workload..
-            """)
+            gate             | result stats
+                    report..         | gate gate.bisect project result.. stats
+                    plan..           | result
+                    measure..        | agent plan project result stats
+                    project..        | agent plan
+                    gate.explain     | measure result..
+                    gate.bisect      | project measure lockstep gate.ab result.. stats
+                    suite.run..      | project workload.device measure.. lockstep plan result
+                    suite.capacity.. | workload.device measure plan report.. result stats
+                    bench..          | suite.capacity measure workload..
+                    """)
     void aPackageImportsOnlyWhatIsBelowIt(String own, String allowed) {
         noClasses()
                 .that()
@@ -79,7 +78,7 @@ class ArchitectureTest {
     void workloadsAndReportsKnowNothingOfJmh() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("workload.. common.. report.. gate.. result.. stats.."))
+                .resideInAnyPackage(packages("workload.. common.. report.. gate result.. stats.."))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.openjdk.jmh..")

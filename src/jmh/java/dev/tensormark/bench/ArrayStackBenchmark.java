@@ -1,7 +1,7 @@
 package dev.tensormark.bench;
 
 import dev.tensormark.common.facts.CheckedBy;
-import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.workload.array.ArrayPreflight;
 import dev.tensormark.workload.array.ArrayWorkload;
 import java.util.Map;

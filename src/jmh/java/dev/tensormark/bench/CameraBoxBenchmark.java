@@ -7,7 +7,7 @@ import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.common.facts.PacedFacts;
-import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.workload.inference.CameraBox;
 import java.util.List;
 import java.util.Map;

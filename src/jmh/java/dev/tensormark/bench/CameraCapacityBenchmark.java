@@ -3,7 +3,7 @@ package dev.tensormark.bench;
 import dev.tensormark.common.facts.CheckedBy;
 import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.PacedFacts;
-import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.workload.inference.CameraPreflight;
 import dev.tensormark.workload.inference.CameraServer;
 import java.util.concurrent.TimeUnit;

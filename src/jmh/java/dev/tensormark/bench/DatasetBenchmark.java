@@ -1,7 +1,7 @@
 package dev.tensormark.bench;
 
 import dev.tensormark.common.facts.CheckedBy;
-import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.workload.dataset.Dataset;
 import dev.tensormark.workload.dataset.DatasetPreflight;
 import dev.tensormark.workload.dataset.DatasetWorkload;

@@ -1,8 +1,8 @@
 package dev.tensormark.bench;
 
 import dev.tensormark.common.facts.CheckedBy;
-import dev.tensormark.fork.FixtureFacts;
-import dev.tensormark.fork.SharedFork;
+import dev.tensormark.measure.FixtureFacts;
+import dev.tensormark.measure.SharedFork;
 import dev.tensormark.workload.training.TrainingPreflight;
 import dev.tensormark.workload.training.TrainingWorkload;
 import java.util.ArrayList;

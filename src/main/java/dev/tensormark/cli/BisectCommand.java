@@ -1,13 +1,13 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.bisect.BisectReport;
-import dev.tensormark.bisect.Bisection;
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Values;
+import dev.tensormark.gate.bisect.Bisection;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.project.Commit;
 import dev.tensormark.project.ThisBuild;
+import dev.tensormark.report.BisectReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,7 +115,8 @@ final class BisectCommand implements Callable<Integer> {
                                             builds.ofCommit(commit, afresh).on(jvm, SideOptions.words(jvmArgs)),
                                     whole,
                                     terminal::progress)
-                            .run());
+                            .run()
+                            .map(BisectReport::new));
             if (answer.isEmpty()) {
                 terminal.progress("Interrupted. The same command goes on from the last finished step.");
                 return ExitStatus.INTERRUPTED;

@@ -1,7 +1,7 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.GitBuilds;
 import dev.tensormark.project.Recipe;

@@ -1,7 +1,7 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.lockstep.Lockstep;
 import dev.tensormark.project.GitBuilds;

@@ -1,7 +1,7 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.fork.HostJvm;
-import dev.tensormark.fork.JmhLock;
+import dev.tensormark.measure.HostJvm;
+import dev.tensormark.measure.JmhLock;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Collection;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.explain.Inquiry;
-import dev.tensormark.fork.Interruption;
-import dev.tensormark.fork.Reasons;
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.common.Interruption;
+import dev.tensormark.common.Reasons;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Policy;
+import dev.tensormark.gate.explain.Inquiry;
 import dev.tensormark.lockstep.Matchup.Task;
 import dev.tensormark.lockstep.Versions.Way;
 import dev.tensormark.plan.Listed;

@@ -1,9 +1,9 @@
 package dev.tensormark.lockstep;
 
-import dev.tensormark.explain.Inquiry;
-import dev.tensormark.fork.FixtureFacts;
 import dev.tensormark.gate.Aspect;
+import dev.tensormark.gate.explain.Inquiry;
 import dev.tensormark.lockstep.Player.Score;
+import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.result.Histogram;
 import dev.tensormark.result.ScoreUnit;
 import dev.tensormark.stats.PairedCosts;

@@ -1,6 +1,6 @@
 package dev.tensormark.lockstep;
 
-import dev.tensormark.fork.LoadMeter;
+import dev.tensormark.measure.LoadMeter;
 import dev.tensormark.result.CaseId;
 import java.time.Duration;
 import java.util.ArrayList;

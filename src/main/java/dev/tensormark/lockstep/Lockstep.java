@@ -1,12 +1,12 @@
 package dev.tensormark.lockstep;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Interruption;
 import dev.tensormark.common.Quantities;
-import dev.tensormark.fork.Interruption;
-import dev.tensormark.fork.JmhLock;
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Policy;
+import dev.tensormark.measure.JmhLock;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.plan.Triage;

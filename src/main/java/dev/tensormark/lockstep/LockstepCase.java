@@ -3,9 +3,9 @@ package dev.tensormark.lockstep;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.Quantities;
-import dev.tensormark.explain.Inquiry;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.gate.Differences;
+import dev.tensormark.gate.explain.Inquiry;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.stats.Change;

@@ -2,9 +2,9 @@ package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.Interruption;
+import dev.tensormark.common.Reasons;
 import dev.tensormark.common.UserPaths;
-import dev.tensormark.fork.Interruption;
-import dev.tensormark.fork.Reasons;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;

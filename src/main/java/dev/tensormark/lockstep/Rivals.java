@@ -2,10 +2,10 @@ package dev.tensormark.lockstep;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.fork.FixtureFacts;
-import dev.tensormark.fork.ForkOutcome;
-import dev.tensormark.fork.JmhResults;
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.common.Scratch;
+import dev.tensormark.measure.FixtureFacts;
+import dev.tensormark.measure.ForkOutcome;
+import dev.tensormark.measure.JmhResults;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Load;

@@ -1,6 +1,6 @@
 package dev.tensormark.lockstep;
 
-import dev.tensormark.fork.Reasons;
+import dev.tensormark.common.Reasons;
 
 /** A side's fork threw, died or hung, or the time for it was over. */
 final class SideFailure extends Exception {

@@ -9,12 +9,12 @@ import dev.tensormark.agent.Wire;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.FullDiskException;
 import dev.tensormark.common.Quantities;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.common.Secrets;
-import dev.tensormark.fork.ForkLauncher;
-import dev.tensormark.fork.Quiet;
-import dev.tensormark.fork.Scratch;
-import dev.tensormark.lockstep.patch.Harness;
-import dev.tensormark.lockstep.patch.LateStart;
+import dev.tensormark.measure.ForkLauncher;
+import dev.tensormark.measure.Quiet;
+import dev.tensormark.measure.patch.Harness;
+import dev.tensormark.measure.patch.LateStart;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.project.Git;
 import dev.tensormark.project.Side;
@@ -104,7 +104,7 @@ final class SideProcess implements Player {
                 "-cp",
                 String.join(
                         File.pathSeparator,
-                        scratch.agentClasses().toString(),
+                        AgentClasses.in(scratch).toString(),
                         Files.createDirectory(folder.resolve(SPLICED)).toString(),
                         side.classPath()),
                 SideHost.class.getName(),

@@ -3,7 +3,7 @@ package dev.tensormark.lockstep;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import java.io.IOException;

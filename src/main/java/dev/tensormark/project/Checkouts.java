@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.FullDiskException;
+import dev.tensormark.common.Reasons;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.common.UserPaths;
-import dev.tensormark.fork.Reasons;
-import dev.tensormark.fork.Scratch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.common.Secrets;
-import dev.tensormark.fork.Scratch;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

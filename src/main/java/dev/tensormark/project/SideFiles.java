@@ -3,8 +3,8 @@ package dev.tensormark.project;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.common.UserPaths;
-import dev.tensormark.fork.Scratch;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

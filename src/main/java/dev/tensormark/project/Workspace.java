@@ -2,7 +2,7 @@ package dev.tensormark.project;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.common.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

@@ -2,13 +2,13 @@ package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.FlameGraph;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.HtmlLayout;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Changes;
 import dev.tensormark.result.cause.Explanation;
 import java.util.ArrayList;
 import java.util.List;

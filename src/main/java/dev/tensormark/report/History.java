@@ -2,11 +2,11 @@ package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
+import dev.tensormark.result.Changes;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import java.util.Comparator;

@@ -3,10 +3,10 @@ package dev.tensormark.report;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Changes;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;

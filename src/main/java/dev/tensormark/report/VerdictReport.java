@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.AtomicFiles;
-import dev.tensormark.report.content.Changes;
 import dev.tensormark.report.content.Footnotes;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
@@ -16,6 +15,7 @@ import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Changes;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Digits;

@@ -10,7 +10,7 @@ import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Secrets;
 import dev.tensormark.common.Values;
-import dev.tensormark.fork.OrphanGuard;
+import dev.tensormark.measure.OrphanGuard;
 import dev.tensormark.plan.JmhArguments;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -4,7 +4,7 @@ import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.Main;
 import dev.tensormark.cli.Terminal;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.fork.ParentWatch;
+import dev.tensormark.measure.ParentWatch;
 import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -1,10 +1,10 @@
 package dev.tensormark.suite;
 
+import dev.tensormark.common.Scratch;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
-import dev.tensormark.fork.Scratch;
 import dev.tensormark.stats.Digits;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.model.ModelFile;

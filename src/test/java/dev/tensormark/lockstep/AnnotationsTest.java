@@ -3,7 +3,7 @@ package dev.tensormark.lockstep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.project.Side;

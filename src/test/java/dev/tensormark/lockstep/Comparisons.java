@@ -1,6 +1,6 @@
 package dev.tensormark.lockstep;
 
-import dev.tensormark.fork.Interruption;
+import dev.tensormark.common.Interruption;
 import dev.tensormark.gate.Aspect;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.Side;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.agent.Wire;
 import dev.tensormark.common.CpuClock;
-import dev.tensormark.fork.LoadMeter;
+import dev.tensormark.measure.LoadMeter;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.stats.PairedCosts;

@@ -3,7 +3,7 @@ package dev.tensormark.lockstep;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.testing.ForeignBenchmark;

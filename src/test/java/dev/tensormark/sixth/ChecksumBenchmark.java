@@ -2,7 +2,7 @@ package dev.tensormark.sixth;
 
 import dev.tensormark.common.facts.CheckedBy;
 import dev.tensormark.common.facts.Facts;
-import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.measure.FixtureFacts;
 import java.util.zip.CRC32;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;

@@ -3,7 +3,7 @@ package dev.tensormark.testing;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.fork.FixtureFacts;
+import dev.tensormark.measure.FixtureFacts;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;

@@ -3,9 +3,9 @@ package dev.tensormark.report.layout;
 import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.Mustache;
-import dev.tensormark.report.content.Changes;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Changes;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import java.util.ArrayList;

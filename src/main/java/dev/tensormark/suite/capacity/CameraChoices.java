@@ -1,8 +1,8 @@
 package dev.tensormark.suite.capacity;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Reasons;
 import dev.tensormark.common.Values;
-import dev.tensormark.fork.Reasons;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Profile;

@@ -1,13 +1,13 @@
 package dev.tensormark.suite.capacity;
 
 import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.Interruption;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.PacedFacts;
-import dev.tensormark.fork.ForkLauncher;
-import dev.tensormark.fork.ForkOutcome;
-import dev.tensormark.fork.Interruption;
+import dev.tensormark.measure.ForkLauncher;
+import dev.tensormark.measure.ForkOutcome;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseId;

@@ -1,12 +1,12 @@
 package dev.tensormark.suite.capacity;
 
 import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.Preflight;
-import dev.tensormark.fork.ForkLauncher;
-import dev.tensormark.fork.HostJvm;
-import dev.tensormark.fork.JmhLock;
-import dev.tensormark.fork.Scratch;
+import dev.tensormark.measure.ForkLauncher;
+import dev.tensormark.measure.HostJvm;
+import dev.tensormark.measure.JmhLock;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;

@@ -2,10 +2,10 @@ package dev.tensormark.suite.run;
 
 import dev.tensormark.common.Quantities;
 import dev.tensormark.common.WorkloadException;
-import dev.tensormark.fork.FixtureFacts;
-import dev.tensormark.fork.ForkOutcome;
-import dev.tensormark.fork.HostJvm;
-import dev.tensormark.fork.JmhLock;
+import dev.tensormark.measure.FixtureFacts;
+import dev.tensormark.measure.ForkOutcome;
+import dev.tensormark.measure.HostJvm;
+import dev.tensormark.measure.JmhLock;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.RunFolder;

@@ -1,10 +1,10 @@
 package dev.tensormark.suite.run;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Reasons;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.Values;
-import dev.tensormark.fork.ForkLauncher;
-import dev.tensormark.fork.Reasons;
+import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Profile;

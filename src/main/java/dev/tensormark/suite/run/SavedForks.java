@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.Secrets;
-import dev.tensormark.fork.JmhResults;
+import dev.tensormark.measure.JmhResults;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;

@@ -1,2 +1,0 @@
-/** Finds the commit that changed a case's speed. */
-package dev.tensormark.bisect;

@@ -1,0 +1,20 @@
+package dev.tensormark.common;
+
+import org.apache.commons.lang3.StringUtils;
+
+/** Makes a native library's or a fork's message fit to store and to show in a table. */
+public final class Reasons {
+    private static final int MAX_LENGTH = 600;
+
+    private Reasons() {}
+
+    /** Whether JMH's message is of a fork that a signal ended, as when a system runs short of memory. */
+    public static boolean isAKill(String message) {
+        return message.matches("(?s).*Forked VM failed with exit code (137|143)\\b.*");
+    }
+
+    public static String tidy(String message) {
+        return StringUtils.abbreviate(
+                UserPaths.withoutHome(Secrets.inText(StringUtils.normalizeSpace(message))), MAX_LENGTH);
+    }
+}

@@ -1,2 +1,0 @@
-/** Finds where a regression's time or allocation went, from profiles of both sides. */
-package dev.tensormark.explain;

@@ -1,2 +1,0 @@
-/** Starts, watches and ends the JVMs that measure. */
-package dev.tensormark.fork;

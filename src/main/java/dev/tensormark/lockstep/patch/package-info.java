@@ -1,2 +1,0 @@
-/** Changes to the classes that JMH generates, by which they take turns. */
-package dev.tensormark.lockstep.patch;

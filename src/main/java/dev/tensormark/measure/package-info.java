@@ -1,0 +1,2 @@
+/** Starts, watches and ends the JVMs that measure. */
+package dev.tensormark.measure;
