@@ -52,14 +52,15 @@ class ArchitectureTest {
             stats..          |
             agent..          |
             workload..       |
-            gate             | result stats
+            gate             | result.. stats
                     report..         | gate gate.bisect project result.. stats
                     plan..           | result
                     measure..        | agent plan project result stats
                     project..        | agent plan
-                    gate.explain     | measure result..
-                    gate.bisect      | project measure lockstep gate.ab result.. stats
-                    suite.run..      | project workload.device measure.. lockstep plan result
+                    gate.explain     | gate measure result..
+                    gate.ab          | gate gate.explain measure.. plan project result.. stats
+                    gate.bisect      | project measure gate.ab result.. stats
+                    suite.run..      | project workload.device measure.. plan result
                     suite.capacity.. | workload.device measure plan report.. result stats
                     bench..          | suite.capacity measure workload..
                     """)
@@ -82,6 +83,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.openjdk.jmh..")
+                .check(SOURCE);
+    }
+
+    @Test
+    void measuringKnowsNoVerdict() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("measure.. agent.."))
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(".*Verdict.*")
                 .check(SOURCE);
     }
 

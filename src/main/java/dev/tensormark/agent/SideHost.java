@@ -1,13 +1,14 @@
 package dev.tensormark.agent;
 
-import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.PrintStream;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -19,9 +20,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.runner.BenchmarkException;
 import org.openjdk.jmh.runner.BenchmarkList;
@@ -64,13 +63,14 @@ public final class SideHost {
     /** Takes the port to connect to, a temporary folder to delete if the other end dies, and then JMH's options. */
     public static void main(String[] args) throws IOException, InterruptedException, CommandLineOptionException {
         SideHost host = new SideHost(args[0], new CommandLineOptions(Arrays.copyOfRange(args, 2, args.length)));
-        BlockingQueue<List<String>> orders = new LinkedBlockingQueue<>();
+        BlockingQueue<Message> orders = new LinkedBlockingQueue<>();
         Wire wire = Wire.connect(args[0]);
-        wire.listen(orders::add, () -> {
+        wire.listen(ObjectInputStream::new, orders::add, () -> {
             delete(new File(args[1]));
             Runtime.getRuntime().halt(1);
         });
         Set<String> listed = new HashSet<>();
+        Message.Benchmarks list = new Message.Benchmarks();
         for (BenchmarkListEntry benchmark : host.benchmarks) {
             Collection<Mode> modes = host.given.getBenchModes().isEmpty()
                     ? Collections.singleton(benchmark.getMode())
@@ -79,70 +79,66 @@ public final class SideHost {
                 if (mode != Mode.All
                         && (modes.contains(mode) || modes.contains(Mode.All))
                         && listed.add(benchmark.getUsername() + mode)) {
-                    wire.send(host.describe(benchmark, mode));
-                    wire.send(host.declared(benchmark));
+                    list.all.add(host.describe(benchmark, mode));
                 }
             }
         }
         PrintStream relayed = new PrintStream(host.printed, true, "UTF-8");
         System.setOut(relayed);
         System.setErr(relayed);
-        wire.send(Collections.singletonList(Wire.READY));
+        wire.send(list);
         while (true) {
-            List<String> first = orders.take();
-            wire.send(
-                    first.get(0).equals(Wire.KEEP)
-                            ? host.runFork(orders.take(), first)
-                            : host.runFork(first, Collections.emptyList()));
+            wire.send(host.runFork((Message.StartFork) orders.take()));
         }
     }
 
-    private List<String> describe(BenchmarkListEntry benchmark, Mode mode) {
+    private Message.Benchmark describe(BenchmarkListEntry benchmark, Mode mode) {
         int asked = either(given.getThreads(), benchmark.getThreads(), 1);
         int group = IntStream.of(given.getThreadGroups().orElse(benchmark.getThreadGroups()))
                 .sum();
+        Message.Benchmark found = new Message.Benchmark();
         // As JMH does: all processors for Threads.MAX, and whole groups.
-        int threads = ((asked < 0 ? Runtime.getRuntime().availableProcessors() : asked) + group - 1) / group * group;
-        List<String> words = new ArrayList<>(
-                Arrays.asList(Wire.BENCHMARK, benchmark.getUsername(), mode.shortLabel(), String.valueOf(threads)));
-        benchmark.getParams().orElse(Collections.emptyMap()).forEach((name, values) -> {
-            Collection<String> used = given.getParameter(name).orElse(Arrays.asList(values));
-            Collections.addAll(words, name, String.valueOf(used.size()));
-            words.addAll(used);
-        });
-        return words;
+        found.threads = ((asked < 0 ? Runtime.getRuntime().availableProcessors() : asked) + group - 1) / group * group;
+        found.name = benchmark.getUsername();
+        found.mode = mode.shortLabel();
+        benchmark
+                .getParams()
+                .orElse(Collections.emptyMap())
+                .forEach((name, values) -> found.params.put(
+                        name, new ArrayList<>(given.getParameter(name).orElse(Arrays.asList(values)))));
+        found.harness = benchmark
+                .generatedTarget()
+                .substring(0, benchmark.generatedTarget().lastIndexOf('.'));
+        found.members = benchmark.getThreadGroups().length;
+        fill(
+                found.warmUp,
+                either(given.getWarmupIterations(), benchmark.getWarmupIterations(), -1),
+                either(given.getWarmupTime(), benchmark.getWarmupTime(), TimeValue.NONE),
+                either(given.getWarmupBatchSize(), benchmark.getWarmupBatchSize(), 1));
+        fill(
+                found.measurement,
+                either(given.getMeasurementIterations(), benchmark.getMeasurementIterations(), -1),
+                either(given.getMeasurementTime(), benchmark.getMeasurementTime(), TimeValue.NONE),
+                either(given.getMeasurementBatchSize(), benchmark.getMeasurementBatchSize(), 1));
+        return found;
+    }
+
+    private static void fill(Message.Phase phase, int count, TimeValue time, int batch) {
+        phase.count = count < 0 ? null : count;
+        phase.time = time.getTime() <= 0 ? null : Duration.ofNanos(time.convertTo(TimeUnit.NANOSECONDS));
+        phase.batch = Math.max(1, batch);
     }
 
     private static <T> T either(Optional<T> option, Optional<T> annotation, T otherwise) {
         return option.orElse(annotation.orElse(otherwise));
     }
 
-    private List<String> declared(BenchmarkListEntry benchmark) {
-        String target = benchmark.generatedTarget();
-        TimeValue none = TimeValue.nanoseconds(0);
-        return Stream.of(
-                        Wire.DECLARED,
-                        target.substring(0, target.lastIndexOf('.')),
-                        benchmark.getThreadGroups().length,
-                        either(given.getWarmupIterations(), benchmark.getWarmupIterations(), -1),
-                        either(given.getWarmupTime(), benchmark.getWarmupTime(), none)
-                                .convertTo(TimeUnit.NANOSECONDS),
-                        either(given.getWarmupBatchSize(), benchmark.getWarmupBatchSize(), -1),
-                        either(given.getMeasurementIterations(), benchmark.getMeasurementIterations(), -1),
-                        either(given.getMeasurementTime(), benchmark.getMeasurementTime(), none)
-                                .convertTo(TimeUnit.NANOSECONDS),
-                        either(given.getMeasurementBatchSize(), benchmark.getMeasurementBatchSize(), -1))
-                .map(String::valueOf)
-                .collect(Collectors.toList());
-    }
-
-    /** {@code keep} is the {@link Wire#KEEP} that came before, or empty. */
-    private List<String> runFork(List<String> order, List<String> keep) throws IOException {
+    private Message.ForkEnded runFork(Message.StartFork order) throws IOException {
         printed.reset();
-        String failure = "";
+        Message.ForkEnded ended = new Message.ForkEnded();
         Object outcome;
         try {
-            outcome = new Runner(options(order, keep).build(), output)
+            outcome = new Runner(options(order).build(), output)
                     .run().stream().findFirst().orElse(null);
         } catch (RunnerException | RuntimeException e) {
             outcome = e;
@@ -150,36 +146,30 @@ public final class SideHost {
             while (cause instanceof BenchmarkException && cause.getSuppressed().length > 0) {
                 cause = cause.getSuppressed()[0];
             }
-            failure = cause.toString();
+            ended.failure = cause.toString();
         }
-        String text = printed.toString();
-        if (!keep.isEmpty()) {
-            try (ObjectOutputStream file =
-                    new ObjectOutputStream(new BufferedOutputStream(new FileOutputStream(keep.get(1))))) {
-                file.writeObject(new Object[] {text, outcome});
+        ended.printed = printed.toString();
+        if (order.keepResult) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+                out.writeObject(outcome);
             }
+            ended.result = bytes.toByteArray();
         }
-        return Arrays.asList(
-                Wire.ENDED,
-                text.length() <= Wire.MAX_WORD
-                        ? text
-                        : text.substring(0, Wire.MAX_WORD / 2 - 1) + "\n"
-                                + text.substring(text.length() - Wire.MAX_WORD / 2),
-                failure.substring(0, Math.min(failure.length(), Wire.MAX_WORD)));
+        return ended;
     }
 
-    private ChainedOptionsBuilder options(List<String> order, List<String> keep) {
+    private ChainedOptionsBuilder options(Message.StartFork order) {
         BenchmarkListEntry benchmark = benchmarks.stream()
-                .filter(one -> one.getUsername().equals(order.get(1)))
+                .filter(listed -> listed.getUsername().equals(order.benchmark))
                 .findFirst()
                 .get();
-        Mode mode = Mode.deepValueOf(order.get(2));
-        boolean byCalls = mode == Mode.SampleTime && keep.isEmpty() && !order.contains(Wire.TAKE_SAMPLES);
-        int turns = Integer.parseInt(order.get(3));
-        int firstParam = 5 + Integer.parseInt(order.get(4));
+        Mode mode = Mode.deepValueOf(order.mode);
+        boolean byCalls = mode == Mode.SampleTime && !order.keepResult && !order.takeSamples;
         List<String> jvmArgs = new ArrayList<>(
                 either(given.getJvmArgsAppend(), benchmark.getJvmArgsAppend(), Collections.emptyList()));
-        jvmArgs.addAll(order.subList(5, firstParam));
+        jvmArgs.addAll(order.jvmArgs);
+        jvmArgs.add("-D" + TurnReport.TAKE_SAMPLES + "=" + order.takeSamples);
         jvmArgs.add("-D" + TurnTaker.PORT + "=" + port);
         jvmArgs.add("-D" + TurnReport.BY_CALLS + "=" + byCalls);
         ChainedOptionsBuilder options = new OptionsBuilder()
@@ -189,7 +179,7 @@ public final class SideHost {
                 .forks(1)
                 .warmupForks(0)
                 .warmupIterations(0)
-                .measurementIterations(turns > 0 ? turns : MOST_TURNS)
+                .measurementIterations(order.turns > 0 ? order.turns : MOST_TURNS)
                 .measurementTime(ANY_TURN)
                 .timeout(TimeValue.days(2))
                 .shouldFailOnError(true)
@@ -216,12 +206,8 @@ public final class SideHost {
         if (given.shouldSyncIterations().hasValue()) {
             options.syncIterations(given.shouldSyncIterations().get());
         }
-        for (int i = 2; i < keep.size(); i += 2) {
-            options.addProfiler(keep.get(i), keep.get(i + 1));
-        }
-        for (int i = firstParam; i < order.size(); i += 2) {
-            options.param(order.get(i), order.get(i + 1));
-        }
+        order.profilers.forEach(profiler -> options.addProfiler(profiler.getKey(), profiler.getValue()));
+        order.params.forEach(options::param);
         return options;
     }
 

@@ -2,80 +2,56 @@ package dev.tensormark.agent;
 
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.AbstractMap;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.List;
-import java.util.Map;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.Result;
 
-/** Puts one turn's result into the words of {@link Wire#SCORE}. */
+/** Makes a message of JMH's result for one turn. */
 final class TurnReport {
     /** Set for a sample-mode benchmark, whose score is the mean of all threads' calls together. */
     static final String BY_CALLS = "tensormark.lockstep.byCalls";
 
+    static final String TAKE_SAMPLES = "tensormark.lockstep.samples";
+
     private TurnReport() {}
 
-    static List<String> samples(IterationResult result) {
-        List<String> words = new ArrayList<>(Collections.singletonList(Wire.SAMPLES));
-        result.getPrimaryResult()
-                .getStatistics()
-                .getRawData()
-                .forEachRemaining(sample -> Collections.addAll(
-                        words, sample.getKey().toString(), sample.getValue().toString()));
-        return words;
-    }
-
     @SuppressWarnings("rawtypes") // As JMH returns them.
-    static List<String> of(
-            BenchmarkParams benchmark,
-            IterationParams iteration,
-            IterationResult result,
-            boolean closes,
-            boolean last,
-            long allocated) {
+    static Message.TurnTaken of(
+            BenchmarkParams benchmark, IterationParams iteration, IterationResult result, long allocated) {
+        Message.TurnTaken turn = new Message.TurnTaken();
         Collection<String> members =
                 benchmark.getThreadGroups().length > 1 ? benchmark.getThreadGroupLabels() : Collections.emptyList();
-        double unevenness = members.isEmpty() ? unevenness(result.getRawPrimaryResults()) : 1;
-        List<String> others = new ArrayList<>();
-        for (Map.Entry<String, Result> other : result.getSecondaryResults().entrySet()) {
-            Collection<Result> threads = result.getRawSecondaryResults().get(other.getKey());
-            boolean member = members.contains(other.getKey());
-            unevenness = Math.max(unevenness, member ? unevenness(threads) : 1);
-            Collections.addAll(
-                    others,
-                    other.getKey(),
-                    String.valueOf(member),
-                    String.valueOf(
-                            member
-                                    ? score(other.getValue(), threads)
-                                    : other.getValue().getScore()),
-                    other.getValue().getScoreUnit());
+        turn.unevennessOfAll = unevenness(result.getRawPrimaryResults());
+        turn.unevenness = members.isEmpty() ? turn.unevennessOfAll : 1;
+        result.getSecondaryResults().forEach((name, other) -> {
+            if (members.contains(name)) {
+                Collection<Result> threads = result.getRawSecondaryResults().get(name);
+                turn.unevenness = Math.max(turn.unevenness, unevenness(threads));
+                turn.members.put(name, score(other, threads));
+            } else {
+                turn.counters.put(name, new AbstractMap.SimpleEntry<>(other.getScore(), other.getScoreUnit()));
+            }
+        });
+        if (Boolean.getBoolean(TAKE_SAMPLES)) {
+            result.getPrimaryResult()
+                    .getStatistics()
+                    .getRawData()
+                    .forEachRemaining(sample -> turn.samples.merge(sample.getKey(), sample.getValue(), Long::sum));
         }
-        long operations = result.getMetadata().getMeasuredOps();
+        turn.score = score(result.getPrimaryResult(), result.getRawPrimaryResults());
+        turn.unit = result.getPrimaryResult().getScoreUnit();
+        turn.operations = result.getMetadata().getMeasuredOps();
+        turn.calls = turn.operations * iteration.getBatchSize() / benchmark.getOpsPerInvocation();
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        List<String> words = new ArrayList<>(Arrays.asList(
-                Wire.SCORE,
-                String.valueOf(score(result.getPrimaryResult(), result.getRawPrimaryResults())),
-                result.getPrimaryResult().getScoreUnit(),
-                String.valueOf(operations),
-                String.valueOf(operations * iteration.getBatchSize() / benchmark.getOpsPerInvocation()),
-                String.valueOf(compiler == null ? 0 : compiler.getTotalCompilationTime()),
-                String.valueOf(closes),
-                String.valueOf(last),
-                String.valueOf(unevenness),
-                String.valueOf(unevenness(result.getRawPrimaryResults())),
-                String.valueOf(
-                        allocated < 0
-                                ? -1
-                                : (double) allocated
-                                        / Math.max(1, result.getMetadata().getAllOps()))));
-        words.addAll(others);
-        return words;
+        turn.compileMillis = compiler == null ? 0 : compiler.getTotalCompilationTime();
+        turn.bytes = allocated < 0
+                ? -1
+                : (double) allocated / Math.max(1, result.getMetadata().getAllOps());
+        return turn;
     }
 
     @SuppressWarnings("rawtypes")

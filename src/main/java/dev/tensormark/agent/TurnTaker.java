@@ -1,6 +1,7 @@
 package dev.tensormark.agent;
 
 import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.lang.reflect.Field;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +19,7 @@ import org.openjdk.jmh.runner.IterationType;
 public final class TurnTaker implements InternalProfiler {
     static final String PORT = "tensormark.lockstep.port";
 
-    private final BlockingQueue<List<String>> orders = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Message> orders = new LinkedBlockingQueue<>();
     private @Nullable Wire wire;
     private int turn;
     private boolean spliced;
@@ -36,19 +37,20 @@ public final class TurnTaker implements InternalProfiler {
     public void beforeIteration(BenchmarkParams benchmark, IterationParams iteration) {
         try {
             turn++;
-            wire().send(Collections.singletonList(Wire.READY));
-            List<String> go = orders.take();
-            long length = Long.parseLong(go.get(1));
-            long iterationLength = Long.parseLong(go.get(2));
-            boolean finish = Boolean.parseBoolean(go.get(5));
-            spliced = iterationLength > 0;
-            LeadIn.setLength(Long.parseLong(go.get(6)));
+            wire().send(new Message.Ready());
+            Message.TakeTurn order = (Message.TakeTurn) orders.take();
+            long length = order.length.toNanos();
+            spliced = !order.iteration.isZero();
+            LeadIn.setLength(order.leadIn.toNanos());
             // JMH fixes these at a fork's start, but reads them anew for each iteration. Changing them fits the turns
             // to the benchmark, and lets the fork end in JMH's own way, with its tear-down methods.
-            set(iteration.getTime(), "time", spliced ? Iteration.beginTurn(length, iterationLength, finish) : length);
-            set(iteration, "batchSize", Integer.valueOf(go.get(3)));
-            set(iteration, "type", Boolean.parseBoolean(go.get(4)) ? IterationType.WARMUP : IterationType.MEASUREMENT);
-            if (finish && !spliced) {
+            set(
+                    iteration.getTime(),
+                    "time",
+                    spliced ? Iteration.beginTurn(length, order.iteration.toNanos(), order.finish) : length);
+            set(iteration, "batchSize", order.batch);
+            set(iteration, "type", order.warmUp ? IterationType.WARMUP : IterationType.MEASUREMENT);
+            if (order.finish && !spliced) {
                 set(iteration, "count", Math.min(iteration.getCount(), turn + 1));
             }
             allocatedBefore = Allocation.byOthers();
@@ -68,12 +70,11 @@ public final class TurnTaker implements InternalProfiler {
                 set(iteration, "count", turn);
             }
             finished = threw || turn == iteration.getCount();
-            if (!threw && Boolean.getBoolean(Wire.TAKE_SAMPLES.replaceAll("^-D|=.*", ""))) {
-                wire().send(TurnReport.samples(result));
-            }
             if (!threw) {
-                wire().send(TurnReport.of(
-                        benchmark, iteration, result, !spliced || Iteration.closes(), finished, allocated));
+                Message.TurnTaken taken = TurnReport.of(benchmark, iteration, result, allocated);
+                taken.closesIteration = !spliced || Iteration.closes();
+                taken.last = finished;
+                wire().send(taken);
             }
             if (finished) {
                 wire().close();
@@ -88,7 +89,7 @@ public final class TurnTaker implements InternalProfiler {
     private Wire wire() throws IOException {
         if (wire == null) {
             wire = Wire.connect(System.getProperty(PORT));
-            wire.listen(orders::add, () -> {
+            wire.listen(ObjectInputStream::new, orders::add, () -> {
                 if (!finished) {
                     Runtime.getRuntime().halt(1);
                 }

@@ -3,9 +3,9 @@ package dev.tensormark.cli;
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Quantities;
-import dev.tensormark.lockstep.AbRequest;
-import dev.tensormark.lockstep.Agenda;
-import dev.tensormark.lockstep.Lockstep;
+import dev.tensormark.gate.ab.AbComparison;
+import dev.tensormark.gate.ab.AbPlan;
+import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.project.Side;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.report.content.TableBuilder;
@@ -122,14 +122,14 @@ final class AbCommand implements Callable<Integer> {
     }
 
     private int listCases(AbRequest request) throws IOException {
-        Optional<Agenda> found;
+        Optional<AbPlan> found;
         try (WholeJvm jvm = new WholeJvm()) {
-            found = withSides(request, jvm, (lockstep, base, next) -> Optional.of(lockstep.agenda(base, next)));
+            found = withSides(request, jvm, (lockstep, base, next) -> Optional.of(lockstep.plan(base, next)));
         }
         if (found.isEmpty()) {
             return ExitStatus.INTERRUPTED;
         }
-        Agenda agenda = found.get();
+        AbPlan agenda = found.get();
         agenda.warnings().forEach(terminal::warning);
         int count = agenda.measured().size();
         String title = count + (count == 1 ? " case" : " cases") + " to measure, in at most "
@@ -145,7 +145,7 @@ final class AbCommand implements Callable<Integer> {
     }
 
     private interface Work<T> {
-        Optional<T> on(Lockstep lockstep, Side base, Side next) throws IOException;
+        Optional<T> on(AbComparison lockstep, Side base, Side next) throws IOException;
     }
 
     /** Nothing after an interruption. */

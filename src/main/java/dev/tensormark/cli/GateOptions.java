@@ -1,7 +1,7 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.gate.Aspect;
+import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
@@ -36,7 +36,7 @@ final class GateOptions {
         return strict ? Strictness.STRICT : allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL;
     }
 
-    Set<Aspect> aspects() {
+    Set<ExtraMetric> aspects() {
         return judging.aspects();
     }
 

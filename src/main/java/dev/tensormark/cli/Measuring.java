@@ -2,15 +2,15 @@ package dev.tensormark.cli;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Scratch;
-import dev.tensormark.lockstep.AbRequest;
-import dev.tensormark.lockstep.Lockstep;
+import dev.tensormark.gate.ab.AbComparison;
+import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.project.GitBuilds;
 import java.io.IOException;
 import java.util.Optional;
 
 /** Work that builds commits and compares them. It gives nothing after an interruption. */
 interface Measuring<T> {
-    Optional<T> on(Lockstep lockstep, GitBuilds builds) throws IOException;
+    Optional<T> on(AbComparison lockstep, GitBuilds builds) throws IOException;
 
     /** Leaves no process, worktree or temporary file behind. */
     static <T> Optional<T> with(
@@ -18,7 +18,7 @@ interface Measuring<T> {
             throws IOException {
         try (Scratch scratch = new Scratch();
                 GitBuilds builds = building.builds(scratch, request.selection(), terminal);
-                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
+                AbComparison lockstep = new AbComparison(request, scratch, jvm, terminal::progress)) {
             try {
                 return work.on(lockstep, builds);
             } finally {

@@ -1,8 +1,8 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.common.Quantities;
-import dev.tensormark.lockstep.AbRequest;
-import dev.tensormark.lockstep.Pace;
+import dev.tensormark.gate.ab.AbRequest;
+import dev.tensormark.measure.turns.TimeLimits;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,7 +54,7 @@ final class MeasuringOptions {
                 profile,
                 vary,
                 judging.threshold(),
-                new Pace(
+                new TimeLimits(
                         maxTime == null ? null : Quantities.duration("--max-time", maxTime),
                         warmUp == null ? null : Quantities.durationOrZero("--warmup", warmUp)),
                 judging.aspects(),

@@ -2,7 +2,7 @@ package dev.tensormark.cli;
 
 import dev.tensormark.common.Quantities;
 import dev.tensormark.common.Values;
-import dev.tensormark.gate.Aspect;
+import dev.tensormark.gate.ExtraMetric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,10 +28,10 @@ final class ThresholdOptions {
         return Quantities.threshold("--threshold", threshold);
     }
 
-    Set<Aspect> aspects() {
+    Set<ExtraMetric> aspects() {
         return metrics.stream()
                 .filter(name -> !Values.fold(name).equals("mean"))
-                .map(name -> Values.choice("metric", name, Aspect.class))
+                .map(name -> Values.choice("metric", name, ExtraMetric.class))
                 .collect(Collectors.toSet());
     }
 }

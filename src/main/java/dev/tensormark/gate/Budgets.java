@@ -99,7 +99,26 @@ public final class Budgets {
         return broken;
     }
 
-    static List<Problem> problems(List<GateRule> rules, Measurement measured, Map<String, Object> facts) {
+    /** Over all the runs that stored the case, which is held to the rules under this id. */
+    static List<Problem> problems(List<GateRule> rules, CaseId id, StoredCase stored) {
+        return stored.runs().stream()
+                .flatMap(run -> problems(rules, run.named(id), stored.facts()).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** Only a run folder knows which cases took turns. */
+    static List<String> overheadsWithoutARun(List<GateRule> rules, List<Results> stored) {
+        return rules.stream()
+                .filter(rule -> rule.budgets().containsKey(GateRule.OVERHEAD)
+                        && stored.stream().allMatch(results -> results.run() == null)
+                        && stored.stream().flatMap(Results::ids).anyMatch(rule::covers))
+                .map(rule -> "The overhead budget for '" + rule.include()
+                        + "' was not checked: that takes a run folder with rivals.")
+                .toList();
+    }
+
+    private static List<Problem> problems(List<GateRule> rules, Measurement measured, Map<String, Object> facts) {
         return rules.stream()
                 .filter(rule -> rule.covers(measured.id()))
                 .flatMap(rule -> rule.ceilings().entrySet().stream())
@@ -145,7 +164,7 @@ public final class Budgets {
     private static Optional<Problem> check(
             String name, double ceiling, Measurement measured, Map<String, Object> facts) {
         if (name.equals(GateRule.MEMORY)) {
-            OptionalDouble peak = Aspect.MEMORY.in(facts);
+            OptionalDouble peak = ExtraMetric.MEMORY.in(facts);
             return peak.isEmpty()
                     ? uncheckable(name, "only a run of a model on Linux records its peak memory. Narrow the rule.")
                     : over(name, peak.getAsDouble(), ceiling / (1 << 20), size -> digits(size) + " MiB");

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure why it failed or is unfinished in some run
  * @param unavailable why it was unavailable in some run
  */
-record StoredCase(
+public record StoredCase(
         CaseId id,
         List<Measurement> runs,
         Map<String, Object> facts,

@@ -4,22 +4,15 @@ import dev.tensormark.common.Secrets;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.gate.CaseMatcher.Match;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.result.CaseVerdict;
-import dev.tensormark.result.CaseVerdict.Estimate;
-import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.GateRule;
-import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
-import dev.tensormark.result.Unchecked;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.stats.Risk;
 import dev.tensormark.stats.Spreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,10 +21,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Compares results that were measured at different times. */
@@ -43,20 +36,7 @@ public final class StoredComparison {
 
     private static final String MODEL = "model";
 
-    private final Policy policy;
-    private final Set<Aspect> judged;
-    private final Risk risk;
-    private final Spreads spreads;
-    private final Set<String> warnings = new LinkedHashSet<>();
-    private final List<String> uncheckableBudgets = new ArrayList<>();
-    private final Map<CaseId, String> brokenOverheads = new HashMap<>();
-
-    private StoredComparison(Policy policy, Set<Aspect> judged, Risk risk, Spreads spreads) {
-        this.spreads = spreads;
-        this.judged = judged;
-        this.policy = policy;
-        this.risk = risk;
-    }
+    private StoredComparison() {}
 
     /**
      * Each side is a run folder, a JMH file, or a folder of these: repeated runs, or the shards of one.
@@ -68,9 +48,13 @@ public final class StoredComparison {
         return of(basePath, newPath, defaultThreshold, rules, Set.of());
     }
 
-    /** The same, with a further verdict for each of these aspects that a case has. */
+    /** The same, with a further verdict for each of these metrics that a case has. */
     public static Verdicts of(
-            Path basePath, Path newPath, double defaultThreshold, @Nullable List<GateRule> rules, Set<Aspect> judged)
+            Path basePath,
+            Path newPath,
+            double defaultThreshold,
+            @Nullable List<GateRule> rules,
+            Set<ExtraMetric> judged)
             throws IOException {
         List<Results> base = Results.readAll(basePath);
         List<Results> next = Results.readAll(newPath);
@@ -107,27 +91,25 @@ public final class StoredComparison {
                     "has no measured case in common with " + newPath
                             + ". Compare results of the same benchmarks, modes, threads and parameters.");
         }
-        int compared = matches.stream()
-                .mapToInt(match -> verdictsAtRisk(match, judged))
-                .sum();
-        StoredComparison comparison = new StoredComparison(
-                new Policy(defaultThreshold, rules == null ? storedRules(next) : rules),
-                judged,
-                Risk.ofOneCaseIn(compared),
-                Spreads.of(matches.stream().flatMap(StoredComparison::forksOf).toList()));
-        tooFewForks(baselines, matches).ifPresent(comparison.warnings::add);
+        Judge judge = new Judge(new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), judged)
+                .sharingRiskAmong(matches.stream()
+                        .mapToInt(match -> new StoredEvidence(match.base(), match.next()).verdictsAtRisk(judged))
+                        .sum());
+        Policy policy = judge.policy();
+
+        Set<String> warnings = new LinkedHashSet<>();
         List<String> unchecked = new ArrayList<>();
+        tooFewForks(baselines, matches).ifPresent(warnings::add);
         if (!others.isEmpty()) {
-            comparison.warnings.add(DRIFT);
-        } else if (comparison.policy.rules().stream()
-                .allMatch(rule -> rule.ceilings().isEmpty())) {
+            warnings.add(DRIFT);
+        } else if (policy.rules().stream().allMatch(rule -> rule.ceilings().isEmpty())) {
             unchecked.add("Both sides are the same results, so this shows nothing.");
         }
         // A faster processor hides a regression.
         Differences.inMachines(baselines, next)
                 .forEach(difference -> (difference.matches("The sides differ in (CPU|number of cores):.*")
                                 ? unchecked
-                                : comparison.warnings)
+                                : warnings)
                         .add(difference));
         if (masked
                 && matches.stream()
@@ -136,111 +118,48 @@ public final class StoredComparison {
             unchecked.add(
                     "Some cases differ only in a secret, which is not stored, so they were matched by their order.");
         }
-        if (next.stream().allMatch(results -> results.run() == null)) {
-            comparison.policy.rules().stream()
-                    .filter(rule -> rule.budgets().containsKey(GateRule.OVERHEAD)
-                            && next.stream().flatMap(Results::ids).anyMatch(rule::covers))
-                    .forEach(rule -> unchecked.add("The overhead budget for '" + rule.include()
-                            + "' was not checked: that takes a run folder with rivals."));
-        }
         for (Results results : Stream.concat(baselines.stream(), next.stream()).toList()) {
-            comparison.warnings.addAll(results.warnings());
+            warnings.addAll(results.warnings());
             Optional.ofNullable(results.run())
                     .flatMap(RunRecord::busyWarning)
-                    .ifPresent(busy -> comparison.warnings.add(results.source() + ": " + busy));
+                    .ifPresent(busy -> warnings.add(results.source() + ": " + busy));
         }
-        next.stream().map(Results::run).filter(Objects::nonNull).forEach(run -> {
-            unchecked.addAll(Budgets.notReached(comparison.policy.rules(), run));
-            comparison.brokenOverheads.putAll(Budgets.brokenOverheads(comparison.policy.rules(), run));
-        });
-        List<CaseVerdict> cases = matches.stream()
-                .filter(match -> !isFoldedAway(match, matches) && !comparison.isRetired(match, baselines))
-                .flatMap(match -> comparison.judge(match).stream().flatMap(mean -> comparison.withAspects(mean, match)))
+
+        Spreads spreads =
+                Spreads.of(matches.stream().flatMap(StoredComparison::forksOf).toList());
+        List<Judge.Case> cases = matches.stream()
+                .filter(match -> !isFoldedAway(match, matches) && !isRetired(match, baselines, warnings::add))
+                .map(match -> new StoredEvidence(match.base(), match.next()))
+                .flatMap(stored ->
+                        stored.gather(judge.criteria(stored.id(), Optional.empty()), spreads, warnings::add).stream())
                 .toList();
-        unchecked.addAll(Aspect.unused(judged, cases));
         List<CaseId> ids = Stream.concat(
-                        cases.stream().map(CaseVerdict::id), next.stream().flatMap(one -> one.planned().stream()))
+                        cases.stream()
+                                .flatMap(found -> found.evidence().findings().stream())
+                                .map(Finding::id),
+                        next.stream().flatMap(results -> results.planned().stream()))
                 .toList();
+        warnings.addAll(policy.idleRules(ids));
         // A run has answered for its own rules, and may have been narrowed on purpose.
-        unchecked.addAll(
-                rules == null
-                        ? List.of()
-                        : comparison.policy.idleBudgets(ids).stream()
-                                .filter(comparison.policy.idleRules(ids)::contains)
-                                .toList());
-        comparison.warnings.addAll(comparison.policy.idleRules(ids));
-        comparison.warnings.removeAll(unchecked);
-        return new Verdicts(
-                Verdicts.FORMAT_VERSION,
-                "compare",
-                basePath.toString(),
-                newPath.toString(),
-                null,
-                List.copyOf(comparison.warnings),
+        if (rules != null) {
+            policy.idleBudgets(ids).stream().filter(warnings::contains).forEach(unchecked::add);
+        }
+        return judge.conclude(
+                new Coverage(
+                        "compare",
+                        basePath.toString(),
+                        newPath.toString(),
+                        null,
+                        List.of(),
+                        List.copyOf(warnings),
+                        unchecked),
                 cases,
-                List.of(),
-                new Unchecked(comparison.uncheckableBudgets, unchecked));
-    }
-
-    private Optional<CaseVerdict> judge(Match<StoredCase> match) {
-        StoredCase base = match.base();
-        StoredCase next = match.next();
-        // A text table's id is the poorer one.
-        CaseId id = base != null && match.either().id().threads() == CaseId.UNKNOWN_THREADS
-                ? base.id()
-                : match.either().id();
-        if (next != null && next.failure() != null) {
-            return Optional.of(withoutRatio(id, Verdict.MISSING, next.failure()));
-        }
-        if (next == null || next.runs().isEmpty()) {
-            String why = next == null || next.unavailable() == null
-                    ? "The new results lack it. JMH leaves out a benchmark that fails."
-                    : next.unavailable();
-            return isMeasured(base) ? Optional.of(withoutRatio(id, Verdict.MISSING, why)) : Optional.empty();
-        }
-        CaseVerdict verdict = base == null || base.runs().isEmpty() ? withoutBase(id, base) : compare(id, base, next);
-        List<String> broken = new ArrayList<>(
-                Stream.ofNullable(brokenOverheads.get(next.id())).toList());
-        next.runs().stream()
-                .flatMap(run -> Budgets.problems(policy.rules(), run.named(id), next.facts()).stream())
-                .distinct()
-                .forEach(problem -> (problem.broken() ? broken : uncheckableBudgets)
-                        .add((problem.broken() ? "" : id.shortName() + ": ") + problem.sentence()));
-        return Optional.of(verdict.withBrokenBudgets(broken));
-    }
-
-    private CaseVerdict compare(CaseId id, StoredCase base, StoredCase next) {
-        Differences.inConditions(base, next).forEach(warnings::add);
-        Map<String, CaseVerdict.Secondary> secondary = new TreeMap<>();
-        next.last().secondary().forEach((name, now) -> {
-            Metric before = base.last().secondary().get(name);
-            if (before != null && before.unit().equals(now.unit())) {
-                secondary.put(name, new CaseVerdict.Secondary(before.score(), now.score(), now.unit()));
-            }
-        });
-        return new StoredJudge(id, base, next, policy.thresholdFor(id), risk, spreads, StoredJudge.DRIFT)
-                .judge()
-                .withSecondary(secondary)
-                .withNotes(CaseMatcher.differences(base.id(), next.id()))
-                .withNotes(Differences.inFacts(base.facts(), next.facts()));
-    }
-
-    /** A case that failed in the base is repaired. One that the base never got to is guarded by nothing. */
-    private CaseVerdict withoutBase(CaseId id, @Nullable StoredCase base) {
-        if (base == null || !StoredCase.UNFINISHED.equals(base.failure())) {
-            return withoutRatio(
-                    id,
-                    Verdict.ADDED,
-                    "The base has no result for it."
-                            + (base == null ? "" : " " + ObjectUtils.firstNonNull(base.failure(), base.unavailable())));
-        }
-        warnings.add(
-                "Some cases are unfinished in the base, so nothing guards them. Finish that run with run --resume.");
-        return withoutRatio(id, Verdict.INCONCLUSIVE, "The base has no result for it. " + base.failure());
+                next,
+                true);
     }
 
     /** Whether a later run of the same suite went on without it. Shards and modules share no case, and so retire none. */
-    private boolean isRetired(Match<StoredCase> match, List<Results> base) {
+    private static boolean isRetired(Match<StoredCase> match, List<Results> base, Consumer<String> warn) {
         if (match.next() != null) {
             return false;
         }
@@ -255,7 +174,7 @@ public final class StoredComparison {
                 .mapToObj(base::get)
                 .filter(run -> run.isKnownToFollow(base.get(last)))
                 .findFirst();
-        later.ifPresent(run -> warnings.add(
+        later.ifPresent(run -> warn.accept(
                 id.shortName() + " is left out, since the baseline has lacked it from " + run.source() + " on."));
         return later.isPresent();
     }
@@ -281,49 +200,6 @@ public final class StoredComparison {
                 ? Stream.empty()
                 : Stream.of(
                         new Spreads.Forks(match.base().forkCosts(), match.next().forkCosts()));
-    }
-
-    private static int verdictsAtRisk(Match<StoredCase> match, Set<Aspect> judged) {
-        StoredCase base = match.base();
-        StoredCase next = match.next();
-        if (base == null || next == null || !isMeasured(base) || !isMeasured(next)) {
-            return 0;
-        }
-        return (StoredJudge.canJudge(base, next) ? 1 : 0)
-                + (int) judged.stream()
-                        .flatMap(aspect -> StoredAspect.of(aspect, base, next).stream())
-                        .filter(StoredAspect::canBeJudged)
-                        .count();
-    }
-
-    /** The case's own verdict, with a note on each large change that is not judged, and then the verdicts of those that are. */
-    private Stream<CaseVerdict> withAspects(CaseVerdict mean, Match<StoredCase> match) {
-        StoredCase base = match.base();
-        StoredCase next = match.next();
-        if (base == null || next == null || !isMeasured(base) || !isMeasured(next)) {
-            return Stream.of(mean);
-        }
-        List<StoredAspect> present = Stream.of(Aspect.values())
-                .flatMap(aspect -> StoredAspect.of(aspect, base, next).stream())
-                .toList();
-        return Stream.concat(
-                Stream.of(mean.withNotes(present.stream()
-                        .filter(one -> !judged.contains(one.aspect()))
-                        .flatMap(one -> one.remark().stream())
-                        .toList())),
-                judged.stream().sorted().flatMap(aspect -> verdictOf(aspect, mean, base, next).stream()));
-    }
-
-    private Optional<CaseVerdict> verdictOf(Aspect aspect, CaseVerdict mean, StoredCase base, StoredCase next) {
-        CaseId id = aspect.of(mean.id());
-        return StoredAspect.of(aspect, base, next)
-                .map(one -> one.judge(mean.id(), policy.thresholdFor(id, mean.threshold()), risk))
-                .or(() -> StoredAspect.whyMissing(aspect, base, next)
-                        .map(why -> withoutRatio(id, Verdict.INCONCLUSIVE, why)));
-    }
-
-    private CaseVerdict withoutRatio(CaseId id, Verdict verdict, String why) {
-        return CaseVerdict.of(id, verdict, Estimate.NONE, policy.thresholdFor(id), List.of(why));
     }
 
     /** A run that measured too little to judge against should say so first, and not case by case. */

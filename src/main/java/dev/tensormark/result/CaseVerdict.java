@@ -54,35 +54,6 @@ public record CaseVerdict(
                 id, verdict, estimate, threshold, notes, List.of(), Map.of(), List.of(), Explanation.NONE, false);
     }
 
-    public CaseVerdict withNotes(List<String> more) {
-        List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
-        return new CaseVerdict(
-                id, verdict, estimate, threshold, all, brokenBudgets, secondary, pairs, explanation, cold);
-    }
-
-    public CaseVerdict withBrokenBudgets(List<String> broken) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, broken, secondary, pairs, explanation, cold);
-    }
-
-    public CaseVerdict withSecondary(Map<String, Secondary> metrics) {
-        return new CaseVerdict(
-                id, verdict, estimate, threshold, notes, brokenBudgets, metrics, pairs, explanation, cold);
-    }
-
-    public CaseVerdict withPairs(List<Pair> evidence) {
-        return new CaseVerdict(
-                id, verdict, estimate, threshold, notes, brokenBudgets, secondary, evidence, explanation, cold);
-    }
-
-    public CaseVerdict withExplanation(Explanation found) {
-        return new CaseVerdict(id, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, found, cold);
-    }
-
-    public CaseVerdict asCold(boolean was) {
-        return new CaseVerdict(
-                id, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, explanation, was);
-    }
-
     public CaseVerdict named(CaseId other) {
         return new CaseVerdict(
                 other, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, explanation, cold);

@@ -14,9 +14,9 @@ import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.InferenceFacts;
-import dev.tensormark.lockstep.AbRequest;
-import dev.tensormark.lockstep.Lockstep;
-import dev.tensormark.lockstep.Pace;
+import dev.tensormark.gate.ab.AbComparison;
+import dev.tensormark.gate.ab.AbRequest;
+import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.Side;
@@ -104,7 +104,7 @@ final class ModelOptimizeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Pace pace = new Pace(maxTime == null ? null : Quantities.duration("--max-time", maxTime), null);
+        TimeLimits pace = new TimeLimits(maxTime == null ? null : Quantities.duration("--max-time", maxTime), null);
         boolean int8 = isInt8();
         ModelFile original =
                 ModelFile.orBuiltIn(InferenceCase.parse(Map.of("model", in)).modelFile());
@@ -229,7 +229,7 @@ final class ModelOptimizeCommand implements Callable<Integer> {
     private Optional<Verdicts> speed(AbRequest request) throws IOException {
         try (WholeJvm jvm = new WholeJvm();
                 Scratch scratch = new Scratch();
-                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
+                AbComparison lockstep = new AbComparison(request, scratch, jvm, terminal::progress)) {
             return lockstep.compare(Side.ofThisJar(), Side.ofThisJar(), soFar -> {});
         }
     }

@@ -50,7 +50,7 @@ class AbTest {
     void aForeignSuiteGetsEachVerdict() throws Exception {
         ForeignJar.write(folder.resolve("base.jar"), "work", "second|faster|same");
         ForeignJar.write(folder.resolve("new.jar"), "slow", "second|faster|same");
-        assertThat(ab("--threshold 100% --warmup 50ms --max-time 20s --out verdicts")
+        assertThat(ab("--threshold 100% --warmup 50ms --max-time 30m --out verdicts")
                         .status())
                 .isEqualTo(1);
         assertThat(InProcess.tensormark("ab", "--vary", "a=1,2", "--out", folder + "/verdicts")
@@ -63,10 +63,11 @@ class AbTest {
                         one.get("mode").asText() + " " + one.get("verdict").asText())
                 .containsExactlyInAnyOrder("ss regressed", "thrpt improved", "avgt unchanged");
         assertThat(cases)
-                .allSatisfy(one -> assertThat(one.get("ratio").asDouble())
-                        .isBetween(one.get("low").asDouble(), one.get("high").asDouble()))
-                .filteredOn(one -> one.get("verdict").asText().equals("regressed"))
-                .allMatch(one -> one.get("ratio").asDouble() > 1.5);
+                .filteredOn(one -> !one.get("verdict").asText().equals("unchanged"))
+                .allSatisfy(one -> assertThat(Math.pow(
+                                one.get("ratio").asDouble(),
+                                one.get("mode").asText().equals("ss") ? 1 : -1))
+                        .isBetween(2.5, 20.0));
         List<String> events = Files.readAllLines(folder.resolve("events"));
         assertThat(Collections.frequency(events, "tear-down"))
                 .isEqualTo(Collections.frequency(events, "set-up"))

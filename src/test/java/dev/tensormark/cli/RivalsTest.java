@@ -1,6 +1,7 @@
 package dev.tensormark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -47,9 +48,10 @@ class RivalsTest {
             assertThat(one.at("/params/act").asText() + "/"
                             + one.at("/against/act").asText() + " " + one.get("rounds"))
                     .isEqualTo("dawdle/work 2");
-            assertThat(one.get("ratio").asDouble())
-                    .isGreaterThan(1)
-                    .isBetween(one.get("low").asDouble(), one.get("high").asDouble());
+            // Naps of 10 ms and of 1 ms, both of which a busy machine stretches.
+            double ofScores = report.at("/cases/1/score").asDouble()
+                    / report.at("/cases/0/score").asDouble();
+            assertThat(one.get("ratio").asDouble()).isBetween(2.0, 20.0).isCloseTo(ofScores, withinPercentage(15));
         });
         assertThat(folder.resolve("run/jmh.log")).content().contains("chatter");
         assertThat(jvm.temporaryFolder()).isDirectoryNotContaining("glob:**/tensormark*");

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -175,15 +176,19 @@ class PageInBrowserTest {
 
     @Test
     void aFlameGraphKeepsItsNamesAsTextAndZoomsToAFrame() throws IOException {
-        CaseVerdict explained = CaseVerdict.of(
-                        new CaseId("a.B.c", "avgt", 1, new TreeMap<>()),
-                        CaseVerdict.Verdict.REGRESSED,
-                        CaseVerdict.Estimate.NONE,
-                        0.05,
-                        List.of())
-                .withExplanation(new Explanation(
+        CaseVerdict explained = new CaseVerdict(
+                new CaseId("a.B.c", "avgt", 1, new TreeMap<>()),
+                CaseVerdict.Verdict.REGRESSED,
+                CaseVerdict.Estimate.NONE,
+                0.05,
+                List.of(),
+                List.of(),
+                Map.of(),
+                List.of(),
+                new Explanation(
                         List.of(new Explanation.Cause(MARKUP, 1, 2, "ms/op")),
-                        List.of(new Explanation.Frame(0, "all", 1, 2), new Explanation.Frame(1, MARKUP, 0.1, 1))));
+                        List.of(new Explanation.Frame(0, "all", 1, 2), new Explanation.Frame(1, MARKUP, 0.1, 1))),
+                false);
         ChromeDriver page = open(
                 HtmlLayout.document("Verdicts", List.of(new Causes(List.of(explained), CaseId::shortName).section())),
                 1280,

@@ -8,7 +8,7 @@ import dev.tensormark.common.FullDiskException;
 import dev.tensormark.common.Interruption;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.UserPaths;
-import dev.tensormark.lockstep.Lockstep;
+import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.measure.JmhLock;
 import dev.tensormark.project.Commit;
 import dev.tensormark.project.Side;
@@ -19,6 +19,7 @@ import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class Bisection {
     private static final Risk OF_A_STEP = new Risk(0.2);
 
     private final Request request;
-    private final Lockstep lockstep;
+    private final AbComparison lockstep;
     private final Builder builder;
     private final Interruption interruption;
     private final Consumer<String> progress;
@@ -58,7 +59,11 @@ public final class Bisection {
     }
 
     public Bisection(
-            Request request, Lockstep lockstep, Builder builder, Interruption interruption, Consumer<String> progress) {
+            Request request,
+            AbComparison lockstep,
+            Builder builder,
+            Interruption interruption,
+            Consumer<String> progress) {
         this.request = request;
         this.lockstep = lockstep;
         this.builder = builder;
@@ -123,16 +128,16 @@ public final class Bisection {
                     .orElseThrow(() -> new BadInputException(
                             "No case reaches anything that changed between the ends. Leave out --only-changed."));
             long others = all.count(Verdict.REGRESSED) - 1;
+            List<String> notes = new ArrayList<>(most.notes());
+            if (others > 0) {
+                notes.add(others
+                        + " more regressed between the ends, perhaps through other commits. Bisect each by its name.");
+            }
             return new Step(
                     Step.Purpose.ENDS,
                     good,
                     bad,
-                    most.withNotes(
-                            others > 0
-                                    ? List.of(
-                                            others
-                                                    + " more regressed between the ends, perhaps through other commits. Bisect each by its name.")
-                                    : List.of()),
+                    CaseVerdict.of(most.id(), most.verdict(), most.estimate(), most.threshold(), notes),
                     null);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -2,8 +2,8 @@ package dev.tensormark.gate.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.gate.Finding;
 import dev.tensormark.measure.OwnProfile;
-import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.ScoreUnit;
 import dev.tensormark.result.cause.Explanation;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Looks into one regressed verdict: says how to start the profiled forks, and makes sense of what they leave behind. */
+/** Looks into one regression: says how to start the profiled forks, and makes sense of what they leave behind. */
 public final class Inquiry {
     public static final int PAIRS = 4;
 
@@ -30,7 +30,7 @@ public final class Inquiry {
     /** A profile that lacks more of a side's time than this may lack the cause. */
     private static final double MUCH_UNSAMPLED = 0.2;
 
-    private final CaseVerdict verdict;
+    private final Finding finding;
     private final boolean allocation;
     private final Path folder;
     private final List<Stacks> base = new ArrayList<>();
@@ -40,9 +40,11 @@ public final class Inquiry {
     /** What one fork did while it was timed. Its seconds and bytes are those of all its calling threads. */
     public record Timed(Instant from, double operations, double seconds, double bytes) {}
 
+    public record Answer(Explanation explanation, List<String> notes) {}
+
     /** The folder is for the forks' files. */
-    public Inquiry(CaseVerdict verdict, boolean allocation, Path folder) {
-        this.verdict = verdict;
+    public Inquiry(Finding finding, boolean allocation, Path folder) {
+        this.finding = finding;
         this.allocation = allocation;
         this.folder = folder;
     }
@@ -65,17 +67,17 @@ public final class Inquiry {
         next.add(read(1, ofNext).times(1 / ofNext.operations / whole));
     }
 
-    /** The verdict with what was found, in which the base side's costs add up to its score. */
-    public CaseVerdict conclude() {
+    /** The base side's costs add up to its score. */
+    public Answer conclude() {
         Difference difference = new Difference(base, next);
         Function<List<String>, String> owner =
                 operators ? stack -> stack.get(0) : new Owners(Stacks.sumOf(base), Stacks.sumOf(next))::of;
-        double score = requireNonNull(verdict.estimate().baseScore());
-        String unit = requireNonNull(verdict.estimate().unit());
+        double score = requireNonNull(finding.estimate().baseScore());
+        String unit = requireNonNull(finding.estimate().unit());
         if (!allocation && ScoreUnit.parse(unit).orElseThrow().isRate()) {
             // A rate is that of all threads together.
             double seconds = ScoreUnit.parse(unit).orElseThrow().toCost(score)
-                    * verdict.id().threads();
+                    * finding.id().threads();
             unit = seconds < 1e-6 ? "ns/op" : seconds < 1e-3 ? "us/op" : "ms/op";
             score = ScoreUnit.parse(unit).orElseThrow().fromCost(seconds);
         }
@@ -94,13 +96,13 @@ public final class Inquiry {
                     100 * unsampled(base),
                     100 * unsampled(next)));
         }
-        return verdict.withExplanation(new Explanation(causes, difference.frames()))
-                .withNotes(notes);
+        return new Answer(new Explanation(causes, difference.frames()), notes);
     }
 
-    public CaseVerdict failed(String why) {
-        return verdict.withExplanation(new Explanation(List.of(), List.of()))
-                .withNotes(List.of("It could not be profiled, which needs a JVM with the Flight Recorder. " + why));
+    public static Answer failed(String why) {
+        return new Answer(
+                new Explanation(List.of(), List.of()),
+                List.of("It could not be profiled, which needs a JVM with the Flight Recorder. " + why));
     }
 
     private static double unsampled(List<Stacks> forks) {

@@ -3,11 +3,11 @@ package dev.tensormark.suite.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.facts.Preflight;
-import dev.tensormark.lockstep.Rivals;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.ForkOutcome;
 import dev.tensormark.measure.HostJvm;
 import dev.tensormark.measure.SharedFork;
+import dev.tensormark.measure.turns.Rivals;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunFolder;

@@ -1,0 +1,108 @@
+package dev.tensormark.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Metric;
+import dev.tensormark.stats.Spreads;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what two sides' stored results say about one case. Either side may lack it. */
+record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
+
+    CaseId id() {
+        CaseId latest = requireNonNull(next == null ? base : next).id();
+        // A text table's id is the poorer one.
+        return base != null && latest.threads() == CaseId.UNKNOWN_THREADS ? base.id() : latest;
+    }
+
+    /** Without noise to go by there can be no false alarm, so such a figure takes no share of the risk. */
+    int verdictsAtRisk(Set<ExtraMetric> judged) {
+        if (base == null || next == null || base.runs().isEmpty() || next.runs().isEmpty()) {
+            return 0;
+        }
+        return (StoredScores.canJudge(base, next) ? 1 : 0)
+                + (int) judged.stream()
+                        .flatMap(metric -> StoredMetric.of(metric, base, next).stream())
+                        .filter(StoredMetric::canBeJudged)
+                        .count();
+    }
+
+    /** Empty if neither side has a result, and the new one did not fail. */
+    Optional<Judge.Case> gather(Criteria criteria, Spreads spreads, Consumer<String> warn) {
+        if (next != null && next.failure() != null) {
+            return Optional.of(withoutNewResult(criteria, next.failure()));
+        }
+        if (next == null || next.runs().isEmpty()) {
+            String why = next == null || next.unavailable() == null
+                    ? "The new results lack it. JMH leaves out a benchmark that fails."
+                    : next.unavailable();
+            return base == null || base.runs().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(withoutNewResult(criteria, why));
+        }
+        Evidence evidence = base == null || base.runs().isEmpty()
+                ? Evidence.of(withoutBaseResult(criteria, warn))
+                : compare(base, next, criteria, spreads, warn);
+        return Optional.of(new Judge.Case(evidence, false, next));
+    }
+
+    private Judge.Case withoutNewResult(Criteria criteria, String why) {
+        return new Judge.Case(
+                Evidence.of(Finding.blank(id(), Finding.Kind.NO_NEW_RESULT, criteria.threshold(), why)), false, null);
+    }
+
+    /** A case that failed in the base is repaired. One that the base never got to is guarded by nothing. */
+    private Finding withoutBaseResult(Criteria criteria, Consumer<String> warn) {
+        boolean unfinished = base != null && StoredCase.UNFINISHED.equals(base.failure());
+        if (unfinished) {
+            warn.accept(
+                    "Some cases are unfinished in the base, so nothing guards them. Finish that run with run --resume.");
+        }
+        return Finding.blank(
+                id(),
+                unfinished ? Finding.Kind.COMPARED : Finding.Kind.NO_BASE_RESULT,
+                criteria.threshold(),
+                "The base has no result for it."
+                        + (base == null ? "" : " " + ObjectUtils.firstNonNull(base.failure(), base.unavailable())));
+    }
+
+    private Evidence compare(
+            StoredCase before, StoredCase now, Criteria criteria, Spreads spreads, Consumer<String> warn) {
+        Differences.inConditions(before, now).forEach(warn);
+        Map<String, CaseVerdict.Secondary> secondary = new TreeMap<>();
+        now.last().secondary().forEach((name, score) -> {
+            Metric earlier = before.last().secondary().get(name);
+            if (earlier != null && earlier.unit().equals(score.unit())) {
+                secondary.put(name, new CaseVerdict.Secondary(earlier.score(), score.score(), score.unit()));
+            }
+        });
+        List<Finding> findings = new ArrayList<>(List.of(
+                new StoredScores(id(), before, now, criteria.threshold(), criteria.risk(), spreads, StoredScores.DRIFT)
+                        .find()));
+        List<String> notes = new ArrayList<>(CaseMatcher.differences(before.id(), now.id()));
+        notes.addAll(Differences.inFacts(before.facts(), now.facts()));
+        for (ExtraMetric metric : ExtraMetric.values()) {
+            Optional<StoredMetric> stored = StoredMetric.of(metric, before, now);
+            Double threshold = criteria.metrics().get(metric);
+            if (threshold == null) {
+                stored.flatMap(StoredMetric::remark).ifPresent(notes::add);
+            } else {
+                stored.map(values -> values.find(id(), threshold, criteria.risk()))
+                        .or(() -> StoredMetric.whyMissing(metric, before, now)
+                                .map(why -> Finding.blank(metric.of(id()), Finding.Kind.COMPARED, threshold, why)))
+                        .ifPresent(findings::add);
+            }
+        }
+        return new Evidence(findings, secondary, Map.of()).noting(notes);
+    }
+}

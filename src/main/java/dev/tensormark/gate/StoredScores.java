@@ -1,0 +1,185 @@
+package dev.tensormark.gate;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict.Estimate;
+import dev.tensormark.result.Measurement;
+import dev.tensormark.result.Metric;
+import dev.tensormark.stats.Change;
+import dev.tensormark.stats.Digits;
+import dev.tensormark.stats.Interval;
+import dev.tensormark.stats.Risk;
+import dev.tensormark.stats.Spreads;
+import dev.tensormark.stats.StoredCosts;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+
+/**
+ * Finds the change in one figure that both sides stored.
+ *
+ * @param drift the factor by which two runs of the same code can differ in this figure, with their forks showing none of it
+ */
+record StoredScores(
+        CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk, Spreads spreads, double drift) {
+    /** Of mean times on a shared machine, whose speed nearly halves while a neighbour has the other thread of its core. */
+    static final double DRIFT = 1.9;
+
+    private static final String USE_AB = "compare the two jars with ab.";
+
+    private static final double BEYOND_ROUNDING = 2;
+    private static final int RANGES_OF_DRIFT = 4;
+
+    /** A few runs can agree by luck, so a smaller change must stand against their own interval. */
+    private static final double BEYOND_DRIFT = 1.5;
+
+    /** Whether there is anything to take the noise from. A case without can raise no false alarm, and needs no share of the risk. */
+    static boolean canJudge(StoredCase base, StoredCase next) {
+        int baseRuns = base.runCosts().length;
+        int nextRuns = next.runCosts().length;
+        return baseRuns > 0
+                && nextRuns > 0
+                && (baseRuns + nextRuns > 2 || Math.min(base.forkCosts().length, next.forkCosts().length) > 1);
+    }
+
+    Finding find() {
+        double[] baseRuns = base.runCosts();
+        double[] nextRuns = next.runCosts();
+        if (next.runs().stream().anyMatch(run -> !Double.isFinite(run.primary().score())) && baseRuns.length > 0) {
+            return Finding.blank(id, Finding.Kind.NO_NEW_RESULT, threshold, "The new score is not a finite number.");
+        }
+        boolean vague = baseRuns.length < base.runs().size()
+                || nextRuns.length < next.runs().size();
+        if (vague
+                && batchSizesAgree()
+                && next.costBounds(false).max().orElseThrow()
+                        > BEYOND_ROUNDING
+                                * (1 + threshold)
+                                * base.costBounds(true).max().orElseThrow()) {
+            return finding(
+                    Change.REGRESSED,
+                    Estimate.NONE,
+                    "The score went from " + show(base) + " to " + show(next)
+                            + ". That gives no exact ratio, but it is many times worse.");
+        }
+        if (baseRuns.length == 0 || nextRuns.length == 0) {
+            return undecided(
+                    Estimate.NONE,
+                    "A score is zero, approximate or not a number. Use JMH's JSON, or a finer time unit.");
+        }
+        if (!batchSizesAgree()) {
+            return undecided(
+                    Estimate.NONE,
+                    "The scores are for batches of different sizes. Measure both sides with the same -bs.");
+        }
+        Estimate scores = Estimate.ofCosts(
+                StoredCosts.geometricMean(baseRuns),
+                StoredCosts.geometricMean(nextRuns),
+                base.last().primary().unit());
+        if (base.contradictsItsRawData() || next.contradictsItsRawData()) {
+            return undecided(scores, "A score does not agree with its own raw data. Use the file as JMH wrote it.");
+        }
+        if (baseRuns.length + nextRuns.length > 2) {
+            Interval interval = StoredCosts.byRuns(baseRuns, nextRuns, next.forkCosts(), risk);
+            if (interval.judge(threshold) == Change.INCONCLUSIVE
+                    && Math.max(interval.ratio(), 1 / interval.ratio()) >= BEYOND_DRIFT) {
+                interval = againstEveryRun(interval.ratio())
+                        .filter(all -> all.judge(threshold) != Change.INCONCLUSIVE)
+                        .orElse(interval);
+            }
+            return decide(
+                    scores,
+                    interval,
+                    baseRuns.length + " and " + nextRuns.length + " runs",
+                    () -> "The runs differ too much to tell. Add baseline runs, or " + USE_AB);
+        }
+        return byForks(scores, nextRuns[0] / baseRuns[0]);
+    }
+
+    /**
+     * A few runs say so little about their spread that even a doubling fits their interval. This one holds what the forks say
+     * of every new run against every base run, and leaves room for more drift than the base runs show.
+     */
+    private Optional<Interval> againstEveryRun(double ratio) {
+        if (Stream.of(base, next)
+                .flatMap(side -> side.eachRun().stream())
+                .anyMatch(run -> run.runCosts().length == 0 || run.forkCosts().length < 2)) {
+            return Optional.empty();
+        }
+        List<Interval> each = base.eachRun().stream()
+                .flatMap(before -> next.eachRun().stream()
+                        .map(now -> StoredCosts.byForks(
+                                now.runCosts()[0] / before.runCosts()[0], before.forkCosts(), now.forkCosts(), risk)))
+                .toList();
+        DoubleSummaryStatistics runs = DoubleStream.of(base.runCosts()).summaryStatistics();
+        double room = Math.pow(runs.getMax() / runs.getMin(), runs.getCount() < 3 ? 1 : RANGES_OF_DRIFT);
+        return Optional.of(new Interval(
+                ratio,
+                each.stream().mapToDouble(Interval::low).min().orElseThrow() / room,
+                each.stream().mapToDouble(Interval::high).max().orElseThrow() * room));
+    }
+
+    private static String show(StoredCase side) {
+        Metric metric = side.last().primary();
+        return (metric.approximate() ? "about " : "") + Digits.plain(metric.score(), 4) + " " + metric.unit();
+    }
+
+    private Finding byForks(Estimate scores, double ratio) {
+        double[] baseForks = base.forkCosts();
+        double[] nextForks = next.forkCosts();
+        int fewest = Math.min(baseForks.length, nextForks.length);
+        if (fewest == 0) {
+            return undecided(
+                    scores,
+                    "There is no raw data. Save JMH's JSON (-rf json) with 5 or more forks a side, or " + USE_AB);
+        }
+        if (fewest == 1) {
+            return undecided(scores, "One fork says nothing about noise. Measure 5 or more forks a side, or " + USE_AB);
+        }
+        Interval interval = StoredCosts.byForks(ratio, baseForks, nextForks, risk, spreads);
+        String basis = baseForks.length + " and " + nextForks.length + " forks";
+        Change byForks = interval.judge(threshold);
+        if ((byForks == Change.REGRESSED && interval.low() <= drift)
+                || (byForks == Change.IMPROVED && interval.high() >= 1 / drift)) {
+            return finding(
+                    byForks == Change.REGRESSED ? Change.INCONCLUSIVE : Change.UNCHANGED,
+                    scores.within(ratio, interval.low(), interval.high(), basis),
+                    "One run on each side cannot tell a change of this size from the machine's drift. Add baseline runs, or "
+                            + USE_AB);
+        }
+        return decide(scores, interval, basis, () -> {
+            OptionalInt forks = StoredCosts.forksToSettle(ratio, baseForks, nextForks, threshold, risk);
+            return forks.isPresent()
+                    ? "The forks differ too much to tell. Measure about " + forks.getAsInt() + " forks a side, or "
+                            + USE_AB
+                    : "More forks are unlikely to settle this. Raise the threshold, or " + USE_AB;
+        });
+    }
+
+    private boolean batchSizesAgree() {
+        return Stream.concat(base.runs().stream(), next.runs().stream())
+                        .map(run -> run.conditions().get(Measurement.BATCH_SIZE))
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .count()
+                <= 1;
+    }
+
+    private Finding decide(Estimate scores, Interval interval, String basis, Supplier<String> advice) {
+        Estimate estimate = scores.within(interval.ratio(), interval.low(), interval.high(), basis);
+        Change change = interval.judge(threshold);
+        return change == Change.INCONCLUSIVE ? undecided(estimate, advice.get()) : finding(change, estimate);
+    }
+
+    private Finding undecided(Estimate estimate, String why) {
+        return finding(Change.INCONCLUSIVE, estimate, why);
+    }
+
+    private Finding finding(Change change, Estimate estimate, String... notes) {
+        return Finding.of(id, change, estimate, threshold, List.of(notes));
+    }
+}

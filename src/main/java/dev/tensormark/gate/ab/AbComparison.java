@@ -1,0 +1,180 @@
+package dev.tensormark.gate.ab;
+
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Interruption;
+import dev.tensormark.common.Scratch;
+import dev.tensormark.gate.Evidence;
+import dev.tensormark.gate.Finding;
+import dev.tensormark.gate.Judge;
+import dev.tensormark.gate.Policy;
+import dev.tensormark.measure.JmhLock;
+import dev.tensormark.measure.turns.ForkHost;
+import dev.tensormark.measure.turns.Machine;
+import dev.tensormark.measure.turns.SideProcess;
+import dev.tensormark.plan.Profile;
+import dev.tensormark.plan.ProfileReader;
+import dev.tensormark.plan.Triage;
+import dev.tensormark.project.Side;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Risk;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Compares two sides case by case, with forks that take turns so that both meet the same machine. */
+public final class AbComparison implements AutoCloseable {
+
+    private final AbRequest request;
+    private final Profile profile;
+    private final ForkHost.Starter starter;
+    private final Machine machine;
+    private final Interruption interruption;
+    private final Consumer<String> progress;
+    private @Nullable CaseComparer open;
+
+    /** Checks as much of the request as it can without the sides, which may take minutes to build. */
+    public AbComparison(AbRequest request, Scratch scratch, Interruption interruption, Consumer<String> progress) {
+        this(
+                request,
+                (role, side) ->
+                        new SideProcess(role, side, scratch, request.limits().patience()),
+                Machine.real(),
+                interruption,
+                progress);
+    }
+
+    AbComparison(
+            AbRequest request,
+            ForkHost.Starter starter,
+            Machine machine,
+            Interruption interruption,
+            Consumer<String> progress) {
+        this.request = request;
+        this.starter = starter;
+        this.machine = machine;
+        this.interruption = interruption;
+        this.progress = progress;
+        profile = request.profile() == null ? Profile.NONE : ProfileReader.read(request.profile());
+        request.varied();
+        request.selection().overrides();
+    }
+
+    /** What would be compared. */
+    public AbPlan plan(Side base, Side next) throws IOException {
+        return new AbPlan(request, profile, start(base, next), base, next);
+    }
+
+    /**
+     * The verdicts, or nothing after an interruption.
+     *
+     * @param soFar is given the verdicts after each case but the last, with the cases still to come as inconclusive
+     */
+    public Optional<Verdicts> compare(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
+        JmhLock lock = new JmhLock();
+        try (lock) {
+            return compareUnlocked(base, next, soFar);
+        }
+    }
+
+    /** As {@link #compare}, for a caller that holds JMH's lock. */
+    public Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
+        Triage triage = request.totalTime() == null ? null : new Triage(request.totalTime(), machine.clock());
+        CaseComparer sides = start(base, next);
+        return new SuiteRun(request, new AbPlan(request, profile, sides, base, next), sides, machine, triage, progress)
+                .run(interruption, soFar);
+    }
+
+    /**
+     * One verdict of an earlier comparison for two other sides, at a threshold and a risk of the caller's, who holds
+     * JMH's lock. Nothing after an interruption.
+     *
+     * @throws BadInputException if a side cannot start, or they have no case in common
+     */
+    public Optional<CaseVerdict> again(
+            CaseId verdict, Side base, Side next, double threshold, Risk risk, boolean explain) throws IOException {
+        try (CaseComparer sides = start(base, next)) {
+            CaseTask task = task(
+                    verdict, sides, base, next, new Judge(new Policy(threshold, List.of()), request.metrics(), risk));
+            Evidence measured = sides.compare(task).orElseThrow();
+            Evidence evidence = explain ? sides.explain(task, measured, () -> {}) : measured;
+            Finding wanted = evidence.findings().stream()
+                    .filter(finding -> finding.id().benchmark().equals(verdict.benchmark()))
+                    .findFirst()
+                    .orElseGet(() -> Finding.blank(
+                            verdict,
+                            Finding.Kind.NO_NEW_RESULT,
+                            threshold,
+                            String.join(" ", measured.main().notes())));
+            return sides.wasInterrupted()
+                    ? Optional.empty()
+                    : Optional.of(Judge.verdict(wanted, evidence).named(verdict));
+        }
+    }
+
+    /**
+     * How a side fails on the case of an earlier verdict, or nothing if it works. The caller holds JMH's lock.
+     *
+     * @throws BadInputException if the side cannot start, or lacks the case
+     */
+    public Optional<String> failure(CaseId verdict, Side side) throws IOException {
+        try (CaseComparer sides = start(side, side)) {
+            return sides.failure(
+                    task(verdict, sides, side, side, new Judge(new Policy(request.threshold(), List.of()), Set.of())));
+        }
+    }
+
+    /** Whether the side lists the benchmark of an earlier verdict. */
+    public boolean has(CaseId verdict, Side side) throws IOException {
+        try (CaseComparer sides = start(side, side)) {
+            return sides.lists.get(0).stream()
+                    .anyMatch(
+                            listed -> listed.benchmark().equals(StringUtils.substringBefore(verdict.benchmark(), ':')));
+        }
+    }
+
+    /** The case that an earlier verdict belongs to. */
+    private CaseTask task(CaseId verdict, CaseComparer sides, Side base, Side next, Judge judge) {
+        CaseId whole = new CaseId(
+                StringUtils.substringBefore(verdict.benchmark(), ':'),
+                verdict.mode(),
+                verdict.threads(),
+                verdict.params());
+        List<PlannedCase> all = new Pairing(request, profile).plan(sides.lists, base, next);
+        // The verdict has its secrets masked.
+        UnaryOperator<CaseId> masked =
+                CaseId.masking(all.stream().map(PlannedCase::id).toList());
+        return all.stream()
+                // Parameters come and go in a history.
+                .filter(planned -> planned.next() != null
+                        && planned.id().benchmark().equals(whole.benchmark())
+                        && planned.id().mode().equals(whole.mode())
+                        && masked.apply(planned.id()).params().entrySet().stream()
+                                .allMatch(param -> param.getValue()
+                                        .equals(whole.params().getOrDefault(param.getKey(), param.getValue()))))
+                .findFirst()
+                .map(planned -> CaseTask.of(planned, request.limits(), OptionalLong.empty(), judge))
+                .orElseThrow(() -> new BadInputException("It lacks " + whole.shortName() + "."));
+    }
+
+    private CaseComparer start(Side base, Side next) throws IOException {
+        close();
+        open = new CaseComparer(starter, base, next, machine, interruption);
+        return open;
+    }
+
+    @Override
+    public void close() {
+        if (open != null) {
+            open.close();
+            open = null;
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.tensormark.gate.ab;
+
+import dev.tensormark.common.UserPaths;
+import dev.tensormark.gate.Coverage;
+import dev.tensormark.gate.Judge;
+import dev.tensormark.gate.Policy;
+import dev.tensormark.plan.Profile;
+import dev.tensormark.project.Side;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.GateRule;
+import dev.tensormark.result.Verdicts;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** What a comparison will measure, and what it leaves out. */
+public final class AbPlan {
+    /** This shard's cases. */
+    final List<PlannedCase> cases;
+
+    final Judge judge;
+    final Coverage coverage;
+    final Pairing pairing;
+    private final Function<CaseId, String> labels;
+
+    /** Why a case is measured at all under {@code --only-changed}, or why twice. */
+    private final Map<CaseId, String> reasons = new HashMap<>();
+
+    AbPlan(AbRequest request, Profile profile, CaseComparer sides, Side base, Side next) throws IOException {
+        pairing = new Pairing(request, profile);
+        List<PlannedCase> all = pairing.plan(sides.lists, base, next);
+        Judge ofOneVerdict = new Judge(new Policy(request.threshold(), profile.gate()), request.metrics());
+        List<PlannedCase> suite = new ArrayList<>();
+        List<CaseId> leftOut = new ArrayList<>();
+        int verdicts = 0;
+        for (PlannedCase planned : all) {
+            Optional<String> reason = sides.isMeasuredTwice(planned)
+                    ? sides.changes
+                            .edit(planned)
+                            .map(edit -> "twice, since " + edit + " and other code or files changed")
+                    : request.onlyChanged() && planned.isOnBothSides() ? sides.changes.any(planned) : Optional.empty();
+            reason.ifPresent(why -> reasons.put(planned.id(), why));
+            if (request.onlyChanged() && planned.isOnBothSides() && reason.isEmpty()) {
+                leftOut.add(planned.id());
+            } else {
+                suite.add(planned);
+                verdicts += sides.verdictsOf(planned, ofOneVerdict);
+            }
+        }
+        cases = request.selection().shareOf(suite);
+        judge = ofOneVerdict.sharingRiskAmong(verdicts);
+
+        List<CaseId> ids = all.stream().map(PlannedCase::id).toList();
+        UnaryOperator<CaseId> masked = CaseId.masking(ids);
+        labels = masked.andThen(CaseId.labels(ids.stream().map(masked).toList()));
+        List<GateRule> budgeted = profile.builtIn() || !request.budgets() ? List.of() : profile.gate();
+        coverage = new Coverage(
+                "ab",
+                name(base, request.varied().get(0)),
+                name(next, request.varied().get(1)),
+                request.selection().shard(),
+                leftOut,
+                Stream.concat(pairing.warnings().stream(), judge.policy().idleRules(ids).stream())
+                        .toList(),
+                Stream.concat(
+                                pairing.unchecked().stream(),
+                                budgeted.stream()
+                                        .flatMap(rule ->
+                                                budgetsLeftUnchecked(
+                                                        rule,
+                                                        all,
+                                                        request.selection().isEverything())
+                                                        .stream()))
+                        .toList());
+    }
+
+    /** Of all budgets, a comparison can check only an overhead between the two values that it varies. */
+    private static Optional<String> budgetsLeftUnchecked(GateRule rule, List<PlannedCase> all, boolean everything) {
+        boolean overheadIsJudged = all.stream()
+                .anyMatch(planned ->
+                        planned.overheadBudget(new Policy(0, List.of(rule))).isPresent());
+        Set<String> names = (overheadIsJudged ? rule.ceilings() : rule.budgets()).keySet();
+        boolean applies =
+                everything || all.stream().map(PlannedCase::next).anyMatch(id -> id != null && rule.covers(id));
+        return names.isEmpty() || !applies
+                ? Optional.empty()
+                : Optional.of(
+                        "ab judges changes only, so the budgets " + String.join(", ", names) + " for '" + rule.include()
+                                + "' were not checked. Check them with run or compare, and give ab --no-budgets.");
+    }
+
+    public List<String> warnings() {
+        return Stream.concat(coverage.warnings().stream(), coverage.unchecked().stream())
+                .toList();
+    }
+
+    public List<CaseId> measured() {
+        return cases.stream()
+                .filter(planned -> planned.next() != null)
+                .map(PlannedCase::id)
+                .toList();
+    }
+
+    public List<CaseId> leftOut() {
+        return coverage.notMeasured();
+    }
+
+    /** What will become of each case, in words. */
+    public Map<CaseId, String> outlook() {
+        Map<CaseId, String> outlook = new LinkedHashMap<>();
+        for (PlannedCase planned : cases) {
+            String reason = planned.base() == null ? "it is new" : reasons.get(planned.id());
+            outlook.put(
+                    planned.id(),
+                    planned.next() == null ? "missing" : reason == null ? "measure" : "measure: " + reason);
+        }
+        leftOut().forEach(id -> outlook.put(id, "not measured: it reaches nothing that changed"));
+        return outlook;
+    }
+
+    public String label(CaseId id) {
+        return labels.apply(id);
+    }
+
+    private static String name(Side side, Map<String, String> varied) {
+        return varied.isEmpty()
+                ? side.name()
+                : Verdicts.sourceWith(UserPaths.withoutHome(StringUtils.join(varied.entrySet(), ' ')), side.name());
+    }
+}

@@ -1,0 +1,291 @@
+package dev.tensormark.gate.ab;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Interruption;
+import dev.tensormark.common.Reasons;
+import dev.tensormark.gate.Evidence;
+import dev.tensormark.gate.ExtraMetric;
+import dev.tensormark.gate.Finding;
+import dev.tensormark.gate.Judge;
+import dev.tensormark.gate.ab.Versions.Way;
+import dev.tensormark.gate.explain.Inquiry;
+import dev.tensormark.measure.turns.Declared;
+import dev.tensormark.measure.turns.ForkHost;
+import dev.tensormark.measure.turns.Hosts;
+import dev.tensormark.measure.turns.Machine;
+import dev.tensormark.measure.turns.SideFailure;
+import dev.tensormark.plan.Listed;
+import dev.tensormark.project.Side;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.stats.Change;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Gathers the evidence on one case at a time, whether its benchmark is the same on both sides, edited, added or broken. */
+final class CaseComparer implements AutoCloseable {
+    private static final Pattern DOES_NOT_LINK = Pattern.compile(
+            "NoSuch(Method|Field)|NoClassDefFound|ClassNotFound|(IncompatibleClassChange|AbstractMethod|IllegalAccess|Instantiation|Verify)Error");
+
+    private final Versions versions;
+    private final Interruption interruption;
+
+    final List<List<Listed>> lists;
+    final SideChanges changes;
+    private final Function<CaseId, Declared> declared;
+    /** How each finding was reached, so that a profile is of the same thing. */
+    private final Map<CaseId, Way> ways = new HashMap<>();
+
+    /** Starts both sides. */
+    CaseComparer(ForkHost.Starter starter, Side base, Side next, Machine machine, Interruption interruption)
+            throws IOException {
+        this.interruption = interruption;
+
+        versions = new Versions(
+                base,
+                next,
+                (first, second) -> new PairedSides(new Hosts(starter, first, second), machine, interruption));
+        try {
+            declared = versions.asTheyAre().hosts.attempt(OptionalLong.empty(), (ofBase, ofNew) -> ofNew::declared);
+            lists = versions.asTheyAre().hosts.lists();
+            changes = new SideChanges(base, next, declared);
+        } catch (SideFailure failure) {
+            throw new BadInputException(failure.reason() + " Check that the jar holds JMH and runs on that JVM.");
+        } catch (IOException | RuntimeException e) {
+            versions.close();
+            throw e;
+        }
+    }
+
+    /** The most verdicts that the case can get. A group has one for each member as well. */
+    int verdictsOf(PlannedCase planned, Judge judge) throws IOException {
+        if (planned.next() == null || (planned.base() == null && !changes.inOtherCode(planned))) {
+            return 0;
+        }
+        int members = declared.apply(planned.next()).members();
+        return ((members > 1 ? 1 + members : 1)
+                        + judge.criteria(planned.id(), Optional.empty())
+                                .metrics()
+                                .size())
+                * (isMeasuredTwice(planned) ? 2 : 1);
+    }
+
+    /** An edit of the benchmark could hide a change in what it measures. */
+    boolean isMeasuredTwice(PlannedCase planned) throws IOException {
+        return planned.isOnBothSides() && changes.edit(planned).isPresent() && changes.inOtherCode(planned);
+    }
+
+    boolean wasInterrupted() {
+        return versions.asTheyAre().hosts.areRunning() ? interruption.isRequested() : interruption.wasTheCause();
+    }
+
+    Optional<Glance> glance(CaseTask task) throws IOException {
+        return isMeasuredTwice(task.planned())
+                ? Optional.of(Glance.blind(task, "Its benchmark was edited, so it had no glance."))
+                : Glance.at(task, versions.asTheyAre());
+    }
+
+    /** Empty if the deadline passed before the case was settled. */
+    Optional<Evidence> compare(CaseTask task) throws IOException {
+        try {
+            if (task.planned().next() == null) {
+                return Optional.of(task.blank(Finding.Kind.NO_NEW_RESULT, "Only the base side has it."));
+            }
+            return Optional.of(
+                    task.planned().base() == null ? withoutBase(task, "Only the new side has it.") : onBothSides(task));
+        } catch (SideFailure failure) {
+            return failure.isOutOfTime()
+                    ? Optional.empty()
+                    : Optional.of(task.blank(Finding.Kind.NO_NEW_RESULT, failure.reason()));
+        }
+    }
+
+    /** How the new side fails on the case with nothing beside it, if it does. */
+    Optional<String> failure(CaseTask task) throws IOException {
+        try {
+            versions.asTheyAre().runAlone(task, false);
+            return Optional.empty();
+        } catch (SideFailure failure) {
+            return Optional.of(failure.reason());
+        }
+    }
+
+    private Evidence onBothSides(CaseTask whole) throws SideFailure, IOException {
+        PlannedCase planned = whole.planned();
+        CaseTask task = isMeasuredTwice(planned) ? whole.halved() : whole;
+        Evidence evidence;
+        try {
+            evidence = measure(task, Way.AS_THEY_ARE);
+        } catch (SideFailure failure) {
+            if (!failure.isOfTheBase()
+                    || failure.isOutOfTime()
+                    || Reasons.isAKill(failure.reason())
+                    || interruption.wasTheCause()
+                    || !changes.canBeRepaired(planned)) {
+                throw failure;
+            }
+            Optional<Evidence> lent = versions.baseLacksFiles() ? ifItRuns(task, Way.WITH_NEW_FILES) : Optional.empty();
+            if (lent.isEmpty()) {
+                return withoutBase(whole, failure.reason());
+            }
+            evidence = lent.get()
+                    .noting("The base ran with the files that only the new side has. Without them: "
+                            + failure.reason());
+        }
+        Optional<String> edit = changes.edit(planned);
+        if (edit.isEmpty()) {
+            return evidence;
+        }
+        return isMeasuredTwice(planned)
+                ? againstOneVersion(
+                        task,
+                        evidence,
+                        "The benchmark was edited (" + edit.get() + "), and other code or files changed too. ")
+                : evidence.noting(
+                        "Only the benchmark itself changed (" + edit.get() + "). Each side ran its own version.");
+    }
+
+    /** The base's version comes first, since the edit may have dropped the very input that became slow. */
+    private Evidence againstOneVersion(CaseTask task, Evidence asTheyAre, String edited)
+            throws SideFailure, IOException {
+        Map<CaseId, Way> before = Map.copyOf(ways);
+        for (Way way : List.of(Way.BASE_BENCHMARK_ON_BOTH, Way.NEW_BENCHMARK_ON_BOTH)) {
+            Optional<Evidence> found;
+            try {
+                found = ifItRuns(task, way);
+            } catch (SideFailure failure) {
+                if (asTheyAre.showsARegression()) {
+                    return asTheyAre.noting(edited + "This is with each side's own version.");
+                }
+                if (failure.kind != SideFailure.Kind.BROKE || way != Way.BASE_BENCHMARK_ON_BOTH) {
+                    throw failure;
+                }
+                return task.blank(
+                        Finding.Kind.COMPARED,
+                        edited + "With each side's own version, it is " + brief(asTheyAre.main())
+                                + ", but the base's version fails on the new code. " + failure.reason());
+            }
+            if (found.isPresent()) {
+                String version = "with the " + (way == Way.BASE_BENCHMARK_ON_BOTH ? "base's" : "new")
+                        + " version of it on both sides";
+                Map<CaseId, Finding> worst = new LinkedHashMap<>();
+                asTheyAre.findings().forEach(own -> worst.put(own.id(), own));
+                for (Finding same : found.get().findings()) {
+                    worst.merge(same.id(), same, (own, unused) -> {
+                        if (isWorse(same, own)) {
+                            return same.noting(List.of(edited + "This is " + version + ". With each side's own, it is "
+                                    + brief(own) + "."));
+                        }
+                        ways.put(own.id(), before.getOrDefault(own.id(), Way.AS_THEY_ARE));
+                        return own.noting(List.of(edited + "This is with each side's own version. It is " + brief(same)
+                                + " " + version + "."));
+                    });
+                }
+                return (isWorse(found.get().main(), asTheyAre.main()) ? found.get() : asTheyAre)
+                        .with(List.copyOf(worst.values()));
+            }
+        }
+        return asTheyAre.noting(edited + "Neither version could be measured on both sides, so each side ran its own.");
+    }
+
+    /** For a case that the base lacks or fails on. */
+    private Evidence withoutBase(CaseTask task, String why) throws SideFailure, IOException {
+        boolean worthComparing = changes.inOtherCode(task.planned());
+        Optional<Evidence> compared = worthComparing ? ifItRuns(task, Way.NEW_BENCHMARK_ON_BOTH) : Optional.empty();
+        if (compared.isPresent()) {
+            return compared.get().noting(List.of(why, "The new benchmark ran on both sides' code."));
+        }
+        versions.asTheyAre().runAlone(task, false);
+        return task.blank(Finding.Kind.NO_BASE_RESULT, why)
+                .noting((worthComparing ? "It does not run on the base's code" : "Nothing else that it reaches changed")
+                        + ", so it ran once, and works.");
+    }
+
+    /** Empty if the side that was put together for it fails. New code that hangs or throws under the old benchmark is no such excuse. */
+    private Optional<Evidence> ifItRuns(CaseTask task, Way way) throws SideFailure, IOException {
+        try {
+            return Optional.of(measure(task, way));
+        } catch (SideFailure failure) {
+            boolean excused = way == Way.BASE_BENCHMARK_ON_BOTH
+                    ? !failure.isOfTheBase()
+                            && DOES_NOT_LINK.matcher(failure.reason()).find()
+                    : failure.isOfTheBase();
+            if (!excused || failure.isOutOfTime() || interruption.wasTheCause()) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private Evidence measure(CaseTask task, Way way) throws SideFailure, IOException {
+        Evidence evidence = versions.get(way).measure(task.with(way.applyTo(task.planned())));
+        evidence.findings().forEach(finding -> ways.put(finding.id(), way));
+        return evidence;
+    }
+
+    private static boolean isWorse(Finding first, Finding second) {
+        List<Change> order = List.of(Change.IMPROVED, Change.UNCHANGED, Change.INCONCLUSIVE, Change.REGRESSED);
+        return Comparator.comparing((Finding finding) -> order.indexOf(finding.change()))
+                        .thenComparing(
+                                finding -> requireNonNullElse(finding.estimate().ratio(), 0.0))
+                        .compare(first, second)
+                >= 0;
+    }
+
+    private static String brief(Finding finding) {
+        Double ratio = finding.estimate().ratio();
+        return Judge.outcome(finding)
+                + (ratio == null ? "" : String.format(Locale.ROOT, " (%+.1f%%)", 100 * (ratio - 1)));
+    }
+
+    /** Adds the causes of a regression in time and of one in allocation. A group is profiled once. */
+    Evidence explain(CaseTask task, Evidence evidence, Runnable beforeProfiling) throws IOException {
+        List<Finding> findings = new ArrayList<>();
+        Map<CaseId, Explanation> causes = new HashMap<>();
+        boolean timeIsExplained = false;
+        for (Finding finding : evidence.findings()) {
+            boolean allocation =
+                    finding.id().equals(ExtraMetric.ALLOCATION.of(task.planned().id()));
+            if (finding.change() != Change.REGRESSED || interruption.isRequested()) {
+                findings.add(finding);
+            } else if (allocation || (!finding.pairs().isEmpty() && !timeIsExplained)) {
+                timeIsExplained |= !allocation;
+                beforeProfiling.run();
+                Way way = requireNonNull(ways.get(finding.id()));
+                Inquiry.Answer answer = Profiling.of(
+                        finding,
+                        allocation,
+                        task.with(way.applyTo(task.planned())),
+                        versions.get(way),
+                        evidence.main().pairs());
+                findings.add(finding.noting(answer.notes()));
+                causes.put(finding.id(), answer.explanation());
+            } else {
+                findings.add(
+                        finding.noting(
+                                List.of(
+                                        "It was not profiled: --explain covers a benchmark's or a whole group's mean time, and allocation.")));
+            }
+        }
+        return new Evidence(findings, evidence.secondary(), causes);
+    }
+
+    @Override
+    public void close() {
+        versions.close();
+        changes.close();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.tensormark.gate.ab;
+
+import dev.tensormark.gate.Criteria;
+import dev.tensormark.gate.Evidence;
+import dev.tensormark.gate.ExtraMetric;
+import dev.tensormark.gate.Finding;
+import dev.tensormark.gate.Judge;
+import dev.tensormark.measure.turns.TimeLimits;
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** One case with what it is held to, and the time that it has. The deadline is on the machine's clock. */
+record CaseTask(PlannedCase planned, TimeLimits limits, OptionalLong deadline, Criteria criteria) {
+
+    static CaseTask of(PlannedCase planned, TimeLimits limits, OptionalLong deadline, Judge judge) {
+        return new CaseTask(
+                planned, limits, deadline, judge.criteria(planned.id(), planned.overheadBudget(judge.policy())));
+    }
+
+    CaseTask within(Duration time) {
+        return new CaseTask(planned, limits.within(time), deadline, criteria);
+    }
+
+    CaseTask with(PlannedCase other) {
+        return new CaseTask(other, limits, deadline, criteria);
+    }
+
+    /** For one of two measurements that share its time. */
+    CaseTask halved() {
+        return limits.maxTime() == null ? this : within(limits.limit().dividedBy(2));
+    }
+
+    Evidence blank(Finding.Kind kind, String why) {
+        return Evidence.of(Finding.blank(planned.id(), kind, criteria.threshold(), why));
+    }
+
+    /** A finding with no numbers for each percentile that is judged and passes the test. */
+    List<Finding> blankTails(Predicate<ExtraMetric> which, Function<ExtraMetric, String> why) {
+        return criteria.metrics().entrySet().stream()
+                .filter(judged -> judged.getKey().isATail() && which.test(judged.getKey()))
+                .map(judged -> Finding.blank(
+                        judged.getKey().of(planned.id()),
+                        Finding.Kind.COMPARED,
+                        judged.getValue(),
+                        why.apply(judged.getKey())))
+                .toList();
+    }
+}

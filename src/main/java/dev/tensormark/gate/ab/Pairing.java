@@ -1,0 +1,153 @@
+package dev.tensormark.gate.ab;
+
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.UnavailableException;
+import dev.tensormark.gate.CaseMatcher;
+import dev.tensormark.plan.Catalog;
+import dev.tensormark.plan.Listed;
+import dev.tensormark.plan.Planner;
+import dev.tensormark.plan.Profile;
+import dev.tensormark.project.Side;
+import dev.tensormark.project.SideFiles;
+import dev.tensormark.result.CaseId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Pairs up the cases of two sides. */
+final class Pairing {
+
+    private final AbRequest request;
+    private final Planner planner;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<String> unchecked = new LinkedHashSet<>();
+
+    /**
+     * One side's case.
+     *
+     * @param reported lacks the varied parameter
+     * @param asked the case before it was fitted to the side's files, and its place among the devices
+     */
+    private record OneSided(
+            CaseId reported,
+            CaseId run,
+            List<Object> asked,
+            Profile.Entry entry,
+            @Nullable String unavailable) {}
+
+    Pairing(AbRequest request, Profile profile) {
+        this.request = request;
+        planner = new Planner(new Catalog(), profile, request.selection());
+    }
+
+    /** The lists are the base's and the new side's benchmarks. */
+    List<PlannedCase> plan(List<List<Listed>> lists, Side baseSide, Side newSide) {
+        List<Map<String, String>> varied = request.varied();
+        List<Listed> all = lists.stream().flatMap(List::stream).toList();
+        planner.checkProfile(all);
+        planner.checkSelection(all, varied.get(0).keySet());
+        List<CaseMatcher.Match<OneSided>> matches =
+                match(cases(lists.get(0), varied.get(0), baseSide), cases(lists.get(1), varied.get(1), newSide));
+        Function<CaseId, String> labels = CaseId.labels(
+                matches.stream().map(match -> match.either().reported).toList());
+        List<PlannedCase> planned = new ArrayList<>();
+        for (CaseMatcher.Match<OneSided> match : matches) {
+            OneSided base = match.base();
+            OneSided next = match.next();
+            OneSided either = match.either();
+            String unavailable = base != null && base.unavailable != null ? base.unavailable : either.unavailable;
+            if (unavailable == null) {
+                List<String> notes = base == null || next == null
+                        ? List.of()
+                        : CaseMatcher.differences(base.reported, next.reported);
+                planned.add(new PlannedCase(
+                        either.reported,
+                        base == null ? null : base.run,
+                        next == null ? null : next.run,
+                        either.entry,
+                        notes));
+            } else {
+                boolean onOneSide = Stream.of(base, next).anyMatch(side -> side != null && side.unavailable == null);
+                (onOneSide ? unchecked : warnings)
+                        .add(labels.apply(either.reported) + " is unavailable" + (onOneSide ? " on one side" : "")
+                                + " and was not compared: " + unavailable);
+            }
+        }
+        if (planned.stream().allMatch(found -> found.next() == null)
+                || (planned.stream().noneMatch(PlannedCase::isOnBothSides)
+                        && planned.stream().anyMatch(found -> found.next() == null))) {
+            Optional<String> unavailable =
+                    Stream.concat(unchecked.stream(), warnings.stream()).findFirst();
+            throw unavailable.isEmpty()
+                    ? new BadInputException(
+                            "The two sides have no case in common. Compare jars with the same benchmarks, modes and parameters.")
+                    : new UnavailableException(unavailable.get());
+        }
+        return planned;
+    }
+
+    List<String> contrast(PlannedCase planned) {
+        return request.vary() == null || planned.base() == null || planned.next() == null
+                ? List.of()
+                : planner.contrast(planned.base(), planned.next());
+    }
+
+    /** The cases that one side could have run. */
+    Set<String> unchecked() {
+        return unchecked;
+    }
+
+    Set<String> warnings() {
+        return warnings;
+    }
+
+    /** A replaced model can take another shape, and is still the same case. */
+    private static List<CaseMatcher.Match<OneSided>> match(List<OneSided> base, List<OneSided> next) {
+        Set<CaseId> inBase = base.stream().map(OneSided::reported).collect(Collectors.toSet());
+        Set<CaseId> inNew = next.stream().map(OneSided::reported).collect(Collectors.toSet());
+        Map<List<Object>, CaseId> refitted = new HashMap<>();
+        next.stream()
+                .filter(sided -> !inBase.contains(sided.reported))
+                .forEach(sided -> refitted.put(sided.asked, sided.reported));
+        return CaseMatcher.match(
+                base,
+                next,
+                sided -> inNew.contains(sided.reported)
+                        ? sided.reported
+                        : refitted.getOrDefault(sided.asked, sided.reported));
+    }
+
+    private List<OneSided> cases(List<Listed> listed, Map<String, String> varied, Side side) {
+        SideFiles files = side.files();
+        Map<CaseId, OneSided> cases = new LinkedHashMap<>();
+        for (Planner.Case planned : planner.cases(listed, varied, files == null ? value -> value : files::locate)) {
+            List<Planner.Placed> places = planner.place(planned);
+            for (int i = 0; i < places.size(); i++) {
+                Map<String, String> params = new TreeMap<>(places.get(i).id().params());
+                params.replaceAll((name, value) -> files == null ? value : files.unlocate(value));
+                CaseId run = planned.benchmark().id(params);
+                params.keySet().removeAll(varied.keySet());
+                CaseId reported = planned.benchmark().id(params);
+                cases.putIfAbsent(
+                        reported,
+                        new OneSided(
+                                reported,
+                                run,
+                                List.of(planned.benchmark().id(planned.asked()), i),
+                                planned.entry(),
+                                places.get(i).unavailable()));
+            }
+        }
+        return List.copyOf(cases.values());
+    }
+}

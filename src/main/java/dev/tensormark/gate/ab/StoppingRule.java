@@ -1,0 +1,124 @@
+package dev.tensormark.gate.ab;
+
+import dev.tensormark.gate.Criteria;
+import dev.tensormark.measure.turns.ForkPair;
+import dev.tensormark.measure.turns.ForkSpec;
+import dev.tensormark.measure.turns.TimeLimits;
+import dev.tensormark.stats.Change;
+import dev.tensormark.stats.PairedCosts;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
+
+/** Says, from nothing but the pairs so far, whether a case needs another pair and how long that should warm up. */
+record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) {
+
+    /**
+     * The pairs that count.
+     *
+     * @param warmUp that every pair must serve, since earlier pairs proved not to be warm; zero if none did
+     * @param lost the time that those earlier pairs took
+     */
+    record Progress(List<ForkPair> pairs, Duration warmUp, Duration lost) {
+        static final Progress START = new Progress(List.of(), Duration.ZERO, Duration.ZERO);
+
+        Progress and(ForkPair pair) {
+            return new Progress(Stream.concat(pairs.stream(), Stream.of(pair)).toList(), warmUp, lost);
+        }
+
+        Duration spentOn(int count) {
+            return pairs.stream().limit(count).map(ForkPair::took).reduce(lost, Duration::plus);
+        }
+    }
+
+    sealed interface Decision {}
+
+    /** Measure one more pair with at least this warm-up, and add it to those that are kept. */
+    record GoOn(Progress kept, Duration warmUp) implements Decision {}
+
+    /** {@code nextPair} is what one more pair would have taken. */
+    record Stop(List<ForkPair> pairs, List<SequentialTest> tests, Duration nextPair) implements Decision {}
+
+    Decision after(Progress progress) {
+        List<ForkPair> pairs = progress.pairs;
+        Duration warmUp = warmUpAfter(progress);
+        if (pairs.isEmpty()) {
+            return new GoOn(progress, warmUp);
+        }
+        ForkPair latest = pairs.get(pairs.size() - 1);
+        Duration spent = progress.spentOn(pairs.size());
+        // The first pair's longer warm-up, on both sides at once, is not paid again.
+        Duration nextPair =
+                latest.took().minus(pairs.size() == 1 ? latest.warmUp().minus(warmUp) : Duration.ZERO);
+
+        List<SequentialTest> tests = Figure.allIn(
+                        pairs.get(0), criteria, specs.get(0).takesSamples())
+                .stream()
+                .map(figure -> new SequentialTest(figure, criteria.risk()))
+                .toList();
+        boolean last = false;
+        for (int count = 1; count <= pairs.size(); count++) {
+            ForkPair pair = pairs.get(count - 1);
+            tests.forEach(test -> test.add(pair));
+            last = count == pairs.size()
+                    && (limits.isSpent(spent, count, nextPair)
+                            || !WarmUpCheck.mayGoOn(pair)
+                            || (limits.hasHadItsShare(spent, count)
+                                    && tests.stream().noneMatch(SequentialTest::isSuspect)));
+            look(tests, progress, count, last);
+        }
+        boolean over = last || tests.stream().allMatch(SequentialTest::isDecided);
+
+        WarmUpCheck check = new WarmUpCheck(pairs, specs, limits, criteria.threshold());
+        boolean moving = check.scoresMove();
+        Duration longer =
+                moving ? check.longestWarmUp().multipliedBy(4) : pairs.get(0).warmUp();
+        if (limits.warmUp() == null
+                && latest.wasWarm()
+                && (moving || (over && check.wereCutTooShort()))
+                && isAffordable(longer, spent)) {
+            // What was timed so far was not warm, so it is dropped.
+            return new GoOn(new Progress(List.of(), longer, spent), longer);
+        }
+        return over ? new Stop(pairs, tests, nextPair) : new GoOn(progress, warmUp);
+    }
+
+    /** The first pair serves the declared warm-up, and later ones as much of it as the first needed. */
+    private Duration warmUpAfter(Progress progress) {
+        if (!progress.warmUp.isZero()) {
+            return progress.warmUp;
+        }
+        Duration owed = WarmUpCheck.owed(specs);
+        return progress.pairs.isEmpty()
+                ? owed
+                : ObjectUtils.min(owed, progress.pairs.get(0).warmUpNeeded(criteria.threshold()));
+    }
+
+    /** The looks that are due after so many pairs. */
+    private void look(List<SequentialTest> tests, Progress progress, int count, boolean last) {
+        // An all-clear waits for enough calls to have met a cost that comes at random, once in a thousand.
+        boolean enoughCalls = specs.get(0).takesSingleShots()
+                || progress.pairs.stream()
+                                .limit(count)
+                                .mapToLong(pair -> pair.next().calls())
+                                .sum()
+                        >= 4 * TimeLimits.CALLS_FOR_RARE_COSTS;
+        boolean halfway = limits.isUsuallyEnough(progress.spentOn(count), count)
+                && !limits.isUsuallyEnough(progress.spentOn(count - 1), count - 1);
+        for (SequentialTest test : tests) {
+            test.look(costs ->
+                    costs.earlyFinding().filter(finding -> finding.change() == Change.REGRESSED || enoughCalls));
+            if (last) {
+                test.look(PairedCosts::lastFinding);
+            } else if (halfway) {
+                test.look(PairedCosts::halfwayFinding);
+            }
+        }
+    }
+
+    /** A verdict needs about five pairs, and a second of warm-up takes about one and a half on the clock. */
+    private boolean isAffordable(Duration warmUp, Duration spent) {
+        return spent.plus(warmUp.plusSeconds(2).multipliedBy(8)).compareTo(limits.limit()) < 0;
+    }
+}

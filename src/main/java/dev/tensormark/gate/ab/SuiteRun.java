@@ -1,0 +1,206 @@
+package dev.tensormark.gate.ab;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.common.Interruption;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.gate.Evidence;
+import dev.tensormark.gate.Finding;
+import dev.tensormark.gate.Judge;
+import dev.tensormark.measure.turns.Machine;
+import dev.tensormark.measure.turns.TimeLimits;
+import dev.tensormark.plan.Triage;
+import dev.tensormark.result.Load;
+import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Change;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a plan's cases through their glances, their pairs and their profiles, within the time for them all. */
+final class SuiteRun {
+    static final String OUT_OF_TIME =
+            "The total time ran out before it was judged. Give a longer --total-time, or fewer cases.";
+
+    private final AbRequest request;
+    private final AbPlan plan;
+    private final CaseComparer sides;
+    private final Machine machine;
+    private final Consumer<String> progress;
+
+    /** Null without a total time. */
+    private final @Nullable Triage triage;
+
+    private final Map<PlannedCase, Glance> glances = new HashMap<>();
+    private final Map<PlannedCase, Evidence> reached = new LinkedHashMap<>();
+    private final List<@Nullable Load> loads = new ArrayList<>();
+
+    SuiteRun(
+            AbRequest request,
+            AbPlan plan,
+            CaseComparer sides,
+            Machine machine,
+            @Nullable Triage triage,
+            Consumer<String> progress) {
+        this.request = request;
+        this.plan = plan;
+        this.sides = sides;
+        this.machine = machine;
+        this.triage = triage;
+        this.progress = progress;
+    }
+
+    /** Empty after an interruption. */
+    Optional<Verdicts> run(Interruption interruption, Consumer<Verdicts> soFar) throws IOException {
+        List<PlannedCase> order = new ArrayList<>(plan.cases);
+        if (triage != null) {
+            glanceAtEach(triage, interruption);
+            order.sort(Comparator.comparingDouble(this::suspicion).reversed());
+        }
+        for (int done = 0; done < order.size() && !interruption.isRequested(); done++) {
+            if (!measure(order.get(done), done, order.size() - done)) {
+                break;
+            }
+            if (sides.wasInterrupted()) {
+                return Optional.empty();
+            }
+            if (done + 1 < order.size()) {
+                soFar.accept(verdicts(false));
+            }
+        }
+        for (PlannedCase planned : request.explain() ? List.copyOf(reached.keySet()) : List.<PlannedCase>of()) {
+            Evidence evidence = requireNonNull(reached.get(planned));
+            if (evidence.showsARegression() && !sides.wasInterrupted()) {
+                soFar.accept(verdicts(true));
+                reached.put(
+                        planned,
+                        sides.explain(
+                                task(planned, request.limits(), OptionalLong.empty()),
+                                evidence,
+                                () -> progress.accept("Profiling " + plan.label(planned.id()))));
+            }
+        }
+        return sides.wasInterrupted() ? Optional.empty() : Optional.of(verdicts(true));
+    }
+
+    private void glanceAtEach(Triage time, Interruption interruption) throws IOException {
+        List<PlannedCase> cases =
+                plan.cases.stream().filter(PlannedCase::isOnBothSides).toList();
+        int count = time.needsGlances(cases.size()) ? cases.size() : 0;
+        for (int done = 0; done < count && !interruption.isRequested(); done++) {
+            Optional<Duration> length = time.timeForAGlance(count - done);
+            if (length.isEmpty()) {
+                break;
+            }
+            PlannedCase planned = cases.get(done);
+            progress.accept("[glance " + (done + 1) + "/" + count + ", " + Quantities.format(time.left()) + " left] "
+                    + plan.label(planned.id()));
+            // A warm-up that the user fixed is for the verdicts.
+            sides.glance(task(
+                            planned,
+                            new TimeLimits(length.get(), null),
+                            OptionalLong.of(time.endOfAGlance(length.get()))))
+                    .ifPresent(glance -> glances.put(planned, glance));
+        }
+        machine.meter().take();
+    }
+
+    /** A case that is gone takes no time, so it comes first. One that had no glance ranks as a change of its threshold. */
+    private double suspicion(PlannedCase planned) {
+        Glance glance = glances.get(planned);
+        return planned.next() == null ? Double.POSITIVE_INFINITY : glance == null ? 1 : glance.suspicion();
+    }
+
+    /** Returns false if there is no time left for it. */
+    private boolean measure(PlannedCase planned, int done, int toCome) throws IOException {
+        Optional<TimeLimits> limits = triage == null || planned.next() == null
+                ? Optional.of(request.limits())
+                : triage.timeForACase(toCome, !glances.isEmpty()).map(request.limits()::allowing);
+        if (limits.isEmpty()) {
+            return false;
+        }
+        Duration left = triage == null ? request.limits().limit().multipliedBy(toCome) : triage.left();
+        progress.accept("[" + (done + 1) + "/" + (done + toCome) + ", at most " + Quantities.format(left) + " left] "
+                + plan.label(planned.id()));
+        Optional<Evidence> found = sides.compare(
+                task(planned, limits.get(), triage == null ? OptionalLong.empty() : OptionalLong.of(triage.end())));
+        loads.add(machine.meter().take());
+        if (found.isPresent() && !sides.wasInterrupted()) {
+            Evidence evidence = found.get();
+            evidence.findings()
+                    .forEach(finding -> progress.accept("    "
+                            + (evidence.findings().size() > 1 ? finding.id().method() + " " : "")
+                            + Judge.outcome(finding)));
+            reached.put(
+                    planned,
+                    evidence.main().kind() == Finding.Kind.NO_NEW_RESULT
+                            ? evidence
+                            : evidence.noting(plan.pairing.contrast(planned)));
+        }
+        return true;
+    }
+
+    private Verdicts verdicts(boolean finished) {
+        List<Judge.Case> cases = plan.cases.stream()
+                .map(planned -> new Judge.Case(
+                        Optional.ofNullable(reached.get(planned)).orElseGet(() -> unreached(planned, finished)),
+                        planned.overheadBudget(plan.judge.policy()).isPresent(),
+                        null))
+                .toList();
+        return plan.judge.conclude(
+                plan.coverage.warningFirst(finished ? warnings() : List.of("This comparison is unfinished.")),
+                cases,
+                List.of(),
+                finished && !reached.isEmpty());
+    }
+
+    private Evidence unreached(PlannedCase planned, boolean finished) {
+        CaseTask task = task(planned, request.limits(), OptionalLong.empty());
+        Glance glance = glances.get(planned);
+        if (!finished || glance == null) {
+            return task.blank(
+                    Finding.Kind.COMPARED,
+                    finished ? OUT_OF_TIME : "The comparison ended before this case. Run ab again.");
+        }
+        return Evidence.of(Finding.of(
+                        planned.id(),
+                        Change.INCONCLUSIVE,
+                        glance.estimate(),
+                        task.criteria().threshold(),
+                        List.of(OUT_OF_TIME)))
+                .noting(
+                        glance.estimate().ratio() == null
+                                ? List.of()
+                                : List.of("The change shown is from one short pair."))
+                .noting(glance.remarks());
+    }
+
+    private List<String> warnings() {
+        List<String> warnings = new ArrayList<>();
+        List<PlannedCase> left = plan.cases.stream()
+                .filter(planned -> !reached.containsKey(planned))
+                .toList();
+        if (!left.isEmpty()) {
+            warnings.add(
+                    "The total time left " + left.size() + " of " + plan.cases.size() + " cases undecided, of which "
+                            + left.stream()
+                                    .filter(planned -> !glances.containsKey(planned))
+                                    .count() + " had not even a glance.");
+        }
+        Load.warning(loads).ifPresent(warnings::add);
+        return warnings;
+    }
+
+    private CaseTask task(PlannedCase planned, TimeLimits limits, OptionalLong deadline) {
+        return CaseTask.of(planned, limits, deadline, plan.judge);
+    }
+}

@@ -1,2 +1,0 @@
-/** Measures two sides in turns, so that both meet the same machine. */
-package dev.tensormark.lockstep;

@@ -1,0 +1,83 @@
+package dev.tensormark.measure.turns;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.agent.Message;
+import dev.tensormark.plan.Profile;
+import dev.tensormark.result.ForkSettings;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a benchmark's annotations say, or a profile in their place.
+ *
+ * @param harness the class that JMH generated for it
+ * @param members the methods of its group, or 1
+ */
+public record Declared(String harness, int members, Phase warmUp, Phase measurement) {
+    /** JMH's own for an iteration, and for warm-up iterations. */
+    private static final Duration USUAL_TIME = Duration.ofSeconds(10);
+
+    private static final int USUAL_WARM_UPS = 5;
+
+    /** A null is not declared. */
+    public record Phase(@Nullable Integer count, @Nullable Duration time, int batch) {
+        static Phase of(Message.Phase phase) {
+            return new Phase(phase.count, phase.time, phase.batch);
+        }
+
+        Phase with(@Nullable Integer otherCount, @Nullable Duration otherTime) {
+            return new Phase(otherCount == null ? count : otherCount, otherTime == null ? time : otherTime, batch);
+        }
+    }
+
+    static Declared of(Message.Benchmark found) {
+        return new Declared(found.harness, found.members, Phase.of(found.warmUp), Phase.of(found.measurement));
+    }
+
+    /** With a run's settings in place of all that it declares. */
+    Declared under(ForkSettings run) {
+        return new Declared(
+                harness,
+                members,
+                warmUp.with(run.warmupIterations(), Duration.ofMillis(run.warmupMillis())),
+                measurement.with(run.iterations(), Duration.ofMillis(run.iterationMillis())));
+    }
+
+    Declared under(List<Profile.Settings> profile) {
+        Declared all = this;
+        for (Profile.Settings given : profile) {
+            all = new Declared(
+                    harness,
+                    members,
+                    all.warmUp.with(given.warmupIterations(), given.warmupTime()),
+                    all.measurement.with(given.iterations(), given.time()));
+        }
+        return all;
+    }
+
+    /** Zero if it declares none, since JMH's default of 50 s says nothing about the benchmark. */
+    public Duration warmUpTime() {
+        return warmUp.count == null && warmUp.time == null
+                ? Duration.ZERO
+                : requireNonNullElse(warmUp.time, USUAL_TIME)
+                        .multipliedBy(requireNonNullElse(warmUp.count, USUAL_WARM_UPS));
+    }
+
+    public Duration iteration() {
+        return requireNonNullElse(measurement.time, USUAL_TIME);
+    }
+
+    Duration warmUpIteration() {
+        return requireNonNullElse(warmUp.time, iteration());
+    }
+
+    int warmUpShots() {
+        return requireNonNullElse(warmUp.count, 0);
+    }
+
+    int shots() {
+        return Math.max(1, requireNonNullElse(measurement.count, 1));
+    }
+}

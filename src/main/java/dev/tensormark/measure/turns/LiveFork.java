@@ -1,0 +1,124 @@
+package dev.tensormark.measure.turns;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.agent.Message;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.lang3.ObjectUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One side's fork while it lives. */
+final class LiveFork {
+    private static final Duration QUIET_LIMIT = Duration.ofMillis(300);
+    private static final int PATIENT_TURNS = 3;
+
+    final ForkSpec spec;
+    final WarmUp warmUp = new WarmUp();
+    final List<Score> measured = new ArrayList<>();
+
+    private final TimeLimits limits;
+    private @Nullable Score latest;
+    private @Nullable String printed;
+    private Message.TakeTurn turn = new Message.TakeTurn();
+    private Instant timedFrom = Instant.EPOCH;
+
+    private int turns;
+    private int restlessTurns;
+
+    /** Starts it. It ends after so many turns, or for 0 when it is told to. */
+    LiveFork(ForkSpec spec, TimeLimits limits, int turnsInAll) throws SideFailure {
+        this.spec = spec;
+        this.limits = limits;
+        spec.host().startFork(spec, turnsInAll);
+    }
+
+    void beginWarmUpTurn(Duration length) throws SideFailure {
+        Declared declared = spec.declared();
+        Duration iteration = ObjectUtils.min(declared.warmUpIteration(), limits.longestIteration(), limits.warmUp());
+        Message.TakeTurn order = new Message.TakeTurn();
+        order.batch = (spec.takesSingleShots() ? declared.warmUp() : declared.measurement()).batch();
+        order.warmUp = true;
+        begin(length, iteration, order);
+    }
+
+    void endWarmUpTurn(boolean shared) throws SideFailure {
+        warmUp.add(end(), shared);
+    }
+
+    /** A whole turn with nothing else running, which ends only when the fork is quiet or gone. */
+    void measure(Duration length, boolean finish, Duration leadIn) throws SideFailure {
+        if (measured.isEmpty()) {
+            timedFrom = Instant.now();
+        }
+        Message.TakeTurn order = new Message.TakeTurn();
+        order.batch = spec.batch();
+        order.finish = finish;
+        order.leadIn = leadIn;
+        begin(length, iteration(), order);
+        Score score = end();
+        measured.add(score);
+        if (score.last()) {
+            printed = spec.host().awaitEnd();
+        } else {
+            awaitQuiet();
+        }
+    }
+
+    /** A fork that has never gone quiet is waited for less long. */
+    void awaitQuiet() {
+        boolean hopeless = restlessTurns > PATIENT_TURNS + turns / 2;
+        if (!spec.host().awaitQuiet(hopeless ? ObjectUtils.min(turn.length, QUIET_LIMIT) : QUIET_LIMIT)) {
+            restlessTurns++;
+        }
+    }
+
+    Duration iteration() {
+        return ObjectUtils.min(spec.declared().iteration(), limits.longestIteration());
+    }
+
+    boolean isInsideAnIteration() {
+        return latest != null && !latest.closes();
+    }
+
+    int turns() {
+        return turns;
+    }
+
+    boolean hasEnded() {
+        return printed != null;
+    }
+
+    /** The time of a call in its latest turn, of the slowest member if it is a group. */
+    Duration call() {
+        if (latest == null) {
+            return Duration.ZERO;
+        }
+        double slowest = latest.members().values().stream()
+                .reduce(latest.seconds() * spec.id().threads() / latest.calls(), Math::max);
+        return Duration.ofNanos((long) (slowest * 1e9));
+    }
+
+    long latestCalls() {
+        return latest == null ? 1 : latest.calls();
+    }
+
+    ForkResult result(boolean warm) {
+        return new ForkResult(warmUp, warm, measured, requireNonNull(printed), restlessTurns > turns / 2, timedFrom);
+    }
+
+    private void begin(Duration length, Duration iteration, Message.TakeTurn order) throws SideFailure {
+        order.length = length;
+        order.iteration = spec.spliced() ? iteration : Duration.ZERO;
+        turn = order;
+        spec.host().go(order);
+    }
+
+    private Score end() throws SideFailure {
+        turns++;
+        latest = spec.host().awaitScore().dividedBy(spec.perCall() ? turn.batch : 1);
+        return latest;
+    }
+}

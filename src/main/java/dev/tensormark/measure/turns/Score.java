@@ -1,0 +1,105 @@
+package dev.tensormark.measure.turns;
+
+import dev.tensormark.agent.Message;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.ScoreUnit;
+import dev.tensormark.stats.PairedCosts;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * One turn as the fork measured it.
+ *
+ * @param seconds how long its calls ran
+ * @param compileMillis from the fork's start
+ * @param closes whether an iteration ended with it, as one does with every turn of a fork that is not spliced
+ * @param unevenness 1 if threads that do the same work had the same speed, and else more
+ * @param members the costs of a group's methods
+ * @param counters the {@code @AuxCounters}, which count from the iteration's start
+ * @param bytes allocated for each operation; negative if the JVM does not tell
+ * @param samples how many calls took each time, if the fork takes samples
+ */
+public record Score(
+        PairedCosts.Turn turn,
+        String unit,
+        double seconds,
+        long calls,
+        long compileMillis,
+        boolean closes,
+        boolean last,
+        double unevenness,
+        Map<String, Double> members,
+        Map<String, Counter> counters,
+        double bytes,
+        Map<Double, Long> samples) {
+    /** With each operation taken as so many. */
+    Score dividedBy(int parts) {
+        return parts == 1 ? this : scaled(parts, 1.0 / parts);
+    }
+
+    Score withSamplesTimes(double factor) {
+        return scaled(1, factor);
+    }
+
+    private Score scaled(int parts, double factorOfSamples) {
+        Map<String, Double> costs = new TreeMap<>(members);
+        costs.replaceAll((member, cost) -> cost / parts);
+        Map<Double, Long> times = new HashMap<>();
+        samples.forEach((time, count) -> times.merge(time * factorOfSamples, count, Long::sum));
+        return new Score(
+                new PairedCosts.Turn(turn.cost() / parts, turn.operations() * parts),
+                unit,
+                seconds,
+                calls,
+                compileMillis,
+                closes,
+                last,
+                unevenness,
+                costs,
+                counters,
+                bytes / parts,
+                times);
+    }
+
+    public record Counter(double score, String unit) {}
+
+    static Score of(Message.TurnTaken taken, CaseId id, String role) throws SideFailure {
+        Map<String, Double> members = new TreeMap<>();
+        for (Map.Entry<String, Double> member : taken.members.entrySet()) {
+            members.put(member.getKey(), cost(member.getValue(), taken.unit, role));
+        }
+        Map<String, Counter> counters = new TreeMap<>();
+        taken.counters.forEach(
+                (name, counter) -> counters.put(name, new Counter(counter.getKey(), counter.getValue())));
+        double cost = cost(taken.score, taken.unit, role);
+        double operations = Math.max(1, taken.operations);
+        // A rate is that of all threads together. A time is the mean of the threads', which the slow ones pull up.
+        double seconds = switch (id.mode()) {
+            case "thrpt" -> cost * operations;
+            case "avgt" -> cost * operations / id.threads() / taken.unevennessOfAll;
+            default -> cost * operations / id.threads();
+        };
+        return new Score(
+                new PairedCosts.Turn(cost, operations),
+                taken.unit,
+                seconds,
+                Math.max(1, taken.calls),
+                taken.compileMillis,
+                taken.closesIteration,
+                taken.last,
+                taken.unevenness,
+                members,
+                counters,
+                taken.bytes,
+                taken.samples);
+    }
+
+    private static double cost(double score, String unit, String role) throws SideFailure {
+        double cost = ScoreUnit.parse(unit).map(scale -> scale.toCost(score)).orElse(Double.NaN);
+        if (!(cost > 0 && Double.isFinite(cost))) {
+            throw new SideFailure(role, "scored " + score + " " + unit + " in a turn, which is no time.");
+        }
+        return cost;
+    }
+}

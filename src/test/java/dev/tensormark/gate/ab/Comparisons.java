@@ -1,0 +1,69 @@
+package dev.tensormark.gate.ab;
+
+import dev.tensormark.common.Interruption;
+import dev.tensormark.gate.ExtraMetric;
+import dev.tensormark.measure.turns.FakeSide;
+import dev.tensormark.measure.turns.TimeLimits;
+import dev.tensormark.plan.Selection;
+import dev.tensormark.project.Side;
+import dev.tensormark.result.Verdicts;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What tests of whole comparisons share: two made-up sides and a made-up clock. */
+abstract class Comparisons {
+    final AtomicLong clock = new AtomicLong();
+    final List<String> turns = new ArrayList<>();
+    final FakeSide base = new FakeSide("base", clock, turns);
+    final FakeSide next = new FakeSide("new", clock, turns);
+    final List<Verdicts> soFar = new ArrayList<>();
+    Duration maxTime;
+    Duration warmUp;
+    Duration totalTime;
+    Set<ExtraMetric> metrics = Set.of();
+    int interruptedAfterTurns = Integer.MAX_VALUE;
+
+    Optional<Verdicts> compare(String pattern, String shard) throws IOException {
+        AbRequest request = new AbRequest(
+                new Selection(List.of(pattern), List.of(), shard),
+                null,
+                null,
+                0.05,
+                new TimeLimits(maxTime, warmUp),
+                metrics,
+                totalTime,
+                false,
+                true,
+                false);
+        Interruption interruption = new Interruption() {
+            @Override
+            public boolean isRequested() {
+                return turns.size() > interruptedAfterTurns;
+            }
+
+            @Override
+            public boolean wasTheCause() {
+                return isRequested();
+            }
+        };
+        try (AbComparison lockstep = new AbComparison(
+                request,
+                (role, side) -> role.equals("base") ? base : next,
+                FakeSide.machine(2, clock),
+                interruption,
+                line -> {})) {
+            return lockstep.compareUnlocked(Side.ofThisJar(), Side.ofThisJar(), soFar::add);
+        }
+    }
+
+    static List<String> outcomes(Verdicts verdicts) {
+        return verdicts.cases().stream()
+                .map(one -> one.id().method() + " " + one.verdict())
+                .toList();
+    }
+}

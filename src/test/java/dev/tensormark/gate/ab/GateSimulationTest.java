@@ -1,0 +1,188 @@
+package dev.tensormark.gate.ab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.gate.Criteria;
+import dev.tensormark.measure.turns.Declared;
+import dev.tensormark.measure.turns.FakeSide;
+import dev.tensormark.measure.turns.ForkPair;
+import dev.tensormark.measure.turns.ForkResult;
+import dev.tensormark.measure.turns.ForkSpec;
+import dev.tensormark.measure.turns.Score;
+import dev.tensormark.measure.turns.TimeLimits;
+import dev.tensormark.measure.turns.WarmUp;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.stats.Change;
+import dev.tensormark.stats.PairedCosts;
+import dev.tensormark.stats.Risk;
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The stopping rule's error rates, by seeded simulation. A pair is drawn from the noise at hand and its sides are swapped at
+ * random, as alternating the first side does. Prints the rates that the docs quote.
+ */
+class GateSimulationTest {
+    private static final Duration PAIR = Duration.ofSeconds(5);
+    private static final IntToDoubleFunction SAME = turn -> 1;
+
+    private final Map<IntToDoubleFunction, Map<double[], ForkResult>> forks = new HashMap<>();
+    private final Random random = new Random(30);
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 20})
+    void holdsItsRatesOnRecordedNoise(int cases) throws IOException {
+        String recording = System.getProperty("tensormark.test.noise");
+        assumeTrue(recording != null, "needs -Dtensormark.test.noise=FILE");
+        ObjectMapper json = new ObjectMapper();
+        List<double[][]> noise = new ArrayList<>();
+        json.readTree(new File(recording))
+                .get("benchmarks")
+                .forEach(pairs -> noise.addAll(List.of(json.convertValue(pairs, double[][][].class))));
+
+        assertThat(rate("recorded, same code", Change.REGRESSED, 300, noise, SAME, 0.05, cases))
+                .isLessThanOrEqualTo(0.01 / cases);
+        assertThat(rate("recorded, 10%", Change.REGRESSED, 200, noise, turn -> 1.1, 0.05, cases))
+                .isGreaterThanOrEqualTo(0.95);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.04, 1, 1.1", "0.04, 20, 1.15", "0.08, 1, 1.2"})
+    void holdsItsRatesWherePairsDifferAsRealOnesDo(double deviation, int cases, double slowdown) {
+        List<double[][]> noise = generated(deviation);
+
+        assertThat(rate(deviation + ", same code", Change.REGRESSED, 300, noise, SAME, 0.05, cases))
+                .isLessThanOrEqualTo(0.01 / cases);
+        assertThat(rate(deviation + ", " + slowdown, Change.REGRESSED, 200, noise, turn -> slowdown, 0.05, cases))
+                .isGreaterThanOrEqualTo(0.9);
+    }
+
+    /** With no threshold to hide behind, only the accounting for the looks keeps the alarms down. */
+    @Test
+    void repeatedLooksDoNotRaiseFalseAlarms() {
+        assertThat(rate("no threshold", Change.REGRESSED, 1500, generated(0.04), SAME, 0, 1))
+                .isLessThanOrEqualTo(0.01);
+    }
+
+    @Test
+    void aCostInOneTurnOfTenIsNotHiddenByTheTypicalTurn() {
+        assertThat(rate("a stall", Change.REGRESSED, 200, generated(0.02), turn -> turn % 10 == 0 ? 2.5 : 1, 0.05, 1))
+                .isGreaterThanOrEqualTo(0.95);
+    }
+
+    private double rate(
+            String name,
+            Change wanted,
+            int runs,
+            List<double[][]> noise,
+            IntToDoubleFunction slowdown,
+            double threshold,
+            int cases) {
+        Declared.Phase none = FakeSide.UNDECLARED;
+        ForkSpec spec = new ForkSpec(
+                null,
+                new CaseId("a.B.c", "avgt", 1, Map.of()),
+                List.of(),
+                new Declared("", 1, none, none),
+                false,
+                false,
+                false);
+        StoppingRule rule = new StoppingRule(
+                List.of(spec, spec),
+                new TimeLimits(null, null),
+                new Criteria(threshold, Map.of(), Risk.ofOneCaseIn(cases)));
+        int found = 0;
+        int pairs = 0;
+        for (int run = 0; run < runs; run++) {
+            StoppingRule.Decision decision = rule.after(StoppingRule.Progress.START);
+            for (; decision instanceof StoppingRule.GoOn next; pairs++) {
+                double[][] pair = noise.get(random.nextInt(noise.size()));
+                int base = random.nextInt(2);
+                decision = rule.after(next.kept()
+                        .and(new ForkPair(fork(pair[base], SAME), fork(pair[1 - base], slowdown), PAIR)));
+            }
+            found += ((StoppingRule.Stop) decision)
+                                    .tests()
+                                    .get(0)
+                                    .result()
+                                    .orElseThrow()
+                                    .change()
+                            == wanted
+                    ? 1
+                    : 0;
+        }
+        System.out.printf(
+                Locale.ROOT,
+                "%s, %d cases: %s %.3f, after %.1f pairs%n",
+                name,
+                cases,
+                wanted,
+                1.0 * found / runs,
+                1.0 * pairs / runs);
+        return 1.0 * found / runs;
+    }
+
+    /** Turns are of one length, so a slow machine fits fewer calls into one. */
+    private ForkResult fork(double[] costs, IntToDoubleFunction slowdown) {
+        return forks.computeIfAbsent(slowdown, unseen -> new IdentityHashMap<>())
+                .computeIfAbsent(costs, unseen -> {
+                    List<Score> scores = IntStream.range(0, costs.length)
+                            .mapToObj(i -> {
+                                PairedCosts.Turn turn =
+                                        new PairedCosts.Turn(costs[i] * slowdown.applyAsDouble(i), 0.02 / costs[i]);
+                                return new Score(
+                                        turn,
+                                        "s/op",
+                                        turn.cost() * turn.operations(),
+                                        1000,
+                                        0,
+                                        true,
+                                        false,
+                                        1,
+                                        Map.of(),
+                                        Map.of(),
+                                        0,
+                                        Map.of());
+                            })
+                            .toList();
+                    return new ForkResult(new WarmUp(), true, scores, "", false, Instant.EPOCH);
+                });
+    }
+
+    /** A machine whose speed jumps by half, pairs that differ by this much, turns by 3%, and a hiccup in one turn of 100. */
+    private List<double[][]> generated(double deviation) {
+        return Stream.generate(() -> {
+                    double[][] pair = new double[2][20];
+                    double[] fork = {1, Math.exp(deviation * random.nextGaussian())};
+                    double machine = 1;
+                    for (int turn = 0; turn < 40; turn++) {
+                        machine = random.nextInt(20) == 0 ? 2.5 - machine : machine;
+                        pair[turn % 2][turn / 2] = machine
+                                * fork[turn % 2]
+                                * Math.exp(0.03 * random.nextGaussian())
+                                * (random.nextInt(100) == 0 ? 1.5 : 1);
+                    }
+                    return pair;
+                })
+                .limit(1000)
+                .toList();
+    }
+}
