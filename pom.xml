@@ -140,7 +140,7 @@
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
     </dependency>
-    <!-- HtmlLayout names this version too. -->
+    <!-- Templates names this version too. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>chart.js</artifactId>

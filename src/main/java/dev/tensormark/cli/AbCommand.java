@@ -1,25 +1,21 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Quantities;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.lockstep.Agenda;
 import dev.tensormark.lockstep.Lockstep;
 import dev.tensormark.project.Side;
-import dev.tensormark.report.VerdictReport;
+import dev.tensormark.report.VerdictDocument;
+import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.TableBuilder;
-import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,10 +24,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "ab",
         description =
-                "Compare two jars, two commits or two values of a parameter in lockstep. Works for any JMH suite.",
-        sortOptions = false)
-final class AbCommand implements Callable<Integer> {
-    private final Terminal terminal;
+                "Compare two jars, two commits or two values of a parameter in lockstep. Works for any JMH suite.")
+public final class AbCommand extends Subcommand implements Callable<Integer> {
     private @Nullable Verdicts reached;
     private @Nullable IOException unsaved;
 
@@ -50,21 +44,13 @@ final class AbCommand implements Callable<Integer> {
     @Mixin
     GateOptions gate;
 
-    @Option(
-            names = "--out",
-            paramLabel = "DIR",
-            description = "Also save each verdict there as it is reached, as JSON, Markdown, JUnit XML and HTML.")
-    @Nullable
-    Path out;
-
-    AbCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
+    @Mixin
+    OutOption out = new OutOption(VerdictDocument.FILES);
 
     @Override
     public Integer call() throws IOException {
         sides.check();
-        gate.checkedThreshold();
+
         AbRequest request = measuring.request(
                 sides.vary == null ? null : AbRequest.Vary.parse(sides.vary),
                 gate.judging,
@@ -73,35 +59,27 @@ final class AbCommand implements Callable<Integer> {
         if (dryRun) {
             return listCases(request);
         }
-        if (out != null) {
-            if (Stream.of("json", "md", "html", "xml")
-                            .map(form -> "verdicts." + form)
-                            .map(out::resolve)
-                            .anyMatch(Files::isRegularFile)
-                    || new RunFolder(out).holdsResults()) {
-                throw new BadInputException(out + " already holds results. Give --out another folder.");
-            }
-            AtomicFiles.checkWritable(out);
-        }
+        out.check(folder -> new RunFolder(folder).holdsResults());
         Optional<Verdicts> verdicts;
         try (WholeJvm jvm = new WholeJvm()) {
             verdicts = withSides(request, jvm, (lockstep, base, next) -> lockstep.compare(base, next, this::keep));
             if (verdicts.isEmpty()) {
-                terminal.progress(
-                        reached == null || out == null || unsaved != null
-                                ? "Interrupted. There is no verdict."
-                                : "Interrupted. The verdicts so far are in " + out + ".");
+                terminal()
+                        .progress(
+                                reached == null || out.folder == null || unsaved != null
+                                        ? "Interrupted. There is no verdict."
+                                        : "Interrupted. The verdicts so far are in " + out.folder + ".");
                 return ExitStatus.INTERRUPTED;
             }
             keep(verdicts.get());
         } catch (IOException | BadInputException e) {
             if (reached != null) {
-                gate.conclude(reached, terminal);
+                gate.conclude(reached, terminal());
             }
             throw e;
         }
-        terminal.progress("");
-        int status = gate.conclude(verdicts.get(), terminal);
+        terminal().progress("");
+        int status = gate.conclude(verdicts.get(), terminal());
         if (unsaved != null) {
             throw unsaved;
         }
@@ -112,9 +90,7 @@ final class AbCommand implements Callable<Integer> {
     private void keep(Verdicts verdicts) {
         reached = verdicts;
         try {
-            if (out != null) {
-                new VerdictReport(verdicts, gate.strictness()).writeInto(out);
-            }
+            out.save(gate.document(verdicts));
             unsaved = null;
         } catch (IOException e) {
             unsaved = e;
@@ -130,17 +106,18 @@ final class AbCommand implements Callable<Integer> {
             return ExitStatus.INTERRUPTED;
         }
         Agenda agenda = found.get();
-        agenda.warnings().forEach(terminal::warning);
+        agenda.warnings().forEach(terminal()::warning);
         int count = agenda.measured().size();
         String title = count + (count == 1 ? " case" : " cases") + " to measure, in at most "
                 + Quantities.format(request.longestFor(count))
                 + (request.onlyChanged() ? "; " + agenda.leftOut().size() + " left out" : "");
-        terminal.result(TextLayout.table(
-                new TableBuilder<>(title, List.copyOf(agenda.outlook().entrySet()))
-                        .text("Case", one -> agenda.label(one.getKey()))
-                        .textIfVaried("Mode", one -> one.getKey().mode())
-                        .text("Plan", Map.Entry::getValue)
-                        .build()));
+        terminal()
+                .result(Document.of(
+                        new TableBuilder<>(title, List.copyOf(agenda.outlook().entrySet()))
+                                .text("Case", one -> agenda.label(one.getKey()))
+                                .textIfVaried("Mode", one -> one.getKey().mode())
+                                .text("Plan", Map.Entry::getValue)
+                                .build()));
         return ExitStatus.OK;
     }
 
@@ -154,7 +131,7 @@ final class AbCommand implements Callable<Integer> {
                 request,
                 sides.building,
                 jvm,
-                terminal,
+                terminal(),
                 (lockstep, builds) -> work.on(lockstep, sides.base(builds), sides.next(builds)));
     }
 }

@@ -1,15 +1,12 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.common.AtomicFiles;
-import dev.tensormark.common.BadInputException;
-import dev.tensormark.common.Values;
 import dev.tensormark.gate.bisect.Bisection;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.project.Commit;
 import dev.tensormark.project.ThisBuild;
-import dev.tensormark.report.BisectReport;
+import dev.tensormark.report.BisectDocument;
+import dev.tensormark.report.layout.Format;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,22 +18,14 @@ import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "bisect",
         description = "Find the commit that made a benchmark slower. Works for any JMH suite.",
-        sortOptions = false,
         footer = "%nExit status: 0 a commit or a range is confirmed, 2 bad input or usage, 3 no change is confirmed.")
-final class BisectCommand implements Callable<Integer> {
-    private static final String FILE_NAME = "bisect.json";
-
-    private final Terminal terminal;
-
-    @Spec
-    CommandSpec spec;
+public final class BisectCommand extends Subcommand implements Callable<Integer> {
+    private Format format = Format.TEXT;
 
     @Option(names = "--good", paramLabel = "REF", required = true, description = "A commit from before the change.")
     String good = "";
@@ -68,24 +57,18 @@ final class BisectCommand implements Callable<Integer> {
     @Mixin
     ThresholdOptions judging;
 
+    @Mixin
+    OutOption out = new OutOption(BisectDocument.FILES);
+
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), markdown, json or html.")
-    String format = "text";
-
-    @Option(
-            names = "--out",
-            paramLabel = "DIR",
-            description = "Also save the answer there, as JSON, Markdown and HTML.")
-    @Nullable
-    Path out;
-
-    BisectCommand(Terminal terminal) {
-        this.terminal = terminal;
+    void setFormat(String text) {
+        format = Format.parse(text, BisectDocument.FORMATS);
     }
 
     @Override
     public Integer call() throws IOException {
         building.check();
-        Format chosen = Values.choice("format", format, Format.class);
+
         AbRequest comparison = measuring.request(null, judging, /* budgets= */ false, /* explainEach= */ false);
         Bisection.Request request = new Bisection.Request(
                 Commit.of(bad).lineFrom(Commit.of(good)),
@@ -93,50 +76,32 @@ final class BisectCommand implements Callable<Integer> {
                 measuring.explain,
                 identity(),
                 restart || building.rebuild);
-        if (out != null) {
-            if (Stream.of(FILE_NAME, "bisect.md", "bisect.html")
-                    .map(out::resolve)
-                    .anyMatch(Files::exists)) {
-                throw new BadInputException(out + " already holds an answer. Give --out another folder.");
-            }
-            AtomicFiles.checkWritable(out);
-        }
-        Optional<BisectReport> answer;
+        out.check(folder -> false);
+        Optional<BisectDocument> answer;
         try (WholeJvm whole = new WholeJvm()) {
             answer = Measuring.with(
                     comparison,
                     building,
                     whole,
-                    terminal,
+                    terminal(),
                     (lockstep, builds) -> new Bisection(
                                     request,
                                     lockstep,
                                     (commit, afresh) ->
                                             builds.ofCommit(commit, afresh).on(jvm, SideOptions.words(jvmArgs)),
                                     whole,
-                                    terminal::progress)
+                                    terminal()::progress)
                             .run()
-                            .map(BisectReport::new));
+                            .map(BisectDocument::new));
             if (answer.isEmpty()) {
-                terminal.progress("Interrupted. The same command goes on from the last finished step.");
+                terminal().progress("Interrupted. The same command goes on from the last finished step.");
                 return ExitStatus.INTERRUPTED;
             }
         }
-        BisectReport report = answer.get();
-        terminal.progress("");
-        terminal.result(
-                switch (chosen) {
-                    case TEXT -> report.toText();
-                    case MARKDOWN -> report.toMarkdown();
-                    case JSON -> report.toJson();
-                    case HTML -> report.toHtml();
-                });
-        if (out != null) {
-            AtomicFiles.write(out.resolve(FILE_NAME), report.toJson());
-            AtomicFiles.write(out.resolve("bisect.md"), report.toMarkdown());
-            AtomicFiles.write(out.resolve("bisect.html"), report.toHtml());
-        }
-        return report.isConfirmed() ? ExitStatus.OK : ExitStatus.UNDECIDED;
+        terminal().progress("");
+        terminal().result(format.render(answer.get()));
+        out.save(answer.get());
+        return answer.get().isConfirmed() ? ExitStatus.OK : ExitStatus.UNDECIDED;
     }
 
     /** All that the steps depend on, besides the two commits. */
@@ -154,17 +119,5 @@ final class BisectCommand implements Callable<Integer> {
                                 .map(option -> option.longestName() + option.originalStringValues()))
                 .toList()
                 .toString();
-    }
-
-    private enum Format {
-        TEXT,
-        MARKDOWN,
-        JSON,
-        HTML;
-
-        @Override
-        public String toString() {
-            return Values.fold(name());
-        }
     }
 }

@@ -3,11 +3,16 @@ package dev.tensormark.cli;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
+import dev.tensormark.plan.Selection;
 import dev.tensormark.project.ThisBuild;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -28,14 +33,6 @@ final class Commands {
                                     : "-prof is an option of JMH's own command line, which takes no command word. For run, list \"profilers\" in a profile.");
                 });
         CommandLine commands = new CommandLine(edition);
-        edition.commands(
-                        List.of(
-                                new ReportCommand(terminal),
-                                new CompareCommand(terminal),
-                                new AbCommand(terminal),
-                                new BisectCommand(terminal)),
-                        terminal)
-                .forEach(commands::addSubcommand);
         commands.getCommandSpec().version("Tensormark " + ThisBuild.version());
         // -h is JMH's before a command word, and ours after one.
         String[] words = arguments.stream()
@@ -45,6 +42,8 @@ final class Commands {
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
                 .registerConverter(Path.class, UserPaths::parse)
+                .registerConverter(Duration.class, Converters::duration)
+                .registerConverter(Pattern.class, Selection::pattern)
                 .setParameterExceptionHandler((failure, given) -> misuse(failure, terminal))
                 .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, terminal))
                 .execute(words);
@@ -52,7 +51,9 @@ final class Commands {
 
     private static int misuse(ParameterException failure, Terminal terminal) {
         if (failure.getCause() instanceof BadInputException cause) {
-            return Failures.report(cause, terminal);
+            String option = failure.getArgSpec() instanceof OptionSpec spec ? spec.longestName() : "";
+            terminal.error(String.valueOf(cause.getMessage()).replaceFirst("^" + Converters.OPTION, option));
+            return ExitStatus.BAD_INPUT;
         }
         String hint = "";
         if (failure instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
@@ -64,7 +65,8 @@ final class Commands {
                     .map(name -> " Did you mean " + name + "?")
                     .orElse("");
         }
-        terminal.error(failure.getMessage() + "." + hint + " See "
+        // Picocli starts its messages about groups of options as ours start.
+        terminal.error(Strings.CS.removeStart(failure.getMessage(), "Error: ") + "." + hint + " See "
                 + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return ExitStatus.BAD_INPUT;
     }

@@ -13,12 +13,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(
-        name = "compare",
-        description = "Judge stored results against a baseline and against budgets.",
-        sortOptions = false)
-final class CompareCommand implements Callable<Integer> {
-    private final Terminal terminal;
+@Command(name = "compare", description = "Judge stored results against a baseline and against budgets.")
+public final class CompareCommand extends Subcommand implements Callable<Integer> {
 
     @Parameters(
             index = "0",
@@ -39,15 +35,12 @@ final class CompareCommand implements Callable<Integer> {
     @Mixin
     GateOptions gate;
 
-    CompareCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
-        double threshold = gate.checkedThreshold();
+
         List<GateRule> rules =
                 profile == null ? null : ProfileReader.read(profile).gate();
-        return gate.conclude(StoredComparison.of(base, next, threshold, rules, gate.aspects()), terminal);
+        return gate.conclude(
+                StoredComparison.of(base, next, gate.judging.threshold, rules, gate.judging.aspects()), terminal());
     }
 }

@@ -7,7 +7,7 @@ import java.util.ServiceLoader;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** What tells the two jars apart. A subclass is the root of the commands, and describes its jar in a {@code Command} annotation. */
+/** What tells the two jars apart. A subclass is the root of the commands, and describes its jar and lists its commands in a {@code Command} annotation. */
 public abstract class Edition {
     @Option(names = "--help", usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
     boolean help;
@@ -15,18 +15,11 @@ public abstract class Edition {
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     boolean version;
 
-    protected Edition() {}
-
     /** The one that is a service on the class path, or else the gate alone. */
     static Edition find() {
         return ServiceLoader.load(Edition.class, Edition.class.getClassLoader())
                 .findFirst()
                 .orElseGet(GateEdition::new);
-    }
-
-    /** Every command in the order of the help, with those of the gate among them. */
-    protected List<Object> commands(List<Object> gate, Terminal terminal) {
-        return gate;
     }
 
     /** The exit status of a second JVM that did the work, or nothing if this one should. */

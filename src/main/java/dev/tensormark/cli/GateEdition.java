@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
         name = "java -jar tensormark-gate.jar",
         customSynopsis = "java -jar tensormark-gate.jar COMMAND [OPTIONS]",
         description = "%nA regression gate for any JMH suite.%n",
+        subcommands = {ReportCommand.class, CompareCommand.class, AbCommand.class, BisectCommand.class},
         footer = {
             "%nExamples:",
             "  java -jar tensormark-gate.jar ab --base old.jar --new target/benchmarks.jar",

@@ -1,12 +1,11 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.common.BadInputException;
-import dev.tensormark.gate.Aspect;
-import dev.tensormark.report.VerdictReport;
+import dev.tensormark.report.VerdictDocument;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
-import java.util.Set;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -15,51 +14,50 @@ final class GateOptions {
     @Mixin
     ThresholdOptions judging;
 
+    private Format format = Format.TEXT;
+
+    @ArgGroup
+    Undecided undecided = new Undecided();
+
+    /** What to do about inconclusive cases; the options exclude each other. */
+    static final class Undecided {
+        @Option(names = "--strict", description = "Exit with 3 if any case is inconclusive.")
+        boolean strict;
+
+        @Option(
+                names = "--allow-undecided",
+                description = "Exit with 0 even if a case that is inconclusive looks slower, or was not checked.")
+        boolean allowed;
+    }
+
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
             description = "text (the default), markdown, json, junit or html.")
-    String format = "text";
-
-    @Option(names = "--strict", description = "Exit with 3 if any case is inconclusive.")
-    boolean strict;
-
-    @Option(
-            names = "--allow-undecided",
-            description = "Exit with 0 even if a case that is inconclusive looks slower, or was not checked.")
-    boolean allowUndecided;
-
-    Strictness strictness() {
-        if (strict && allowUndecided) {
-            throw new BadInputException("Give --strict or --allow-undecided, not both.");
-        }
-        return strict ? Strictness.STRICT : allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL;
+    void setFormat(String text) {
+        format = Format.parse(text, VerdictDocument.FORMATS);
     }
 
-    Set<Aspect> aspects() {
-        return judging.aspects();
-    }
-
-    /** Also refuses a bad format, before any time is spent. */
-    double checkedThreshold() {
-        VerdictFormat.parse(format);
-        strictness();
-        return judging.threshold();
+    VerdictDocument document(Verdicts verdicts) {
+        return new VerdictDocument(
+                verdicts,
+                undecided.strict
+                        ? Strictness.STRICT
+                        : undecided.allowed ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL);
     }
 
     int conclude(Verdicts verdicts, Terminal terminal) throws IOException {
-        VerdictReport report = new VerdictReport(verdicts, strictness());
+        VerdictDocument document = document(verdicts);
         verdicts.warnings().stream()
-                .filter(warning ->
-                        VerdictFormat.parse(format) != VerdictFormat.TEXT || !warning.startsWith(Verdicts.NO_BASELINE))
+                .filter(warning -> format != Format.TEXT || !warning.startsWith(Verdicts.NO_BASELINE))
                 .forEach(terminal::warning);
-        if (VerdictFormat.parse(format) != VerdictFormat.TEXT) {
+        if (format != Format.TEXT) {
             verdicts.unchecked().all().forEach(terminal::warning);
         }
-        terminal.result(VerdictFormat.parse(format).render(report));
+        terminal.result(format.render(document));
         if (verdicts.fail()) {
             return ExitStatus.FAILED;
         }
-        return report.isUndecided() ? ExitStatus.UNDECIDED : ExitStatus.OK;
+        return document.isUndecided() ? ExitStatus.UNDECIDED : ExitStatus.OK;
     }
 }

@@ -1,8 +1,8 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.common.Quantities;
 import dev.tensormark.lockstep.AbRequest;
 import dev.tensormark.lockstep.Pace;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,21 +24,22 @@ final class MeasuringOptions {
             paramLabel = "TIME",
             description = "For each case. By default it follows the benchmark, up to 5m.")
     @Nullable
-    String maxTime;
+    Duration maxTime;
 
     @Option(
             names = "--warmup",
+            converter = Converters.DurationOrZero.class,
             paramLabel = "TIME",
             description = "For each fork; 0s for none. By default, as declared and until it is warm.")
     @Nullable
-    String warmUp;
+    Duration warmUp;
 
     @Option(
             names = "--total-time",
             paramLabel = "TIME",
             description = "For all cases together, after the builds. Each gets a glance, and the suspects the rest.")
     @Nullable
-    String totalTime;
+    Duration totalTime;
 
     @Option(names = "--only-changed", description = "Leave out the cases that reach no class or resource that differs.")
     boolean onlyChanged;
@@ -53,12 +54,10 @@ final class MeasuringOptions {
                 cases.selection(),
                 profile,
                 vary,
-                judging.threshold(),
-                new Pace(
-                        maxTime == null ? null : Quantities.duration("--max-time", maxTime),
-                        warmUp == null ? null : Quantities.durationOrZero("--warmup", warmUp)),
+                judging.threshold,
+                new Pace(maxTime, warmUp),
                 judging.aspects(),
-                totalTime == null ? null : Quantities.duration("--total-time", totalTime),
+                totalTime,
                 onlyChanged,
                 budgets,
                 explainEach);

@@ -1,8 +1,8 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.common.Values;
-import dev.tensormark.report.Report;
-import dev.tensormark.report.VerdictReport;
+import dev.tensormark.report.RunDocument;
+import dev.tensormark.report.VerdictDocument;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.Strictness;
@@ -24,8 +24,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         description = "Make tables from run folders or JMH result files, or merge the verdicts of ab's shards.")
-final class ReportCommand implements Callable<Integer> {
-    private final Terminal terminal;
+public final class ReportCommand extends Subcommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "RESULTS",
@@ -37,15 +36,11 @@ final class ReportCommand implements Callable<Integer> {
             names = "--format",
             paramLabel = "FORMAT",
             description = "text (the default), markdown, csv, json or html. Verdicts have junit, not csv.")
-    String format = "text";
+    String formatName = "text";
 
     @Option(names = "--out", paramLabel = "PATH", description = "Write to this file, not to standard output.")
     @Nullable
     Path out;
-
-    ReportCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
 
     @Override
     public Integer call() throws IOException {
@@ -54,47 +49,40 @@ final class ReportCommand implements Callable<Integer> {
                 .distinct()
                 .flatMap(source -> Verdicts.filesAt(source).stream())
                 .toList();
-        // JUnit XML is for verdicts alone.
-        List<Results> runs = Values.fold(format).equals("junit") && !verdictFiles.isEmpty() ? List.of() : eachRunOnce();
+        // Which formats there are depends on the sources: runs have no JUnit XML, and verdicts no CSV.
+        Format format =
+                Format.parse(formatName, verdictFiles.isEmpty() ? RunDocument.FORMATS : List.of(Format.values()));
+        List<Results> runs = format == Format.JUNIT ? List.of() : eachRunOnce();
         String text = runs.isEmpty()
-                ? VerdictFormat.parse(format)
-                        .render(new VerdictReport(Verdicts.readAll(verdictFiles), Strictness.USUAL))
-                : render(runs, verdictFiles);
+                ? Format.parse(formatName, VerdictDocument.FORMATS)
+                        .render(new VerdictDocument(Verdicts.readAll(verdictFiles), Strictness.USUAL))
+                : render(format, runs, verdictFiles);
         if (file == null) {
-            terminal.result(text);
+            terminal().result(text);
         } else {
             file.write(
                     text,
                     Stream.concat(verdictFiles.stream(), runs.stream().map(run -> Path.of(run.source())))
                             .toList(),
-                    terminal::progress);
+                    terminal()::progress);
         }
         return ExitStatus.OK;
     }
 
     /** Verdicts that lie beside the runs follow them, in the formats that can hold two documents. */
-    private String render(List<Results> runs, List<Path> verdictFiles) {
-        Format chosen = Values.choice("format", format, Format.class);
-        Report report = new Report(runs);
+    private String render(Format format, List<Results> runs, List<Path> verdictFiles) {
+        RunDocument report = new RunDocument(runs);
         if (sources.size() == 1 && Files.isRegularFile(new RunFolder(sources.get(0)).runJson())) {
-            report.restoreScriptFiles(sources.get(0), terminal::warning);
+            report.restoreScriptFiles(sources.get(0), terminal()::warning);
         }
-        StringBuilder text = new StringBuilder(
-                switch (chosen) {
-                    case TEXT -> report.toText();
-                    case MARKDOWN -> report.toMarkdown();
-                    case HTML -> report.toHtml();
-                    case CSV -> report.toCsv();
-                    case JSON -> report.toJson();
-                });
+        StringBuilder text = new StringBuilder(format.render(report));
         for (Path file : verdictFiles) {
-            if (chosen == Format.TEXT || chosen == Format.MARKDOWN) {
-                text.append('\n')
-                        .append(VerdictFormat.parse(format)
-                                .render(new VerdictReport(Verdicts.read(file), Strictness.USUAL)));
+            if (format == Format.TEXT || format == Format.MARKDOWN) {
+                text.append('\n').append(format.render(new VerdictDocument(Verdicts.read(file), Strictness.USUAL)));
             } else {
-                terminal.warning(
-                        "This is the report of the runs. For the verdicts beside them, give " + file + " alone.");
+                terminal()
+                        .warning("This is the report of the runs. For the verdicts beside them, give " + file
+                                + " alone.");
             }
         }
         return text.toString();
@@ -106,23 +94,10 @@ final class ReportCommand implements Callable<Integer> {
         for (Path source : sources) {
             for (Results results :
                     Verdicts.filesAt(source).isEmpty() ? Results.readAll(source) : Results.under(source)) {
-                results.warnings().forEach(terminal::warning);
+                results.warnings().forEach(terminal()::warning);
                 byPlace.putIfAbsent(Path.of(results.source()).toRealPath(), results);
             }
         }
         return List.copyOf(byPlace.values());
-    }
-
-    private enum Format {
-        TEXT,
-        MARKDOWN,
-        CSV,
-        JSON,
-        HTML;
-
-        @Override
-        public String toString() {
-            return Values.fold(name());
-        }
     }
 }

@@ -2,6 +2,8 @@ package dev.tensormark.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tensormark.report.content.Document;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.layout.TextLayout;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -21,6 +23,11 @@ public record Terminal(PrintWriter out, PrintWriter err) {
                 new PrintWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8), true));
     }
 
+    public void result(Document document) throws IOException {
+        result(Format.TEXT.render(document));
+    }
+
+    /** Prints text that a {@link Format} has rendered, and so masked. */
     public void result(String text) throws IOException {
         out.print(text);
         if (out.checkError()) {

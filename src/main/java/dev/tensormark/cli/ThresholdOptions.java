@@ -1,6 +1,5 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.common.Quantities;
 import dev.tensormark.common.Values;
 import dev.tensormark.gate.Aspect;
 import java.util.ArrayList;
@@ -14,8 +13,9 @@ final class ThresholdOptions {
     @Option(
             names = "--threshold",
             paramLabel = "PERCENT",
+            converter = Converters.Percentage.class,
             description = "The smallest change that counts; 5%% by default.")
-    String threshold = "5%";
+    double threshold = 0.05;
 
     @Option(
             names = "--metric",
@@ -23,10 +23,6 @@ final class ThresholdOptions {
             split = ",",
             description = "Judge these beside the mean: allocation, p95, p99, memory, load.")
     List<String> metrics = new ArrayList<>();
-
-    double threshold() {
-        return Quantities.threshold("--threshold", threshold);
-    }
 
     Set<Aspect> aspects() {
         return metrics.stream()

@@ -3,9 +3,9 @@ package dev.tensormark.report;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.report.content.FlameGraph;
+import dev.tensormark.report.content.Section;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
-import dev.tensormark.report.layout.HtmlLayout;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Changes;
@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.function.Function;
 
 /** What {@code ab --explain} found, as tables and flame graphs. */
-public record Causes(List<CaseVerdict> cases, Function<CaseId, String> labels) {
+record Causes(List<CaseVerdict> cases, Function<CaseId, String> labels) {
     /** So many of each case's causes fit a terminal or a pull request. */
-    public static final int FEW = 5;
+    static final int FEW = 5;
 
-    public List<Table> tables(int most) {
+    List<Table> tables(int most) {
         List<Table> tables = new ArrayList<>();
         for (CaseVerdict one : cases) {
             List<Explanation.Cause> all = requireNonNullElse(one.explanation().causes(), List.of());
@@ -49,8 +49,8 @@ public record Causes(List<CaseVerdict> cases, Function<CaseId, String> labels) {
         return tables;
     }
 
-    public HtmlLayout.Section section() {
-        return new HtmlLayout.Section(
+    Section section() {
+        return new Section(
                 "Causes",
                 List.of(),
                 List.of(),

@@ -1,6 +1,5 @@
 package dev.tensormark.report;
 
-import dev.tensormark.report.content.Footnotes;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Tables that fit any JMH benchmark. */
 final class GeneralTables {
@@ -69,16 +69,14 @@ final class GeneralTables {
     }
 
     static Table unmeasured(List<UnmeasuredCase> cases, boolean severalSources) {
-        Footnotes reasons = new Footnotes();
-        TableBuilder<UnmeasuredCase> table = new TableBuilder<>("Not measured", cases)
+        return new TableBuilder<>("Not measured", cases)
                 .text("Source", row -> severalSources ? row.source() : "")
                 .text("Case", UnmeasuredCase::label)
                 .textOrNote("Engine", row -> row.record().params().getOrDefault("engine", ""))
                 .textOrNote("Device", row -> device(row.record().id()))
-                .text("Status", row -> row.record().status().toString())
-                .text("Reason", row -> reasons.mark(row.reason()));
-        reasons.addTo(table);
-        return table.build();
+                .text("Status", row -> row.record().status())
+                .footnotes("Reason", row -> Stream.of(row.reason()))
+                .build();
     }
 
     private static String device(CaseId id) {

@@ -86,7 +86,7 @@ public final class TimingColumns {
                         header
                                 + ": mean time against the row marked base above it, with a 95% interval. These rows took turns, so they met the same machine.")
                 .noteIfAny(row -> row.comparison().filter(Comparison::isTrimmed).isPresent(), TRIMMED)
-                .rightAligned("Busy", busy)
+                .rightAligned("Busy", busy::apply)
                 .noteIfAny(
                         row -> !busy.apply(row).isEmpty(),
                         "Busy: the share of the machine that other processes and the hypervisor took meanwhile.");

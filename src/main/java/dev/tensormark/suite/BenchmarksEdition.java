@@ -1,10 +1,13 @@
 package dev.tensormark.suite;
 
+import dev.tensormark.cli.AbCommand;
+import dev.tensormark.cli.BisectCommand;
+import dev.tensormark.cli.CompareCommand;
 import dev.tensormark.cli.Edition;
 import dev.tensormark.cli.ExitStatus;
+import dev.tensormark.cli.ReportCommand;
 import dev.tensormark.cli.Terminal;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -19,6 +22,17 @@ import picocli.CommandLine.Command;
         },
         description =
                 "%nJMH benchmarks for machine learning. With no command word first, this is JMH's own command line; -h lists its options.%n",
+        subcommands = {
+            RunCommand.class,
+            ReportCommand.class,
+            CompareCommand.class,
+            AbCommand.class,
+            BisectCommand.class,
+            CapacityCommand.class,
+            ModelCommand.class,
+            DevicesCommand.class,
+            SetupCommand.class
+        },
         footer = {
             "%nExamples:",
             "  java -jar benchmarks.jar run",
@@ -39,20 +53,6 @@ public final class BenchmarksEdition extends Edition {
 
     private static final Set<String> NEED_NO_ENGINE = Set.of("report", "compare", "setup");
     private static final Set<String> ONLY_INFORM = Set.of("--help", "--version", "-h");
-
-    public BenchmarksEdition() {}
-
-    @Override
-    protected List<Object> commands(List<Object> gate, Terminal terminal) {
-        List<Object> commands = new ArrayList<>(List.of(new RunCommand(terminal)));
-        commands.addAll(gate);
-        commands.addAll(List.of(
-                new CapacityCommand(terminal),
-                ModelCommand.withSubcommands(terminal),
-                new DevicesCommand(terminal),
-                new SetupCommand(terminal)));
-        return commands;
-    }
 
     @Override
     protected OptionalInt relaunch(List<String> arguments, Terminal terminal) {

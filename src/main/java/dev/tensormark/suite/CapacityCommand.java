@@ -3,18 +3,20 @@ package dev.tensormark.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.cli.Converters;
 import dev.tensormark.cli.ExitStatus;
-import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Quantities;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.suite.capacity.AnswerFolder;
 import dev.tensormark.suite.capacity.BoxLoad;
 import dev.tensormark.suite.capacity.Capacity;
-import dev.tensormark.suite.capacity.CapacityReport;
+import dev.tensormark.suite.capacity.CapacityDocument;
 import dev.tensormark.suite.capacity.CapacityRequest;
 import dev.tensormark.suite.capacity.Demand;
 import dev.tensormark.suite.capacity.Sizing;
@@ -32,22 +34,21 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "capacity",
-        description = "Find the most cameras that this machine can serve, and the setting that gets there.",
-        sortOptions = false)
-final class CapacityCommand implements Callable<Integer> {
+        description = "Find the most cameras that this machine can serve, and the setting that gets there.")
+final class CapacityCommand extends Subcommand implements Callable<Integer> {
     private static final int USUAL_PERIODS = 60;
     private static final Duration USUAL_LENGTH = Duration.ofSeconds(30);
     private static final Duration SHORT_RUN = Duration.ofSeconds(10);
     private static final int MAX_PERIODS = 1_000_000;
 
-    private final Terminal terminal;
+    private Format format = Format.TEXT;
 
     @Option(
             names = "--budget",
             paramLabel = "TIME",
             description = "How long the last camera may wait for its result, such as 100ms.")
     @Nullable
-    String budget;
+    Duration budget;
 
     @Option(names = "--period", paramLabel = "TIME", description = "Between two windows of a camera; 1s by default.")
     @Nullable
@@ -81,8 +82,9 @@ final class CapacityCommand implements Callable<Integer> {
     @Option(
             names = "--tolerance",
             paramLabel = "PERCENT",
+            converter = Converters.Percentage.class,
             description = "How far reduced precision may move an output, against its largest value; 1%% by default.")
-    String tolerance = "1%";
+    double tolerance = 0.01;
 
     @Option(
             names = "--periods",
@@ -94,14 +96,16 @@ final class CapacityCommand implements Callable<Integer> {
 
     @Option(names = "--duration", paramLabel = "TIME", description = "The least length of the paced run, as a time.")
     @Nullable
-    String duration;
+    Duration duration;
 
     @Option(names = "--cameras", paramLabel = "N", description = "Only check whether so many fit.")
     @Nullable
     String cameras;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
-    String format = "text";
+    void setFormat(String text) {
+        format = Format.parse(text, CapacityDocument.FORMATS);
+    }
 
     @Option(
             names = "--out",
@@ -109,41 +113,38 @@ final class CapacityCommand implements Callable<Integer> {
             description = "For the page, the guarding profile and JMH's log; results/capacity by default.")
     Path out = Path.of("results", "capacity");
 
-    CapacityCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
-        Format chosen = Values.choice("format", format, Format.class);
+
         BoxLoad models = models();
         CapacityRequest request = new CapacityRequest(
                 models,
                 load != null,
-                Quantities.threshold("--tolerance", tolerance),
+                tolerance,
                 periods(models),
                 cameras == null ? null : Values.wholeNumber("--cameras", cameras, 1, 10_000_000));
         if (models.models().stream().anyMatch(model -> model.budget().compareTo(model.deadline()) > 0)) {
-            terminal.warning(
-                    "The budget is longer than the period. Windows would pile up, so the period is the deadline. --queue allows them to.");
+            terminal()
+                    .warning(
+                            "The budget is longer than the period. Windows would pile up, so the period is the deadline. --queue allows them to.");
         }
         Path folder = AnswerFolder.choose(out, request.cameras());
         Optional<Sizing> answer;
         try (WholeJvm jvm = new WholeJvm()) {
-            answer = Capacity.size(request, folder, jvm, terminal::progress);
+            answer = Capacity.size(request, folder, jvm, terminal()::progress);
         }
         if (answer.isEmpty()) {
-            terminal.progress("Interrupted. There is no answer.");
+            terminal().progress("Interrupted. There is no answer.");
             return ExitStatus.INTERRUPTED;
         }
-        CapacityReport report = new CapacityReport(answer.get());
+
         Path profile = AnswerFolder.save(
                 answer.get(),
                 folder,
                 (model, place) -> ModelFile.read(UserPaths.parse(model)).copyUnder(place),
-                terminal::progress);
-        terminal.progress("");
-        terminal.result(chosen == Format.JSON ? report.toJson(profile) : report.toText(profile));
+                terminal()::progress);
+        terminal().progress("");
+        terminal().result(format.render(new CapacityDocument(answer.get(), profile)));
         return profile == null ? ExitStatus.FAILED : ExitStatus.OK;
     }
 
@@ -158,7 +159,7 @@ final class CapacityCommand implements Callable<Integer> {
                 ? Capacity.readLoad(load)
                 : new BoxLoad(
                         List.of(new Demand(
-                                Quantities.duration("--budget", requireNonNull(budget)),
+                                requireNonNull(budget),
                                 Demand.period("--period", requireNonNullElse(period, "1s")),
                                 false,
                                 new Selection(List.of(), params, null).overrides())),
@@ -172,9 +173,7 @@ final class CapacityCommand implements Callable<Integer> {
 
     private int periods(BoxLoad models) {
         Duration slowest = models.slowestPeriod();
-        Duration least = duration != null
-                ? Quantities.duration("--duration", duration)
-                : periods == null ? USUAL_LENGTH : Duration.ZERO;
+        Duration least = duration != null ? duration : periods == null ? USUAL_LENGTH : Duration.ZERO;
         long count = Math.max(
                 least.plus(slowest).minusMillis(1).dividedBy(slowest),
                 periods != null
@@ -186,19 +185,10 @@ final class CapacityCommand implements Callable<Integer> {
                     + " periods of one model, which is the limit. Give a shorter --duration or fewer --periods.");
         }
         if (slowest.multipliedBy(count).compareTo(SHORT_RUN) < 0) {
-            terminal.warning("A paced run of under " + Quantities.format(SHORT_RUN)
-                    + " is too short to rest a verdict on. Give --duration 30s.");
+            terminal()
+                    .warning("A paced run of under " + Quantities.format(SHORT_RUN)
+                            + " is too short to rest a verdict on. Give --duration 30s.");
         }
         return (int) count;
-    }
-
-    private enum Format {
-        TEXT,
-        JSON;
-
-        @Override
-        public String toString() {
-            return Values.fold(name());
-        }
     }
 }

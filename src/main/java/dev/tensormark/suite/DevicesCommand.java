@@ -3,10 +3,10 @@ package dev.tensormark.suite;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.cli.ExitStatus;
-import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.Subcommand;
 import dev.tensormark.common.UnavailableException;
+import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
-import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.workload.cuda.Cuda;
 import dev.tensormark.workload.inference.engine.EngineDevice;
 import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
@@ -17,12 +17,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
 @Command(name = "devices", description = "List the engines and devices here, and why any is unavailable.")
-final class DevicesCommand implements Callable<Integer> {
-    private final Terminal terminal;
-
-    DevicesCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
+final class DevicesCommand extends Subcommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
@@ -37,7 +32,7 @@ final class DevicesCommand implements Callable<Integer> {
                         Table.Column.of("Status", devices, device -> device.available() ? "available" : "unavailable"),
                         Table.Column.of("Name or reason", devices, EngineDevice::description)),
                 whereOpenVinoIs());
-        terminal.result(TextLayout.table(table));
+        terminal().result(Document.of(table));
         return ExitStatus.OK;
     }
 

@@ -3,12 +3,12 @@ package dev.tensormark.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.cli.Converters;
 import dev.tensormark.cli.ExitStatus;
-import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.common.Quantities;
 import dev.tensormark.common.Scratch;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.Values;
@@ -20,9 +20,9 @@ import dev.tensormark.lockstep.Pace;
 import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.Side;
+import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
-import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Digits;
@@ -32,6 +32,7 @@ import dev.tensormark.workload.inference.rewrite.Optimized;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -48,12 +49,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "optimize",
-        description = "Write a faster form of an ONNX model, and measure what that gains and costs.",
-        sortOptions = false)
-final class ModelOptimizeCommand implements Callable<Integer> {
+        description = "Write a faster form of an ONNX model, and measure what that gains and costs.")
+final class ModelOptimizeCommand extends Subcommand implements Callable<Integer> {
     private static final double LEAST_GAIN = 0.05;
-    /** In a model of a few weights, the nodes that quantize weigh more than what they save. */
-    private final Terminal terminal;
 
     @Parameters(index = "0", paramLabel = "IN", description = "The model.")
     String in = "";
@@ -69,7 +67,7 @@ final class ModelOptimizeCommand implements Callable<Integer> {
 
     @Option(names = "--keep-float", paramLabel = "REGEX", description = "Leave the nodes whose names match in float.")
     @Nullable
-    String keepFloat;
+    Pattern keepFloat;
 
     @Option(
             names = "--keep-input",
@@ -80,10 +78,11 @@ final class ModelOptimizeCommand implements Callable<Integer> {
     @Option(
             names = "--tolerance",
             paramLabel = "PERCENT",
+            converter = Converters.Percentage.class,
             description =
                     "How far an output may move, against its largest value; 5%% for int8 and 0.1%% for f32 by default.")
     @Nullable
-    String tolerance;
+    Double tolerance;
 
     @Option(
             names = "-p",
@@ -96,15 +95,10 @@ final class ModelOptimizeCommand implements Callable<Integer> {
             paramLabel = "TIME",
             description = "For measuring the speed. By default it follows the model, up to 5m.")
     @Nullable
-    String maxTime;
-
-    ModelOptimizeCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
+    Duration maxTime;
 
     @Override
     public Integer call() throws IOException {
-        Pace pace = new Pace(maxTime == null ? null : Quantities.duration("--max-time", maxTime), null);
         boolean int8 = isInt8();
         ModelFile original =
                 ModelFile.orBuiltIn(InferenceCase.parse(Map.of("model", in)).modelFile());
@@ -112,15 +106,13 @@ final class ModelOptimizeCommand implements Callable<Integer> {
         if (keepFloat != null && !int8) {
             throw new BadInputException("--keep-float goes with --precision int8.");
         }
-        Double limit = tolerance == null ? null : Quantities.threshold("--tolerance", tolerance);
-        Pattern floats = keepFloat == null ? null : Selection.pattern(keepFloat);
-        List<String> sized = ModelCases.withSizes(in, params, terminal);
+        List<String> sized = ModelCases.withSizes(in, params, terminal());
         Map<String, String> measured = onlyCase(sized);
         RewrittenModel candidate =
-                RewrittenModel.of(original, new Optimized.Choices(int8, false, floats, keepInputs), measured);
-        boolean allBits = int8 && candidate.objection(limit).isPresent();
+                RewrittenModel.of(original, new Optimized.Choices(int8, false, keepFloat, keepInputs), measured);
+        boolean allBits = int8 && candidate.objection(tolerance).isPresent();
         if (allBits) {
-            candidate = RewrittenModel.of(original, new Optimized.Choices(true, true, floats, keepInputs), measured);
+            candidate = RewrittenModel.of(original, new Optimized.Choices(true, true, keepFloat, keepInputs), measured);
         }
         if (Files.isRegularFile(out) && Files.size(out) > 0 && !candidate.canReplace(out, original)) {
             throw new BadInputException(
@@ -128,20 +120,20 @@ final class ModelOptimizeCommand implements Callable<Integer> {
                             + " exists, and would be lost: it has no mark of being made from this model. Give another name, or delete it first.");
         }
         Map<String, Object> facts = candidate.facts();
-        Optional<String> objection = candidate.objection(limit);
+        Optional<String> objection = candidate.objection(tolerance);
         if (objection.isPresent()) {
-            terminal.result(
-                    TextLayout.document(List.of(setting(measured, InferenceFacts.of(facts))), List.of(errors(facts))));
-            terminal.error(objection.get() + " Nothing was written.");
+            terminal()
+                    .result(Document.of(List.of(setting(measured, InferenceFacts.of(facts))), List.of(errors(facts))));
+            terminal().error(objection.get() + " Nothing was written.");
             return ExitStatus.FAILED;
         }
         AtomicFiles.write(out, candidate.content());
-        terminal.result(
-                TextLayout.document(changes(original, candidate.optimized(), candidate.content().length), List.of()));
+        List<String> changes = new ArrayList<>(changes(original, candidate.optimized(), candidate.content().length));
         if (allBits) {
-            terminal.result(
-                    "With 7-bit weights it was over the limit, so they use all 8 bits, which is slower on some processors.\n");
+            changes.add(
+                    "With 7-bit weights it was over the limit, so they use all 8 bits, which is slower on some processors.");
         }
+        terminal().result(Document.of(changes, List.of()));
         // A bare name could be read as the built-in model's.
         String written = ModelFile.isBuiltIn(out) ? out.toAbsolutePath().toString() : out.toString();
         Optional<Verdicts> verdicts = speed(new AbRequest(
@@ -149,21 +141,22 @@ final class ModelOptimizeCommand implements Callable<Integer> {
                 null,
                 new AbRequest.Vary("model", in, written),
                 LEAST_GAIN,
-                pace,
+                new Pace(maxTime, null),
                 Set.of(),
                 null,
                 false,
                 false,
                 false));
         if (verdicts.isEmpty()) {
-            terminal.progress("Interrupted. The model is written, but its speed was not measured.");
+            terminal().progress("Interrupted. The model is written, but its speed was not measured.");
             return ExitStatus.INTERRUPTED;
         }
-        verdicts.get().warnings().forEach(terminal::warning);
-        terminal.progress("");
-        terminal.result(TextLayout.document(
-                List.of(gain(verdicts.get().cases().get(0)), setting(measured, InferenceFacts.of(facts))),
-                List.of(errors(facts))));
+        verdicts.get().warnings().forEach(terminal()::warning);
+        terminal().progress("");
+        terminal()
+                .result(Document.of(
+                        List.of(gain(verdicts.get().cases().get(0)), setting(measured, InferenceFacts.of(facts))),
+                        List.of(errors(facts))));
         return ExitStatus.OK;
     }
 
@@ -229,7 +222,7 @@ final class ModelOptimizeCommand implements Callable<Integer> {
     private Optional<Verdicts> speed(AbRequest request) throws IOException {
         try (WholeJvm jvm = new WholeJvm();
                 Scratch scratch = new Scratch();
-                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
+                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal()::progress)) {
             return lockstep.compare(Side.ofThisJar(), Side.ofThisJar(), soFar -> {});
         }
     }

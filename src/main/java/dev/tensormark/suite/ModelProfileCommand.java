@@ -1,12 +1,12 @@
 package dev.tensormark.suite;
 
 import dev.tensormark.cli.ExitStatus;
-import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.Subcommand;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.Values;
 import dev.tensormark.plan.Planner;
-import dev.tensormark.report.layout.TextLayout;
+import dev.tensormark.report.content.Document;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.workload.inference.OperatorProfile;
 import java.io.IOException;
@@ -22,12 +22,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "profile",
         description =
-                "Show where a model's time goes, by operator and by node. Several models, engines or precisions stand side by side.",
-        sortOptions = false)
-final class ModelProfileCommand implements Callable<Integer> {
+                "Show where a model's time goes, by operator and by node. Several models, engines or precisions stand side by side.")
+final class ModelProfileCommand extends Subcommand implements Callable<Integer> {
     private static final int MAX_CASES = 6;
-
-    private final Terminal terminal;
 
     @Parameters(paramLabel = "FILE", arity = "1..2", description = "A model, and perhaps another to set beside it.")
     List<String> files = new ArrayList<>();
@@ -38,14 +35,10 @@ final class ModelProfileCommand implements Callable<Integer> {
     @Option(names = "--top", paramLabel = "N", description = "How many nodes to list; 15 by default.")
     String top = "15";
 
-    ModelProfileCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
         int nodes = Values.wholeNumber("--top", top, 1, 100_000);
-        List<Planner.Placed> planned = ModelCases.of(files, ModelCases.withSizes(files.get(0), params, terminal));
+        List<Planner.Placed> planned = ModelCases.of(files, ModelCases.withSizes(files.get(0), params, terminal()));
         List<CaseId> cases = planned.stream()
                 .filter(one -> one.unavailable() == null)
                 .map(Planner.Placed::id)
@@ -61,10 +54,9 @@ final class ModelProfileCommand implements Callable<Integer> {
                 CaseId.labels(planned.stream().map(Planner.Placed::id).toList());
         planned.stream()
                 .filter(one -> one.unavailable() != null)
-                .forEach(one -> terminal.warning(labels.apply(one.id()) + " is unavailable: " + one.unavailable()));
+                .forEach(one -> terminal().warning(labels.apply(one.id()) + " is unavailable: " + one.unavailable()));
         List<Map<String, String>> each = cases.stream().map(CaseId::params).toList();
-        terminal.result(TextLayout.document(List.of(), new ProfileTables(each, OperatorProfile.of(each)).all(nodes))
-                .stripLeading());
+        terminal().result(Document.of(List.of(), new ProfileTables(each, OperatorProfile.of(each)).all(nodes)));
         return ExitStatus.OK;
     }
 }

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.SelectionOptions;
-import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.gate.Budgets;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
-import dev.tensormark.report.Report;
+import dev.tensormark.report.RunDocument;
+import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
-import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Results;
@@ -39,12 +39,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(
-        name = "run",
-        description = "Measure a profile's cases, print the tables and save a run folder.",
-        sortOptions = false)
-final class RunCommand implements Callable<Integer> {
-    private final Terminal terminal;
+@Command(name = "run", description = "Measure a profile's cases, print the tables and save a run folder.")
+final class RunCommand extends Subcommand implements Callable<Integer> {
 
     @Mixin
     SelectionOptions cases;
@@ -83,10 +79,6 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--allow-undecided", description = "Exit with 0 even if a budget's case could not run.")
     boolean allowUndecided;
 
-    RunCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
         Destination destination = Destination.of(out);
@@ -94,41 +86,43 @@ final class RunCommand implements Callable<Integer> {
         boolean resuming = resume && destination.holdsRun();
         RunRecord plan = resuming ? ResumeCheck.accept(folder, namesCases() ? request() : null) : RunPlan.of(request());
         if (dryRun) {
-            terminal.result(TextLayout.table(planTable(plan)));
+            terminal().result(Document.of(planTable(plan)));
             return exitStatus(plan, List.of());
         }
         if (plan.finished() != null) {
-            terminal.progress("The run in " + folder.path() + " finished at " + plan.finished()
-                    + ". Nothing was measured now; these are its stored results.");
+            terminal()
+                    .progress("The run in " + folder.path() + " finished at " + plan.finished()
+                            + ". Nothing was measured now; these are its stored results.");
             return conclude(plan, folder);
         }
         if (resume && !resuming) {
-            terminal.progress("There is no run to resume in " + folder.path() + ", so a new one starts.");
+            terminal().progress("There is no run to resume in " + folder.path() + ", so a new one starts.");
         }
-        Requirements.unmet(plan).forEach(unmet -> terminal.warning("This run will fail. " + unmet));
+        Requirements.unmet(plan).forEach(unmet -> terminal().warning("This run will fail. " + unmet));
         new Policy(0, plan.gate())
                 .idleRules(plan.cases().stream().map(CaseRecord::id).toList())
-                .forEach(terminal::warning);
+                .forEach(terminal()::warning);
         try (WholeJvm jvm = new WholeJvm()) {
             RunRecord run = resuming
-                    ? RunLoop.resume(plan, folder, jvm, terminal::progress)
-                    : RunLoop.start(plan, destination, jvm, terminal::progress);
+                    ? RunLoop.resume(plan, folder, jvm, terminal()::progress)
+                    : RunLoop.start(plan, destination, jvm, terminal()::progress);
             return conclude(run, folder);
         }
     }
 
     private int conclude(RunRecord run, RunFolder folder) throws IOException {
         Results results = Results.read(folder.path());
-        Report report = new Report(List.of(results));
-        report.writeInto(folder, terminal::warning);
+        RunDocument report = new RunDocument(List.of(results));
+        report.writeInto(folder, terminal()::warning);
         if (run.finished() == null) {
-            terminal.progress("Interrupted. The finished forks are saved; go on with: run --resume"
-                    + (out == null ? "" : " --out \"" + out + "\""));
+            terminal()
+                    .progress("Interrupted. The finished forks are saved; go on with: run --resume"
+                            + (out == null ? "" : " --out \"" + out + "\""));
             return ExitStatus.INTERRUPTED;
         }
-        terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.");
-        terminal.progress("");
-        terminal.result(report.toText());
+        terminal().progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.");
+        terminal().progress("");
+        terminal().result(report);
         boolean wholeOwnProfile = profile != null
                 && cases.selection().isEverything()
                 && !RunRecord.BUILT_IN_PROFILES.contains(run.profile());
@@ -144,8 +138,8 @@ final class RunCommand implements Callable<Integer> {
                 .all()
                 .forEach(
                         binding.isEmpty()
-                                ? terminal::warning
-                                : sentence -> terminal.progress("Undecided: " + sentence));
+                                ? terminal()::warning
+                                : sentence -> terminal().progress("Undecided: " + sentence));
         int status = exitStatus(run, Budgets.broken(results));
         return status == ExitStatus.OK && !binding.isEmpty() ? ExitStatus.UNDECIDED : status;
     }
@@ -166,7 +160,7 @@ final class RunCommand implements Callable<Integer> {
                     + " cases failed. Their finished forks are kept, and run --resume tries again.");
         }
         problems.addAll(brokenBudgets);
-        problems.forEach(terminal::error);
+        problems.forEach(terminal()::error);
         return problems.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
     }
 

@@ -1,7 +1,7 @@
 package dev.tensormark.suite;
 
 import dev.tensormark.cli.ExitStatus;
-import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.Subcommand;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
 import dev.tensormark.workload.inference.openvino.OpenVinoSetup;
@@ -14,12 +14,7 @@ import picocli.CommandLine.Option;
         name = "setup",
         description = "Install an engine. The only command that uses the network.",
         synopsisSubcommandLabel = "ENGINE")
-final class SetupCommand {
-    private final Terminal terminal;
-
-    SetupCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
+final class SetupCommand extends Subcommand {
 
     @Command(
             name = "openvino",
@@ -29,8 +24,8 @@ final class SetupCommand {
             @Option(names = "--if-missing", description = "Do nothing if any OpenVINO is found.") boolean ifMissing) {
         Optional<OpenVinoInstall> found = ifMissing ? existing() : Optional.empty();
         try {
-            OpenVinoInstall install = found.isPresent() ? found.get() : OpenVinoSetup.install(terminal::progress);
-            terminal.progress("OpenVINO's library: " + install.library());
+            OpenVinoInstall install = found.isPresent() ? found.get() : OpenVinoSetup.install(terminal()::progress);
+            terminal().progress("OpenVINO's library: " + install.library());
             return ExitStatus.OK;
         } catch (IOException e) {
             throw new UnavailableException("OpenVINO cannot be installed into the cache folder (" + e.getMessage()

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.report.content.Chart;
+import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
-import dev.tensormark.report.layout.TextLayout;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.view.InferenceView;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.JmhFiles;
@@ -52,7 +53,7 @@ class ChartsTest {
                                         12,
                                         "'rawData':[[8],[16]]"))),
                 false);
-        assertThat(TextLayout.table(table))
+        assertThat(Format.TEXT.render(Document.of(table)))
                 .containsPattern("a call +measured apart +batch=1 +2 ms +batch=10 +2.50 \\(no interval")
                 .containsPattern("a camera +measured apart +batch=10 +500 us +batch=20 +1.20");
     }
@@ -62,7 +63,7 @@ class ChartsTest {
         List<MeasuredCase> cases = cases(
                 JmhFiles.entry("a.B.slow", "thrpt", "", "ops/s", 10, "'rawData':[[10]]"),
                 JmhFiles.entry("a.B.fast", "thrpt", "", "ops/s", 40, "'rawData':[[40]]"));
-        assertThat(TextLayout.table(Fastest.table(Fastest.others(cases), false)))
+        assertThat(Format.TEXT.render(Document.of(Fastest.table(Fastest.others(cases), false))))
                 .containsPattern("fast +25 ms +slow +4.00");
     }
 
@@ -90,7 +91,7 @@ class ChartsTest {
                     .singleElement()
                     .matches(mark -> mark.x() == 1.5 && mark.label().contains("Other CPU"));
         });
-        assertThat(new Report(runs).toHtml()).contains("for the latest run: " + folder.resolve("2030"));
+        assertThat(Format.HTML.render(new RunDocument(runs))).contains("for the latest run: " + folder.resolve("2030"));
     }
 
     @Test
@@ -108,21 +109,21 @@ class ChartsTest {
                             rate,
                             "'rawData':[[" + rate + "]]"))));
         }
-        Report report = new Report(runs);
+        RunDocument report = new RunDocument(runs);
         Chart chart = new History(runs)
                 .charts(runs.stream()
                         .flatMap(run -> MeasuredCase.allOf(run).stream())
                         .toList())
                 .get(0);
 
-        assertThat(report.toText())
+        assertThat(Format.TEXT.render(report))
                 .containsSubsequence(
                         "Shifts in level",
                         "+50.0%",
                         "abcdef4 to abcdef5",
                         "bisect 'B.c$' --good abcdef4 --bad abcdef5 -p 'size=a b'",
                         "Score");
-        assertThat(report.toJson()).contains("\"commitAfter\" : \"abcdef5\"");
+        assertThat(Format.JSON.render(report)).contains("\"commitAfter\" : \"abcdef5\"");
         assertThat(chart.marks()).containsExactly(new Chart.Mark(4.5, "cost +50.0%"));
         assertThat(chart.series().get(0).points())
                 .contains(new Chart.Point(3, 300, null, null, "commit abcdef3", true));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tensormark.cli.InProcess;
 import dev.tensormark.gate.Budgets;
 import dev.tensormark.gate.StoredComparison;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Environment;
 import dev.tensormark.result.ForkSettings;
@@ -37,19 +38,20 @@ class ComparisonsTest {
         Results run = run("run", QUIET, 1.0, 1.1, 1.21);
 
         // Their logarithms are 0, d and 2d, so the margin is 4.303 d / sqrt(3).
-        assertThat(new Report(List.of(run)).toText())
+        assertThat(Format.TEXT.render(new RunDocument(List.of(run))))
                 .contains("1.10 (0.87 to 1.39)")
                 .doesNotContain("busy");
-        assertThat(new Report(List.of(run)).toHtml())
+        assertThat(Format.HTML.render(new RunDocument(List.of(run))))
                 .contains("level within 40%")
                 .doesNotContain(">wins<");
     }
 
     @Test
     void aWinnerNeedsAnIntervalThatExcludesOne() throws IOException {
-        assertThat(new Report(List.of(run("a", QUIET, 1.2, 1.21, 1.22))).toHtml())
+        assertThat(Format.HTML.render(new RunDocument(List.of(run("a", QUIET, 1.2, 1.21, 1.22)))))
                 .contains(">wins<", "loop&#x3D;b");
-        assertThat(new Report(List.of(run("b", QUIET, 1.5))).toHtml()).contains("one round cannot tell");
+        assertThat(Format.HTML.render(new RunDocument(List.of(run("b", QUIET, 1.5)))))
+                .contains("one round cannot tell");
     }
 
     @Test
@@ -61,9 +63,11 @@ class ComparisonsTest {
 
     @Test
     void aTrimmedRatioSaysSo() throws IOException {
-        assertThat(new Report(List.of(run("ten", QUIET, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 9.0))).toText())
+        assertThat(Format.TEXT.render(
+                        new RunDocument(List.of(run("ten", QUIET, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 9.0)))))
                 .contains("1.10 (1.10 to 1.10)", "leaves out the highest and lowest fifth");
-        assertThat(new Report(List.of(run("nine", QUIET, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 9.0))).toText())
+        assertThat(Format.TEXT.render(
+                        new RunDocument(List.of(run("nine", QUIET, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 9.0)))))
                 .contains("1.39 (")
                 .doesNotContain("leaves out");
     }
@@ -125,7 +129,8 @@ class ComparisonsTest {
         ChildJvm.Exit exit = InProcess.tensormark(
                 "compare", busy.source(), folder.resolve("quiet").toString());
 
-        assertThat(new Report(List.of(busy)).toText()).contains("other processes took 40%", "hypervisor 5%", " 45%");
+        assertThat(Format.TEXT.render(new RunDocument(List.of(busy))))
+                .contains("other processes took 40%", "hypervisor 5%", " 45%");
         assertThat(exit.err()).contains("busy: The machine was busy during 2 of 2 cases");
         assertThat(exit.out().lines().toList().get(1))
                 .contains("cannot serve as a baseline", "--profile quick-baseline");

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.gate.StoredComparison;
 import dev.tensormark.report.content.Chart;
-import dev.tensormark.report.layout.HtmlLayout;
+import dev.tensormark.report.content.Section;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Results;
@@ -59,8 +60,10 @@ class PageInBrowserTest {
     @ParameterizedTest
     @CsvSource({"1280,light,255", "375,dark,20"})
     void aRealRunHasEveryChartAndFitsTheScreen(int width, String scheme, int red) throws IOException {
-        ChromeDriver page =
-                open(new Report(List.of(Results.read(Path.of("results/reference")))).toHtml(), width, scheme);
+        ChromeDriver page = open(
+                Format.HTML.render(new RunDocument(List.of(Results.read(Path.of("results/reference"))))),
+                width,
+                scheme);
         assertThat(texts(page, "h2"))
                 .containsExactly("Answers", "Inference", "Arrays", "Datasets", "Training", "Meters", "Environment");
         assertThat(page.findElements(By.cssSelector(".plot canvas")))
@@ -79,7 +82,7 @@ class PageInBrowserTest {
                 JmhFiles.sampled("a.<b>B.c", "'<i>':'" + MARKUP + "\\' onfocus=\\''", 20),
                 JmhFiles.sampled("a.<b>B.c", "'<i>':'plain'", 30));
         for (String html : List.of(
-                new Report(List.of(Results.read(results))).toHtml(),
+                Format.HTML.render(new RunDocument(List.of(Results.read(results)))),
                 new VerdictReport(StoredComparison.of(results, results, 0.05, null), false).toHtml())) {
             ChromeDriver page = open(html, 1280, "light");
             assertThat(page.findElements(By.cssSelector("img, b, i, [onfocus]")))
@@ -97,7 +100,7 @@ class PageInBrowserTest {
                         .mapToObj(n -> JmhFiles.entry(
                                 "a.B.c", "avgt", "'size':'n" + n + "x'", "ns/op", n, "'rawData':[[" + n + "]]"))
                         .toArray(String[]::new));
-        ChromeDriver page = open(new Report(List.of(Results.read(results))).toHtml(), 1280, "light");
+        ChromeDriver page = open(Format.HTML.render(new RunDocument(List.of(Results.read(results)))), 1280, "light");
         assertThat(page.findElements(By.tagName("canvas"))).hasSizeBetween(1, 12);
 
         WebElement byScore = page.findElement(By.xpath("//section[@id='benchmarks']//button[.='Score']"));
@@ -167,7 +170,8 @@ class PageInBrowserTest {
                     JmhFiles.entry("a.B.c", "avgt", "", "ns/op", 1, "'rawData':[[1]]"))));
         }
 
-        assertThat(open(new Report(runs).toHtml(), 1280, "light").findElements(By.className("plot")))
+        assertThat(open(Format.HTML.render(new RunDocument(runs)), 1280, "light")
+                        .findElements(By.className("plot")))
                 .singleElement()
                 .satisfies(plot -> assertThat(plot.getDomAttribute("data-chart"))
                         .contains("\"build-9/r.json\",\"build-10/r.json\""));
@@ -185,7 +189,7 @@ class PageInBrowserTest {
                         List.of(new Explanation.Cause(MARKUP, 1, 2, "ms/op")),
                         List.of(new Explanation.Frame(0, "all", 1, 2), new Explanation.Frame(1, MARKUP, 0.1, 1))));
         ChromeDriver page = open(
-                HtmlLayout.document("Verdicts", List.of(new Causes(List.of(explained), CaseId::shortName).section())),
+                Format.HTML.render(() -> List.of(new Causes(List.of(explained), CaseId::shortName).section())),
                 1280,
                 "light");
         List<WebElement> frames = page.findElements(By.cssSelector(".flames button"));
@@ -209,9 +213,7 @@ class PageInBrowserTest {
                 List.of(new Chart.Mark(1, "answer")),
                 "");
         ChromeDriver page = open(
-                HtmlLayout.document(
-                        "Capacity",
-                        List.of(new HtmlLayout.Section("Answer", List.of(), List.of(), List.of(chart), List.of()))),
+                Format.HTML.render(() -> List.of(Section.ofCharts("Answer", List.of(chart), List.of()))),
                 1280,
                 "light");
         page.findElement(By.tagName("canvas"));

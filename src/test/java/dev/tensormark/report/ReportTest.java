@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.JmhFiles;
 import java.io.IOException;
@@ -37,7 +38,7 @@ class ReportTest {
 
     @Test
     void theTableMarksTooFewSamples() throws IOException {
-        assertThat(report(JmhFiles.sampled(JmhFiles.INFER, PARAMS, 200)).toText())
+        assertThat(Format.TEXT.render(report(JmhFiles.sampled(JmhFiles.INFER, PARAMS, 200))))
                 .contains("""
                         Engine    Device  Precision  Batch  Shape   Samples  p50  p95   p99  p50/camera  p95/camera
                         --------  ------  ---------  -----  ------  -------  ---  ---  ----  ----------  ----------
@@ -49,9 +50,13 @@ class ReportTest {
     @ParameterizedTest
     @ValueSource(strings = {"avgt", "ss", "thrpt"})
     void iterationScoresAreNeverShownAsLatencies(String mode) throws IOException {
-        Report report = report(JmhFiles.entry(
+        RunDocument report = report(JmhFiles.entry(
                 JmhFiles.INFER, mode, PARAMS, mode.equals("thrpt") ? "ops/ms" : "ms/op", 2, "'rawData':[[1,3]]"));
-        for (String form : List.of(report.toText(), report.toMarkdown(), report.toCsv(), report.toJson())) {
+        for (String form : List.of(
+                Format.TEXT.render(report),
+                Format.MARKDOWN.render(report),
+                Format.CSV.render(report),
+                Format.JSON.render(report))) {
             assertThat(form).contains("openvino").doesNotContain("p50", "p99", "777.0", "amera");
         }
     }
@@ -59,8 +64,7 @@ class ReportTest {
     @Test
     void theTableShowsHowFarForksDiffer() throws IOException {
         String raw = "'rawDataHistogram':[[[[10,5]]],[[[12.5,5]]],[[[11,5]]]]";
-        assertThat(report(JmhFiles.entry(JmhFiles.INFER, "sample", PARAMS, "ms/op", 11.2, raw))
-                        .toText())
+        assertThat(Format.TEXT.render(report(JmhFiles.entry(JmhFiles.INFER, "sample", PARAMS, "ms/op", 11.2, raw))))
                 .contains("Spread", " 25%");
     }
 
@@ -74,14 +78,15 @@ class ReportTest {
     @Test
     void rowsInDifferentUnitsGetDifferentTables() throws IOException {
         String inMillis = JmhFiles.sampled(JmhFiles.INFER, PARAMS, 20);
-        assertThat(report(inMillis, inMillis.replace("ms/op", "us/op").replace("'4'", "'1'"))
-                        .toText())
+        assertThat(Format.TEXT.render(
+                        report(inMillis, inMillis.replace("ms/op", "us/op").replace("'4'", "'1'"))))
                 .contains("calls, in ms", "calls, in us");
     }
 
     @Test
     void aRunShowsWhatWasReallyInUseAndWhatWasNotMeasured() {
-        String text = new Report(List.of(Results.read(Path.of("src/test/resources/released/run-inference")))).toText();
+        String text = Format.TEXT.render(
+                new RunDocument(List.of(Results.read(Path.of("src/test/resources/released/run-inference")))));
         assertThat(text)
                 .containsPattern("openvino +cpu +bf16 \\(auto\\) +14 +63x257 .* \\d\\.\\de-04")
                 .contains(
@@ -90,14 +95,17 @@ class ReportTest {
 
     @Test
     void usersTextStaysText() throws IOException {
-        Report report = report(JmhFiles.sampled("a.B.c", "'a':'=1+1','b':'x|<b>*y*\\n[l](u)\\u001b','c':'-1.5'", 20));
-        assertThat(report.toMarkdown()).contains("x\\|\\<b\\>\\*y\\*\\\\n\\[l\\](u)");
-        assertThat(report.toText()).contains("x|<b>*y*\\n[l](u)\\u001B").doesNotContain("\u001b");
+        RunDocument report =
+                report(JmhFiles.sampled("a.B.c", "'a':'=1+1','b':'x|<b>*y*\\n[l](u)\\u001b','c':'-1.5'", 20));
+        assertThat(Format.MARKDOWN.render(report)).contains("x\\|\\<b\\>\\*y\\*\\\\n\\[l\\](u)");
+        assertThat(Format.TEXT.render(report))
+                .contains("x|<b>*y*\\n[l](u)\\u001B")
+                .doesNotContain("\u001b");
         CSVRecord row = CSVFormat.DEFAULT
                 .builder()
                 .setHeader()
                 .get()
-                .parse(new StringReader(report.toCsv()))
+                .parse(new StringReader(Format.CSV.render(report)))
                 .getRecords()
                 .get(0);
         assertThat(row.toMap())
@@ -111,18 +119,21 @@ class ReportTest {
         Locale before = Locale.getDefault();
         Locale.setDefault(Locale.GERMANY);
         try {
-            assertThat(report(JmhFiles.sampled(JmhFiles.INFER, PARAMS, 20)).toText())
+            assertThat(Format.TEXT.render(report(JmhFiles.sampled(JmhFiles.INFER, PARAMS, 20))))
                     .contains("10.5");
         } finally {
             Locale.setDefault(before);
         }
     }
 
-    private Report report(String... entries) throws IOException {
-        return new Report(List.of(Results.read(JmhFiles.write(folder.resolve("jmh.json"), entries))));
+    private RunDocument report(String... entries) throws IOException {
+        return new RunDocument(List.of(Results.read(JmhFiles.write(folder.resolve("jmh.json"), entries))));
     }
 
-    private static JsonNode firstCase(Report report) throws IOException {
-        return new ObjectMapper().readTree(report.toJson()).get("cases").get(0);
+    private static JsonNode firstCase(RunDocument report) throws IOException {
+        return new ObjectMapper()
+                .readTree(Format.JSON.render(report))
+                .get("cases")
+                .get(0);
     }
 }

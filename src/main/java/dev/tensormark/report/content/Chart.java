@@ -100,6 +100,10 @@ public record Chart(Kind kind, String title, Axis x, Axis y, List<Series> series
         return data.size() > 1 || (!marks.isEmpty() && data.stream().anyMatch(point -> point.low != null));
     }
 
+    public int rows() {
+        return y.ticks.size();
+    }
+
     /** Lines in as many charts as they need. */
     public static List<Chart> lines(String title, Axis x, Axis y, List<Series> series, String note) {
         return parts(series, MAX_SERIES).stream()

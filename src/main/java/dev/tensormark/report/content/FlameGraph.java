@@ -16,7 +16,15 @@ public record FlameGraph(String title, List<Box> boxes) {
      * @param left as a percentage of the graph's width, like {@code width}
      * @param heat from -100 for much cheaper to 100 for much dearer
      */
-    public record Box(String label, String detail, int depth, double left, double width, int heat) {}
+    public record Box(String label, String detail, int depth, double left, double width, int heat) {
+        public String way() {
+            return heat < 0 ? "improved" : "regressed";
+        }
+
+        public int strength() {
+            return Math.abs(heat);
+        }
+    }
 
     public static FlameGraph of(String title, List<Explanation.Frame> frames) {
         double whole = frames.get(0).next();

@@ -2,6 +2,8 @@ package dev.tensormark.report.content;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Text in rows and columns, ready to be laid out in any form. */
 public record Table(String title, List<Column> columns, List<String> notes) {
@@ -19,6 +21,17 @@ public record Table(String title, List<Column> columns, List<String> notes) {
         public static <T> Column of(String header, List<T> rows, Function<T, String> cell) {
             return new Column(header, false, rows.stream().map(cell).toList());
         }
+    }
+
+    public record Cell(String text, boolean numeric) {}
+
+    /** The cells row by row, without the padding that lines numbers up in plain text. */
+    public List<List<Cell>> rows() {
+        return IntStream.range(0, rowCount())
+                .mapToObj(row -> columns.stream()
+                        .map(column -> new Cell(StringUtils.strip(column.cells.get(row), " "), column.numeric))
+                        .toList())
+                .toList();
     }
 
     public int rowCount() {

@@ -1,12 +1,18 @@
 package dev.tensormark.report.content;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tensormark.result.Metric;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a table column by column from one object a row. A column with nothing in it is left out. */
@@ -32,25 +38,44 @@ public final class TableBuilder<T> {
         Double of(T row);
     }
 
-    public TableBuilder<T> text(String header, Function<T, String> cell) {
-        return add(Table.Column.of(header, rows, cell));
+    /** What a row shows in one column. Null is an empty cell. */
+    public interface Cell<T> {
+        @Nullable
+        Object of(T row);
     }
 
-    public TableBuilder<T> rightAligned(String header, Function<T, String> cell) {
-        return add(new Table.Column(header, true, rows.stream().map(cell).toList()));
+    public TableBuilder<T> text(String header, Cell<T> cell) {
+        return add(new Table.Column(header, false, cells(cell)));
+    }
+
+    public TableBuilder<T> rightAligned(String header, Cell<T> cell) {
+        return add(new Table.Column(header, true, cells(cell)));
     }
 
     /** A column only if the rows differ. */
-    public TableBuilder<T> textIfVaried(String header, Function<T, String> cell) {
-        return varies(cell) ? text(header, cell) : this;
+    public TableBuilder<T> textIfVaried(String header, Cell<T> cell) {
+        return Set.copyOf(cells(cell)).size() > 1 ? text(header, cell) : this;
     }
 
     /** A column if the rows differ, and else a note. */
-    public TableBuilder<T> textOrNote(String header, Function<T, String> cell) {
-        if (!rows.isEmpty() && !varies(cell) && !cell.apply(rows.get(0)).isEmpty()) {
-            constants.add(header + ": " + cell.apply(rows.get(0)) + ".");
+    public TableBuilder<T> textOrNote(String header, Cell<T> cell) {
+        List<String> values = cells(cell).stream().distinct().toList();
+        if (values.size() == 1 && !values.get(0).isEmpty()) {
+            constants.add(header + ": " + values.get(0) + ".");
         }
         return textIfVaried(header, cell);
+    }
+
+    /** Long remarks that many rows share: numbers in the cells, and each text once below the table. */
+    public TableBuilder<T> footnotes(String header, Function<T, Stream<String>> remarks) {
+        Map<String, String> marks = new LinkedHashMap<>();
+        text(
+                header,
+                row -> remarks.apply(row)
+                        .map(remark -> marks.computeIfAbsent(remark, unseen -> "(" + (marks.size() + 1) + ")"))
+                        .collect(joining(" ")));
+        marks.forEach((remark, mark) -> note(mark + " " + remark));
+        return this;
     }
 
     public TableBuilder<T> number(String header, Value<T> value) {
@@ -84,6 +109,12 @@ public final class TableBuilder<T> {
         return this;
     }
 
+    /** The notes that the rows give, each once. */
+    public TableBuilder<T> notes(Function<T, Stream<String>> ofRow) {
+        rows.stream().flatMap(ofRow).distinct().forEach(notes::add);
+        return this;
+    }
+
     public TableBuilder<T> noteIfAny(Predicate<T> applies, String note) {
         return rows.stream().anyMatch(applies) ? note(note) : this;
     }
@@ -94,8 +125,8 @@ public final class TableBuilder<T> {
         return new Table(title, columns, all);
     }
 
-    private boolean varies(Function<T, String> cell) {
-        return rows.stream().map(cell).distinct().count() > 1;
+    private List<String> cells(Cell<T> cell) {
+        return rows.stream().map(row -> Objects.toString(cell.of(row), "")).toList();
     }
 
     private TableBuilder<T> add(Table.Column column) {

@@ -1,2 +1,2 @@
-/** Tables and charts as data. */
+/** Documents, and their sections, tables and charts, as data. */
 package dev.tensormark.report.content;

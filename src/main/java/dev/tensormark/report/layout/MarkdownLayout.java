@@ -1,21 +1,37 @@
 package dev.tensormark.report.layout;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.tensormark.report.content.Document;
+import dev.tensormark.report.content.Section;
 import dev.tensormark.report.content.Table;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** Lays a report out as GitHub-flavoured Markdown, in which every name and reason stays plain text. */
-public final class MarkdownLayout {
+final class MarkdownLayout {
+    /** GitHub refuses a comment of over 65,536 characters. */
+    private static final int MAX_LENGTH = 60_000;
+
     private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|&~$#@]|:(?=//)|(?<=www)\\.");
 
     private MarkdownLayout() {}
 
-    public static String document(String title, List<String> heading, List<Table> tables) {
-        return "# " + title + "\n\n"
-                + heading.stream().map(line -> "- " + escape(line) + "\n").collect(joining())
-                + tables.stream().map(MarkdownLayout::table).collect(joining());
+    static String document(Document document) {
+        return sections(
+                document.title(),
+                document.comment(draft -> sections(document.title(), draft).length() <= MAX_LENGTH));
+    }
+
+    /** The first section stands under the document's title. */
+    private static String sections(String title, List<Section> sections) {
+        StringBuilder text = new StringBuilder();
+        for (Section section : sections) {
+            text.append(text.isEmpty() ? "# " + title : "\n# " + section.title())
+                    .append("\n\n");
+            section.allLines()
+                    .forEach(line -> text.append("- ").append(escape(line)).append('\n'));
+            section.tables().forEach(table -> text.append(table(table)));
+        }
+        return text.toString();
     }
 
     private static String table(Table table) {

@@ -3,6 +3,7 @@ package dev.tensormark.report.layout;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.Secrets;
+import dev.tensormark.report.content.Section;
 import dev.tensormark.report.content.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,12 +27,19 @@ public final class TextLayout {
 
     private TextLayout() {}
 
-    public static String document(List<String> heading, List<Table> tables) {
-        return heading.stream().map(line -> printable(line) + "\n").collect(joining())
-                + tables.stream().map(table -> "\n" + table(table)).collect(joining());
+    /** A blank line sets each table and each section's lines apart. */
+    static String document(List<Section> sections) {
+        return sections.stream()
+                .flatMap(section -> Stream.concat(
+                        Stream.of(section.allLines()
+                                .map(line -> printable(line) + "\n")
+                                .collect(joining())),
+                        section.tables().stream().map(TextLayout::table)))
+                .filter(block -> !block.isEmpty())
+                .collect(joining("\n"));
     }
 
-    public static String table(Table table) {
+    private static String table(Table table) {
         StringBuilder text = new StringBuilder(printable(table.title())).append("\n\n");
         List<List<String>> columns = table.columns().stream()
                 .map(column -> padded(column, TextLayout::printable, width -> "-".repeat(width)))

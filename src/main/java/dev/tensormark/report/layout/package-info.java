@@ -1,2 +1,2 @@
-/** Lays tables and charts out as text, Markdown, CSV, JSON, JUnit XML and HTML. */
+/** Renders a document as text, Markdown, CSV, JSON, JUnit XML or HTML. Secrets are masked here, as the text leaves. */
 package dev.tensormark.report.layout;

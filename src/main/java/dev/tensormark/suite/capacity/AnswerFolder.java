@@ -2,6 +2,7 @@ package dev.tensormark.suite.capacity;
 
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.RunFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,7 @@ public final class AnswerFolder {
                         "Moved the earlier " + name + " to " + AtomicFiles.moveAside(folder.resolve(name)) + ".");
             }
         }
-        AtomicFiles.write(folder.resolve(PAGE), new CapacityReport(sizing).toHtml());
+        AtomicFiles.write(folder.resolve(PAGE), Format.HTML.render(new CapacityDocument(sizing, null)));
         progress.accept("Wrote " + folder.resolve(PAGE) + ".");
         Path profile = folder.resolve(GuardProfile.FILE_NAME);
         if (fits) {

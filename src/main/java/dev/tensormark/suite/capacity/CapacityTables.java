@@ -10,8 +10,6 @@ import dev.tensormark.stats.Percentiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -27,7 +25,7 @@ record CapacityTables(Sizing sizing) {
                     .text("Setting and reason", reason -> reason)
                     .build());
         }
-        tables.removeIf(table -> table.rowCount() == 0);
+
         return tables;
     }
 
@@ -40,15 +38,14 @@ record CapacityTables(Sizing sizing) {
         TableBuilder<Row> table = new TableBuilder<>(
                         "Paced run: the longest wait in a period, from due time, in ms", rows)
                 .text("Model", row -> row.part.model())
-                .rightAligned("Cameras", row -> String.valueOf(row.paced.cameras()))
-                .rightAligned(
-                        "Period", row -> String.valueOf((long) row.part.answer().periodMs()))
-                .rightAligned("Deadline", row -> String.valueOf((long) row.part.deadlineMs()));
+                .rightAligned("Cameras", row -> row.paced.cameras())
+                .rightAligned("Period", row -> (long) row.part.answer().periodMs())
+                .rightAligned("Deadline", row -> (long) row.part.deadlineMs());
         Stream.of("p50", "p95", "p99", "max")
                 .forEach(name ->
                         table.number(name, row -> row.paced.lastCameraMs().get(name)));
         return table.rightAligned("Missed", row -> row.paced.missed() + " of " + row.paced.periods())
-                .text("Miss rate (95% interval)", row -> Objects.toString(row.part.missRate(), ""))
+                .text("Miss rate (95% interval)", row -> row.part.missRate())
                 .rightAligned(
                         "CPU",
                         row -> String.format(
@@ -68,17 +65,17 @@ record CapacityTables(Sizing sizing) {
                 new TableBuilder<>("The best and its runners-up, in a tight loop" + whose, rows);
         Stream.of("engine", "device", "precision")
                 .forEach(name -> table.text(
-                        StringUtils.capitalize(name), row -> row.params().getOrDefault(name, "")));
+                        StringUtils.capitalize(name), row -> row.params().get(name)));
         Stream.of("batch", "threads", "streams")
                 .forEach(name -> table.rightAligned(
-                        StringUtils.capitalize(name), row -> row.params().getOrDefault(name, "")));
+                        StringUtils.capitalize(name), row -> row.params().get(name)));
         return table.text(
                         "Options",
-                        row -> Optional.ofNullable(row.params().get("options"))
-                                .filter(options -> !options.equals(Values.AUTO))
-                                .orElse(""))
+                        row -> Values.AUTO.equals(row.params().get("options"))
+                                ? ""
+                                : row.params().get("options"))
                 .number("ms a call", CapacityAnswer.Estimate::callMs)
-                .rightAligned("Cameras at most", row -> String.valueOf(row.cameras()))
+                .rightAligned("Cameras at most", CapacityAnswer.Estimate::cameras)
                 .note("These rest on a second each and leave no margin. Plan with the paced figure only.")
                 .build();
     }

@@ -108,7 +108,7 @@ public final class GuardProfile {
             Map<String, String> budgets) {
         Map<String, Object> profile = new LinkedHashMap<>();
         profile.put("formatVersion", 1);
-        profile.put("description", new CapacityReport(sizing).verdict());
+        profile.put("description", new CapacityDocument(sizing, null).verdict());
         profile.put("settings", new TreeMap<>(settings));
         profile.put("benchmarks", List.of(new TreeMap<>(Map.of("include", include, "params", new TreeMap<>(params)))));
         profile.put("gate", List.of(new TreeMap<>(Map.of("include", include, "budgets", budgets))));

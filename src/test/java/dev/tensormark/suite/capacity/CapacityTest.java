@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.common.facts.PacedFacts;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.Results;
@@ -293,12 +294,24 @@ class CapacityTest {
     @Test
     void aBudgetLongerThanThePeriodIsNotPassedOffAsTested() {
         CapacityAnswer.Estimate estimate = new CapacityAnswer.Estimate(Map.of(), 20, 0);
-        CapacityReport report = new CapacityReport(new CapacityAnswer(
-                0, 48, 16, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), new Load(0.5, 0, 9, 0)));
+        CapacityDocument report = new CapacityDocument(
+                Sizing.of(new CapacityAnswer(
+                        0,
+                        48,
+                        16,
+                        0.01,
+                        Map.of(),
+                        Map.of(),
+                        null,
+                        estimate,
+                        List.of(),
+                        List.of(),
+                        new Load(0.5, 0, 9, 0))),
+                null);
 
-        assertThat(report.toText(null))
+        assertThat(Format.TEXT.render(report))
                 .startsWith("Not even one camera fits a deadline of 16 ms")
                 .contains("48 ms were not tested", "machine was busy");
-        assertThat(report.toJson(null)).contains("\"deadlineMs\" : 16.0");
+        assertThat(Format.JSON.render(report)).contains("\"deadlineMs\" : 16.0");
     }
 }

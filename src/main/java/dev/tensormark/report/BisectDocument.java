@@ -1,7 +1,6 @@
 package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -10,12 +9,12 @@ import dev.tensormark.gate.bisect.Bisection;
 import dev.tensormark.gate.bisect.Search;
 import dev.tensormark.gate.bisect.Step;
 import dev.tensormark.project.Commit;
+import dev.tensormark.report.content.Document;
+import dev.tensormark.report.content.Section;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
-import dev.tensormark.report.layout.HtmlLayout;
-import dev.tensormark.report.layout.JsonLayout;
-import dev.tensormark.report.layout.MarkdownLayout;
-import dev.tensormark.report.layout.TextLayout;
+import dev.tensormark.report.layout.FileSet;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Changes;
@@ -27,9 +26,11 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** What a search found, as text, Markdown, JSON or a page. */
-public final class BisectReport {
-    private static final String TITLE = "Bisection";
+/** What a search found. */
+public final class BisectDocument implements Document {
+    public static final List<Format> FORMATS = List.of(Format.TEXT, Format.MARKDOWN, Format.JSON, Format.HTML);
+    public static final FileSet FILES = new FileSet("bisect", List.of(Format.JSON, Format.MARKDOWN, Format.HTML));
+
     private static final int COMMITS_LISTED = 10;
 
     private final Search.Finding found;
@@ -37,7 +38,7 @@ public final class BisectReport {
     private final CaseVerdict ends;
 
     /** The first step compared the ends. */
-    public BisectReport(Bisection.Answer answer) {
+    public BisectDocument(Bisection.Answer answer) {
         found = answer.found();
         steps = answer.steps();
         ends = requireNonNull(steps.get(0).verdict());
@@ -48,23 +49,25 @@ public final class BisectReport {
         return found.kind() != Search.Kind.NO_CHANGE && found.kind() != Search.Kind.UNCONFIRMED;
     }
 
-    public String toText() {
-        return TextLayout.document(heading(), tables());
+    @Override
+    public String title() {
+        return "Bisection";
     }
 
-    public String toMarkdown() {
-        return MarkdownLayout.document(TITLE, heading(), tables());
+    @Override
+    public List<Section> summary() {
+        List<Table> tables = new ArrayList<>(causes().tables(Causes.FEW));
+        tables.add(stepTable());
+        return List.of(Section.of("Answer", heading(), tables));
     }
 
-    public String toHtml() {
-        return HtmlLayout.document(
-                TITLE,
-                List.of(
-                        new HtmlLayout.Section("Answer", List.of(), heading(), List.of(), List.of(stepTable())),
-                        causes().section()));
+    @Override
+    public List<Section> page() {
+        return List.of(Section.of("Answer", heading(), List.of(stepTable())), causes().section());
     }
 
-    public String toJson() {
+    @Override
+    public Object data() {
         record Range(String good, String bad, List<String> commits) {}
         record Taken(
                 String purpose,
@@ -74,7 +77,7 @@ public final class BisectReport {
                 String outcome,
                 @JsonUnwrapped CaseVerdict.Estimate estimate,
                 @Nullable String problem) {}
-        record Document(
+        record Stored(
                 int formatVersion,
                 String outcome,
                 @Nullable String commit,
@@ -87,7 +90,7 @@ public final class BisectReport {
                 List<Taken> steps) {}
         Step last = found.measured();
         boolean named = found.kind() == Search.Kind.COMMIT;
-        return JsonLayout.document(new Document(
+        return new Stored(
                 1,
                 word(found.kind()),
                 named ? last.commit().id() : null,
@@ -111,12 +114,12 @@ public final class BisectReport {
                                 outcome(step),
                                 estimate(step),
                                 step.problem()))
-                        .toList()));
+                        .toList());
     }
 
-    private List<String> heading() {
+    /** The answer in a sentence or two. */
+    private List<String> finding() {
         Step last = found.measured();
-        String change = last.verdict() == null ? "an unknown amount" : Changes.withInterval(last.verdict());
         String range = (found.commits().size() == 1
                         ? ""
                         : "the " + found.commits().size() + " commits after "
@@ -126,44 +129,47 @@ public final class BisectReport {
                 + ends.id().withoutAutos().params().entrySet().stream()
                         .map(param -> " " + param)
                         .collect(joining());
+        if (steps.get(0).isABreak()) {
+            return List.of(
+                    switch (found.kind()) {
+                        case COMMIT -> "Commit " + last.commit() + " made " + name + " fail. It works on the parent.";
+                        case UNTESTABLE, SEVERAL_STEPS ->
+                            name + " began to fail in " + range + ", within which no commit could be tried.";
+                        case UNCONFIRMED, NO_CHANGE ->
+                            "No commit is confirmed for " + name + ", which fails only now and then. The search led to "
+                                    + range + ".";
+                    });
+        }
+        String change = last.verdict() == null ? "an unknown amount" : Changes.withInterval(last.verdict());
         String way = ends.verdict() == CaseVerdict.Verdict.IMPROVED ? "faster" : "slower";
-        List<String> lines = new ArrayList<>(
-                steps.get(0).isABreak()
-                        ? List.of(
-                                switch (found.kind()) {
-                                    case COMMIT ->
-                                        "Commit " + last.commit() + " made " + name + " fail. It works on the parent.";
-                                    case UNTESTABLE, SEVERAL_STEPS ->
-                                        name + " began to fail in " + range
-                                                + ", within which no commit could be tried.";
-                                    case UNCONFIRMED, NO_CHANGE ->
-                                        "No commit is confirmed for " + name
-                                                + ", which fails only now and then. The search led to " + range + ".";
-                                })
-                        : switch (found.kind()) {
-                            case COMMIT ->
-                                List.of(
-                                        "Commit " + last.commit() + " made " + name + " " + way + ".",
-                                        "Against its parent, the cost changed by " + change + ".");
-                            case UNTESTABLE ->
-                                List.of(
-                                        name + " became " + way + " in " + range + ": " + change + ".",
-                                        "It cannot be narrowed further, since no commit within that could be measured.");
-                            case SEVERAL_STEPS ->
-                                List.of(
-                                        name + " became " + way + " in several steps.",
-                                        "Over " + range + ", the cost changed by " + change + ".");
-                            case UNCONFIRMED ->
-                                List.of(
-                                        "No commit is confirmed for " + name + ".",
-                                        "The search led to " + range + ", where the cost changed by " + change
-                                                + ". Give a longer --max-time, or use a quieter machine.");
-                            case NO_CHANGE ->
-                                List.of(
-                                        "The ends were not shown to differ, so there is nothing to search.",
-                                        "The nearest to a change is " + name + ", which is " + Changes.verdict(ends)
-                                                + ".");
-                        });
+        return switch (found.kind()) {
+            case COMMIT ->
+                List.of(
+                        "Commit " + last.commit() + " made " + name + " " + way + ".",
+                        "Against its parent, the cost changed by " + change + ".");
+            case UNTESTABLE ->
+                List.of(
+                        name + " became " + way + " in " + range + ": " + change + ".",
+                        "It cannot be narrowed further, since no commit within that could be measured.");
+            case SEVERAL_STEPS ->
+                List.of(
+                        name + " became " + way + " in several steps.",
+                        "Over " + range + ", the cost changed by " + change + ".");
+            case UNCONFIRMED ->
+                List.of(
+                        "No commit is confirmed for " + name + ".",
+                        "The search led to " + range + ", where the cost changed by " + change
+                                + ". Give a longer --max-time, or use a quieter machine.");
+            case NO_CHANGE ->
+                List.of(
+                        "The ends were not shown to differ, so there is nothing to search.",
+                        "The nearest to a change is " + name + ", which is " + Changes.verdict(ends) + ".");
+        };
+    }
+
+    private List<String> heading() {
+        Step last = found.measured();
+        List<String> lines = new ArrayList<>(finding());
         if (ends.estimate().ratio() != null) {
             lines.add("Between the ends, the cost changed by " + Changes.withInterval(ends) + ".");
         }
@@ -181,11 +187,6 @@ public final class BisectReport {
         return lines;
     }
 
-    private List<Table> tables() {
-        return Stream.concat(causes().tables(Causes.FEW).stream(), Stream.of(stepTable()))
-                .toList();
-    }
-
     private Causes causes() {
         return new Causes(Stream.ofNullable(found.measured().verdict()).toList(), CaseId::shortName);
     }
@@ -193,7 +194,7 @@ public final class BisectReport {
     private Table stepTable() {
         return new TableBuilder<>("Steps", steps)
                 .text("Step", step -> word(step.purpose()))
-                .text("Commit", step -> step.commit().toString())
+                .text("Commit", Step::commit)
                 .text("Against", step -> step.against().brief())
                 .text(
                         "Outcome",
@@ -202,7 +203,7 @@ public final class BisectReport {
                                         ? ""
                                         : ". " + StringUtils.abbreviate(step.problem(), 100)))
                 .rightAligned("Change", step -> Changes.percent(estimate(step).ratio()))
-                .text("From", step -> requireNonNullElse(estimate(step).basis(), ""))
+                .text("From", step -> estimate(step).basis())
                 .build();
     }
 

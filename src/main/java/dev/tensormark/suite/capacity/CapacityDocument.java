@@ -9,9 +9,10 @@ import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.report.content.Chart;
-import dev.tensormark.report.layout.HtmlLayout;
+import dev.tensormark.report.content.Document;
+import dev.tensormark.report.content.Section;
+import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.layout.JsonLayout;
-import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.report.view.InferenceTables;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
@@ -27,15 +28,21 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A capacity answer as text, JSON or a page. */
-public record CapacityReport(Sizing sizing) {
+/**
+ * A capacity answer.
+ *
+ * @param profile where the guard was saved, or null
+ */
+public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements Document {
+    public static final List<Format> FORMATS = List.of(Format.TEXT, Format.JSON);
 
-    public CapacityReport(CapacityAnswer answer) {
-        this(Sizing.of(answer));
+    @Override
+    public String title() {
+        return "Capacity";
     }
 
-    /** The profile is where the guard was saved, or null. */
-    public String toText(@Nullable Path profile) {
+    @Override
+    public List<Section> summary() {
         List<String> heading = heading();
         for (Sizing.Part part : sizing.models()) {
             if (part.reproduce() != null && sizing.cameras() > 0) {
@@ -52,12 +59,14 @@ public record CapacityReport(Sizing sizing) {
         if (profile != null) {
             heading.addAll(List.of("", "Guard it with: run --profile \"" + profile + "\""));
         }
-        return TextLayout.document(heading, new CapacityTables(sizing).all());
+        return List.of(
+                Section.of("Answer", heading, new CapacityTables(sizing).all()).pruned());
     }
 
     /** One model's fields stand at the top, unless it came from a load file. */
-    public String toJson(@Nullable Path profile) {
-        record One(
+    @Override
+    public Object data() {
+        record Single(
                 @JsonUnwrapped Sizing.Part model,
                 String arrivals,
                 @Nullable String profile) {}
@@ -70,27 +79,19 @@ public record CapacityReport(Sizing sizing) {
                 @Nullable String profile) {}
         String arrivals = sizing.request().load().arrivals();
         String guard = profile == null ? null : profile.toString();
-        return JsonLayout.document(
-                sizing.request().fromFile()
-                        ? new Several(
-                                sizing.cameras(), arrivals, limit().model(), sizing.limit(), sizing.models(), guard)
-                        : new One(limit(), arrivals, guard));
+        return sizing.request().fromFile()
+                ? new Several(sizing.cameras(), arrivals, limit().model(), sizing.limit(), sizing.models(), guard)
+                : new Single(limit(), arrivals, guard);
     }
 
-    public String toHtml() {
+    @Override
+    public List<Section> page() {
         List<String> lines = heading();
         lines.removeIf(String::isEmpty);
-        List<String> alarms = sizing.cameras() == 0 ? List.of(lines.remove(0)) : List.of();
-        return HtmlLayout.document(
-                "Capacity",
-                List.of(
-                        new HtmlLayout.Section(
-                                "Answer",
-                                alarms,
-                                lines,
-                                sizing.models().stream().map(this::chart).toList(),
-                                List.of()),
-                        new HtmlLayout.Section("Details", List.of(), new CapacityTables(sizing).all())));
+        List<Chart> charts = sizing.models().stream().map(this::chart).toList();
+        return List.of(
+                Section.ofAnswer("Answer", sizing.cameras() == 0, lines, charts, List.of()),
+                Section.of("Details", List.of(), new CapacityTables(sizing).all()));
     }
 
     String verdict() {

@@ -1,0 +1,44 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.report.content.Document;
+import dev.tensormark.report.layout.FileSet;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The folder in which {@code ab} or {@code bisect} saves its outcome. An earlier outcome is never replaced. */
+final class OutOption {
+    private final FileSet files;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description =
+                    "Also save the outcome there, in every format but text. ab saves each verdict as it is reached.")
+    @Nullable
+    Path folder;
+
+    OutOption(FileSet files) {
+        this.files = files;
+    }
+
+    /** Refuses a folder that cannot take the files, before any time is spent. */
+    void check(Predicate<Path> holdsOtherResults) throws IOException {
+        if (folder != null) {
+            if (files.existsIn(folder) || holdsOtherResults.test(folder)) {
+                throw new BadInputException(folder + " already holds results. Give --out another folder.");
+            }
+            AtomicFiles.checkWritable(folder);
+        }
+    }
+
+    void save(Document document) throws IOException {
+        if (folder != null) {
+            files.write(folder, document);
+        }
+    }
+}

@@ -1,0 +1,263 @@
+package dev.tensormark.report;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.report.content.Document;
+import dev.tensormark.report.content.Section;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.report.content.TestSuite;
+import dev.tensormark.report.layout.FileSet;
+import dev.tensormark.report.layout.Format;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Changes;
+import dev.tensormark.result.Strictness;
+import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Digits;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** The outcome of a comparison, with the worst cases first. */
+public final class VerdictDocument implements Document {
+    public static final List<Format> FORMATS =
+            List.of(Format.TEXT, Format.MARKDOWN, Format.JSON, Format.JUNIT, Format.HTML);
+    public static final FileSet FILES =
+            new FileSet("verdicts", List.of(Format.JSON, Format.MARKDOWN, Format.HTML, Format.JUNIT));
+
+    private final Verdicts verdicts;
+    private final Strictness strictness;
+    private final Function<CaseId, String> labels;
+
+    public VerdictDocument(Verdicts verdicts, Strictness strictness) {
+        this.verdicts = verdicts;
+        this.strictness = strictness;
+        labels = CaseId.labels(
+                Stream.concat(verdicts.cases().stream().map(CaseVerdict::id), verdicts.notMeasured().stream())
+                        .toList());
+    }
+
+    public boolean isUndecided() {
+        return strictness.isUndecided(verdicts);
+    }
+
+    @Override
+    public String title() {
+        return "Benchmark gate";
+    }
+
+    /** It has only the warnings about the baseline, since a terminal shows the others on standard error. */
+    @Override
+    public List<Section> summary() {
+        List<String> lines = heading();
+        lines.addAll(
+                1,
+                verdicts.warnings().stream()
+                        .filter(warning -> warning.startsWith(Verdicts.NO_BASELINE))
+                        .toList());
+        return brief(lines, worstFirst());
+    }
+
+    @Override
+    public List<Section> comment(Predicate<List<Section>> fits) {
+        List<CaseVerdict> all = worstFirst();
+        for (int shown = all.size(); ; shown /= 2) {
+            List<String> lines = headingAndWarnings();
+            if (shown < all.size()) {
+                lines.add("The worst " + shown + " of " + all.size() + " cases are shown. The other formats have all.");
+            }
+            List<Section> draft = brief(lines, all.subList(0, shown));
+            if (shown <= 1 || fits.test(draft)) {
+                return draft;
+            }
+        }
+    }
+
+    @Override
+    public List<Section> page() {
+        List<CaseVerdict> cases = worstFirst();
+        return List.of(
+                Section.ofAnswer(
+                        "Verdicts",
+                        verdicts.fail() || readsAsUndecided(),
+                        headingAndWarnings(),
+                        RatioCharts.of(cases, labels),
+                        tables(cases, List.of())),
+                new Causes(cases, labels).section(),
+                Section.ofCharts("Evidence", PairCharts.of(cases, labels), List.of()));
+    }
+
+    @Override
+    public Object data() {
+        return verdicts;
+    }
+
+    /** What keeps the gate from passing is a failure, and what else is undecided is skipped. */
+    @Override
+    public TestSuite tests() {
+        List<TestSuite.Entry> entries = new ArrayList<>();
+        for (CaseVerdict verdict : verdicts.cases()) {
+            boolean failed = verdict.fails() || strictness.holdsBack(verdict);
+            String message = Stream.concat(
+                            Stream.of((Changes.verdict(verdict) + " " + Changes.withInterval(verdict)).strip() + "."),
+                            remarks(verdict))
+                    .collect(joining(" "));
+            entries.add(entry(verdict.id(), message, failed, !failed && verdict.verdict() == Verdict.INCONCLUSIVE));
+        }
+        verdicts.notMeasured()
+                .forEach(id -> entries.add(entry(id, "Not measured: it reaches nothing that changed.", false, true)));
+        for (String sentence : verdicts.unchecked().all()) {
+            boolean failed = strictness.binding(verdicts.unchecked()).contains(sentence);
+            entries.add(new TestSuite.Entry("Not checked", sentence, sentence, failed, !failed));
+        }
+        return new TestSuite(entries, String.join(" ", verdicts.warnings()));
+    }
+
+    /** It is named by the whole id, so that a case keeps its name in a CI server's history when others come and go. */
+    private static TestSuite.Entry entry(CaseId id, String message, boolean failed, boolean skipped) {
+        String name = id.method() + " " + id.mode() + (id.threads() > 1 ? " " + id.threads() + " threads " : " ")
+                + StringUtils.join(id.params().entrySet(), ' ');
+        return new TestSuite.Entry(id.className(), name.strip(), message, failed, skipped);
+    }
+
+    private static Stream<String> remarks(CaseVerdict verdict) {
+        return Stream.concat(verdict.brokenBudgets().stream(), verdict.notes().stream());
+    }
+
+    private List<String> headingAndWarnings() {
+        List<String> lines = heading();
+        verdicts.warnings().forEach(warning -> lines.add("Warning: " + warning));
+        return lines;
+    }
+
+    private List<CaseVerdict> worstFirst() {
+        return verdicts.cases().stream()
+                .sorted(Comparator.comparing((CaseVerdict one) -> !one.fails())
+                        .thenComparing(CaseVerdict::verdict)
+                        .thenComparing(one -> !Strictness.USUAL.holdsBack(one))
+                        .thenComparingDouble(one -> one.verdict() == Verdict.REGRESSED
+                                ? -requireNonNullElse(one.estimate().ratio(), Double.MAX_VALUE)
+                                : 0))
+                .toList();
+    }
+
+    private List<String> heading() {
+        List<String> counts = new ArrayList<>();
+        verdicts.cases().stream()
+                .sorted(Comparator.comparing(CaseVerdict::verdict).thenComparing(Changes::verdict))
+                .collect(Collectors.groupingBy(Changes::verdict, LinkedHashMap::new, Collectors.counting()))
+                .forEach((word, count) -> counts.add(count + " " + word));
+        long overBudget = verdicts.cases().stream()
+                .filter(one -> !one.brokenBudgets().isEmpty())
+                .count();
+        if (overBudget > 0) {
+            counts.add(0, overBudget + " with a broken budget");
+        }
+        if (!verdicts.notMeasured().isEmpty()) {
+            counts.add(verdicts.notMeasured().size() + " not measured");
+        }
+        List<String> lines =
+                new ArrayList<>(List.of(outcome() + ": " + (counts.isEmpty() ? "no cases" : String.join(", ", counts))
+                        + "." + (verdicts.shard() == null ? "" : " Shard " + verdicts.shard() + ".")));
+        long held =
+                verdicts.cases().stream().filter(Strictness.USUAL::holdsBack).count();
+        if (held > 0 && !verdicts.fail()) {
+            lines.add("Not cleared: " + held + (held == 1 ? " case looks" : " cases look")
+                    + " slower than the threshold, never got warm, or had no figure.");
+        }
+        lines.addAll(verdicts.unchecked().all());
+        lines.addAll(List.of("Base: " + verdicts.baseSource(), "New: " + verdicts.newSource()));
+        return lines;
+    }
+
+    private String outcome() {
+        long undecided = verdicts.count(Verdict.INCONCLUSIVE);
+        if (verdicts.fail()) {
+            return "Failed";
+        }
+        if (verdicts.cases().isEmpty() && !verdicts.notMeasured().isEmpty() && !isUndecided()) {
+            return "Nothing to measure";
+        }
+        if (readsAsUndecided()) {
+            return "Undecided";
+        }
+        return undecided == 0
+                ? "No regression found"
+                : "No regression found, but " + undecided + " of " + compared() + " undecided";
+    }
+
+    /** Even where the exit status lets it pass, a comparison that decided no more than half must not read as a pass. */
+    private boolean readsAsUndecided() {
+        long undecided = verdicts.count(Verdict.INCONCLUSIVE);
+        return isUndecided() || (undecided > 0 && 2 * undecided >= compared());
+    }
+
+    private long compared() {
+        return verdicts.cases().size() - verdicts.count(Verdict.ADDED);
+    }
+
+    private List<Section> brief(List<String> lines, List<CaseVerdict> cases) {
+        return List.of(Section.of("Verdicts", lines, tables(cases, new Causes(cases, labels).tables(Causes.FEW)))
+                .pruned());
+    }
+
+    private List<Table> tables(List<CaseVerdict> cases, List<Table> causes) {
+        Table main = new TableBuilder<>("Change in cost (above zero is slower in every mode)", cases)
+                .text(
+                        "Verdict",
+                        one -> Changes.verdict(one) + (one.brokenBudgets().isEmpty() ? "" : ", broken budget"))
+                .text("Case", one -> labels.apply(one.id()))
+                .textOrNote("Mode", one -> one.id().mode())
+                .textIfVaried("Threads", one -> TimingColumns.callers(one.id()))
+                .number("Base", one -> one.estimate().baseScore())
+                .number("New", one -> one.estimate().newScore())
+                .text("Unit", one -> one.estimate().unit())
+                .rightAligned("Change", one -> Changes.percent(one.estimate().ratio()))
+                .text("Interval", Changes::interval)
+                .text("From", one -> one.estimate().basis())
+                .textOrNote("Threshold", one -> Digits.plain(100 * one.threshold(), 4) + "%")
+                .footnotes("Notes", VerdictDocument::remarks)
+                .build();
+        List<Table> tables = new ArrayList<>(List.of(main));
+        tables.addAll(causes);
+        Views.ALL.forEach(view -> tables.addAll(view.verdictTables(
+                verdicts, cases.stream().filter(one -> view.has(one.id())).toList())));
+        tables.add(secondaryMetrics(cases));
+        tables.add(new TableBuilder<>(
+                        "Not measured, since they reach nothing that changed",
+                        List.copyOf(verdicts.notMeasured().stream()
+                                .collect(Collectors.groupingBy(CaseId::benchmark, TreeMap::new, Collectors.toList()))
+                                .values()))
+                .text("Benchmark", ids -> ids.get(0).shortName())
+                .rightAligned("Cases", List::size)
+                .build());
+
+        return tables;
+    }
+
+    private Table secondaryMetrics(List<CaseVerdict> cases) {
+        record Row(CaseId id, String name, CaseVerdict.Secondary scores) {}
+
+        List<Row> rows = new ArrayList<>();
+        cases.forEach(one -> one.secondary().forEach((name, scores) -> rows.add(new Row(one.id(), name, scores))));
+        return new TableBuilder<>("Secondary metrics, which get no verdict", rows)
+                .text("Case", row -> labels.apply(row.id))
+                .textIfVaried("Mode", row -> row.id.mode())
+                .textIfVaried("Threads", row -> TimingColumns.callers(row.id))
+                .text("Metric", Row::name)
+                .number("Base", row -> row.scores.baseScore())
+                .number("New", row -> row.scores.newScore())
+                .text("Unit", row -> row.scores.unit())
+                .build();
+    }
+}

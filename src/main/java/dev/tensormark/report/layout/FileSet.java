@@ -1,0 +1,25 @@
+package dev.tensormark.report.layout;
+
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.report.content.Document;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** One document saved in several formats, under names that differ in their extension. */
+public record FileSet(String name, List<Format> formats) {
+    public boolean existsIn(Path folder) {
+        return formats.stream().map(format -> file(folder, format)).anyMatch(Files::exists);
+    }
+
+    public void write(Path folder, Document document) throws IOException {
+        for (Format format : formats) {
+            AtomicFiles.write(file(folder, format), format.render(document));
+        }
+    }
+
+    private Path file(Path folder, Format format) {
+        return folder.resolve(name + "." + format.extension);
+    }
+}
