@@ -50,7 +50,7 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         sides.check();
-
+        gate.check();
         AbRequest request = measuring.request(
                 sides.vary == null ? null : AbRequest.Vary.parse(sides.vary),
                 gate.judging,
@@ -64,22 +64,21 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
         try (WholeJvm jvm = new WholeJvm()) {
             verdicts = withSides(request, jvm, (lockstep, base, next) -> lockstep.compare(base, next, this::keep));
             if (verdicts.isEmpty()) {
-                terminal()
-                        .progress(
-                                reached == null || out.folder == null || unsaved != null
-                                        ? "Interrupted. There is no verdict."
-                                        : "Interrupted. The verdicts so far are in " + out.folder + ".");
+                terminal.progress(
+                        reached == null || out.folder == null || unsaved != null
+                                ? "Interrupted. There is no verdict."
+                                : "Interrupted. The verdicts so far are in " + out.folder + ".");
                 return ExitStatus.INTERRUPTED;
             }
             keep(verdicts.get());
         } catch (IOException | BadInputException e) {
             if (reached != null) {
-                gate.conclude(reached, terminal());
+                gate.conclude(reached, terminal);
             }
             throw e;
         }
-        terminal().progress("");
-        int status = gate.conclude(verdicts.get(), terminal());
+        terminal.progress("");
+        int status = gate.conclude(verdicts.get(), terminal);
         if (unsaved != null) {
             throw unsaved;
         }
@@ -106,18 +105,17 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
             return ExitStatus.INTERRUPTED;
         }
         Agenda agenda = found.get();
-        agenda.warnings().forEach(terminal()::warning);
+        agenda.warnings().forEach(terminal::warning);
         int count = agenda.measured().size();
         String title = count + (count == 1 ? " case" : " cases") + " to measure, in at most "
                 + Quantities.format(request.longestFor(count))
                 + (request.onlyChanged() ? "; " + agenda.leftOut().size() + " left out" : "");
-        terminal()
-                .result(Document.of(
-                        new TableBuilder<>(title, List.copyOf(agenda.outlook().entrySet()))
-                                .text("Case", one -> agenda.label(one.getKey()))
-                                .textIfVaried("Mode", one -> one.getKey().mode())
-                                .text("Plan", Map.Entry::getValue)
-                                .build()));
+        terminal.result(Document.of(
+                new TableBuilder<>(title, List.copyOf(agenda.outlook().entrySet()))
+                        .text("Case", entry -> agenda.label(entry.getKey()))
+                        .textIfVaried("Mode", entry -> entry.getKey().mode())
+                        .text("Plan", Map.Entry::getValue)
+                        .build()));
         return ExitStatus.OK;
     }
 
@@ -125,13 +123,13 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
         Optional<T> on(Lockstep lockstep, Side base, Side next) throws IOException;
     }
 
-    /** Nothing after an interruption. */
+    /** Returns an empty result after an interruption. */
     private <T> Optional<T> withSides(AbRequest request, WholeJvm jvm, Work<T> work) throws IOException {
         return Measuring.with(
                 request,
                 sides.building,
                 jvm,
-                terminal(),
+                terminal,
                 (lockstep, builds) -> work.on(lockstep, sides.base(builds), sides.next(builds)));
     }
 }

@@ -18,7 +18,9 @@ import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "bisect",
@@ -26,6 +28,9 @@ import picocli.CommandLine.Option;
         footer = "%nExit status: 0 a commit or a range is confirmed, 2 bad input or usage, 3 no change is confirmed.")
 public final class BisectCommand extends Subcommand implements Callable<Integer> {
     private Format format = Format.TEXT;
+
+    @Spec
+    CommandSpec spec;
 
     @Option(names = "--good", paramLabel = "REF", required = true, description = "A commit from before the change.")
     String good = "";
@@ -83,23 +88,23 @@ public final class BisectCommand extends Subcommand implements Callable<Integer>
                     comparison,
                     building,
                     whole,
-                    terminal(),
+                    terminal,
                     (lockstep, builds) -> new Bisection(
                                     request,
                                     lockstep,
                                     (commit, afresh) ->
                                             builds.ofCommit(commit, afresh).on(jvm, SideOptions.words(jvmArgs)),
                                     whole,
-                                    terminal()::progress)
+                                    terminal::progress)
                             .run()
                             .map(BisectDocument::new));
             if (answer.isEmpty()) {
-                terminal().progress("Interrupted. The same command goes on from the last finished step.");
+                terminal.progress("Interrupted. The same command goes on from the last finished step.");
                 return ExitStatus.INTERRUPTED;
             }
         }
-        terminal().progress("");
-        terminal().result(format.render(answer.get()));
+        terminal.progress("");
+        terminal.result(format.render(answer.get()));
         out.save(answer.get());
         return answer.get().isConfirmed() ? ExitStatus.OK : ExitStatus.UNDECIDED;
     }

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.Strings;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -32,7 +31,7 @@ final class Commands {
                                     ? "Unknown option: '" + word + "'. Did you mean --profile?"
                                     : "-prof is an option of JMH's own command line, which takes no command word. For run, list \"profilers\" in a profile.");
                 });
-        CommandLine commands = new CommandLine(edition);
+        CommandLine commands = new CommandLine(edition, Subcommand.factory(terminal));
         commands.getCommandSpec().version("Tensormark " + ThisBuild.version());
         // -h is JMH's before a command word, and ours after one.
         String[] words = arguments.stream()
@@ -65,8 +64,7 @@ final class Commands {
                     .map(name -> " Did you mean " + name + "?")
                     .orElse("");
         }
-        // Picocli starts its messages about groups of options as ours start.
-        terminal.error(Strings.CS.removeStart(failure.getMessage(), "Error: ") + "." + hint + " See "
+        terminal.error(failure.getMessage() + "." + hint + " See "
                 + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return ExitStatus.BAD_INPUT;
     }

@@ -38,9 +38,10 @@ public final class CompareCommand extends Subcommand implements Callable<Integer
     @Override
     public Integer call() throws IOException {
 
+        gate.check();
         List<GateRule> rules =
                 profile == null ? null : ProfileReader.read(profile).gate();
         return gate.conclude(
-                StoredComparison.of(base, next, gate.judging.threshold, rules, gate.judging.aspects()), terminal());
+                StoredComparison.of(base, next, gate.judging.threshold, rules, gate.judging.aspects()), terminal);
     }
 }

@@ -15,7 +15,7 @@ public abstract class Edition {
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     boolean version;
 
-    /** The one that is a service on the class path, or else the gate alone. */
+    /** The edition that the class path names as a service, or else the gate alone. */
     static Edition find() {
         return ServiceLoader.load(Edition.class, Edition.class.getClassLoader())
                 .findFirst()

@@ -1,11 +1,11 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.report.VerdictDocument;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
-import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -16,19 +16,13 @@ final class GateOptions {
 
     private Format format = Format.TEXT;
 
-    @ArgGroup
-    Undecided undecided = new Undecided();
+    @Option(names = "--strict", description = "Exit with 3 if any case is inconclusive.")
+    boolean strict;
 
-    /** What to do about inconclusive cases; the options exclude each other. */
-    static final class Undecided {
-        @Option(names = "--strict", description = "Exit with 3 if any case is inconclusive.")
-        boolean strict;
-
-        @Option(
-                names = "--allow-undecided",
-                description = "Exit with 0 even if a case that is inconclusive looks slower, or was not checked.")
-        boolean allowed;
-    }
+    @Option(
+            names = "--allow-undecided",
+            description = "Exit with 0 even if a case that is inconclusive looks slower, or was not checked.")
+    boolean allowUndecided;
 
     @Option(
             names = "--format",
@@ -38,12 +32,15 @@ final class GateOptions {
         format = Format.parse(text, VerdictDocument.FORMATS);
     }
 
+    void check() {
+        if (strict && allowUndecided) {
+            throw new BadInputException("Give --strict or --allow-undecided, not both.");
+        }
+    }
+
     VerdictDocument document(Verdicts verdicts) {
         return new VerdictDocument(
-                verdicts,
-                undecided.strict
-                        ? Strictness.STRICT
-                        : undecided.allowed ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL);
+                verdicts, strict ? Strictness.STRICT : allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL);
     }
 
     int conclude(Verdicts verdicts, Terminal terminal) throws IOException {

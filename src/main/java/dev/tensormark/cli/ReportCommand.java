@@ -58,13 +58,13 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
                         .render(new VerdictDocument(Verdicts.readAll(verdictFiles), Strictness.USUAL))
                 : render(format, runs, verdictFiles);
         if (file == null) {
-            terminal().result(text);
+            terminal.result(text);
         } else {
             file.write(
                     text,
                     Stream.concat(verdictFiles.stream(), runs.stream().map(run -> Path.of(run.source())))
                             .toList(),
-                    terminal()::progress);
+                    terminal::progress);
         }
         return ExitStatus.OK;
     }
@@ -73,16 +73,15 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
     private String render(Format format, List<Results> runs, List<Path> verdictFiles) {
         RunDocument report = new RunDocument(runs);
         if (sources.size() == 1 && Files.isRegularFile(new RunFolder(sources.get(0)).runJson())) {
-            report.restoreScriptFiles(sources.get(0), terminal()::warning);
+            report.restoreScriptFiles(sources.get(0), terminal::warning);
         }
         StringBuilder text = new StringBuilder(format.render(report));
         for (Path file : verdictFiles) {
             if (format == Format.TEXT || format == Format.MARKDOWN) {
                 text.append('\n').append(format.render(new VerdictDocument(Verdicts.read(file), Strictness.USUAL)));
             } else {
-                terminal()
-                        .warning("This is the report of the runs. For the verdicts beside them, give " + file
-                                + " alone.");
+                terminal.warning(
+                        "This is the report of the runs. For the verdicts beside them, give " + file + " alone.");
             }
         }
         return text.toString();
@@ -94,7 +93,7 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
         for (Path source : sources) {
             for (Results results :
                     Verdicts.filesAt(source).isEmpty() ? Results.readAll(source) : Results.under(source)) {
-                results.warnings().forEach(terminal()::warning);
+                results.warnings().forEach(terminal::warning);
                 byPlace.putIfAbsent(Path.of(results.source()).toRealPath(), results);
             }
         }

@@ -35,7 +35,7 @@ final class ReportFile {
     private final Path noteFile;
     private final @Nullable Note note;
 
-    /** The data has the size and time of each file that the report was made from, which a move keeps. */
+    /** {@code data} maps each source file to its size and modification time, which also identify it after a move. */
     private record Note(int formatVersion, String sha256, Map<String, String> data) {}
 
     /** Refuses a file that must not be replaced or moved. */
@@ -73,8 +73,8 @@ final class ReportFile {
         boolean canBeMadeAgain = note != null
                 && isAsWritten()
                 && note.data.entrySet().stream()
-                        .allMatch(one -> data.containsValue(one.getValue())
-                                || stamp(Path.of(one.getKey())).equals(one.getValue()));
+                        .allMatch(entry -> data.containsValue(entry.getValue())
+                                || stamp(Path.of(entry.getKey())).equals(entry.getValue()));
         if (holdsSomething() && !canBeMadeAgain && !Digests.sha256(file).equals(digest)) {
             progress.accept("Moved the earlier report to " + AtomicFiles.moveAside(file.toRealPath()) + ".");
         }

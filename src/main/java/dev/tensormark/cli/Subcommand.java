@@ -1,16 +1,25 @@
 package dev.tensormark.cli;
 
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** What every command has. Its help lists the options in the order in which they are declared. */
 @Command(sortOptions = false)
 public abstract class Subcommand {
-    @Spec
-    CommandSpec spec;
+    @SuppressWarnings("NullAway.Init") // The factory sets it.
+    protected Terminal terminal;
 
-    protected Terminal terminal() {
-        return new Terminal(spec.commandLine().getOut(), spec.commandLine().getErr());
+    /** Makes commands that print to this terminal, and all else as picocli does. */
+    static CommandLine.IFactory factory(Terminal terminal) {
+        return new CommandLine.IFactory() {
+            @Override
+            public <T> T create(Class<T> type) throws Exception {
+                T made = CommandLine.defaultFactory().create(type);
+                if (made instanceof Subcommand command) {
+                    command.terminal = terminal;
+                }
+                return made;
+            }
+        };
     }
 }

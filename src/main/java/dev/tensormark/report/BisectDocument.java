@@ -18,7 +18,7 @@ import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Changes;
-import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.result.Explanation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

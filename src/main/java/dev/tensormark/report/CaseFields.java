@@ -3,6 +3,7 @@ package dev.tensormark.report;
 import dev.tensormark.gate.Comparison;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.Load;
 import dev.tensormark.result.Metric;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,58 +14,55 @@ import org.jspecify.annotations.Nullable;
 final class CaseFields {
     private CaseFields() {}
 
-    static Map<String, Object> of(MeasuredCase one) {
-        Map<String, Object> fields = identity(one.id(), CaseRecord.Status.OK);
-        fields.putAll(metric(one.primary()));
-        if (!one.primary().forkMeans().isEmpty()) {
-            fields.put("forks", one.primary().forkMeans().size());
+    static Map<String, Object> of(MeasuredCase row) {
+        Map<String, Object> fields = identity(row.id(), CaseRecord.Status.OK);
+        fields.putAll(metric(row.primary()));
+        if (!row.primary().forkMeans().isEmpty()) {
+            fields.put("forks", row.primary().forkMeans().size());
         }
-        Latency latency = one.latency();
+        Latency latency = row.latency();
         if (latency != null) {
             fields.put("samples", latency.samples());
             Latency.PERCENTS.forEach(percent -> fields.put("p" + percent, latency.at(percent)));
             for (int percent : MeasuredCase.PER_CAMERA_PERCENTS) {
-                Double perCamera = one.perCamera(percent);
+                Double perCamera = row.perCamera(percent);
                 if (perCamera != null) {
                     fields.put("perCameraP" + percent, perCamera);
                 }
             }
             fields.put("tooFewSamples", latency.tooFew());
         }
-        if (one.load() != null) {
+        Load load = row.load();
+        if (load != null) {
             fields.put(
                     "load",
-                    new TreeMap<>(Map.of(
-                            "otherProcesses",
-                            one.load().otherProcesses(),
-                            "hypervisor",
-                            one.load().hypervisor())));
+                    new TreeMap<>(Map.of("otherProcesses", load.otherProcesses(), "hypervisor", load.hypervisor())));
         }
-        fields.put("facts", one.facts());
+        fields.put("facts", row.facts());
         Map<String, Object> secondary = new LinkedHashMap<>();
-        one.measurement().secondary().forEach((name, metric) -> secondary.put(name, metric(metric)));
+        row.measurement().secondary().forEach((name, metric) -> secondary.put(name, metric(metric)));
         fields.put("secondary", secondary);
-        fields.put("source", one.source());
+        fields.put("source", row.source());
         return fields;
     }
 
-    static Map<String, Object> of(UnmeasuredCase one) {
-        Map<String, Object> fields = identity(one.record().id(), one.record().status());
-        fields.put("reason", one.reason());
-        fields.put("source", one.source());
+    static Map<String, Object> of(UnmeasuredCase row) {
+        Map<String, Object> fields = identity(row.record().id(), row.record().status());
+        fields.put("reason", row.reason());
+        fields.put("source", row.source());
         return fields;
     }
 
-    static Map<String, @Nullable Object> of(Comparison one, String source) {
+    static Map<String, @Nullable Object> of(Comparison row, String source) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        fields.put("benchmark", one.id().benchmark());
-        fields.put("params", one.id().params());
-        fields.put("againstBenchmark", one.against().benchmark());
-        fields.put("against", one.against().params());
-        fields.put("ratio", one.ratio());
-        fields.put("low", one.low());
-        fields.put("high", one.high());
-        fields.put("rounds", one.rounds());
+        fields.put("benchmark", row.id().benchmark());
+        fields.put("params", row.id().params());
+        fields.put("againstBenchmark", row.against().benchmark());
+        fields.put("against", row.against().params());
+        fields.put("ratio", row.ratio());
+        fields.put("low", row.low());
+        fields.put("high", row.high());
+        fields.put("rounds", row.rounds());
         fields.put("source", source);
         return fields;
     }

@@ -2,6 +2,7 @@ package dev.tensormark.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,6 +35,12 @@ public final class Cases {
                 .flatMap(rivals -> rivals.stream()
                         .sorted(Comparator.comparing(row -> row.comparison().isPresent())))
                 .toList();
+    }
+
+    /** Starts a table that has rivals next to each other, and names each row's source if the report has several. */
+    public static TableBuilder<MeasuredCase> table(String title, List<MeasuredCase> cases, boolean severalSources) {
+        return new TableBuilder<>(title, withRivalsTogether(cases))
+                .text("Source", row -> severalSources ? row.source() : "");
     }
 
     public static List<MeasuredCase> ofMethod(List<MeasuredCase> cases, String method) {

@@ -9,7 +9,7 @@ import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Changes;
-import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.result.Explanation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -21,12 +21,13 @@ record Causes(List<CaseVerdict> cases, Function<CaseId, String> labels) {
 
     List<Table> tables(int most) {
         List<Table> tables = new ArrayList<>();
-        for (CaseVerdict one : cases) {
-            List<Explanation.Cause> all = requireNonNullElse(one.explanation().causes(), List.of());
+        for (CaseVerdict verdict : cases) {
+            List<Explanation.Cause> all =
+                    requireNonNullElse(verdict.explanation().causes(), List.of());
             if (!all.isEmpty()) {
-                List<Explanation.Frame> stacks = one.explanation().stacks();
+                List<Explanation.Frame> stacks = verdict.explanation().stacks();
                 tables.add(new TableBuilder<>(
-                                "What grew in " + labels.apply(one.id()) + ", in "
+                                "What grew in " + labels.apply(verdict.id()) + ", in "
                                         + all.get(0).unit(),
                                 all.subList(0, Math.min(most, all.size())))
                         .text("Cause", Explanation.Cause::name)
@@ -57,9 +58,10 @@ record Causes(List<CaseVerdict> cases, Function<CaseId, String> labels) {
                 List.of(),
                 tables(Integer.MAX_VALUE),
                 cases.stream()
-                        .filter(one -> !one.explanation().stacks().isEmpty())
-                        .map(one -> FlameGraph.of(
-                                labels.apply(one.id()), one.explanation().stacks()))
+                        .filter(verdict -> !verdict.explanation().stacks().isEmpty())
+                        .map(verdict -> FlameGraph.of(
+                                labels.apply(verdict.id()),
+                                verdict.explanation().stacks()))
                         .toList());
     }
 }

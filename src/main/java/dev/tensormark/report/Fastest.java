@@ -55,12 +55,12 @@ public final class Fastest {
         }
 
         private static Optional<Comparison> between(
-                MeasuredCase one, MeasuredCase other, ToDoubleFunction<MeasuredCase> cost) {
-            return one.against(other)
-                    .map(calls -> calls.times(cost.applyAsDouble(one)
+                MeasuredCase row, MeasuredCase other, ToDoubleFunction<MeasuredCase> cost) {
+            return row.against(other)
+                    .map(calls -> calls.times(cost.applyAsDouble(row)
                             / cost.applyAsDouble(other)
                             * other.secondsPerCall()
-                            / one.secondsPerCall()));
+                            / row.secondsPerCall()));
         }
     }
 

@@ -19,9 +19,7 @@ final class GeneralTables {
 
         List<Table> tables = new ArrayList<>();
         Cases.grouped(cases, row -> row.id().className()).forEach(rows -> {
-            TableBuilder<MeasuredCase> table = new TableBuilder<>(
-                            rows.get(0).id().className(), Cases.withRivalsTogether(rows))
-                    .text("Source", row -> severalSources ? row.source() : "")
+            TableBuilder<MeasuredCase> table = Cases.table(rows.get(0).id().className(), rows, severalSources)
                     .text("Benchmark", row -> row.id().method())
                     .text("Mode", row -> row.id().mode())
                     .textOrNote(
@@ -46,13 +44,13 @@ final class GeneralTables {
         Function<CaseId, String> labels =
                 CaseId.labels(cases.stream().map(MeasuredCase::id).toList());
         List<Row> rows = new ArrayList<>();
-        for (MeasuredCase one : cases) {
-            if (!one.measurement().secondary().isEmpty()) {
-                String label = labels.apply(one.id());
-                Optional<View> view = Views.of(one.id());
-                one.measurement().secondary().forEach((name, metric) -> {
+        for (MeasuredCase measured : cases) {
+            if (!measured.measurement().secondary().isEmpty()) {
+                String label = labels.apply(measured.id());
+                Optional<View> view = Views.of(measured.id());
+                measured.measurement().secondary().forEach((name, metric) -> {
                     if (view.filter(own -> own.shows(name)).isEmpty()) {
-                        rows.add(new Row(one, label, name, metric));
+                        rows.add(new Row(measured, label, name, metric));
                     }
                 });
             }
@@ -72,7 +70,7 @@ final class GeneralTables {
         return new TableBuilder<>("Not measured", cases)
                 .text("Source", row -> severalSources ? row.source() : "")
                 .text("Case", UnmeasuredCase::label)
-                .textOrNote("Engine", row -> row.record().params().getOrDefault("engine", ""))
+                .textOrNote("Engine", row -> row.record().params().get("engine"))
                 .textOrNote("Device", row -> device(row.record().id()))
                 .text("Status", row -> row.record().status())
                 .footnotes("Reason", row -> Stream.of(row.reason()))

@@ -1,7 +1,5 @@
 package dev.tensormark.report;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
@@ -74,7 +72,7 @@ record History(List<Results> runs) {
                                 : RunSummary.brief(shift.commitBefore()) + " to "
                                         + RunSummary.brief(shift.commitAfter()))
                 .text("Also changed", shift -> String.join("; ", shift.alsoChanged()))
-                .text("Find the commit with", shift -> requireNonNullElse(shift.bisect(), ""))
+                .text("Find the commit with", Timeline.Shift::bisect)
                 .note(
                         "A shift may be placed a run early or late. If bisect finds no change between its commits, give it those of the runs next to them.")
                 .noteIfAny(

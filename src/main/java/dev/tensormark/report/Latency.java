@@ -1,11 +1,15 @@
 package dev.tensormark.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tensormark.result.Histogram;
 import dev.tensormark.stats.Percentiles;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Percentiles of a case's single calls, in the unit of its score. */
-record Latency(long samples, double p50, double p95, double p99) {
+record Latency(long samples, Map<Integer, Double> byPercent) {
     static final List<Integer> PERCENTS = List.of(50, 95, 99);
 
     static Latency of(Histogram calls) {
@@ -13,18 +17,14 @@ record Latency(long samples, double p50, double p95, double p99) {
         long[] counts = calls.counts();
         return new Latency(
                 calls.total(),
-                Percentiles.of(50, values, counts),
-                Percentiles.of(95, values, counts),
-                Percentiles.of(99, values, counts));
+                PERCENTS.stream()
+                        .collect(Collectors.toMap(
+                                percent -> percent, percent -> Percentiles.of(percent, values, counts))));
     }
 
+    /** For one of {@link #PERCENTS}. */
     double at(int percent) {
-        return switch (percent) {
-            case 50 -> p50;
-            case 95 -> p95;
-            case 99 -> p99;
-            default -> throw new IllegalArgumentException("No p" + percent + " is kept.");
-        };
+        return requireNonNull(byPercent.get(percent));
     }
 
     boolean hasTooFewFor(int percent) {

@@ -37,7 +37,7 @@ public record MeasuredCase(
         List<CaseRecord> measured =
                 results.run() == null ? List.of() : results.run().withStatus(CaseRecord.Status.OK);
         Map<CaseId, CaseRecord> records = new HashMap<>();
-        measured.forEach(one -> records.put(one.id(), one));
+        measured.forEach(planned -> records.put(planned.id(), planned));
         return results.measurements().stream()
                 .map(measurement -> {
                     CaseRecord record = records.get(measurement.id());

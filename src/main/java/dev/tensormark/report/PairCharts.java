@@ -17,16 +17,16 @@ final class PairCharts {
 
     static List<Chart> of(List<CaseVerdict> cases, Function<CaseId, String> labels) {
         return cases.stream()
-                .filter(one -> !one.pairs().isEmpty())
-                .flatMap(one -> {
-                    String name = labels.apply(one.id()) + ", " + Cases.mode(one.id());
-                    return Stream.concat(ratios(name, one).stream(), warmUp(name, one).stream());
+                .filter(verdict -> !verdict.pairs().isEmpty())
+                .flatMap(verdict -> {
+                    String name = labels.apply(verdict.id()) + ", " + Cases.mode(verdict.id());
+                    return Stream.concat(ratios(name, verdict).stream(), warmUp(name, verdict).stream());
                 })
                 .toList();
     }
 
-    private static List<Chart> ratios(String name, CaseVerdict one) {
-        List<CaseVerdict.Pair> pairs = one.pairs();
+    private static List<Chart> ratios(String name, CaseVerdict verdict) {
+        List<CaseVerdict.Pair> pairs = verdict.pairs();
         List<Chart.Point> ratios = IntStream.range(0, pairs.size())
                 .mapToObj(i -> new Chart.Point(i, 100 * (pairs.get(i).ratio() - 1)))
                 .toList();
@@ -45,16 +45,16 @@ final class PairCharts {
                                 "threshold",
                                 "limit",
                                 ratios.stream()
-                                        .map(point -> new Chart.Point(point.x(), 100 * one.threshold()))
+                                        .map(point -> new Chart.Point(point.x(), 100 * verdict.threshold()))
                                         .toList())),
                 "Each point is one JVM of each side. Above zero is slower.");
     }
 
     /** The first pair warms up longest, and the last shows what the others got. */
-    private static List<Chart> warmUp(String name, CaseVerdict one) {
+    private static List<Chart> warmUp(String name, CaseVerdict verdict) {
         List<Chart.Series> curves = new ArrayList<>();
-        IntStream.of(1, one.pairs().size()).distinct().forEach(number -> {
-            CaseVerdict.Pair pair = one.pairs().get(number - 1);
+        IntStream.of(1, verdict.pairs().size()).distinct().forEach(number -> {
+            CaseVerdict.Pair pair = verdict.pairs().get(number - 1);
             curves.add(curve("base, pair " + number, pair.baseFork()));
             curves.add(curve("new, pair " + number, pair.newFork()));
         });
@@ -63,7 +63,7 @@ final class PairCharts {
                 name + ": warm-up",
                 Chart.Axis.linear("time that the fork has run [s]"),
                 Chart.Axis.fitting(
-                        requireNonNullElse(one.estimate().unit(), ""),
+                        requireNonNullElse(verdict.estimate().unit(), ""),
                         curves.stream()
                                 .flatMap(curve -> curve.points().stream())
                                 .mapToDouble(Chart.Point::y)),

@@ -20,15 +20,16 @@ final class RatioCharts {
     private RatioCharts() {}
 
     static List<Chart> of(List<CaseVerdict> cases, Function<CaseId, String> labels) {
-        List<CaseVerdict> known =
-                cases.stream().filter(one -> one.estimate().ratio() != null).toList();
+        List<CaseVerdict> known = cases.stream()
+                .filter(judged -> judged.estimate().ratio() != null)
+                .toList();
         boolean severalKinds = known.stream()
-                        .map(one -> List.of(one.id().mode(), one.id().threads()))
+                        .map(judged -> List.of(judged.id().mode(), judged.id().threads()))
                         .distinct()
                         .count()
                 > 1;
         Function<CaseVerdict, String> names =
-                one -> labels.apply(one.id()) + (severalKinds ? ", " + Cases.mode(one.id()) : "");
+                judged -> labels.apply(judged.id()) + (severalKinds ? ", " + Cases.mode(judged.id()) : "");
         Chart.Axis scale = scaleFor(known);
         return Chart.parts(known, Chart.MAX_ROWS).stream()
                 .map(part -> chart(part, scale, names))
@@ -38,15 +39,17 @@ final class RatioCharts {
     /** One for all the charts, so that a length means the same in each. It shows an interval to within a factor of 2. */
     private static Chart.Axis scaleFor(List<CaseVerdict> cases) {
         DoubleSummaryStatistics shown = cases.stream()
-                .flatMapToDouble(one -> {
-                    double ratio = requireNonNull(one.estimate().ratio());
+                .flatMapToDouble(judged -> {
+                    double ratio = requireNonNull(judged.estimate().ratio());
                     return DoubleStream.of(
                             1,
-                            1 + one.threshold(),
+                            1 + judged.threshold(),
                             Math.max(
-                                    ratio / 2, requireNonNullElse(one.estimate().low(), ratio)),
+                                    ratio / 2,
+                                    requireNonNullElse(judged.estimate().low(), ratio)),
                             Math.min(
-                                    ratio * 2, requireNonNullElse(one.estimate().high(), ratio)));
+                                    ratio * 2,
+                                    requireNonNullElse(judged.estimate().high(), ratio)));
                 })
                 .summaryStatistics();
         return Chart.Axis.fitting(
@@ -58,12 +61,12 @@ final class RatioCharts {
         Map<String, List<Chart.Point>> byVerdict = new LinkedHashMap<>();
         List<Chart.Point> thresholds = new ArrayList<>();
         for (int row = 0; row < cases.size(); row++) {
-            CaseVerdict one = cases.get(row);
-            CaseVerdict.Estimate estimate = one.estimate();
+            CaseVerdict judged = cases.get(row);
+            CaseVerdict.Estimate estimate = judged.estimate();
             byVerdict
-                    .computeIfAbsent(Changes.verdict(one), verdict -> new ArrayList<>())
+                    .computeIfAbsent(Changes.verdict(judged), verdict -> new ArrayList<>())
                     .add(new Chart.Point(requireNonNull(estimate.ratio()), row, estimate.low(), estimate.high()));
-            thresholds.add(new Chart.Point(1 + one.threshold(), row));
+            thresholds.add(new Chart.Point(1 + judged.threshold(), row));
         }
         List<Chart.Series> series = new ArrayList<>();
         byVerdict.forEach((verdict, points) -> series.add(

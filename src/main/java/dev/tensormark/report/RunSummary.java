@@ -67,7 +67,8 @@ final class RunSummary {
         if (run == null) {
             Map<String, Set<String>> stated = new TreeMap<>();
             results.measurements()
-                    .forEach(one -> one.conditions()
+                    .forEach(measurement -> measurement
+                            .conditions()
                             .forEach((name, value) -> stated.computeIfAbsent(name, unseen -> new TreeSet<>())
                                     .add(value)));
             stated.remove(Measurement.SECRETS);

@@ -21,8 +21,7 @@ public final class TimingColumns {
     /** Only sampled cases fill these: an iteration's score is a mean over many calls, not a call's time. */
     public static void addPercentiles(TableBuilder<MeasuredCase> table) {
         table.rightAligned(
-                "Samples",
-                row -> row.latency() == null ? "" : String.valueOf(row.latency().samples()));
+                "Samples", row -> row.latency() == null ? null : row.latency().samples());
         for (int percent : Latency.PERCENTS) {
             table.number(
                     "p" + percent,
@@ -48,11 +47,7 @@ public final class TimingColumns {
     public static void addScore(TableBuilder<MeasuredCase> table, String header) {
         table.rightAligned("Calls in an op", TimingColumns::batchSize)
                 .score(header, MeasuredCase::primary)
-                .rightAligned(
-                        "Forks",
-                        row -> forks(row).isEmpty()
-                                ? ""
-                                : String.valueOf(forks(row).size()))
+                .rightAligned("Forks", row -> count(forks(row)))
                 .number("Lowest fork", row -> forks(row).size() < 2 ? null : Collections.min(forks(row)))
                 .number("Highest fork", row -> forks(row).size() < 2 ? null : Collections.max(forks(row)));
     }
@@ -72,10 +67,6 @@ public final class TimingColumns {
     /** The comparison with the first rival in the given words, and a mark on each case that met a busy machine. */
     public static void addComparison(
             TableBuilder<MeasuredCase> table, String header, Function<Comparison, String> words) {
-        Function<MeasuredCase, String> busy =
-                row -> row.load() != null && row.load().wasHigh()
-                        ? Math.round(100 * row.load().taken()) + "%"
-                        : "";
         table.rightAligned(
                         header,
                         row -> row.firstRival() == null
@@ -86,15 +77,26 @@ public final class TimingColumns {
                         header
                                 + ": mean time against the row marked base above it, with a 95% interval. These rows took turns, so they met the same machine.")
                 .noteIfAny(row -> row.comparison().filter(Comparison::isTrimmed).isPresent(), TRIMMED)
-                .rightAligned("Busy", busy::apply)
+                .rightAligned("Busy", TimingColumns::busy)
                 .noteIfAny(
-                        row -> !busy.apply(row).isEmpty(),
+                        row -> !busy(row).isEmpty(),
                         "Busy: the share of the machine that other processes and the hypervisor took meanwhile.");
+    }
+
+    private static String busy(MeasuredCase row) {
+        return row.load() != null && row.load().wasHigh()
+                ? Math.round(100 * row.load().taken()) + "%"
+                : "";
     }
 
     private static String spread(MeasuredCase row) {
         List<Double> forks = forks(row);
         return forks.size() < 2 ? "" : Math.round(100 * (Collections.max(forks) / Collections.min(forks) - 1)) + "%";
+    }
+
+    /** Empty for none. */
+    public static String count(List<Double> scores) {
+        return scores.isEmpty() ? "" : String.valueOf(scores.size());
     }
 
     public static String callers(CaseId id) {

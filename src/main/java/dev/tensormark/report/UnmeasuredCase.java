@@ -19,8 +19,8 @@ record UnmeasuredCase(String source, CaseRecord record, String label) {
         }
         Function<CaseId, String> labels = run.labels();
         return run.cases().stream()
-                .filter(one -> one.status() != CaseRecord.Status.OK)
-                .map(one -> new UnmeasuredCase(results.source(), one, labels.apply(one.id())))
+                .filter(planned -> planned.status() != CaseRecord.Status.OK)
+                .map(planned -> new UnmeasuredCase(results.source(), planned, labels.apply(planned.id())))
                 .toList();
     }
 

@@ -142,11 +142,11 @@ public final class VerdictDocument implements Document {
 
     private List<CaseVerdict> worstFirst() {
         return verdicts.cases().stream()
-                .sorted(Comparator.comparing((CaseVerdict one) -> !one.fails())
+                .sorted(Comparator.comparing((CaseVerdict verdict) -> !verdict.fails())
                         .thenComparing(CaseVerdict::verdict)
-                        .thenComparing(one -> !Strictness.USUAL.holdsBack(one))
-                        .thenComparingDouble(one -> one.verdict() == Verdict.REGRESSED
-                                ? -requireNonNullElse(one.estimate().ratio(), Double.MAX_VALUE)
+                        .thenComparing(verdict -> !Strictness.USUAL.holdsBack(verdict))
+                        .thenComparingDouble(verdict -> verdict.verdict() == Verdict.REGRESSED
+                                ? -requireNonNullElse(verdict.estimate().ratio(), Double.MAX_VALUE)
                                 : 0))
                 .toList();
     }
@@ -158,7 +158,7 @@ public final class VerdictDocument implements Document {
                 .collect(Collectors.groupingBy(Changes::verdict, LinkedHashMap::new, Collectors.counting()))
                 .forEach((word, count) -> counts.add(count + " " + word));
         long overBudget = verdicts.cases().stream()
-                .filter(one -> !one.brokenBudgets().isEmpty())
+                .filter(verdict -> !verdict.brokenBudgets().isEmpty())
                 .count();
         if (overBudget > 0) {
             counts.add(0, overBudget + " with a broken budget");
@@ -215,23 +215,26 @@ public final class VerdictDocument implements Document {
         Table main = new TableBuilder<>("Change in cost (above zero is slower in every mode)", cases)
                 .text(
                         "Verdict",
-                        one -> Changes.verdict(one) + (one.brokenBudgets().isEmpty() ? "" : ", broken budget"))
-                .text("Case", one -> labels.apply(one.id()))
-                .textOrNote("Mode", one -> one.id().mode())
-                .textIfVaried("Threads", one -> TimingColumns.callers(one.id()))
-                .number("Base", one -> one.estimate().baseScore())
-                .number("New", one -> one.estimate().newScore())
-                .text("Unit", one -> one.estimate().unit())
-                .rightAligned("Change", one -> Changes.percent(one.estimate().ratio()))
+                        verdict -> Changes.verdict(verdict)
+                                + (verdict.brokenBudgets().isEmpty() ? "" : ", broken budget"))
+                .text("Case", verdict -> labels.apply(verdict.id()))
+                .textOrNote("Mode", verdict -> verdict.id().mode())
+                .textIfVaried("Threads", verdict -> TimingColumns.callers(verdict.id()))
+                .number("Base", verdict -> verdict.estimate().baseScore())
+                .number("New", verdict -> verdict.estimate().newScore())
+                .text("Unit", verdict -> verdict.estimate().unit())
+                .rightAligned(
+                        "Change", verdict -> Changes.percent(verdict.estimate().ratio()))
                 .text("Interval", Changes::interval)
-                .text("From", one -> one.estimate().basis())
-                .textOrNote("Threshold", one -> Digits.plain(100 * one.threshold(), 4) + "%")
+                .text("From", verdict -> verdict.estimate().basis())
+                .textOrNote("Threshold", verdict -> Digits.plain(100 * verdict.threshold(), 4) + "%")
                 .footnotes("Notes", VerdictDocument::remarks)
                 .build();
         List<Table> tables = new ArrayList<>(List.of(main));
         tables.addAll(causes);
         Views.ALL.forEach(view -> tables.addAll(view.verdictTables(
-                verdicts, cases.stream().filter(one -> view.has(one.id())).toList())));
+                verdicts,
+                cases.stream().filter(verdict -> view.has(verdict.id())).toList())));
         tables.add(secondaryMetrics(cases));
         tables.add(new TableBuilder<>(
                         "Not measured, since they reach nothing that changed",
@@ -241,7 +244,6 @@ public final class VerdictDocument implements Document {
                 .text("Benchmark", ids -> ids.get(0).shortName())
                 .rightAligned("Cases", List::size)
                 .build());
-
         return tables;
     }
 
@@ -249,7 +251,8 @@ public final class VerdictDocument implements Document {
         record Row(CaseId id, String name, CaseVerdict.Secondary scores) {}
 
         List<Row> rows = new ArrayList<>();
-        cases.forEach(one -> one.secondary().forEach((name, scores) -> rows.add(new Row(one.id(), name, scores))));
+        cases.forEach(verdict ->
+                verdict.secondary().forEach((name, scores) -> rows.add(new Row(verdict.id(), name, scores))));
         return new TableBuilder<>("Secondary metrics, which get no verdict", rows)
                 .text("Case", row -> labels.apply(row.id))
                 .textIfVaried("Mode", row -> row.id.mode())

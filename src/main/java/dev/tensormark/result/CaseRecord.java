@@ -41,19 +41,6 @@ public record CaseRecord(
         requireNonNull(settings, "settings");
     }
 
-    public CaseRecord(
-            String benchmark,
-            String mode,
-            int threads,
-            Map<String, String> params,
-            Status status,
-            @Nullable String reason,
-            Map<String, Object> facts,
-            int forksDone,
-            ForkSettings settings) {
-        this(benchmark, mode, threads, params, status, reason, facts, forksDone, settings, null, null);
-    }
-
     /** Whether a fact may vary with its smallest value counting. */
     public static boolean isAMinimum(String fact) {
         return fact.matches("(?s)min[A-Z].*");
@@ -61,7 +48,17 @@ public record CaseRecord(
 
     public static CaseRecord pending(CaseId id, ForkSettings settings) {
         return new CaseRecord(
-                id.benchmark(), id.mode(), id.threads(), id.params(), Status.PENDING, null, Map.of(), 0, settings);
+                id.benchmark(),
+                id.mode(),
+                id.threads(),
+                id.params(),
+                Status.PENDING,
+                null,
+                Map.of(),
+                0,
+                settings,
+                null,
+                null);
     }
 
     public CaseId id() {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.tensormark.common.Secrets;
-import dev.tensormark.result.cause.Explanation;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collections;

@@ -13,39 +13,39 @@ public final class Changes {
     private Changes() {}
 
     /** Such as {@code +10.2% (+8.1% to +12.4%)}; empty without a ratio. */
-    public static String withInterval(CaseVerdict one) {
-        String interval = interval(one);
-        return percent(one.estimate().ratio()) + (interval.isEmpty() ? "" : " (" + interval + ")");
+    public static String withInterval(CaseVerdict verdict) {
+        String interval = interval(verdict);
+        return percent(verdict.estimate().ratio()) + (interval.isEmpty() ? "" : " (" + interval + ")");
     }
 
     /** Of an interval too wide to use, only an end that says something is given. */
-    public static String interval(CaseVerdict one) {
-        Double low = one.estimate().low();
-        Double high = one.estimate().high();
+    public static String interval(CaseVerdict verdict) {
+        Double low = verdict.estimate().low();
+        Double high = verdict.estimate().high();
         if (low == null || high == null) {
             return "";
         }
-        if (!isTooWide(one)) {
+        if (!isTooWide(verdict)) {
             return percent(low) + " to " + percent(high);
         }
         return low > 1
                 ? percent(low) + " or more"
-                : high <= 1 + one.threshold() ? percent(high) + " or less" : "too wide to tell";
+                : high <= 1 + verdict.threshold() ? percent(high) + " or less" : "too wide to tell";
     }
 
-    public static boolean isTooWide(CaseVerdict one) {
-        CaseVerdict.Estimate estimate = one.estimate();
+    public static boolean isTooWide(CaseVerdict verdict) {
+        CaseVerdict.Estimate estimate = verdict.estimate();
         return estimate.low() != null
                 && estimate.high() != null
-                && estimate.high() > Math.max(WIDEST, Math.pow(1 + one.threshold(), 2)) * estimate.low();
+                && estimate.high() > Math.max(WIDEST, Math.pow(1 + verdict.threshold(), 2)) * estimate.low();
     }
 
     /** The verdict as people read it. "Unchanged" is kept for a case where a speed-up is ruled out too. */
-    public static String verdict(CaseVerdict one) {
-        Double low = one.estimate().low();
-        return one.verdict() == CaseVerdict.Verdict.UNCHANGED && low != null && low < 1 / (1 + one.threshold())
+    public static String verdict(CaseVerdict verdict) {
+        Double low = verdict.estimate().low();
+        return verdict.verdict() == CaseVerdict.Verdict.UNCHANGED && low != null && low < 1 / (1 + verdict.threshold())
                 ? NOT_SLOWER
-                : one.verdict().toString();
+                : verdict.verdict().toString();
     }
 
     public static String percent(@Nullable Double ratio) {

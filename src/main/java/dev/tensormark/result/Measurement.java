@@ -1,9 +1,9 @@
 package dev.tensormark.result;
 
+import dev.tensormark.common.facts.Cameras;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +29,6 @@ public record Measurement(
     /** The condition that tells masked values apart. It is compared and never shown. */
     public static final String SECRETS = "digest of masked values";
 
-    private static final List<CameraCount> CAMERA_COUNTS =
-            ServiceLoader.load(CameraCount.class, Measurement.class.getClassLoader()).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .toList();
-
     public Measurement {
         secondary = secondary.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(secondary));
         shots = List.copyOf(shots);
@@ -51,11 +46,6 @@ public record Measurement(
 
     /** How many cameras one call serves: the batch of an inference call, and 0 for anything else. */
     public int cameras() {
-        return CAMERA_COUNTS.stream().mapToInt(count -> count.cameras(id)).max().orElse(0);
-    }
-
-    /** A service by which a workload says how many cameras a call of its cases serves, and 0 for others' cases. */
-    public interface CameraCount {
-        int cameras(CaseId id);
+        return Cameras.inACall(id.shortName(), id.params());
     }
 }

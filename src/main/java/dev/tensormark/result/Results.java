@@ -13,9 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -32,25 +30,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Results(String source, @Nullable RunRecord run, List<Measurement> measurements, List<String> warnings) {
     private static final Pattern DIGITS = Pattern.compile("[0-9]+");
-    private static final FileReader READER = ServiceLoader.load(FileReader.class, Results.class.getClassLoader())
-            .findFirst()
-            .orElseThrow();
 
     public Results {
         warnings = List.copyOf(warnings);
         measurements = List.copyOf(measurements);
-    }
-
-    public Results(String source, @Nullable RunRecord run, List<Measurement> measurements) {
-        this(source, run, measurements, List.of());
-    }
-
-    /** Reads what JMH wrote. It is a service, since the reader builds on this package. */
-    public interface FileReader {
-        List<Measurement> read(Path file, Consumer<String> warn);
-
-        /** The runs in a folder that is no run folder itself. */
-        List<Results> readFolder(Path folder);
     }
 
     /** Every case that it has or was meant to have. */
@@ -70,15 +53,16 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
                 run == null
                         ? null
                         : run.withCases(run.cases().stream()
-                                .map(one -> one.withParams(name.apply(one.id()).params()))
+                                .map(record -> record.withParams(
+                                        name.apply(record.id()).params()))
                                 .toList()),
                 measurements.stream()
-                        .map(one -> one.named(name.apply(one.id())))
+                        .map(measurement -> measurement.named(name.apply(measurement.id())))
                         .toList(),
                 warnings);
     }
 
-    /** For one that comes later in a list: by its date, or by a name that differs only in numbers. Commit hashes have no order. */
+    /** Whether this run, listed after the other, is known to be later: by its date, or by a name that differs only in numbers. */
     public boolean isKnownToFollow(Results other) {
         return (run != null && other.run != null)
                 ? run.started().compareTo(other.run.started()) >= 0
@@ -118,7 +102,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
     /** As {@link #read}, but a folder that is no run folder stands for the run folders and JMH files in or under it. */
     public static List<Results> readAll(Path path) {
         List<Results> runs =
-                Files.isDirectory(path) && !new RunFolder(path).holdsARun() ? READER.readFolder(path) : List.of();
+                Files.isDirectory(path) && !new RunFolder(path).holdsARun() ? ResultTree.read(path) : List.of();
         return runs.isEmpty() ? List.of(read(path)) : runs;
     }
 
@@ -126,10 +110,10 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
     public static List<Results> under(Path path) {
         return !Files.isDirectory(path)
                 ? List.of()
-                : new RunFolder(path).holdsARun() ? List.of(read(path)) : READER.readFolder(path);
+                : new RunFolder(path).holdsARun() ? List.of(read(path)) : ResultTree.read(path);
     }
 
-    /** Those that are not hidden, with {@code run9} before {@code run10}. */
+    /** A folder's entries that are not hidden, with {@code run9} before {@code run10}. */
     public static List<Path> children(Path folder) {
         try (Stream<Path> children = Files.list(folder)) {
             return children.filter(child -> !String.valueOf(child.getFileName()).startsWith("."))
@@ -144,7 +128,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
 
     private static Results ofJmhFile(Path source, Path file) {
         List<String> warnings = new ArrayList<>();
-        List<Measurement> measurements = READER.read(file, warnings::add);
+        List<Measurement> measurements = JmhFile.read(file, warnings::add);
         if (measurements.isEmpty()) {
             throw new UnreadableFileException(
                     file, "holds no results. JMH leaves out a benchmark that fails; its log says why.");
@@ -157,21 +141,21 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         List<CaseRecord> finished = run.withStatus(CaseRecord.Status.OK);
         Map<CaseId, Measurement> byId = new HashMap<>();
         if (!finished.isEmpty()) {
-            READER.read(folder.jmhJson(), warning -> {})
+            JmhFile.read(folder.jmhJson(), warning -> {})
                     .forEach(measurement -> byId.put(measurement.id(), measurement));
         }
         // run.json is written last, so it decides what counts as finished.
         List<Measurement> measurements = new ArrayList<>();
-        for (CaseRecord one : finished) {
-            Measurement measurement = byId.get(one.id());
+        for (CaseRecord record : finished) {
+            Measurement measurement = byId.get(record.id());
             if (measurement == null) {
                 throw new UnreadableFileException(
                         folder.jmhJson(),
-                        "lacks " + run.labels().apply(one.id()) + ", which run.json lists as measured."
+                        "lacks " + run.labels().apply(record.id()) + ", which run.json lists as measured."
                                 + " The two files are not from one run.");
             }
             measurements.add(measurement);
         }
-        return new Results(source.toString(), run, measurements);
+        return new Results(source.toString(), run, measurements, List.of());
     }
 }

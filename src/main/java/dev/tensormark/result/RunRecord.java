@@ -51,7 +51,7 @@ public record RunRecord(
     }
 
     public List<CaseRecord> withStatus(CaseRecord.Status status) {
-        return cases.stream().filter(one -> one.status() == status).toList();
+        return cases.stream().filter(planned -> planned.status() == status).toList();
     }
 
     public RunRecord withCase(int index, CaseRecord changed) {
@@ -62,7 +62,7 @@ public record RunRecord(
 
     /** It is unfinished if any of them is pending. */
     public RunRecord withCases(List<CaseRecord> all) {
-        boolean pending = all.stream().anyMatch(one -> one.status() == CaseRecord.Status.PENDING);
+        boolean pending = all.stream().anyMatch(planned -> planned.status() == CaseRecord.Status.PENDING);
         return new RunRecord(
                 formatVersion,
                 profile,
@@ -91,8 +91,10 @@ public record RunRecord(
                 finished,
                 environment,
                 cases.stream()
-                        .map(one -> one.withParams(masked.apply(one.id()).params())
-                                .withJvmArgs(Secrets.inOptions(one.settings().jvmArgs())))
+                        .map(planned -> planned.withParams(
+                                        masked.apply(planned.id()).params())
+                                .withJvmArgs(
+                                        Secrets.inOptions(planned.settings().jvmArgs())))
                         .toList());
     }
 

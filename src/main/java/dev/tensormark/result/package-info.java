@@ -1,2 +1,2 @@
-/** Immutable results, and the files that hold them. Files separate measuring from analysis. */
+/** Immutable results, the files that hold them, and the readers of JMH's formats. Files separate measuring from analysis. */
 package dev.tensormark.result;

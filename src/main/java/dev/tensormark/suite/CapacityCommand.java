@@ -124,17 +124,16 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
                 periods(models),
                 cameras == null ? null : Values.wholeNumber("--cameras", cameras, 1, 10_000_000));
         if (models.models().stream().anyMatch(model -> model.budget().compareTo(model.deadline()) > 0)) {
-            terminal()
-                    .warning(
-                            "The budget is longer than the period. Windows would pile up, so the period is the deadline. --queue allows them to.");
+            terminal.warning(
+                    "The budget is longer than the period. Windows would pile up, so the period is the deadline. --queue allows them to.");
         }
         Path folder = AnswerFolder.choose(out, request.cameras());
         Optional<Sizing> answer;
         try (WholeJvm jvm = new WholeJvm()) {
-            answer = Capacity.size(request, folder, jvm, terminal()::progress);
+            answer = Capacity.size(request, folder, jvm, terminal::progress);
         }
         if (answer.isEmpty()) {
-            terminal().progress("Interrupted. There is no answer.");
+            terminal.progress("Interrupted. There is no answer.");
             return ExitStatus.INTERRUPTED;
         }
 
@@ -142,9 +141,9 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
                 answer.get(),
                 folder,
                 (model, place) -> ModelFile.read(UserPaths.parse(model)).copyUnder(place),
-                terminal()::progress);
-        terminal().progress("");
-        terminal().result(format.render(new CapacityDocument(answer.get(), profile)));
+                terminal::progress);
+        terminal.progress("");
+        terminal.result(format.render(new CapacityDocument(answer.get(), profile)));
         return profile == null ? ExitStatus.FAILED : ExitStatus.OK;
     }
 
@@ -185,9 +184,8 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
                     + " periods of one model, which is the limit. Give a shorter --duration or fewer --periods.");
         }
         if (slowest.multipliedBy(count).compareTo(SHORT_RUN) < 0) {
-            terminal()
-                    .warning("A paced run of under " + Quantities.format(SHORT_RUN)
-                            + " is too short to rest a verdict on. Give --duration 30s.");
+            terminal.warning("A paced run of under " + Quantities.format(SHORT_RUN)
+                    + " is too short to rest a verdict on. Give --duration 30s.");
         }
         return (int) count;
     }

@@ -1,12 +1,10 @@
 package dev.tensormark.suite;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.Subcommand;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.report.content.Document;
-import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.workload.cuda.Cuda;
 import dev.tensormark.workload.inference.engine.EngineDevice;
 import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
@@ -23,29 +21,23 @@ final class DevicesCommand extends Subcommand implements Callable<Integer> {
     public Integer call() throws IOException {
         List<EngineDevice> devices = new ArrayList<>(EngineDevice.all());
         devices.add(cuda());
-        Table table = new Table(
-                "Engines and devices",
-                List.of(
-                        Table.Column.of("Engine", devices, EngineDevice::engine),
-                        Table.Column.of("Version", devices, device -> requireNonNullElse(device.version(), "")),
-                        Table.Column.of("Device", devices, EngineDevice::device),
-                        Table.Column.of("Status", devices, device -> device.available() ? "available" : "unavailable"),
-                        Table.Column.of("Name or reason", devices, EngineDevice::description)),
-                whereOpenVinoIs());
-        terminal().result(Document.of(table));
+        TableBuilder<EngineDevice> table = new TableBuilder<>("Engines and devices", devices)
+                .text("Engine", EngineDevice::engine)
+                .text("Version", EngineDevice::version)
+                .text("Device", EngineDevice::device)
+                .text("Status", device -> device.available() ? "available" : "unavailable")
+                .text("Name or reason", EngineDevice::description);
+        try {
+            table.note("OpenVINO's library: " + OpenVinoInstall.find().library());
+        } catch (UnavailableException e) {
+            // Its row gives the reason.
+        }
+        terminal.result(Document.of(table.build()));
         return ExitStatus.OK;
     }
 
     private static EngineDevice cuda() {
         String reason = UnavailableException.reasonFrom(Cuda::deviceName);
         return new EngineDevice("jcuda", null, "cuda", reason == null, reason == null ? Cuda.deviceName() : reason);
-    }
-
-    private static List<String> whereOpenVinoIs() {
-        try {
-            return List.of("OpenVINO's library: " + OpenVinoInstall.find().library());
-        } catch (UnavailableException shownInItsRow) {
-            return List.of();
-        }
     }
 }

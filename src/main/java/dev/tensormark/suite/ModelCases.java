@@ -52,7 +52,7 @@ final class ModelCases {
                 catalog, Profile.of(BENCHMARK, Map.of("model", files)), new Selection(List.of(), params, null));
         planner.checkSelection(catalog.all(), Set.of());
         return planner.cases(catalog.all(), Map.of()).stream()
-                .flatMap(one -> planner.place(one).stream())
+                .flatMap(candidate -> planner.place(candidate).stream())
                 .toList();
     }
 }

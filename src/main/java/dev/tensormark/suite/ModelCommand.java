@@ -38,7 +38,7 @@ final class ModelCommand extends Subcommand {
                     file + " exists and holds something else. Give another name, or delete it first.");
         }
         AtomicFiles.write(file, model);
-        terminal().progress("Wrote " + file + ": MetricGAN+ at full size, with seeded, untrained weights.");
+        terminal.progress("Wrote " + file + ": MetricGAN+ at full size, with seeded, untrained weights.");
         return ExitStatus.OK;
     }
 
@@ -63,7 +63,7 @@ final class ModelCommand extends Subcommand {
         Section contents = Section.of("Model", List.of(file + ": " + model.format()), tables);
         Section advice = Section.of(
                 "Advice", model.runs() ? advice(model, Diagnosis.of(attempt.params())) : List.of(), List.of());
-        terminal().result(() -> List.of(contents, advice));
+        terminal.result(() -> List.of(contents, advice));
         return ExitStatus.OK;
     }
 

@@ -106,7 +106,7 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
         if (keepFloat != null && !int8) {
             throw new BadInputException("--keep-float goes with --precision int8.");
         }
-        List<String> sized = ModelCases.withSizes(in, params, terminal());
+        List<String> sized = ModelCases.withSizes(in, params, terminal);
         Map<String, String> measured = onlyCase(sized);
         RewrittenModel candidate =
                 RewrittenModel.of(original, new Optimized.Choices(int8, false, keepFloat, keepInputs), measured);
@@ -119,12 +119,12 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
                     out
                             + " exists, and would be lost: it has no mark of being made from this model. Give another name, or delete it first.");
         }
-        Map<String, Object> facts = candidate.facts();
+        String setting = setting(measured, InferenceFacts.of(candidate.facts()));
+        List<Table> errors = List.of(errors(candidate.facts()));
         Optional<String> objection = candidate.objection(tolerance);
         if (objection.isPresent()) {
-            terminal()
-                    .result(Document.of(List.of(setting(measured, InferenceFacts.of(facts))), List.of(errors(facts))));
-            terminal().error(objection.get() + " Nothing was written.");
+            terminal.result(Document.of(List.of(setting), errors));
+            terminal.error(objection.get() + " Nothing was written.");
             return ExitStatus.FAILED;
         }
         AtomicFiles.write(out, candidate.content());
@@ -133,7 +133,7 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
             changes.add(
                     "With 7-bit weights it was over the limit, so they use all 8 bits, which is slower on some processors.");
         }
-        terminal().result(Document.of(changes, List.of()));
+        terminal.result(Document.of(changes, List.of()));
         // A bare name could be read as the built-in model's.
         String written = ModelFile.isBuiltIn(out) ? out.toAbsolutePath().toString() : out.toString();
         Optional<Verdicts> verdicts = speed(new AbRequest(
@@ -148,15 +148,12 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
                 false,
                 false));
         if (verdicts.isEmpty()) {
-            terminal().progress("Interrupted. The model is written, but its speed was not measured.");
+            terminal.progress("Interrupted. The model is written, but its speed was not measured.");
             return ExitStatus.INTERRUPTED;
         }
-        verdicts.get().warnings().forEach(terminal()::warning);
-        terminal().progress("");
-        terminal()
-                .result(Document.of(
-                        List.of(gain(verdicts.get().cases().get(0)), setting(measured, InferenceFacts.of(facts))),
-                        List.of(errors(facts))));
+        verdicts.get().warnings().forEach(terminal::warning);
+        terminal.progress("");
+        terminal.result(Document.of(List.of(gain(verdicts.get().cases().get(0)), setting), errors));
         return ExitStatus.OK;
     }
 
@@ -222,7 +219,7 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
     private Optional<Verdicts> speed(AbRequest request) throws IOException {
         try (WholeJvm jvm = new WholeJvm();
                 Scratch scratch = new Scratch();
-                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal()::progress)) {
+                Lockstep lockstep = new Lockstep(request, scratch, jvm, terminal::progress)) {
             return lockstep.compare(Side.ofThisJar(), Side.ofThisJar(), soFar -> {});
         }
     }
@@ -262,13 +259,12 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
     }
 
     private Table errors(Map<String, Object> stored) {
-        InferenceFacts facts = InferenceFacts.of(stored);
         TableBuilder<AccuracyFacts.Output> table = new TableBuilder<>(
                         "Error against " + in + ", on " + AccuracyFacts.basis(stored), AccuracyFacts.outputs(stored))
                 .text("Output", AccuracyFacts.Output::name)
                 .rightAligned("Largest error", AccuracyFacts.Output::error)
                 .rightAligned("SNR dB", AccuracyFacts.Output::snr);
-        Optional.ofNullable(facts.outputNote()).ifPresent(table::note);
+        Optional.ofNullable(InferenceFacts.of(stored).outputNote()).ifPresent(table::note);
         return table.noteIfAny(
                         output -> output.largestError() > 0 && AccuracyFacts.isFromGeneratedInput(stored),
                         "Real data can give another error. Give samples with -p inputs=NAME=each:FILE.npy.")

@@ -38,9 +38,9 @@ final class ModelProfileCommand extends Subcommand implements Callable<Integer> 
     @Override
     public Integer call() throws IOException {
         int nodes = Values.wholeNumber("--top", top, 1, 100_000);
-        List<Planner.Placed> planned = ModelCases.of(files, ModelCases.withSizes(files.get(0), params, terminal()));
+        List<Planner.Placed> planned = ModelCases.of(files, ModelCases.withSizes(files.get(0), params, terminal));
         List<CaseId> cases = planned.stream()
-                .filter(one -> one.unavailable() == null)
+                .filter(placed -> placed.unavailable() == null)
                 .map(Planner.Placed::id)
                 .toList();
         if (cases.isEmpty()) {
@@ -53,10 +53,11 @@ final class ModelProfileCommand extends Subcommand implements Callable<Integer> 
         Function<CaseId, String> labels =
                 CaseId.labels(planned.stream().map(Planner.Placed::id).toList());
         planned.stream()
-                .filter(one -> one.unavailable() != null)
-                .forEach(one -> terminal().warning(labels.apply(one.id()) + " is unavailable: " + one.unavailable()));
+                .filter(placed -> placed.unavailable() != null)
+                .forEach(placed ->
+                        terminal.warning(labels.apply(placed.id()) + " is unavailable: " + placed.unavailable()));
         List<Map<String, String>> each = cases.stream().map(CaseId::params).toList();
-        terminal().result(Document.of(List.of(), new ProfileTables(each, OperatorProfile.of(each)).all(nodes)));
+        terminal.result(Document.of(List.of(), new ProfileTables(each, OperatorProfile.of(each)).all(nodes)));
         return ExitStatus.OK;
     }
 }

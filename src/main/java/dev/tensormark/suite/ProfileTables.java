@@ -14,7 +14,6 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -43,44 +42,40 @@ record ProfileTables(List<Map<String, String>> cases, List<OperatorProfile> prof
                 .text("Engine", i -> param(i, "engine"))
                 .text("Device", i -> String.valueOf(facts.apply(i).device()))
                 .text("Precision", i -> String.valueOf(facts.apply(i).precision()))
-                .rightAligned("Threads", i -> Objects.toString(facts.apply(i).threads(), ""))
+                .rightAligned("Threads", i -> facts.apply(i).threads())
                 .rightAligned("Batch", i -> param(i, "batch"))
                 .text("Shape", i -> param(i, "shape"));
         Stream.of("shapes", "inputs", "options")
                 .forEach(name -> table.textIfVaried(StringUtils.capitalize(name), i -> param(i, name)));
-        table.rightAligned("Calls", i -> String.valueOf(profiles.get(i).calls()))
+        return table.rightAligned("Calls", i -> profiles.get(i).calls())
                 .number("ms a call", i -> 1e3 * profiles.get(i).callSeconds())
                 .number("ms in operators", i -> 1e3 * total(i))
                 .text(
                         "Output",
                         i -> Optional.ofNullable(facts.apply(i).output())
                                 .filter(found -> found.compareTo(OutputFinding.AGREES) > 0)
-                                .map(Object::toString)
-                                .orElse(""))
+                                .orElse(null))
                 .note(
-                        "The profiler slows each call and counts whole microseconds, so tiny nodes are imprecise. For times use run, and for a ratio ab.");
-        profiles.stream()
-                .flatMap(one -> AccuracyFacts.of(one.facts()).adviceOnInputs().stream())
-                .distinct()
-                .forEach(table::note);
-        return table.build();
+                        "The profiler slows each call and counts whole microseconds, so tiny nodes are imprecise. For times use run, and for a ratio ab.")
+                .notes(i -> AccuracyFacts.of(profiles.get(i).facts()).adviceOnInputs().stream())
+                .build();
     }
 
     private Table operators() {
         List<Map<String, DoubleSummaryStatistics>> byCase = profiles.stream()
-                .map(one -> one.nodes().stream()
+                .map(profile -> profile.nodes().stream()
                         .collect(Collectors.groupingBy(
                                 Engine.NodeTime::operator, Collectors.summarizingDouble(Engine.NodeTime::seconds))))
                 .toList();
         ToDoubleFunction<String> largest = operator -> byCase.stream()
-                .mapToDouble(one -> one.getOrDefault(operator, new DoubleSummaryStatistics())
+                .mapToDouble(times -> times.getOrDefault(operator, new DoubleSummaryStatistics())
                         .getSum())
                 .max()
                 .orElseThrow();
         TableBuilder<String> table = new TableBuilder<>(
                         "Time of a call by operator type",
                         byCase.stream()
-                                .flatMap(one -> one.keySet().stream())
+                                .flatMap(times -> times.keySet().stream())
                                 .distinct()
                                 .sorted(Comparator.comparingDouble(largest).reversed())
                                 .toList())

@@ -13,6 +13,7 @@ import dev.tensormark.plan.Listed;
 import dev.tensormark.report.RunDocument;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Results;
@@ -86,26 +87,25 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
         boolean resuming = resume && destination.holdsRun();
         RunRecord plan = resuming ? ResumeCheck.accept(folder, namesCases() ? request() : null) : RunPlan.of(request());
         if (dryRun) {
-            terminal().result(Document.of(planTable(plan)));
+            terminal.result(Document.of(planTable(plan)));
             return exitStatus(plan, List.of());
         }
         if (plan.finished() != null) {
-            terminal()
-                    .progress("The run in " + folder.path() + " finished at " + plan.finished()
-                            + ". Nothing was measured now; these are its stored results.");
+            terminal.progress("The run in " + folder.path() + " finished at " + plan.finished()
+                    + ". Nothing was measured now; these are its stored results.");
             return conclude(plan, folder);
         }
         if (resume && !resuming) {
-            terminal().progress("There is no run to resume in " + folder.path() + ", so a new one starts.");
+            terminal.progress("There is no run to resume in " + folder.path() + ", so a new one starts.");
         }
-        Requirements.unmet(plan).forEach(unmet -> terminal().warning("This run will fail. " + unmet));
+        Requirements.unmet(plan).forEach(unmet -> terminal.warning("This run will fail. " + unmet));
         new Policy(0, plan.gate())
                 .idleRules(plan.cases().stream().map(CaseRecord::id).toList())
-                .forEach(terminal()::warning);
+                .forEach(terminal::warning);
         try (WholeJvm jvm = new WholeJvm()) {
             RunRecord run = resuming
-                    ? RunLoop.resume(plan, folder, jvm, terminal()::progress)
-                    : RunLoop.start(plan, destination, jvm, terminal()::progress);
+                    ? RunLoop.resume(plan, folder, jvm, terminal::progress)
+                    : RunLoop.start(plan, destination, jvm, terminal::progress);
             return conclude(run, folder);
         }
     }
@@ -113,16 +113,15 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
     private int conclude(RunRecord run, RunFolder folder) throws IOException {
         Results results = Results.read(folder.path());
         RunDocument report = new RunDocument(List.of(results));
-        report.writeInto(folder, terminal()::warning);
+        report.writeInto(folder, terminal::warning);
         if (run.finished() == null) {
-            terminal()
-                    .progress("Interrupted. The finished forks are saved; go on with: run --resume"
-                            + (out == null ? "" : " --out \"" + out + "\""));
+            terminal.progress("Interrupted. The finished forks are saved; go on with: run --resume"
+                    + (out == null ? "" : " --out \"" + out + "\""));
             return ExitStatus.INTERRUPTED;
         }
-        terminal().progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.");
-        terminal().progress("");
-        terminal().result(report);
+        terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.");
+        terminal.progress("");
+        terminal.result(report);
         boolean wholeOwnProfile = profile != null
                 && cases.selection().isEverything()
                 && !RunRecord.BUILT_IN_PROFILES.contains(run.profile());
@@ -138,13 +137,13 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
                 .all()
                 .forEach(
                         binding.isEmpty()
-                                ? terminal()::warning
-                                : sentence -> terminal().progress("Undecided: " + sentence));
+                                ? terminal::warning
+                                : sentence -> terminal.progress("Undecided: " + sentence));
         int status = exitStatus(run, Budgets.broken(results));
         return status == ExitStatus.OK && !binding.isEmpty() ? ExitStatus.UNDECIDED : status;
     }
 
-    /** No narrowing of the run explains why such a rule covers nothing. */
+    /** A rule that matches no benchmark of the whole suite is a mistake, however the run was narrowed. */
     private static boolean namesNoBenchmark(GateRule rule) {
         return new Catalog()
                 .all().stream()
@@ -160,7 +159,7 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
                     + " cases failed. Their finished forks are kept, and run --resume tries again.");
         }
         problems.addAll(brokenBudgets);
-        problems.forEach(terminal()::error);
+        problems.forEach(terminal::error);
         return problems.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
     }
 
@@ -173,29 +172,15 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
     }
 
     private static Table planTable(RunRecord plan) {
-        List<CaseRecord> cases = plan.cases();
-        return new Table(
-                "Profile " + plan.profile() + ": " + new Schedule().describe(cases),
-                List.of(
-                        Table.Column.of("Benchmark", cases, one -> one.id().shortName()),
-                        Table.Column.of(
-                                "Parameters",
-                                cases,
-                                one -> StringUtils.join(one.params().entrySet(), ' ')),
-                        Table.Column.of(
-                                "Forks",
-                                cases,
-                                one -> String.valueOf(one.settings().forks())),
-                        Table.Column.of(
-                                "Rivals",
-                                cases,
-                                one -> one.rival() == null
-                                        ? ""
-                                        : "group " + one.rival().group()),
-                        Table.Column.of(
-                                "Status",
-                                cases,
-                                one -> one.status() + (one.reason() == null ? "" : ": " + one.reason()))),
-                List.of());
+        return new TableBuilder<>(
+                        "Profile " + plan.profile() + ": " + new Schedule().describe(plan.cases()), plan.cases())
+                .text("Benchmark", row -> row.id().shortName())
+                .text("Parameters", row -> StringUtils.join(row.params().entrySet(), ' '))
+                .text("Forks", row -> row.settings().forks())
+                .text(
+                        "Rivals",
+                        row -> row.rival() == null ? "" : "group " + row.rival().group())
+                .text("Status", row -> row.status() + (row.reason() == null ? "" : ": " + row.reason()))
+                .build();
     }
 }

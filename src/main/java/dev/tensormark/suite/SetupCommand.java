@@ -24,8 +24,8 @@ final class SetupCommand extends Subcommand {
             @Option(names = "--if-missing", description = "Do nothing if any OpenVINO is found.") boolean ifMissing) {
         Optional<OpenVinoInstall> found = ifMissing ? existing() : Optional.empty();
         try {
-            OpenVinoInstall install = found.isPresent() ? found.get() : OpenVinoSetup.install(terminal()::progress);
-            terminal().progress("OpenVINO's library: " + install.library());
+            OpenVinoInstall install = found.isPresent() ? found.get() : OpenVinoSetup.install(terminal::progress);
+            terminal.progress("OpenVINO's library: " + install.library());
             return ExitStatus.OK;
         } catch (IOException e) {
             throw new UnavailableException("OpenVINO cannot be installed into the cache folder (" + e.getMessage()

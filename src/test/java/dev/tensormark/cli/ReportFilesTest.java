@@ -24,7 +24,9 @@ class ReportFilesTest {
     void onlyItsOwnReportOfDataThatStillExistsIsReplaced() throws Exception {
         ChildJvm jvm = new ChildJvm(folder).withEnvironment(Map.of("TENSORMARK_CACHE_DIR", folder + "/cache"));
         for (String name : List.of("a", "b")) {
-            JmhFiles.write(folder.resolve(name + ".json"), JmhFiles.sampled("a.B." + name, "", 20));
+            // A file is known by its size and time, and these two may be written in the same millisecond.
+            int samples = name.equals("a") ? 20 : 30;
+            JmhFiles.write(folder.resolve(name + ".json"), JmhFiles.sampled("a.B." + name, "", samples));
         }
         Path model = Files.write(folder.resolve("model.onnx"), new byte[] {8, 0, 1});
 

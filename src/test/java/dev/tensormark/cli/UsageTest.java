@@ -78,7 +78,14 @@ class UsageTest {
             ab --base a.jar --new b.jar | not an existing file
             ab --base pom.xml --new pom.xml | not a jar
             ab --vary engine=openvino   | two values
-            ab --vary a=1,2 --max-time 30 | with its unit
+            ab --vary a=1,2 --max-time 30 | --max-time must be a time
+            ab --vary a=1,2 --warmup 3  | --warmup must be a time
+            ab --vary a=1,2 --strict --allow-undecided | not both
+            bisect --good v1 --format junit | Choose from: text, markdown, json, html.
+            capacity --budget 9ms --format html | Choose from: text, json.
+            capacity --budget 9ms --tolerance 1 | --tolerance must be a percentage
+            report missing --format junit | Choose from: text, markdown, csv, json, html.
+            model optimize a b --keep-float ( | not a regular expression
             ab --vary a=1,2 --format csv | Unknown format
             ab --vary a=1,2 --new-jvm src | not a JVM
             --nonsense                  | JMH's options

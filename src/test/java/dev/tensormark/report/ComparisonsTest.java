@@ -118,7 +118,8 @@ class ComparisonsTest {
                         run.finished(),
                         run.environment(),
                         run.cases()),
-                results.measurements());
+                results.measurements(),
+                List.of());
     }
 
     @Test

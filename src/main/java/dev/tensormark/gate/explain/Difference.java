@@ -1,6 +1,6 @@
 package dev.tensormark.gate.explain;
 
-import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.result.Explanation;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.measure.OwnProfile;
 import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Explanation;
 import dev.tensormark.result.ScoreUnit;
-import dev.tensormark.result.cause.Explanation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -94,8 +94,8 @@ public record Chart(Kind kind, String title, Axis x, Axis y, List<Series> series
     /** One dot says nothing that its table does not, unless it has an interval to hold against a mark. */
     public boolean isWorthDrawing() {
         List<Point> data = series.stream()
-                .filter(one -> !one.name.equals("threshold"))
-                .flatMap(one -> one.points.stream())
+                .filter(line -> !line.name.equals("threshold"))
+                .flatMap(line -> line.points.stream())
                 .toList();
         return data.size() > 1 || (!marks.isEmpty() && data.stream().anyMatch(point -> point.low != null));
     }

@@ -1,6 +1,6 @@
 package dev.tensormark.report.content;
 
-import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.result.Explanation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.tensormark.report.content;
 
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -16,10 +15,6 @@ public record Table(String title, List<Column> columns, List<String> notes) {
     public record Column(String header, boolean numeric, List<String> cells) {
         public Column {
             cells = List.copyOf(cells);
-        }
-
-        public static <T> Column of(String header, List<T> rows, Function<T, String> cell) {
-            return new Column(header, false, rows.stream().map(cell).toList());
         }
     }
 

@@ -20,10 +20,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The tables, charts and headline of the array benchmark, with each stack beside the plain copy of the same bytes. */
 public final class ArrayView implements View {
-    public ArrayView() {}
 
     @Override
     public String title() {
@@ -46,9 +46,7 @@ public final class ArrayView implements View {
                         .thenComparing(ArrayView::bytes)
                         .thenComparing(ArrayView::isLimit))
                 .toList();
-        TableBuilder<MeasuredCase> table = new TableBuilder<>(
-                        "Array construction: mean time of a call", Cases.withRivalsTogether(rows))
-                .text("Source", row -> severalSources ? row.source() : "")
+        TableBuilder<MeasuredCase> table = Cases.table("Array construction: mean time of a call", rows, severalSources)
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("From", row -> row.param("src"))
                 .text("To", row -> row.param("dst"))
@@ -57,17 +55,7 @@ public final class ArrayView implements View {
                 .text("Library", row -> isLimit(row) ? "(plain copy)" : row.param("library"))
                 .number("us", row -> row.secondsPerCall() * 1e6)
                 .number("GB/s", ArrayView::gigabytesASecond)
-                .number("x copy", row -> {
-                    Double limit = limits.get(copyOf(row));
-                    return limit == null
-                                    || isLimit(row)
-                                    || row.comparison()
-                                            .filter(found ->
-                                                    found.against().method().equals("copyLimit"))
-                                            .isPresent()
-                            ? null
-                            : row.secondsPerCall() / limit;
-                })
+                .number("x copy", row -> overCopy(row, limits.get(copyOf(row))))
                 .number("Event us", row -> row.secondary("cuda.event.time"))
                 .number("Peak MiB", row -> row.secondary("cuda.memory.peak"))
                 .noteIfAny(
@@ -139,6 +127,14 @@ public final class ArrayView implements View {
     @Override
     public String device(CaseId id) {
         return id.params().containsValue("cuda") ? "cuda" : "";
+    }
+
+    /** The time over that of a plain copy that was measured apart. Where the two took turns, the ratio column has it. */
+    private static @Nullable Double overCopy(MeasuredCase row, @Nullable Double copySeconds) {
+        boolean tookTurns = row.comparison()
+                .filter(found -> found.against().method().equals("copyLimit"))
+                .isPresent();
+        return copySeconds == null || isLimit(row) || tookTurns ? null : row.secondsPerCall() / copySeconds;
     }
 
     private static String direction(MeasuredCase row) {

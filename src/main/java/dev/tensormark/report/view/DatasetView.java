@@ -19,7 +19,6 @@ import java.util.function.Supplier;
 
 /** The tables, charts and headline of the dataset benchmark. */
 public final class DatasetView implements View {
-    public DatasetView() {}
 
     @Override
     public String title() {
@@ -37,9 +36,8 @@ public final class DatasetView implements View {
         List<MeasuredCase> rows = cases.stream()
                 .sorted(Comparator.comparing(MeasuredCase::source).thenComparing(MapFilterTimes::position))
                 .toList();
-        TableBuilder<MeasuredCase> table = new TableBuilder<>(
-                        "Dataset map and filter: mean time of a pass", Cases.withRivalsTogether(rows))
-                .text("Source", row -> severalSources ? row.source() : "")
+        TableBuilder<MeasuredCase> table = Cases.table(
+                        "Dataset map and filter: mean time of a pass", rows, severalSources)
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("Case", row -> row.id().method())
                 .text("Format", row -> row.param("format"))

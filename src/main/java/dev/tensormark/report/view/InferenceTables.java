@@ -20,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -62,7 +61,7 @@ public final class InferenceTables {
                         .build()));
         tables.add(AccuracyTable.of(Cases.ofMethod(cases, "infer"), severalSources));
         tables.add(costs(cases, severalSources));
-        devices(cases, severalSources).ifPresent(tables::add);
+        tables.add(devices(cases, severalSources));
         return tables;
     }
 
@@ -112,13 +111,10 @@ public final class InferenceTables {
             TimingColumns.addRatio(table);
             TimingColumns.addSpread(table);
         }
-        rows.stream()
-                .flatMap(row -> Stream.concat(
+        return table.notes(row -> Stream.concat(
                         Stream.ofNullable(facts(row).outputNote()),
                         AccuracyFacts.of(row.facts()).adviceOnInputs().stream()))
-                .distinct()
-                .forEach(table::note);
-        return table.text("Output", InferenceTables::flag)
+                .text("Output", InferenceTables::flag)
                 .rightAligned("Deviation", InferenceTables::deviation)
                 .noteIfAny(
                         row -> !flag(row).isEmpty(),
@@ -160,7 +156,7 @@ public final class InferenceTables {
                         "A JMH file holds the settings asked for. A run folder also records those really in use.");
     }
 
-    private static Optional<Table> devices(List<MeasuredCase> cases, boolean severalSources) {
+    private static Table devices(List<MeasuredCase> cases, boolean severalSources) {
         List<List<String>> rows = cases.stream()
                 .filter(row -> StringUtils.isNotEmpty(facts(row).deviceName()))
                 .map(row -> List.of(
@@ -170,13 +166,12 @@ public final class InferenceTables {
                         Objects.toString(facts(row).deviceName(), "")))
                 .distinct()
                 .toList();
-        return Optional.of(new TableBuilder<>("Devices used", rows)
-                        .text("Source", row -> row.get(0))
-                        .text("Engine", row -> row.get(1))
-                        .text("Device", row -> row.get(2))
-                        .text("Name", row -> row.get(3))
-                        .build())
-                .filter(table -> !rows.isEmpty());
+        return new TableBuilder<>("Devices used", rows)
+                .text("Source", row -> row.get(0))
+                .text("Engine", row -> row.get(1))
+                .text("Device", row -> row.get(2))
+                .text("Name", row -> row.get(3))
+                .build();
     }
 
     private static String threads(MeasuredCase row) {

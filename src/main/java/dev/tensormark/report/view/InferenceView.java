@@ -11,16 +11,13 @@ import dev.tensormark.report.View;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.result.Measurement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.math.NumberUtils;
 
 /** The tables, charts and headline of the inference benchmark. */
-public final class InferenceView implements View, Measurement.CameraCount {
-    public InferenceView() {}
+public final class InferenceView implements View {
 
     @Override
     public String title() {
@@ -31,15 +28,6 @@ public final class InferenceView implements View, Measurement.CameraCount {
     @Override
     public boolean has(CaseId id) {
         return id.shortName().startsWith("MaskInferenceBenchmark.");
-    }
-
-    @Override
-    public int cameras(CaseId id) {
-        return has(id) && id.method().equals("infer")
-                ? Math.max(
-                        0,
-                        NumberUtils.toInt(id.params().getOrDefault("batch", "").strip()))
-                : 0;
     }
 
     @Override

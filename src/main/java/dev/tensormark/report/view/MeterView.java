@@ -17,8 +17,6 @@ import java.util.List;
 public final class MeterView implements View {
     private static final List<String> ORDER = List.of("baseline", "update", "median", "average", "trainingStep");
 
-    public MeterView() {}
-
     @Override
     public String title() {
         return "Meters";
@@ -37,9 +35,7 @@ public final class MeterView implements View {
                                 Integer.toUnsignedLong(ORDER.indexOf(row.id().method())))
                         .thenComparing(row -> row.number("window")))
                 .toList();
-        TableBuilder<MeasuredCase> table = new TableBuilder<>(
-                        "Meters: mean cost of a call", Cases.withRivalsTogether(rows))
-                .text("Source", row -> severalSources ? row.source() : "")
+        TableBuilder<MeasuredCase> table = Cases.table("Meters: mean cost of a call", rows, severalSources)
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("Operation", row -> row.id().method())
                 .rightAligned("Window", row -> row.param("window"))

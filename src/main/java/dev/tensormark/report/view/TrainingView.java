@@ -30,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** The tables, charts and headline of the training benchmark. */
 public final class TrainingView implements View {
 
-    public TrainingView() {}
-
     @Override
     public String title() {
         return "Training";
@@ -48,9 +46,7 @@ public final class TrainingView implements View {
                 .sorted(Comparator.comparing(MeasuredCase::source)
                         .thenComparing(row -> row.param("task"), Comparator.reverseOrder()))
                 .toList();
-        TableBuilder<MeasuredCase> table = new TableBuilder<>(
-                        "Training: mean time of an epoch", Cases.withRivalsTogether(rows))
-                .text("Source", row -> severalSources ? row.source() : "")
+        TableBuilder<MeasuredCase> table = Cases.table("Training: mean time of an epoch", rows, severalSources)
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("Task", row -> row.param("task"))
                 .textOrNote("Data", row -> data(row.id()))
@@ -58,10 +54,7 @@ public final class TrainingView implements View {
                 .rightAligned("Batch", row -> row.inUse("batch"))
                 .rightAligned("Epochs", row -> row.param("epochs"))
                 .rightAligned(
-                        "Runs",
-                        row -> row.measurement().shots().isEmpty()
-                                ? ""
-                                : String.valueOf(row.measurement().shots().size()))
+                        "Runs", row -> TimingColumns.count(row.measurement().shots()))
                 .textOrNote("Threads", row -> row.inUse("threads"))
                 .number("s/epoch", TrainingView::secondsAnEpoch)
                 .noteIfAny(
@@ -108,41 +101,51 @@ public final class TrainingView implements View {
         if (loops.isEmpty()) {
             return List.of();
         }
-        List<CaseVerdict> rows =
-                cases.stream().filter(one -> one.estimate().low() != null).toList();
+        List<CaseVerdict> rows = cases.stream()
+                .filter(verdict -> verdict.estimate().low() != null)
+                .toList();
         return List.of(new TableBuilder<>(
                         "Training: overhead of " + loops.get(1) + " over " + loops.get(0) + ", in seconds an epoch",
                         rows)
-                .text("Task", one -> one.id().params().getOrDefault("task", ""))
-                .textOrNote("Data", one -> data(one.id()))
-                .textOrNote("Batch", one -> one.id().params().getOrDefault("batch", ""))
-                .textOrNote("Epochs", one -> one.id().params().getOrDefault("epochs", ""))
-                .textOrNote("Threads", one -> one.id().params().getOrDefault("threads", ""))
-                .number(loops.get(0), one -> epochOf(one, one.estimate().baseScore()))
-                .number(loops.get(1), one -> epochOf(one, one.estimate().newScore()))
+                .text("Task", verdict -> verdict.id().params().get("task"))
+                .textOrNote("Data", verdict -> data(verdict.id()))
+                .textOrNote("Batch", verdict -> verdict.id().params().get("batch"))
+                .textOrNote("Epochs", verdict -> verdict.id().params().get("epochs"))
+                .textOrNote("Threads", verdict -> verdict.id().params().get("threads"))
+                .number(
+                        loops.get(0),
+                        verdict -> epochOf(verdict, verdict.estimate().baseScore()))
+                .number(
+                        loops.get(1),
+                        verdict -> epochOf(verdict, verdict.estimate().newScore()))
                 .rightAligned(
                         "Overhead",
-                        one -> added(one, one.estimate().ratio())
-                                + (Changes.isTooWide(one)
+                        verdict -> added(verdict, verdict.estimate().ratio())
+                                + (Changes.isTooWide(verdict)
                                         ? ""
-                                        : " (" + added(one, one.estimate().low()) + " to "
-                                                + added(one, one.estimate().high()) + ")"))
+                                        : " ("
+                                                + added(
+                                                        verdict,
+                                                        verdict.estimate().low()) + " to "
+                                                + added(
+                                                        verdict,
+                                                        verdict.estimate().high()) + ")"))
                 .rightAligned("In percent", Changes::withInterval)
                 .build());
     }
 
-    private static double epochOf(CaseVerdict one, @Nullable Double score) {
-        double epochs = NumberUtils.toDouble(one.id().params().get("epochs"), Double.NaN);
-        return ScoreUnit.parse(requireNonNullElse(one.estimate().unit(), ""))
+    private static double epochOf(CaseVerdict verdict, @Nullable Double score) {
+        double epochs = NumberUtils.toDouble(verdict.id().params().get("epochs"), Double.NaN);
+        return ScoreUnit.parse(requireNonNullElse(verdict.estimate().unit(), ""))
                 .map(unit -> unit.toCost(requireNonNullElse(score, Double.NaN)) / epochs)
                 .orElse(Double.NaN);
     }
 
-    private static String added(CaseVerdict one, @Nullable Double ratio) {
+    private static String added(CaseVerdict verdict, @Nullable Double ratio) {
         return String.format(
                 Locale.ROOT,
                 "%+.5f",
-                epochOf(one, one.estimate().baseScore()) * (requireNonNullElse(ratio, Double.NaN) - 1));
+                epochOf(verdict, verdict.estimate().baseScore()) * (requireNonNullElse(ratio, Double.NaN) - 1));
     }
 
     private static String data(CaseId id) {

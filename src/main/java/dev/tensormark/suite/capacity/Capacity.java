@@ -8,7 +8,6 @@ import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.HostJvm;
 import dev.tensormark.measure.JmhLock;
 import dev.tensormark.plan.Catalog;
-import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.workload.device.Host;

@@ -14,7 +14,6 @@ import dev.tensormark.report.content.Section;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.report.view.InferenceTables;
-import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
 import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Percentiles;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tensormark.common.Values;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
-import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.stats.Percentiles;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.tensormark.suite.capacity;
 
 import dev.tensormark.common.facts.PacedFacts;
-import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.stats.MissRate;
 import dev.tensormark.stats.Percentiles;
 import java.time.Duration;

@@ -2,7 +2,6 @@ package dev.tensormark.suite.capacity;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tensormark.common.facts.EngineRecipe;
-import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.stats.MissRate;
 import java.time.Duration;
 import java.util.List;

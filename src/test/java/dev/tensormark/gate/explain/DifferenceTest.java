@@ -3,7 +3,7 @@ package dev.tensormark.gate.explain;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.result.Explanation;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.common.facts.PacedFacts;
 import dev.tensormark.report.layout.Format;
-import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.ChildJvm;

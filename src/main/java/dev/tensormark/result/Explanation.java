@@ -1,4 +1,4 @@
-package dev.tensormark.result.cause;
+package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

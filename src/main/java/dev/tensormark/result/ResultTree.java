@@ -1,14 +1,10 @@
-package dev.tensormark.result.jmh;
+package dev.tensormark.result;
 
 import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.TextFiles;
 import dev.tensormark.common.UnreadableFileException;
-import dev.tensormark.result.Measurement;
-import dev.tensormark.result.Results;
-import dev.tensormark.result.RunFolder;
-import dev.tensormark.result.Verdicts;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -22,13 +18,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
-import org.apache.commons.io.IOUtils;
 
 /** Finds the runs under a folder, as build tools and CI servers leave them. */
 final class ResultTree {
     private static final int MAX_DEPTH = 12;
     private static final int MAX_FOLDERS = 100_000;
-    private static final int HEAD_LENGTH = 16_384;
 
     /** The richest form first. */
     private static final List<String> FORMS = List.of("json", "csv", "scsv", "txt", "text", "log");
@@ -59,7 +53,7 @@ final class ResultTree {
         List<Found> onTop = tree.in(root, 0);
         List<Found> all = onTop.isEmpty() ? tree.below(root, 0) : onTop;
         List<Results> runs = all.stream()
-                .filter(one -> one.form() <= 0 || all.stream().noneMatch(other -> isACopy(one, other)))
+                .filter(found -> found.form() <= 0 || all.stream().noneMatch(other -> isACopy(found, other)))
                 .map(Found::results)
                 .collect(Collectors.toCollection(ArrayList::new));
         if (!onTop.isEmpty()) {
@@ -73,8 +67,8 @@ final class ResultTree {
         try {
             return below(root, 0).stream()
                     .findFirst()
-                    .map(one -> "Only the results directly in " + root
-                            + " were read, and not those further down, such as " + one.path + ".");
+                    .map(found -> "Only the results directly in " + root
+                            + " were read, and not those further down, such as " + found.path + ".");
         } catch (UnreadableFileException notAskedFor) {
             return Optional.empty();
         }
@@ -144,9 +138,8 @@ final class ResultTree {
 
     /** JMH leaves an empty file, or an empty list, when a run is cut short or fails. */
     private static boolean looksLikeJmhs(Path file) {
-        try (Reader in = TextFiles.open(file, JmhFile.MAX_MEBIBYTES)) {
-            char[] start = new char[HEAD_LENGTH];
-            String head = new String(start, 0, IOUtils.read(in, start));
+        try (BufferedReader in = TextFiles.open(file, JmhFile.MAX_MEBIBYTES)) {
+            String head = JmhFile.head(in);
             return JMHS.matcher(head).find()
                     || (head.matches("[\\s\\[\\]]*")
                             && String.valueOf(file.getFileName()).matches("(?i)(jmh|results?\\.).*"));
@@ -173,13 +166,13 @@ final class ResultTree {
         }
         double rounding = table.form() < FORMS.indexOf("txt") ? ROUNDING_IN_CSV : ROUNDING;
         Map<String, List<Measurement>> richer = other.results.measurements().stream()
-                .collect(Collectors.groupingBy(one -> one.id().method()));
+                .collect(Collectors.groupingBy(exact -> exact.id().method()));
         return table.results.measurements().stream()
                 .allMatch(row -> richer.getOrDefault(row.id().method(), List.of()).stream()
-                        .anyMatch(one -> one.id().params().equals(row.id().params())
-                                && one.id().mode().equals(row.id().mode())
-                                && one.unit().equals(row.unit())
-                                && Math.abs(one.primary().score()
+                        .anyMatch(exact -> exact.id().params().equals(row.id().params())
+                                && exact.id().mode().equals(row.id().mode())
+                                && exact.unit().equals(row.unit())
+                                && Math.abs(exact.primary().score()
                                                 - row.primary().score())
                                         <= (row.primary().approximate() ? 2 * rounding : rounding)));
     }

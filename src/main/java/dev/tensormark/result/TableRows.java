@@ -1,9 +1,6 @@
-package dev.tensormark.result.jmh;
+package dev.tensormark.result;
 
 import dev.tensormark.common.UnreadableFileException;
-import dev.tensormark.result.CaseId;
-import dev.tensormark.result.Measurement;
-import dev.tensormark.result.Metric;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

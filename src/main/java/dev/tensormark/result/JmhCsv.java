@@ -1,8 +1,5 @@
-package dev.tensormark.result.jmh;
+package dev.tensormark.result;
 
-import dev.tensormark.result.CaseId;
-import dev.tensormark.result.Measurement;
-import dev.tensormark.result.Metric;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.LineNumberReader;

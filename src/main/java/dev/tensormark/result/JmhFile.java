@@ -1,11 +1,7 @@
-package dev.tensormark.result.jmh;
+package dev.tensormark.result;
 
 import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.TextFiles;
-import dev.tensormark.result.CaseId;
-import dev.tensormark.result.Measurement;
-import dev.tensormark.result.Results;
-import dev.tensormark.result.ScoreUnit;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.LineNumberReader;
@@ -18,7 +14,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 
 /** Reads a JMH result in whichever of its forms the content shows, and holds the rules that all forms share. */
-public final class JmhFile implements Results.FileReader {
+final class JmhFile {
     static final long MAX_MEBIBYTES = 2048;
     private static final int MAX_CASES = 200_000;
     private static final int HEAD_LENGTH = 16_384;
@@ -29,20 +25,11 @@ public final class JmhFile implements Results.FileReader {
     /** JMH's own percentiles, which it lists among the secondary metrics in sample mode. */
     private static final Pattern PERCENTILE = Pattern.compile("(.*\\W)?p[01][.,]\\d+");
 
-    public JmhFile() {}
+    private JmhFile() {}
 
-    @Override
-    public List<Results> readFolder(Path folder) {
-        return ResultTree.read(folder);
-    }
-
-    @Override
-    public List<Measurement> read(Path file, Consumer<String> warn) {
+    static List<Measurement> read(Path file, Consumer<String> warn) {
         try (BufferedReader in = TextFiles.open(file, MAX_MEBIBYTES)) {
-            char[] start = new char[HEAD_LENGTH];
-            in.mark(HEAD_LENGTH + 1);
-            String head = new String(start, 0, IOUtils.read(in, start));
-            in.reset();
+            String head = head(in);
             if (JSON_START.matcher(head).lookingAt()) {
                 return JmhJson.read(file, in);
             }
@@ -52,6 +39,15 @@ public final class JmhFile implements Results.FileReader {
         } catch (IOException e) {
             throw JsonFiles.explain(file, e, "Give the whole file that JMH writes with -rf json.");
         }
+    }
+
+    /** The start of the text, which the reader gives again afterwards. */
+    static String head(BufferedReader in) throws IOException {
+        char[] start = new char[HEAD_LENGTH];
+        in.mark(HEAD_LENGTH + 1);
+        int length = IOUtils.read(in, start);
+        in.reset();
+        return new String(start, 0, length);
     }
 
     /** Why a case cannot be taken as it stands, if it cannot. {@code number} counts the file's cases. */

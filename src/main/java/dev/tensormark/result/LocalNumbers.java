@@ -1,4 +1,4 @@
-package dev.tensormark.result.jmh;
+package dev.tensormark.result;
 
 import java.util.Optional;
 import java.util.OptionalDouble;

@@ -1,5 +1,6 @@
-package dev.tensormark.result;
+package dev.tensormark.suite.capacity;
 
+import dev.tensormark.result.Load;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,21 +27,6 @@ public record CapacityAnswer(
         List<Estimate> runnersUp,
         List<String> leftOut,
         @Nullable Load load) {
-    public CapacityAnswer {}
-
-    public CapacityAnswer(
-            int cameras,
-            double budgetMs,
-            double periodMs,
-            double tolerance,
-            Map<String, String> params,
-            Map<String, Object> facts,
-            @Nullable Paced paced,
-            Estimate estimate,
-            List<Estimate> runnersUp,
-            List<String> leftOut) {
-        this(cameras, budgetMs, periodMs, tolerance, params, facts, paced, estimate, runnersUp, leftOut, null);
-    }
 
     /**
      * What a paced run saw, timed from when each window was due.

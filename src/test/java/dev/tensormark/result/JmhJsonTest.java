@@ -1,11 +1,9 @@
-package dev.tensormark.result.jmh;
+package dev.tensormark.result;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.common.UnreadableFileException;
-import dev.tensormark.result.Measurement;
-import dev.tensormark.result.Results;
 import dev.tensormark.testing.JmhFiles;
 import java.io.IOException;
 import java.nio.charset.Charset;

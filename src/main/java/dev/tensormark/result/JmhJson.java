@@ -1,4 +1,4 @@
-package dev.tensormark.result.jmh;
+package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -11,9 +11,6 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.Secrets;
 import dev.tensormark.common.UnreadableFileException;
-import dev.tensormark.result.CaseId;
-import dev.tensormark.result.Measurement;
-import dev.tensormark.result.Metric;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
@@ -149,7 +146,7 @@ final class JmhJson {
             stated.put(Measurement.BATCH_SIZE, measurementBatchSize);
             stated.values().removeIf(Objects::isNull);
             return stated.entrySet().stream()
-                    .collect(Collectors.toMap(Map.Entry::getKey, one -> String.valueOf(one.getValue())));
+                    .collect(Collectors.toMap(Map.Entry::getKey, entry -> String.valueOf(entry.getValue())));
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.tensormark.result.jmh;
+package dev.tensormark.result;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -7,11 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.tensormark.result.CaseId;
-import dev.tensormark.result.Histogram;
-import dev.tensormark.result.Measurement;
-import dev.tensormark.result.Metric;
-import dev.tensormark.result.Results;
 import dev.tensormark.testing.JmhFiles;
 import java.io.IOException;
 import java.nio.charset.Charset;

@@ -1,4 +1,4 @@
-package dev.tensormark.result.jmh;
+package dev.tensormark.result;
 
 import java.io.FilterReader;
 import java.io.IOException;

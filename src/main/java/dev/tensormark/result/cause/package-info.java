@@ -1,2 +1,0 @@
-/** What a profile says about a verdict. */
-package dev.tensormark.result.cause;

@@ -1,2 +1,0 @@
-/** Reads JMH's JSON, CSV and text results. */
-package dev.tensormark.result.jmh;
