@@ -7,6 +7,7 @@ import dev.tensormark.project.ThisBuild;
 import dev.tensormark.report.BisectDocument;
 import dev.tensormark.report.layout.Format;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +82,7 @@ public final class BisectCommand extends Subcommand implements Callable<Integer>
                 measuring.explain,
                 identity(),
                 restart || building.rebuild);
-        out.check(folder -> false);
+        out.check(folder -> BisectDocument.FILES.pathsIn(folder).anyMatch(Files::exists));
         Optional<BisectDocument> answer;
         try (WholeJvm whole = new WholeJvm()) {
             answer = Measuring.with(

@@ -5,6 +5,7 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.layout.FileSet;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +28,9 @@ final class OutOption {
     }
 
     /** Refuses a folder that cannot take the files, before any time is spent. */
-    void check(Predicate<Path> holdsOtherResults) throws IOException {
+    void check(Predicate<Path> alsoRefused) throws IOException {
         if (folder != null) {
-            if (files.existsIn(folder) || holdsOtherResults.test(folder)) {
+            if (files.pathsIn(folder).anyMatch(Files::isRegularFile) || alsoRefused.test(folder)) {
                 throw new BadInputException(folder + " already holds results. Give --out another folder.");
             }
             AtomicFiles.checkWritable(folder);
