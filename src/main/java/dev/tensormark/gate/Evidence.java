@@ -2,7 +2,7 @@ package dev.tensormark.gate;
 
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
-import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.result.Explanation;
 import dev.tensormark.stats.Change;
 import java.util.List;
 import java.util.Map;

@@ -6,7 +6,7 @@ import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.Unchecked;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.result.Explanation;
 import dev.tensormark.stats.Risk;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -3,30 +3,31 @@ package dev.tensormark.report;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.report.content.FlameGraph;
+import dev.tensormark.report.content.Section;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
-import dev.tensormark.report.layout.HtmlLayout;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Changes;
-import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.result.Explanation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
 /** What {@code ab --explain} found, as tables and flame graphs. */
-public record Causes(List<CaseVerdict> cases, Function<CaseId, String> labels) {
+record Causes(List<CaseVerdict> cases, Function<CaseId, String> labels) {
     /** So many of each case's causes fit a terminal or a pull request. */
-    public static final int FEW = 5;
+    static final int FEW = 5;
 
-    public List<Table> tables(int most) {
+    List<Table> tables(int most) {
         List<Table> tables = new ArrayList<>();
-        for (CaseVerdict one : cases) {
-            List<Explanation.Cause> all = requireNonNullElse(one.explanation().causes(), List.of());
+        for (CaseVerdict verdict : cases) {
+            List<Explanation.Cause> all =
+                    requireNonNullElse(verdict.explanation().causes(), List.of());
             if (!all.isEmpty()) {
-                List<Explanation.Frame> stacks = one.explanation().stacks();
+                List<Explanation.Frame> stacks = verdict.explanation().stacks();
                 tables.add(new TableBuilder<>(
-                                "What grew in " + labels.apply(one.id()) + ", in "
+                                "What grew in " + labels.apply(verdict.id()) + ", in "
                                         + all.get(0).unit(),
                                 all.subList(0, Math.min(most, all.size())))
                         .text("Cause", Explanation.Cause::name)
@@ -49,17 +50,18 @@ public record Causes(List<CaseVerdict> cases, Function<CaseId, String> labels) {
         return tables;
     }
 
-    public HtmlLayout.Section section() {
-        return new HtmlLayout.Section(
+    Section section() {
+        return new Section(
                 "Causes",
                 List.of(),
                 List.of(),
                 List.of(),
                 tables(Integer.MAX_VALUE),
                 cases.stream()
-                        .filter(one -> !one.explanation().stacks().isEmpty())
-                        .map(one -> FlameGraph.of(
-                                labels.apply(one.id()), one.explanation().stacks()))
+                        .filter(verdict -> !verdict.explanation().stacks().isEmpty())
+                        .map(verdict -> FlameGraph.of(
+                                labels.apply(verdict.id()),
+                                verdict.explanation().stacks()))
                         .toList());
     }
 }

@@ -4,15 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.SelectionOptions;
-import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.gate.Budgets;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
-import dev.tensormark.report.Report;
+import dev.tensormark.report.RunDocument;
+import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
-import dev.tensormark.report.layout.TextLayout;
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Results;
@@ -39,12 +40,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(
-        name = "run",
-        description = "Measure a profile's cases, print the tables and save a run folder.",
-        sortOptions = false)
-final class RunCommand implements Callable<Integer> {
-    private final Terminal terminal;
+@Command(name = "run", description = "Measure a profile's cases, print the tables and save a run folder.")
+final class RunCommand extends Subcommand implements Callable<Integer> {
 
     @Mixin
     SelectionOptions cases;
@@ -83,10 +80,6 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--allow-undecided", description = "Exit with 0 even if a budget's case could not run.")
     boolean allowUndecided;
 
-    RunCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
-
     @Override
     public Integer call() throws IOException {
         Destination destination = Destination.of(out);
@@ -94,7 +87,7 @@ final class RunCommand implements Callable<Integer> {
         boolean resuming = resume && destination.holdsRun();
         RunRecord plan = resuming ? ResumeCheck.accept(folder, namesCases() ? request() : null) : RunPlan.of(request());
         if (dryRun) {
-            terminal.result(TextLayout.table(planTable(plan)));
+            terminal.result(Document.of(planTable(plan)));
             return exitStatus(plan, List.of());
         }
         if (plan.finished() != null) {
@@ -119,7 +112,7 @@ final class RunCommand implements Callable<Integer> {
 
     private int conclude(RunRecord run, RunFolder folder) throws IOException {
         Results results = Results.read(folder.path());
-        Report report = new Report(List.of(results));
+        RunDocument report = new RunDocument(List.of(results));
         report.writeInto(folder, terminal::warning);
         if (run.finished() == null) {
             terminal.progress("Interrupted. The finished forks are saved; go on with: run --resume"
@@ -128,7 +121,7 @@ final class RunCommand implements Callable<Integer> {
         }
         terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.");
         terminal.progress("");
-        terminal.result(report.toText());
+        terminal.result(report);
         boolean wholeOwnProfile = profile != null
                 && cases.selection().isEverything()
                 && !RunRecord.BUILT_IN_PROFILES.contains(run.profile());
@@ -150,7 +143,7 @@ final class RunCommand implements Callable<Integer> {
         return status == ExitStatus.OK && !binding.isEmpty() ? ExitStatus.UNDECIDED : status;
     }
 
-    /** No narrowing of the run explains why such a rule covers nothing. */
+    /** A rule that matches no benchmark of the whole suite is a mistake, however the run was narrowed. */
     private static boolean namesNoBenchmark(GateRule rule) {
         return new Catalog()
                 .all().stream()
@@ -179,29 +172,15 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private static Table planTable(RunRecord plan) {
-        List<CaseRecord> cases = plan.cases();
-        return new Table(
-                "Profile " + plan.profile() + ": " + new Schedule().describe(cases),
-                List.of(
-                        Table.Column.of("Benchmark", cases, one -> one.id().shortName()),
-                        Table.Column.of(
-                                "Parameters",
-                                cases,
-                                one -> StringUtils.join(one.params().entrySet(), ' ')),
-                        Table.Column.of(
-                                "Forks",
-                                cases,
-                                one -> String.valueOf(one.settings().forks())),
-                        Table.Column.of(
-                                "Rivals",
-                                cases,
-                                one -> one.rival() == null
-                                        ? ""
-                                        : "group " + one.rival().group()),
-                        Table.Column.of(
-                                "Status",
-                                cases,
-                                one -> one.status() + (one.reason() == null ? "" : ": " + one.reason()))),
-                List.of());
+        return new TableBuilder<>(
+                        "Profile " + plan.profile() + ": " + new Schedule().describe(plan.cases()), plan.cases())
+                .text("Benchmark", row -> row.id().shortName())
+                .text("Parameters", row -> StringUtils.join(row.params().entrySet(), ' '))
+                .text("Forks", row -> row.settings().forks())
+                .text(
+                        "Rivals",
+                        row -> row.rival() == null ? "" : "group " + row.rival().group())
+                .text("Status", row -> row.status() + (row.reason() == null ? "" : ": " + row.reason()))
+                .build();
     }
 }

@@ -1,7 +1,7 @@
 package dev.tensormark.suite;
 
 import dev.tensormark.cli.ExitStatus;
-import dev.tensormark.cli.Terminal;
+import dev.tensormark.cli.Subcommand;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
 import dev.tensormark.workload.inference.openvino.OpenVinoSetup;
@@ -14,12 +14,7 @@ import picocli.CommandLine.Option;
         name = "setup",
         description = "Install an engine. The only command that uses the network.",
         synopsisSubcommandLabel = "ENGINE")
-final class SetupCommand {
-    private final Terminal terminal;
-
-    SetupCommand(Terminal terminal) {
-        this.terminal = terminal;
-    }
+final class SetupCommand extends Subcommand {
 
     @Command(
             name = "openvino",

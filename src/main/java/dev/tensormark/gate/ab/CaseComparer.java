@@ -20,7 +20,7 @@ import dev.tensormark.measure.turns.SideFailure;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.result.cause.Explanation;
+import dev.tensormark.result.Explanation;
 import dev.tensormark.stats.Change;
 import java.io.IOException;
 import java.util.ArrayList;

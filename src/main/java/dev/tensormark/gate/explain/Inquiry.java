@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.gate.Finding;
 import dev.tensormark.measure.OwnProfile;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Explanation;
 import dev.tensormark.result.ScoreUnit;
-import dev.tensormark.result.cause.Explanation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
