@@ -461,22 +461,6 @@
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>stamp-commit</id>
-            <phase>process-classes</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <commandlineArgs>-cp %classpath ${maven.steps} stamp "${project.build.outputDirectory}"</commandlineArgs>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
         <version>3.6.1</version>
         <executions>
@@ -785,6 +769,43 @@
           <optional>true</optional>
         </dependency>
       </dependencies>
+    </profile>
+
+    <!-- Without a .git of its own, a copy of the source would get the commit of some repository above it. -->
+    <profile>
+      <id>commit-stamp</id>
+      <activation>
+        <file>
+          <exists>${basedir}/.git</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <!-- Records no commit if git is missing or refuses the folder, where git-commit-id-maven-plugin would fail the build. -->
+              <execution>
+                <id>stamp-commit</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <exec executable="git" dir="${project.basedir}" failifexecutionfails="false"
+                          outputproperty="stamp.commit" errorproperty="stamp.error">
+                      <arg line="describe --always --dirty --abbrev=40 --exclude=*"/>
+                    </exec>
+                    <echo file="${project.build.outputDirectory}/dev/tensormark/project/build.properties"
+                          message="version=${project.version}&#10;commit=${stamp.commit}&#10;"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- ONNX Runtime's CUDA build, for x86-64 Linux and Windows. -->

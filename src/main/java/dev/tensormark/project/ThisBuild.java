@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** Which build of Tensormark is running. */
+/** Which build of Tensormark is running, as Maven recorded it. */
 public final class ThisBuild {
-    private static final String FILE = "build.properties";
+    
 
     private ThisBuild() {}
 
@@ -27,20 +27,10 @@ public final class ThisBuild {
         return commit.matches("[0-9a-f]{40,}(-dirty)?") ? commit : null;
     }
 
-    /** Records the project's commit among its compiled classes. A missing git or repository records none. */
-    public static void stamp(Path project, Path classes) throws IOException {
-        // Without the check, git would describe some other repository above the project.
-        Optional<String> commit = Files.exists(project.resolve(".git"))
-                ? Git.run("-C", project.toString(), "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*")
-                : Optional.empty();
-        Path file = classes.resolve(ThisBuild.class.getPackageName().replace('.', '/'))
-                .resolve(FILE);
-        Files.writeString(
-                file, "version=" + version() + "\ncommit=" + commit.orElse("").strip() + "\n");
-    }
+
 
     private static String stamped(String key) {
-        try (InputStream in = requireNonNull(ThisBuild.class.getResourceAsStream(FILE))) {
+        try (InputStream in = requireNonNull(ThisBuild.class.getResourceAsStream("build.properties"))) {
             Properties properties = new Properties();
             properties.load(in);
             return properties.getProperty(key, "");

@@ -14,13 +14,9 @@ import org.apache.commons.lang3.BooleanUtils;
 final class MavenSteps {
     private MavenSteps() {}
 
-    /** Takes {@code stamp CLASSES}, or {@code check} or {@code gate} with the parts of a {@link MavenGate} and further options. */
+    /** Takes  {@code check} or {@code gate} with the parts of a {@link MavenGate} and further options. */
     public static void main(String[] args) throws IOException {
         Path project = Path.of("").toAbsolutePath();
-        if (args[0].equals("stamp")) {
-            ThisBuild.stamp(project, Path.of(args[1]));
-            return;
-        }
         MavenGate gate =
                 new MavenGate(project, args[1], BooleanUtils.toBoolean(args[2]), args[3], args[4], Path.of(args[5]));
         if (args[0].equals("gate")) {
