@@ -60,7 +60,7 @@ class ArchitectureTest {
                     gate.explain     | measure result..
                     gate.bisect      | project measure lockstep gate.ab result.. stats
                     suite.run..      | project workload.device measure.. lockstep plan result
-                    suite.capacity.. | workload.device measure plan report.. result stats
+                    suite.capacity.. | workload.. measure plan report.. result stats
                     bench..          | suite.capacity measure workload..
                     """)
     void aPackageImportsOnlyWhatIsBelowIt(String own, String allowed) {

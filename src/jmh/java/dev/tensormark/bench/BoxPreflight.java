@@ -1,5 +1,8 @@
 package dev.tensormark.bench;
 
+import dev.tensormark.common.facts.Availability;
+import dev.tensormark.common.facts.Availability.Candidate;
+import dev.tensormark.common.facts.Dependencies;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.inference.CameraPreflight;
 import java.util.List;
@@ -8,11 +11,9 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** Checks a load file, and that each of its models can run here. */
-public final class BoxPreflight implements Preflight {
+public final class BoxPreflight implements Preflight, Availability, Dependencies {
     private final CameraPreflight models = new CameraPreflight();
     private final Map<String, String> digests = new TreeMap<>();
-
-    public BoxPreflight() {}
 
     @Override
     public Map<String, String> normalize(Map<String, String> params) {

@@ -3,18 +3,17 @@ package dev.tensormark.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.facts.CheckedBy;
-import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
-import dev.tensormark.common.facts.PacedFacts;
 import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.workload.inference.CameraBox;
+import dev.tensormark.workload.inference.PacedResult;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.BooleanUtils;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -29,7 +28,7 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
-/** A box in which every camera runs every model of a load file. The capacity command paces with it. */
+/** A box in which every camera runs every model of a load file. The guard of a capacity answer runs it. */
 @CheckedBy(BoxPreflight.class)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
@@ -67,32 +66,25 @@ public class CameraBoxBenchmark {
             publishEach(box.facts());
             publishWorstDeviation(box.facts().stream().map(InferenceFacts::of).toList());
             if (!settings.paced().isZero()) {
-                List<PacedFacts> paced =
-                        box.pace(settings.paced(), settings.load().spread());
-                FixtureFacts.publish(Map.of(
-                        "maxMissRate",
-                        IntStream.range(0, models.size())
-                                .mapToDouble(i ->
-                                        paced
-                                                .get(i)
-                                                .misses(
-                                                        models.get(i).period(),
-                                                        models.get(i).deadline())
-                                                .stream()
-                                                .mapToInt(BooleanUtils::toInteger)
-                                                .average()
-                                                .orElseThrow())
-                                .max()
-                                .orElseThrow()));
-                if (Boolean.getBoolean(PacedFacts.PROPERTY)) {
-                    publishEach(paced.stream().map(Facts::toMap).toList());
-                }
+                // The profile's "misses" budget judges this. Waiting for windows is no work that JMH could time.
+                publishWorstMissRate(
+                        models, box.pace(settings.paced(), settings.load().spread()));
             }
         }
 
         @TearDown
         public void close() {
             box.close();
+        }
+
+        private static void publishWorstMissRate(List<CameraBox.Model> models, List<PacedResult> results) {
+            double worst = 0;
+            for (int i = 0; i < models.size(); i++) {
+                List<Boolean> misses = results.get(i)
+                        .misses(models.get(i).period(), models.get(i).deadline());
+                worst = Math.max(worst, (double) Collections.frequency(misses, true) / misses.size());
+            }
+            FixtureFacts.publish(Map.of("maxMissRate", worst));
         }
 
         /** None if a model's output is past comparing, so that the others cannot vouch for it. */
@@ -122,7 +114,7 @@ public class CameraBoxBenchmark {
         private static void publishEach(List<Map<String, Object>> byModel) {
             Map<String, Object> all = new TreeMap<>();
             IntStream.range(0, byModel.size())
-                    .forEach(i -> byModel.get(i).forEach((name, value) -> all.put(name + PacedFacts.suffix(i), value)));
+                    .forEach(i -> byModel.get(i).forEach((name, value) -> all.put(name + "@" + (i + 1), value)));
             FixtureFacts.publish(all);
         }
     }

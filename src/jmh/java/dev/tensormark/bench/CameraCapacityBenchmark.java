@@ -1,8 +1,6 @@
 package dev.tensormark.bench;
 
 import dev.tensormark.common.facts.CheckedBy;
-import dev.tensormark.common.facts.Facts;
-import dev.tensormark.common.facts.PacedFacts;
 import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.workload.inference.CameraPreflight;
 import dev.tensormark.workload.inference.CameraServer;
@@ -31,7 +29,7 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 @Fork(3)
 public class CameraCapacityBenchmark {
     @Benchmark
-    public CameraServer.Round serve(Cameras box) {
+    public int serve(Cameras box) {
         return box.server.serve();
     }
 
@@ -60,13 +58,8 @@ public class CameraCapacityBenchmark {
             server.awaitWindows();
         }
 
-        /** JMH's clock starts when a round does, which after an overrun is later than its windows were due. */
         @TearDown
-        public void publishWaits() {
-            if (Boolean.getBoolean(PacedFacts.PROPERTY)) {
-                FixtureFacts.publish(Facts.toMap(PacedFacts.of(server.pacedRounds().stream()
-                        .map(round -> new PacedFacts.Wait(round.lastSeconds(), round.meanSeconds())))));
-            }
+        public void close() {
             server.close();
         }
     }

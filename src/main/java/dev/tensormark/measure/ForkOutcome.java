@@ -9,6 +9,7 @@ import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.WorkloadException;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Load;
+import java.io.Serializable;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,7 +26,7 @@ public sealed interface ForkOutcome {
             @Nullable Load load) implements ForkOutcome {}
 
     /** With {@code mayPass} the cause may lie outside the case, as when a fork is killed or the machine sleeps */
-    record Unmeasured(CaseRecord.Status status, String reason, boolean mayPass) implements ForkOutcome {
+    record Unmeasured(CaseRecord.Status status, String reason, boolean mayPass) implements ForkOutcome, Serializable {
         public static Unmeasured hung(CaseRecord one) {
             return cutShort("The fork was still running after " + Quantities.format(ForkLauncher.limit(one))
                     + " and was killed. If the case is just slow, raise \"timeout\" in the profile.");

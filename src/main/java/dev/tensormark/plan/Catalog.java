@@ -48,6 +48,14 @@ public final class Catalog {
         return benchmarks.stream().map(Catalog::listed).toList();
     }
 
+    /** One of our own benchmarks, as in {@code MeterBenchmark.median}. */
+    public Listed named(String shortName) {
+        return all().stream()
+                .filter(listed -> listed.benchmark().endsWith("." + shortName))
+                .findFirst()
+                .orElseThrow();
+    }
+
     public BenchmarkListEntry find(CaseId id) {
         return benchmarks.stream()
                 .filter(benchmark -> benchmark.getUsername().equals(id.benchmark())

@@ -33,7 +33,7 @@ public record Listed(String benchmark, String mode, int threads, Map<String, Lis
     }
 
     /** Every combination of the given values, with the defaults for the other parameters. */
-    List<Map<String, String>> combinations(Map<String, List<String>> given) {
+    public List<Map<String, String>> combinations(Map<String, List<String>> given) {
         Set<String> names = new LinkedHashSet<>(given.keySet());
         names.addAll(defaults.keySet());
         names.retainAll(defaults.keySet());

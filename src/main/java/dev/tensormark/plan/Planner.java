@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.AnswerContrast;
+import dev.tensormark.common.facts.Availability;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.result.CaseId;
 import java.util.LinkedHashMap;
@@ -107,7 +109,7 @@ public final class Planner {
 
     /** What the case stands for on this machine: several, where a value means "all there are". */
     public List<Placed> place(Case planned) {
-        return preflight(planned.benchmark).resolve(planned.checked).stream()
+        return Availability.of(preflight(planned.benchmark)).resolve(planned.checked).stream()
                 .map(candidate -> new Placed(
                         new Case(planned.benchmark, planned.entry, planned.asked, candidate.params()).id(),
                         candidate.unavailable()))
@@ -171,6 +173,8 @@ public final class Planner {
     /** Sentences on how the answers of a benchmark's two cases differ. */
     public List<String> contrast(CaseId base, CaseId next) {
         Listed benchmark = new Listed(next.benchmark(), next.mode(), next.threads(), Map.of());
-        return preflight(benchmark).contrast(base.params(), next.params());
+        return preflight(benchmark) instanceof AnswerContrast answers
+                ? answers.contrast(base.params(), next.params())
+                : List.of();
     }
 }

@@ -1,14 +1,16 @@
 package dev.tensormark.plan;
 
+import static dev.tensormark.common.JsonInput.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.JsonInput;
 import dev.tensormark.common.Quantities;
 import dev.tensormark.common.TextFiles;
 import dev.tensormark.common.UnreadableFileException;
@@ -22,16 +24,18 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a built-in profile or a user's file. A key that it does not know is refused, since it is most often a typo. */
+/** Reads a built-in profile or a user's file.  */
 public final class ProfileReader {
     public static final String NEEDS_BENCHMARKS =
             "needs a list such as \"benchmarks\": [{\"include\": \"MaskInference\"}].";
@@ -40,15 +44,44 @@ public final class ProfileReader {
 
     static final List<String> BUILT_IN = RunRecord.BUILT_IN_PROFILES;
 
+    private static final String NEEDS_PATTERN = "each entry needs a pattern such as \"include\": \"MaskInference\".";
+
     private static final int BASELINE_FORKS = 6;
 
     private static final int FORMAT_VERSION = 1;
     private static final long MAX_MEBIBYTES = 1;
     private static final int MAX_FORKS = 1000;
     private static final int MAX_ITERATIONS = 100_000;
-    private static final ObjectMapper JSON = JsonFiles.mapper()
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
+    private static final SimpleModule VALUES = new SimpleModule()
+            .addDeserializer(Integer.class, JsonInput.reader(ProfileReader::count))
+            .addDeserializer(String.class, JsonInput.reader((key, value) -> string(value)))
+            .addDeserializer(Pattern.class, JsonInput.reader((key, value) -> pattern(value)))
+            .addDeserializer(Duration.class, JsonInput.reader((key, value) -> Quantities.duration(key, text(value))))
+            .addDeserializer(Double.class, JsonInput.reader((key, value) -> Quantities.threshold(key, text(value))))
+            .addDeserializer(Budgets.class, JsonInput.reader((key, value) -> budgets(value)));
+
+    record Content(
+            @Nullable JsonNode formatVersion,
+            @Nullable JsonNode description,
+            Profile.@Nullable Settings settings,
+            @Nullable List<Entry> benchmarks,
+            @Nullable List<Rule> gate) {}
+
+    record Entry(
+            @Nullable Pattern include,
+            @Nullable JsonNode description,
+            @Nullable Map<String, JsonInput.ParamValues> params,
+            @Nullable List<String> compare,
+            Profile.@Nullable Settings settings) {}
+
+    record Rule(
+            @Nullable Pattern include,
+            @Nullable JsonNode description,
+            @Nullable Map<String, JsonInput.ParamValues> params,
+            @Nullable Double threshold,
+            @Nullable Budgets budgets) {}
+
+    record Budgets(Map<String, Double> limits) {}
 
     private ProfileReader() {}
 
@@ -63,12 +96,15 @@ public final class ProfileReader {
                 ? new InputStreamReader(
                         requireNonNull(ProfileReader.class.getResourceAsStream("profiles/" + name + ".json")), UTF_8)
                 : TextFiles.open(locate(nameOrFile), MAX_MEBIBYTES)) {
-            JsonNode content = JSON.readTree(in);
-            try {
-                return profile(name, builtIn, content);
-            } catch (BadInputException e) {
-                throw new UnreadableFileException(name, String.valueOf(e.getMessage()));
-            }
+            return profile(
+                    name,
+                    builtIn,
+                    new JsonInput(
+                            name,
+                            in,
+                            JsonFiles.mapper()
+                                    .addModule(VALUES)
+                                    .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)));
         } catch (IOException e) {
             throw JsonFiles.explain(name, e, "Correct the profile's JSON.");
         }
@@ -89,153 +125,90 @@ public final class ProfileReader {
                                 : Values.unknown("profile", nameOrFile, BUILT_IN) + " Or give a JSON file's path."));
     }
 
-    private static Profile profile(String name, boolean builtIn, JsonNode root) {
-        if (root.has("formatVersion")) {
-            int version = Values.wholeNumber("formatVersion", text(root.get("formatVersion")), 1, Integer.MAX_VALUE);
-            if (version > FORMAT_VERSION) {
-                throw new BadInputException("has format version " + version + ". Run it with a newer Tensormark.");
+    private static Profile profile(String name, boolean builtIn, JsonInput json) throws IOException {
+        Content content = json.bind(Content.class, FORMAT_VERSION);
+        List<Profile.Entry> entries = new ArrayList<>();
+        for (Entry entry : requireNonNullElse(content.benchmarks, List.<Entry>of())) {
+            if (entry.include == null) {
+                throw json.refusal("/benchmarks/" + entries.size(), NEEDS_PATTERN);
             }
+            entries.add(new Profile.Entry(
+                    entry.include,
+                    params(entry.params),
+                    Stream.of(content.settings, entry.settings)
+                            .filter(Objects::nonNull)
+                            .toList(),
+                    requireNonNullElse(entry.compare, List.of())));
         }
-        checkKeys("the profile", root, List.of("formatVersion", "description", "settings", "benchmarks", "gate"));
-        Profile.Settings shared = settings(root.path("settings"));
-        List<Profile.Entry> entries =
-                items(root, "benchmarks").map(entry -> entry(entry, shared)).toList();
-        List<GateRule> gate = items(root, "gate").map(ProfileReader::rule).toList();
+        List<GateRule> gate = new ArrayList<>();
+        for (Rule rule : requireNonNullElse(content.gate, List.<Rule>of())) {
+            if (rule.include == null) {
+                throw json.refusal("/gate/" + gate.size(), NEEDS_PATTERN);
+            }
+            gate.add(new GateRule(
+                    rule.include.pattern(),
+                    params(rule.params),
+                    rule.threshold,
+                    rule.budgets == null ? Map.of() : rule.budgets.limits));
+        }
         if (entries.isEmpty() && gate.isEmpty()) {
-            throw new BadInputException(NEEDS_BENCHMARKS);
+            throw new UnreadableFileException(name, NEEDS_BENCHMARKS);
         }
-        return new Profile(name, builtIn, entries, gate);
+        return new Profile(name, builtIn, List.copyOf(entries), List.copyOf(gate));
     }
 
-    private static Stream<JsonNode> items(JsonNode root, String key) {
-        return root.has(key) ? listed(root.get(key)).stream() : Stream.empty();
-    }
-
-    private static Profile.Entry entry(JsonNode entry, Profile.Settings shared) {
-        checkKeys(
-                "each entry of benchmarks", entry, List.of("include", "description", "params", "compare", "settings"));
-        return new Profile.Entry(
-                include(entry),
-                params(entry),
-                List.of(shared, settings(entry.path("settings"))),
-                requireNonNullElse(texts(entry, "compare"), List.of()));
-    }
-
-    private static GateRule rule(JsonNode rule) {
-        checkKeys("each entry of gate", rule, List.of("include", "description", "params", "threshold", "budgets"));
-        Map<String, Double> budgets = new TreeMap<>();
-        if (rule.has("budgets")) {
-            checkKeys("budgets", rule.get("budgets"), GateRule.BUDGETS);
-            for (Map.Entry<String, JsonNode> budget : rule.get("budgets").properties()) {
-                String value = text(budget.getValue());
-                String name = budget.getKey().equals(GateRule.DEVIATION) && value.contains("%")
-                        ? GateRule.RELATIVE_DEVIATION
-                        : budget.getKey();
-                budgets.put(
-                        name,
-                        switch (name) {
-                            case GateRule.BYTES_PER_CALL, GateRule.MEMORY -> Quantities.bytes(name, value);
-                            case GateRule.OVERHEAD, GateRule.MISSES, GateRule.RELATIVE_DEVIATION ->
-                                Quantities.threshold(name, value);
-                            case GateRule.DEVIATION -> Quantities.amount(name, value);
-                            default -> Quantities.seconds(name, value);
-                        });
-            }
-        }
-        Double threshold =
-                rule.has("threshold") ? Quantities.threshold("threshold", text(rule.get("threshold"))) : null;
-        return new GateRule(include(rule).pattern(), params(rule), threshold, budgets);
-    }
-
-    private static Pattern include(JsonNode entry) {
-        if (!entry.path("include").isTextual()) {
-            throw new BadInputException("each entry needs a pattern such as \"include\": \"MaskInference\".");
-        }
-        return Selection.pattern(entry.get("include").asText());
-    }
-
-    private static Map<String, List<String>> params(JsonNode entry) {
-        JsonNode given = entry.path("params");
-        if (!given.isMissingNode() && !given.isObject()) {
-            throw new BadInputException("params must be an object such as {\"batch\": [1, 14]}.");
-        }
+    private static Map<String, List<String>> params(@Nullable Map<String, JsonInput.ParamValues> given) {
         Map<String, List<String>> params = new LinkedHashMap<>();
-        given.properties().forEach(param -> params.put(param.getKey(), values(param.getKey(), param.getValue())));
+        if (given != null) {
+            given.forEach((name, values) -> params.put(name, values.values()));
+        }
         return params;
     }
 
-    private static List<String> values(String name, JsonNode given) {
-        List<JsonNode> values = listed(given);
-        if (values.isEmpty() || values.stream().anyMatch(value -> value.isNull() || value.isObject())) {
-            throw new BadInputException("the parameter " + name + " needs a value or a list of values.");
-        }
-        return values.stream().map(ProfileReader::text).toList();
-    }
-
-    private static Profile.Settings settings(JsonNode given) {
-        if (!given.isMissingNode()) {
-            checkKeys(
-                    "settings",
-                    given,
-                    List.of(
-                            "forks",
-                            "warmupIterations",
-                            "warmupTime",
-                            "iterations",
-                            "time",
-                            "timeout",
-                            "profilers",
-                            "jvmArgs"));
-        }
-        return new Profile.Settings(
-                count(given, "forks", 1, MAX_FORKS),
-                count(given, "warmupIterations", 0, MAX_ITERATIONS),
-                time(given, "warmupTime"),
-                count(given, "iterations", 1, MAX_ITERATIONS),
-                time(given, "time"),
-                time(given, "timeout"),
-                texts(given, "profilers"),
-                texts(given, "jvmArgs"));
-    }
-
-    private static @Nullable Integer count(JsonNode settings, String key, int min, int max) {
-        return settings.has(key) ? Values.wholeNumber(key, text(settings.get(key)), min, max) : null;
-    }
-
-    private static @Nullable Duration time(JsonNode settings, String key) {
-        return settings.has(key) ? Quantities.duration(key, text(settings.get(key))) : null;
-    }
-
-    private static @Nullable List<String> texts(JsonNode settings, String key) {
-        if (!settings.has(key)) {
-            return null;
-        }
-        List<JsonNode> values = listed(settings.get(key));
-        if (!values.stream()
-                .allMatch(value -> value.isTextual() && !value.asText().isBlank())) {
-            throw new BadInputException(key + " must be a list of strings.");
-        }
-        return values.stream().map(value -> value.asText().strip()).toList();
-    }
-
-    private static List<JsonNode> listed(JsonNode oneOrMany) {
-        return oneOrMany.isArray() ? oneOrMany.valueStream().toList() : List.of(oneOrMany);
-    }
-
-    /** A nested list stays in brackets, which is one way to write a shape. */
-    private static String text(JsonNode value) {
-        return value.isValueNode() ? value.asText() : value.toString();
-    }
-
-    private static void checkKeys(String what, JsonNode object, List<String> known) {
-        if (!object.isObject()) {
+    private static Budgets budgets(JsonNode given) {
+        if (!given.isObject()) {
             throw new BadInputException(
-                    what + " must be a JSON object with keys from: " + String.join(", ", known) + ".");
+                    "it must be a JSON object with keys from: " + String.join(", ", GateRule.BUDGETS) + ".");
         }
-        object.fieldNames().forEachRemaining(key -> {
-            if (!known.contains(key)) {
-                throw new BadInputException(Values.unknown("key", key, known));
+        Map<String, Double> limits = new TreeMap<>();
+        given.forEachEntry((key, limit) -> {
+            if (!GateRule.BUDGETS.contains(key)) {
+                throw new BadInputException(Values.unknown("key", key, GateRule.BUDGETS));
             }
+            String value = text(limit);
+            String name = key.equals(GateRule.DEVIATION) && value.contains("%") ? GateRule.RELATIVE_DEVIATION : key;
+            limits.put(
+                    name,
+                    switch (name) {
+                        case GateRule.BYTES_PER_CALL, GateRule.MEMORY -> Quantities.bytes(name, value);
+                        case GateRule.OVERHEAD, GateRule.MISSES, GateRule.RELATIVE_DEVIATION ->
+                            Quantities.threshold(name, value);
+                        case GateRule.DEVIATION -> Quantities.amount(name, value);
+                        default -> Quantities.seconds(name, value);
+                    });
         });
+        return new Budgets(limits);
+    }
+
+    private static int count(String key, JsonNode value) {
+        return Values.wholeNumber(
+                key,
+                text(value),
+                key.equals("warmupIterations") ? 0 : 1,
+                key.equals("forks") ? MAX_FORKS : MAX_ITERATIONS);
+    }
+
+    private static Pattern pattern(JsonNode value) {
+        if (!value.isTextual()) {
+            throw new BadInputException(NEEDS_PATTERN);
+        }
+        return Selection.pattern(value.asText());
+    }
+
+    private static String string(JsonNode value) {
+        if (!value.isTextual() || value.asText().isBlank()) {
+            throw new BadInputException("it must be a string that is not blank.");
+        }
+        return value.asText().strip();
     }
 }

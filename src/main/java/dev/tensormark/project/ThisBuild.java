@@ -5,15 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** Which build of Tensormark is running, as Maven recorded it. */
 public final class ThisBuild {
-    
 
     private ThisBuild() {}
 
@@ -26,8 +22,6 @@ public final class ThisBuild {
         String commit = stamped("commit");
         return commit.matches("[0-9a-f]{40,}(-dirty)?") ? commit : null;
     }
-
-
 
     private static String stamped(String key) {
         try (InputStream in = requireNonNull(ThisBuild.class.getResourceAsStream("build.properties"))) {

@@ -1,6 +1,7 @@
 package dev.tensormark.result;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +19,8 @@ public record Load(
         double otherProcesses,
         double hypervisor,
         double seconds,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) double throttled) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) double throttled)
+        implements Serializable {
     private static final double HIGH = 0.1;
 
     /** Processor time is counted in ticks, so a short look shows little. */

@@ -4,7 +4,6 @@ import dev.tensormark.cli.Failures;
 import dev.tensormark.cli.Main;
 import dev.tensormark.cli.Terminal;
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.project.ThisBuild;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;

@@ -96,6 +96,21 @@ class PlannerTest {
             {'benchmarks': [{'include': 'infer', 'settings': {'forks': 0}}]} | forks must be
             {'benchmarks': [{'include': 'infer', 'settings': {'time': 5}}]} | with its unit
             {'benchmarks': [{'include': 'infer', 'settings': {'profilers': ['nope']}}]} | 'nope' cannot be used
+            {'benchmarks': {'include': 'infer', 'settings': {'froks': 2}}} | line 1, benchmarks[0].settings.froks: Unknown key 'froks'. Did you mean 'forks'?
+            {'benchmarks': [{'inclde': 'infer'}]}                          | Did you mean 'include'?
+            {'benchmarks': [{'include': 5}]}                               | benchmarks[0].include: each entry needs a pattern
+            {'benchmarks': ['infer']}                                      | benchmarks[0]: it must be a JSON object with keys from: include
+            {'benchmarks': [{'include': 'infer', 'params': []}]}           | params: it must be an object such as
+            {'settings': {'forks': 1.5}}                                   | forks must be a whole number from 1 to 1000, not '1.5'
+            {'settings': {'iterations': [2]}}                              | iterations must be a whole number
+            {'settings': {'time': null}}                                   | settings.time: it needs a value
+            {'settings': {'jvmArgs': ['-ea', 3]}}                          | settings.jvmArgs[1]: it must be a string
+            {'settings': {'jvmArgs': ' '}}                                 | it must be a string that is not blank
+            {'settings': ''}                                               | settings: it must be a JSON object
+            {'gate': [{'threshold': '5%'}]}                                | gate[0]: each entry needs a pattern
+            {'gate': [{'include': 'a', 'threshold': 5}]}                   | threshold must be a percentage
+            {'gate': [{'include': 'a', 'budgets': {'p96': '1s'}}]}         | gate[0].budgets: Unknown key 'p96'
+            {'gate': [{'include': 'a', 'budgets': {'p95': 1}}]}            | p95 must be a time
             """)
     void refusesAMalformedProfile(String json, String message) throws IOException {
         String profile = profile(json.replace('\'', '"'));

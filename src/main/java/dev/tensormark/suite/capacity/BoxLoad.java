@@ -4,9 +4,6 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Values;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.apache.commons.lang3.ObjectUtils;
 
 /**
@@ -30,19 +27,5 @@ public record BoxLoad(List<Demand> models, boolean spread) {
 
     public Duration slowestPeriod() {
         return models.stream().map(Demand::period).reduce(Duration.ZERO, ObjectUtils::max);
-    }
-
-    /** The same with one setting for each model. */
-    BoxLoad settled(List<Map<String, String>> settings) {
-        return new BoxLoad(
-                IntStream.range(0, models.size())
-                        .mapToObj(i -> {
-                            Map<String, List<String>> params = new TreeMap<>();
-                            settings.get(i).forEach((name, value) -> params.put(name, List.of(value)));
-                            params.keySet().removeAll(CameraChoices.NOT_CHOSEN);
-                            return models.get(i).with(params);
-                        })
-                        .toList(),
-                spread);
     }
 }

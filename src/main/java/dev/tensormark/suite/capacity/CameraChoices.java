@@ -3,10 +3,10 @@ package dev.tensormark.suite.capacity;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Reasons;
 import dev.tensormark.common.Values;
-import dev.tensormark.plan.Catalog;
+import dev.tensormark.common.facts.Availability;
+import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Planner;
-import dev.tensormark.plan.Profile;
-import dev.tensormark.plan.Selection;
+import dev.tensormark.workload.inference.CameraPreflight;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,7 +16,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -42,9 +41,9 @@ record CameraChoices(
 
     record Split(int threads, int streams) {}
 
-    static CameraChoices of(Catalog catalog, Map<String, List<String>> given, int cores) {
-        Set<String> names =
-                new TreeSet<>(CameraForks.benchmarkIn(catalog).defaults().keySet());
+    /** Checks the user's values, and adds our own for the parameters that they leave open. */
+    static CameraChoices of(Listed benchmark, CameraPreflight preflight, Map<String, List<String>> given, int cores) {
+        Set<String> names = new TreeSet<>(benchmark.defaults().keySet());
         names.removeAll(NOT_CHOSEN);
         Planner.checkNames(given.keySet(), names);
         given.forEach((name, values) -> {
@@ -58,15 +57,16 @@ record CameraChoices(
         values.put("device", List.of("all"));
         values.put("precision", List.of("f32", "bf16", "f16", "int8"));
         values.put("batch", List.of("1"));
-        Planner planner = planner(catalog, given, values);
+        values.putAll(given);
 
         Set<Map<String, String>> engines = new LinkedHashSet<>();
         Set<Integer> batches = new TreeSet<>();
         Map<String, String> leftOut = new LinkedHashMap<>();
-        for (Planner.Case one : planner.cases(catalog.all(), Map.of())) {
-            batches.add(batchOf(one));
-            for (Planner.Placed candidate : planner.place(one)) {
-                Map<String, String> model = new TreeMap<>(candidate.id().params());
+        for (Map<String, String> asked : benchmark.combinations(values)) {
+            Map<String, String> params = preflight.normalize(preflight.fit(asked, given.keySet()));
+            batches.add(Integer.valueOf(params.get("batch")));
+            for (Availability.Candidate candidate : preflight.resolve(params)) {
+                Map<String, String> model = new TreeMap<>(candidate.params());
                 model.keySet().removeAll(Set.of("batch", "threads", "streams", "cameras", "periodMillis"));
                 if (candidate.unavailable() == null) {
                     engines.add(model);
@@ -78,7 +78,7 @@ record CameraChoices(
             }
         }
         if (!given.containsKey("batch")) {
-            addBatches(catalog, given, batches);
+            addBatches(preflight, benchmark.combinations(given).get(0), given.keySet(), batches);
         }
         return new CameraChoices(
                 List.copyOf(engines),
@@ -90,34 +90,19 @@ record CameraChoices(
                         .toList());
     }
 
-    /** Powers of two, as far as the model takes them. One that fixes its batch gives the same for each. */
-    private static void addBatches(Catalog catalog, Map<String, List<String>> given, Set<Integer> batches) {
+    /** Adds powers of two, as far as the model takes them. A model that fixes its batch gives the same size for each. */
+    private static void addBatches(
+            CameraPreflight preflight, Map<String, String> params, Set<String> chosen, Set<Integer> batches) {
+        Map<String, String> larger = new TreeMap<>(params);
         for (int batch = 2; batch <= LARGEST_BATCH; batch *= 2) {
-            Planner larger = planner(catalog, given, Map.of("batch", List.of(String.valueOf(batch))));
+            larger.put("batch", String.valueOf(batch));
             try {
-                batches.add(batchOf(larger.cases(catalog.all(), Map.of()).get(0)));
+                batches.add(Integer.valueOf(
+                        preflight.normalize(preflight.fit(larger, chosen)).get("batch")));
             } catch (BadInputException tooLarge) {
                 return;
             }
         }
-    }
-
-    /** A batch or shape that the user gave must fit the model, where a suggested one gives way to it. */
-    private static Planner planner(
-            Catalog catalog, Map<String, List<String>> given, Map<String, List<String>> suggested) {
-        Map<String, List<String>> values = new LinkedHashMap<>(suggested);
-        values.putAll(given);
-        List<String> sizes = Stream.of("batch", "shape")
-                .flatMap(name -> given.getOrDefault(name, List.of()).stream().map(value -> name + "=" + value))
-                .toList();
-        return new Planner(
-                catalog,
-                Profile.of(Pattern.quote(CameraForks.BENCHMARK), values),
-                new Selection(List.of(), sizes, null));
-    }
-
-    private static int batchOf(Planner.Case one) {
-        return Integer.parseInt(one.checked().get("batch"));
     }
 
     /** Every core is used, and none twice, unless the user's own numbers say so. */

@@ -1,43 +1,35 @@
 package dev.tensormark.suite.capacity;
 
-import dev.tensormark.common.AtomicFiles;
+import static java.util.Objects.requireNonNull;
+
 import dev.tensormark.common.Interruption;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.InferenceFacts;
-import dev.tensormark.common.facts.PacedFacts;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.ForkOutcome;
-import dev.tensormark.plan.Catalog;
+import dev.tensormark.measure.TaskFork;
 import dev.tensormark.plan.Listed;
-import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
 import dev.tensormark.result.Load;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
+import dev.tensormark.workload.inference.CameraBox;
+import dev.tensormark.workload.inference.PacedResult;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.stream.IntStream;
-import org.apache.commons.lang3.Strings;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
-/** Measures the camera benchmarks, one short fork at a time. */
+/** Runs the forks of a capacity search, one at a time. */
 final class CameraForks {
     static final String BENCHMARK = "CameraCapacityBenchmark.serve";
 
-    static final String BOX = "CameraBoxBenchmark.serve";
     private static final int WARM_UP_MILLIS = 400;
     private static final int PROBE_MILLIS = 900;
+    private static final Duration TIME_TO_LOAD = Duration.ofMinutes(2);
 
     private final Listed benchmark;
-    private final Listed box;
-    private final Path loadFile;
-    private final long timeout;
     private final ForkLauncher launcher;
     private final Interruption interruption;
     private @Nullable Load load;
@@ -49,93 +41,54 @@ final class CameraForks {
         }
     }
 
-    /** The load of each paced fork is written to the file. */
-    CameraForks(Catalog catalog, Path loadFile, ForkLauncher launcher, Interruption interruption) {
-        benchmark = benchmarkIn(catalog);
-        box = find(catalog, BOX);
-        this.loadFile = loadFile;
-        timeout = catalog.annotatedSettings(benchmark.id(Map.of())).timeoutMillis();
+    CameraForks(Listed benchmark, ForkLauncher launcher, Interruption interruption) {
+        this.benchmark = benchmark;
         this.launcher = launcher;
         this.interruption = interruption;
     }
 
-    static Listed benchmarkIn(Catalog catalog) {
-        return find(catalog, BENCHMARK);
-    }
-
-    private static Listed find(Catalog catalog, String name) {
-        return catalog.all().stream()
-                .filter(one -> one.benchmark().endsWith("." + name))
-                .findFirst()
-                .orElseThrow();
-    }
-
     /** @throws UnavailableException if the setting cannot run */
     Probe probe(CameraSetting setting) {
-        ForkOutcome.Measured measured = launch(
-                benchmark.id(setting.params(setting.batch() * setting.streams(), 0)),
-                new ForkSettings(1, 1, WARM_UP_MILLIS, 1, PROBE_MILLIS, timeout, List.of(), List.of()));
-        return new Probe(
-                measured.result().getPrimaryResult().getStatistics().getPercentile(50) / 1e3, measured.facts());
-    }
-
-    /** What each model of a settled load saw. */
-    List<PacedFacts> paced(BoxLoad settled, int cameras, Duration length) {
-        try {
-            AtomicFiles.write(loadFile, LoadFile.toJson(settled));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        CaseRecord probe = CaseRecord.pending(
+                benchmark.id(setting.fullParams()),
+                new ForkSettings(1, 1, WARM_UP_MILLIS, 1, PROBE_MILLIS, TIME_TO_LOAD.toMillis(), List.of(), List.of()));
+        for (boolean retried = false; ; retried = true) {
+            ForkOutcome outcome = Uncheck.get(() -> launcher.launch(probe));
+            if (outcome instanceof ForkOutcome.Measured measured) {
+                load = Load.sum(load, measured.load());
+                return new Probe(
+                        measured.result().getPrimaryResult().getStatistics().getPercentile(50) / 1e3, measured.facts());
+            }
+            throwUnlessWorthRetrying((ForkOutcome.Unmeasured) outcome, retried);
         }
-        Duration overrun = settled.models().stream().map(Demand::deadline).reduce(length, Duration::plus);
-        Map<String, Object> facts = launch(
-                        box.id(Map.of(
-                                "load",
-                                loadFile.toString(),
-                                "cameras",
-                                String.valueOf(cameras),
-                                "pacedMillis",
-                                String.valueOf(length.toMillis()))),
-                        new ForkSettings(
-                                1,
-                                0,
-                                0,
-                                1,
-                                1,
-                                timeout + 3 * overrun.toMillis(),
-                                List.of(),
-                                List.of("-D" + PacedFacts.PROPERTY + "=true")))
-                .facts();
-        return IntStream.range(0, settled.models().size())
-                .mapToObj(i -> {
-                    Map<String, Object> own = new HashMap<>();
-                    facts.forEach((name, value) -> own.put(Strings.CS.removeEnd(name, PacedFacts.suffix(i)), value));
-                    return Facts.read(own, PacedFacts.class);
-                })
-                .toList();
     }
 
-    /** Over every fork so far. */
+    /** @throws UnavailableException if the fork fails */
+    List<PacedResult> pace(PacedRun run) {
+        Duration overrun = run.models().stream().map(CameraBox.Model::deadline).reduce(run.length(), Duration::plus);
+        for (boolean retried = false; ; retried = true) {
+            TaskFork.Reply<List<PacedResult>> reply =
+                    Uncheck.get(() -> launcher.launch(run, TIME_TO_LOAD.plus(overrun.multipliedBy(3))));
+            if (reply.result() != null) {
+                load = Load.sum(load, reply.load());
+                return reply.result();
+            }
+            throwUnlessWorthRetrying(requireNonNull(reply.failure()), retried);
+        }
+    }
+
+    /** What else the machine was doing, over every fork so far. */
     @Nullable
     Load load() {
         return load;
     }
 
-    private ForkOutcome.Measured launch(CaseId id, ForkSettings settings) {
-        try {
-            CaseRecord one = CaseRecord.pending(id, settings);
-            ForkOutcome outcome = launcher.launch(one);
-            if (outcome instanceof ForkOutcome.Unmeasured lost && lost.mayPass() && !interruption.wasTheCause()) {
-                outcome = launcher.launch(one);
-            }
-            if (outcome instanceof ForkOutcome.Measured measured) {
-                load = Load.sum(load, measured.load());
-                return measured;
-            }
-            throw interruption.wasTheCause()
-                    ? new CancellationException()
-                    : new UnavailableException(((ForkOutcome.Unmeasured) outcome).reason());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    private void throwUnlessWorthRetrying(ForkOutcome.Unmeasured failure, boolean retried) {
+        if (interruption.wasTheCause()) {
+            throw new CancellationException();
+        }
+        if (retried || !failure.mayPass()) {
+            throw new UnavailableException(failure.reason());
         }
     }
 }

@@ -45,6 +45,11 @@ record CameraSetting(Map<String, String> model, int batch, int threads, int stre
         return params;
     }
 
+    /** For one full call on each stream, back to back. */
+    Map<String, String> fullParams() {
+        return params(batch * streams, 0);
+    }
+
     String engine() {
         return model.get("engine") + " " + model.get("device") + " " + model.get("precision");
     }

@@ -1,17 +1,18 @@
 package dev.tensormark.suite.capacity;
 
 import dev.tensormark.common.AtomicFiles;
-import dev.tensormark.common.Scratch;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.HostJvm;
 import dev.tensormark.measure.JmhLock;
 import dev.tensormark.plan.Catalog;
+import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.workload.device.Host;
+import dev.tensormark.workload.inference.CameraPreflight;
+import dev.tensormark.workload.inference.input.CameraCase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +35,8 @@ public final class Capacity {
     private static final int RUNNERS_UP = 5;
 
     private final CapacityRequest request;
-    private final Catalog catalog = new Catalog();
+    private final Listed benchmark = new Catalog().named(CameraForks.BENCHMARK);
+    private final CameraPreflight preflight = new CameraPreflight();
     private final int cores = Host.usableCores();
     private final Consumer<String> progress;
 
@@ -43,7 +45,12 @@ public final class Capacity {
             Choice choice,
             List<CapacitySearch.Found> ranked,
             List<String> leftOut,
-            @Nullable String lowerPrecision) {}
+            @Nullable String lowerPrecision) {
+        /** The cameras that its best setting serves in a tight loop; below 1 if a single call is too long. */
+        double score() {
+            return ranked.get(0).score();
+        }
+    }
 
     private Capacity(CapacityRequest request, Consumer<String> progress) {
         this.request = request;
@@ -52,8 +59,9 @@ public final class Capacity {
 
     /** A load file, with every model and parameter checked. */
     public static BoxLoad readLoad(Path file) {
-        Catalog catalog = new Catalog();
-        return LoadFile.read(file, params -> CameraChoices.of(catalog, params, 1));
+        Listed benchmark = new Catalog().named(CameraForks.BENCHMARK);
+        CameraPreflight preflight = new CameraPreflight();
+        return LoadFile.read(file, params -> CameraChoices.of(benchmark, preflight, params, 1));
     }
 
     /**
@@ -65,23 +73,22 @@ public final class Capacity {
             throws IOException {
         Capacity capacity = new Capacity(request, progress);
         // Beside other models, a model is first tried on one core.
+        int cores = request.load().models().size() > 1 ? 1 : capacity.cores;
         List<CameraChoices> choices = request.load().models().stream()
-                .map(model -> CameraChoices.of(
-                        capacity.catalog,
-                        model.params(),
-                        request.load().models().size() > 1 ? 1 : capacity.cores))
+                .map(model -> capacity.choices(model, cores))
                 .toList();
-        RunFolder logs = new RunFolder(folder);
         JmhLock lock = new JmhLock();
         try (lock;
-                Scratch scratch = new Scratch();
-                ForkLauncher launcher = new ForkLauncher(logs, host)) {
+                ForkLauncher launcher = new ForkLauncher(new RunFolder(folder), host)) {
             AtomicFiles.checkWritable(folder);
-            return Optional.of(capacity.size(
-                    choices, new CameraForks(capacity.catalog, scratch.path().resolve("load.json"), launcher, host)));
+            return Optional.of(capacity.size(choices, new CameraForks(capacity.benchmark, launcher, host)));
         } catch (CancellationException interrupted) {
             return Optional.empty();
         }
+    }
+
+    private CameraChoices choices(Demand demand, int coresToUse) {
+        return CameraChoices.of(benchmark, preflight, demand.params(), coresToUse);
     }
 
     private Sizing size(List<CameraChoices> choices, CameraForks forks) {
@@ -89,22 +96,19 @@ public final class Capacity {
         for (int i = 0; i < choices.size(); i++) {
             Demand demand = request.load().models().get(i);
             Searched searched = search(demand, choices.get(i), forks);
-            boolean needsMoreCores = searched.ranked.get(0).score() < 1 && choices.size() > 1 && cores > 1;
-            models.add(
-                    needsMoreCores
-                            ? search(demand, CameraChoices.of(catalog, demand.params(), cores), forks)
-                            : searched);
+            boolean needsMoreCores = searched.score() < 1 && choices.size() > 1 && cores > 1;
+            models.add(needsMoreCores ? search(demand, choices(demand, cores), forks) : searched);
         }
         List<List<Choice>> arrangements =
                 arrangements(models.stream().map(Searched::choice).toList());
-        Confirmation confirmation = new Confirmation(request, forks::paced, progress);
+        Confirmation confirmation = new Confirmation(request, forks::pace, progress);
         int weakest = IntStream.range(0, models.size())
                 .boxed()
-                .min(Comparator.comparingDouble(i -> models.get(i).ranked.get(0).score()))
+                .min(Comparator.comparingDouble(i -> models.get(i).score()))
                 .orElseThrow();
         Confirmation.Outcome outcome = request.cameras() != null
                 ? confirmation.check(arrangements, request.cameras())
-                : models.get(weakest).ranked.get(0).score() >= 1
+                : models.get(weakest).score() >= 1
                         ? confirmation.findMost(arrangements, estimate(arrangements.get(0)))
                         : null;
         return new Sizing(
@@ -190,7 +194,7 @@ public final class Capacity {
         facts.keySet().removeAll(Set.of("inputs", "maxLoadSeconds", "maxFirstCallSeconds"));
         Map<String, String> deployed = new TreeMap<>(params);
         if (request.load().models().size() > 1) {
-            deployed.put(Preflight.BESIDE_OTHERS, "");
+            deployed.put(CameraCase.BESIDE_OTHERS, "");
         }
         return new Sizing.Part(
                 params.getOrDefault("model", ""),
@@ -219,17 +223,12 @@ public final class Capacity {
                         : outcome.curve().stream()
                                 .map(trial -> trial.services().get(index).toPaced())
                                 .toList(),
-                catalog.preflight(CameraForks.benchmarkIn(catalog).id(Map.of()).className())
-                        .recipe(deployed)
-                        .orElse(null),
+                preflight.recipe(deployed),
                 model.lowerPrecision);
     }
 
     private static CapacityAnswer.Estimate estimate(CapacitySearch.Found found) {
-        CameraSetting setting = found.setting();
         return new CapacityAnswer.Estimate(
-                setting.params(setting.batch() * setting.streams(), 0),
-                found.probe().seconds() * 1e3,
-                (int) found.score());
+                found.setting().fullParams(), found.probe().seconds() * 1e3, (int) found.score());
     }
 }

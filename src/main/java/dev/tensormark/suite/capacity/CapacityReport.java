@@ -30,10 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** A capacity answer as text, JSON or a page. */
 public record CapacityReport(Sizing sizing) {
 
-    public CapacityReport(CapacityAnswer answer) {
-        this(Sizing.of(answer));
-    }
-
     /** The profile is where the guard was saved, or null. */
     public String toText(@Nullable Path profile) {
         List<String> heading = heading();

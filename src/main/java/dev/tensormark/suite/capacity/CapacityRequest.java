@@ -1,8 +1,6 @@
 package dev.tensormark.suite.capacity;
 
-import dev.tensormark.plan.Selection;
 import java.time.Duration;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,24 +17,6 @@ public record CapacityRequest(
         double tolerance,
         int periods,
         @Nullable Integer cameras) {
-
-    /** For one model, with {@code NAME=V1,V2} for each parameter. */
-    public CapacityRequest(
-            Duration budget,
-            Duration period,
-            List<String> params,
-            double tolerance,
-            int periods,
-            @Nullable Integer cameras) {
-        this(
-                new BoxLoad(
-                        List.of(new Demand(budget, period, false, new Selection(List.of(), params, null).overrides())),
-                        false),
-                false,
-                tolerance,
-                periods,
-                cameras);
-    }
 
     Duration length() {
         return load.slowestPeriod().multipliedBy(periods);

@@ -1,7 +1,6 @@
 package dev.tensormark.suite.capacity;
 
-import dev.tensormark.common.facts.PacedFacts;
-import java.time.Duration;
+import dev.tensormark.workload.inference.PacedResult;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -9,6 +8,7 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 
 /**
@@ -30,21 +30,17 @@ final class Confirmation {
     private static final int MAX_CAMERAS = 10_000_000;
 
     private final CapacityRequest request;
-    private final PacedRun pacedRun;
+    private final Function<PacedRun, List<PacedResult>> pacer;
     private final Consumer<String> progress;
     private final NavigableMap<Integer, Trial> trials = new TreeMap<>();
     private List<Choice> choices = List.of();
 
-    interface PacedRun {
-        List<PacedFacts> measure(BoxLoad settled, int cameras, Duration length);
-    }
-
     /** {@code curve} has the last trial at each number of cameras that was tried, fewest first. */
     record Outcome(Trial trial, boolean met, List<Trial> curve) {}
 
-    Confirmation(CapacityRequest request, PacedRun pacedRun, Consumer<String> progress) {
+    Confirmation(CapacityRequest request, Function<PacedRun, List<PacedResult>> pacer, Consumer<String> progress) {
         this.request = request;
-        this.pacedRun = pacedRun;
+        this.pacer = pacer;
         this.progress = progress;
     }
 
@@ -138,14 +134,12 @@ final class Confirmation {
                 trial.services().stream().map(Service::setting).toList();
         progress.accept("Pacing " + trial.cameras() + " cameras on " + StringUtils.join(settings, "; ") + ": periods "
                 + (trial.periods() + 1) + " to " + (trial.periods() + periods) + " of " + request.periods());
-        BoxLoad settled = request.load()
-                .settled(settings.stream()
-                        .map(setting -> setting.params(trial.cameras(), 0))
-                        .toList());
-        Trial longer = trial.and(
-                pacedRun.measure(
-                        settled, trial.cameras(), request.load().slowestPeriod().multipliedBy(periods)),
-                periods);
+        PacedRun run = new PacedRun(
+                trial.services().stream().map(Service::model).toList(),
+                trial.cameras(),
+                request.load().spread(),
+                request.load().slowestPeriod().multipliedBy(periods));
+        Trial longer = trial.and(pacer.apply(run), periods);
         trials.put(longer.cameras(), longer);
         return longer;
     }

@@ -33,10 +33,6 @@ public record Demand(Duration budget, Duration period, boolean queue, Map<String
         return new Demand(budget, period, true, params);
     }
 
-    Demand with(Map<String, List<String>> others) {
-        return new Demand(budget, period, queue, others);
-    }
-
     /** The time for the calls of windows that arrive together. A queue adds none, since it must not grow. */
     double limitSeconds() {
         return Math.min(budget.toMillis(), period.toMillis()) / 1e3;

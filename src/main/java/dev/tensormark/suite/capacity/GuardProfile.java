@@ -57,7 +57,7 @@ public final class GuardProfile {
             }
             settings.add(params);
         }
-        BoxLoad load = sizing.request().load().settled(settings);
+        BoxLoad load = sizing.request().load();
         Demand first = load.models().get(0);
         if (!sizing.request().fromFile() && !load.spread() && first.deadline().compareTo(first.period()) <= 0) {
             long limit = first.deadline().toMillis();
@@ -80,10 +80,11 @@ public final class GuardProfile {
         budgets.put(GateRule.MISSES, Math.round(100 * Confirmation.MISSES_ALLOWED_IN_A_CHECK) + "%");
         return document(
                 sizing,
-                CameraForks.BOX,
+                "CameraBoxBenchmark.serve",
                 Map.of(
                         "load",
-                        UserPaths.withoutHome(saveLoad(load, folder).toString()),
+                        UserPaths.withoutHome(saveLoad(LoadFile.toJson(load, settings), folder)
+                                .toString()),
                         "cameras",
                         String.valueOf(sizing.cameras()),
                         "pacedMillis",
@@ -93,10 +94,10 @@ public final class GuardProfile {
     }
 
     /** An earlier guard still names its own load file, so that one keeps its name. */
-    private static Path saveLoad(BoxLoad load, Path folder) throws IOException {
+    private static Path saveLoad(String json, Path folder) throws IOException {
         Path usual = folder.resolve("settled-load.json");
         Path file = Files.exists(usual) ? AtomicFiles.freeName(usual, "settled-load-", ".json") : usual;
-        AtomicFiles.write(file, LoadFile.toJson(load));
+        AtomicFiles.write(file, json);
         return file;
     }
 

@@ -1,20 +1,17 @@
 package dev.tensormark.suite.capacity;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.JsonInput;
 import dev.tensormark.common.Quantities;
 import dev.tensormark.common.TextFiles;
-import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.UserPaths;
-import dev.tensormark.common.Values;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.report.layout.JsonLayout;
 import java.io.IOException;
@@ -22,130 +19,130 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.BooleanUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes a load. A refusal names the key and its line. */
+/** Reads and writes a load file. A refusal names the key and its line. */
 public final class LoadFile {
     private static final int FORMAT_VERSION = 1;
     private static final int MAX_MODELS = 32;
     private static final long MAX_MEBIBYTES = 1;
     private static final String EXAMPLE = "{\"model\": \"mask.onnx\", \"period\": \"16ms\", \"budget\": \"16ms\"}";
-    private static final ObjectMapper JSON = JsonFiles.mapper()
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
     private static final Pattern ARRAY_FILE = Pattern.compile("(?i)(=\\s*(?:each:\\s*)?)([^;]+\\.np[yz])");
+    private static final SimpleModule VALUES = new SimpleModule()
+            .addDeserializer(String.class, JsonInput.reader((key, value) -> scalar(value)))
+            .addDeserializer(Boolean.class, JsonInput.reader((key, value) -> flag(scalar(value))))
+            .addDeserializer(
+                    Duration.class,
+                    JsonInput.reader((key, value) -> key.equals("period")
+                            ? Demand.period("it", scalar(value))
+                            : Quantities.duration("it", scalar(value))));
 
     private final Path file;
-    private final JsonNode root;
-    private final Map<JsonPointer, Integer> lines = new HashMap<>();
+    private final JsonInput json;
 
-    private LoadFile(Path file) throws IOException {
+    record Content(
+            @Nullable JsonNode formatVersion,
+            @Nullable JsonNode description,
+            @Nullable String arrivals,
+            @Nullable List<Entry> models) {}
+
+    record Entry(
+            @Nullable String model,
+            @Nullable Duration period,
+            @Nullable Duration budget,
+            @Nullable Boolean queue,
+            @Nullable Map<String, JsonInput.ParamValues> params,
+            @Nullable JsonNode description) {}
+
+    private LoadFile(Path file, JsonInput json) {
         this.file = file;
-        String text;
-        try (Reader in = TextFiles.open(file, MAX_MEBIBYTES)) {
-            text = IOUtils.toString(in);
-        }
-        root = JSON.readTree(text);
-        try (JsonParser parser = JSON.createParser(text)) {
-            while (parser.nextToken() != null) {
-                lines.putIfAbsent(
-                        parser.getParsingContext().pathAsPointer(),
-                        parser.currentTokenLocation().getLineNr());
-            }
-        }
+        this.json = json;
     }
 
     /** The check is given each model's parameters, and throws {@link BadInputException} for a wrong one. */
     public static BoxLoad read(Path file, Consumer<Map<String, List<String>>> check) {
-        try {
-            return new LoadFile(file).load(check);
+        try (Reader in = TextFiles.open(file, MAX_MEBIBYTES)) {
+            return new LoadFile(file, new JsonInput(file, in, JsonFiles.mapper().addModule(VALUES))).load(check);
         } catch (IOException e) {
             throw JsonFiles.explain(file, e, "Correct the load file's JSON.");
         }
     }
 
-    /** For a load with one value of each parameter. */
-    static String toJson(BoxLoad load) {
-        ObjectNode root =
-                JSON.createObjectNode().put("formatVersion", FORMAT_VERSION).put("arrivals", load.arrivals());
-        for (Demand demand : load.models()) {
-            ObjectNode model = root.withArrayProperty("models")
+    /** The load with one setting for each model, in place of the values to search among. */
+    static String toJson(BoxLoad load, List<Map<String, String>> settings) {
+        ObjectNode root = JsonNodeFactory.instance
+                .objectNode()
+                .put("formatVersion", FORMAT_VERSION)
+                .put("arrivals", load.arrivals());
+        for (int i = 0; i < settings.size(); i++) {
+            Demand demand = load.models().get(i);
+            Map<String, String> params = new TreeMap<>(settings.get(i));
+            params.keySet().removeAll(CameraChoices.NOT_CHOSEN);
+            root.withArrayProperty("models")
                     .addObject()
-                    .put("model", requireNonNull(demand.params().get("model")).get(0))
+                    .put("model", params.remove("model"))
                     .put("period", demand.period().toMillis() + "ms")
                     .put("budget", demand.budget().toMillis() + "ms")
-                    .put("queue", demand.queue());
-            demand.params()
-                    .forEach(
-                            (name, values) -> model.withObjectProperty("params").put(name, values.get(0)));
-            model.withObjectProperty("params").remove("model");
+                    .put("queue", demand.queue())
+                    .putPOJO("params", params);
         }
         return JsonLayout.document(root);
     }
 
-    private BoxLoad load(Consumer<Map<String, List<String>>> check) {
-        JsonPointer top = JsonPointer.empty();
-        JsonPointer version = top.appendProperty("formatVersion");
-        if (root.has("formatVersion")
-                && value(version, text -> Values.wholeNumber("it", text, 1, Integer.MAX_VALUE)) > FORMAT_VERSION) {
-            throw refusal(version, "this is newer than " + FORMAT_VERSION + ". Run it with a newer Tensormark.");
+    private BoxLoad load(Consumer<Map<String, List<String>>> check) throws IOException {
+        Content content = json.bind(Content.class, FORMAT_VERSION);
+        if (content.models == null || content.models.isEmpty() || content.models.size() > MAX_MODELS) {
+            throw json.refusal(
+                    "/models", "it must be a list of 1 to " + MAX_MODELS + " entries such as " + EXAMPLE + ".");
         }
-        checkKeys(top, List.of("formatVersion", "description", "arrivals", "models"));
-        JsonPointer list = top.appendProperty("models");
-        int count = root.at(list).size();
-        if (!root.at(list).isArray() || count == 0 || count > MAX_MODELS) {
-            throw refusal(list, "it must be a list of 1 to " + MAX_MODELS + " entries such as " + EXAMPLE + ".");
+        boolean spread =
+                json.at("/arrivals", () -> content.arrivals != null && BoxLoad.isSpread("arrivals", content.arrivals));
+        List<Demand> models = new ArrayList<>();
+        for (Entry entry : content.models) {
+            models.add(demand("/models/" + models.size(), entry));
         }
-        boolean spread = root.has("arrivals")
-                && value(top.appendProperty("arrivals"), text -> BoxLoad.isSpread("arrivals", text));
-        List<Demand> models = IntStream.range(0, count)
-                .mapToObj(i -> demand(list.appendIndex(i)))
-                .toList();
-        IntStream.range(0, count)
-                .forEach(i -> checkParams(list.appendIndex(i), models.get(i).params(), check));
-        return new BoxLoad(models, spread);
+        for (int i = 0; i < models.size(); i++) {
+            checkParams("/models/" + i, models.get(i).params(), check);
+        }
+        return new BoxLoad(List.copyOf(models), spread);
     }
 
-    private Demand demand(JsonPointer entry) {
-        checkKeys(entry, List.of("model", "period", "budget", "queue", "params", "description"));
+    private Demand demand(String pointer, Entry entry) {
+        String model = entry.model;
+        if (model == null || entry.period == null) {
+            throw json.refusal(
+                    pointer + (model == null ? "/model" : "/period"),
+                    "it is missing. An entry looks like " + EXAMPLE + ".");
+        }
         Map<String, List<String>> params = new LinkedHashMap<>();
-        params.put("model", List.of(value(entry.appendProperty("model"), this::located)));
-        JsonPointer given = entry.appendProperty("params");
-        if (!root.at(given).isMissingNode() && !root.at(given).isObject()) {
-            throw refusal(given, "it must be an object such as {\"threads\": 1}.");
+        params.put("model", List.of(json.at(pointer + "/model", () -> located(model))));
+        if (entry.params != null) {
+            entry.params.forEach((name, given) -> params.put(
+                    name,
+                    json.at(
+                            pointer + "/params/" + name,
+                            () -> given.values().stream()
+                                    .flatMap(text -> values(name, text).stream())
+                                    .toList())));
         }
-        root.at(given).fieldNames().forEachRemaining(name -> {
-            if (params.put(name, values(given.appendProperty(name), name)) != null) {
-                throw refusal(given.appendProperty(name), "the entry names its model already. Remove this one.");
-            }
-        });
-        Duration period = value(entry.appendProperty("period"), text -> Demand.period("it", text));
         return new Demand(
-                root.at(entry).has("budget")
-                        ? value(entry.appendProperty("budget"), text -> Quantities.duration("it", text))
-                        : period,
-                period,
-                root.at(entry).has("queue") && value(entry.appendProperty("queue"), LoadFile::flag),
-                params);
+                requireNonNullElse(entry.budget, entry.period), entry.period, Boolean.TRUE.equals(entry.queue), params);
     }
 
-    /** A list, or else text that is cut at its commas as that of {@code -p} is. A file's name stays whole. */
-    private List<String> values(JsonPointer at, String name) {
-        Function<String, List<String>> read = text -> switch (name) {
+    /** Cuts a parameter's text at its commas, as {@code -p} does. A file's name stays whole. */
+    private List<String> values(String name, String text) {
+        return switch (name) {
+            case "model" -> throw new BadInputException("the entry names its model already. Remove this one.");
             case "reference" -> List.of(located(text));
             case "inputs" ->
                 List.of(ARRAY_FILE
@@ -155,26 +152,17 @@ public final class LoadFile {
                 Selection.assignment(name + "=" + text, "a parameter needs a name")
                         .getValue();
         };
-        return root.at(at).isArray() && !root.at(at).isEmpty()
-                ? IntStream.range(0, root.at(at).size())
-                        .mapToObj(i -> root.at(at).get(i).isArray()
-                                ? List.of(root.at(at).get(i).toString())
-                                : value(at.appendIndex(i), read))
-                        .flatMap(List::stream)
-                        .toList()
-                : value(at, read);
     }
 
-    /** The parameter at fault is the first with which the same refusal comes. */
+    /** To find the parameter at fault, it adds them one by one until the check gives the same refusal as for all. */
     private void checkParams(
-            JsonPointer entry, Map<String, List<String>> params, Consumer<Map<String, List<String>>> check) {
+            String pointer, Map<String, List<String>> params, Consumer<Map<String, List<String>>> check) {
         String problem = problemWith(params, check);
         Map<String, List<String>> some = new LinkedHashMap<>();
         params.forEach((name, values) -> {
             some.put(name, values);
             if (problem != null && (some.size() == params.size() || problem.equals(problemWith(some, check)))) {
-                throw refusal(
-                        (name.equals("model") ? entry : entry.appendProperty("params")).appendProperty(name), problem);
+                throw json.refusal(pointer + (name.equals("model") ? "/" : "/params/") + name, problem);
             }
         });
     }
@@ -189,7 +177,7 @@ public final class LoadFile {
         }
     }
 
-    /** Beside the load file if it is there, and else as typed. */
+    /** The path beside the load file if there is such a file, and else the path as typed. */
     private String located(String typed) {
         Path beside = file.resolveSibling(UserPaths.parse(typed));
         return !typed.isBlank() && Files.isRegularFile(beside) ? beside.toString() : typed;
@@ -200,41 +188,10 @@ public final class LoadFile {
                 .orElseThrow(() -> new BadInputException("it must be true or false, not '" + text + "'."));
     }
 
-    private <T> T value(JsonPointer at, Function<String, T> read) {
-        JsonNode node = root.at(at);
-        if (!node.isValueNode() || node.isNull()) {
-            throw refusal(
-                    at,
-                    (node.isMissingNode() ? "it is missing" : "it needs text or a number") + ". An entry looks like "
-                            + EXAMPLE + ".");
+    private static String scalar(JsonNode value) {
+        if (!value.isValueNode()) {
+            throw new BadInputException("it needs text or a number. An entry looks like " + EXAMPLE + ".");
         }
-        try {
-            return read.apply(node.asText());
-        } catch (BadInputException e) {
-            throw refusal(at, String.valueOf(e.getMessage()));
-        }
-    }
-
-    private void checkKeys(JsonPointer object, List<String> known) {
-        if (!root.at(object).isObject()) {
-            throw refusal(object, "it must be a JSON object with keys from: " + String.join(", ", known) + ".");
-        }
-        root.at(object).fieldNames().forEachRemaining(key -> {
-            if (!known.contains(key)) {
-                throw refusal(object.appendProperty(key), Values.unknown("key", key, known));
-            }
-        });
-    }
-
-    /** A key that is absent has the line of what should hold it. */
-    private UnreadableFileException refusal(JsonPointer at, String problem) {
-        int line = Stream.iterate(at, Objects::nonNull, JsonPointer::head)
-                .map(lines::get)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(1);
-        String key =
-                at.toString().replaceAll("/(\\d+)", "[$1]").replace('/', '.').replaceFirst("^\\.", ", ");
-        return new UnreadableFileException(file, "line " + line + key + ": " + problem);
+        return value.asText();
     }
 }

@@ -1,25 +1,27 @@
 package dev.tensormark.suite.capacity;
 
-import dev.tensormark.common.facts.PacedFacts;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.stats.MissRate;
 import dev.tensormark.stats.Percentiles;
+import dev.tensormark.workload.inference.CameraBox;
+import dev.tensormark.workload.inference.PacedResult;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** How one model was served at one number of cameras, over the forks of a paced run. */
-record Service(Demand demand, CameraSetting setting, int cameras, List<PacedFacts> forks) {
+record Service(Demand demand, CameraSetting setting, int cameras, List<PacedResult> forks) {
 
-    Service and(PacedFacts fork) {
+    CameraBox.Model model() {
+        return new CameraBox.Model(setting.params(cameras, 0), demand.period(), demand.deadline());
+    }
+
+    Service and(PacedResult fork) {
         return new Service(
                 demand,
                 setting,
@@ -40,11 +42,11 @@ record Service(Demand demand, CameraSetting setting, int cameras, List<PacedFact
     }
 
     double busy() {
-        return mean(PacedFacts::busy);
+        return forks.stream().mapToDouble(PacedResult::busy).average().orElse(0);
     }
 
     double cpuShare() {
-        return mean(PacedFacts::cpuShare);
+        return forks.stream().mapToDouble(PacedResult::cpuShare).average().orElse(0);
     }
 
     /** A slow period's longest wait, as a share of the deadline. */
@@ -71,11 +73,11 @@ record Service(Demand demand, CameraSetting setting, int cameras, List<PacedFact
                 sorted.length,
                 (int) missed(),
                 last,
-                forks.stream()
-                        .flatMap(PacedFacts::periods)
-                        .mapToDouble(wait -> wait.mean() * 1e3)
-                        .average()
-                        .orElseThrow());
+                waits().mapToDouble(wait -> wait.mean() * 1e3).average().orElseThrow());
+    }
+
+    private Stream<PacedResult.Wait> waits() {
+        return forks.stream().flatMap(fork -> fork.periods().stream());
     }
 
     private List<Boolean> misses() {
@@ -85,19 +87,6 @@ record Service(Demand demand, CameraSetting setting, int cameras, List<PacedFact
     }
 
     private double[] sortedMillis() {
-        return forks.stream()
-                .flatMap(PacedFacts::periods)
-                .mapToDouble(wait -> wait.last() * 1e3)
-                .sorted()
-                .toArray();
-    }
-
-    private double mean(Function<PacedFacts, @Nullable Double> value) {
-        return forks.stream()
-                .map(value)
-                .filter(Objects::nonNull)
-                .mapToDouble(Double::doubleValue)
-                .average()
-                .orElse(0);
+        return waits().mapToDouble(wait -> wait.last() * 1e3).sorted().toArray();
     }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tensormark.common.facts.EngineRecipe;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.stats.MissRate;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,30 +31,6 @@ public record Sizing(CapacityRequest request, List<Part> models, int limit) {
             List<CapacityAnswer.Paced> curve,
             @Nullable EngineRecipe reproduce,
             @Nullable String lowerPrecision) {}
-
-    /** For one model whose windows arrive together, with no queue. */
-    public static Sizing of(CapacityAnswer answer) {
-        CapacityRequest request = new CapacityRequest(
-                Duration.ofMillis((long) answer.budgetMs()),
-                Duration.ofMillis((long) answer.periodMs()),
-                List.of(),
-                answer.tolerance(),
-                answer.paced() == null ? 0 : answer.paced().periods(),
-                null);
-        return new Sizing(
-                request,
-                List.of(new Part(
-                        answer.params().getOrDefault("model", ""),
-                        answer,
-                        Math.min(answer.budgetMs(), answer.periodMs()),
-                        null,
-                        null,
-                        false,
-                        List.of(),
-                        null,
-                        null)),
-                0);
-    }
 
     /** 0 if not even one fits, or not as many as were to be checked. */
     public int cameras() {

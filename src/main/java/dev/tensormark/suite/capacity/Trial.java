@@ -1,6 +1,6 @@
 package dev.tensormark.suite.capacity;
 
-import dev.tensormark.common.facts.PacedFacts;
+import dev.tensormark.workload.inference.PacedResult;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -19,7 +19,7 @@ record Trial(List<Service> services, int periods) {
         return services.get(0).cameras();
     }
 
-    Trial and(List<PacedFacts> fork, int morePeriods) {
+    Trial and(List<PacedResult> fork, int morePeriods) {
         return new Trial(
                 IntStream.range(0, fork.size())
                         .mapToObj(i -> services.get(i).and(fork.get(i)))

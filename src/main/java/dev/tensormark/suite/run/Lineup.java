@@ -1,6 +1,6 @@
 package dev.tensormark.suite.run;
 
-import dev.tensormark.common.facts.Preflight;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.result.CaseRecord;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ record Lineup(
         @Nullable Integer pacer,
         @Nullable String sharedParameter) {
     /** As many of a case's rivals as are due for the same round and fit into the memory beside it. */
-    static Lineup around(int index, List<CaseRecord> cases, Preflight preflight, long freeBytes) {
+    static Lineup around(int index, List<CaseRecord> cases, ForkNeeds needs, long freeBytes) {
         CaseRecord one = cases.get(index);
         List<Integer> group = one.rival() == null
                 ? List.of(index)
@@ -30,7 +30,7 @@ record Lineup(
                                 cases.get(i).reason() == null && cases.get(i).isRivalOf(one))
                         .boxed()
                         .toList();
-        String shared = sharedParameter(group.stream().map(cases::get).toList(), preflight);
+        String shared = sharedParameter(group.stream().map(cases::get).toList(), needs);
         Integer pacer = group.stream()
                 .filter(i -> cases.get(i).forksDone() > one.forksDone())
                 .findFirst()
@@ -39,7 +39,7 @@ record Lineup(
                 .filter(i -> cases.get(i).forksDone() == one.forksDone())
                 .toList();
         ToLongFunction<Integer> bytes =
-                i -> shared == null ? preflight.guessBytes(cases.get(i).params()) : 0;
+                i -> shared == null ? needs.guessBytes(cases.get(i).params()) : 0;
         long room = freeBytes - (pacer == null ? 0 : bytes.applyAsLong(pacer));
         List<Integer> due = new ArrayList<>();
         for (int next : waiting) {
@@ -57,7 +57,7 @@ record Lineup(
         return Stream.concat(Stream.ofNullable(pacer), due.stream()).toList();
     }
 
-    private static @Nullable String sharedParameter(List<CaseRecord> group, Preflight preflight) {
+    private static @Nullable String sharedParameter(List<CaseRecord> group, ForkNeeds needs) {
         CaseRecord first = group.get(0);
         List<String> varied = first.params().keySet().stream()
                 .filter(name -> group.stream()
@@ -69,7 +69,7 @@ record Lineup(
                 && group.stream()
                         .allMatch(one -> one.benchmark().equals(first.benchmark())
                                 && one.settings().equals(first.settings())
-                                && preflight.sharesAFork(varied.get(0), one.params()));
+                                && needs.sharesAFork(varied.get(0), one.params()));
         return shares ? varied.get(0) : null;
     }
 }

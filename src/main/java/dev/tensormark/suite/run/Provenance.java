@@ -1,5 +1,6 @@
 package dev.tensormark.suite.run;
 
+import dev.tensormark.common.facts.Dependencies;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.project.ThisBuild;
 import dev.tensormark.result.Environment;
@@ -7,7 +8,8 @@ import dev.tensormark.workload.device.Host;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
-import java.net.URISyntaxException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -23,12 +25,8 @@ import org.apache.commons.lang3.SystemUtils;
 import org.openjdk.jmh.util.Version;
 
 /** Which build measures, on what, and when. */
-public final class Provenance {
+final class Provenance {
     private Provenance() {}
-
-    public static String version() {
-        return ThisBuild.version();
-    }
 
     static String now() {
         return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
@@ -36,11 +34,13 @@ public final class Provenance {
 
     static Environment environment(Collection<Preflight> workloads) {
         Map<String, String> libraries =
-                new TreeMap<>(Map.of("tensormark", version(), "jmh", Version.getPlainVersion()));
+                new TreeMap<>(Map.of("tensormark", ThisBuild.version(), "jmh", Version.getPlainVersion()));
         Map<String, String> files = new TreeMap<>();
         for (Preflight workload : workloads) {
-            libraries.putAll(workload.libraryVersions());
-            files.putAll(workload.fileDigests());
+            if (workload instanceof Dependencies used) {
+                libraries.putAll(used.libraryVersions());
+                files.putAll(used.fileDigests());
+            }
         }
         return new Environment(
                 Host.cpuName(),
@@ -59,7 +59,8 @@ public final class Provenance {
         MessageDigest digest = DigestUtils.getSha256Digest();
         DigestUtils.updateDigest(
                 digest, String.join("\n", ManagementFactory.getRuntimeMXBean().getInputArguments()));
-        try (Stream<Path> code = Files.walk(codeLocation())) {
+        URL location = Provenance.class.getProtectionDomain().getCodeSource().getLocation();
+        try (Stream<Path> code = Files.walk(Path.of(URI.create(location.toString())))) {
             for (Path file : code.filter(Files::isRegularFile).sorted().toList()) {
                 DigestUtils.updateDigest(digest, file);
             }
@@ -67,17 +68,5 @@ public final class Provenance {
             throw new UncheckedIOException(e);
         }
         return HexFormat.of().formatHex(digest.digest());
-    }
-
-    private static Path codeLocation() throws IOException {
-        try {
-            return Path.of(Provenance.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
-        } catch (URISyntaxException e) {
-            throw new IOException(e);
-        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Secrets;
+import dev.tensormark.common.facts.Availability;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Profile;
@@ -130,7 +131,8 @@ public final class ResumeCheck {
         Catalog catalog = new Catalog();
         for (CaseRecord one : cases) {
             Preflight preflight = catalog.preflight(catalog.find(one.id()).getUserClassQName());
-            for (Preflight.Candidate candidate : preflight.resolve(preflight.normalize(one.params()))) {
+            for (Availability.Candidate candidate :
+                    Availability.of(preflight).resolve(preflight.normalize(one.params()))) {
                 if (candidate.unavailable() != null && one.status() == CaseRecord.Status.PENDING) {
                     throw new BadInputException(
                             "The run cannot go on, since a case has become unavailable: " + candidate.unavailable());

@@ -2,7 +2,7 @@ package dev.tensormark.suite.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.common.facts.Preflight;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.lockstep.Rivals;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.ForkOutcome;
@@ -35,7 +35,7 @@ final class Rounds implements AutoCloseable {
     }
 
     Lineup lineup(int index, List<CaseRecord> cases) {
-        return Lineup.around(index, cases, preflight(cases.get(index)), Host.freeMemoryBytes());
+        return Lineup.around(index, cases, needs(cases.get(index)), Host.freeMemoryBytes());
     }
 
     /** The outcomes by case. Either all are measured, or only those that failed have one. */
@@ -50,7 +50,7 @@ final class Rounds implements AutoCloseable {
             IntStream.range(0, some.size()).forEach(i -> outcomes.put(indexes.get(i), shared.get(i)));
         } else {
             rivals = rivals == null ? new Rivals(folder) : rivals;
-            rivals.launch(some, preflight(some.get(0)).timesItsSetUp())
+            rivals.launch(some, needs(some.get(0)).timesItsSetUp())
                     .forEach((position, outcome) -> outcomes.put(indexes.get(position), outcome));
         }
         return outcomes;
@@ -83,8 +83,8 @@ final class Rounds implements AutoCloseable {
         return scores.map(unit::toCost).toArray();
     }
 
-    private Preflight preflight(CaseRecord one) {
-        return catalog.preflight(one.id().className());
+    private ForkNeeds needs(CaseRecord one) {
+        return ForkNeeds.of(catalog.preflight(one.id().className()));
     }
 
     @Override

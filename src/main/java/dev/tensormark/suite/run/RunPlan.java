@@ -4,6 +4,7 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Reasons;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Availability;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Planner;
@@ -118,8 +119,8 @@ public final class RunPlan {
         if (!profile.builtIn() || one.reason() != null) {
             return false;
         }
-        Map<String, String> spelt =
-                new TreeMap<>(catalog.preflight(one.id().className()).spellOut(one.params()));
+        Map<String, String> spelt = new TreeMap<>(
+                Availability.of(catalog.preflight(one.id().className())).spellOut(one.params()));
         spelt.putAll(Values.only(request.selection().overrides().keySet(), one.params()));
         return earlier.contains(new CaseId(one.benchmark(), one.mode(), one.threads(), spelt));
     }
@@ -193,7 +194,7 @@ public final class RunPlan {
 
     private void checkRequiredNames() {
         List<String> known = catalog.preflightsInUse().stream()
-                .flatMap(preflight -> preflight.requirableNames().stream())
+                .flatMap(preflight -> Availability.of(preflight).requirableNames().stream())
                 .distinct()
                 .toList();
         for (String name : request.required()) {

@@ -3,6 +3,7 @@ package dev.tensormark.suite.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.common.Quantities;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
@@ -22,7 +23,8 @@ public final class Schedule {
 
     public Schedule() {
         Catalog catalog = new Catalog();
-        secondsACall = one -> catalog.preflight(one.id().className()).guessSecondsACall(one.params());
+        secondsACall =
+                one -> ForkNeeds.of(catalog.preflight(one.id().className())).guessSecondsACall(one.params());
     }
 
     Schedule(ToDoubleFunction<CaseRecord> secondsACall) {

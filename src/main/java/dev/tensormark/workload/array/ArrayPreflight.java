@@ -1,14 +1,16 @@
 package dev.tensormark.workload.array;
 
 import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Availability;
+import dev.tensormark.common.facts.Availability.Candidate;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Checks array cases, and whether their device and library are here. */
-public final class ArrayPreflight implements Preflight {
-    public ArrayPreflight() {}
+public final class ArrayPreflight implements Preflight, Availability, ForkNeeds {
 
     @Override
     public Map<String, String> normalize(Map<String, String> params) {
@@ -29,7 +31,6 @@ public final class ArrayPreflight implements Preflight {
     @Override
     public long guessBytes(Map<String, String> params) {
         ArrayCase parsed = ArrayCase.parse(params);
-        return Preflight.super.guessBytes(params)
-                + 3L * Float.BYTES * parsed.batch() * parsed.shape().elements();
+        return USUAL_BYTES + 3L * Float.BYTES * parsed.batch() * parsed.shape().elements();
     }
 }

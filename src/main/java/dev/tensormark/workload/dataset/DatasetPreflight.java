@@ -4,6 +4,10 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Digests;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Availability;
+import dev.tensormark.common.facts.Availability.Candidate;
+import dev.tensormark.common.facts.Dependencies;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.dataset.arrow.Shards;
 import dev.tensormark.workload.dataset.text.TokenizerFiles;
@@ -16,11 +20,9 @@ import java.util.TreeMap;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /** Checks dataset cases against the user's files, without reading their rows. */
-public final class DatasetPreflight implements Preflight {
+public final class DatasetPreflight implements Preflight, Availability, Dependencies, ForkNeeds {
     private final Map<Path, Shards> files = new HashMap<>();
     private final Map<String, Path> tokenizers = new HashMap<>();
-
-    public DatasetPreflight() {}
 
     @Override
     public Map<String, String> normalize(Map<String, String> params) {

@@ -3,9 +3,9 @@ package dev.tensormark.workload.inference;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.common.facts.InferenceFacts;
-import dev.tensormark.common.facts.PacedFacts;
-import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.device.ProcessUsage;
+import dev.tensormark.workload.inference.input.CameraCase;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class CameraBox implements AutoCloseable {
     private final ExecutorService callers;
 
     /** The parameters are an inference case's, with {@code streams}. */
-    public record Model(Map<String, String> params, Duration period, Duration deadline) {}
+    public record Model(Map<String, String> params, Duration period, Duration deadline) implements Serializable {}
 
     /** Loads, checks and warms up every model. It throws as {@link Inference} does. */
     public CameraBox(List<Model> models, int cameras) {
@@ -44,7 +44,7 @@ public final class CameraBox implements AutoCloseable {
                 Map<String, String> params = new TreeMap<>(model.params);
                 params.put("cameras", String.valueOf(cameras));
                 if (models.size() > 1) {
-                    params.put(Preflight.BESIDE_OTHERS, "");
+                    params.put(CameraCase.BESIDE_OTHERS, "");
                 }
                 servers.add(CameraServer.start(params));
             }
@@ -71,7 +71,7 @@ public final class CameraBox implements AutoCloseable {
     }
 
     /** Serves windows as they come for so long, after a second of the same that lets the JVM's compilers finish. */
-    public List<PacedFacts> pace(Duration length, boolean spread) {
+    public List<PacedResult> pace(Duration length, boolean spread) {
         run(model -> SECOND.dividedBy(model.period), spread, HEAD_START);
         Duration cpuBefore = ProcessUsage.cpuTime().orElse(Duration.ZERO);
         // An engine that has been idle is slower, so the first windows too come after a pause.
@@ -96,18 +96,18 @@ public final class CameraBox implements AutoCloseable {
         return IntStream.range(0, pacers.size())
                 .mapToObj(i -> {
                     Pacer pacer = pacers.get(i);
-                    List<PacedFacts.Wait> waits = pacer.waits().toList();
+                    List<PacedResult.Wait> waits = pacer.waits();
                     // An overloaded model works on for a while after its last period.
                     double span = Math.max(
                             (double) waits.size() * models.get(i).period.toNanos(),
                             (double) pacer.callNanos()
                                     / servers.get(i).settings().streams());
-                    return PacedFacts.of(waits.stream())
-                            .withUse(
-                                    pacer.busy(),
-                                    (pacer.cpuNanos() + pooled * weights[i] / allWeights)
-                                            / span
-                                            / Runtime.getRuntime().availableProcessors());
+                    return new PacedResult(
+                            waits,
+                            pacer.busy(),
+                            (pacer.cpuNanos() + pooled * weights[i] / allWeights)
+                                    / span
+                                    / Runtime.getRuntime().availableProcessors());
                 })
                 .toList();
     }

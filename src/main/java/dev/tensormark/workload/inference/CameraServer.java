@@ -9,7 +9,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -29,14 +28,10 @@ public final class CameraServer implements AutoCloseable {
     private final Map<String, Object> facts;
     private final List<Lane> lanes;
     private final ExecutorService helpers;
-    private final AtomicInteger nextCamera = new AtomicInteger();
-    private final DoubleAdder waitedNanos = new DoubleAdder();
-    private final List<Round> rounds = new ArrayList<>();
+    private final AtomicInteger nextBatch = new AtomicInteger();
+
     private long due;
     private boolean started;
-
-    /** How long the last camera and the average camera waited for a result, from when their windows were due. */
-    public record Round(double lastSeconds, double meanSeconds) {}
 
     private CameraServer(CameraCase settings, List<Inference> streams, Map<String, Object> facts) {
         this.settings = settings;
@@ -82,20 +77,11 @@ public final class CameraServer implements AutoCloseable {
         }
     }
 
-    /** Gives every camera its result. */
-    public Round serve() {
-        nextCamera.set(0);
+    /** Gives every camera its result, and returns how many calls that took. */
+    public int serve() {
+        nextBatch.set(0);
         onEveryStream(this::drain);
-        Round round = new Round((System.nanoTime() - due) / 1e9, waitedNanos.sumThenReset() / settings.cameras() / 1e9);
-        if (settings.periodMillis() > 0) {
-            rounds.add(round);
-        }
-        return round;
-    }
-
-    /** Every round so far, if there is a period. */
-    public List<Round> pacedRounds() {
-        return List.copyOf(rounds);
+        return batches();
     }
 
     /** As {@link Inference#check} gives them. */
@@ -148,10 +134,8 @@ public final class CameraServer implements AutoCloseable {
     }
 
     private void drain(Inference stream) {
-        int batch = stream.batch();
-        for (int first = nextCamera.getAndAdd(batch); first < settings.cameras(); first = nextCamera.getAndAdd(batch)) {
-            call(stream, first / batch);
-            waitedNanos.add((double) (System.nanoTime() - due) * Math.min(batch, settings.cameras() - first));
+        for (int batch = nextBatch.getAndIncrement(); batch < batches(); batch = nextBatch.getAndIncrement()) {
+            call(stream, batch);
         }
     }
 }

@@ -8,7 +8,12 @@ import dev.tensormark.common.ShellWords;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.WorkloadException;
+import dev.tensormark.common.facts.AnswerContrast;
+import dev.tensormark.common.facts.Availability;
+import dev.tensormark.common.facts.Availability.Candidate;
+import dev.tensormark.common.facts.Dependencies;
 import dev.tensormark.common.facts.EngineRecipe;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.engine.EngineDevice;
@@ -37,15 +42,14 @@ import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Checks inference cases against the model file and this machine's devices. */
-public final class InferencePreflight implements Preflight {
+public sealed class InferencePreflight implements Preflight, Availability, Dependencies, ForkNeeds, AnswerContrast
+        permits CameraPreflight {
     private final Map<Path, ModelFile> models = new HashMap<>();
     private final Map<String, InputPlan> plansByInputs = new HashMap<>();
     private final Map<Path, Optional<String>> int8Obstacles = new HashMap<>();
     private final Map<List<Object>, Boolean> fixedAtOne = new HashMap<>();
     private final Set<List<Object>> triedInputs = new HashSet<>();
     private final Map<List<Object>, List<EngineDevice>> devices = new HashMap<>();
-
-    public InferencePreflight() {}
 
     /** A batch that nobody chose stays only if the model leaves it free, and such a shape is worked out anew. */
     @Override
@@ -103,7 +107,7 @@ public final class InferencePreflight implements Preflight {
         List<EngineDevice> known = devices(parsed.engine(), parsed.device());
         return devicesFor(parsed, known).stream()
                 .map(parsed::on)
-                .map(one -> new Candidate(one.toParams(), obstacle(one, known)))
+                .map(placed -> new Candidate(placed.toParams(), obstacle(placed, known)))
                 .toList();
     }
 
@@ -218,8 +222,7 @@ public final class InferencePreflight implements Preflight {
     @Override
     public long guessBytes(Map<String, String> params) {
         Path file = InferenceCase.parse(params).modelFile();
-        return Preflight.super.guessBytes(params)
-                + (file == null ? 0 : 4 * model(file).bytes());
+        return USUAL_BYTES + (file == null ? 0 : 4 * model(file).bytes());
     }
 
     @Override
@@ -244,8 +247,8 @@ public final class InferencePreflight implements Preflight {
                 : List.of(Contrast.between(base, next));
     }
 
-    @Override
-    public Optional<EngineRecipe> recipe(Map<String, String> params) {
+    /** How a user's own program gets the case's settings. */
+    public EngineRecipe recipe(Map<String, String> params) {
         InferenceCase settings = InferenceCase.parse(params);
         String given = requireNonNull(settings.toParams().get("model"));
         boolean int8 = settings.precision() == Precision.INT8;
@@ -263,11 +266,11 @@ public final class InferencePreflight implements Preflight {
         String command = int8
                 ? "model optimize " + ShellWords.quote(given) + " " + ShellWords.quote(file) + " --precision int8"
                 : settings.modelFile() == null ? "model export " + file : null;
-        return Optional.of(new EngineRecipe(
+        return new EngineRecipe(
                 recipe.settings(),
                 Stream.concat(
                                 Stream.ofNullable(command).map("// The file comes from: "::concat),
                                 recipe.lines().stream())
-                        .toList()));
+                        .toList());
     }
 }

@@ -1,12 +1,11 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.common.facts.PacedFacts;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Delivers one model's windows on time, whether or not earlier ones are done, and times each from when it was due. A batch
@@ -43,17 +42,19 @@ final class Pacer {
     }
 
     /** A window that was never served has waited until now at least. */
-    synchronized Stream<PacedFacts.Wait> waits() {
+    synchronized List<PacedResult.Wait> waits() {
         int cameras = server.settings().cameras();
-        return IntStream.range(0, served.length).mapToObj(period -> {
-            double unserved = served[period] == cameras ? 0 : (double) (end() - due(period, served[period]));
-            return new PacedFacts.Wait(
-                    Math.max((double) longestWait[period], unserved) / 1e9,
-                    (totalWait[period] + unserved * (cameras - served[period])) / cameras / 1e9);
-        });
+        return IntStream.range(0, served.length)
+                .mapToObj(period -> {
+                    double unserved = served[period] == cameras ? 0 : (double) (end() - due(period, served[period]));
+                    return new PacedResult.Wait(
+                            Math.max((double) longestWait[period], unserved) / 1e9,
+                            (totalWait[period] + unserved * (cameras - served[period])) / cameras / 1e9);
+                })
+                .toList();
     }
 
-    /** As {@link PacedFacts#busy}. */
+    /** As {@link PacedResult#busy}. */
     synchronized double busy() {
         return (double) callNanos
                 / Math.max(1, calls)

@@ -6,7 +6,6 @@ import java.util.Map;
 
 /** Checks meter cases, which run anywhere. */
 public final class MeterPreflight implements Preflight {
-    public MeterPreflight() {}
 
     @Override
     public Map<String, String> normalize(Map<String, String> params) {

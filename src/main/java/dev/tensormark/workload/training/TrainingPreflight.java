@@ -3,6 +3,10 @@ package dev.tensormark.workload.training;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Availability;
+import dev.tensormark.common.facts.Availability.Candidate;
+import dev.tensormark.common.facts.Dependencies;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.Nd4jBackend;
 import dev.tensormark.workload.training.images.IdxFiles;
@@ -13,11 +17,9 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Checks training cases against the user's files. */
-public final class TrainingPreflight implements Preflight {
+public final class TrainingPreflight implements Preflight, Availability, Dependencies, ForkNeeds {
     private final Map<IdxFiles, Integer> counts = new HashMap<>();
     private final Map<String, IdxFiles> folders = new HashMap<>();
-
-    public TrainingPreflight() {}
 
     @Override
     public Map<String, String> normalize(Map<String, String> params) {
@@ -72,7 +74,7 @@ public final class TrainingPreflight implements Preflight {
     /** The images are held as floats. */
     @Override
     public long guessBytes(Map<String, String> params) {
-        return Preflight.super.guessBytes(params) + 8L * 28 * 28 * examples(TrainingCase.parse(params));
+        return USUAL_BYTES + 8L * 28 * 28 * examples(TrainingCase.parse(params));
     }
 
     @Override

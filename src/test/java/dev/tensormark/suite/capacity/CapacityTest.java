@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tensormark.common.facts.PacedFacts;
 import dev.tensormark.result.CapacityAnswer;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.CameraServer;
+import dev.tensormark.workload.inference.PacedResult;
 import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,8 +30,7 @@ import org.nd4j.shade.protobuf.ByteString;
 
 /** The search and the confirmation against made-up machines, and the whole command on a real model. */
 class CapacityTest {
-    private static final CapacityRequest REQUEST =
-            new CapacityRequest(Duration.ofMillis(100), Duration.ofSeconds(1), List.of(), 0.01, 60, null);
+    private static final CapacityRequest REQUEST = request(100, 1000);
 
     private static final Demand DEMAND = REQUEST.load().models().get(0);
     private static final List<List<Choice>> ONE_MODEL =
@@ -128,7 +127,7 @@ class CapacityTest {
         CapacityAnswer.Estimate estimate = new CapacityAnswer.Estimate(Map.of(), 20, 3);
 
         AnswerFolder.save(
-                Sizing.of(new CapacityAnswer(
+                sizing(new CapacityAnswer(
                         3, 48, 100, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), null)),
                 folder,
                 null,
@@ -148,7 +147,11 @@ class CapacityTest {
                         false,
                         List.of(new CameraChoices.Split(1, 1)),
                         List.of()),
-                DEMAND.with(asked ? Map.of("precision", List.of("f32", "int8")) : Map.of()),
+                new Demand(
+                        DEMAND.budget(),
+                        DEMAND.period(),
+                        false,
+                        asked ? Map.of("precision", List.of("f32", "int8")) : Map.of()),
                 0.01,
                 setting -> new CameraForks.Probe(
                         setting.engine().endsWith("int8") ? 1e-3 : 2e-3,
@@ -203,13 +206,14 @@ class CapacityTest {
 
     @Test
     @NeedsOnnxRuntime
-    void timeSpentBeforeTheFirstPeriodIsNoWait() throws Exception {
+    void theFirstPeriodStartsWithTheFirstWait() throws Exception {
         try (CameraServer server = CameraServer.start(
-                Map.of("batch", "1", "shape", "1x257", "cameras", "1", "streams", "1", "periodMillis", "1"))) {
+                Map.of("batch", "1", "shape", "1x257", "cameras", "1", "streams", "1", "periodMillis", "20"))) {
             Thread.sleep(50);
             long before = System.nanoTime();
             server.awaitWindows();
-            assertThat(server.serve().lastSeconds()).isLessThan((System.nanoTime() - before) / 1e9);
+
+            assertThat(Duration.ofNanos(System.nanoTime() - before)).isGreaterThanOrEqualTo(Duration.ofMillis(20));
         }
     }
 
@@ -238,9 +242,12 @@ class CapacityTest {
     private static Confirmation confirmation(double secondsACamera) {
         return new Confirmation(
                 REQUEST,
-                (load, cameras, length) -> List.of(PacedFacts.of(
-                        Collections.nCopies((int) length.toSeconds(), new PacedFacts.Wait(cameras * secondsACamera, 0))
-                                .stream())),
+                run -> List.of(new PacedResult(
+                        Collections.nCopies(
+                                (int) run.length().toSeconds(),
+                                new PacedResult.Wait(run.cameras() * secondsACamera, 0)),
+                        0,
+                        0)),
                 line -> {});
     }
 
@@ -293,12 +300,25 @@ class CapacityTest {
     @Test
     void aBudgetLongerThanThePeriodIsNotPassedOffAsTested() {
         CapacityAnswer.Estimate estimate = new CapacityAnswer.Estimate(Map.of(), 20, 0);
-        CapacityReport report = new CapacityReport(new CapacityAnswer(
-                0, 48, 16, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), new Load(0.5, 0, 9, 0)));
+        CapacityReport report = new CapacityReport(sizing(new CapacityAnswer(
+                0, 48, 16, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), new Load(0.5, 0, 9, 0))));
 
         assertThat(report.toText(null))
                 .startsWith("Not even one camera fits a deadline of 16 ms")
                 .contains("48 ms were not tested", "machine was busy");
         assertThat(report.toJson(null)).contains("\"deadlineMs\" : 16.0");
+    }
+
+    private static CapacityRequest request(long budgetMs, long periodMs) {
+        Demand demand = new Demand(Duration.ofMillis(budgetMs), Duration.ofMillis(periodMs), false, Map.of());
+        return new CapacityRequest(new BoxLoad(List.of(demand), false), false, 0.01, 60, null);
+    }
+
+    private static Sizing sizing(CapacityAnswer answer) {
+        double deadline = Math.min(answer.budgetMs(), answer.periodMs());
+        return new Sizing(
+                request((long) answer.budgetMs(), (long) answer.periodMs()),
+                List.of(new Sizing.Part("", answer, deadline, null, null, false, List.of(), null, null)),
+                0);
     }
 }

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.cli.InProcess;
-import dev.tensormark.common.facts.PacedFacts;
 import dev.tensormark.stats.MissRate;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.CameraBox;
+import dev.tensormark.workload.inference.PacedResult;
 import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,6 +41,13 @@ class LoadTest {
             "model": "metricgan", "period": "1s", "params": {"batch": 1,~"engine": "x"} | line 4, models[1].params.engine: Unknown engine
             "model": "metricgan", "period": "1s", "params": {"cameras": 3}        | line 3, models[1].params.cameras: Unknown parameter
             "model": "metricgan", "period": "1s", "queue": 7                      | line 3, models[1].queue: it must be true or false
+            "model": "metricgan", "period": "2h"                                  | line 3, models[1].period: it can be at most 1h
+            "model": ["metricgan"], "period": "1s"                                | line 3, models[1].model: it needs text or a number
+            "model": "metricgan", "period": "1s",~"budget": null                  | line 4, models[1].budget: it needs a value
+            "model": "metricgan", "period": "1s", "params": 3                     | line 3, models[1].params: it must be an object
+            "model": "metricgan", "period": "1s", "params": {"batch": {}}         | line 3, models[1].params.batch: a parameter needs a value
+            "model": "metricgan", "period": "1s", "params": {"model": "a"}        | line 3, models[1].params.model: the entry names its model already
+            "model": "metricgan", "period": "1s"}, 7, {                           | line 3, models[2]: it must be a JSON object with keys from: model, period
             "model": "metricgan" "period": "1s"                                   | line 3, column
             """)
     void aBadFileIsRefusedWithItsKeyAndLine(String entry, String message) throws IOException {
@@ -142,7 +149,12 @@ class LoadTest {
         assertThat(folder.resolve("results/latest/run.json")).content().contains("maxMissRate");
     }
 
-    private static PacedFacts waits(IntToDoubleFunction seconds) {
-        return PacedFacts.of(IntStream.range(0, 100).mapToObj(i -> new PacedFacts.Wait(seconds.applyAsDouble(i), 0)));
+    private static PacedResult waits(IntToDoubleFunction seconds) {
+        return new PacedResult(
+                IntStream.range(0, 100)
+                        .mapToObj(i -> new PacedResult.Wait(seconds.applyAsDouble(i), 0))
+                        .toList(),
+                0,
+                0);
     }
 }

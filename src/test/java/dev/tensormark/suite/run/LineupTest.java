@@ -2,7 +2,7 @@ package dev.tensormark.suite.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tensormark.common.facts.Preflight;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
 import java.util.ArrayList;
@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LineupTest {
-    private static final Preflight ANY = params -> params;
+    private static final ForkNeeds ANY = new ForkNeeds() {};
     private static final long FORK = ANY.guessBytes(Map.of());
 
     @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.common.facts.Preflight;
+import dev.tensormark.common.facts.Availability;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.engine.EngineDevice;
 import dev.tensormark.workload.inference.input.InferenceCase;
@@ -42,7 +42,7 @@ class InferencePreflightTest {
     @Test
     @NeedsOnnxRuntime
     void allMeansTheDevicesThatWork() {
-        assertThat(preflight.resolve(params("device=all"))).containsExactly(new Preflight.Candidate(params(), null));
+        assertThat(preflight.resolve(params("device=all"))).containsExactly(new Availability.Candidate(params(), null));
     }
 
     @ParameterizedTest

@@ -11,6 +11,9 @@ import java.util.TreeMap;
  * @param periodMillis between two windows of a camera; 0 serves the next as soon as the last are done
  */
 public record CameraCase(int cameras, int streams, int periodMillis) {
+    /** A name among the parameters of a model that shares the cores with other models. */
+    public static final String BESIDE_OTHERS = "besideOthers";
+
     public static CameraCase parse(Map<String, String> params) {
         return new CameraCase(
                 Values.wholeNumber("cameras", params.getOrDefault("cameras", "14"), 1, 10_000_000),

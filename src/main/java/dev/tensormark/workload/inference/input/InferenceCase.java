@@ -6,7 +6,6 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Shape;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
-import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.device.Host;
 import dev.tensormark.workload.inference.model.MetricGan;
 import java.nio.file.Path;
@@ -62,7 +61,7 @@ public record InferenceCase(
                 InputSettings.tidy(params.getOrDefault("inputs", Values.AUTO)),
                 parseReference(params.getOrDefault("reference", Values.AUTO)),
                 EngineOptions.parse(params.getOrDefault("options", Values.AUTO)),
-                CameraCase.parse(params).streams() > 1 || params.containsKey(Preflight.BESIDE_OTHERS));
+                CameraCase.parse(params).streams() > 1 || params.containsKey(CameraCase.BESIDE_OTHERS));
     }
 
     static String spell(Shape shape) {
