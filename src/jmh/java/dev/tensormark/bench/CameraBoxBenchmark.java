@@ -87,7 +87,7 @@ public class CameraBoxBenchmark {
             FixtureFacts.publish(Map.of("maxMissRate", worst));
         }
 
-        /** None if a model's output is past comparing, so that the others cannot vouch for it. */
+        /** Publishes nothing if any model's output could not be compared, since the other models cannot vouch for it. */
         private static void publishWorstDeviation(List<InferenceFacts> models) {
             List<InferenceFacts> compared = models.stream()
                     .filter(model -> model.maxDeviation() != null)

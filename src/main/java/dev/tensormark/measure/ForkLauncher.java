@@ -53,12 +53,12 @@ public final class ForkLauncher implements AutoCloseable {
     }
 
     /** How long a fork may take before it counts as hung. */
-    public static Duration limit(CaseRecord one) {
-        return one.settings().iterationTime().plusMillis(one.settings().timeoutMillis());
+    public static Duration limit(CaseRecord planned) {
+        return planned.settings().iterationTime().plusMillis(planned.settings().timeoutMillis());
     }
 
-    public ForkOutcome launch(CaseRecord one) throws IOException {
-        Duration limit = limit(one);
+    public ForkOutcome launch(CaseRecord planned) throws IOException {
+        Duration limit = limit(planned);
         meter.expectAFork();
         AtomicBoolean hung = new AtomicBoolean();
         Future<?> deadline = timer.schedule(
@@ -77,16 +77,16 @@ public final class ForkLauncher implements AutoCloseable {
         };
 
         try (PrintStream out = new PrintStream(log, true, UTF_8)) {
-            Optional<BenchmarkResult> result = host.runJmh(options(one, limit), out).stream()
+            Optional<BenchmarkResult> result = host.runJmh(options(planned, limit), out).stream()
                     .flatMap(run -> run.getBenchmarkResults().stream())
-                    .filter(fork ->
-                            fork.getIterationResults().size() == one.settings().iterations())
+                    .filter(fork -> fork.getIterationResults().size()
+                            == planned.settings().iterations())
                     .findFirst();
             return result.isPresent()
                     ? new ForkOutcome.Measured(result.get(), FixtureFacts.foundIn(log.toString()), meter.take())
                     : ForkOutcome.Unmeasured.cutShort("The fork ended before its last iteration. See jmh.log.");
         } catch (RunnerException e) {
-            return hung.get() ? ForkOutcome.Unmeasured.hung(one) : ForkOutcome.Unmeasured.of(e, log.toString());
+            return hung.get() ? ForkOutcome.Unmeasured.hung(planned) : ForkOutcome.Unmeasured.of(e, log.toString());
         } finally {
             deadline.cancel(false);
 
@@ -108,14 +108,14 @@ public final class ForkLauncher implements AutoCloseable {
                         + "crash-%p.log");
     }
 
-    private Options options(CaseRecord one, Duration limit) {
-        BenchmarkListEntry benchmark = catalog.find(one.id());
-        ForkSettings settings = one.settings();
+    private Options options(CaseRecord planned, Duration limit) {
+        BenchmarkListEntry benchmark = catalog.find(planned.id());
+        ForkSettings settings = planned.settings();
         List<String> jvmArgs = new ArrayList<>(benchmark.getJvmArgsAppend().orElse(List.of()));
         jvmArgs.addAll(settings.jvmArgs());
         jvmArgs.addAll(housekeeping(scratch.path(), folder.path()));
         ChainedOptionsBuilder options = new OptionsBuilder()
-                .include("^" + Pattern.quote(one.benchmark()) + "$")
+                .include("^" + Pattern.quote(planned.benchmark()) + "$")
                 .mode(benchmark.getMode())
                 .forks(1)
                 .warmupForks(0)
@@ -128,7 +128,7 @@ public final class ForkLauncher implements AutoCloseable {
                 .shouldFailOnError(true)
                 .jvmArgsAppend(jvmArgs.toArray(String[]::new))
                 .addProfiler(OrphanGuard.class);
-        one.params().forEach(options::param);
+        planned.params().forEach(options::param);
         settings.profilers().stream()
                 .map(ForkLauncher::profilerConfig)
                 .forEach(profiler -> options.addProfiler(profiler.getKlass(), profiler.getOpts()));

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.openjdk.jmh.runner.options.Options;
 
 /**
@@ -32,14 +31,9 @@ public record JmhArguments(Map<String, List<String>> corrected, List<String> war
      */
     public static JmhArguments check(Options options, Collection<String> names) {
         Catalog catalog = new Catalog();
-        List<Pattern> includes =
-                options.getIncludes().stream().map(Selection::pattern).toList();
-        List<Pattern> excludes =
-                options.getExcludes().stream().map(Selection::pattern).toList();
-        List<Listed> selected = catalog.all().stream()
-                .filter(one -> includes.isEmpty() || includes.stream().anyMatch(one::matches))
-                .filter(one -> excludes.stream().noneMatch(one::matches))
-                .toList();
+        Selection selection = new Selection(options.getIncludes(), List.of(), null, options.getExcludes());
+        List<Listed> selected =
+                catalog.all().stream().filter(selection.filter()).toList();
         Set<String> known = Listed.parameterNames(selected);
         Map<String, List<String>> given = new LinkedHashMap<>();
         for (String name : known) {

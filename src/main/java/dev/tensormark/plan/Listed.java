@@ -3,6 +3,7 @@ package dev.tensormark.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
 import dev.tensormark.result.CaseId;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -22,6 +23,11 @@ public record Listed(String benchmark, String mode, int threads, Map<String, Lis
 
     public CaseId id(Map<String, String> params) {
         return new CaseId(benchmark, mode, threads, params);
+    }
+
+    /** Leaves out the parameters that this benchmark does not have. */
+    CaseId idWithOwn(Map<String, String> params) {
+        return id(Values.only(defaults.keySet(), params));
     }
 
     String className() {
@@ -68,7 +74,7 @@ public record Listed(String benchmark, String mode, int threads, Map<String, Lis
 
     static Set<String> parameterNames(Collection<Listed> benchmarks) {
         return benchmarks.stream()
-                .flatMap(one -> one.defaults.keySet().stream())
+                .flatMap(listed -> listed.defaults.keySet().stream())
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 

@@ -34,7 +34,7 @@ public final class Planner {
      */
     public record Case(Listed benchmark, Profile.Entry entry, Map<String, String> asked, Map<String, String> checked) {
         public CaseId id() {
-            return benchmark.id(Values.only(benchmark.defaults().keySet(), checked));
+            return benchmark.idWithOwn(checked);
         }
     }
 
@@ -58,7 +58,7 @@ public final class Planner {
         }
     }
 
-    /** Refuses the same in the user's patterns, in their {@code -p} names and in the varied ones. */
+    /** Refuses a pattern that matches no benchmark, and a {@code -p} or varied name that no selected benchmark has. */
     public void checkSelection(List<Listed> all, Set<String> varied) {
         List<Listed> inProfile = all.stream().filter(this::isInProfile).toList();
         selection.patterns().forEach(regex -> matching(Selection.pattern(regex), inProfile));
@@ -79,26 +79,26 @@ public final class Planner {
         return cases(all, varied, value -> value);
     }
 
-    /** The same, for a side whose files lie elsewhere. The function leads a value's paths there, for our own benchmarks' checks. */
+    /** The selected cases of a side whose files lie elsewhere. {@code locate} points the paths in a value to that side's files. */
     public List<Case> cases(List<Listed> all, Map<String, String> varied, UnaryOperator<String> locate) {
         List<Listed> selected = selected(all).stream()
-                .filter(one -> one.defaults().keySet().containsAll(varied.keySet()))
+                .filter(benchmark -> benchmark.defaults().keySet().containsAll(varied.keySet()))
                 .toList();
         Map<CaseId, Case> cases = new LinkedHashMap<>();
         for (Profile.Entry entry : entries) {
-            for (Listed one : selected.stream()
-                    .filter(one -> one.matches(entry.include()))
+            for (Listed benchmark : selected.stream()
+                    .filter(listed -> listed.matches(entry.include()))
                     .toList()) {
-                Map<String, List<String>> given = selection.overridesFor(one);
+                Map<String, List<String>> given = selection.overridesFor(benchmark);
                 varied.forEach((name, value) -> given.put(name, List.of(value)));
                 Map<String, List<String>> values = new LinkedHashMap<>(entry.params());
                 values.putAll(given);
                 Set<String> chosen = (profile.builtIn() ? given : values).keySet();
-                for (Map<String, String> params : one.combinations(values)) {
+                for (Map<String, String> params : benchmark.combinations(values)) {
                     // A varied value is meant for every benchmark that has it.
-                    Case planned = one.naming(
+                    Case planned = benchmark.naming(
                             varied.isEmpty() ? selected : List.of(),
-                            () -> new Case(one, entry, params, check(one, params, chosen, locate)));
+                            () -> new Case(benchmark, entry, params, check(benchmark, params, chosen, locate)));
                     cases.putIfAbsent(planned.id(), planned);
                 }
                 Listed.checkCount(cases.size());
@@ -110,9 +110,7 @@ public final class Planner {
     /** What the case stands for on this machine: several, where a value means "all there are". */
     public List<Placed> place(Case planned) {
         return Availability.of(preflight(planned.benchmark)).resolve(planned.checked).stream()
-                .map(candidate -> new Placed(
-                        new Case(planned.benchmark, planned.entry, planned.asked, candidate.params()).id(),
-                        candidate.unavailable()))
+                .map(candidate -> new Placed(planned.benchmark.idWithOwn(candidate.params()), candidate.unavailable()))
                 .toList();
     }
 
@@ -125,43 +123,35 @@ public final class Planner {
     }
 
     private Map<String, String> check(
-            Listed one, Map<String, String> params, Set<String> chosen, UnaryOperator<String> locate) {
+            Listed benchmark, Map<String, String> params, Set<String> chosen, UnaryOperator<String> locate) {
         Map<String, String> complete = new TreeMap<>(params);
-        if (catalog.ours(one).isPresent()) {
+        catalog.ours(benchmark).ifPresent(own -> {
             complete.replaceAll((name, value) -> locate.apply(value));
-        }
-        catalog.ours(one)
-                .ifPresent(own -> own.defaults().forEach((name, values) -> complete.putIfAbsent(name, values.get(0))));
-        Preflight preflight = preflight(one);
+            own.defaults().forEach((name, values) -> complete.putIfAbsent(name, values.get(0)));
+        });
+        Preflight preflight = preflight(benchmark);
         return preflight.normalize(preflight.fit(complete, chosen));
     }
 
     /** Only our own benchmarks have a check. */
-    private Preflight preflight(Listed one) {
-        return catalog.ours(one).isPresent() ? catalog.preflight(one.className()) : params -> params;
+    private Preflight preflight(Listed benchmark) {
+        return catalog.ours(benchmark).isPresent() ? catalog.preflight(benchmark.className()) : params -> params;
     }
 
     private List<Listed> selected(List<Listed> all) {
-        List<Pattern> patterns = selection.compiledPatterns();
-        List<Pattern> excludes =
-                selection.excludes().stream().map(Selection::pattern).toList();
-        return all.stream()
-                .filter(one -> isInProfile(one)
-                        && excludes.stream().noneMatch(one::matches)
-                        && (patterns.isEmpty() || patterns.stream().anyMatch(one::matches)))
-                .toList();
+        return all.stream().filter(this::isInProfile).filter(selection.filter()).toList();
     }
 
-    private boolean isInProfile(Listed one) {
-        return entries.stream().map(Profile.Entry::include).anyMatch(one::matches);
+    private boolean isInProfile(Listed benchmark) {
+        return entries.stream().map(Profile.Entry::include).anyMatch(benchmark::matches);
     }
 
     private static List<Listed> matching(Pattern pattern, List<Listed> among) {
         List<Listed> matching =
-                among.stream().filter(one -> one.matches(pattern)).toList();
+                among.stream().filter(benchmark -> benchmark.matches(pattern)).toList();
         if (matching.isEmpty()) {
             String names = among.stream()
-                    .map(one -> one.id(Map.of()).shortName())
+                    .map(benchmark -> benchmark.id(Map.of()).shortName())
                     .distinct()
                     .collect(joining(", "));
             throw new BadInputException(

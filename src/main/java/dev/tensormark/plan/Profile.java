@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,27 +19,10 @@ import org.jspecify.annotations.Nullable;
 public record Profile(String name, boolean builtIn, List<Entry> entries, List<GateRule> gate) {
     public static final Profile NONE = new Profile("", true, List.of(), List.of());
 
-    /** One of our own, for a command that chooses its cases itself. */
+    /** A profile of one entry, for a command that chooses its cases itself. */
     public static Profile of(String include, Map<String, List<String>> params) {
         return new Profile(
                 "", true, List.of(new Entry(Pattern.compile(include), params, List.of(), List.of())), List.of());
-    }
-
-    /** The same cases under another name, each in so many forks. */
-    Profile withForks(String otherName, int forks) {
-        Settings last = new Settings(forks, null, null, null, null, null, null, null);
-        return new Profile(
-                otherName,
-                builtIn,
-                entries.stream()
-                        .map(entry -> new Entry(
-                                entry.include,
-                                entry.params,
-                                Stream.concat(entry.settings.stream(), Stream.of(last))
-                                        .toList(),
-                                entry.compare))
-                        .toList(),
-                gate);
     }
 
     /**

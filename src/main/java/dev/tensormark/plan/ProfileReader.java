@@ -46,7 +46,8 @@ public final class ProfileReader {
 
     private static final String NEEDS_PATTERN = "each entry needs a pattern such as \"include\": \"MaskInference\".";
 
-    private static final int BASELINE_FORKS = 6;
+    private static final Profile.Settings BASELINE_FORKS =
+            new Profile.Settings(6, null, null, null, null, null, null, null);
 
     private static final int FORMAT_VERSION = 1;
     private static final long MAX_MEBIBYTES = 1;
@@ -87,14 +88,10 @@ public final class ProfileReader {
 
     /** A profile by name or path. */
     public static Profile read(String nameOrFile) {
-        if (Values.fold(nameOrFile).equals(BASELINE)) {
-            return read("quick").withForks(BASELINE, BASELINE_FORKS);
-        }
         boolean builtIn = BUILT_IN.contains(Values.fold(nameOrFile));
         String name = builtIn ? Values.fold(nameOrFile) : UserPaths.withoutHome(nameOrFile.strip());
         try (Reader in = builtIn
-                ? new InputStreamReader(
-                        requireNonNull(ProfileReader.class.getResourceAsStream("profiles/" + name + ".json")), UTF_8)
+                ? openBuiltIn(name.equals(BASELINE) ? "quick" : name)
                 : TextFiles.open(locate(nameOrFile), MAX_MEBIBYTES)) {
             return profile(
                     name,
@@ -110,8 +107,9 @@ public final class ProfileReader {
         }
     }
 
-    public static boolean isBuiltIn(String name) {
-        return BUILT_IN.contains(name);
+    private static Reader openBuiltIn(String name) {
+        return new InputStreamReader(
+                requireNonNull(ProfileReader.class.getResourceAsStream("profiles/" + name + ".json")), UTF_8);
     }
 
     private static Path locate(String nameOrFile) {
@@ -135,7 +133,10 @@ public final class ProfileReader {
             entries.add(new Profile.Entry(
                     entry.include,
                     params(entry.params),
-                    Stream.of(content.settings, entry.settings)
+                    Stream.of(
+                                    content.settings,
+                                    entry.settings,
+                                    builtIn && name.equals(BASELINE) ? BASELINE_FORKS : null)
                             .filter(Objects::nonNull)
                             .toList(),
                     requireNonNullElse(entry.compare, List.of())));

@@ -29,10 +29,10 @@ public final class Rivalries {
     /** The user's names replace a profile entry's, for each benchmark that has any of them. */
     public Rivalries(List<Planner.Case> cases, List<String> asked) {
         this.asked = asked.stream().map(String::strip).toList();
-        for (Planner.Case one : cases) {
-            Set<String> own = one.benchmark().defaults().keySet();
+        for (Planner.Case planned : cases) {
+            Set<String> own = planned.benchmark().defaults().keySet();
             commonParameters
-                    .computeIfAbsent(one.id().className(), name -> new HashSet<>(own))
+                    .computeIfAbsent(planned.id().className(), name -> new HashSet<>(own))
                     .retainAll(own);
         }
         Set<String> known = namesIn(cases.stream().map(Planner.Case::benchmark).toList());
@@ -47,12 +47,12 @@ public final class Rivalries {
         return names;
     }
 
-    /** Equal for rivals. The id is the case's own, or that of one that it stands for on this machine. */
-    public Object key(Planner.Case one, CaseId id) {
+    /** A key that is equal for cases that are rivals. The id is that of the planned case, or of the case on one device. */
+    public Object key(Planner.Case planned, CaseId id) {
         Set<String> compared = Set.copyOf(
                 asked.contains(NONE)
                         ? List.of()
-                        : isAskedFor(one) ? asked : one.entry().compare());
+                        : isAskedFor(planned) ? asked : planned.entry().compare());
         Map<String, String> rest = new TreeMap<>(id.params());
         rest.keySet().removeAll(compared);
         if (compared.contains(METHOD)) {
@@ -68,8 +68,9 @@ public final class Rivalries {
                 && !asked.contains(NONE)
                 && placed
                         .get()
-                        .filter(one -> isAskedFor(one.getKey()))
-                        .collect(Collectors.groupingBy(one -> key(one.getKey(), one.getValue()), Collectors.counting()))
+                        .filter(entry -> isAskedFor(entry.getKey()))
+                        .collect(Collectors.groupingBy(
+                                entry -> key(entry.getKey(), entry.getValue()), Collectors.counting()))
                         .values()
                         .stream()
                         .allMatch(count -> count < 2)) {
@@ -78,7 +79,7 @@ public final class Rivalries {
         }
     }
 
-    private boolean isAskedFor(Planner.Case one) {
-        return !Collections.disjoint(asked, namesIn(List.of(one.benchmark())));
+    private boolean isAskedFor(Planner.Case planned) {
+        return !Collections.disjoint(asked, namesIn(List.of(planned.benchmark())));
     }
 }

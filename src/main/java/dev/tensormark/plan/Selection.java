@@ -52,6 +52,14 @@ public record Selection(
         return patterns.stream().map(Selection::pattern).toList();
     }
 
+    /** Keeps the benchmarks that match a pattern and no exclusion. */
+    Predicate<Listed> filter() {
+        List<Pattern> kept = compiledPatterns();
+        List<Pattern> dropped = excludes.stream().map(Selection::pattern).toList();
+        return benchmark -> (kept.isEmpty() || kept.stream().anyMatch(benchmark::matches))
+                && dropped.stream().noneMatch(benchmark::matches);
+    }
+
     public boolean isEverything() {
         return excludes.isEmpty() && patterns.isEmpty() && params.isEmpty() && shard == null;
     }

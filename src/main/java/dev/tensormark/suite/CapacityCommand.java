@@ -8,7 +8,6 @@ import dev.tensormark.cli.Terminal;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Quantities;
-import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.suite.capacity.AnswerFolder;
@@ -18,7 +17,6 @@ import dev.tensormark.suite.capacity.CapacityReport;
 import dev.tensormark.suite.capacity.CapacityRequest;
 import dev.tensormark.suite.capacity.Demand;
 import dev.tensormark.suite.capacity.Sizing;
-import dev.tensormark.workload.inference.model.ModelFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -137,11 +135,8 @@ final class CapacityCommand implements Callable<Integer> {
             return ExitStatus.INTERRUPTED;
         }
         CapacityReport report = new CapacityReport(answer.get());
-        Path profile = AnswerFolder.save(
-                answer.get(),
-                folder,
-                (model, place) -> ModelFile.read(UserPaths.parse(model)).copyUnder(place),
-                terminal::progress);
+        Path profile = AnswerFolder.save(answer.get(), folder, terminal::progress);
+
         terminal.progress("");
         terminal.result(chosen == Format.JSON ? report.toJson(profile) : report.toText(profile));
         return profile == null ? ExitStatus.FAILED : ExitStatus.OK;

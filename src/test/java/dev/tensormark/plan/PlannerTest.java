@@ -48,9 +48,9 @@ class PlannerTest {
         List<CaseRecord> cases =
                 plan("smoke", null, ONE_ENGINE, "precision=f32", "batch=2,02", "batch=3", "shape=(9, 257),9X257");
         assertThat(cases)
-                .filteredOn(one -> one.benchmark().contains("Inference"))
-                .extracting(one -> one.id().method() + " " + one.params().get("batch") + " "
-                        + one.params().get("shape"))
+                .filteredOn(planned -> planned.benchmark().contains("Inference"))
+                .extracting(planned -> planned.id().method() + " "
+                        + planned.params().get("batch") + " " + planned.params().get("shape"))
                 .containsExactly("infer 2 9x257", "infer 3 9x257", "coldStart 2 9x257", "coldStart 3 9x257");
     }
 
@@ -61,7 +61,8 @@ class PlannerTest {
             parts.addAll(plan("full", i + "/3", ONE_ENGINE));
         }
         // A case that a shard parted from its rivals would have none.
-        Function<CaseRecord, Object> outline = one -> List.of(one.id(), one.settings(), one.rival() == null);
+        Function<CaseRecord, Object> outline =
+                planned -> List.of(planned.id(), planned.settings(), planned.rival() == null);
         assertThat(parts.stream().map(outline))
                 .containsExactlyInAnyOrderElementsOf(
                         plan("full", null, ONE_ENGINE).stream().map(outline).toList());
@@ -144,8 +145,9 @@ class PlannerTest {
                 "rows=7",
                 "filter:rows=9");
         assertThat(cases)
-                .extracting(one -> one.id().method() + " " + one.params().get("batch") + " "
-                        + one.params().get("library") + " " + one.params().get("rows"))
+                .extracting(planned -> planned.id().method() + " "
+                        + planned.params().get("batch") + " " + planned.params().get("library") + " "
+                        + planned.params().get("rows"))
                 .contains(
                         "infer 4 null null",
                         "coldStart 14 null null",
@@ -168,9 +170,10 @@ class PlannerTest {
      {"include": "stack", "params": {"batch": 3, "library": "nd4j"}, "compare": "method", "settings": {"forks": 9}},
      {"include": "median", "params": {"window": [5, 6]}}]}""");
         assertThat(plan(profile, null))
-                .extracting(one -> one.id().method() + " " + one.params().get("batch") + " "
-                        + (one.rival() == null ? "alone" : one.rival().group()) + " "
-                        + one.settings().forks())
+                .extracting(planned -> planned.id().method() + " "
+                        + planned.params().get("batch") + " "
+                        + (planned.rival() == null ? "alone" : planned.rival().group()) + " "
+                        + planned.settings().forks())
                 .containsExactly(
                         "copyLimit 2 1 5",
                         "copyLimit 3 2 5",
@@ -180,9 +183,9 @@ class PlannerTest {
                         "median null alone 3",
                         "median null alone 3");
         assertThat(comparing(profile, "window"))
-                .filteredOn(one -> one.rival() != null)
+                .filteredOn(planned -> planned.rival() != null)
                 .hasSize(7);
-        assertThat(comparing(profile, "none")).allMatch(one -> one.rival() == null);
+        assertThat(comparing(profile, "none")).allMatch(planned -> planned.rival() == null);
         assertThatThrownBy(() -> comparing(profile, "widow")).hasMessageContaining("Did you mean 'window'?");
         assertThatThrownBy(() -> comparing(profile, "shape")).hasMessageContaining("No two cases differ only in shape");
     }
@@ -191,15 +194,15 @@ class PlannerTest {
     @NeedsOnnxRuntime
     void aBuiltInProfileDoesNotTimeOneSettingTwiceUnlessAsked() {
         assertThat(plan("quick", null, ONE_ENGINE))
-                .noneMatch(one -> "auto".equals(one.params().get("precision")));
+                .noneMatch(planned -> "auto".equals(planned.params().get("precision")));
         assertThat(plan("quick", null, ONE_ENGINE, "precision=f32,auto"))
-                .anyMatch(one -> "auto".equals(one.params().get("precision")));
+                .anyMatch(planned -> "auto".equals(planned.params().get("precision")));
     }
 
     @Test
     void theBaselineProfileHasQuicksCasesInSixForksEach() {
         assertThat(plan("quick-baseline", null, ONE_ENGINE))
-                .allMatch(one -> one.settings().forks() == 6)
+                .allMatch(planned -> planned.settings().forks() == 6)
                 .extracting(CaseRecord::id)
                 .isEqualTo(plan("quick", null, ONE_ENGINE).stream()
                         .map(CaseRecord::id)

@@ -28,11 +28,9 @@ public final class AnswerFolder {
     }
 
     /** Saves the page and, if a camera fits, the guard, whose path it returns. */
-    public static @Nullable Path save(
-            Sizing sizing, Path folder, GuardProfile.References references, Consumer<String> progress)
-            throws IOException {
+    public static @Nullable Path save(Sizing sizing, Path folder, Consumer<String> progress) throws IOException {
         boolean fits = sizing.cameras() > 0;
-        String guard = fits ? GuardProfile.of(sizing, folder, references) : "";
+        String guard = fits ? GuardProfile.of(sizing, folder) : "";
         for (String name : fits ? List.of(PAGE, GuardProfile.FILE_NAME) : List.of(PAGE)) {
             if (Files.exists(folder.resolve(name))) {
                 progress.accept(

@@ -5,6 +5,7 @@ import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.stats.Digits;
+import dev.tensormark.workload.inference.model.MetricGan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -104,7 +105,7 @@ final class CapacitySearch {
     private boolean restsOnNoise(CameraSetting setting, CameraForks.Probe probe) {
         return !"f32".equals(setting.model().get("precision"))
                 && !demand.params().containsKey("precision")
-                && !GuardProfile.BUILT_IN_MODEL.equals(setting.model().get("model"))
+                && !MetricGan.NAME.equals(setting.model().get("model"))
                 && AccuracyFacts.isFromGeneratedInput(probe.stored());
     }
 
@@ -112,7 +113,7 @@ final class CapacitySearch {
         return leftOut;
     }
 
-    /** NaN on every engine points to the inputs, and the times still hold. On some only, it is theirs. */
+    /** NaN from every engine points to the inputs, and the times still hold. NaN from only some engines is their fault. */
     private void leaveOutNanUnlessAllHaveIt() {
         List<Found> all = ranked();
         List<Found> withNan = all.stream()
@@ -182,8 +183,7 @@ final class CapacitySearch {
             CameraForks.Probe probe = prober.apply(setting);
             UnavailableException.throwIfAny(objection(setting, probe));
             double calls = demand.limitSeconds() / probe.seconds();
-            // A free batch can later be trimmed so that whole calls fill the budget.
-            double cameras = (choices.anyBatch() ? calls : Math.floor(calls)) * setting.batch() * setting.streams();
+            double cameras = new Choice(demand, setting, probe.seconds(), choices.anyBatch()).estimate(false);
             Found found = new Found(setting, probe, calls < 1 ? calls : cameras);
             if (restsOnNoise(setting, probe)) {
                 unproven.add(found);

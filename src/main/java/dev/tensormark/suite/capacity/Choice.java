@@ -17,7 +17,7 @@ record Choice(Demand demand, CameraSetting best, double callSeconds, boolean any
         return callSeconds * best.threads() / best.batch() / seconds;
     }
 
-    /** What a tight loop promises if it has the machine to itself. */
+    /** The cameras that a tight loop serves on an idle machine. Part of a call counts if the batch can be trimmed to fit. */
     double estimate(boolean spread) {
         double calls = (spread ? demand.period().toMillis() / 1e3 : demand.limitSeconds()) / callSeconds;
         return (anyBatch ? calls : Math.floor(calls)) * best.batch() * best.streams();

@@ -127,7 +127,7 @@ final class Confirmation {
                 0);
     }
 
-    /** Each JVM has a speed of its own, so a run takes several. */
+    /** Adds one fork's periods to a trial. Each JVM has a speed of its own, so a whole run takes several forks. */
     private Trial withAFork(Trial trial) {
         int periods = Math.min(request.periods() - trial.periods(), (request.periods() - 1) / FORKS + 1);
         List<CameraSetting> settings =

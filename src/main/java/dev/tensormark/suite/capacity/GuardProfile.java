@@ -8,6 +8,8 @@ import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.stats.Digits;
+import dev.tensormark.workload.inference.model.MetricGan;
+import dev.tensormark.workload.inference.model.ModelFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,9 +24,9 @@ import java.util.TreeMap;
  * A profile that guards a capacity answer, in speed and in accuracy. One model's cameras are served in a tight loop where that is
  * the same test, and else paced.
  */
-public final class GuardProfile {
+final class GuardProfile {
     static final String FILE_NAME = "profile.json";
-    static final String BUILT_IN_MODEL = "metricgan";
+
     /** Enough rounds for a p95, over all the guard's forks. */
     private static final int GUARDED_ROUNDS = 200;
 
@@ -32,14 +34,8 @@ public final class GuardProfile {
 
     private GuardProfile() {}
 
-    /** A model that is held against its own file always agrees, so the guard needs the file as it is now. */
-    public interface References {
-        /** Copies a model under the folder, and returns the copy's path. */
-        Path keep(String model, Path folder) throws IOException;
-    }
-
-    /** Its text. The copies of the models go into the folder, and so does a load file if it needs one. */
-    static String of(Sizing sizing, Path folder, References references) throws IOException {
+    /** Returns the profile's JSON. Saves copies of the models in the folder, and a load file if the profile needs one. */
+    static String of(Sizing sizing, Path folder) throws IOException {
         Map<String, String> budgets = new TreeMap<>();
         List<Map<String, String>> settings = new ArrayList<>();
         for (Sizing.Part part : sizing.models()) {
@@ -47,12 +43,12 @@ public final class GuardProfile {
             if (InferenceFacts.of(part.answer().facts()).maxRelativeDeviation() != null) {
                 budgets.put(
                         GateRule.DEVIATION, Digits.plain(100 * sizing.request().tolerance(), 6) + "%");
-                if (!part.model().equals(BUILT_IN_MODEL)
+                if (!part.model().equals(MetricGan.NAME)
                         && params.getOrDefault("reference", Values.AUTO).equals(Values.AUTO)) {
-                    params.put(
-                            "reference",
-                            UserPaths.withoutHome(
-                                    references.keep(part.model(), folder).toString()));
+                    // A model that is held against its own file always agrees, so the guard needs the file as it is
+                    // now.
+                    Path copy = ModelFile.read(UserPaths.parse(part.model())).copyUnder(folder);
+                    params.put("reference", UserPaths.withoutHome(copy.toString()));
                 }
             }
             settings.add(params);
@@ -63,34 +59,22 @@ public final class GuardProfile {
             long limit = first.deadline().toMillis();
             settings.get(0).put("periodMillis", "0");
             budgets.put("p95", limit + "ms");
-            return document(
-                    sizing,
-                    CameraForks.BENCHMARK,
-                    settings.get(0),
-                    Map.of(
-                            "forks",
-                            GUARD_FORKS,
-                            "iterations",
-                            1,
-                            "time",
-                            Math.max(1000, limit * GUARDED_ROUNDS / GUARD_FORKS) + "ms"),
-                    budgets);
+            String time = Math.max(1000, limit * GUARDED_ROUNDS / GUARD_FORKS) + "ms";
+            Map<String, Object> timing = Map.of("forks", GUARD_FORKS, "iterations", 1, "time", time);
+            return document(sizing, CameraForks.BENCHMARK, settings.get(0), timing, budgets);
         }
         Duration length = sizing.request().length();
         budgets.put(GateRule.MISSES, Math.round(100 * Confirmation.MISSES_ALLOWED_IN_A_CHECK) + "%");
-        return document(
-                sizing,
-                "CameraBoxBenchmark.serve",
-                Map.of(
-                        "load",
-                        UserPaths.withoutHome(saveLoad(LoadFile.toJson(load, settings), folder)
-                                .toString()),
-                        "cameras",
-                        String.valueOf(sizing.cameras()),
-                        "pacedMillis",
-                        String.valueOf(length.toMillis())),
-                Map.of("forks", 1, "iterations", 1, "time", "2s", "timeout", Quantities.roundUp(length.plusMinutes(2))),
-                budgets);
+        Map<String, String> params = new TreeMap<>();
+        params.put(
+                "load",
+                UserPaths.withoutHome(
+                        saveLoad(LoadFile.toJson(load, settings), folder).toString()));
+        params.put("cameras", String.valueOf(sizing.cameras()));
+        params.put("pacedMillis", String.valueOf(length.toMillis()));
+        String timeout = Quantities.roundUp(length.plusMinutes(2));
+        Map<String, Object> timing = Map.of("forks", 1, "iterations", 1, "time", "2s", "timeout", timeout);
+        return document(sizing, "CameraBoxBenchmark.serve", params, timing, budgets);
     }
 
     /** An earlier guard still names its own load file, so that one keeps its name. */

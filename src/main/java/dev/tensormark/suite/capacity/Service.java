@@ -55,7 +55,7 @@ record Service(Demand demand, CameraSetting setting, int cameras, List<PacedResu
         return sorted[(int) (0.9 * (sorted.length - 1))] / demand.deadline().toMillis();
     }
 
-    /** 1 where it just copes. */
+    /** The larger of its lateness and how busy its streams are. At 1 the model only just keeps up. */
     double pressure() {
         return Math.max(lateness(), busy());
     }

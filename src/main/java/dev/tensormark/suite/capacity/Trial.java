@@ -30,12 +30,12 @@ record Trial(List<Service> services, int periods) {
     /** Whether no model has missed more than this share of the periods that it has in a run of this length. */
     boolean holds(double share, Duration length) {
         return services.stream()
-                .allMatch(one -> one.missed()
-                        <= share * length.toMillis() / one.demand().period().toMillis());
+                .allMatch(service -> service.missed()
+                        <= share * length.toMillis() / service.demand().period().toMillis());
     }
 
     double missRate() {
-        return worst(one -> one.missRate().rate());
+        return worst(service -> service.missRate().rate());
     }
 
     double worst(ToDoubleFunction<Service> measure) {

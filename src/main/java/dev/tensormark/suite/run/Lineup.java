@@ -22,21 +22,21 @@ record Lineup(
         @Nullable String sharedParameter) {
     /** As many of a case's rivals as are due for the same round and fit into the memory beside it. */
     static Lineup around(int index, List<CaseRecord> cases, ForkNeeds needs, long freeBytes) {
-        CaseRecord one = cases.get(index);
-        List<Integer> group = one.rival() == null
+        CaseRecord current = cases.get(index);
+        List<Integer> group = current.rival() == null
                 ? List.of(index)
                 : IntStream.range(0, cases.size())
                         .filter(i ->
-                                cases.get(i).reason() == null && cases.get(i).isRivalOf(one))
+                                cases.get(i).reason() == null && cases.get(i).isRivalOf(current))
                         .boxed()
                         .toList();
         String shared = sharedParameter(group.stream().map(cases::get).toList(), needs);
         Integer pacer = group.stream()
-                .filter(i -> cases.get(i).forksDone() > one.forksDone())
+                .filter(i -> cases.get(i).forksDone() > current.forksDone())
                 .findFirst()
                 .orElse(null);
         List<Integer> waiting = group.stream()
-                .filter(i -> cases.get(i).forksDone() == one.forksDone())
+                .filter(i -> cases.get(i).forksDone() == current.forksDone())
                 .toList();
         ToLongFunction<Integer> bytes =
                 i -> shared == null ? needs.guessBytes(cases.get(i).params()) : 0;
@@ -61,15 +61,15 @@ record Lineup(
         CaseRecord first = group.get(0);
         List<String> varied = first.params().keySet().stream()
                 .filter(name -> group.stream()
-                        .anyMatch(one -> !Objects.equals(
-                                one.params().get(name), first.params().get(name))))
+                        .anyMatch(rival -> !Objects.equals(
+                                rival.params().get(name), first.params().get(name))))
                 .toList();
         boolean shares = varied.size() == 1
                 && first.settings().profilers().isEmpty()
                 && group.stream()
-                        .allMatch(one -> one.benchmark().equals(first.benchmark())
-                                && one.settings().equals(first.settings())
-                                && needs.sharesAFork(varied.get(0), one.params()));
+                        .allMatch(rival -> rival.benchmark().equals(first.benchmark())
+                                && rival.settings().equals(first.settings())
+                                && needs.sharesAFork(varied.get(0), rival.params()));
         return shares ? varied.get(0) : null;
     }
 }

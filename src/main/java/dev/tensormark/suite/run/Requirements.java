@@ -1,7 +1,6 @@
 package dev.tensormark.suite.run;
 
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunRecord;
 import java.util.List;
@@ -16,16 +15,16 @@ public final class Requirements {
     public static List<String> unmet(RunRecord run) {
         return run.required().stream()
                 .flatMap(name -> run.withStatus(CaseRecord.Status.UNAVAILABLE).stream()
-                        .filter(one -> runsOn(one, name) && !isAnExtra(one, run))
+                        .filter(planned -> runsOn(planned, name) && !isAnExtra(planned, run))
                         .limit(1)
-                        .map(one -> name + " is required, but " + run.labels().apply(one.id()) + " is unavailable: "
-                                + one.reason()))
+                        .map(planned -> name + " is required, but "
+                                + run.labels().apply(planned.id()) + " is unavailable: " + planned.reason()))
                 .toList();
     }
 
     static void checkPlanned(List<String> required, Supplier<Stream<CaseRecord>> suite) {
         for (String name : required) {
-            if (suite.get().noneMatch(one -> runsOn(one, name))) {
+            if (suite.get().noneMatch(planned -> runsOn(planned, name))) {
                 throw new UnavailableException(
                         name + " is required, but no case runs on it. The devices command lists what is here.");
             }
@@ -33,15 +32,15 @@ public final class Requirements {
     }
 
     /** The built-in profiles try int8 on any model. That it has nothing to quantize says nothing of an engine that runs it. */
-    private static boolean isAnExtra(CaseRecord one, RunRecord run) {
-        return ProfileReader.isBuiltIn(run.profile())
-                && "int8".equals(one.params().get("precision"))
+    private static boolean isAnExtra(CaseRecord planned, RunRecord run) {
+        return RunRecord.BUILT_IN_PROFILES.contains(run.profile())
+                && "int8".equals(planned.params().get("precision"))
                 && run.cases().stream()
                         .anyMatch(other -> !"int8".equals(other.params().get("precision")));
     }
 
-    private static boolean runsOn(CaseRecord one, String name) {
-        return one.params().values().stream()
+    private static boolean runsOn(CaseRecord planned, String name) {
+        return planned.params().values().stream()
                 .anyMatch(value -> value.equals(name) || kind(value).equals(name));
     }
 

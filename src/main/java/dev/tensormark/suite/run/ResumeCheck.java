@@ -44,7 +44,7 @@ public final class ResumeCheck {
         RunRecord plan = request == null ? null : RunPlan.of(request);
         if (plan == null) {
             if (stored.cases().stream()
-                    .flatMap(one -> one.params().values().stream())
+                    .flatMap(current -> current.params().values().stream())
                     .anyMatch(value -> value.contains(Secrets.MASK))) {
                 throw refusal(
                         folder,
@@ -59,21 +59,22 @@ public final class ResumeCheck {
             }
             now = plan.environment();
         }
+        Environment before = stored.environment();
         Stream<String> machine = MUST_MATCH.entrySet().stream()
-                .filter(aspect ->
-                        !aspect.getValue().apply(now).equals(aspect.getValue().apply(stored.environment())))
+                .filter(part ->
+                        !part.getValue().apply(now).equals(part.getValue().apply(before)))
                 .map(Map.Entry::getKey);
-        Stream<String> changed = Stream.of(
+        String changes = Stream.of(
                         machine,
-                        changedKeys(stored.environment().libraries(), now.libraries()),
-                        changedKeys(stored.environment().files(), now.files()))
-                .flatMap(Function.identity());
-        String changes = changed.collect(joining(", "));
+                        changedKeys(before.libraries(), now.libraries()),
+                        changedKeys(before.files(), now.files()))
+                .flatMap(Function.identity())
+                .collect(joining(", "));
         if (!changes.isEmpty()) {
             throw refusal(folder, "cannot go on, since this has changed: " + changes + ". Put it back");
         }
         RunRecord reopened = stored.withCases(stored.cases().stream()
-                .map(one -> one.status() == CaseRecord.Status.FAILED ? one.reopened() : one)
+                .map(current -> current.status() == CaseRecord.Status.FAILED ? current.reopened() : current)
                 .toList());
         if (reopened.finished() != null) {
             return stored;
@@ -89,9 +90,9 @@ public final class ResumeCheck {
                                 .withJvmArgs(plan.cases().get(i).settings().jvmArgs()))
                         .toList());
         for (int i = 0; i < run.cases().size(); i++) {
-            CaseRecord one = run.cases().get(i);
-            if (one.status() == CaseRecord.Status.PENDING
-                    && !one.equals(masked.cases().get(i))
+            CaseRecord current = run.cases().get(i);
+            if (current.status() == CaseRecord.Status.PENDING
+                    && !current.equals(masked.cases().get(i))
                     && !saved.hadItsSecrets(run, i)) {
                 throw otherOptions(run, folder);
             }
@@ -106,14 +107,14 @@ public final class ResumeCheck {
     /** What {@code run.json} holds masked comes from the profile again. */
     private static RunRecord withSecrets(RunRecord run, RunFolder folder) {
         return run.withCases(run.cases().stream()
-                .map(one -> {
-                    List<String> stored = one.settings().jvmArgs();
+                .map(current -> {
+                    List<String> stored = current.settings().jvmArgs();
                     if (stored.stream().noneMatch(option -> option.contains(Secrets.MASK))) {
-                        return one;
+                        return current;
                     }
-                    return one.withJvmArgs(ProfileReader.read(run.profile()).entries().stream()
+                    return current.withJvmArgs(ProfileReader.read(run.profile()).entries().stream()
                             .filter(entry ->
-                                    entry.include().matcher(one.benchmark()).find())
+                                    entry.include().matcher(current.benchmark()).find())
                             .map(Profile.Entry::jvmArgs)
                             .filter(options -> Secrets.inOptions(options).equals(stored))
                             .findFirst()
@@ -129,11 +130,11 @@ public final class ResumeCheck {
 
     private static Environment environmentFor(List<CaseRecord> cases) {
         Catalog catalog = new Catalog();
-        for (CaseRecord one : cases) {
-            Preflight preflight = catalog.preflight(catalog.find(one.id()).getUserClassQName());
+        for (CaseRecord current : cases) {
+            Preflight preflight = catalog.preflight(catalog.find(current.id()).getUserClassQName());
             for (Availability.Candidate candidate :
-                    Availability.of(preflight).resolve(preflight.normalize(one.params()))) {
-                if (candidate.unavailable() != null && one.status() == CaseRecord.Status.PENDING) {
+                    Availability.of(preflight).resolve(preflight.normalize(current.params()))) {
+                if (candidate.unavailable() != null && current.status() == CaseRecord.Status.PENDING) {
                     throw new BadInputException(
                             "The run cannot go on, since a case has become unavailable: " + candidate.unavailable());
                 }
@@ -144,24 +145,24 @@ public final class ResumeCheck {
 
     private static List<CaseRecord> outline(RunRecord run) {
         return run.masked().cases().stream()
-                .map(one -> CaseRecord.pending(one.id(), one.settings()))
+                .map(current -> CaseRecord.pending(current.id(), current.settings()))
                 .toList();
     }
 
     private static RunRecord withoutLostForks(RunRecord stored, SavedForks saved) {
         RunRecord run = stored;
         for (int i = 0; i < stored.cases().size(); i++) {
-            CaseRecord one = stored.cases().get(i);
-            if (one.reason() == null && !saved.areIntact(i, one)) {
-                run = run.withCase(i, afresh(one));
+            CaseRecord current = stored.cases().get(i);
+            if (current.reason() == null && !saved.areIntact(i, current)) {
+                run = run.withCase(i, afresh(current));
             }
         }
         return run;
     }
 
-    private static CaseRecord afresh(CaseRecord one) {
-        CaseRecord.Rival rival = one.rival();
-        return CaseRecord.pending(one.id(), one.settings())
+    private static CaseRecord afresh(CaseRecord current) {
+        CaseRecord.Rival rival = current.rival();
+        return CaseRecord.pending(current.id(), current.settings())
                 .withRival(rival == null ? null : new CaseRecord.Rival(rival.group(), List.of()));
     }
 

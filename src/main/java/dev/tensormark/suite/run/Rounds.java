@@ -83,8 +83,8 @@ final class Rounds implements AutoCloseable {
         return scores.map(unit::toCost).toArray();
     }
 
-    private ForkNeeds needs(CaseRecord one) {
-        return ForkNeeds.of(catalog.preflight(one.id().className()));
+    private ForkNeeds needs(CaseRecord planned) {
+        return ForkNeeds.of(catalog.preflight(planned.id().className()));
     }
 
     @Override

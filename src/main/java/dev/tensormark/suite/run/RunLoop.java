@@ -86,8 +86,8 @@ public final class RunLoop {
     }
 
     private boolean isDue(Schedule.Slot slot) {
-        CaseRecord one = record.cases().get(slot.caseIndex());
-        return one.status() == CaseRecord.Status.PENDING && one.forksDone() <= slot.fork();
+        CaseRecord current = record.cases().get(slot.caseIndex());
+        return current.status() == CaseRecord.Status.PENDING && current.forksDone() <= slot.fork();
     }
 
     private void play(Rounds rounds, Lineup lineup, int forksInAll) throws IOException {
@@ -107,20 +107,20 @@ public final class RunLoop {
         }
         for (int index : lineup.due()) {
             ForkOutcome outcome = outcomes.get(index);
-            CaseRecord one = outcome == null ? before.get(index) : after(index, outcome);
-            CaseRecord.Rival rival = one.rival();
+            CaseRecord current = outcome == null ? before.get(index) : after(index, outcome);
+            CaseRecord.Rival rival = current.rival();
             if (lineup.all().size() == 1
                     || (outcome == null && lineup.pacer() != null && outcomes.containsKey(lineup.pacer()))) {
                 // With nothing to set this round against, its rounds would no longer line up with the others'.
-                one = one.withRival(null);
+                current = current.withRival(null);
             } else if (rival != null && outcome instanceof ForkOutcome.Measured) {
-                one = one.withRival(rival.after(Rounds.costs(index, lineup, outcomes, before)));
+                current = current.withRival(rival.after(Rounds.costs(index, lineup, outcomes, before)));
             }
-            record = record.withCase(index, one);
-            if (one.reason() != null) {
+            record = record.withCase(index, current);
+            if (current.reason() != null) {
                 progress.accept(
-                        "    " + (lineup.all().size() > 1 ? record.labels().apply(one.id()) + " " : "") + one.status()
-                                + ": " + one.reason());
+                        "    " + (lineup.all().size() > 1 ? record.labels().apply(current.id()) + " " : "")
+                                + current.status() + ": " + current.reason());
             }
         }
         if (lineup.due().stream().anyMatch(index -> record.cases().get(index).status() == CaseRecord.Status.OK)) {
@@ -130,7 +130,7 @@ public final class RunLoop {
         folder.write(record);
     }
 
-    /** Each fork gets one, if what ended it may not happen again. */
+    /** A failed fork is run once more if what ended it, such as a kill, may not happen again. */
     private boolean getsAnotherTry(Map<Integer, ForkOutcome> failures) {
         Map.Entry<Integer, ForkOutcome> first = failures.entrySet().iterator().next();
         if (first.getValue() instanceof ForkOutcome.Unmeasured lost
@@ -144,28 +144,28 @@ public final class RunLoop {
     }
 
     private CaseRecord after(int index, ForkOutcome outcome) throws IOException {
-        CaseRecord one = record.cases().get(index);
+        CaseRecord current = record.cases().get(index);
         if (outcome instanceof ForkOutcome.Unmeasured unmeasured) {
-            return one.endedAs(unmeasured.status(), unmeasured.reason());
+            return current.endedAs(unmeasured.status(), unmeasured.reason());
         }
         ForkOutcome.Measured measured = (ForkOutcome.Measured) outcome;
-        for (String file : one.params().values()) {
+        for (String file : current.params().values()) {
             String digest = record.environment().files().get(file);
             if (digest != null && !measured.facts().containsValue(digest)) {
-                return one.endedAs(CaseRecord.Status.FAILED, file + " changed during the run. Run it again.");
+                return current.endedAs(CaseRecord.Status.FAILED, file + " changed during the run. Run it again.");
             }
         }
         saved.save(record, index, measured.result());
         try {
-            return one.afterFork(FixtureFacts.merge(one.facts(), measured.facts()))
-                    .withLoad(Load.sum(one.load(), measured.load()));
+            return current.afterFork(FixtureFacts.merge(current.facts(), measured.facts()))
+                    .withLoad(Load.sum(current.load(), measured.load()));
         } catch (WorkloadException disagreement) {
-            return one.endedAs(CaseRecord.Status.FAILED, String.valueOf(disagreement.getMessage()));
+            return current.endedAs(CaseRecord.Status.FAILED, String.valueOf(disagreement.getMessage()));
         }
     }
 
     private void announce(Lineup lineup, int total) {
-        CaseRecord one = record.cases().get(lineup.due().get(0));
+        CaseRecord current = record.cases().get(lineup.due().get(0));
         int position = total - Schedule.remaining(record.cases()).size() + 1;
         int others = lineup.all().size() - 1;
         progress.accept("["
@@ -174,10 +174,11 @@ public final class RunLoop {
                 + Quantities.format(
                         schedule.timeLeft(record.cases(), launched == 0 ? null : overhead.dividedBy(launched)))
                 + " left] "
-                + record.labels().apply(one.id())
+                + record.labels().apply(current.id())
                 + (others == 0 ? "" : " and " + others + (others == 1 ? " rival" : " rivals"))
-                + ", fork " + (one.forksDone() + 1) + " of " + one.settings().forks());
-        if (others == 0 && one.rival() != null) {
+                + ", fork " + (current.forksDone() + 1) + " of "
+                + current.settings().forks());
+        if (others == 0 && current.rival() != null) {
             progress.accept(
                     "    It runs alone and gets no ratio: no rival is left, or the free memory holds no second fork.");
         }

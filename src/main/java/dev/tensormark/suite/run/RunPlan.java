@@ -53,16 +53,17 @@ public final class RunPlan {
         planner.checkSelection(catalog.all(), Set.of());
         List<Planner.Case> requested = planner.cases(catalog.all(), Map.of());
         requested.stream()
-                .flatMap(one -> settings(one).profilers().stream())
+                .flatMap(planned -> settings(planned).profilers().stream())
                 .distinct()
                 .forEach(RunPlan::profiler);
         checkRequiredNames();
         // Against the whole suite, since any one shard may be without a required device's cases by chance.
-        Requirements.checkPlanned(request.required(), () -> requested.stream().flatMap(one -> resolve(one).stream()));
+        Requirements.checkPlanned(
+                request.required(), () -> requested.stream().flatMap(planned -> resolve(planned).stream()));
 
         Rivalries rivalries = new Rivalries(requested, request.compare());
-        rivalries.checkAnyIn(() ->
-                requested.stream().flatMap(one -> resolve(one).stream().map(placed -> Map.entry(one, placed.id()))));
+        rivalries.checkAnyIn(() -> requested.stream()
+                .flatMap(planned -> resolve(planned).stream().map(placed -> Map.entry(planned, placed.id()))));
         List<CaseRecord> cases = share(requested, rivalries);
         return new RunRecord(
                 RunRecord.FORMAT_VERSION,
@@ -81,25 +82,25 @@ public final class RunPlan {
     private List<CaseRecord> share(List<Planner.Case> requested, Rivalries rivalries) {
         // A case on "all" devices may turn out to be the rival of one that names its device.
         Set<String> open = requested.stream()
-                .flatMap(one -> one.checked().entrySet().stream())
+                .flatMap(planned -> planned.checked().entrySet().stream())
                 .filter(param -> param.getValue().equals("all"))
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
-        Function<Planner.Case, Object> unit = one -> {
-            Map<String, String> known = new TreeMap<>(one.id().params());
+        Function<Planner.Case, Object> unit = planned -> {
+            Map<String, String> known = new TreeMap<>(planned.id().params());
             known.keySet().removeAll(open);
-            return rivalries.key(one, one.benchmark().id(known));
+            return rivalries.key(planned, planned.benchmark().id(known));
         };
         Set<Object> own = Set.copyOf(request.selection()
                 .shareOf(requested.stream().map(unit).distinct().toList()));
         Map<CaseId, CaseRecord> cases = new LinkedHashMap<>();
         Map<Object, List<CaseRecord>> groups = new LinkedHashMap<>();
-        for (Planner.Case one : requested) {
-            for (CaseRecord placed : own.contains(unit.apply(one)) ? resolve(one) : List.<CaseRecord>of()) {
+        for (Planner.Case planned : requested) {
+            for (CaseRecord placed : own.contains(unit.apply(planned)) ? resolve(planned) : List.<CaseRecord>of()) {
                 if (!repeatsAnyOf(cases.keySet(), placed)
                         && cases.putIfAbsent(placed.id(), placed) == null
                         && placed.reason() == null) {
-                    groups.computeIfAbsent(rivalries.key(one, placed.id()), key -> new ArrayList<>())
+                    groups.computeIfAbsent(rivalries.key(planned, placed.id()), key -> new ArrayList<>())
                             .add(placed);
                 }
             }
@@ -107,27 +108,27 @@ public final class RunPlan {
         List<List<CaseRecord>> rivals =
                 groups.values().stream().filter(group -> group.size() > 1).toList();
         for (int i = 0; i < rivals.size(); i++) {
-            for (CaseRecord one : rivals.get(i)) {
-                cases.put(one.id(), asRival(one, rivals.get(i).get(0).settings(), i + 1));
+            for (CaseRecord planned : rivals.get(i)) {
+                cases.put(planned.id(), asRival(planned, rivals.get(i).get(0).settings(), i + 1));
             }
         }
         return List.copyOf(cases.values());
     }
 
     /** A built-in profile cannot know that two of its settings are one on this machine. What the user names is always run. */
-    private boolean repeatsAnyOf(Set<CaseId> earlier, CaseRecord one) {
-        if (!profile.builtIn() || one.reason() != null) {
+    private boolean repeatsAnyOf(Set<CaseId> earlier, CaseRecord planned) {
+        if (!profile.builtIn() || planned.reason() != null) {
             return false;
         }
         Map<String, String> spelt = new TreeMap<>(
-                Availability.of(catalog.preflight(one.id().className())).spellOut(one.params()));
-        spelt.putAll(Values.only(request.selection().overrides().keySet(), one.params()));
-        return earlier.contains(new CaseId(one.benchmark(), one.mode(), one.threads(), spelt));
+                Availability.of(catalog.preflight(planned.id().className())).spellOut(planned.params()));
+        spelt.putAll(Values.only(request.selection().overrides().keySet(), planned.params()));
+        return earlier.contains(new CaseId(planned.benchmark(), planned.mode(), planned.threads(), spelt));
     }
 
     /** Rivals take their turns together, so all are measured for as long as the first. */
-    private static CaseRecord asRival(CaseRecord one, ForkSettings first, int group) {
-        ForkSettings own = one.settings();
+    private static CaseRecord asRival(CaseRecord planned, ForkSettings first, int group) {
+        ForkSettings own = planned.settings();
         for (String profiler : own.profilers()) {
             if (profiler(profiler) instanceof ExternalProfiler) {
                 throw new BadInputException(
@@ -136,7 +137,7 @@ public final class RunPlan {
             }
         }
         return CaseRecord.pending(
-                        one.id(),
+                        planned.id(),
                         new ForkSettings(
                                 first.forks(),
                                 first.warmupIterations(),
@@ -170,12 +171,12 @@ public final class RunPlan {
         return cases;
     }
 
-    private ForkSettings settings(Planner.Case one) {
-        ForkSettings settings = catalog.annotatedSettings(one.id());
-        for (Profile.Settings given : one.entry().settings()) {
-            settings = given.over(settings, one.id().mode().equals(Mode.SingleShotTime.shortLabel()));
+    private ForkSettings settings(Planner.Case planned) {
+        ForkSettings settings = catalog.annotatedSettings(planned.id());
+        for (Profile.Settings given : planned.entry().settings()) {
+            settings = given.over(settings, planned.id().mode().equals(Mode.SingleShotTime.shortLabel()));
         }
-        return needsAllocation(one.id()) ? settings.withProfiler("gc") : settings;
+        return needsAllocation(planned.id()) ? settings.withProfiler("gc") : settings;
     }
 
     private boolean needsAllocation(CaseId id) {

@@ -45,10 +45,10 @@ final class SavedForks {
 
     /** With its secrets masked. A salted, slow digest of them tells later whether a run goes on with the same. */
     void save(RunRecord run, int caseIndex, BenchmarkResult result) throws IOException {
-        CaseRecord one = run.cases().get(caseIndex);
+        CaseRecord current = run.cases().get(caseIndex);
         Map<String, String> masks = new HashMap<>();
         result.getParams().getJvmArgs().forEach(option -> masks.put(option, Secrets.inOption(option)));
-        one.params()
+        current.params()
                 .forEach((name, value) -> masks.merge(
                         value,
                         Secrets.inParameter(name, value),
@@ -66,16 +66,16 @@ final class SavedForks {
         }) {
             out.writeObject(result);
         }
-        if (!one.equals(run.masked().cases().get(caseIndex))) {
-            AtomicFiles.write(digestFile(caseIndex), digest(one, run));
+        if (!current.equals(run.masked().cases().get(caseIndex))) {
+            AtomicFiles.write(digestFile(caseIndex), digest(current, run));
         }
-        AtomicFiles.write(file(caseIndex, one.forksDone()), bytes.toByteArray());
+        AtomicFiles.write(file(caseIndex, current.forksDone()), bytes.toByteArray());
     }
 
     /** Whether every fork that the record counts as done can be read back. */
-    boolean areIntact(int caseIndex, CaseRecord one) {
+    boolean areIntact(int caseIndex, CaseRecord current) {
         try {
-            return load(caseIndex, one).size() == one.forksDone();
+            return load(caseIndex, current).size() == current.forksDone();
         } catch (IOException lost) {
             return false;
         }
@@ -84,17 +84,17 @@ final class SavedForks {
     /** Whether the case's finished forks had the secrets that it has now. */
     boolean hadItsSecrets(RunRecord run, int caseIndex) {
         try {
-            CaseRecord one = run.cases().get(caseIndex);
-            return one.forksDone() == 0
-                    || Files.readString(digestFile(caseIndex)).equals(digest(one, run));
+            CaseRecord current = run.cases().get(caseIndex);
+            return current.forksDone() == 0
+                    || Files.readString(digestFile(caseIndex)).equals(digest(current, run));
         } catch (IOException lost) {
             return false;
         }
     }
 
-    private static String digest(CaseRecord one, RunRecord run) {
+    private static String digest(CaseRecord current, RunRecord run) {
         return Sha2Crypt.sha512Crypt(
-                (one.params() + " " + one.settings().jvmArgs()).getBytes(UTF_8),
+                (current.params() + " " + current.settings().jvmArgs()).getBytes(UTF_8),
                 "$6$rounds=100000$"
                         + DigestUtils.sha256Hex(
                                         run.started() + run.environment().fingerprint())
@@ -126,9 +126,9 @@ final class SavedForks {
         FileUtils.deleteDirectory(folder.savedForks().toFile());
     }
 
-    private List<BenchmarkResult> load(int caseIndex, CaseRecord one) throws IOException {
+    private List<BenchmarkResult> load(int caseIndex, CaseRecord current) throws IOException {
         List<BenchmarkResult> forks = new ArrayList<>();
-        for (int fork = 0; fork < one.forksDone(); fork++) {
+        for (int fork = 0; fork < current.forksDone(); fork++) {
             Path file = file(caseIndex, fork);
             try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(Files.readAllBytes(file)))) {
                 in.setObjectInputFilter(ONLY_RESULTS);

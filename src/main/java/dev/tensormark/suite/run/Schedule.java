@@ -23,8 +23,8 @@ public final class Schedule {
 
     public Schedule() {
         Catalog catalog = new Catalog();
-        secondsACall =
-                one -> ForkNeeds.of(catalog.preflight(one.id().className())).guessSecondsACall(one.params());
+        secondsACall = planned ->
+                ForkNeeds.of(catalog.preflight(planned.id().className())).guessSecondsACall(planned.params());
     }
 
     Schedule(ToDoubleFunction<CaseRecord> secondsACall) {
@@ -41,9 +41,9 @@ public final class Schedule {
     static List<Slot> remaining(List<CaseRecord> cases) {
         List<Slot> slots = new ArrayList<>();
         for (int i = 0; i < cases.size(); i++) {
-            CaseRecord one = cases.get(i);
-            if (one.status() == CaseRecord.Status.PENDING) {
-                for (int fork = one.forksDone(); fork < one.settings().forks(); fork++) {
+            CaseRecord planned = cases.get(i);
+            if (planned.status() == CaseRecord.Status.PENDING) {
+                for (int fork = planned.forksDone(); fork < planned.settings().forks(); fork++) {
                     slots.add(new Slot(i, fork));
                 }
             }
@@ -63,9 +63,9 @@ public final class Schedule {
     }
 
     /** An iteration lasts as long as it should, or one call if that is longer. */
-    Duration iterationTime(CaseRecord one) {
-        ForkSettings settings = one.settings();
-        long call = (long) (secondsACall.applyAsDouble(one) * 1e3);
+    Duration iterationTime(CaseRecord planned) {
+        ForkSettings settings = planned.settings();
+        long call = (long) (secondsACall.applyAsDouble(planned) * 1e3);
         return Duration.ofMillis(settings.warmupIterations() * Math.max(call, settings.warmupMillis())
                 + settings.iterations() * Math.max(call, settings.iterationMillis()));
     }

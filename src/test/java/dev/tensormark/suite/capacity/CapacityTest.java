@@ -130,7 +130,6 @@ class CapacityTest {
                 sizing(new CapacityAnswer(
                         3, 48, 100, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), null)),
                 folder,
-                null,
                 line -> {});
 
         assertThat(folder.resolve("profile.json")).content().contains("3 cameras fit");
