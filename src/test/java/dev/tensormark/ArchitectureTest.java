@@ -61,7 +61,7 @@ class ArchitectureTest {
                     gate.ab          | gate gate.explain measure.. plan project result.. stats
                     gate.bisect      | project measure gate.ab result.. stats
                     suite.run..      | project workload.device measure.. plan result
-                    suite.capacity.. | workload.device measure plan report.. result stats
+                    suite.capacity.. | workload.. measure plan report.. result stats
                     bench..          | suite.capacity measure workload..
                     """)
     void aPackageImportsOnlyWhatIsBelowIt(String own, String allowed) {

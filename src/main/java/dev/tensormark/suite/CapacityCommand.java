@@ -9,7 +9,6 @@ import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Quantities;
-import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.report.layout.Format;
@@ -20,7 +19,6 @@ import dev.tensormark.suite.capacity.CapacityDocument;
 import dev.tensormark.suite.capacity.CapacityRequest;
 import dev.tensormark.suite.capacity.Demand;
 import dev.tensormark.suite.capacity.Sizing;
-import dev.tensormark.workload.inference.model.ModelFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -137,12 +135,8 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
             return ExitStatus.INTERRUPTED;
         }
 
-        Path profile = AnswerFolder.save(
-                answer.get(),
-                folder,
-                (model, place) -> ModelFile.read(UserPaths.parse(model)).copyUnder(place),
-                terminal::progress);
-        terminal.progress("");
+        Path profile = AnswerFolder.save(answer.get(), folder, terminal::progress);
+terminal.progress("");
         terminal.result(format.render(new CapacityDocument(answer.get(), profile)));
         return profile == null ? ExitStatus.FAILED : ExitStatus.OK;
     }
