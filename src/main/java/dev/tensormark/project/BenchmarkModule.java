@@ -47,11 +47,11 @@ record BenchmarkModule(String path, List<String> benchmarks, Set<String> sourceR
     static BenchmarkModule choose(List<BenchmarkModule> everywhere, Path top, Path here, Recipe recipe)
             throws IOException {
         List<BenchmarkModule> near = everywhere.stream()
-                .filter(one -> top.resolve(one.path).startsWith(here))
+                .filter(module -> top.resolve(module.path).startsWith(here))
                 .toList();
         List<BenchmarkModule> all = near.isEmpty() ? everywhere : near;
         Function<BenchmarkModule, String> shown =
-                one -> StringUtils.defaultIfEmpty(FileTrees.relative(here, top.resolve(one.path)), ".");
+                module -> StringUtils.defaultIfEmpty(FileTrees.relative(here, top.resolve(module.path)), ".");
         List<String> paths = all.stream().map(shown).toList();
         Path pom = here.resolve("pom.xml");
         if (recipe.jar() != null && Files.exists(pom)) {
@@ -81,9 +81,9 @@ record BenchmarkModule(String path, List<String> benchmarks, Set<String> sourceR
                         .replace(':', '/')
                         .replaceAll("^\\.?/|/$", "");
         List<BenchmarkModule> fitting = all.stream()
-                .filter(one -> named == null
-                        ? one.hasAnyOf(recipe.cases().compiledPatterns())
-                        : paths.contains(named) ? shown.apply(one).equals(named) : one.path.endsWith("/" + named))
+                .filter(module -> named == null
+                        ? module.hasAnyOf(recipe.cases().compiledPatterns())
+                        : paths.contains(named) ? shown.apply(module).equals(named) : module.path.endsWith("/" + named))
                 .toList();
         if (named != null && fitting.isEmpty()) {
             throw new BadInputException(Values.unknown("module with benchmarks", named, paths));
@@ -152,7 +152,7 @@ record BenchmarkModule(String path, List<String> benchmarks, Set<String> sourceR
     private static BenchmarkModule at(Path folder, List<BenchmarkModule> all, Path top) {
         String path = FileTrees.relative(top, folder);
         return all.stream()
-                .filter(one -> top.resolve(one.path).startsWith(folder))
+                .filter(module -> top.resolve(module.path).startsWith(folder))
                 .reduce(new BenchmarkModule(path, List.of(), Set.of()), BenchmarkModule::and);
     }
 

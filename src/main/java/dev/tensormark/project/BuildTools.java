@@ -36,7 +36,7 @@ record BuildTools(String name, Path tree, Path jdk, Consumer<String> progress) {
     void tool(String tool, Path folder, List<String> first, List<String> shown, List<String> last) {
         String wrapperName = tool + "w" + (!SystemUtils.IS_OS_WINDOWS ? "" : tool.equals("mvn") ? ".cmd" : ".bat");
         Optional<Path> wrapper = FileTrees.upward(folder, tree)
-                .map(one -> one.resolve(wrapperName))
+                .map(parent -> parent.resolve(wrapperName))
                 .filter(Files::isExecutable)
                 .findFirst();
         List<String> command = new ArrayList<>(SystemUtils.IS_OS_WINDOWS ? List.of("cmd", "/c") : List.of());

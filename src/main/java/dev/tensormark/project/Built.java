@@ -14,9 +14,4 @@ record Built(
         List<Path> classPath,
         @Nullable Path java,
         Settings settings,
-        @Nullable List<Path> inputs) {
-    /** For a build of which nothing else is known. */
-    static Built of(List<Path> classPath) {
-        return new Built(classPath, null, Settings.NONE, null);
-    }
-}
+        @Nullable List<Path> inputs) {}

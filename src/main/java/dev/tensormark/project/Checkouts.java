@@ -27,7 +27,7 @@ final class Checkouts implements AutoCloseable {
 
     private record Worktree(Path repository, Path tree) {
         void remove() {
-            Git.run("-C", repository.toString(), "worktree", "remove", "--force", "--force", tree.toString());
+            Git.runIn(repository, "worktree", "remove", "--force", "--force", tree.toString());
         }
     }
 
@@ -59,7 +59,7 @@ final class Checkouts implements AutoCloseable {
             }
         }
         // Fills the empty index, so that git finds the same changes as in the user's own tree.
-        Git.run("-C", tree.toString(), "-c", noHooks(), "read-tree", "HEAD");
+        Git.runIn(tree, "-c", noHooks(), "read-tree", "HEAD");
     }
 
     private void add(Path repository, String commit, Path tree, String checkout) {
@@ -91,7 +91,7 @@ final class Checkouts implements AutoCloseable {
 
     /** Not {@code worktree prune}, which would also forget the user's own on a drive that is not mounted. */
     private static void removeThoseOfKilledRuns(Path repository) {
-        Git.run("-C", repository.toString(), "worktree", "list", "--porcelain").stream()
+        Git.runIn(repository, "worktree", "list", "--porcelain").stream()
                 .flatMap(String::lines)
                 .filter(line -> line.startsWith("worktree ") && line.contains("/" + Scratch.PREFIX))
                 .map(line -> Path.of(StringUtils.substringAfter(line, ' ')))

@@ -31,12 +31,12 @@ final class FileTrees {
                 LinkOption.NOFOLLOW_LINKS);
     }
 
-    static boolean differ(Path one, Path other) throws IOException {
-        if (Files.isSymbolicLink(one) && Files.isSymbolicLink(other)) {
-            return !Files.readSymbolicLink(one).equals(Files.readSymbolicLink(other));
+    static boolean differ(Path file, Path other) throws IOException {
+        if (Files.isSymbolicLink(file) && Files.isSymbolicLink(other)) {
+            return !Files.readSymbolicLink(file).equals(Files.readSymbolicLink(other));
         }
-        boolean both = Files.isRegularFile(one) && Files.isRegularFile(other);
-        return both ? Files.mismatch(one, other) >= 0 : (Files.isRegularFile(one) || Files.isRegularFile(other));
+        boolean both = Files.isRegularFile(file) && Files.isRegularFile(other);
+        return both ? Files.mismatch(file, other) >= 0 : (Files.isRegularFile(file) || Files.isRegularFile(other));
     }
 
     /** The size and time of each file at or under a path, of at most so many. What cannot be read is passed over. */

@@ -31,7 +31,11 @@ public final class Git {
 
     /** What git printed in the working folder, or nothing if it failed or is not installed. */
     static Optional<String> run(String... arguments) {
-        return run(Path.of("").toAbsolutePath(), Map.of(), OutputStream.nullOutputStream(), arguments);
+        return runIn(Path.of("").toAbsolutePath(), arguments);
+    }
+
+    static Optional<String> runIn(Path folder, String... arguments) {
+        return run(folder, Map.of(), OutputStream.nullOutputStream(), arguments);
     }
 
     static Optional<String> run(Path folder, Map<String, String> variables, OutputStream errors, String... arguments) {
@@ -55,11 +59,10 @@ public final class Git {
 
     /** The entries that a command with {@code -z} prints. */
     static List<String> list(Path folder, String... arguments) {
-        return List.of(StringUtils.split(
-                run(folder, Map.of(), OutputStream.nullOutputStream(), arguments)
-                        .orElseThrow(() -> new BadInputException(
-                                "git " + arguments[0] + " failed in " + folder + ". Check that it works by hand.")),
-                '\0'));
+        String printed = runIn(folder, arguments)
+                .orElseThrow(() -> new BadInputException(
+                        "git " + arguments[0] + " failed in " + folder + ". Check that it works by hand."));
+        return List.of(StringUtils.split(printed, '\0'));
     }
 
     /** The top of the repository that holds the working folder. */

@@ -74,10 +74,9 @@ public final class GitBuilds implements AutoCloseable {
 
     /** With no change in it, it is its commit, and is built and kept as that. */
     public Side ofWorkingTree() throws IOException {
-        boolean clean = Git.run(
+        boolean clean = Git.runIn(
+                        users().top,
                         "--no-optional-locks",
-                        "-C",
-                        users().top.toString(),
                         "status",
                         "--porcelain",
                         "--untracked-files=normal",

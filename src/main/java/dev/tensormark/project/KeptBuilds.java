@@ -104,7 +104,7 @@ record KeptBuilds(Path root) {
                 files.put(FileTrees.relative(checkout, file), checksum(file));
             }
             List<String> classPath = built.classPath().stream()
-                    .map(one -> one.startsWith(checkout) ? FileTrees.relative(checkout, one) : one.toString())
+                    .map(path -> path.startsWith(checkout) ? FileTrees.relative(checkout, path) : path.toString())
                     .toList();
             String java = built.java() == null ? null : built.java().toString();
             int checksum = new Index(FORMAT_VERSION, classPath, java, built.settings(), files, inputs, 0).expected();

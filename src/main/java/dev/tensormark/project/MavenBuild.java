@@ -69,10 +69,7 @@ final class MavenBuild {
                         .accept("The benchmarks ask for another version of " + library.artifact()
                                 + " than this repository's, which is used in its place.");
                 for (Pom user : reactor.withNeeds(wanted)) {
-                    if (user.equals(pom)
-                            || user.needs().stream()
-                                    .anyMatch(need -> need.getTagName().equals("dependency")
-                                            && Pom.text(need, "artifactId").equals(library.artifact()))) {
+                    if (user.equals(pom) || !user.dependenciesOn(library).isEmpty()) {
                         user.pin(library, reactor.resolve(library, library.version()));
                     }
                 }
@@ -153,7 +150,7 @@ final class MavenBuild {
         List<Pom> tops = standsAlone
                 ? List.of(pom)
                 : needed.stream()
-                        .map(one -> reactor.topOf(one, profiles))
+                        .map(project -> reactor.topOf(project, profiles))
                         .distinct()
                         .sorted(Comparator.comparingInt(top -> top.file().getNameCount()))
                         .toList();
@@ -169,13 +166,13 @@ final class MavenBuild {
         shown.addAll(List.of(
                 "-pl",
                 wanted.stream()
-                        .map(one -> StringUtils.defaultIfEmpty(FileTrees.relative(from, one.folder()), "."))
+                        .map(project -> StringUtils.defaultIfEmpty(FileTrees.relative(from, project.folder()), "."))
                         .collect(joining(",")),
                 "-am"));
         // Tests that do not compile must not stop a build that has no use for them.
         boolean needsTests = module.sourceRoots().stream().anyMatch(root -> !root.matches("(.*/)?src/main/[^/]*"))
                 || needed.stream()
-                        .flatMap(one -> one.needs().stream())
+                        .flatMap(project -> project.needs().stream())
                         .anyMatch(need -> Pom.text(need, "type").equals("test-jar")
                                 || Pom.text(need, "classifier").equals("tests"));
         shown.addAll(List.of(needsTests ? "-DskipTests" : "-Dmaven.test.skip", "package"));
@@ -190,7 +187,7 @@ final class MavenBuild {
     private boolean activateBenchmarkProfile(Set<String> profiles) {
         Set<Pom> line = reactor.withParents(pom);
         String always = line.stream()
-                .map(one -> Pom.text(one.project(), "dependencies") + Pom.text(one.project(), "build"))
+                .map(project -> Pom.text(project.project(), "dependencies") + Pom.text(project.project(), "build"))
                 .collect(joining());
         List<String> lacking = Stream.concat(
                         module.sourceRoots().stream()
@@ -202,9 +199,9 @@ final class MavenBuild {
                 .toList();
         Predicate<Element> adds = profile -> lacking.stream().anyMatch(profile.getTextContent()::contains);
         return line.stream()
-                .filter(one -> Reactor.activate(one, adds, profiles))
+                .filter(project -> Reactor.activate(project, adds, profiles))
                 .findFirst()
-                .filter(one -> one.profiles().stream()
+                .filter(project -> project.profiles().stream()
                         .filter(adds)
                         .anyMatch(profile -> profile.getTextContent().contains("org.openjdk.jmh.Main")))
                 .isPresent();
@@ -233,14 +230,14 @@ final class MavenBuild {
 
     private List<Path> outside(Set<Pom> poms) throws IOException {
         Set<Path> all = new LinkedHashSet<>();
-        for (Pom one : poms) {
-            all.addAll(listed(one));
+        for (Pom project : poms) {
+            all.addAll(listed(project));
         }
         return all.stream().filter(entry -> !entry.startsWith(tools.tree())).toList();
     }
 
-    private static List<Path> listed(Pom one) throws IOException {
-        Path file = one.folder().resolve(CLASS_PATH_FILE);
+    private static List<Path> listed(Pom project) throws IOException {
+        Path file = project.folder().resolve(CLASS_PATH_FILE);
         return Files.exists(file) ? ClassPaths.entries(Files.readString(file).strip()) : List.of();
     }
 }

@@ -93,16 +93,20 @@ record Pom(Path file, Element project) {
                                         "build/plugins/plugin/dependencies/dependency")
                                 .flatMap(path -> all(part, path).stream()),
                         all(part, "dependencyManagement/dependencies/dependency").stream()
-                                .filter(one -> text(one, "scope").equals("import"))))
+                                .filter(managed -> text(managed, "scope").equals("import"))))
+                .toList();
+    }
+
+    List<Element> dependenciesOn(Pom library) {
+        return needs().stream()
+                .filter(need -> need.getTagName().equals("dependency")
+                        && text(need, "artifactId").equals(library.artifact()))
                 .toList();
     }
 
     /** Rewrites the file so that it depends on this version of a library, whatever it named or inherited. */
     void pin(Pom library, String version) throws IOException {
-        List<Element> declared = needs().stream()
-                .filter(one -> one.getTagName().equals("dependency")
-                        && text(one, "artifactId").equals(library.artifact()))
-                .toList();
+        List<Element> declared = dependenciesOn(library);
         for (Element dependency :
                 declared.isEmpty() ? List.of(append(child(project, "dependencies"), "dependency")) : declared) {
             child(dependency, "groupId").setTextContent(library.group());
@@ -123,7 +127,7 @@ record Pom(Path file, Element project) {
     /** Empty if there is no such element. */
     static String text(Element from, String path) {
         return all(from, path).stream()
-                .map(one -> one.getTextContent().strip())
+                .map(element -> element.getTextContent().strip())
                 .findFirst()
                 .orElse("");
     }

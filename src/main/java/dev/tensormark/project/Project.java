@@ -28,7 +28,7 @@ record Project(BuildTools tools, String workingFolder, Recipe recipe) {
                         "This folder does not exist in " + tools.name() + ". Choose a ref that has it.");
             }
             tools.shell(requireNonNull(recipe.command()), here);
-            return Built.of(named(here));
+            return new Built(named(here), null, Settings.NONE, null);
         }
         Path folder = tools.tree().resolve(module.path());
         if (!Files.isDirectory(folder)) {

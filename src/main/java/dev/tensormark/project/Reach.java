@@ -63,14 +63,15 @@ public final class Reach implements AutoCloseable {
     private final boolean sameSettings;
     private boolean otherClassesDiffer;
     private final Map<List<Object>, Step> steps = new HashMap<>();
-    private final Map<String, Set<String>> benchmarks = new HashMap<>();
+
     private final List<String> changedResources = new ArrayList<>();
     private final Set<String> changedProjects = new HashSet<>();
     private final Set<String> foundByTheJdk = new TreeSet<>();
     private final Map<String, List<String>> forOtherJdks = new HashMap<>();
 
     /** One class: whether it differs, and what it leads to. */
-    private record Step(boolean changed, Set<String> classes, Set<String> words, Set<String> texts) {}
+    private record Step(
+            boolean changed, Set<String> classes, Set<String> words, Set<String> texts, Set<String> benchmarks) {}
 
     public Reach(Side baseSide, Side newSide) throws IOException {
         files = new ChangedFiles(baseSide, newSide);
@@ -105,7 +106,7 @@ public final class Reach implements AutoCloseable {
                         .add(name);
             }
             if (name.matches(SERVICES + JDK_SERVICE)) {
-                foundByTheJdk.addAll(classesNamedIn(List.of(new String(next.all(name), UTF_8))));
+                foundByTheJdk.addAll(providersIn(name));
             }
         }
     }
@@ -216,54 +217,48 @@ public final class Reach implements AutoCloseable {
                 : Optional.empty();
     }
 
+    /** The class without the benchmark methods that nothing has mentioned. */
     private Step step(String type, Set<String> mentioned) throws IOException {
+        Set<String> leftOut = new HashSet<>(stepWithout(type, Set.of()).benchmarks);
+        leftOut.removeIf(mentioned::contains);
+        return stepWithout(type, leftOut);
+    }
+
+    private Step stepWithout(String type, Set<String> leftOut) throws IOException {
+        List<Object> key = List.of(type, leftOut);
+        if (!steps.containsKey(key)) {
+            steps.put(key, compare(type, leftOut));
+        }
+        return requireNonNull(steps.get(key));
+    }
+
+    private Step compare(String type, Set<String> leftOut) throws IOException {
         try {
-            if (!benchmarks.containsKey(type)) {
-                Set<String> names = new HashSet<>();
-                for (byte[] file : versionsOf(type)) {
-                    names.addAll(ClassOutline.benchmarksIn(file));
-                }
-                benchmarks.put(type, names);
+            List<ClassOutline> outlines = Stream.of(base.first(type + CLASS), next.first(type + CLASS))
+                    .filter(file -> file.length > 0)
+                    .map(file -> ClassOutline.of(file, leftOut))
+                    .toList();
+            boolean changed = outlines.size() < 2
+                    || !outlines.get(0).digest().equals(outlines.get(1).digest());
+            Step step = new Step(changed, new HashSet<>(), new HashSet<>(), new HashSet<>(), new HashSet<>());
+            for (ClassOutline outline : outlines) {
+                step.words.addAll(outline.words());
+                step.texts.addAll(outline.texts());
+                step.benchmarks.addAll(outline.benchmarks());
             }
-            Set<String> leftOut = requireNonNull(benchmarks.get(type)).stream()
-                    .filter(method -> !mentioned.contains(method))
-                    .collect(Collectors.toSet());
-            Step known = steps.get(List.of(type, leftOut));
-            if (known == null) {
-                List<ClassOutline> outlines = versionsOf(type).stream()
-                        .map(file -> ClassOutline.of(file, leftOut))
-                        .toList();
-                Set<String> words = new HashSet<>();
-                Set<String> texts = new HashSet<>();
-                for (ClassOutline outline : outlines) {
-                    words.addAll(outline.words());
-                    texts.addAll(outline.texts());
-                }
-                for (String copy : forOtherJdks.getOrDefault(type, List.of())) {
-                    words.addAll(ClassOutline.of(next.first(copy), leftOut).words());
-                }
-                Set<String> classes = classesNamedIn(words);
-                classes.addAll(classesNamedIn(List.of(new String(next.all(SERVICES + type.replace('/', '.')), UTF_8))));
-                known = new Step(
-                        outlines.size() < 2
-                                || !outlines.get(0)
-                                        .digest()
-                                        .equals(outlines.get(1).digest()),
-                        classes,
-                        words,
-                        texts);
-                steps.put(List.of(type, leftOut), known);
+            for (String copy : forOtherJdks.getOrDefault(type, List.of())) {
+                step.words.addAll(ClassOutline.of(next.first(copy), leftOut).words());
             }
-            return known;
+            step.classes.addAll(classesNamedIn(step.words));
+            step.classes.addAll(providersIn(SERVICES + type.replace('/', '.')));
+            return step;
         } catch (IllegalArgumentException | IndexOutOfBoundsException unreadable) {
-            return new Step(true, Set.of(), Set.of(), Set.of());
+            return new Step(true, Set.of(), Set.of(), Set.of(), Set.of());
         }
     }
 
-    private List<byte[]> versionsOf(String type) throws IOException {
-        return Stream.of(base.first(type + CLASS), next.first(type + CLASS))
-                .filter(file -> file.length > 0)
-                .toList();
+    private Set<String> providersIn(String serviceFile) throws IOException {
+        return classesNamedIn(List.of(new String(next.all(serviceFile), UTF_8)));
     }
 
     /** In a signature, a class's name follows an L, and perhaps the letters of other types. */

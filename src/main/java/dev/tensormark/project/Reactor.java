@@ -122,7 +122,7 @@ final class Reactor {
                                 case "project.version", "project.parent.version" -> pom.version();
                                 default ->
                                     withParents(pom).stream()
-                                            .map(one -> Pom.text(one.project(), "properties/" + name.group(1)))
+                                            .map(owner -> Pom.text(owner.project(), "properties/" + name.group(1)))
                                             .filter(StringUtils::isNotEmpty)
                                             .findFirst()
                                             .orElse(name.group());

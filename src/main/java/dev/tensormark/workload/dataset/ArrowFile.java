@@ -4,12 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.WorkloadException;
-import dev.tensormark.workload.dataset.arrow.IpcIndex;
-import dev.tensormark.workload.dataset.arrow.Mapping;
-import dev.tensormark.workload.dataset.arrow.ParquetFile;
-import dev.tensormark.workload.dataset.arrow.Scope;
-import dev.tensormark.workload.dataset.arrow.Shards;
-import dev.tensormark.workload.dataset.arrow.TemporaryFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -109,7 +103,7 @@ final class ArrowFile implements AutoCloseable {
         try (ParquetFile file = new ParquetFile(shard)) {
             while (true) {
                 try (Scope scope = new Scope()) {
-                    Batch batch = Batch.empty(fields, scope, new DictionaryProvider.MapDictionaryProvider());
+                    Batch batch = Batch.empty(fields, scope);
                     if (!file.readInto(batch.vectors())) {
                         return;
                     }

@@ -1,9 +1,6 @@
 package dev.tensormark.workload.dataset;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.workload.dataset.arrow.Cells;
-import dev.tensormark.workload.dataset.arrow.Columns;
-import dev.tensormark.workload.dataset.arrow.Scope;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,6 +28,11 @@ public final class Batch {
         this.vectors = vectors;
         this.scope = scope;
         this.dictionaries = dictionaries;
+    }
+
+    /** For columns that have no dictionary. */
+    static Batch empty(List<Field> fields, Scope scope) {
+        return empty(fields, scope, new DictionaryProvider.MapDictionaryProvider());
     }
 
     static Batch empty(List<Field> fields, Scope scope, DictionaryProvider dictionaries) {

@@ -1,8 +1,5 @@
 package dev.tensormark.workload.dataset;
 
-import dev.tensormark.workload.dataset.arrow.IpcIndex;
-import dev.tensormark.workload.dataset.arrow.Scope;
-import dev.tensormark.workload.dataset.arrow.VectorCopy;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.arrow.vector.FieldVector;

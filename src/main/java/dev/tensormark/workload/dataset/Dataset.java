@@ -4,8 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.workload.dataset.arrow.Cells;
-import dev.tensormark.workload.dataset.arrow.Scope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +17,6 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.UInt8Vector;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -109,8 +106,7 @@ public final class Dataset implements AutoCloseable {
                 Scope scope = new Scope()) {
             Pass.run(source, options, part -> passing(part, predicate), numbers -> numbers.ifPresent(writer::write));
             if (writer.isEmpty()) {
-                writer.write(Batch.empty(
-                        List.of(Source.ROW_NUMBERS), scope, new DictionaryProvider.MapDictionaryProvider()));
+                writer.write(Batch.empty(List.of(Source.ROW_NUMBERS), scope));
             }
             ArrowFile kept = writer.finish();
             return new Dataset(new Source(source.data().retain(), kept));

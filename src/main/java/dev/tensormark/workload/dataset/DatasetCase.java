@@ -3,8 +3,6 @@ package dev.tensormark.workload.dataset;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
-import dev.tensormark.workload.dataset.arrow.Columns;
-import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import dev.tensormark.workload.device.Host;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,8 +5,6 @@ import dev.tensormark.common.Digests;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.Preflight;
-import dev.tensormark.workload.dataset.arrow.Shards;
-import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

@@ -7,8 +7,6 @@ import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.DatasetFacts;
 import dev.tensormark.common.facts.Facts;
 import dev.tensormark.workload.Nd4jBackend;
-import dev.tensormark.workload.dataset.arrow.Shards;
-import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import ai.djl.ndarray.NDArray;
 import dev.tensormark.common.Values;
 import dev.tensormark.workload.Nd4jBackend;
-import dev.tensormark.workload.dataset.arrow.Cells;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.nd4j.linalg.api.ndarray.INDArray;

@@ -1,13 +1,9 @@
 package dev.tensormark.workload.dataset;
 
 import dev.tensormark.common.Values;
-import dev.tensormark.workload.dataset.arrow.Cells;
-import dev.tensormark.workload.dataset.arrow.Scope;
-import dev.tensormark.workload.dataset.text.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** The benchmark's own data: a text and a whole number from 0 to 9 in each row. */
@@ -27,7 +23,7 @@ enum GeneratedText {
         try (IpcWriter writer = new IpcWriter(null, Map.of())) {
             for (int left = rows; left > 0; left -= ROWS_IN_A_BATCH) {
                 try (Scope scope = new Scope()) {
-                    Batch batch = Batch.empty(fields, scope, new DictionaryProvider.MapDictionaryProvider());
+                    Batch batch = Batch.empty(fields, scope);
                     int count = Math.min(left, ROWS_IN_A_BATCH);
                     Cells.encode(
                             row -> this == REPEATED ? Words.SENTENCE : Words.sentence(random),

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.WorkloadException;
-import dev.tensormark.workload.dataset.arrow.Scope;
-import dev.tensormark.workload.dataset.arrow.TemporaryFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,6 +1,5 @@
 package dev.tensormark.workload.dataset;
 
-import dev.tensormark.workload.dataset.arrow.Cells;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -3,8 +3,6 @@ package dev.tensormark.workload.dataset;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.WorkloadException;
-import dev.tensormark.workload.dataset.arrow.IpcIndex;
-import dev.tensormark.workload.dataset.arrow.Scope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -4,7 +4,6 @@ import ai.djl.Device;
 import ai.djl.engine.Engine;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
-import dev.tensormark.workload.dataset.text.Djl;
 import java.util.Map;
 
 /** A batch's number columns as PyTorch tensors, through DJL. It needs the {@code tensors} Maven profile. */

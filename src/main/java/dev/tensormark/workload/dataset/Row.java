@@ -1,7 +1,5 @@
 package dev.tensormark.workload.dataset;
 
-import dev.tensormark.workload.dataset.arrow.Cells;
-import dev.tensormark.workload.dataset.arrow.Columns;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.Field;

@@ -1,8 +1,6 @@
 package dev.tensormark.workload.dataset;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.workload.dataset.arrow.Cells;
-import dev.tensormark.workload.dataset.arrow.Columns;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.tensormark.workload.dataset;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.workload.dataset.arrow.Scope;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import org.apache.arrow.vector.UInt8Vector;

@@ -4,8 +4,6 @@ import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.workload.NativeCode;
-import dev.tensormark.workload.dataset.text.Djl;
-import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.arrow.vector.BaseIntVector;

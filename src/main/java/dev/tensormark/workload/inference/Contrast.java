@@ -43,8 +43,8 @@ final class Contrast {
             errors.keySet().retainAll(matching.outputs());
             List<String> parts = errors.entrySet().stream()
                     .sorted(Comparator.comparingDouble(
-                            one -> -one.getValue().judge(true).relative()))
-                    .map(one -> describe(after.model(), one.getKey(), one.getValue()))
+                            error -> -error.getValue().judge(true).relative()))
+                    .map(error -> describe(after.model(), error.getKey(), error.getValue()))
                     .toList();
             return "Against the base's outputs, on " + AccuracyFacts.basis(next.check()) + ": "
                     + parts.stream().limit(OUTPUTS_NAMED).collect(joining(", "))

@@ -16,6 +16,7 @@ import dev.tensormark.workload.inference.input.InputSizes;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,14 +42,10 @@ public record ModelInspection(
     /** An input with what it is filled with, or an output, whose values are empty. */
     public record Value(String name, String type, String axes, String values) {}
 
-    /** Reads the model and tries each engine. A missing or damaged file throws {@link BadInputException}. */
-    public static ModelInspection of(String name) {
-        return attempt(name).inspection;
-    }
-
     /** An inspection, and the parameters under which the engines were tried. */
     public record Attempt(ModelInspection inspection, Map<String, String> params) {}
 
+    /** Reads the model and tries each engine. A missing or damaged file throws {@link BadInputException}. */
     public static Attempt attempt(String name) {
         Map<String, String> params = Map.of("model", name);
         InferenceCase settings = InferenceCase.parse(params);
@@ -107,16 +104,7 @@ public record ModelInspection(
             onEngine.put("engine", engine.toString());
             try (Inference inference = Inference.prepare(onEngine)) {
                 inference.load();
-                InferenceFacts facts = InferenceFacts.of(inference.check());
-                OutputFinding output = facts.output();
-                outcomes.put(
-                        engine.toString(),
-                        RUNS
-                                + (output == OutputFinding.NAN
-                                        ? ", but gives NaN"
-                                        : output == OutputFinding.DIFFERS
-                                                ? ", but its output differs from the reference"
-                                                : facts.outputNote() == null ? "" : ". " + facts.outputNote()));
+                outcomes.put(engine.toString(), RUNS + caveat(InferenceFacts.of(inference.check())));
             } catch (BadInputException | UnavailableException | WorkloadException e) {
                 outcomes.put(engine.toString(), String.valueOf(e.getMessage()));
             }
@@ -131,21 +119,29 @@ public record ModelInspection(
             Map<String, String> engines,
             Map<String, String> params,
             boolean guessed) {
+        List<Value> inputs = new ArrayList<>();
+        for (Port port : model.inputs()) {
+            Long tableRows = model.tableRows().get(port.name());
+            inputs.add(value(
+                    port,
+                    port.type() == null
+                            ? ""
+                            : Fill.usual(port, tableRows, length).toString()));
+        }
+        List<Value> outputs =
+                model.outputs().stream().map(port -> value(port, "")).toList();
         return new ModelInspection(
-                model.format(),
-                model.inputs().stream()
-                        .map(port -> value(
-                                port,
-                                port.type() == null
-                                        ? ""
-                                        : Fill.usual(port, model.tableRows().get(port.name()), length)
-                                                .toString()))
-                        .toList(),
-                model.outputs().stream().map(port -> value(port, "")).toList(),
-                batch,
-                engines,
-                ShellWords.options(params),
-                guessed);
+                model.format(), inputs, outputs, batch, engines, ShellWords.options(params), guessed);
+    }
+
+    private static String caveat(InferenceFacts facts) {
+        if (facts.output() == OutputFinding.NAN) {
+            return ", but gives NaN";
+        }
+        if (facts.output() == OutputFinding.DIFFERS) {
+            return ", but its output differs from the reference";
+        }
+        return facts.outputNote() == null ? "" : ". " + facts.outputNote();
     }
 
     private static Value value(Port port, String values) {

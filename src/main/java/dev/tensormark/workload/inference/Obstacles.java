@@ -1,7 +1,6 @@
 package dev.tensormark.workload.inference;
 
 import dev.tensormark.workload.inference.engine.EngineDevice;
-import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.Precision;
@@ -37,7 +36,8 @@ final class Obstacles {
                 && ModelFile.isIr(settings.modelFile())) {
             return "ONNX Runtime cannot read OpenVINO's IR format.";
         }
-        if (settings.engine() == EngineName.ONNXRUNTIME && !OnnxRuntimeEngine.supports(settings.precision())) {
+        if (settings.engine() == EngineName.ONNXRUNTIME
+                && (settings.precision() == Precision.BF16 || settings.precision() == Precision.F16)) {
             return "ONNX Runtime computes in the model's own types and has no " + settings.precision() + " setting.";
         }
         if (settings.engine() == EngineName.ONNXRUNTIME

@@ -28,14 +28,14 @@ public record OperatorProfile(Map<String, Object> facts, int calls, double callS
         try {
             List<Map<String, Object>> facts = new ArrayList<>();
             for (Map<String, String> params : cases) {
-                Inference one = Inference.prepare(params);
-                loaded.add(one);
+                Inference inference = Inference.prepare(params);
+                loaded.add(inference);
                 // The check has a session of its own, since a long one would fill the profiler.
-                one.load();
-                facts.add(one.check());
-                one.unload();
-                one.load(true);
-                IntStream.range(0, WARM_UP_CALLS).forEach(call -> one.call());
+                inference.load();
+                facts.add(inference.check());
+                inference.unload();
+                inference.load(true);
+                IntStream.range(0, WARM_UP_CALLS).forEach(call -> inference.call());
             }
             long[] nanos = new long[cases.size()];
             for (int turn = 0; turn < ROUNDS * cases.size(); turn++) {
@@ -57,10 +57,10 @@ public record OperatorProfile(Map<String, Object> facts, int calls, double callS
         }
     }
 
-    private static long round(Inference one) {
+    private static long round(Inference inference) {
         long start = System.nanoTime();
         for (int call = 0; call < MOST_CALLS_IN_A_ROUND && System.nanoTime() - start < ROUND_NANOS; call++) {
-            one.call();
+            inference.call();
         }
         return System.nanoTime() - start;
     }

@@ -32,8 +32,12 @@ final class Adam implements Optimizer {
         members = parameters.stream().mapToInt(Parameter::member).max().orElse(0) + 1;
         this.parameters = parameters.toArray(Parameter[]::new);
         this.learningRate = learningRate;
-        means = parameters.stream().map(one -> new float[one.values().length]).toArray(float[][]::new);
-        squares = parameters.stream().map(one -> new float[one.values().length]).toArray(float[][]::new);
+        means = parameters.stream()
+                .map(parameter -> new float[parameter.values().length])
+                .toArray(float[][]::new);
+        squares = parameters.stream()
+                .map(parameter -> new float[parameter.values().length])
+                .toArray(float[][]::new);
     }
 
     @Override

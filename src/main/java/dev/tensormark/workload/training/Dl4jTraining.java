@@ -1,6 +1,5 @@
 package dev.tensormark.workload.training;
 
-import dev.tensormark.workload.training.images.Images;
 import dev.tensormark.workload.training.layer.NativeFloats;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,6 +1,5 @@
 package dev.tensormark.workload.training;
 
-import dev.tensormark.workload.training.images.Images;
 import dev.tensormark.workload.training.layer.NativeFloats;
 
 /** A data set in ND4J arrays, example after example. An image's target is its label. */

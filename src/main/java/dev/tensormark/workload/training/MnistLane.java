@@ -1,9 +1,9 @@
 package dev.tensormark.workload.training;
 
+import static dev.tensormark.workload.training.Images.CLASSES;
+import static dev.tensormark.workload.training.Images.PIXELS;
 import static dev.tensormark.workload.training.MnistModel.DROPPED;
 import static dev.tensormark.workload.training.MnistModel.UNITS;
-import static dev.tensormark.workload.training.images.Images.CLASSES;
-import static dev.tensormark.workload.training.images.Images.PIXELS;
 
 import dev.tensormark.workload.training.layer.BatchNorm;
 import dev.tensormark.workload.training.layer.Bias;

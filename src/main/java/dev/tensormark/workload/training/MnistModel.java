@@ -1,7 +1,7 @@
 package dev.tensormark.workload.training;
 
-import static dev.tensormark.workload.training.images.Images.CLASSES;
-import static dev.tensormark.workload.training.images.Images.PIXELS;
+import static dev.tensormark.workload.training.Images.CLASSES;
+import static dev.tensormark.workload.training.Images.PIXELS;
 
 import dev.tensormark.workload.training.layer.Bias;
 import dev.tensormark.workload.training.layer.Dropout;

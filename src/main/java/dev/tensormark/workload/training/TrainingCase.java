@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
-import dev.tensormark.workload.training.images.IdxFiles;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

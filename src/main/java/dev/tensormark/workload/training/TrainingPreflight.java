@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.Nd4jBackend;
-import dev.tensormark.workload.training.images.IdxFiles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -9,7 +9,6 @@ import dev.tensormark.common.WorkloadException;
 import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.TrainingFacts;
 import dev.tensormark.workload.device.Host;
-import dev.tensormark.workload.training.images.IdxFiles;
 import dev.tensormark.workload.training.layer.Blas;
 import dev.tensormark.workload.training.layer.Team;
 import java.util.ArrayList;

@@ -8,8 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tensormark.common.WorkloadException;
-import dev.tensormark.workload.dataset.arrow.Cells;
-import dev.tensormark.workload.dataset.arrow.Scope;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.file.Files;

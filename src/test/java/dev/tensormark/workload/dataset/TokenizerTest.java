@@ -6,9 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.workload.dataset.text.GeneratedTokenizer;
-import dev.tensormark.workload.dataset.text.TokenizerFiles;
-import dev.tensormark.workload.dataset.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

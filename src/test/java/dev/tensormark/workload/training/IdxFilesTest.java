@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.workload.training.images.IdxFiles;
-import dev.tensormark.workload.training.images.Images;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.tensormark.workload.training.images.IdxFiles;
 import dev.tensormark.workload.training.layer.Blas;
 import dev.tensormark.workload.training.layer.Elementwise;
 import dev.tensormark.workload.training.layer.Team;

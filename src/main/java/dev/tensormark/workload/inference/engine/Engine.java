@@ -24,13 +24,11 @@ public interface Engine {
 
     String version();
 
-    /** Each device the engine can use here, and each kind it could use but cannot, with the reason. */
-    List<EngineDevice> devices();
-
-    /** At least the wanted one of {@link #devices}, where looking for the others is costly. */
-    default List<EngineDevice> devices(String wanted) {
-        return devices();
-    }
+    /**
+     * Each device that the engine can use here, and each kind that it could use but cannot, with the reason. Where looking is
+     * costly, it may leave out all but the wanted device.
+     */
+    List<EngineDevice> devices(String wanted);
 
     /** Whether {@code precision=auto} is sure to mean f32 on this available device. */
     boolean picksF32(String device);

@@ -1,6 +1,7 @@
 package dev.tensormark.workload.inference.engine;
 
 import dev.tensormark.workload.inference.input.EngineName;
+import dev.tensormark.workload.inference.input.InferenceCase;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ public record EngineDevice(
     /** Every engine's devices. Loads the engines' native libraries. */
     public static List<EngineDevice> all() {
         return Stream.of(EngineName.values())
-                .flatMap(name -> Engine.of(name).devices().stream())
+                .flatMap(name -> Engine.of(name).devices(InferenceCase.ALL_DEVICES).stream())
                 .toList();
     }
 }

@@ -67,7 +67,7 @@ public final class EngineWarnings {
             // The other engine may still load it.
         }
         try (OpenVinoCore core = OpenVinoCore.create()) {
-            core.compile(model, Map.of(), "CPU", Map.of()).close();
+            core.compile(model, List.of(), Map.of(), "CPU", Map.of()).close();
         }
     }
 }

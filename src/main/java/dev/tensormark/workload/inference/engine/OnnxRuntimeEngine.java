@@ -46,10 +46,6 @@ public final class OnnxRuntimeEngine implements Engine {
     /** It would print a stack trace for a library that it cannot unpack, before the exception that we explain. */
     private static final Logger LOADER_LOG = Logger.getLogger("ai.onnxruntime.OnnxRuntime");
 
-    public static boolean supports(Precision precision) {
-        return precision == Precision.F32 || precision == Precision.INT8 || precision == Precision.AUTO;
-    }
-
     static String reason(OrtException failure) {
         return StringUtils.normalizeSpace(
                 NOISE.matcher(String.valueOf(failure.getMessage())).replaceAll(""));
@@ -58,11 +54,6 @@ public final class OnnxRuntimeEngine implements Engine {
     @Override
     public String version() {
         return environment().getVersion();
-    }
-
-    @Override
-    public List<EngineDevice> devices() {
-        return devices(InferenceCase.ALL_DEVICES);
     }
 
     /** Looking for CUDA unpacks a provider of over 600 MB. */

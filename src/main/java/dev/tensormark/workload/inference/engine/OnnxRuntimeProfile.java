@@ -40,7 +40,7 @@ final class OnnxRuntimeProfile {
                             call));
                 } else if (name.equals("model_run")) {
                     if (++calls > warmUpCalls) {
-                        call.forEach(one -> totals.merge(List.of(one.node, one.operator), one.micros, Long::sum));
+                        call.forEach(ran -> totals.merge(List.of(ran.node, ran.operator), ran.micros, Long::sum));
                     }
                     call.clear();
                 }

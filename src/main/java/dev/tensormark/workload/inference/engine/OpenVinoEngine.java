@@ -1,7 +1,5 @@
 package dev.tensormark.workload.inference.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tensormark.common.Shape;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.Values;
@@ -11,12 +9,10 @@ import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.Precision;
 import dev.tensormark.workload.inference.input.ShapeMode;
-import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
 import dev.tensormark.workload.inference.openvino.CompiledModel;
-import dev.tensormark.workload.inference.openvino.HostTensor;
 import dev.tensormark.workload.inference.openvino.OpenVinoCore;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -25,9 +21,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.SystemUtils;
-import org.jspecify.annotations.Nullable;
 
 /** OpenVINO, set up for the latency of one request at a time. */
 final class OpenVinoEngine implements Engine {
@@ -42,7 +37,7 @@ final class OpenVinoEngine implements Engine {
     }
 
     @Override
-    public List<EngineDevice> devices() {
+    public List<EngineDevice> devices(String wanted) {
         // A broken temporary folder is a failure, which must not pass for a missing device below.
         String missing = UnavailableException.reasonFrom(this::version);
         if (missing != null) {
@@ -90,9 +85,18 @@ final class OpenVinoEngine implements Engine {
             List<Tensor> inputs,
             Map<Integer, Tensor> outputs,
             boolean profiled) {
-        BoundSession session = new BoundSession(OpenVinoCore.create(), settings);
+        Map<String, String> properties = properties(settings);
+        if (profiled) {
+            properties.put("PERF_COUNT", "YES");
+        }
+        BoundSession session = new BoundSession(
+                model,
+                settings,
+                fixedShapes(model.inputs(), inputs.stream().map(Tensor::shape).toList(), settings),
+                properties);
         try {
-            session.bind(model, inputs, outputs, profiled);
+            IntStream.range(0, inputs.size()).forEach(index -> session.bindInput(index, inputs.get(index)));
+            outputs.forEach(session::bindOutput);
             return session;
         } catch (RuntimeException e) {
             session.close();
@@ -104,12 +108,9 @@ final class OpenVinoEngine implements Engine {
     public EngineRecipe recipe(String file, List<Port> ports, List<Shape> shapes, InferenceCase settings) {
         Map<String, String> properties = properties(settings);
         Map<String, List<Long>> fixed = new LinkedHashMap<>();
-        for (int i = 0; i < ports.size(); i++) {
-            if (settings.shapes() == ShapeMode.STATIC && !ports.get(i).isFixed()) {
-                fixed.put(ports.get(i).name(), shapes.get(i).sizes());
-            }
-        }
-        String device = settings.device().toUpperCase(Locale.ROOT);
+        fixedShapes(ports, shapes, settings)
+                .forEach((index, shape) -> fixed.put(ports.get(index).name(), shape.sizes()));
+        String device = deviceOf(settings);
         List<String> lines = new ArrayList<>();
         fixed.forEach((name, sizes) -> lines.add("Reshape '" + name + "' to " + sizes + "."));
         lines.add("Compile " + file + " for " + device + " with these properties:");
@@ -117,6 +118,21 @@ final class OpenVinoEngine implements Engine {
         return new EngineRecipe(
                 new TreeMap<>(Map.of("model", file, "device", device, "properties", properties, "reshape", fixed)),
                 lines);
+    }
+
+    /** By index, the inputs that must be reshaped before compiling. */
+    private static Map<Integer, Shape> fixedShapes(List<Port> ports, List<Shape> shapes, InferenceCase settings) {
+        Map<Integer, Shape> fixed = new TreeMap<>();
+        for (int i = 0; i < ports.size(); i++) {
+            if (settings.shapes() == ShapeMode.STATIC && !ports.get(i).isFixed()) {
+                fixed.put(i, shapes.get(i));
+            }
+        }
+        return fixed;
+    }
+
+    private static String deviceOf(InferenceCase settings) {
+        return settings.device().toUpperCase(Locale.ROOT);
     }
 
     private static Map<String, String> properties(InferenceCase settings) {
@@ -138,49 +154,34 @@ final class OpenVinoEngine implements Engine {
 
     /** Owns a core and the model compiled on it. A core of its own keeps a cold start from reusing another's work. */
     private static final class BoundSession implements Session {
-        private final OpenVinoCore core;
+        private final OpenVinoCore core = OpenVinoCore.create();
         private final InferenceCase settings;
-        private @Nullable CompiledModel compiled;
-        private int outputCount;
+        private final CompiledModel compiled;
+        private final int outputCount;
 
-        /** Empty where inputs go by their places. */
-        private List<String> inputNames = List.of();
+        /** Empty where inputs are found by position. */
+        private final List<String> inputNames;
 
         /** For each output and then each input, how to bind the buffers that it has had. */
         private final List<IdentityHashMap<Tensor, Runnable>> binders = new ArrayList<>();
 
-        BoundSession(OpenVinoCore core, InferenceCase settings) {
-            this.core = core;
+        BoundSession(
+                ModelFile model, InferenceCase settings, Map<Integer, Shape> fixed, Map<String, String> properties) {
             this.settings = settings;
-        }
-
-        void bind(ModelFile model, List<Tensor> inputs, Map<Integer, Tensor> outputs, boolean profiled) {
             outputCount = model.outputs().size();
-            Map<String, String> properties = properties(settings);
-            if (profiled) {
-                properties.put("PERF_COUNT", "YES");
+            // OpenVINO's ONNX reader drops an input that the graph never uses, which shifts the others' positions.
+            inputNames = ModelFile.isIr(model.file())
+                    ? List.of()
+                    : model.inputs().stream().map(Port::name).toList();
+            while (binders.size() < outputCount + model.inputs().size()) {
+                binders.add(new IdentityHashMap<>());
             }
-            Map<Integer, Shape> fixed = new TreeMap<>();
-            for (int i = 0; i < inputs.size(); i++) {
-                if (settings.shapes() == ShapeMode.STATIC
-                        && !model.inputs().get(i).isFixed()) {
-                    fixed.put(i, inputs.get(i).shape());
-                }
+            try {
+                compiled = core.compile(model.file(), inputNames, fixed, deviceOf(settings), properties);
+            } catch (RuntimeException e) {
+                core.close();
+                throw e;
             }
-            // Its ONNX reader drops an input that the graph never uses, which shifts the others' places.
-            List<String> names = model.inputs().stream().map(Port::name).toList();
-            boolean byName = !ModelFile.isIr(model.file());
-            compiled = byName
-                    ? core.compile(model.file(), names, fixed, device(), properties)
-                    : core.compile(model.file(), fixed, device(), properties);
-            inputNames = byName ? names : List.of();
-            Stream.generate(IdentityHashMap<Tensor, Runnable>::new)
-                    .limit((long) inputs.size() + outputCount)
-                    .forEach(binders::add);
-            for (int i = 0; i < inputs.size(); i++) {
-                bindInput(i, inputs.get(i));
-            }
-            outputs.forEach(this::bindOutput);
         }
 
         @Override
@@ -188,10 +189,10 @@ final class OpenVinoEngine implements Engine {
             IdentityHashMap<Tensor, Runnable> known = binders.get(outputCount + index);
             Runnable binder = known.get(values);
             if (binder == null) {
-                CompiledModel model = requireNonNull(compiled);
+
                 binder = inputNames.isEmpty()
-                        ? model.inputBinder(index, hosted(values))
-                        : model.inputBinder(inputNames.get(index), hosted(values));
+                        ? compiled.inputBinder(index, values)
+                        : compiled.inputBinder(inputNames.get(index), values);
                 known.put(values, binder);
             }
             binder.run();
@@ -201,7 +202,7 @@ final class OpenVinoEngine implements Engine {
         public void bindOutput(int index, Tensor values) {
             Runnable binder = binders.get(index).get(values);
             if (binder == null) {
-                binder = requireNonNull(compiled).outputBinder(index, hosted(values));
+                binder = compiled.outputBinder(index, values);
                 binders.get(index).put(values, binder);
             }
             binder.run();
@@ -210,13 +211,9 @@ final class OpenVinoEngine implements Engine {
         /** It keeps one mean over all calls, so the first few cannot be left out. */
         @Override
         public List<NodeTime> nodeTimes(int warmUpCalls) {
-            return requireNonNull(compiled).profile().stream()
+            return compiled.profile().stream()
                     .map(node -> new NodeTime(node.name(), node.type(), node.kernel(), node.micros() / 1e6))
                     .toList();
-        }
-
-        private static HostTensor hosted(Tensor tensor) {
-            return new HostTensor(tensor.type().openVino, tensor.shape(), tensor.memory());
         }
 
         @Override
@@ -224,24 +221,21 @@ final class OpenVinoEngine implements Engine {
             run();
             Map<Integer, Tensor> read = new TreeMap<>();
             for (int i = 0; i < outputCount; i++) {
-                HostTensor output = requireNonNull(compiled).copyOfOutput(i);
-                ElementType type = ElementType.find(known -> known.openVino == output.elementType());
-                if (type != null) {
-                    read.put(i, new Tensor(type, output.shape(), output.memory()));
-                }
+                int index = i;
+                compiled.copyOfOutput(index).ifPresent(output -> read.put(index, output));
             }
             return read;
         }
 
         @Override
         public void run() {
-            requireNonNull(compiled).infer();
+            compiled.infer();
         }
 
         @Override
         public Placement placement() {
-            CompiledModel model = requireNonNull(compiled);
-            String precision = model.property(PRECISION);
+
+            String precision = compiled.property(PRECISION);
             // OpenVINO takes the precision as a hint, and quietly picks another where the device lacks it.
             if (settings.precision() != Precision.AUTO
                     && !precision.equals(settings.precision().toString())) {
@@ -249,27 +243,17 @@ final class OpenVinoEngine implements Engine {
                         + " arithmetic: OpenVINO would compute in " + precision + " instead.");
             }
             return new Placement(
-                    Values.fold(model.property("EXECUTION_DEVICES")),
-                    core.property(device(), FULL_NAME),
+                    Values.fold(compiled.property("EXECUTION_DEVICES")),
+                    core.property(deviceOf(settings), FULL_NAME),
                     precision,
-                    onCpu() ? Integer.valueOf(model.property(THREADS)) : null,
+                    settings.device().equals(InferenceCase.CPU) ? Integer.valueOf(compiled.property(THREADS)) : null,
                     settings.shapes());
         }
 
         @Override
         public void close() {
-            if (compiled != null) {
-                compiled.close();
-            }
+            compiled.close();
             core.close();
-        }
-
-        private boolean onCpu() {
-            return settings.device().equals(InferenceCase.CPU);
-        }
-
-        private String device() {
-            return settings.device().toUpperCase(Locale.ROOT);
         }
     }
 }

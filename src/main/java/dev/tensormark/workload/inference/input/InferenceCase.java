@@ -96,27 +96,19 @@ public record InferenceCase(
     }
 
     public InferenceCase on(String otherDevice) {
-        return new InferenceCase(
-                engine,
-                otherDevice,
-                batch,
-                shape,
-                threads,
-                precision,
-                shapes,
-                modelFile,
-                inputs,
-                referenceFile,
-                options,
-                sharesCores);
+        return with(otherDevice, batch, shape);
     }
 
     public InferenceCase sized(@Nullable Integer otherBatch, @Nullable Shape otherShape) {
+        return with(device, otherBatch, otherShape);
+    }
+
+    private InferenceCase with(String device, @Nullable Integer batch, @Nullable Shape shape) {
         return new InferenceCase(
                 engine,
                 device,
-                otherBatch,
-                otherShape,
+                batch,
+                shape,
                 threads,
                 precision,
                 shapes,

@@ -69,7 +69,7 @@ public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, 
     private void add(String typed, String value, List<Port> inputs) {
         String name = known(typed, inputs);
         Port input = inputs.stream()
-                .filter(one -> one.name().equals(name))
+                .filter(port -> port.name().equals(name))
                 .findFirst()
                 .orElse(null);
         String folded = Values.fold(value);
@@ -87,7 +87,7 @@ public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, 
             Samples samples = folded.startsWith(EACH) ? Samples.of(file, input) : null;
             putOnce(fills, name, requireNonNullElse(samples, file));
             if (samples == null || !samples.rows()) {
-                putOnce(shapes, name, samples == null ? file.shape() : samples.one());
+                putOnce(shapes, name, samples == null ? file.shape() : samples.sampleShape());
             }
         } else if (range.matches()) {
             putOnce(fills, name, range(input, range));

@@ -184,7 +184,7 @@ public final class InputSizes {
         if (given.fills().get(port.name()) instanceof Samples samples && samples.rows()) {
             if (!input.trySet(
                     IntStream.range(1, input.sizes.length).toArray(),
-                    samples.one().sizes())) {
+                    samples.sampleShape().sizes())) {
                 throw misfit(
                         input,
                         "the shape " + samples.file().shape() + " " + samples.file(),

@@ -31,7 +31,7 @@ record Samples(NpyFile file, boolean rows) implements Fill {
         return file.shape().sizes().get(0).intValue();
     }
 
-    Shape one() {
+    Shape sampleShape() {
         return new Shape(file.shape().sizes().subList(1, file.shape().sizes().size()));
     }
 

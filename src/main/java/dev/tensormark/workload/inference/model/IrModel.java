@@ -101,12 +101,12 @@ final class IrModel {
                 .flatMap(input -> children(input, "port"))
                 .findFirst();
         String type =
-                port.map(one -> Values.fold(one.getAttribute("precision"))).orElse("");
+                port.map(found -> Values.fold(found.getAttribute("precision"))).orElse("");
         return port(
                 layer,
                 type.replace("fp", "f").replace("bool", "boolean"),
                 port.stream()
-                        .flatMap(one -> children(one, "dim"))
+                        .flatMap(found -> children(found, "dim"))
                         .map(dim -> axis(dim.getTextContent()))
                         .toList());
     }

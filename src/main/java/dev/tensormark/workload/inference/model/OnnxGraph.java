@@ -53,8 +53,8 @@ public final class OnnxGraph {
     public static byte[] oneSum() {
         OnnxGraph graph = new OnnxGraph();
         graph.node("Add", Map.of(), "x", graph.floats("w", new float[] {2}, 1, 1, 1, 1));
-        Port.Axis one = new Port.Axis(1, "");
-        return graph.toModel("probe", Port.of("x", ElementType.FLOAT32, one, one, one, one), "y")
+        Port.Axis unit = new Port.Axis(1, "");
+        return graph.toModel("probe", Port.of("x", ElementType.FLOAT32, unit, unit, unit, unit), "y")
                 .toByteArray();
     }
 

@@ -3,6 +3,8 @@ package dev.tensormark.workload.inference.openvino;
 import com.sun.jna.Library;
 import com.sun.jna.Pointer;
 import com.sun.jna.Structure;
+import com.sun.jna.ptr.IntByReference;
+import com.sun.jna.ptr.LongByReference;
 import com.sun.jna.ptr.PointerByReference;
 import org.jspecify.annotations.Nullable;
 
@@ -64,11 +66,9 @@ interface CApi extends Library {
 
     int ov_tensor_create_from_host_ptr(int type, StaticShape shape, Pointer memory, PointerByReference tensor);
 
-    int ov_tensor_get_element_type(Pointer tensor, com.sun.jna.ptr.IntByReference type);
+    int ov_tensor_get_element_type(Pointer tensor, IntByReference type);
 
-    int ov_tensor_get_size(Pointer tensor, com.sun.jna.ptr.LongByReference elements);
-
-    int ov_tensor_get_byte_size(Pointer tensor, com.sun.jna.ptr.LongByReference bytes);
+    int ov_tensor_get_byte_size(Pointer tensor, LongByReference bytes);
 
     int ov_tensor_data(Pointer tensor, PointerByReference memory);
 

@@ -6,11 +6,16 @@ import static java.util.Objects.requireNonNull;
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import com.sun.jna.ptr.IntByReference;
+import com.sun.jna.ptr.LongByReference;
 import dev.tensormark.common.Shape;
+import dev.tensormark.workload.inference.model.ElementType;
+import dev.tensormark.workload.inference.model.Tensor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 
@@ -23,7 +28,7 @@ public final class CompiledModel implements AutoCloseable {
     private final Pointer model;
     private final Pointer request;
     /** OpenVINO only borrows the buffers, so they must stay reachable for as long as it may use them. */
-    private final List<HostTensor> borrowed = new ArrayList<>();
+    private final List<Tensor> borrowed = new ArrayList<>();
 
     private final List<Pointer> tensors = new ArrayList<>();
     private boolean closed;
@@ -44,19 +49,14 @@ public final class CompiledModel implements AutoCloseable {
         return api.text("read " + key, value -> api.c.ov_compiled_model_get_property(model, key, value));
     }
 
-    /** Makes every later call read this input from the buffer, without a copy. */
-    public void bindInput(int index, HostTensor values) {
-        inputBinder(index, values).run();
-    }
-
-    /** What {@link #bindInput} does, ready to be done again and again without allocating. */
-    public Runnable inputBinder(int index, HostTensor values) {
+    /** An action that makes later calls read this input from the buffer. Running it copies and allocates nothing. */
+    public Runnable inputBinder(int index, Tensor values) {
         return binder(
                 values, tensor -> NativeApi.Direct.ov_infer_request_set_input_tensor_by_index(request, index, tensor));
     }
 
     /** The same by name. It does nothing if the model has no use for such an input. */
-    public Runnable inputBinder(String name, HostTensor values) {
+    public Runnable inputBinder(String name, Tensor values) {
         checkOpen();
         if (!api.findsPort(port -> api.c.ov_compiled_model_input_by_name(model, name, port))) {
             return () -> {};
@@ -67,7 +67,7 @@ public final class CompiledModel implements AutoCloseable {
         return binder(values, tensor -> NativeApi.Direct.ov_infer_request_set_tensor(request, text, tensor));
     }
 
-    public Runnable outputBinder(int index, HostTensor values) {
+    public Runnable outputBinder(int index, Tensor values) {
         return binder(
                 values, tensor -> NativeApi.Direct.ov_infer_request_set_output_tensor_by_index(request, index, tensor));
     }
@@ -95,47 +95,44 @@ public final class CompiledModel implements AutoCloseable {
         return struct.getPointer(word * Long.BYTES).getString(0, UTF_8.name());
     }
 
-    /** Makes every later call write this output to the buffer. */
-    public void bindOutput(int index, HostTensor values) {
-        outputBinder(index, values).run();
-    }
-
     /** Runs the model and waits for it. Allocates nothing on the heap. */
     public void infer() {
         checkOpen();
         api.infer(request);
     }
 
-    /** The last call's output, flattened to one axis. */
-    public HostTensor copyOfOutput(int index) {
+    /** The last call's output, flattened to one axis, or nothing if its element type is not one that we know. */
+    public Optional<Tensor> copyOfOutput(int index) {
         checkOpen();
         Pointer tensor = api.create(
                 "get an output", out -> api.c.ov_infer_request_get_output_tensor_by_index(request, index, out));
         try {
-            com.sun.jna.ptr.IntByReference type = new com.sun.jna.ptr.IntByReference();
-            com.sun.jna.ptr.LongByReference elements = new com.sun.jna.ptr.LongByReference();
-            api.check(api.c.ov_tensor_get_element_type(tensor, type), "read an output");
-            api.check(api.c.ov_tensor_get_size(tensor, elements), "read an output");
+            IntByReference code = new IntByReference();
+            api.check(api.c.ov_tensor_get_element_type(tensor, code), "read an output");
             ByteBuffer copy =
                     ByteBuffer.allocateDirect(Math.toIntExact(bytesOf(tensor))).order(ByteOrder.nativeOrder());
             if (copy.capacity() > 0) {
                 Pointer memory = api.create("read an output", out -> api.c.ov_tensor_data(tensor, out));
                 copy.put(0, memory.getByteBuffer(0, copy.capacity()), 0, copy.capacity());
             }
-            return new HostTensor(type.getValue(), Shape.of(elements.getValue()), copy);
+            return Optional.ofNullable(ElementType.find(known -> known.openVino == code.getValue()))
+                    .map(type -> new Tensor(type, Shape.of(copy.capacity() / type.bytes()), copy));
         } finally {
             api.c.ov_tensor_free(tensor);
         }
     }
 
     private long bytesOf(Pointer tensor) {
-        com.sun.jna.ptr.LongByReference bytes = new com.sun.jna.ptr.LongByReference();
+        LongByReference bytes = new LongByReference();
         api.check(api.c.ov_tensor_get_byte_size(tensor, bytes), "read a tensor's size");
         return bytes.getValue();
     }
 
-    private Runnable binder(HostTensor values, ToIntFunction<Pointer> attach) {
+    private Runnable binder(Tensor values, ToIntFunction<Pointer> attach) {
         checkOpen();
+        if (!values.memory().isDirect()) {
+            throw new IllegalArgumentException("OpenVINO needs a direct buffer.");
+        }
         Shape shape = values.shape();
         Pointer tensor;
         try (Memory sizes = NativeApi.copyOf(shape.toArray())) {
@@ -145,7 +142,7 @@ public final class CompiledModel implements AutoCloseable {
             Pointer memory = Native.getDirectBufferPointer(values.memory());
             tensor = api.create(
                     "wrap a buffer",
-                    out -> api.c.ov_tensor_create_from_host_ptr(values.elementType(), nativeShape, memory, out));
+                    out -> api.c.ov_tensor_create_from_host_ptr(values.type().openVino, nativeShape, memory, out));
         }
         tensors.add(tensor);
         borrowed.add(values);

@@ -10,7 +10,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -60,55 +59,51 @@ public final class OpenVinoCore implements AutoCloseable {
     /**
      * Reads and compiles a model. The caller closes the result, before this core.
      *
+     * @param names of the inputs, of which the model may lack some; empty to find inputs by position
      * @param inputShapes the sizes to fix inputs at, by index; the others stay as the file declares them
      */
-    public CompiledModel compile(
-            Path file, Map<Integer, Shape> inputShapes, String device, Map<String, String> properties) {
-        return compile(file, device, properties, model -> {
-            try (Memory indices = NativeApi.copyOf(
-                    inputShapes.keySet().stream().mapToLong(index -> index).toArray())) {
-                reshape(
-                        inputShapes.values(),
-                        shapes -> api.c.ov_model_reshape_by_port_indexes(model, indices, shapes, inputShapes.size()));
-            }
-        });
-    }
-
-    /** The same, with the shapes' indices pointing into a list of names, of which the model may lack some. */
     public CompiledModel compile(
             Path file,
             List<String> names,
             Map<Integer, Shape> inputShapes,
             String device,
             Map<String, String> properties) {
-        return compile(file, device, properties, model -> {
-            Map<String, Shape> used = new LinkedHashMap<>();
-            inputShapes.forEach((index, shape) -> used.put(names.get(index), shape));
-            used.keySet()
-                    .removeIf(name -> !api.findsPort(port -> api.c.ov_model_const_input_by_name(model, name, port)));
-            reshape(
-                    used.values(),
-                    shapes -> api.c.ov_model_reshape(model, used.keySet().toArray(String[]::new), shapes, used.size()));
-        });
-    }
-
-    private CompiledModel compile(
-            Path file, String device, Map<String, String> properties, Consumer<Pointer> fixShapes) {
         Pointer model =
                 api.create("read the model", out -> api.c.ov_core_read_model(open(), file.toString(), null, out));
         try {
-            fixShapes.accept(model);
+            if (names.isEmpty()) {
+                reshapeByPosition(model, inputShapes);
+            } else {
+                reshapeByName(model, names, inputShapes);
+            }
             Object[] pairs = properties.entrySet().stream()
                     .flatMap(property -> Stream.of(property.getKey(), property.getValue()))
                     .toArray();
-            return new CompiledModel(
-                    api,
-                    api.create(
-                            "compile the model for " + device,
-                            out -> api.c.ov_core_compile_model(open(), model, device, pairs.length, out, pairs)));
+            Pointer compiled = api.create(
+                    "compile the model for " + device,
+                    out -> api.c.ov_core_compile_model(open(), model, device, pairs.length, out, pairs));
+            return new CompiledModel(api, compiled);
         } finally {
             api.c.ov_model_free(model);
         }
+    }
+
+    private void reshapeByPosition(Pointer model, Map<Integer, Shape> inputShapes) {
+        long[] positions =
+                inputShapes.keySet().stream().mapToLong(index -> index).toArray();
+        try (Memory indices = NativeApi.copyOf(positions)) {
+            reshape(
+                    inputShapes.values(),
+                    shapes -> api.c.ov_model_reshape_by_port_indexes(model, indices, shapes, positions.length));
+        }
+    }
+
+    private void reshapeByName(Pointer model, List<String> names, Map<Integer, Shape> inputShapes) {
+        Map<String, Shape> used = new LinkedHashMap<>();
+        inputShapes.forEach((index, shape) -> used.put(names.get(index), shape));
+        used.keySet().removeIf(name -> !api.findsPort(port -> api.c.ov_model_const_input_by_name(model, name, port)));
+        String[] usedNames = used.keySet().toArray(String[]::new);
+        reshape(used.values(), shapes -> api.c.ov_model_reshape(model, usedNames, shapes, usedNames.length));
     }
 
     /** An {@code ov_partial_shape_t} is three words: the bounds of the rank, and a pointer to the bounds of each size. */

@@ -113,10 +113,10 @@ final class Graphs {
         }
         List<NodeProto> nodes = live.stream().map(graph::getNode).toList();
         List<TensorProto> weights = graph.getInitializerList().stream()
-                .filter(one -> used.contains(one.getName()))
+                .filter(tensor -> used.contains(tensor.getName()))
                 .toList();
         List<ValueInfoProto> shapes = graph.getValueInfoList().stream()
-                .filter(one -> used.contains(one.getName()))
+                .filter(value -> used.contains(value.getName()))
                 .toList();
         graph.clearNode()
                 .addAllNode(nodes)

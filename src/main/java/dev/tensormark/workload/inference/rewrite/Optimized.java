@@ -12,13 +12,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import onnx.Onnx.ModelProto;
-import onnx.Onnx.NodeProto;
 import onnx.Onnx.StringStringEntryProto;
 import onnx.Onnx.ValueInfoProto;
 import org.apache.commons.lang3.SystemUtils;
@@ -111,7 +109,7 @@ public record Optimized(ModelProto model, int quantizedNodes, List<String> unlis
         Graphs.unlist(model.getGraphBuilder(), Set.copyOf(unlisted));
         Graphs.prune(model.getGraphBuilder());
         Quantizer.Outcome outcome = choices.int8
-                ? quantize(model.build(), choices.keepFloat, choices.allBits)
+                ? Quantizer.quantize(model.build(), choices.keepFloat, choices.allBits)
                 : new Quantizer.Outcome(model, 0, Map.of());
         List<String> left = outcome.leftInFloat().entrySet().stream()
                 .map(why -> list(why.getValue()) + " stays in float: " + why.getKey() + ".")
@@ -133,26 +131,6 @@ public record Optimized(ModelProto model, int quantizedNodes, List<String> unlis
                 outcome.nodes(),
                 unlisted,
                 left);
-    }
-
-    private static Quantizer.Outcome quantize(ModelProto model, @Nullable Pattern keepFloat, boolean allBits) {
-        Set<NodeProto> kept = new HashSet<>();
-        Quantizer.Outcome outcome = Quantizer.quantize(
-                model,
-                node -> {
-                    boolean named = keepFloat != null
-                            && keepFloat.matcher(Quantizer.nameOf(node)).find();
-                    if (named) {
-                        kept.add(node);
-                    }
-                    return named;
-                },
-                allBits);
-        if (keepFloat != null && kept.isEmpty()) {
-            throw new BadInputException("--keep-float '" + keepFloat
-                    + "' matches no node that would be quantized. model profile lists their names.");
-        }
-        return outcome;
     }
 
     /** A file that goes with the JVM. */

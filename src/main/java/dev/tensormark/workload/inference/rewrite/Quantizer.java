@@ -1,5 +1,6 @@
 package dev.tensormark.workload.inference.rewrite;
 
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,13 +11,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import onnx.Onnx.AttributeProto;
 import onnx.Onnx.GraphProto;
 import onnx.Onnx.ModelProto;
 import onnx.Onnx.NodeProto;
 import onnx.Onnx.TensorProto.DataType;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Dynamic quantization: LSTM, MatMul and Gemm get weights of 8 bits, and quantize their other input in each call. */
 final class Quantizer {
@@ -24,10 +26,11 @@ final class Quantizer {
     private static final int FIRST_OPSET_WITH_DYNAMIC_QUANTIZATION = 11;
     private static final Set<String> OPERATORS = Set.of("MatMul", "Gemm", "LSTM");
     private static final int LSTM_INPUTS = 8;
+    private static final String KEPT_BY_USER = "--keep-float names it";
 
     private final ModelProto.Builder model;
     private final boolean standardOperators;
-    private final Predicate<NodeProto> keptInFloat;
+    private final @Nullable Pattern keepFloat;
     private final boolean unsigned;
     private final Set<String> tied;
     /** By their content, so that a weight is stored once under however many names it is used. */
@@ -40,10 +43,10 @@ final class Quantizer {
     /** The nodes that were left in float are listed under the reason. */
     record Outcome(ModelProto.Builder model, int nodes, Map<String, List<String>> leftInFloat) {}
 
-    private Quantizer(ModelProto.Builder model, Predicate<NodeProto> keptInFloat, boolean unsigned, Set<String> tied) {
+    private Quantizer(ModelProto.Builder model, @Nullable Pattern keepFloat, boolean unsigned, Set<String> tied) {
         this.unsigned = unsigned;
         this.model = model;
-        this.keptInFloat = keptInFloat;
+        this.keepFloat = keepFloat;
         this.tied = tied;
         standardOperators = model.getOpsetImportList().stream()
                 .anyMatch(set ->
@@ -51,10 +54,10 @@ final class Quantizer {
     }
 
     /** The result is pruned. A weight that another node still needs in float stays as it is, since it would be stored twice. */
-    static Outcome quantize(ModelProto original, Predicate<NodeProto> keptInFloat, boolean unsigned) {
+    static Outcome quantize(ModelProto original, @Nullable Pattern keepFloat, boolean unsigned) {
         Set<String> tied = new HashSet<>();
         while (true) {
-            Quantizer quantizer = new Quantizer(original.toBuilder(), keptInFloat, unsigned, tied);
+            Quantizer quantizer = new Quantizer(original.toBuilder(), keepFloat, unsigned, tied);
             GraphProto.Builder graph = quantizer.model.getGraphBuilder();
             quantizer.new Pass(graph, new Constants(quantizer.model)).run();
             // At the top, where every branch sees them.
@@ -67,6 +70,10 @@ final class Quantizer {
                             .addInitializer(weights.offset()));
             quantizer.sources.retainAll(Graphs.prune(graph));
             if (!tied.addAll(quantizer.sources)) {
+                if (keepFloat != null && !quantizer.leftInFloat.containsKey(KEPT_BY_USER)) {
+                    throw new BadInputException("--keep-float '" + keepFloat
+                            + "' matches no node that would be quantized. model profile lists their names.");
+                }
                 original.getFunctionsList()
                         .forEach(function -> function.getNodeList().stream()
                                 .filter(node -> OPERATORS.contains(node.getOpType()))
@@ -77,8 +84,12 @@ final class Quantizer {
         }
     }
 
-    static String nameOf(NodeProto node) {
+    private static String nameOf(NodeProto node) {
         return node.getName().isEmpty() && node.getOutputCount() > 0 ? node.getOutput(0) : node.getName();
+    }
+
+    private boolean isKept(NodeProto node) {
+        return keepFloat != null && keepFloat.matcher(nameOf(node)).find();
     }
 
     private boolean leave(NodeProto node, String why) {
@@ -92,7 +103,7 @@ final class Quantizer {
 
     private static Optional<AttributeProto> attribute(NodeProto node, String name) {
         return node.getAttributeList().stream()
-                .filter(one -> one.getName().equals(name))
+                .filter(attribute -> attribute.getName().equals(name))
                 .findFirst();
     }
 
@@ -140,7 +151,7 @@ final class Quantizer {
             if (constants.has(node.getInput(0))) {
                 return !constants.has(node.getInput(1)) && leave(node, "its weights are the first factor");
             }
-            return constants.has(node.getInput(1)) && (!keptInFloat.test(node) || leave(node, "--keep-float names it"));
+            return constants.has(node.getInput(1)) && (!isKept(node) || leave(node, KEPT_BY_USER));
         }
 
         /** A MatMul is a Gemm with no attribute and no third input. */
@@ -155,37 +166,24 @@ final class Quantizer {
                     : node.getInput(0);
             List<String> offset =
                     weights.isUnsigned() ? List.of(weights.offset().getName()) : List.of();
+            String values = weights.values().getName();
+            String scales = weights.scales().getName();
             NodeProto.Builder last;
             if (standardOperators) {
                 NodeProto.Builder quantized = add(node, "DynamicQuantizeLinear", x);
-                quantized.addOutput(quantized.getOutput(0) + "/scale").addOutput(quantized.getOutput(0) + "/offset");
-                String sums = add(
-                                node,
-                                "MatMulInteger",
-                                quantized.getOutput(0),
-                                weights.values().getName(),
-                                quantized.getOutput(2))
-                        .addAllInput(offset)
-                        .getOutput(0);
-                NodeProto.Builder cast = add(node, "Cast", sums);
+                String bytes = quantized.getOutput(0);
+                quantized.addOutput(bytes + "/scale").addOutput(bytes + "/offset");
+                NodeProto.Builder sums = add(node, "MatMulInteger", bytes, values, bytes + "/offset")
+                        .addAllInput(offset);
+                NodeProto.Builder cast = add(node, "Cast", sums.getOutput(0));
                 cast.addAttributeBuilder()
                         .setName("to")
                         .setType(AttributeProto.AttributeType.INT)
                         .setI(DataType.FLOAT_VALUE);
-                String scales = add(
-                                node,
-                                "Mul",
-                                quantized.getOutput(1),
-                                weights.scales().getName())
-                        .getOutput(0);
-                last = add(node, "Mul", cast.getOutput(0), scales);
+                String scale = add(node, "Mul", bytes + "/scale", scales).getOutput(0);
+                last = add(node, "Mul", cast.getOutput(0), scale);
             } else {
-                last = add(
-                                node,
-                                "DynamicQuantizeMatMul",
-                                x,
-                                weights.values().getName(),
-                                weights.scales().getName())
+                last = add(node, "DynamicQuantizeMatMul", x, values, scales)
                         .addAllInput(offset)
                         .setDomain(microsoft());
             }
@@ -223,7 +221,7 @@ final class Quantizer {
                     .setDomain(microsoft())
                     .clearAttribute();
             node.getAttributeList().stream()
-                    .filter(one -> !one.getName().equals("layout"))
+                    .filter(attribute -> !attribute.getName().equals("layout"))
                     .forEach(quantized::addAttribute);
             quantized.addAllInput(Collections.nCopies(Math.max(0, LSTM_INPUTS - node.getInputCount()), ""));
             for (int i = 0; i < both.size(); i++) {

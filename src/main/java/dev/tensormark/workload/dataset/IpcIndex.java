@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,7 +26,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Where the messages of an Arrow IPC file lie, in stream or file format. Reading it touches no column's data. */
-public record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batches, boolean compressed) {
+record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batches, boolean compressed) {
     private static final String MAGIC = "ARROW1";
     private static final int PREFIX_BYTES = 8;
     private static final int MAX_METADATA_BYTES = 64 << 20;
@@ -34,8 +34,8 @@ public record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batc
     private static final int MAX_NESTING = 64;
 
     /** A message's metadata starts at the offset, and its body follows. */
-    public record Entry(long offset, int metadataBytes, int bodyBytes, long firstRow, int rows) {
-        public long end() {
+    record Entry(long offset, int metadataBytes, int bodyBytes, long firstRow, int rows) {
+        long end() {
             return offset + metadataBytes + bodyBytes;
         }
     }
@@ -45,7 +45,7 @@ public record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batc
      *
      * @throws BadInputException if the file is missing, foreign, truncated or damaged
      */
-    public static IpcIndex read(Path file) {
+    static IpcIndex read(Path file) {
         if (!Files.isRegularFile(file)) {
             throw new BadInputException(file
                     + (Files.isDirectory(file)
@@ -63,17 +63,17 @@ public record IpcIndex(Schema schema, List<Entry> dictionaries, List<Entry> batc
         }
     }
 
-    public static BadInputException damaged(Path file) {
+    static BadInputException damaged(Path file) {
         return new BadInputException(
                 file + " is damaged: its contents are not valid Arrow data. Copy or write it again.");
     }
 
-    public long rows() {
+    long rows() {
         return rowsIn(batches);
     }
 
     /** The number of the record batch that holds a row. */
-    public int batchOf(long row) {
+    int batchOf(long row) {
         int low = 0;
         for (int high = batches.size() - 1; low < high; ) {
             int middle = (low + high + 1) >>> 1;

@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Files that must not outlive the JVM. Unlike {@code deleteOnExit}, it forgets those that are deleted sooner. */
-public final class TemporaryFiles {
+final class TemporaryFiles {
     private static final Set<Path> LIVE = ConcurrentHashMap.newKeySet();
 
     static {
@@ -19,7 +19,7 @@ public final class TemporaryFiles {
     private TemporaryFiles() {}
 
     /** A new empty file: in the temporary folder, or beside the file that it will become. */
-    public static Path create(@Nullable Path target) throws IOException {
+    static Path create(@Nullable Path target) throws IOException {
         Path file = target == null
                 ? Files.createTempFile("tensormark-", ".arrow")
                 : Files.createFile(
@@ -28,7 +28,7 @@ public final class TemporaryFiles {
         return file;
     }
 
-    public static void delete(Path file) {
+    static void delete(Path file) {
         if (file.toFile().delete() || !Files.exists(file)) {
             LIVE.remove(file);
         }

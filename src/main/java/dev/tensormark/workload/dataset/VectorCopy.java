@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import java.util.List;
 import org.apache.arrow.vector.FieldVector;
@@ -8,11 +8,11 @@ import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.complex.StructVector;
 
 /** Copies rows between vectors of one type. Arrow's own copies of nested values fail on several types. */
-public final class VectorCopy {
+final class VectorCopy {
     private VectorCopy() {}
 
     /** The target has nothing from {@code at} on. Its value count is left for the caller to set. */
-    public static void append(FieldVector source, int start, int rows, FieldVector target, int at) {
+    static void append(FieldVector source, int start, int rows, FieldVector target, int at) {
         if (source instanceof StructVector || source instanceof FixedSizeListVector) {
             int each = source instanceof FixedSizeListVector list ? list.getListSize() : 1;
             List<FieldVector> children = source.getChildrenFromFields();

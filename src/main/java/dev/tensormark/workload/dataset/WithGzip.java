@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,7 +28,7 @@ import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, read from start to end into Arrow vectors. Owns the open file. */
-public final class ParquetFile implements AutoCloseable {
+final class ParquetFile implements AutoCloseable {
     private static final int ROWS_IN_A_BATCH = 1000;
     private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
 
@@ -38,7 +38,7 @@ public final class ParquetFile implements AutoCloseable {
     private @Nullable RecordReader<Group> rowGroup;
     private long leftInGroup;
 
-    public ParquetFile(Path file) {
+    ParquetFile(Path file) {
         this.file = file;
         try {
             ParquetReadOptions.Builder options = ParquetReadOptions.builder(new PlainParquetConfiguration());
@@ -52,7 +52,7 @@ public final class ParquetFile implements AutoCloseable {
         columns = reader.getFileMetaData().getSchema();
     }
 
-    public static boolean is(Path file) {
+    static boolean is(Path file) {
         if (!Files.isRegularFile(file)) {
             return false;
         }
@@ -63,12 +63,12 @@ public final class ParquetFile implements AutoCloseable {
         }
     }
 
-    public long rows() {
+    long rows() {
         return reader.getRecordCount();
     }
 
     /** With the file's metadata, less its own copy of an Arrow schema. */
-    public Schema schema() {
+    Schema schema() {
         Map<String, String> metadata = new TreeMap<>(reader.getFileMetaData().getKeyValueMetaData());
         metadata.remove("ARROW:schema");
         return new Schema(
@@ -76,7 +76,7 @@ public final class ParquetFile implements AutoCloseable {
     }
 
     /** Fills empty vectors of the schema's columns with the next rows. False if there were none. */
-    public boolean readInto(List<FieldVector> vectors) {
+    boolean readInto(List<FieldVector> vectors) {
         vectors.forEach(FieldVector::allocateNew);
         int rows = 0;
         for (; rows < ROWS_IN_A_BATCH; rows++) {

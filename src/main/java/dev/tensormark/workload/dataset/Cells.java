@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -28,7 +28,7 @@ import org.apache.arrow.vector.util.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a column into Java values, and back. */
-public final class Cells {
+final class Cells {
     /** The Java types that can be written, and the column that each gets. */
     private static final Map<Class<?>, ArrowType> TYPES = Map.of(
             String.class, ArrowType.Utf8.INSTANCE,
@@ -44,7 +44,7 @@ public final class Cells {
 
     private Cells() {}
 
-    public static Field fieldFor(String name, Class<?> type) {
+    static Field fieldFor(String name, Class<?> type) {
         ArrowType arrowType = TYPES.get(type);
         if (arrowType == null) {
             throw new BadInputException("A row's '" + name + "' cannot be set to a " + type.getSimpleName()
@@ -53,18 +53,18 @@ public final class Cells {
         return Field.nullable(name, arrowType);
     }
 
-    public static boolean holds(Field field, Class<?> type) {
+    static boolean holds(Field field, Class<?> type) {
         return field.getDictionary() == null
                 && (type == String.class
                         ? Columns.isText(field.getType())
                         : field.getType().equals(TYPES.get(type)));
     }
 
-    public static boolean isWritable(Field field) {
+    static boolean isWritable(Field field) {
         return TYPES.keySet().stream().anyMatch(type -> holds(field, type));
     }
 
-    public static @Nullable Object[] decode(FieldVector vector, DictionaryProvider dictionaries) {
+    static @Nullable Object[] decode(FieldVector vector, DictionaryProvider dictionaries) {
         if (vector instanceof VarCharVector text) {
             return strings(text);
         }
@@ -76,13 +76,13 @@ public final class Cells {
         return values;
     }
 
-    public static @Nullable String[] strings(FieldVector vector, DictionaryProvider dictionaries) {
+    static @Nullable String[] strings(FieldVector vector, DictionaryProvider dictionaries) {
         @Nullable Object[] values = decode(vector, dictionaries);
         return values instanceof String[] strings ? strings : Arrays.copyOf(values, values.length, String[].class);
     }
 
     /** Fills an empty vector of a {@linkplain #isWritable writable} type. */
-    public static void encode(IntFunction<@Nullable Object> values, int rows, FieldVector vector) {
+    static void encode(IntFunction<@Nullable Object> values, int rows, FieldVector vector) {
         vector.setInitialCapacity(rows);
         vector.allocateNew();
         for (int i = 0; i < rows; i++) {
@@ -103,7 +103,7 @@ public final class Cells {
     }
 
     /** The column's offsets counted from its first byte, with one more for the end. */
-    public static int[] offsets(VarCharVector text) {
+    static int[] offsets(VarCharVector text) {
         int[] offsets = new int[text.getValueCount() + 1];
         if (text.getValueCount() > 0) {
             littleEndian(text.getOffsetBuffer(), offsets.length * Integer.BYTES)
@@ -114,14 +114,14 @@ public final class Cells {
     }
 
     /** Fills an empty vector with the first of these numbers. */
-    public static void fill(UInt8Vector vector, long[] numbers, int count) {
+    static void fill(UInt8Vector vector, long[] numbers, int count) {
         vector.allocateNew(count);
         littleEndian(vector.getDataBuffer(), count * Long.BYTES).asLongBuffer().put(numbers, 0, count);
         vector.getValidityBuffer().setOne(0L, (count + 7L) / Byte.SIZE);
         vector.setValueCount(count);
     }
 
-    public static ByteBuffer littleEndian(ArrowBuf buffer, int bytes) {
+    static ByteBuffer littleEndian(ArrowBuf buffer, int bytes) {
         return buffer.nioBuffer(0, bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 

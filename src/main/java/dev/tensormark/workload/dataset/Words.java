@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.text;
+package dev.tensormark.workload.dataset;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** The language of the generated text and of the generated tokenizer. */
-public final class Words {
-    public static final String SENTENCE = "The small grey turtle was surprisingly fast when challenged.";
+final class Words {
+    static final String SENTENCE = "The small grey turtle was surprisingly fast when challenged.";
     static final List<String> SYLLABLES = "bdfghklmnprstvwz"
             .chars()
             .mapToObj(Character::toString)
@@ -26,7 +26,7 @@ public final class Words {
                 + SYLLABLES.get(rank % SYLLABLES.size());
     }
 
-    public static String sentence(SplittableRandom random) {
+    static String sentence(SplittableRandom random) {
         // A rank that is even on a logarithmic scale follows Zipf's law.
         return StringUtils.capitalize(random.doubles(random.nextInt(3, 21))
                 .mapToObj(share -> word((int) Math.pow(WORDS, share) - 1))

@@ -1,4 +1,4 @@
-package dev.tensormark.workload.training.images;
+package dev.tensormark.workload.training;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Digests;
@@ -16,8 +16,8 @@ import java.util.zip.ZipException;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** A pair of files in MNIST's IDX format, each gzipped or not. */
-public record IdxFiles(Path images, Path labels) {
-    public static final int MAX_IMAGES = 500_000;
+record IdxFiles(Path images, Path labels) {
+    static final int MAX_IMAGES = 500_000;
 
     private static final int IMAGES_MAGIC = 0x803;
     private static final int LABELS_MAGIC = 0x801;
@@ -28,7 +28,7 @@ public record IdxFiles(Path images, Path labels) {
      *
      * @param part {@code train} or {@code t10k}
      */
-    public static IdxFiles find(Path folder, String part) {
+    static IdxFiles find(Path folder, String part) {
         if (!Files.isDirectory(folder)) {
             throw new BadInputException(
                     "mnistDir " + folder + " is not a folder. Give the one that holds " + part + "-images-idx3-ubyte.");
@@ -42,7 +42,7 @@ public record IdxFiles(Path images, Path labels) {
      *
      * @throws BadInputException if a file is foreign, short or damaged, or the two do not belong together
      */
-    public Images read() {
+    Images read() {
         byte[] digits = content(labels, LABELS_MAGIC, 1);
         byte[] pixels = content(images, IMAGES_MAGIC, Images.PIXELS);
         if (pixels.length / Images.PIXELS != digits.length) {
@@ -59,7 +59,7 @@ public record IdxFiles(Path images, Path labels) {
     }
 
     /** One digest of both files. */
-    public String sha256() {
+    String sha256() {
         return DigestUtils.sha256Hex(Digests.sha256(images) + Digests.sha256(labels));
     }
 

@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import dev.tensormark.common.BadInputException;
 import java.nio.ByteBuffer;

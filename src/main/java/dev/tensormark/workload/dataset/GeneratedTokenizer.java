@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.text;
+package dev.tensormark.workload.dataset;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,14 +10,14 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** A WordPiece tokenizer with bert-base-cased's pipeline and vocabulary size, whose words are those of the generated text. */
-public final class GeneratedTokenizer {
+final class GeneratedTokenizer {
     static final int VOCABULARY_SIZE = 28_996;
 
     private static final List<String> SPECIAL = List.of("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]");
 
     private GeneratedTokenizer() {}
 
-    public static String json() {
+    static String json() {
         Set<String> vocabulary = new LinkedHashSet<>(SPECIAL);
         Stream.concat(IntStream.rangeClosed('!', '~').mapToObj(Character::toString), Words.SYLLABLES.stream())
                 .forEach(piece -> vocabulary.addAll(List.of(piece, "##" + piece)));

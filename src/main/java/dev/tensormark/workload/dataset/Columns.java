@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Values;
@@ -8,7 +8,7 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** Finding columns by name, and changed copies of lists that have an entry for each. */
-public final class Columns {
+final class Columns {
     private Columns() {}
 
     /**
@@ -16,7 +16,7 @@ public final class Columns {
      *
      * @throws BadInputException if there is no such column
      */
-    public static int indexOf(List<Field> fields, String name) {
+    static int indexOf(List<Field> fields, String name) {
         int index = placeFor(fields, name);
         if (index == fields.size()) {
             throw new BadInputException(Values.unknown(
@@ -26,7 +26,7 @@ public final class Columns {
     }
 
     /** The column's index, or the one after the last. */
-    public static int placeFor(List<Field> fields, String name) {
+    static int placeFor(List<Field> fields, String name) {
         int index = 0;
         while (index < fields.size() && !name.equals(fields.get(index).getName())) {
             index++;
@@ -34,7 +34,7 @@ public final class Columns {
         return index;
     }
 
-    public static <T> List<T> with(List<T> list, int index, T entry) {
+    static <T> List<T> with(List<T> list, int index, T entry) {
         List<T> changed = new ArrayList<>(list);
         if (index < list.size()) {
             changed.set(index, entry);
@@ -44,19 +44,19 @@ public final class Columns {
         return changed;
     }
 
-    public static <T> List<T> without(List<T> list, int index) {
+    static <T> List<T> without(List<T> list, int index) {
         List<T> changed = new ArrayList<>(list);
         changed.remove(index);
         return changed;
     }
 
-    public static boolean isText(ArrowType type) {
+    static boolean isText(ArrowType type) {
         return type instanceof ArrowType.Utf8
                 || type instanceof ArrowType.LargeUtf8
                 || type instanceof ArrowType.Utf8View;
     }
 
-    public static boolean isNumber(Field field) {
+    static boolean isNumber(Field field) {
         return field.getDictionary() == null
                 && (field.getType() instanceof ArrowType.Int || field.getType() instanceof ArrowType.FloatingPoint);
     }

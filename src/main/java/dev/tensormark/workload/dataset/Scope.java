@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import dev.tensormark.common.UnavailableException;
 import java.nio.ByteBuffer;
@@ -9,9 +9,9 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.util.AutoCloseables;
 
 /** Owns vectors and other native objects, and closes them together, the newest first. */
-public final class Scope implements AutoCloseable {
+final class Scope implements AutoCloseable {
 
-    public static final String JVM_OPTION = "--add-opens=java.base/java.nio=ALL-UNNAMED";
+    static final String JVM_OPTION = "--add-opens=java.base/java.nio=ALL-UNNAMED";
 
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();
 
@@ -20,14 +20,14 @@ public final class Scope implements AutoCloseable {
      *
      * @throws UnavailableException if this JVM keeps Arrow from its memory
      */
-    public static BufferAllocator allocator() {
+    static BufferAllocator allocator() {
         if (!ByteBuffer.class.getModule().isOpen("java.nio", Scope.class.getModule())) {
             throw new UnavailableException("Arrow needs the JVM option " + JVM_OPTION + ".");
         }
         return Shared.ALLOCATOR;
     }
 
-    public <T extends AutoCloseable> T own(T resource) {
+    <T extends AutoCloseable> T own(T resource) {
         owned.push(resource);
         return resource;
     }

@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import static java.util.stream.Collectors.joining;
 
@@ -23,13 +23,13 @@ import org.apache.commons.codec.digest.DigestUtils;
  *
  * @param schema the columns as they are stored
  */
-public record Shards(List<Path> files, Schema schema, long rows) {
+record Shards(List<Path> files, Schema schema, long rows) {
     /**
      * Reads no column's data.
      *
      * @throws BadInputException if a file is missing, foreign or damaged, or the shards do not fit together
      */
-    public static Shards at(Path path) {
+    static Shards at(Path path) {
         List<Shards> each = (Files.isDirectory(path) ? filesIn(path) : List.of(path))
                 .stream().map(Shards::ofFile).toList();
         Shards first = each.get(0);
@@ -45,12 +45,12 @@ public record Shards(List<Path> files, Schema schema, long rows) {
             }
         }
         return new Shards(
-                each.stream().map(one -> one.files.get(0)).toList(),
+                each.stream().map(shard -> shard.files.get(0)).toList(),
                 first.schema,
                 each.stream().mapToLong(Shards::rows).sum());
     }
 
-    public String sha256() {
+    String sha256() {
         String all = files.stream().map(Digests::sha256).collect(joining());
         return files.size() == 1 ? all : DigestUtils.sha256Hex(all);
     }

@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.text;
+package dev.tensormark.workload.dataset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,18 +19,18 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Finds the {@code tokenizer.json} that a user names, on this machine only. */
-public final class TokenizerFiles {
+final class TokenizerFiles {
 
     private static final String FILE_NAME = "tokenizer.json";
     private static final long MAX_BYTES = 256L << 20;
 
     private TokenizerFiles() {}
 
-    public static boolean isGenerated(String name) {
+    static boolean isGenerated(String name) {
         return Values.fold(name).equals(Values.GENERATED);
     }
 
-    public static String read(String name) {
+    static String read(String name) {
         if (isGenerated(name)) {
             return GeneratedTokenizer.json();
         }
@@ -54,7 +54,7 @@ public final class TokenizerFiles {
         }
     }
 
-    public static Path locate(String name, Map<String, String> environment) {
+    static Path locate(String name, Map<String, String> environment) {
         Path given = UserPaths.parse(name);
         Path file = Files.isDirectory(given) ? given.resolve(FILE_NAME) : given;
         if (Files.isRegularFile(file)) {

@@ -1,4 +1,4 @@
-package dev.tensormark.workload.dataset.text;
+package dev.tensormark.workload.dataset;
 
 import dev.tensormark.common.UnavailableException;
 import java.util.List;

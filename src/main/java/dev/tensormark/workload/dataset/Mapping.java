@@ -1,7 +1,6 @@
-package dev.tensormark.workload.dataset.arrow;
+package dev.tensormark.workload.dataset;
 
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
@@ -9,10 +8,11 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.ForeignAllocation;
 import org.apache.arrow.memory.util.MemoryUtil;
+import org.apache.commons.lang3.reflect.FieldUtils;
 
 /** A part of a file mapped into memory as an Arrow buffer. It is unmapped when the last vector on it is closed. */
-public record Mapping(long offset, ByteBuffer bytes, ArrowBuf buffer) {
-    public static Mapping of(FileChannel file, long offset, long end, BufferAllocator allocator) throws IOException {
+record Mapping(long offset, ByteBuffer bytes, ArrowBuf buffer) {
+    static Mapping of(FileChannel file, long offset, long end, BufferAllocator allocator) throws IOException {
         MappedByteBuffer bytes = file.map(FileChannel.MapMode.READ_ONLY, offset, end - offset);
         ForeignAllocation mapped = new ForeignAllocation(bytes.capacity(), MemoryUtil.getByteBufferAddress(bytes)) {
             @Override
@@ -27,9 +27,8 @@ public record Mapping(long offset, ByteBuffer bytes, ArrowBuf buffer) {
     private static void unmap(MappedByteBuffer bytes) {
         try {
             Class<?> unsafe = Class.forName("sun.misc.Unsafe");
-            Field instance = unsafe.getDeclaredField("theUnsafe");
-            instance.setAccessible(true);
-            unsafe.getMethod("invokeCleaner", ByteBuffer.class).invoke(instance.get(null), bytes);
+            Object instance = FieldUtils.readDeclaredStaticField(unsafe, "theUnsafe", true);
+            unsafe.getMethod("invokeCleaner", ByteBuffer.class).invoke(instance, bytes);
         } catch (ReflectiveOperationException leftToTheCollector) {
             // This JVM has no way to unmap sooner.
         }

@@ -1,2 +1,0 @@
-/** Words, and the tokenizers that split them. */
-package dev.tensormark.workload.dataset.text;
