@@ -63,7 +63,7 @@ public final class Inference implements AutoCloseable {
         }
         long start = System.nanoTime();
         try {
-            session = engine.open(subject.loaded(), settings, feed.first(), outputs, profiled);
+            session = engine.open(subject.loaded(), settings, new Engine.Buffers(feed.first(), outputs), profiled);
         } catch (WorkloadException e) {
             // Every CPU runs the built-in model, but an accelerator may lack an operator or a precision.
             throw settings.modelFile() == null && settings.device().equals(InferenceCase.CPU)

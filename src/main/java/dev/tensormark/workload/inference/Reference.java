@@ -71,15 +71,12 @@ final class Reference {
     }
 
     private static Engine.Session open(ModelFile model, List<Tensor> inputs, int threads) {
-        return ModelFile.isIr(model.file())
-                ? Engine.of(EngineName.OPENVINO)
-                        .open(
-                                model,
-                                InferenceCase.parse(Map.of("engine", "openvino", "threads", String.valueOf(threads))),
-                                inputs,
-                                Map.of(),
-                                false)
-                : new OnnxRuntimeEngine().openPlain(model, inputs, threads);
+        Engine.Buffers buffers = new Engine.Buffers(inputs, Map.of());
+        if (!ModelFile.isIr(model.file())) {
+            return new OnnxRuntimeEngine().openPlain(model, buffers, threads);
+        }
+        InferenceCase settings = InferenceCase.parse(Map.of("engine", "openvino", "threads", String.valueOf(threads)));
+        return Engine.of(EngineName.OPENVINO).open(model, settings, buffers, false);
     }
 
     private static Tensor next(Port input, Tensor first, Tensor output) {

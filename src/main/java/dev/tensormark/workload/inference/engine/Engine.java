@@ -33,16 +33,25 @@ public interface Engine {
     /** Whether {@code precision=auto} is sure to mean f32 on this available device. */
     boolean picksF32(String device);
 
-    /** Loads and compiles the model and binds the buffers. The engine allocates the outputs whose indices have none. The caller closes the session. */
-    Session open(
-            ModelFile model,
-            InferenceCase settings,
-            List<Tensor> inputs,
-            Map<Integer, Tensor> outputs,
-            boolean profiled);
+    /** Loads and compiles the model and binds the buffers. The caller closes the session. */
+    Session open(ModelFile model, InferenceCase settings, Buffers buffers, boolean profiled);
 
     /** How another program sets the engine up as {@link #open} does, for the model in the named file. */
     EngineRecipe recipe(String file, List<Port> ports, List<Shape> shapes, InferenceCase settings);
+
+    /** What a session reads and writes, by index. The engine allocates the outputs that have no buffer here. */
+    record Buffers(List<Tensor> inputs, Map<Integer, Tensor> outputs) {
+        void bindTo(Session session) {
+            for (int i = 0; i < inputs.size(); i++) {
+                session.bindInput(i, inputs.get(i));
+            }
+            outputs.forEach(session::bindOutput);
+        }
+
+        List<Shape> inputShapes() {
+            return inputs.stream().map(Tensor::shape).toList();
+        }
+    }
 
     /** A compiled model bound to its buffers. It serves one caller at a time, and closing it twice does nothing. */
     interface Session extends AutoCloseable {

@@ -79,17 +79,14 @@ public final class OnnxRuntimeEngine implements Engine {
     }
 
     /** A plain session on the CPU, with none of the tuning that the timed path has. The caller closes it. */
-    public Session openPlain(ModelFile model, List<Tensor> inputs, int threads) {
+    public Session openPlain(ModelFile model, Buffers buffers, int threads) {
         OrtEnvironment environment = environment();
         try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
             OnnxRuntimeSettings.plain(threads, false).applyTo(options, false);
+            Placement placement = new Placement(
+                    InferenceCase.CPU, Host.cpuName(), Precision.F32.toString(), threads, ShapeMode.DYNAMIC);
             return new OnnxRuntimeSession(
-                    environment.createSession(model.file().toString(), options),
-                    new Placement(
-                            InferenceCase.CPU, Host.cpuName(), Precision.F32.toString(), threads, ShapeMode.DYNAMIC),
-                    model,
-                    inputs,
-                    Map.of());
+                    environment.createSession(model.file().toString(), options), placement, model, buffers);
         } catch (OrtException e) {
             throw new UnavailableException("ONNX Runtime could not load the model: " + reason(e));
         }
@@ -120,22 +117,17 @@ public final class OnnxRuntimeEngine implements Engine {
     }
 
     @Override
-    public Session open(
-            ModelFile model,
-            InferenceCase settings,
-            List<Tensor> inputs,
-            Map<Integer, Tensor> outputs,
-            boolean profiled) {
+    public Session open(ModelFile model, InferenceCase settings, Buffers buffers, boolean profiled) {
         try {
             try {
-                return open(model, settings, inputs, outputs, profiled, false);
+                return open(model, settings, buffers, profiled, false);
             } catch (OrtException e) {
                 if (!settings.device().equals(CUDA) || !reason(e).contains("fallback to CPU")) {
                     throw e;
                 }
                 // It keeps arithmetic on shapes on the CPU by design, so most exported models need this. The tables
                 // then say so.
-                return open(model, settings, inputs, outputs, profiled, true);
+                return open(model, settings, buffers, profiled, true);
             }
         } catch (OrtException e) {
             throw new WorkloadException("ONNX Runtime could not load the model: " + reason(e));
@@ -143,19 +135,11 @@ public final class OnnxRuntimeEngine implements Engine {
     }
 
     private static Session open(
-            ModelFile model,
-            InferenceCase settings,
-            List<Tensor> inputs,
-            Map<Integer, Tensor> outputs,
-            boolean profiled,
-            boolean partlyOnCpu)
+            ModelFile model, InferenceCase settings, Buffers buffers, boolean profiled, boolean partlyOnCpu)
             throws OrtException {
         OrtEnvironment environment = environment();
         try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
-            OnnxRuntimeSettings.of(
-                            settings,
-                            model.inputs(),
-                            inputs.stream().map(Tensor::shape).toList())
+            OnnxRuntimeSettings.of(settings, model.inputs(), buffers.inputShapes())
                     .applyTo(options, partlyOnCpu);
             if (profiled) {
                 options.enableProfiling(Path.of(SystemUtils.JAVA_IO_TMPDIR, "tensormark-" + UUID.randomUUID())
@@ -167,7 +151,7 @@ public final class OnnxRuntimeEngine implements Engine {
                     ? new Placement(partlyOnCpu ? "cuda+cpu" : CUDA, Cuda.deviceName(), precision, null, shapes)
                     : new Placement(InferenceCase.CPU, Host.cpuName(), precision, settings.threadCount(), shapes);
             return new OnnxRuntimeSession(
-                    environment.createSession(model.file().toString(), options), placement, model, inputs, outputs);
+                    environment.createSession(model.file().toString(), options), placement, model, buffers);
         }
     }
 

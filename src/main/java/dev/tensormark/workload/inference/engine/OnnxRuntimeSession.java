@@ -36,12 +36,7 @@ final class OnnxRuntimeSession implements Engine.Session {
     private final Set<String> unbound;
     private boolean closed;
 
-    OnnxRuntimeSession(
-            OrtSession session,
-            Engine.Placement placement,
-            ModelFile model,
-            List<Tensor> values,
-            Map<Integer, Tensor> buffers) {
+    OnnxRuntimeSession(OrtSession session, Engine.Placement placement, ModelFile model, Engine.Buffers buffers) {
         this.session = session;
         this.placement = placement;
         bound = new Tensor[model.outputs().size()];
@@ -49,10 +44,7 @@ final class OnnxRuntimeSession implements Engine.Session {
         outputNames = model.outputs().stream().map(Port::name).toList();
         unbound = new LinkedHashSet<>(outputNames);
         try {
-            for (int i = 0; i < values.size(); i++) {
-                bindInput(i, values.get(i));
-            }
-            buffers.forEach(this::bindOutput);
+            buffers.bindTo(this);
         } catch (WorkloadException e) {
             close();
             throw e;

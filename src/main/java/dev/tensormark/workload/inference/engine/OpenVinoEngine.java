@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.apache.commons.lang3.SystemUtils;
 
 /** OpenVINO, set up for the latency of one request at a time. */
@@ -79,24 +78,15 @@ final class OpenVinoEngine implements Engine {
     }
 
     @Override
-    public Session open(
-            ModelFile model,
-            InferenceCase settings,
-            List<Tensor> inputs,
-            Map<Integer, Tensor> outputs,
-            boolean profiled) {
+    public Session open(ModelFile model, InferenceCase settings, Buffers buffers, boolean profiled) {
         Map<String, String> properties = properties(settings);
         if (profiled) {
             properties.put("PERF_COUNT", "YES");
         }
         BoundSession session = new BoundSession(
-                model,
-                settings,
-                fixedShapes(model.inputs(), inputs.stream().map(Tensor::shape).toList(), settings),
-                properties);
+                model, settings, fixedShapes(model.inputs(), buffers.inputShapes(), settings), properties);
         try {
-            IntStream.range(0, inputs.size()).forEach(index -> session.bindInput(index, inputs.get(index)));
-            outputs.forEach(session::bindOutput);
+            buffers.bindTo(session);
             return session;
         } catch (RuntimeException e) {
             session.close();

@@ -67,7 +67,8 @@ public final class TestModels {
 
     /** The first output of one plain call. */
     public static Tensor run(Path model, Tensor... inputs) {
-        try (Engine.Session session = new OnnxRuntimeEngine().openPlain(ModelFile.read(model), List.of(inputs), 1)) {
+        try (Engine.Session session = new OnnxRuntimeEngine()
+                .openPlain(ModelFile.read(model), new Engine.Buffers(List.of(inputs), Map.of()), 1)) {
             return session.runAndRead().get(0);
         }
     }
