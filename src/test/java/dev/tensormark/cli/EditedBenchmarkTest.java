@@ -47,10 +47,7 @@ class EditedBenchmarkTest {
                 "src/main/java/nap/Clock.java",
                 "package nap; public class Clock { public static void nap(long ms) throws Exception { Thread.sleep(15 - ms); } }");
 
-        project.commit()
-                .ab("--max-time", "100ms")
-                .gives(3, "inconclusive")
-                .saying("the base's version fails on the new code");
+        project.commit().ab().gives(3, "inconclusive").saying("the base's version fails on the new code");
     }
 
     @Test

@@ -122,7 +122,7 @@ class SideFilesTest {
                         + Repository.NAPS);
         project.write(".gitignore", "out*").commit().commit().sh("dd if=/dev/null of=out.bin bs=1048576 seek=100");
 
-        Repository.Judged judged = project.ab("--max-time", "100ms").saying("out.bin changed while it ran");
+        Repository.Judged judged = project.ab().saying("out.bin changed while it ran");
 
         assertThat(judged.cases().findValuesAsText("verdict")).containsExactly("inconclusive");
     }
@@ -168,7 +168,7 @@ class SideFilesTest {
         assertThat(project.library(4)
                         .commit()
                         .with("JAVA_TOOL_OPTIONS", "-Xmx64m")
-                        .ab("--max-time", "100ms")
+                        .ab()
                         .cases()
                         .get(0)
                         .get("ratio")

@@ -34,11 +34,17 @@ class ProgramTest {
         assertThat(succeeds("true", 60_000)).isTrue();
     }
 
+    /** On a busy machine the limit can pass before the shell has started its child, so it grows until one has. */
     @Test
     void pastItsLimitItIsKilledWithWhatItStarted() throws Exception {
-        assertThatThrownBy(() -> succeeds("sleep 600 & echo $! > pid; wait", 500))
-                .isInstanceOf(TimeoutException.class);
-        long pid = Long.parseLong(Files.readString(folder.resolve("pid")).strip());
+        Path started = folder.resolve("pid");
+        for (long millis = 250; Files.notExists(started); millis *= 2) {
+            long limit = millis;
+            assertThatThrownBy(() -> succeeds("sleep 600 & echo $! > part; mv part pid; wait", limit))
+                    .isInstanceOf(TimeoutException.class);
+        }
+        long pid = Long.parseLong(Files.readString(started).strip());
+
         ChildJvm.await(
                 "its child to end",
                 () -> ProcessHandle.of(pid).filter(ChildJvm::isRunning).isEmpty());

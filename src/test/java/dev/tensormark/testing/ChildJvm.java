@@ -21,7 +21,8 @@ import org.apache.commons.lang3.SystemUtils;
 
 /** A JVM on the tests' class path, with a working folder and a temporary folder (so a JMH lock) of its own. */
 public final class ChildJvm {
-    private static final Duration LIMIT = Duration.ofMinutes(3);
+    /** Only ends a test that hangs. No test may pass or fail by coming near it. */
+    private static final Duration LIMIT = Duration.ofMinutes(10);
 
     private final Path folder;
     private Path workingFolder;

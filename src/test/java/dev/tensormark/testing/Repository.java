@@ -116,7 +116,7 @@ public final class Repository {
 
     public String sh(String script) throws Exception {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        assertThat(new Program(List.of("sh", "-c", script), top, Duration.ofMinutes(3), environment)
+        assertThat(new Program(List.of("sh", "-c", script), top, Duration.ofMinutes(10), environment)
                         .succeeds(printed, printed))
                 .as("%s", printed)
                 .isTrue();

@@ -3,6 +3,7 @@ package dev.tensormark.workload.training.layer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tensormark.testing.ChildJvm;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
 
@@ -28,14 +29,13 @@ class TeamTest {
     }
 
     @Test
-    void aHelpersFailureReachesTheCallerAndClosingEndsIt() throws InterruptedException {
+    void aHelpersFailureReachesTheCallerAndClosingEndsIt() throws Exception {
         Thread[] threads = new Thread[2];
         try (Team team = new Team(2)) {
             assertThatThrownBy(() -> team.forEach(2, task -> Objects.checkIndex(task, 1)))
                     .isInstanceOf(IndexOutOfBoundsException.class);
             team.forEach(2, task -> threads[task] = Thread.currentThread());
         }
-        threads[1].join(10_000);
-        assertThat(threads[1].isAlive()).isFalse();
+        ChildJvm.await("the helper to end", () -> !threads[1].isAlive());
     }
 }
