@@ -9,8 +9,6 @@ import dev.tensormark.common.facts.Availability.Candidate;
 import dev.tensormark.common.facts.Dependencies;
 import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
-import dev.tensormark.workload.dataset.arrow.Shards;
-import dev.tensormark.workload.dataset.text.TokenizerFiles;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

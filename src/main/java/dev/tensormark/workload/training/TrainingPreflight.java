@@ -9,7 +9,6 @@ import dev.tensormark.common.facts.Dependencies;
 import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.Nd4jBackend;
-import dev.tensormark.workload.training.images.IdxFiles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -24,27 +24,34 @@ public interface Engine {
 
     String version();
 
-    /** Each device the engine can use here, and each kind it could use but cannot, with the reason. */
-    List<EngineDevice> devices();
-
-    /** At least the wanted one of {@link #devices}, where looking for the others is costly. */
-    default List<EngineDevice> devices(String wanted) {
-        return devices();
-    }
+    /**
+     * Each device that the engine can use here, and each kind that it could use but cannot, with the reason. Where looking is
+     * costly, it may leave out all but the wanted device.
+     */
+    List<EngineDevice> devices(String wanted);
 
     /** Whether {@code precision=auto} is sure to mean f32 on this available device. */
     boolean picksF32(String device);
 
-    /** Loads and compiles the model and binds the buffers. The engine allocates the outputs whose indices have none. The caller closes the session. */
-    Session open(
-            ModelFile model,
-            InferenceCase settings,
-            List<Tensor> inputs,
-            Map<Integer, Tensor> outputs,
-            boolean profiled);
+    /** Loads and compiles the model and binds the buffers. The caller closes the session. */
+    Session open(ModelFile model, InferenceCase settings, Buffers buffers, boolean profiled);
 
     /** How another program sets the engine up as {@link #open} does, for the model in the named file. */
     EngineRecipe recipe(String file, List<Port> ports, List<Shape> shapes, InferenceCase settings);
+
+    /** What a session reads and writes, by index. The engine allocates the outputs that have no buffer here. */
+    record Buffers(List<Tensor> inputs, Map<Integer, Tensor> outputs) {
+        void bindTo(Session session) {
+            for (int i = 0; i < inputs.size(); i++) {
+                session.bindInput(i, inputs.get(i));
+            }
+            outputs.forEach(session::bindOutput);
+        }
+
+        List<Shape> inputShapes() {
+            return inputs.stream().map(Tensor::shape).toList();
+        }
+    }
 
     /** A compiled model bound to its buffers. It serves one caller at a time, and closing it twice does nothing. */
     interface Session extends AutoCloseable {
