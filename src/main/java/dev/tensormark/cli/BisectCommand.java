@@ -1,8 +1,5 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.common.AtomicFiles;
-import dev.tensormark.common.BadInputException;
-import dev.tensormark.common.Values;
 import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.gate.bisect.Bisection;
 import dev.tensormark.project.Commit;

@@ -1,8 +1,6 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.gate.ExtraMetric;
-import dev.tensormark.report.VerdictReport;
 import dev.tensormark.report.VerdictDocument;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Strictness;

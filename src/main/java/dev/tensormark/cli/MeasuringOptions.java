@@ -1,8 +1,5 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.common.Quantities;
-import dev.tensormark.gate.ab.AbRequest;
-import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.measure.turns.TimeLimits;
 import java.time.Duration;

@@ -35,7 +35,7 @@ final class ReportFile {
     private final Path noteFile;
     private final @Nullable Note note;
 
-    /** {@code data} maps each source file to its size and modification time, which also identify it after a move. */
+    /** {@code data} maps each source file to its digest, which also identifies it after a move. */
     private record Note(int formatVersion, String sha256, Map<String, String> data) {}
 
     /** Refuses a file that must not be replaced or moved. */

@@ -16,7 +16,6 @@ import dev.tensormark.common.TextFiles;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
-import dev.tensormark.project.Settings;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.RunRecord;
 import java.io.IOException;

@@ -136,7 +136,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
         }
 
         Path profile = AnswerFolder.save(answer.get(), folder, terminal::progress);
-terminal.progress("");
+        terminal.progress("");
         terminal.result(format.render(new CapacityDocument(answer.get(), profile)));
         return profile == null ? ExitStatus.FAILED : ExitStatus.OK;
     }

@@ -25,10 +25,10 @@ class ReportFilesTest {
         ChildJvm jvm = new ChildJvm(folder).withEnvironment(Map.of("TENSORMARK_CACHE_DIR", folder + "/cache"));
         for (String name : List.of("a", "b")) {
             JmhFiles.write(folder.resolve(name + ".json"), JmhFiles.sampled("a.B." + name, "", 20));
-// As in a container's image, where size and time do not tell two files apart.
-folder.resolve(name + ".json").toFile().setLastModified(0);
-}
-Path model = Files.write(folder.resolve("model.onnx"), new byte[] {8, 0, 1});
+            // As in a container's image, where size and time do not tell two files apart.
+            folder.resolve(name + ".json").toFile().setLastModified(0);
+        }
+        Path model = Files.write(folder.resolve("model.onnx"), new byte[] {8, 0, 1});
 
         assertThat(jvm.tensormark("report", "a.json", "--out", "model.onnx").status())
                 .isEqualTo(2);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.gate.Finding;
 import dev.tensormark.measure.OwnProfile;
-import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Explanation;
 import dev.tensormark.result.ScoreUnit;
 import java.io.IOException;

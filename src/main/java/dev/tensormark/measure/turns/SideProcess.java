@@ -12,7 +12,6 @@ import dev.tensormark.common.FullDiskException;
 import dev.tensormark.common.Quantities;
 import dev.tensormark.common.Scratch;
 import dev.tensormark.common.Secrets;
-import dev.tensormark.lockstep.Player.Score;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.Quiet;
 import dev.tensormark.measure.patch.Harness;

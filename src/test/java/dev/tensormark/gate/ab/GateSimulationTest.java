@@ -42,7 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class GateSimulationTest {
     private static final Duration PAIR = Duration.ofSeconds(5);
-    private static final IntToDoubleFunction SAME = turn -> 1;
+    private static final IntToDoubleFunction SAME = GateSimulationTest::same;
 
     private final Map<IntToDoubleFunction, Map<double[], ForkResult>> forks = new HashMap<>();
     private final Random random = new Random(30);
@@ -185,4 +185,6 @@ class GateSimulationTest {
                 .limit(1000)
                 .toList();
     }
+
+private static double same(int unusedTurn) { return 1; }
 }

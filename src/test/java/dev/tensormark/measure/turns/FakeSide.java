@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.agent.Message;
 import dev.tensormark.common.CpuClock;
-import dev.tensormark.lockstep.Player.Score;
 import dev.tensormark.measure.LoadMeter;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseId;

@@ -300,7 +300,9 @@ class CapacityTest {
     void aBudgetLongerThanThePeriodIsNotPassedOffAsTested() {
         CapacityAnswer.Estimate estimate = new CapacityAnswer.Estimate(Map.of(), 20, 0);
         CapacityDocument report = new CapacityDocument(
-                sizing(new CapacityAnswer(0, 48,
+                sizing(new CapacityAnswer(
+                        0,
+                        48,
                         16,
                         0.01,
                         Map.of(),
