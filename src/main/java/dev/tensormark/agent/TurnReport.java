@@ -1,7 +1,5 @@
 package dev.tensormark.agent;
 
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.AbstractMap;
 import java.util.Collection;
 import java.util.Collections;
@@ -46,12 +44,11 @@ final class TurnReport {
         turn.unit = result.getPrimaryResult().getScoreUnit();
         turn.operations = result.getMetadata().getMeasuredOps();
         turn.calls = turn.operations * iteration.getBatchSize() / benchmark.getOpsPerInvocation();
-        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        turn.compileMillis = compiler == null ? 0 : compiler.getTotalCompilationTime();
         turn.bytes = allocated < 0
                 ? -1
                 : (double) allocated / Math.max(1, result.getMetadata().getAllOps());
-        return turn;
+        turn.heapBytes = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+return turn;
     }
 
     @SuppressWarnings("rawtypes")

@@ -20,7 +20,8 @@ public final class TurnTaker implements InternalProfiler {
     static final String PORT = "tensormark.lockstep.port";
 
     private final BlockingQueue<Message> orders = new LinkedBlockingQueue<>();
-    private @Nullable Wire wire;
+    private final CompilerTime compiler = new CompilerTime();
+private @Nullable Wire wire;
     private int turn;
     private boolean spliced;
     private long allocatedBefore;
@@ -54,6 +55,7 @@ public final class TurnTaker implements InternalProfiler {
                 set(iteration, "count", Math.min(iteration.getCount(), turn + 1));
             }
             allocatedBefore = Allocation.byOthers();
+compiler.beginTurn();
         } catch (IOException | InterruptedException | ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot take turns", e);
         }
@@ -62,7 +64,8 @@ public final class TurnTaker implements InternalProfiler {
     @Override
     public List<Result<?>> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
-        long allocated = allocatedBefore < 0 ? -1 : Math.max(0, Allocation.byOthers() - allocatedBefore);
+        long compileMillis = compiler.endTurn();
+long allocated = allocatedBefore < 0 ? -1 : Math.max(0, Allocation.byOthers() - allocatedBefore);
         // Without a result the benchmark has thrown, which JMH reports next.
         boolean threw = result.getRawPrimaryResults().isEmpty();
         try {
@@ -74,6 +77,7 @@ public final class TurnTaker implements InternalProfiler {
                 Message.TurnTaken taken = TurnReport.of(benchmark, iteration, result, allocated);
                 taken.closesIteration = !spliced || Iteration.closes();
                 taken.last = finished;
+taken.compileMillis = compileMillis;
                 wire().send(taken);
             }
             if (finished) {

@@ -13,8 +13,11 @@ import java.util.function.Consumer;
 
 /** Messages over a loopback socket. */
 public final class Wire implements Closeable {
-    private final Socket socket;
-    private final ObjectOutputStream out;
+    private static final int MESSAGES_TO_A_RESET = 200;
+
+private final Socket socket;
+private final ObjectOutputStream out;
+private int sent;
 
     /** Opens the stream that messages are read from. */
     public interface Opener {
@@ -32,8 +35,8 @@ public final class Wire implements Closeable {
     }
 
     public void send(Message message) throws IOException {
-        // Or the streams at both ends would hold on to every message.
-        out.reset();
+        // Without a reset the streams at both ends hold on to every message, and after one they describe each class anew.
+if (sent++ % MESSAGES_TO_A_RESET == 0) { out.reset(); }
         out.writeObject(message);
         out.flush();
     }

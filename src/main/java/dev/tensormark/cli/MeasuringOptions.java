@@ -59,7 +59,6 @@ final class MeasuringOptions {
                 judging.extraMetrics(),
                 totalTime,
                 onlyChanged,
-                budgets,
-                explainEach);
+                budgets, explainEach, cases.steady());
     }
 }

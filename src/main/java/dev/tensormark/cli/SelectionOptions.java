@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** How {@code run} and {@code ab} are told which cases to measure. */
+/** How {@code run} and {@code ab} are told which cases to measure, and in what forks. */
 public final class SelectionOptions {
     @Parameters(paramLabel = "REGEX", description = "Only the benchmarks whose names match.")
     List<String> patterns = new ArrayList<>();
@@ -26,7 +26,12 @@ public final class SelectionOptions {
     @Option(names = "--exclude", paramLabel = "REGEX", description = "Leave out the benchmarks whose names match.")
     List<String> excludes = new ArrayList<>();
 
-    public Selection selection() {
+    @Option(names = "--plain-forks", description = "Add no JVM options to steady the forks.")
+boolean plainForks;
+
+public boolean steady() { return !plainForks; }
+
+public Selection selection() {
         return new Selection(patterns, params, shard, excludes);
     }
 }

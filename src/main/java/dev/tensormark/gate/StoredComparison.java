@@ -8,7 +8,6 @@ import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.stats.Spreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -91,9 +90,9 @@ public final class StoredComparison {
                     "has no measured case in common with " + newPath
                             + ". Compare results of the same benchmarks, modes, threads and parameters.");
         }
-        Judge judge = new Judge(new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), judged)
-                .sharingRiskAmong(matches.stream()
-                        .mapToInt(match -> new StoredEvidence(match.base(), match.next()).verdictsAtRisk(judged))
+        List<StoredEvidence> suite = matches.stream().map(match -> new StoredEvidence(match.base(), match.next())).toList();
+Judge judge = new Judge(new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), judged)
+                .sharingRiskAmong(suite.stream().mapToInt(stored -> stored.verdictsAtRisk(judged))
                         .sum());
         Policy policy = judge.policy();
 
@@ -125,13 +124,12 @@ public final class StoredComparison {
                     .ifPresent(busy -> warnings.add(results.source() + ": " + busy));
         }
 
-        Spreads spreads =
-                Spreads.of(matches.stream().flatMap(StoredComparison::forksOf).toList());
-        List<Judge.Case> cases = matches.stream()
+        StoredScores.Noise noise = StoredEvidence.noiseOf(suite, judge.risk());
+List<Judge.Case> cases = matches.stream()
                 .filter(match -> !isFoldedAway(match, matches) && !isRetired(match, baselines, warnings::add))
                 .map(match -> new StoredEvidence(match.base(), match.next()))
                 .flatMap(stored ->
-                        stored.gather(judge.criteria(stored.id(), Optional.empty()), spreads, warnings::add).stream())
+                        stored.gather(judge.criteria(stored.id(), Optional.empty()), noise, warnings::add).stream())
                 .toList();
         List<CaseId> ids = Stream.concat(
                         cases.stream()
@@ -195,12 +193,7 @@ public final class StoredComparison {
         });
     }
 
-    private static Stream<Spreads.Forks> forksOf(Match<StoredCase> match) {
-        return match.base() == null || match.next() == null
-                ? Stream.empty()
-                : Stream.of(
-                        new Spreads.Forks(match.base().forkCosts(), match.next().forkCosts()));
-    }
+
 
     /** A run that measured too little to judge against should say so first, and not case by case. */
     private static Optional<String> tooFewForks(List<Results> base, List<Match<StoredCase>> matches) {

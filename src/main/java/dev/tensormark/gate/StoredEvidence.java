@@ -1,5 +1,10 @@
 package dev.tensormark.gate;
 
+import dev.tensormark.stats.Interval;
+import dev.tensormark.stats.Drift;
+import dev.tensormark.stats.Risk;
+import dev.tensormark.stats.StoredCosts;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.result.CaseId;
@@ -37,8 +42,23 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
                         .count();
     }
 
-    /** Empty if neither side has a result, and the new one did not fail. */
-    Optional<Judge.Case> gather(Criteria criteria, Spreads spreads, Consumer<String> warn) {
+    /** What all the cases of two runs together show. */
+static StoredScores.Noise noiseOf(List<StoredEvidence> suite, Risk risk) {
+List<Spreads.Forks> forks = new ArrayList<>();
+List<Interval> changes = new ArrayList<>();
+for (StoredEvidence stored : suite) {
+double[] before = stored.base == null ? new double[0] : stored.base.forkCosts();
+double[] now = stored.next == null ? new double[0] : stored.next.forkCosts();
+if (before.length > 1 && now.length > 1) {
+forks.add(new Spreads.Forks(before, now));
+changes.add(StoredCosts.byForks(StoredCosts.geometricMean(now) / StoredCosts.geometricMean(before), before, now, risk));
+}
+}
+return new StoredScores.Noise(Spreads.of(forks), StoredScores.DRIFT, Drift.shownBy(changes));
+}
+
+/** Empty if neither side has a result, and the new one did not fail. */
+    Optional<Judge.Case> gather(Criteria criteria, StoredScores.Noise noise, Consumer<String> warn) {
         if (next != null && next.failure() != null) {
             return Optional.of(withoutNewResult(criteria, next.failure()));
         }
@@ -52,7 +72,7 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
         }
         Evidence evidence = base == null || base.runs().isEmpty()
                 ? Evidence.of(withoutBaseResult(criteria, warn))
-                : compare(base, next, criteria, spreads, warn);
+                : compare(base, next, criteria, noise, warn);
         return Optional.of(new Judge.Case(evidence, false, next));
     }
 
@@ -77,7 +97,7 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
     }
 
     private Evidence compare(
-            StoredCase before, StoredCase now, Criteria criteria, Spreads spreads, Consumer<String> warn) {
+            StoredCase before, StoredCase now, Criteria criteria, StoredScores.Noise noise, Consumer<String> warn) {
         Differences.inConditions(before, now).forEach(warn);
         Map<String, CaseVerdict.Secondary> secondary = new TreeMap<>();
         now.last().secondary().forEach((name, score) -> {
@@ -87,7 +107,7 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
             }
         });
         List<Finding> findings = new ArrayList<>(List.of(
-                new StoredScores(id(), before, now, criteria.threshold(), criteria.risk(), spreads, StoredScores.DRIFT)
+                new StoredScores(id(), before, now, criteria.threshold(), criteria.risk(), noise)
                         .find()));
         List<String> notes = new ArrayList<>(CaseMatcher.differences(before.id(), now.id()));
         notes.addAll(Differences.inFacts(before.facts(), now.facts()));

@@ -82,9 +82,9 @@ record StoredMetric(ExtraMetric metric, StoredCase base, StoredCase next, String
                         next,
                         threshold,
                         risk,
-                        Spreads.UNKNOWN,
+                        new StoredScores.Noise(Spreads.UNKNOWN,
                         // A tail moves with the machine even more than a mean does, and allocation not at all.
-                        metric == ExtraMetric.ALLOCATION ? 1 : 1.5 * StoredScores.DRIFT)
+                        metric == ExtraMetric.ALLOCATION ? 1 : 1.5 * StoredScores.DRIFT, Double.POSITIVE_INFINITY))
                 .find();
         Estimate within = found.estimate();
         return Finding.of(

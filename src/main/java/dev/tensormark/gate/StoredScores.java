@@ -19,13 +19,18 @@ import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
+/** Finds the change in one figure that both sides stored. */
+record StoredScores(
+        CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk, Noise noise) {
+
 /**
- * Finds the change in one figure that both sides stored.
+ * What is known of the noise between two runs.
  *
  * @param drift the factor by which two runs of the same code can differ in this figure, with their forks showing none of it
+ * @param suiteDrift the same, as far as the other cases of these two runs show it
  */
-record StoredScores(
-        CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk, Spreads spreads, double drift) {
+record Noise(Spreads spreads, double drift, double suiteDrift) {}
+
     /** Of mean times on a shared machine, whose speed nearly halves while a neighbour has the other thread of its core. */
     static final double DRIFT = 1.9;
 
@@ -140,11 +145,11 @@ record StoredScores(
         if (fewest == 1) {
             return undecided(scores, "One fork says nothing about noise. Measure 5 or more forks a side, or " + USE_AB);
         }
-        Interval interval = StoredCosts.byForks(ratio, baseForks, nextForks, risk, spreads);
+        Interval interval = StoredCosts.byForks(ratio, baseForks, nextForks, risk, noise.spreads);
         String basis = baseForks.length + " and " + nextForks.length + " forks";
         Change byForks = interval.judge(threshold);
-        if ((byForks == Change.REGRESSED && interval.low() <= drift)
-                || (byForks == Change.IMPROVED && interval.high() >= 1 / drift)) {
+        if ((byForks == Change.REGRESSED && interval.low() <= noise.drift && ratio <= noise.suiteDrift)
+                || (byForks == Change.IMPROVED && interval.high() >= 1 / noise.drift)) {
             return finding(
                     byForks == Change.REGRESSED ? Change.INCONCLUSIVE : Change.UNCHANGED,
                     scores.within(ratio, interval.low(), interval.high(), basis),

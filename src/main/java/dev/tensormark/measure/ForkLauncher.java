@@ -112,7 +112,7 @@ public final class ForkLauncher implements AutoCloseable {
         BenchmarkListEntry benchmark = catalog.find(planned.id());
         ForkSettings settings = planned.settings();
         List<String> jvmArgs = new ArrayList<>(benchmark.getJvmArgsAppend().orElse(List.of()));
-        jvmArgs.addAll(settings.jvmArgs());
+        jvmArgs.addAll(settings.allJvmArgs());
         jvmArgs.addAll(housekeeping(scratch.path(), folder.path()));
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include("^" + Pattern.quote(planned.benchmark()) + "$")

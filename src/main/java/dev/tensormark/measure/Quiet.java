@@ -25,7 +25,7 @@ public final class Quiet {
     public static boolean await(List<ProcessHandle> processes, Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
         do {
-            if (SystemUtils.IS_OS_LINUX ? noThreadRuns(processes) : usedNoTime(processes)) {
+            if (SystemUtils.IS_OS_LINUX ? (onlyThisThreadRuns() || noThreadRuns(processes)) : usedNoTime(processes)) {
                 return true;
             }
             LockSupport.parkNanos(LOOK_AGAIN.toNanos());
@@ -33,7 +33,12 @@ public final class Quiet {
         return false;
     }
 
-    /** Twice, since work passes between a fork's and its host's threads while we look. */
+    /** On an idle machine this spares a look at every thread, which takes a good part of a turn. */
+private static boolean onlyThisThreadRuns() {
+    return read(new File("/proc/loadavg")).contains(" 1/");
+}
+
+/** Twice, since work passes between a fork's and its host's threads while we look. */
     private static boolean noThreadRuns(List<ProcessHandle> processes) {
         return Stream.concat(processes.stream(), processes.stream())
                 .flatMap(process -> Stream.of(
@@ -41,14 +46,18 @@ public final class Quiet {
                 .noneMatch(Quiet::isRunnable);
     }
 
-    private static boolean isRunnable(File thread) {
-        try (InputStream in = new FileInputStream(new File(thread, "stat"))) {
-            String stat = new String(in.readNBytes(64), StandardCharsets.ISO_8859_1);
-            return stat.startsWith(") R", stat.lastIndexOf(')'));
-        } catch (IOException ended) {
-            return false;
-        }
+private static boolean isRunnable(File thread) {
+    String stat = read(new File(thread, "stat"));
+    return stat.startsWith(") R", stat.lastIndexOf(')'));
+}
+
+private static String read(File file) {
+    try (InputStream in = new FileInputStream(file)) {
+        return new String(in.readNBytes(64), StandardCharsets.ISO_8859_1);
+    } catch (IOException gone) {
+        return "";
     }
+}
 
     private static boolean usedNoTime(List<ProcessHandle> processes) {
         List<Optional<Duration>> before = processorTimes(processes);

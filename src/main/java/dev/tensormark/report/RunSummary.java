@@ -1,6 +1,7 @@
 package dev.tensormark.report;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
@@ -9,6 +10,7 @@ import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -98,7 +100,9 @@ final class RunSummary {
                 + (run.shard() == null ? "" : ", shard " + run.shard())
                 + (run.commit() == null ? "" : ", commit " + brief(run.commit())));
         lines.add(String.join("; ", hardware(machine), machine.os(), machine.jvm()));
-        run.busyWarning().ifPresent(busy -> lines.add("Warning: " + busy));
+        String added = run.cases().stream().flatMap(found -> found.settings().steadying().stream()).distinct().sorted(Comparator.reverseOrder()).collect(joining(" "));
+if (!added.isEmpty()) { lines.add("Mean times are from forks with " + added + "; --plain-forks adds none."); }
+run.busyWarning().ifPresent(busy -> lines.add("Warning: " + busy));
         if (run.finished() == null) {
             lines.add("This run is unfinished.");
         } else if (results.measurements().isEmpty()) {

@@ -91,7 +91,7 @@ public record CaseRecord(
                 settings.iterationMillis(),
                 settings.timeoutMillis(),
                 settings.profilers(),
-                jvmArgs);
+                jvmArgs, settings.steadying());
         return new CaseRecord(benchmark, mode, threads, params, status, reason, facts, forksDone, changed, rival, load);
     }
 

@@ -29,16 +29,7 @@ public record Interval(double ratio, double low, double high) {
         return high <= 1 + threshold ? Change.UNCHANGED : Change.INCONCLUSIVE;
     }
 
-    /** The verdict while more could still be measured: only what the whole interval supports. */
-    Change judgeStrictly(double threshold) {
-        if (low > 1 + threshold) {
-            return Change.REGRESSED;
-        }
-        if (high < 1 / (1 + threshold)) {
-            return Change.IMPROVED;
-        }
-        return high <= 1 + threshold && low >= 1 / (1 + threshold) ? Change.UNCHANGED : Change.INCONCLUSIVE;
-    }
+
 
     /**
      * A 95% interval from the logarithms of at least two independent ratios. From ten on, the highest and lowest fifth are

@@ -17,15 +17,25 @@ import org.apache.commons.statistics.descriptive.Variance;
 /**
  * Judges pairs of forks that ran in lockstep, and may be asked after every pair.
  *
- * <p>Each pair gives two ratios. That of the mean costs holds every stall, however rare. That of the typical turn is
- * blind to rare costs but steadier, and finds a small, even slowdown on a noisy machine. Each gets half of the risk.
- * Half of that is spread over the early looks and half is kept for the last, so the total holds however often we look.
+ * <p>Each pair gives two ratios. That of the mean costs holds every stall, however rare. That of the typical turn is blind to
+ * rare costs but steadier, and finds a small, even slowdown on a noisy machine. Each gets half of the risk of a false alarm,
+ * which is spread over the looks so that the total holds however often we look.
+ *
+ * <p>An all-clear is a test of its own, on the means alone: a slowdown of exactly the threshold passes it at most once in 20.
  */
 public final class PairedCosts {
     /** With fewer pairs an early interval is too wide to be worth any risk. */
     private static final int FIRST_LOOK = 4;
 
-    private static final int MOST_PAIRS_ADVISED = 2000;
+    /** The risk of one look for an all-clear, up to so many pairs, after which it falls. The looks overlap, so a simulation shows their total. */
+private static final double OF_AN_ALL_CLEAR = 0.012;
+
+private static final int USUAL_PAIRS = 8;
+
+/** While more can be measured, a change that is real must also be this unlikely to lie within the threshold. */
+private static final Risk OF_A_SMALL_CHANGE = new Risk(0.05);
+
+private static final int MOST_PAIRS_ADVISED = 2000;
 
     private static final Map<Map.Entry<Risk, Integer>, Double> QUANTILES = new ConcurrentHashMap<>();
 
@@ -33,7 +43,7 @@ public final class PairedCosts {
     private final Risk risk;
     private final List<Double> meanLogRatios = new ArrayList<>();
     private final List<Double> typicalLogRatios = new ArrayList<>();
-    private double lastShare = 0.25;
+    
 
     public PairedCosts(double threshold, Risk risk) {
         this.threshold = threshold;
@@ -83,33 +93,31 @@ public final class PairedCosts {
                                 Math.sqrt(Variance.of(logs).getAsDouble()) / 2));
     }
 
-    /** The verdict, if it is already clear. */
-    public Optional<Finding> earlyFinding() {
-        double n = pairs();
-        if (n < FIRST_LOOK) {
-            return Optional.empty();
-        }
-        // These shares add up to 1 over all n from the first look on.
-        Risk thisLook = risk.times(0.25 * FIRST_LOOK / (n * (n + 1)));
-        return Optional.of(find(thisLook, interval -> interval.judgeStrictly(threshold)))
-                .filter(finding -> finding.change != Change.INCONCLUSIVE);
-    }
+    /** The verdict, if it is already clear. A case that looks faster is not yet cleared, so that a speed-up can be shown. */
+public Optional<Finding> earlyFinding() {
+int n = pairs();
+if (n < FIRST_LOOK) {
+return Optional.empty();
+}
+return Optional.of(find(riskLeftAt(n) - riskLeftAt(n + 1), true)).filter(finding -> finding.change != Change.INCONCLUSIVE
+  && (finding.change != Change.UNCHANGED || n >= USUAL_PAIRS || finding.interval.ratio() >= 1 / (1 + threshold)));
+}
 
-    /** The verdict once the time is spent. Ask only once. Empty with fewer than two pairs. */
-    public Optional<Finding> lastFinding() {
-        return pairs() < 2
-                ? Optional.empty()
-                : Optional.of(find(risk.times(lastShare), interval -> interval.judge(threshold)));
-    }
+/** The verdict once the time is spent, with the risk that later looks would have had. Empty with fewer than two pairs. */
+public Optional<Finding> lastFinding() {
+return pairs() < 2 ? Optional.empty() : Optional.of(find(riskLeftAt(pairs()), false));
+}
 
-    /** As {@link #lastFinding}, for a caller who will go on if it is inconclusive. It takes most of that look's risk. */
-    public Optional<Finding> halfwayFinding() {
-        double share = 0.6 * lastShare;
-        lastShare -= share;
-        return Optional.of(find(risk.times(share), interval -> interval.judge(threshold)));
-    }
+/** The share of the risk for the looks at this many pairs and more. */
+private static double riskLeftAt(int pairs) {
+return (double) FIRST_LOOK / Math.max(FIRST_LOOK, pairs);
+}
 
-    /** About how many pairs would decide a new comparison if ratio and spread held. Empty if that is out of reach. */
+private static Risk ofAnAllClear(int pairs) {
+return new Risk(OF_AN_ALL_CLEAR * Math.min(1, Math.pow((double) USUAL_PAIRS / pairs, 1.5)));
+}
+
+/** About how many pairs would decide a new comparison if ratio and spread held. Empty if that is out of reach. */
     public OptionalInt pairsToSettle() {
         if (pairs() < 2) {
             return OptionalInt.of(FIRST_LOOK + 2);
@@ -119,25 +127,37 @@ public final class PairedCosts {
         // A few pairs often understate the spread, and advice that falls short wastes a whole run.
         double variance = 2 * Variance.of(values).getAsDouble();
         return IntStream.iterate(Math.max(pairs(), FIRST_LOOK) + 2, n -> n <= MOST_PAIRS_ADVISED, n -> n + 1 + n / 8)
-                .filter(n -> Interval.around(
-                                        Mean.of(values).getAsDouble(),
-                                        standardErrors(risk.times(0.25), n) * Math.sqrt(variance / n))
-                                .judge(threshold)
-                        != Change.INCONCLUSIVE)
-                .findFirst();
+                .filter(n -> {
+Function<Risk, Interval> at = share -> Interval.around(Mean.of(values).getAsDouble(), standardErrors(share, n) * Math.sqrt(variance / n));
+return at.apply(ofAnAllClear(n)).high() <= 1 + threshold || at.apply(risk.times(riskLeftAt(n) / 2)).judge(threshold) == Change.REGRESSED;
+})
+.findFirst();
     }
 
-    private Finding find(Risk share, Function<Interval, Change> judge) {
-        Interval mean = interval(meanLogRatios, share);
-        Interval typical = interval(typicalLogRatios, share);
-        Change byMean = judge.apply(mean);
-        Change byTypical = judge.apply(typical);
-        // Time in all is what a user pays, so the typical turn speaks only where the means have no verdict.
-        boolean typicalDecides = byMean == Change.INCONCLUSIVE
-                && ((byTypical == Change.REGRESSED && mean.ratio() > 1)
-                        || (byTypical == Change.IMPROVED && mean.ratio() < 1));
-        return typicalDecides ? new Finding(byTypical, typical, true) : new Finding(byMean, mean, false);
-    }
+private Finding find(double share, boolean early) {
+Risk each = risk.times(share / 2);
+Finding byMean = change(meanLogRatios, each, early);
+if (byMean.change != Change.INCONCLUSIVE) {
+return byMean;
+}
+Interval clearing = interval(meanLogRatios, ofAnAllClear(pairs()));
+if (clearing.high() <= 1 + threshold) {
+return new Finding(Change.UNCHANGED, clearing, false);
+}
+// Time in all is what a user pays, so the typical turn speaks only where the means have no verdict.
+Finding byTypical = change(typicalLogRatios, each, early);
+boolean sameWay = (byTypical.change == Change.REGRESSED) == (clearing.ratio() > 1);
+return byTypical.change != Change.INCONCLUSIVE && sameWay ? new Finding(byTypical.change, byTypical.interval, true) : byMean;
+}
+
+/** Regressed, improved or inconclusive. */
+private Finding change(List<Double> logRatios, Risk share, boolean early) {
+Interval interval = interval(logRatios, share);
+Change change = interval.judge(threshold);
+Interval likely = interval(logRatios, OF_A_SMALL_CHANGE);
+boolean large = !early || likely.low() > 1 + threshold || likely.high() < 1 / (1 + threshold);
+return new Finding(change != Change.UNCHANGED && large ? change : Change.INCONCLUSIVE, interval, false);
+}
 
     /** The cases of a suite ask for the same few, and each takes a search. */
     private static double standardErrors(Risk share, int pairs) {

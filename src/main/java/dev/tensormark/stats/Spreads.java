@@ -1,7 +1,6 @@
 package dev.tensormark.stats;
 
 import java.util.List;
-import java.util.stream.DoubleStream;
 import org.apache.commons.statistics.descriptive.Mean;
 
 /**
@@ -17,8 +16,7 @@ public enum Spreads {
     private static final int FEWEST_FORKS = 4;
     private static final int FEWEST_CASES = 10;
 
-    /** Of the mean size of a logarithm of the variances' ratio, which is 0.89 for 5 forks a side that scatter alike. */
-    private static final double MOST_DISAGREEMENT = 1.35;
+
 
     /** Twice the standard deviation, as such a logarithm. */
     private static final double ONE_SIDED = 1.4;
@@ -42,13 +40,10 @@ public enum Spreads {
         if (ratios.length < FEWEST_CASES) {
             return UNKNOWN;
         }
-        if (Math.abs(Mean.of(ratios).getAsDouble()) > ONE_SIDED) {
-            return UNLIKE;
-        }
-        return DoubleStream.of(ratios).map(Math::abs).average().orElseThrow() < MOST_DISAGREEMENT ? ALIKE : UNKNOWN;
-    }
+        return Math.abs(Mean.of(ratios).getAsDouble()) > ONE_SIDED ? UNLIKE : ALIKE;
+}
 
-    /** The degrees of freedom for a case with so many forks, in place of Welch's. */
+/** The degrees of freedom for a case with so many forks, in place of Welch's. */
     double freedom(int base, int next, double welch) {
         if (this == UNLIKE) {
             return Math.min(base, next) - 1;

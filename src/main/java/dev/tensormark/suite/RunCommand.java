@@ -164,11 +164,11 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
     }
 
     private RunOrder request() {
-        return new RunOrder(requireNonNullElse(profile, "quick"), cases.selection(), required, compare);
+        return new RunOrder(requireNonNullElse(profile, "quick"), cases.selection(), required, compare, cases.steady());
     }
 
     private boolean namesCases() {
-        return profile != null || !cases.selection().isEverything() || !required.isEmpty() || !compare.isEmpty();
+        return profile != null || !cases.selection().isEverything() || !required.isEmpty() || !compare.isEmpty() || !cases.steady();
     }
 
     private static Table planTable(RunRecord plan) {

@@ -166,7 +166,7 @@ public final class AbComparison implements AutoCloseable {
 
     private CaseComparer start(Side base, Side next) throws IOException {
         close();
-        open = new CaseComparer(starter, base, next, machine, interruption);
+        open = new CaseComparer(starter, base, next, request.steady(), machine, interruption);
         return open;
     }
 

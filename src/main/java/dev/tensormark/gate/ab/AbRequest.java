@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param totalTime for all cases together, or null for no such limit
  * @param budgets whether the profile's budgets are asked for, which ab cannot check
  * @param explain whether to profile the cases that regress
+ * @param steady whether to add the JVM options that make forks run alike
  */
 public record AbRequest(
         Selection selection,
@@ -33,7 +34,7 @@ public record AbRequest(
         @Nullable Duration totalTime,
         boolean onlyChanged,
         boolean budgets,
-        boolean explain) {
+        boolean explain, boolean steady) {
 
     public record Vary(String name, String base, String next) {
         /** Reads {@code NAME=A,B}. */

@@ -50,14 +50,14 @@ final class CaseComparer implements AutoCloseable {
     private final Map<CaseId, Way> ways = new HashMap<>();
 
     /** Starts both sides. */
-    CaseComparer(ForkHost.Starter starter, Side base, Side next, Machine machine, Interruption interruption)
+    CaseComparer(ForkHost.Starter starter, Side base, Side next, boolean steady, Machine machine, Interruption interruption)
             throws IOException {
         this.interruption = interruption;
 
         versions = new Versions(
                 base,
                 next,
-                (first, second) -> new PairedSides(new Hosts(starter, first, second), machine, interruption));
+                (first, second) -> new PairedSides(new Hosts(starter, first, second), steady, machine, interruption));
         try {
             declared = versions.asTheyAre().hosts.attempt(OptionalLong.empty(), (ofBase, ofNew) -> ofNew::declared);
             lists = versions.asTheyAre().hosts.lists();

@@ -8,7 +8,6 @@ import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.gate.Finding;
 import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkResult;
-import dev.tensormark.measure.turns.ForkSpec;
 import dev.tensormark.measure.turns.PairRunner;
 import dev.tensormark.measure.turns.Score;
 import dev.tensormark.measure.turns.SideFailure;
@@ -35,17 +34,17 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /** Puts what a case's pairs showed into findings and notes. */
-record PairEvidence(CaseTask task, List<ForkSpec> specs, StoppingRule.Stop measured) {
+record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured) {
 
     /** Measures pairs until the stopping rule has had enough. */
     static PairEvidence measure(CaseTask task, PairRunner runner) throws SideFailure {
         StoppingRule rule = new StoppingRule(runner.specs(), task.limits(), task.criteria());
         StoppingRule.Decision decision = rule.after(StoppingRule.Progress.START);
         while (decision instanceof StoppingRule.GoOn next) {
-            ForkPair pair = runner.run(next.kept().pairs().size(), next.warmUp(), Duration.ZERO);
+            ForkPair pair = runner.run(next.kept().pairs(), next.warmUp(), Duration.ZERO);
             decision = rule.after(next.kept().and(pair));
         }
-        return new PairEvidence(task, runner.specs(), (StoppingRule.Stop) decision);
+        return new PairEvidence(task, runner, (StoppingRule.Stop) decision);
     }
 
     /** For the benchmark, its group's members, and the extra metrics other than percentiles. */
@@ -53,16 +52,17 @@ record PairEvidence(CaseTask task, List<ForkSpec> specs, StoppingRule.Stop measu
         ForkPair first = measured.pairs().get(0);
         List<String> notes = new ArrayList<>(task.planned().notes());
         notes.addAll(Differences.inFacts(first.base().facts(), first.next().facts()));
-        if (specs.get(0).perCall()) {
-            notes.add("Its batch size was " + specs.get(0).batch() + " and is now "
-                    + specs.get(1).batch() + ", so the scores are for one call.");
+        if (runner.base().perCall()) {
+            notes.add("Its batch size was " + runner.base().batch() + " and is now "
+                    + runner.next().batch() + ", so the scores are for one call.");
         }
         if (!first.base().members().equals(first.next().members())) {
             notes.add("The group's methods were " + first.base().members() + " and are now "
                     + first.next().members() + ".");
         }
         notes.addAll(remarks(measured.pairs(), task.criteria(), metric -> !metric.isATail()));
-        return new Evidence(findings(), counters(), Map.of()).noting(notes);
+        runner.note(measured.pairs()).ifPresent(notes::add);
+return new Evidence(findings(), counters(), Map.of()).noting(notes);
     }
 
     /** For the percentiles, from forks that took samples. */
@@ -103,7 +103,7 @@ record PairEvidence(CaseTask task, List<ForkSpec> specs, StoppingRule.Stop measu
 
     private List<Finding> findings() {
         WarmUpCheck check = new WarmUpCheck(
-                measured.pairs(), specs, task.limits(), task.criteria().threshold());
+                measured.pairs(), runner.specs(), task.limits(), task.criteria().threshold());
         return measured.tests().stream().map(test -> finding(test, check)).toList();
     }
 
@@ -192,7 +192,7 @@ record PairEvidence(CaseTask task, List<ForkSpec> specs, StoppingRule.Stop measu
 
     private Map<String, List<Score.Counter>> counters(Function<ForkPair, ForkResult> side) {
         return measured.pairs().stream()
-                .flatMap(pair -> side.apply(pair).counters(specs.get(0).takesSingleShots()))
+                .flatMap(pair -> side.apply(pair).counters(runner.base().takesSingleShots()))
                 .filter(named -> Double.isFinite(named.getValue().score()))
                 .collect(Collectors.groupingBy(
                         Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));

@@ -1,5 +1,8 @@
 package dev.tensormark.gate.ab;
 
+import dev.tensormark.measure.Steadying;
+import dev.tensormark.measure.turns.ForkHost;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.Interruption;
@@ -35,12 +38,14 @@ final class PairedSides implements AutoCloseable {
     private static final Duration LEAST_TIME_TO_COLLIDE = Duration.ofSeconds(20);
 
     final Hosts hosts;
-    private final Machine machine;
+    private final boolean steady;
+private final Machine machine;
     private final Interruption interruption;
     /** The benchmarks whose forks collide, each with how that showed. */
     private final Map<String, String> colliding = new HashMap<>();
 
-    PairedSides(Hosts hosts, Machine machine, Interruption interruption) {
+    PairedSides(Hosts hosts, boolean steady, Machine machine, Interruption interruption) {
+this.steady = steady;
         this.hosts = hosts;
         this.machine = machine;
         this.interruption = interruption;
@@ -61,13 +66,18 @@ final class PairedSides implements AutoCloseable {
                         task.limits(),
                         machine,
                         colliding.containsKey(planned.id().benchmark()),
-                        task.criteria().metrics().containsKey(ExtraMetric.LOAD))));
+                        task.criteria().metrics().containsKey(ExtraMetric.LOAD), steadying(planned, base, next))));
     }
 
-    /** One pair with no more warm-up than its scores ask for, which can raise a suspicion but settles nothing. */
+private Steadying steadying(PlannedCase planned, ForkHost base, ForkHost next) {
+return steady && Steadying.suits(planned.id())
+ ? Steadying.of(List.of(base.jvm(requireNonNull(planned.base())), next.jvm(requireNonNull(planned.next()))), planned.entry().jvmArgs()) : Steadying.NONE;
+}
+
+/** One pair with no more warm-up than its scores ask for, which can raise a suspicion but settles nothing. */
     ForkPair glance(CaseTask task, boolean takingSamples) throws SideFailure, IOException {
         return run(
-                task, runner -> (takingSamples ? runner.takingSamples() : runner).run(0, Duration.ZERO, Duration.ZERO));
+                task, runner -> (takingSamples ? runner.takingSamples() : runner).run(List.of(), Duration.ZERO, Duration.ZERO));
     }
 
     /** A side that fails here also fails alone, or now and then. */

@@ -35,7 +35,7 @@ final class Profiling {
                         ForkPair pair = plain.with(
                                         plain.base().with(inquiry.jvmArgs(0)),
                                         plain.next().with(inquiry.jvmArgs(1)))
-                                .run(0, warmUp, Inquiry.TIMED);
+                                .run(List.of(), warmUp, Inquiry.TIMED);
                         inquiry.add(timed(pair.base(), plain.base()), timed(pair.next(), plain.next()));
                     }
                     return inquiry.conclude();

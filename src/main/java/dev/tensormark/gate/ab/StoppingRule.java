@@ -5,7 +5,6 @@ import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkSpec;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.stats.Change;
-import dev.tensormark.stats.PairedCosts;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -104,20 +103,12 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
                                 .mapToLong(pair -> pair.next().calls())
                                 .sum()
                         >= 4 * TimeLimits.CALLS_FOR_RARE_COSTS;
-        boolean halfway = limits.isUsuallyEnough(progress.spentOn(count), count)
-                && !limits.isUsuallyEnough(progress.spentOn(count - 1), count - 1);
         for (SequentialTest test : tests) {
-            test.look(costs ->
-                    costs.earlyFinding().filter(finding -> finding.change() == Change.REGRESSED || enoughCalls));
-            if (last) {
-                test.look(PairedCosts::lastFinding);
-            } else if (halfway) {
-                test.look(PairedCosts::halfwayFinding);
-            }
-        }
-    }
+test.look(costs -> last ? costs.lastFinding() : costs.earlyFinding().filter(finding -> finding.change() == Change.REGRESSED || enoughCalls));
+}
+}
 
-    /** A verdict needs about five pairs, and a second of warm-up takes about one and a half on the clock. */
+/** A verdict needs about five pairs, and a second of warm-up takes about one and a half on the clock. */
     private boolean isAffordable(Duration warmUp, Duration spent) {
         return spent.plus(warmUp.plusSeconds(2).multipliedBy(8)).compareTo(limits.limit()) < 0;
     }

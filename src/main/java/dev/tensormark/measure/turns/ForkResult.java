@@ -90,7 +90,12 @@ public record ForkResult(
         return scores.stream().mapToDouble(score -> score.turn().operations()).sum();
     }
 
-    public String unit() {
+    /** The least heap that it had in use after a timed turn, which is near what it keeps alive. */
+public long liveBytes() {
+return scores.stream().mapToLong(Score::heapBytes).min().orElse(0);
+}
+
+public String unit() {
         return scores.get(0).unit();
     }
 

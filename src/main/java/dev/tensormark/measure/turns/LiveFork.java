@@ -3,6 +3,7 @@ package dev.tensormark.measure.turns;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.agent.Message;
+import dev.tensormark.measure.Steadying;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -79,7 +80,14 @@ final class LiveFork {
         return ObjectUtils.min(spec.declared().iteration(), limits.longestIteration());
     }
 
-    boolean isInsideAnIteration() {
+    /** Whether compiling took over a third of the timed turn with this index. */
+boolean waitedForItsCompiler(int index) {
+    long before = index == 0 ? warmUp.scores().stream().mapToLong(Score::compileMillis).max().orElse(0) : measured.get(index - 1).compileMillis();
+Score timed = measured.get(index);
+    return spec.jvmArgs().contains(Steadying.BATCH) && timed.compileMillis() - before > 1e3 * timed.seconds() / 3;
+}
+
+boolean isInsideAnIteration() {
         return latest != null && !latest.closes();
     }
 
@@ -101,9 +109,7 @@ final class LiveFork {
         return Duration.ofNanos((long) (slowest * 1e9));
     }
 
-    long latestCalls() {
-        return latest == null ? 1 : latest.calls();
-    }
+
 
     ForkResult result(boolean warm) {
         return new ForkResult(warmUp, warm, measured, requireNonNull(printed), restlessTurns > turns / 2, timedFrom);

@@ -111,7 +111,7 @@ public final class Rivals implements AutoCloseable {
         return new ForkSpec(
                 host,
                 rival.id(),
-                Stream.concat(inherited.stream(), rival.settings().jvmArgs().stream())
+                Stream.concat(inherited.stream(), rival.settings().allJvmArgs().stream())
                         .toList(),
                 host.declared(rival.id()).under(rival.settings()),
                 false,

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ObjectUtils;
+import org.apache.commons.statistics.descriptive.Variance;
 
 /** One fork of each of two or more sides, taking turns from start to end. In a cycle, each has one turn. */
 public final class Round {
@@ -18,7 +19,10 @@ public final class Round {
     /** Past this, the mean of the threads' times depends on how long an iteration is. */
     private static final double EVEN_THREADS = 1.05;
 
-    /** In the order of their turns. */
+    /** The standard error of a pair's ratio at which its measuring may end. */
+private static final double PRECISE = 0.012;
+
+/** In the order of their turns. */
     private final List<ForkSpec> specs;
 
     private final TimeLimits limits;
@@ -54,9 +58,9 @@ public final class Round {
             return forks.stream().map(fork -> fork.result(true)).toList();
         }
         List<Boolean> warm = warmUp(leastWarmUp);
-        measure(machine.since(start));
-        return IntStream.range(0, forks.size())
-                .mapToObj(i -> forks.get(i).result(warm.get(i)))
+measure(machine.since(start));
+dropStalledCycles();
+return IntStream.range(0, forks.size()).mapToObj(i -> forks.get(i).result(warm.get(i)))
                 .toList();
     }
 
@@ -202,10 +206,10 @@ public final class Round {
 
     private void measure(Duration preparation) throws SideFailure {
         boolean whole = forks.stream().anyMatch(Round::needsWholeIterations);
-        Duration turn = turn();
-        Duration cycle =
+        Duration turn = TimeLimits.timedTurnFor(slowestCall());
+Duration cycle =
                 forks.stream().map(fork -> ObjectUtils.max(turn, fork.call())).reduce(Duration.ZERO, Duration::plus);
-        long fewestCalls = forks.stream().mapToLong(LiveFork::latestCalls).min().orElseThrow();
+        long fewestCalls = Math.max(1, turn.toNanos() / Math.max(1, slowestCall().toNanos()));
         Duration length = ObjectUtils.max(
                 leastTimed,
                 limits.measurement(preparation, cycle.multipliedBy(TimeLimits.CALLS_FOR_RARE_COSTS / fewestCalls + 1)));
@@ -214,13 +218,42 @@ public final class Round {
                 .map(fork -> fork.spec.spliced() || whole ? fork.iteration() : cycle)
                 .reduce(Duration.ZERO, Duration::plus);
         long start = machine.clock().getAsLong();
-        while (!forks.stream().allMatch(LiveFork::hasEnded)) {
-            machine.meter().sample();
-            boolean finish = machine.since(start).plus(ending).compareTo(length) >= 0;
+        boolean finish = false;
+while (!forks.stream().allMatch(LiveFork::hasEnded)) {
+machine.meter().sample();
+Duration atItsEnd = machine.since(start).plus(ending);
+finish |= atItsEnd.compareTo(length) >= 0 && (atItsEnd.compareTo(limits.longestMeasurement()) >= 0 || isPrecise());
             for (LiveFork fork : forks) {
                 if (!fork.hasEnded()) {
                     fork.measure(whole ? fork.iteration() : turn, finish, Duration.ZERO);
                 }
+            }
+        }
+    }
+
+    /** Whether the turns' noise is by now no more than what two forks differ by anyway. More turns cost less than more forks. */
+    private boolean isPrecise() {
+        List<Score> first = forks.get(0).measured;
+        List<Score> last = forks.get(forks.size() - 1).measured;
+        double[] ratios = IntStream.range(0, Math.min(first.size(), last.size()))
+                .filter(cycle -> !isStalled(cycle))
+                .mapToDouble(cycle -> Math.log(last.get(cycle).turn().cost() / first.get(cycle).turn().cost())).toArray();
+        return ratios.length < 2 || Math.sqrt(Variance.of(ratios).getAsDouble() / ratios.length) <= PRECISE;
+    }
+
+    private boolean isStalled(int cycle) { return forks.stream().anyMatch(fork -> fork.waitedForItsCompiler(cycle)); }
+
+    /**
+     * With {@code -Xbatch} a late compilation stops the benchmark, which under plain JMH would have gone on. A few such cycles
+     * are left out for all forks. Many would be the benchmark's own doing, and an iteration that spans turns must stay whole.
+     */
+    private void dropStalledCycles() {
+        int cycles = forks.stream().mapToInt(fork -> fork.measured.size()).min().orElseThrow();
+        List<Integer> stalled = IntStream.iterate(cycles - 1, cycle -> cycle >= 0, cycle -> cycle - 1)
+                .filter(this::isStalled).boxed().toList();
+        if (stalled.size() <= cycles / 5 && forks.stream().noneMatch(fork -> fork.spec.spliced())) {
+            for (int cycle : stalled) {
+                forks.forEach(fork -> fork.measured.remove(cycle));
             }
         }
     }
@@ -242,10 +275,9 @@ public final class Round {
                         > EVEN_THREADS;
     }
 
-    private Duration turn() {
-        return TimeLimits.turnFor(forks.stream()
-                .map(LiveFork::call)
-                .max(Comparator.naturalOrder())
-                .orElseThrow());
-    }
+
+private Duration turn() { 
+return TimeLimits.warmUpTurnFor(slowestCall(), forks.get(0).warmUp.seconds()); }
+
+private Duration slowestCall() { return forks.stream().map(LiveFork::call).max(Comparator.naturalOrder()).orElseThrow(); }
 }

@@ -18,6 +18,7 @@ import java.util.TreeMap;
  * @param members the costs of a group's methods
  * @param counters the {@code @AuxCounters}, which count from the iteration's start
  * @param bytes allocated for each operation; negative if the JVM does not tell
+ * @param heapBytes in use at its end, garbage included
  * @param samples how many calls took each time, if the fork takes samples
  */
 public record Score(
@@ -31,7 +32,7 @@ public record Score(
         double unevenness,
         Map<String, Double> members,
         Map<String, Counter> counters,
-        double bytes,
+        double bytes, long heapBytes,
         Map<Double, Long> samples) {
     /** With each operation taken as so many. */
     Score dividedBy(int parts) {
@@ -58,7 +59,7 @@ public record Score(
                 unevenness,
                 costs,
                 counters,
-                bytes / parts,
+                bytes / parts, heapBytes,
                 times);
     }
 
@@ -91,7 +92,7 @@ public record Score(
                 taken.unevenness,
                 members,
                 counters,
-                taken.bytes,
+                taken.bytes, taken.heapBytes,
                 taken.samples);
     }
 

@@ -1,5 +1,7 @@
 package dev.tensormark.measure.turns;
 
+import dev.tensormark.measure.Steadying;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -86,7 +88,8 @@ public final class SideProcess implements ForkHost {
     private final BlockingQueue<Wire> connections = new LinkedBlockingQueue<>();
     private final Process process;
     private final Map<String, Declared> declared = new HashMap<>();
-    private Duration patience;
+    private final Map<String, Steadying.Jvm> jvms = new HashMap<>();
+private Duration patience;
     private Duration exitPatience = EXIT_PATIENCE;
     private Path crashFolder;
     private @Nullable List<String> profilersOfAKeptFork;
@@ -156,7 +159,9 @@ public final class SideProcess implements ForkHost {
     @Override
     public List<Listed> awaitList() throws SideFailure {
         List<Listed> listed = new ArrayList<>();
-        for (Message.Benchmark found : expect(Message.Benchmarks.class).all) {
+        Message.Benchmarks list = expect(Message.Benchmarks.class);
+for (Message.Benchmark found : list.all) {
+jvms.put(found.name, new Steadying.Jvm(list.flags, Stream.concat(found.jvmArgs.stream(), side.jvmArgs().stream()).toList()));
             listed.add(new Listed(found.name, found.mode, found.threads, found.params));
             declared.put(found.name + " " + found.mode, Declared.of(found));
         }
@@ -170,7 +175,12 @@ public final class SideProcess implements ForkHost {
     }
 
     @Override
-    public boolean splice(CaseId id) throws SideFailure {
+public Steadying.Jvm jvm(CaseId id) {
+return requireNonNull(jvms.get(id.benchmark()));
+}
+
+@Override
+public boolean splice(CaseId id) throws SideFailure {
         return rewrite(id, Harness::spliced);
     }
 

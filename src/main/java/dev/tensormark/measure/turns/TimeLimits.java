@@ -29,17 +29,22 @@ public record TimeLimits(
     private static final Duration LONGEST_WARM_UP = Duration.ofMinutes(1);
     private static final Duration LONGEST_CASE = Duration.ofMinutes(5);
 
-    /** A case that follows its benchmark is judged once it has had both of these, and last when it has had twice both. */
     private static final Duration USUAL_CASE = Duration.ofSeconds(30);
 
-    private static final int USUAL_PAIRS = 6;
-    private static final int FEWEST_PAIRS = 4;
+/** Without a limit of the user's, a case that is still undecided ends when it has had both of these. */
+private static final Duration ENOUGH_TIME = Duration.ofSeconds(110);
+
+private static final int ENOUGH_PAIRS = 12;
+private static final int FEWEST_PAIRS = 4;
 
     private static final Duration SHORTEST_TURN = Duration.ofMillis(20);
     private static final Duration LONGEST_TURN = Duration.ofMillis(100);
 
     /** The first call of a turn finds cold caches and sleeping threads, and should count for little. */
     private static final int CALLS_IN_A_TURN = 50;
+
+private static final int CALLS_IN_A_TIMED_TURN = 16;
+private static final Duration SHORTEST_TIMED_TURN = Duration.ofMillis(10);
 
     /** JMH and the turn-taking allocate some 100 KB a turn, which the gc profiler divides among the calls. */
     private static final int CALLS_IN_A_PROFILED_TURN = 1_000_000;
@@ -56,6 +61,16 @@ public record TimeLimits(
     /** A turn always finishes the call that it is in, so a slow call gets a turn to itself. */
     static Duration turnFor(Duration call) {
         return clamp(call.multipliedBy(CALLS_IN_A_TURN), SHORTEST_TURN, LONGEST_TURN);
+    }
+
+    /** Each turn costs some milliseconds of its own, so they grow with the seconds of warm-up that were served. */
+static Duration warmUpTurnFor(Duration call, double served) {
+    return clamp(Duration.ofMillis((long) (1e3 * served / 40)), turnFor(call), LONGEST_TURN);
+}
+
+/** A shared machine's speed jumps many times a second, so the shorter the timed turns, the more alike both sides find it. */
+    static Duration timedTurnFor(Duration call) {
+        return clamp(call.multipliedBy(CALLS_IN_A_TIMED_TURN), SHORTEST_TIMED_TURN, LONGEST_TURN);
     }
 
     /** For a turn whose times must be those of a fork that runs alone. */
@@ -119,21 +134,21 @@ public record TimeLimits(
     /** How long a pair measures: in step with what it took to get ready, and enough for a rare cost if that is affordable. */
     Duration measurement(Duration preparation, Duration timeForRareCosts) {
         Duration usual = ObjectUtils.min(
-                clamp(preparation.dividedBy(2), SHORTEST_MEASUREMENT, LONGEST_MEASUREMENT), limit().dividedBy(12));
+                clamp(preparation.dividedBy(3), SHORTEST_MEASUREMENT, LONGEST_MEASUREMENT), longestMeasurement());
         Duration affordable = requireNonNullElse(maxTime, USUAL_CASE).dividedBy(6);
         return timeForRareCosts.compareTo(affordable) <= 0 ? ObjectUtils.max(usual, timeForRareCosts) : usual;
     }
 
-    /** Whether most cases have had enough by now, so that it is worth judging as if the time were spent. */
-    public boolean isUsuallyEnough(Duration spent, int pairs) {
-        return maxTime == null && pairs >= USUAL_PAIRS && spent.compareTo(USUAL_CASE) >= 0;
-    }
+
 
     public boolean isSpent(Duration spent, int pairs, Duration nextPair) {
-        return spent.plus(nextPair).compareTo(limit()) > 0 || isUsuallyEnough(spent.dividedBy(2), pairs / 2);
+        return spent.plus(nextPair).compareTo(limit()) > 0 || (maxTime == null && pairs >= ENOUGH_PAIRS && spent.compareTo(ENOUGH_TIME) >= 0);
     }
 
-    private static Duration clamp(Duration value, Duration min, Duration max) {
+    /** How long a pair may go on measuring while its turns are noisy. */
+Duration longestMeasurement() { return ObjectUtils.min(LONGEST_MEASUREMENT, limit().dividedBy(12)); }
+
+private static Duration clamp(Duration value, Duration min, Duration max) {
         return ObjectUtils.min(ObjectUtils.max(value, min), max);
     }
 }

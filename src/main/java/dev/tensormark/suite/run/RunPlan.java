@@ -5,7 +5,9 @@ import dev.tensormark.common.Reasons;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.Availability;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.measure.ForkLauncher;
+import dev.tensormark.measure.Steadying;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Profile;
@@ -146,7 +148,7 @@ public final class RunPlan {
                                 first.iterationMillis(),
                                 own.timeoutMillis(),
                                 own.profilers(),
-                                own.jvmArgs()))
+                                own.jvmArgs(), own.steadying()))
                 .withRival(new CaseRecord.Rival(group, List.of()));
     }
 
@@ -176,7 +178,11 @@ public final class RunPlan {
         for (Profile.Settings given : planned.entry().settings()) {
             settings = given.over(settings, planned.id().mode().equals(Mode.SingleShotTime.shortLabel()));
         }
-        return needsAllocation(planned.id()) ? settings.withProfiler("gc") : settings;
+        if (request.steady() && Steadying.suits(planned.id())) {
+long bytes = ForkNeeds.of(catalog.preflight(planned.id().className())).guessBytes(planned.checked());
+settings = settings.steadiedWith(Steadying.ofOwnHeap(settings.jvmArgs(), (bytes - ForkNeeds.USUAL_BYTES) / 2));
+}
+return needsAllocation(planned.id()) ? settings.withProfiler("gc") : settings;
     }
 
     private boolean needsAllocation(CaseId id) {

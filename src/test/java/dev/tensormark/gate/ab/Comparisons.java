@@ -25,6 +25,7 @@ abstract class Comparisons {
     Duration maxTime;
     Duration warmUp;
     Duration totalTime;
+boolean steady = true;
     Set<ExtraMetric> metrics = Set.of();
     int interruptedAfterTurns = Integer.MAX_VALUE;
 
@@ -37,9 +38,7 @@ abstract class Comparisons {
                 new TimeLimits(maxTime, warmUp),
                 metrics,
                 totalTime,
-                false,
-                true,
-                false);
+                false, true, false, steady);
         Interruption interruption = new Interruption() {
             @Override
             public boolean isRequested() {

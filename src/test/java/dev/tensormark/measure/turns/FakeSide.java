@@ -1,5 +1,7 @@
 package dev.tensormark.measure.turns;
 
+import dev.tensormark.measure.Steadying;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.agent.Message;
@@ -52,7 +54,10 @@ public final class FakeSide implements ForkHost {
     /** A factor on the cost of each benchmark method that has one. */
     public Map<String, Double> slower = Map.of();
 
-    public boolean restless;
+    public Steadying.Jvm jvm = new Steadying.Jvm(List.of(), List.of());
+public final List<List<String>> jvmArgs = new ArrayList<>();
+public long heapBytes;
+public boolean restless;
     public String failsIn = "";
     public int failuresLeft = Integer.MAX_VALUE;
     public int forks;
@@ -107,7 +112,12 @@ public final class FakeSide implements ForkHost {
     }
 
     @Override
-    public boolean splice(CaseId id) {
+public Steadying.Jvm jvm(CaseId id) {
+return jvm;
+}
+
+@Override
+public boolean splice(CaseId id) {
         return withinIteration != null;
     }
 
@@ -117,6 +127,7 @@ public final class FakeSide implements ForkHost {
         id = spec.id();
         sampling = spec.takesSamples();
         forks++;
+jvmArgs.add(spec.jvmArgs());
         age = 0;
         inIteration = 0;
         speed = Math.exp(spread * noise.nextGaussian());
@@ -170,8 +181,7 @@ public final class FakeSide implements ForkHost {
                 turnsLeft == 0,
                 unevenness,
                 costs,
-                Map.of(),
-                bytes,
+                Map.of(), bytes, heapBytes,
                 sampling ? tail(call) : Map.of());
     }
 

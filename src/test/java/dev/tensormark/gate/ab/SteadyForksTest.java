@@ -1,0 +1,37 @@
+package dev.tensormark.gate.ab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tensormark.agent.JvmFlags;
+import dev.tensormark.measure.Steadying;
+import dev.tensormark.result.CaseVerdict;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SteadyForksTest extends Comparisons {
+    SteadyForksTest() {
+        base.jvm = new Steadying.Jvm(List.of(JvmFlags.PRE_TOUCH, JvmFlags.SCALING), List.of());
+        next.jvm = base.jvm;
+    }
+
+    @Test
+    void bothForksOfAPairGetTheSameOptionsAndEachPairOthers() throws IOException {
+        next.heapBytes = 100L << 20;
+
+        CaseVerdict verdict = compare("first", null).orElseThrow().cases().get(0);
+
+        assertThat(base.jvmArgs).isEqualTo(next.jvmArgs).doesNotHaveDuplicates().hasSizeGreaterThanOrEqualTo(4);
+        assertThat(base.jvmArgs.get(0)).contains("-Xbatch", "-Xms256m");
+        assertThat(base.jvmArgs.get(1)).contains("-Xms512m");
+        assertThat(verdict.notes()).anyMatch(note -> note.contains("-Xms512m") && note.contains("--plain-forks"));
+    }
+
+    @Test
+    void plainForksGetNone() throws IOException {
+        steady = false;
+
+        assertThat(compare("first", null).orElseThrow().cases().get(0).notes()).noneMatch(note -> note.contains("steadied"));
+        assertThat(base.jvmArgs).isNotEmpty().allMatch(List::isEmpty);
+    }
+}
