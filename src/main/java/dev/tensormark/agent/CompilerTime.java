@@ -6,7 +6,8 @@ import java.lang.management.ManagementFactory;
 /** The compilers' work that a fork's benchmark may have caused. */
 final class CompilerTime {
     /** Then a method is compiled while its caller waits, so what is compiled between turns is the turn-taking's own code. */
-    private final boolean blocking = ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xbatch");
+    private final boolean blocking =
+            ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xbatch");
 
     private long beforeTurn;
     private long inTurns;

@@ -16,12 +16,16 @@ public final class JvmFlags {
 
     /** Those that this JVM has. */
     public static List<String> present() {
-        return Stream.of(PRE_TOUCH, HUGE_PAGES, SCALING).filter(JvmFlags::exists).collect(Collectors.toList());
+        return Stream.of(PRE_TOUCH, HUGE_PAGES, SCALING)
+                .filter(JvmFlags::exists)
+                .collect(Collectors.toList());
     }
 
     private static boolean exists(String name) {
         try {
-            return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).getVMOption(name) != null;
+            return ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                            .getVMOption(name)
+                    != null;
         } catch (LinkageError | RuntimeException absent) {
             return false;
         }

@@ -15,8 +15,8 @@ public interface Message extends Serializable {
     /** From a host, once it has started. */
     final class Benchmarks implements Message {
         public final List<Benchmark> all = new ArrayList<>();
-/** Those of {@link JvmFlags} that this JVM has. */
-public final List<String> flags = new ArrayList<>();
+        /** Those of {@link JvmFlags} that this JVM has. */
+        public final List<String> flags = new ArrayList<>();
     }
 
     /** A benchmark in one mode, as its annotations and its build declare it. */
@@ -29,8 +29,8 @@ public final List<String> flags = new ArrayList<>();
         public String harness = "";
         /** The methods of its group, or 1. */
         public int members;
-/** All that its annotations, its build and the environment give its forks. */
-public final List<String> jvmArgs = new ArrayList<>();
+        /** All that its annotations, its build and the environment give its forks. */
+        public final List<String> jvmArgs = new ArrayList<>();
 
         public final Phase warmUp = new Phase();
         public final Phase measurement = new Phase();
@@ -94,8 +94,8 @@ public final List<String> jvmArgs = new ArrayList<>();
         public double unevennessOfAll;
         /** For each operation; negative if the JVM does not tell. */
         public double bytes;
-/** In use at the turn's end, garbage included. */
-public long heapBytes;
+        /** In use at the turn's end, garbage included. */
+        public long heapBytes;
         /** The scores of a group's methods, in the same unit. */
         public final Map<String, Double> members = new TreeMap<>();
         /** The score and the unit of each other secondary result. */

@@ -87,7 +87,7 @@ public final class SideHost {
         System.setOut(relayed);
         System.setErr(relayed);
         list.flags.addAll(JvmFlags.present());
-wire.send(list);
+        wire.send(list);
         while (true) {
             wire.send(host.runFork((Message.StartFork) orders.take()));
         }
@@ -122,15 +122,13 @@ wire.send(list);
                 either(given.getMeasurementTime(), benchmark.getMeasurementTime(), TimeValue.NONE),
                 either(given.getMeasurementBatchSize(), benchmark.getMeasurementBatchSize(), 1));
         found.jvmArgs.addAll(either(given.getJvmArgsPrepend(), benchmark.getJvmArgsPrepend(), Collections.emptyList()));
-found.jvmArgs.addAll(either(given.getJvmArgs(), benchmark.getJvmArgs(), Collections.emptyList()));
-found.jvmArgs.addAll(either(given.getJvmArgsAppend(), benchmark.getJvmArgsAppend(), Collections.emptyList()));
-for (String variable : Arrays.asList("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
-found.jvmArgs.add(System.getenv().getOrDefault(variable, ""));
-}
-return found;
-}
-
-
+        found.jvmArgs.addAll(either(given.getJvmArgs(), benchmark.getJvmArgs(), Collections.emptyList()));
+        found.jvmArgs.addAll(either(given.getJvmArgsAppend(), benchmark.getJvmArgsAppend(), Collections.emptyList()));
+        for (String variable : Arrays.asList("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
+            found.jvmArgs.add(System.getenv().getOrDefault(variable, ""));
+        }
+        return found;
+    }
 
     private static void fill(Message.Phase phase, int count, TimeValue time, int batch) {
         phase.count = count < 0 ? null : count;

@@ -47,8 +47,9 @@ final class TurnReport {
         turn.bytes = allocated < 0
                 ? -1
                 : (double) allocated / Math.max(1, result.getMetadata().getAllOps());
-        turn.heapBytes = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-return turn;
+        turn.heapBytes =
+                Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        return turn;
     }
 
     @SuppressWarnings("rawtypes")

@@ -21,7 +21,7 @@ public final class TurnTaker implements InternalProfiler {
 
     private final BlockingQueue<Message> orders = new LinkedBlockingQueue<>();
     private final CompilerTime compiler = new CompilerTime();
-private @Nullable Wire wire;
+    private @Nullable Wire wire;
     private int turn;
     private boolean spliced;
     private long allocatedBefore;
@@ -55,7 +55,7 @@ private @Nullable Wire wire;
                 set(iteration, "count", Math.min(iteration.getCount(), turn + 1));
             }
             allocatedBefore = Allocation.byOthers();
-compiler.beginTurn();
+            compiler.beginTurn();
         } catch (IOException | InterruptedException | ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot take turns", e);
         }
@@ -65,7 +65,7 @@ compiler.beginTurn();
     public List<Result<?>> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
         long compileMillis = compiler.endTurn();
-long allocated = allocatedBefore < 0 ? -1 : Math.max(0, Allocation.byOthers() - allocatedBefore);
+        long allocated = allocatedBefore < 0 ? -1 : Math.max(0, Allocation.byOthers() - allocatedBefore);
         // Without a result the benchmark has thrown, which JMH reports next.
         boolean threw = result.getRawPrimaryResults().isEmpty();
         try {
@@ -77,7 +77,7 @@ long allocated = allocatedBefore < 0 ? -1 : Math.max(0, Allocation.byOthers() - 
                 Message.TurnTaken taken = TurnReport.of(benchmark, iteration, result, allocated);
                 taken.closesIteration = !spliced || Iteration.closes();
                 taken.last = finished;
-taken.compileMillis = compileMillis;
+                taken.compileMillis = compileMillis;
                 wire().send(taken);
             }
             if (finished) {

@@ -15,9 +15,9 @@ import java.util.function.Consumer;
 public final class Wire implements Closeable {
     private static final int MESSAGES_TO_A_RESET = 200;
 
-private final Socket socket;
-private final ObjectOutputStream out;
-private int sent;
+    private final Socket socket;
+    private final ObjectOutputStream out;
+    private int sent;
 
     /** Opens the stream that messages are read from. */
     public interface Opener {
@@ -35,8 +35,11 @@ private int sent;
     }
 
     public void send(Message message) throws IOException {
-        // Without a reset the streams at both ends hold on to every message, and after one they describe each class anew.
-if (sent++ % MESSAGES_TO_A_RESET == 0) { out.reset(); }
+        // Without a reset the streams at both ends hold on to every message, and after one they describe each class
+        // anew.
+        if (sent++ % MESSAGES_TO_A_RESET == 0) {
+            out.reset();
+        }
         out.writeObject(message);
         out.flush();
     }

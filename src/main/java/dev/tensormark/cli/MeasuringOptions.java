@@ -59,6 +59,8 @@ final class MeasuringOptions {
                 judging.extraMetrics(),
                 totalTime,
                 onlyChanged,
-                budgets, explainEach, cases.steady());
+                budgets,
+                explainEach,
+                cases.steady());
     }
 }

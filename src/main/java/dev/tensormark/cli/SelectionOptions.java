@@ -27,11 +27,13 @@ public final class SelectionOptions {
     List<String> excludes = new ArrayList<>();
 
     @Option(names = "--plain-forks", description = "Add no JVM options to steady the forks.")
-boolean plainForks;
+    boolean plainForks;
 
-public boolean steady() { return !plainForks; }
+    public boolean steady() {
+        return !plainForks;
+    }
 
-public Selection selection() {
+    public Selection selection() {
         return new Selection(patterns, params, shard, excludes);
     }
 }

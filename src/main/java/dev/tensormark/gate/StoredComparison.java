@@ -90,9 +90,12 @@ public final class StoredComparison {
                     "has no measured case in common with " + newPath
                             + ". Compare results of the same benchmarks, modes, threads and parameters.");
         }
-        List<StoredEvidence> suite = matches.stream().map(match -> new StoredEvidence(match.base(), match.next())).toList();
-Judge judge = new Judge(new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), judged)
-                .sharingRiskAmong(suite.stream().mapToInt(stored -> stored.verdictsAtRisk(judged))
+        List<StoredEvidence> suite = matches.stream()
+                .map(match -> new StoredEvidence(match.base(), match.next()))
+                .toList();
+        Judge judge = new Judge(new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), judged)
+                .sharingRiskAmong(suite.stream()
+                        .mapToInt(stored -> stored.verdictsAtRisk(judged))
                         .sum());
         Policy policy = judge.policy();
 
@@ -125,7 +128,7 @@ Judge judge = new Judge(new Policy(defaultThreshold, rules == null ? storedRules
         }
 
         StoredScores.Noise noise = StoredEvidence.noiseOf(suite, judge.risk());
-List<Judge.Case> cases = matches.stream()
+        List<Judge.Case> cases = matches.stream()
                 .filter(match -> !isFoldedAway(match, matches) && !isRetired(match, baselines, warnings::add))
                 .map(match -> new StoredEvidence(match.base(), match.next()))
                 .flatMap(stored ->
@@ -192,8 +195,6 @@ List<Judge.Case> cases = matches.stream()
             return new CaseId(one.id().benchmark(), one.id().mode(), one.id().threads(), params);
         });
     }
-
-
 
     /** A run that measured too little to judge against should say so first, and not case by case. */
     private static Optional<String> tooFewForks(List<Results> base, List<Match<StoredCase>> matches) {

@@ -1,16 +1,15 @@
 package dev.tensormark.gate;
 
-import dev.tensormark.stats.Interval;
-import dev.tensormark.stats.Drift;
-import dev.tensormark.stats.Risk;
-import dev.tensormark.stats.StoredCosts;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Metric;
+import dev.tensormark.stats.Drift;
+import dev.tensormark.stats.Interval;
+import dev.tensormark.stats.Risk;
 import dev.tensormark.stats.Spreads;
+import dev.tensormark.stats.StoredCosts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,21 +42,22 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
     }
 
     /** What all the cases of two runs together show. */
-static StoredScores.Noise noiseOf(List<StoredEvidence> suite, Risk risk) {
-List<Spreads.Forks> forks = new ArrayList<>();
-List<Interval> changes = new ArrayList<>();
-for (StoredEvidence stored : suite) {
-double[] before = stored.base == null ? new double[0] : stored.base.forkCosts();
-double[] now = stored.next == null ? new double[0] : stored.next.forkCosts();
-if (before.length > 1 && now.length > 1) {
-forks.add(new Spreads.Forks(before, now));
-changes.add(StoredCosts.byForks(StoredCosts.geometricMean(now) / StoredCosts.geometricMean(before), before, now, risk));
-}
-}
-return new StoredScores.Noise(Spreads.of(forks), StoredScores.DRIFT, Drift.shownBy(changes));
-}
+    static StoredScores.Noise noiseOf(List<StoredEvidence> suite, Risk risk) {
+        List<Spreads.Forks> forks = new ArrayList<>();
+        List<Interval> changes = new ArrayList<>();
+        for (StoredEvidence stored : suite) {
+            double[] before = stored.base == null ? new double[0] : stored.base.forkCosts();
+            double[] now = stored.next == null ? new double[0] : stored.next.forkCosts();
+            if (before.length > 1 && now.length > 1) {
+                forks.add(new Spreads.Forks(before, now));
+                changes.add(StoredCosts.byForks(
+                        StoredCosts.geometricMean(now) / StoredCosts.geometricMean(before), before, now, risk));
+            }
+        }
+        return new StoredScores.Noise(Spreads.of(forks), StoredScores.DRIFT, Drift.shownBy(changes));
+    }
 
-/** Empty if neither side has a result, and the new one did not fail. */
+    /** Empty if neither side has a result, and the new one did not fail. */
     Optional<Judge.Case> gather(Criteria criteria, StoredScores.Noise noise, Consumer<String> warn) {
         if (next != null && next.failure() != null) {
             return Optional.of(withoutNewResult(criteria, next.failure()));
@@ -106,9 +106,8 @@ return new StoredScores.Noise(Spreads.of(forks), StoredScores.DRIFT, Drift.shown
                 secondary.put(name, new CaseVerdict.Secondary(earlier.score(), score.score(), score.unit()));
             }
         });
-        List<Finding> findings = new ArrayList<>(List.of(
-                new StoredScores(id(), before, now, criteria.threshold(), criteria.risk(), noise)
-                        .find()));
+        List<Finding> findings = new ArrayList<>(
+                List.of(new StoredScores(id(), before, now, criteria.threshold(), criteria.risk(), noise).find()));
         List<String> notes = new ArrayList<>(CaseMatcher.differences(before.id(), now.id()));
         notes.addAll(Differences.inFacts(before.facts(), now.facts()));
         for (ExtraMetric metric : ExtraMetric.values()) {

@@ -82,9 +82,11 @@ record StoredMetric(ExtraMetric metric, StoredCase base, StoredCase next, String
                         next,
                         threshold,
                         risk,
-                        new StoredScores.Noise(Spreads.UNKNOWN,
-                        // A tail moves with the machine even more than a mean does, and allocation not at all.
-                        metric == ExtraMetric.ALLOCATION ? 1 : 1.5 * StoredScores.DRIFT, Double.POSITIVE_INFINITY))
+                        new StoredScores.Noise(
+                                Spreads.UNKNOWN,
+                                // A tail moves with the machine even more than a mean does, and allocation not at all.
+                                metric == ExtraMetric.ALLOCATION ? 1 : 1.5 * StoredScores.DRIFT,
+                                Double.POSITIVE_INFINITY))
                 .find();
         Estimate within = found.estimate();
         return Finding.of(

@@ -20,16 +20,15 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Finds the change in one figure that both sides stored. */
-record StoredScores(
-        CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk, Noise noise) {
+record StoredScores(CaseId id, StoredCase base, StoredCase next, double threshold, Risk risk, Noise noise) {
 
-/**
- * What is known of the noise between two runs.
- *
- * @param drift the factor by which two runs of the same code can differ in this figure, with their forks showing none of it
- * @param suiteDrift the same, as far as the other cases of these two runs show it
- */
-record Noise(Spreads spreads, double drift, double suiteDrift) {}
+    /**
+     * What is known of the noise between two runs.
+     *
+     * @param drift the factor by which two runs of the same code can differ in this figure, with their forks showing none of it
+     * @param suiteDrift the same, as far as the other cases of these two runs show it
+     */
+    record Noise(Spreads spreads, double drift, double suiteDrift) {}
 
     /** Of mean times on a shared machine, whose speed nearly halves while a neighbour has the other thread of its core. */
     static final double DRIFT = 1.9;

@@ -34,11 +34,11 @@ public final class Quiet {
     }
 
     /** On an idle machine this spares a look at every thread, which takes a good part of a turn. */
-private static boolean onlyThisThreadRuns() {
-    return read(new File("/proc/loadavg")).contains(" 1/");
-}
+    private static boolean onlyThisThreadRuns() {
+        return read(new File("/proc/loadavg")).contains(" 1/");
+    }
 
-/** Twice, since work passes between a fork's and its host's threads while we look. */
+    /** Twice, since work passes between a fork's and its host's threads while we look. */
     private static boolean noThreadRuns(List<ProcessHandle> processes) {
         return Stream.concat(processes.stream(), processes.stream())
                 .flatMap(process -> Stream.of(
@@ -46,18 +46,18 @@ private static boolean onlyThisThreadRuns() {
                 .noneMatch(Quiet::isRunnable);
     }
 
-private static boolean isRunnable(File thread) {
-    String stat = read(new File(thread, "stat"));
-    return stat.startsWith(") R", stat.lastIndexOf(')'));
-}
-
-private static String read(File file) {
-    try (InputStream in = new FileInputStream(file)) {
-        return new String(in.readNBytes(64), StandardCharsets.ISO_8859_1);
-    } catch (IOException gone) {
-        return "";
+    private static boolean isRunnable(File thread) {
+        String stat = read(new File(thread, "stat"));
+        return stat.startsWith(") R", stat.lastIndexOf(')'));
     }
-}
+
+    private static String read(File file) {
+        try (InputStream in = new FileInputStream(file)) {
+            return new String(in.readNBytes(64), StandardCharsets.ISO_8859_1);
+        } catch (IOException gone) {
+            return "";
+        }
+    }
 
     private static boolean usedNoTime(List<ProcessHandle> processes) {
         List<Optional<Duration>> before = processorTimes(processes);

@@ -50,7 +50,8 @@ public final class SharedFork {
                         own.timeoutMillis() * cases.size(),
                         List.of(),
                         Stream.concat(own.jvmArgs().stream(), Stream.of(OPTION + "=" + values))
-                                .toList(), List.of())));
+                                .toList(),
+                        List.of())));
         if (!(outcome instanceof ForkOutcome.Measured measured)) {
             return Collections.nCopies(cases.size(), outcome);
         }

@@ -32,9 +32,11 @@ public record Steadying(List<String> flags, boolean heap, boolean compiler) {
 
     public static final String BATCH = "-Xbatch";
 
-private static final Pattern FROM_A_FILE = Pattern.compile("(^|\\s)@|-XX:(Flags|VMOptionsFile)=");
-    private static final Pattern SIZES_THE_HEAP = Pattern.compile("-Xm[nsx]|HeapSize|NewSize|RAM|Epsilon|AggressiveHeap");
-    private static final Pattern STEERS_THE_COMPILER = Pattern.compile("-X(int|comp|batch)|BackgroundCompilation|Threshold|Tiered|JVMCI");
+    private static final Pattern FROM_A_FILE = Pattern.compile("(^|\\s)@|-XX:(Flags|VMOptionsFile)=");
+    private static final Pattern SIZES_THE_HEAP =
+            Pattern.compile("-Xm[nsx]|HeapSize|NewSize|RAM|Epsilon|AggressiveHeap");
+    private static final Pattern STEERS_THE_COMPILER =
+            Pattern.compile("-X(int|comp|batch)|BackgroundCompilation|Threshold|Tiered|JVMCI");
 
     private static final long LEAST_HEAP = 256L << 20;
     private static final int HEAP_OVER_LIVE = 3;
@@ -49,19 +51,23 @@ private static final Pattern FROM_A_FILE = Pattern.compile("(^|\\s)@|-XX:(Flags|
     public record Jvm(List<String> flags, List<String> options) {}
 
     /** Pauses for compiling and collecting are part of a single shot, a percentile and a memory figure, so only means are steadied. */
-public static boolean suits(CaseId id) {
-    return id.mode().equals("avgt") || id.mode().equals("thrpt");
-}
+    public static boolean suits(CaseId id) {
+        return id.mode().equals("avgt") || id.mode().equals("thrpt");
+    }
 
-/** For forks of this JVM whose times are reported as they are. They get the heap alone, since {@code -Xbatch} can move the level. */
-public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
-    Steadying all = of(List.of(new Jvm(JvmFlags.present(), ManagementFactory.getRuntimeMXBean().getInputArguments())), given);
-    return new Steadying(all.flags, all.heap, false).options(0, liveBytes);
-}
+    /** For forks of this JVM whose times are reported as they are. They get the heap alone, since {@code -Xbatch} can move the level. */
+    public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
+        Steadying all = of(
+                List.of(new Jvm(
+                        JvmFlags.present(), ManagementFactory.getRuntimeMXBean().getInputArguments())),
+                given);
+        return new Steadying(all.flags, all.heap, false).options(0, liveBytes);
+    }
 
-/** Both sides get the same, so what either lacks or sets itself is left out for both. */
+    /** Both sides get the same, so what either lacks or sets itself is left out for both. */
     public static Steadying of(List<Jvm> sides, List<String> moreOptions) {
-        String given = Stream.concat(sides.stream().flatMap(side -> side.options.stream()), moreOptions.stream()).collect(joining(" "));
+        String given = Stream.concat(sides.stream().flatMap(side -> side.options.stream()), moreOptions.stream())
+                .collect(joining(" "));
         if (FROM_A_FILE.matcher(given).find()) {
             return NONE;
         }
@@ -71,7 +77,11 @@ public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
                 .filter(flag -> sides.stream().allMatch(side -> side.flags.contains(flag)) && !given.contains(flag))
                 .filter(flag -> !flag.equals(JvmFlags.HUGE_PAGES) || (hasHugePages() && !given.contains("LargePages")))
                 .toList();
-        return new Steadying(flags, heap && flags.contains(JvmFlags.PRE_TOUCH), flags.contains(JvmFlags.SCALING) && !STEERS_THE_COMPILER.matcher(given).find());
+        return new Steadying(
+                flags,
+                heap && flags.contains(JvmFlags.PRE_TOUCH),
+                flags.contains(JvmFlags.SCALING)
+                        && !STEERS_THE_COMPILER.matcher(given).find());
     }
 
     /**
@@ -82,7 +92,8 @@ public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
     public List<String> options(int pair, long liveBytes) {
         List<String> options = new ArrayList<>();
         if (heap) {
-            long memory = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+            long memory = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                    .getTotalMemorySize();
             long wanted = Long.highestOneBit(2 * Math.max(LEAST_HEAP, HEAP_OVER_LIVE * liveBytes) - 1);
             options.addAll(List.of("-Xms" + (Math.min(wanted, memory / 8) >> 20) + "m", "-XX:+" + JvmFlags.PRE_TOUCH));
             if (flags.contains(JvmFlags.HUGE_PAGES)) {
@@ -91,7 +102,8 @@ public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
         }
         if (compiler) {
             // Steps of the golden ratio cover the range evenly, however many pairs there are.
-            double scaling = HIGHEST_SCALING * Math.pow(LOWEST_SCALING / HIGHEST_SCALING, (0.2 + pair * GOLDEN_RATIO) % 1);
+            double scaling =
+                    HIGHEST_SCALING * Math.pow(LOWEST_SCALING / HIGHEST_SCALING, (0.2 + pair * GOLDEN_RATIO) % 1);
             options.addAll(List.of(BATCH, String.format(Locale.ROOT, "-XX:%s=%.2f", JvmFlags.SCALING, scaling)));
         }
         return options;
@@ -99,14 +111,18 @@ public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
 
     /** A sentence for the report, if anything is added. */
     public Optional<String> note(long liveBytes) {
-        String options = String.join(" ", options(0, liveBytes)).replaceFirst("-XX:" + JvmFlags.SCALING + "=.*", "and another " + JvmFlags.SCALING + " in each pair");
-        return options.isEmpty() ? Optional.empty() : Optional.of("Both sides' forks were steadied with " + options + ". --plain-forks leaves that out.");
+        String options = String.join(" ", options(0, liveBytes))
+                .replaceFirst("-XX:" + JvmFlags.SCALING + "=.*", "and another " + JvmFlags.SCALING + " in each pair");
+        return options.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Both sides' forks were steadied with " + options + ". --plain-forks leaves that out.");
     }
 
     /** Where the kernel has them switched off, the JVM warns of the flag. */
     private static boolean hasHugePages() {
         try {
-            return !Files.readString(Path.of("/sys/kernel/mm/transparent_hugepage/enabled")).contains("[never]");
+            return !Files.readString(Path.of("/sys/kernel/mm/transparent_hugepage/enabled"))
+                    .contains("[never]");
         } catch (IOException notLinux) {
             return false;
         }

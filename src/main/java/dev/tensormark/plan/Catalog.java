@@ -96,7 +96,8 @@ public final class Catalog {
                 singleShot ? 0 : millis(benchmark.getMeasurementTime().orElse(Defaults.MEASUREMENT_TIME)),
                 DEFAULT_TIMEOUT.toMillis(),
                 List.of(),
-                List.of(), List.of());
+                List.of(),
+                List.of());
     }
 
     private static long millis(TimeValue time) {

@@ -61,7 +61,8 @@ public record Profile(String name, boolean builtIn, List<Entry> entries, List<Ga
                     time == null || singleShot ? base.iterationMillis() : time.toMillis(),
                     timeout == null ? base.timeoutMillis() : timeout.toMillis(),
                     requireNonNullElse(profilers, base.profilers()),
-                    requireNonNullElse(jvmArgs, base.jvmArgs()), base.steadying());
+                    requireNonNullElse(jvmArgs, base.jvmArgs()),
+                    base.steadying());
         }
     }
 }

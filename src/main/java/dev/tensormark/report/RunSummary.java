@@ -100,9 +100,15 @@ final class RunSummary {
                 + (run.shard() == null ? "" : ", shard " + run.shard())
                 + (run.commit() == null ? "" : ", commit " + brief(run.commit())));
         lines.add(String.join("; ", hardware(machine), machine.os(), machine.jvm()));
-        String added = run.cases().stream().flatMap(found -> found.settings().steadying().stream()).distinct().sorted(Comparator.reverseOrder()).collect(joining(" "));
-if (!added.isEmpty()) { lines.add("Mean times are from forks with " + added + "; --plain-forks adds none."); }
-run.busyWarning().ifPresent(busy -> lines.add("Warning: " + busy));
+        String added = run.cases().stream()
+                .flatMap(found -> found.settings().steadying().stream())
+                .distinct()
+                .sorted(Comparator.reverseOrder())
+                .collect(joining(" "));
+        if (!added.isEmpty()) {
+            lines.add("Mean times are from forks with " + added + "; --plain-forks adds none.");
+        }
+        run.busyWarning().ifPresent(busy -> lines.add("Warning: " + busy));
         if (run.finished() == null) {
             lines.add("This run is unfinished.");
         } else if (results.measurements().isEmpty()) {

@@ -91,7 +91,8 @@ public record CaseRecord(
                 settings.iterationMillis(),
                 settings.timeoutMillis(),
                 settings.profilers(),
-                jvmArgs, settings.steadying());
+                jvmArgs,
+                settings.steadying());
         return new CaseRecord(benchmark, mode, threads, params, status, reason, facts, forksDone, changed, rival, load);
     }
 

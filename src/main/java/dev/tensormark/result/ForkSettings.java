@@ -20,12 +20,13 @@ public record ForkSettings(
         long iterationMillis,
         long timeoutMillis,
         List<String> profilers,
-        List<String> jvmArgs, @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> steadying) {
+        List<String> jvmArgs,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> steadying) {
 
     public ForkSettings {
         profilers = List.copyOf(profilers);
         jvmArgs = List.copyOf(jvmArgs);
-steadying = steadying == null ? List.of() : List.copyOf(steadying);
+        steadying = steadying == null ? List.of() : List.copyOf(steadying);
     }
 
     public ForkSettings withProfiler(String name) {
@@ -35,16 +36,35 @@ steadying = steadying == null ? List.of() : List.copyOf(steadying);
                 ? profilers
                 : Stream.concat(profilers.stream(), Stream.of(name)).toList();
         return new ForkSettings(
-                forks, warmupIterations, warmupMillis, iterations, iterationMillis, timeoutMillis, all, jvmArgs, steadying);
+                forks,
+                warmupIterations,
+                warmupMillis,
+                iterations,
+                iterationMillis,
+                timeoutMillis,
+                all,
+                jvmArgs,
+                steadying);
     }
 
     public ForkSettings steadiedWith(List<String> options) {
-return new ForkSettings(forks, warmupIterations, warmupMillis, iterations, iterationMillis, timeoutMillis, profilers, jvmArgs, options);
-}
+        return new ForkSettings(
+                forks,
+                warmupIterations,
+                warmupMillis,
+                iterations,
+                iterationMillis,
+                timeoutMillis,
+                profilers,
+                jvmArgs,
+                options);
+    }
 
-public List<String> allJvmArgs() { return Stream.concat(steadying.stream(), jvmArgs.stream()).toList(); }
+    public List<String> allJvmArgs() {
+        return Stream.concat(steadying.stream(), jvmArgs.stream()).toList();
+    }
 
-/** The time that one fork spends in timed iterations. Single shots have none. */
+    /** The time that one fork spends in timed iterations. Single shots have none. */
     public Duration iterationTime() {
         return Duration.ofMillis(warmupIterations * warmupMillis + iterations * iterationMillis);
     }

@@ -1,8 +1,8 @@
 package dev.tensormark.stats;
 
 import java.util.List;
-
 import org.apache.commons.statistics.descriptive.Quantile;
+
 /** How far a machine's drift between two runs can have moved one case. */
 public final class Drift {
     private static final int FEWEST_CASES = 30;
@@ -20,7 +20,15 @@ public final class Drift {
         if (cases.size() < FEWEST_CASES) {
             return Double.POSITIVE_INFINITY;
         }
-        double usual = Quantile.withDefaults().evaluate(cases.stream().mapToDouble(found -> Math.abs(Math.log(found.ratio()))).toArray(), PERCENTILE / 100);
-        return cases.stream().filter(found -> found.high() < 1).mapToDouble(found -> 1 / found.ratio()).reduce(Math.exp(MARGIN * usual), Math::max);
+        double usual = Quantile.withDefaults()
+                .evaluate(
+                        cases.stream()
+                                .mapToDouble(found -> Math.abs(Math.log(found.ratio())))
+                                .toArray(),
+                        PERCENTILE / 100);
+        return cases.stream()
+                .filter(found -> found.high() < 1)
+                .mapToDouble(found -> 1 / found.ratio())
+                .reduce(Math.exp(MARGIN * usual), Math::max);
     }
 }

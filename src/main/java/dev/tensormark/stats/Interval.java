@@ -29,8 +29,6 @@ public record Interval(double ratio, double low, double high) {
         return high <= 1 + threshold ? Change.UNCHANGED : Change.INCONCLUSIVE;
     }
 
-
-
     /**
      * A 95% interval from the logarithms of at least two independent ratios. From ten on, the highest and lowest fifth are
      * trimmed (Tukey and McLaughlin), since one pause of the machine would widen it for all. Below that it is Student's.

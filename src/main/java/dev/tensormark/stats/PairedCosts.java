@@ -28,14 +28,14 @@ public final class PairedCosts {
     private static final int FIRST_LOOK = 4;
 
     /** The risk of one look for an all-clear, up to so many pairs, after which it falls. The looks overlap, so a simulation shows their total. */
-private static final double OF_AN_ALL_CLEAR = 0.012;
+    private static final double OF_AN_ALL_CLEAR = 0.012;
 
-private static final int USUAL_PAIRS = 8;
+    private static final int USUAL_PAIRS = 8;
 
-/** While more can be measured, a change that is real must also be this unlikely to lie within the threshold. */
-private static final Risk OF_A_SMALL_CHANGE = new Risk(0.05);
+    /** While more can be measured, a change that is real must also be this unlikely to lie within the threshold. */
+    private static final Risk OF_A_SMALL_CHANGE = new Risk(0.05);
 
-private static final int MOST_PAIRS_ADVISED = 2000;
+    private static final int MOST_PAIRS_ADVISED = 2000;
 
     private static final Map<Map.Entry<Risk, Integer>, Double> QUANTILES = new ConcurrentHashMap<>();
 
@@ -43,7 +43,6 @@ private static final int MOST_PAIRS_ADVISED = 2000;
     private final Risk risk;
     private final List<Double> meanLogRatios = new ArrayList<>();
     private final List<Double> typicalLogRatios = new ArrayList<>();
-    
 
     public PairedCosts(double threshold, Risk risk) {
         this.threshold = threshold;
@@ -94,30 +93,33 @@ private static final int MOST_PAIRS_ADVISED = 2000;
     }
 
     /** The verdict, if it is already clear. A case that looks faster is not yet cleared, so that a speed-up can be shown. */
-public Optional<Finding> earlyFinding() {
-int n = pairs();
-if (n < FIRST_LOOK) {
-return Optional.empty();
-}
-return Optional.of(find(riskLeftAt(n) - riskLeftAt(n + 1), true)).filter(finding -> finding.change != Change.INCONCLUSIVE
-  && (finding.change != Change.UNCHANGED || n >= USUAL_PAIRS || finding.interval.ratio() >= 1 / (1 + threshold)));
-}
+    public Optional<Finding> earlyFinding() {
+        int n = pairs();
+        if (n < FIRST_LOOK) {
+            return Optional.empty();
+        }
+        return Optional.of(find(riskLeftAt(n) - riskLeftAt(n + 1), true))
+                .filter(finding -> finding.change != Change.INCONCLUSIVE
+                        && (finding.change != Change.UNCHANGED
+                                || n >= USUAL_PAIRS
+                                || finding.interval.ratio() >= 1 / (1 + threshold)));
+    }
 
-/** The verdict once the time is spent, with the risk that later looks would have had. Empty with fewer than two pairs. */
-public Optional<Finding> lastFinding() {
-return pairs() < 2 ? Optional.empty() : Optional.of(find(riskLeftAt(pairs()), false));
-}
+    /** The verdict once the time is spent, with the risk that later looks would have had. Empty with fewer than two pairs. */
+    public Optional<Finding> lastFinding() {
+        return pairs() < 2 ? Optional.empty() : Optional.of(find(riskLeftAt(pairs()), false));
+    }
 
-/** The share of the risk for the looks at this many pairs and more. */
-private static double riskLeftAt(int pairs) {
-return (double) FIRST_LOOK / Math.max(FIRST_LOOK, pairs);
-}
+    /** The share of the risk for the looks at this many pairs and more. */
+    private static double riskLeftAt(int pairs) {
+        return (double) FIRST_LOOK / Math.max(FIRST_LOOK, pairs);
+    }
 
-private static Risk ofAnAllClear(int pairs) {
-return new Risk(OF_AN_ALL_CLEAR * Math.min(1, Math.pow((double) USUAL_PAIRS / pairs, 1.5)));
-}
+    private static Risk ofAnAllClear(int pairs) {
+        return new Risk(OF_AN_ALL_CLEAR * Math.min(1, Math.pow((double) USUAL_PAIRS / pairs, 1.5)));
+    }
 
-/** About how many pairs would decide a new comparison if ratio and spread held. Empty if that is out of reach. */
+    /** About how many pairs would decide a new comparison if ratio and spread held. Empty if that is out of reach. */
     public OptionalInt pairsToSettle() {
         if (pairs() < 2) {
             return OptionalInt.of(FIRST_LOOK + 2);
@@ -128,36 +130,40 @@ return new Risk(OF_AN_ALL_CLEAR * Math.min(1, Math.pow((double) USUAL_PAIRS / pa
         double variance = 2 * Variance.of(values).getAsDouble();
         return IntStream.iterate(Math.max(pairs(), FIRST_LOOK) + 2, n -> n <= MOST_PAIRS_ADVISED, n -> n + 1 + n / 8)
                 .filter(n -> {
-Function<Risk, Interval> at = share -> Interval.around(Mean.of(values).getAsDouble(), standardErrors(share, n) * Math.sqrt(variance / n));
-return at.apply(ofAnAllClear(n)).high() <= 1 + threshold || at.apply(risk.times(riskLeftAt(n) / 2)).judge(threshold) == Change.REGRESSED;
-})
-.findFirst();
+                    Function<Risk, Interval> at = share -> Interval.around(
+                            Mean.of(values).getAsDouble(), standardErrors(share, n) * Math.sqrt(variance / n));
+                    return at.apply(ofAnAllClear(n)).high() <= 1 + threshold
+                            || at.apply(risk.times(riskLeftAt(n) / 2)).judge(threshold) == Change.REGRESSED;
+                })
+                .findFirst();
     }
 
-private Finding find(double share, boolean early) {
-Risk each = risk.times(share / 2);
-Finding byMean = change(meanLogRatios, each, early);
-if (byMean.change != Change.INCONCLUSIVE) {
-return byMean;
-}
-Interval clearing = interval(meanLogRatios, ofAnAllClear(pairs()));
-if (clearing.high() <= 1 + threshold) {
-return new Finding(Change.UNCHANGED, clearing, false);
-}
-// Time in all is what a user pays, so the typical turn speaks only where the means have no verdict.
-Finding byTypical = change(typicalLogRatios, each, early);
-boolean sameWay = (byTypical.change == Change.REGRESSED) == (clearing.ratio() > 1);
-return byTypical.change != Change.INCONCLUSIVE && sameWay ? new Finding(byTypical.change, byTypical.interval, true) : byMean;
-}
+    private Finding find(double share, boolean early) {
+        Risk each = risk.times(share / 2);
+        Finding byMean = change(meanLogRatios, each, early);
+        if (byMean.change != Change.INCONCLUSIVE) {
+            return byMean;
+        }
+        Interval clearing = interval(meanLogRatios, ofAnAllClear(pairs()));
+        if (clearing.high() <= 1 + threshold) {
+            return new Finding(Change.UNCHANGED, clearing, false);
+        }
+        // Time in all is what a user pays, so the typical turn speaks only where the means have no verdict.
+        Finding byTypical = change(typicalLogRatios, each, early);
+        boolean sameWay = (byTypical.change == Change.REGRESSED) == (clearing.ratio() > 1);
+        return byTypical.change != Change.INCONCLUSIVE && sameWay
+                ? new Finding(byTypical.change, byTypical.interval, true)
+                : byMean;
+    }
 
-/** Regressed, improved or inconclusive. */
-private Finding change(List<Double> logRatios, Risk share, boolean early) {
-Interval interval = interval(logRatios, share);
-Change change = interval.judge(threshold);
-Interval likely = interval(logRatios, OF_A_SMALL_CHANGE);
-boolean large = !early || likely.low() > 1 + threshold || likely.high() < 1 / (1 + threshold);
-return new Finding(change != Change.UNCHANGED && large ? change : Change.INCONCLUSIVE, interval, false);
-}
+    /** Regressed, improved or inconclusive. */
+    private Finding change(List<Double> logRatios, Risk share, boolean early) {
+        Interval interval = interval(logRatios, share);
+        Change change = interval.judge(threshold);
+        Interval likely = interval(logRatios, OF_A_SMALL_CHANGE);
+        boolean large = !early || likely.low() > 1 + threshold || likely.high() < 1 / (1 + threshold);
+        return new Finding(change != Change.UNCHANGED && large ? change : Change.INCONCLUSIVE, interval, false);
+    }
 
     /** The cases of a suite ask for the same few, and each takes a search. */
     private static double standardErrors(Risk share, int pairs) {

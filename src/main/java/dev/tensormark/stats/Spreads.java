@@ -16,8 +16,6 @@ public enum Spreads {
     private static final int FEWEST_FORKS = 4;
     private static final int FEWEST_CASES = 10;
 
-
-
     /** Twice the standard deviation, as such a logarithm. */
     private static final double ONE_SIDED = 1.4;
 
@@ -41,9 +39,9 @@ public enum Spreads {
             return UNKNOWN;
         }
         return Math.abs(Mean.of(ratios).getAsDouble()) > ONE_SIDED ? UNLIKE : ALIKE;
-}
+    }
 
-/** The degrees of freedom for a case with so many forks, in place of Welch's. */
+    /** The degrees of freedom for a case with so many forks, in place of Welch's. */
     double freedom(int base, int next, double welch) {
         if (this == UNLIKE) {
             return Math.min(base, next) - 1;

@@ -143,7 +143,11 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
                 LEAST_GAIN,
                 new TimeLimits(maxTime, null),
                 Set.of(),
-                null, false, false, false, false));
+                null,
+                false,
+                false,
+                false,
+                false));
         if (verdicts.isEmpty()) {
             terminal.progress("Interrupted. The model is written, but its speed was not measured.");
             return ExitStatus.INTERRUPTED;

@@ -168,7 +168,11 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
     }
 
     private boolean namesCases() {
-        return profile != null || !cases.selection().isEverything() || !required.isEmpty() || !compare.isEmpty() || !cases.steady();
+        return profile != null
+                || !cases.selection().isEverything()
+                || !required.isEmpty()
+                || !compare.isEmpty()
+                || !cases.steady();
     }
 
     private static Table planTable(RunRecord plan) {

@@ -14,10 +14,17 @@ class SteadyingTest {
 
     @ParameterizedTest
     @CsvSource({
-        "-Dsize=3, true, true", "-Xmx64m, false, true", "-XX:MaxRAMPercentage=50, false, true", "-XX:-AlwaysPreTouch, false, true",
-        "-XX:TieredStopAtLevel=1, true, false", "-Xint, true, false", "@options.txt, false, false"})
+        "-Dsize=3, true, true",
+        "-Xmx64m, false, true",
+        "-XX:MaxRAMPercentage=50, false, true",
+        "-XX:-AlwaysPreTouch, false, true",
+        "-XX:TieredStopAtLevel=1, true, false",
+        "-Xint, true, false",
+        "@options.txt, false, false"
+    })
     void whatOneSideSetsItselfIsAddedToNeither(String option, boolean heap, boolean compiler) {
-        List<String> added = Steadying.of(List.of(PLAIN, new Steadying.Jvm(ALL, List.of(option))), List.of()).options(0, 0);
+        List<String> added = Steadying.of(List.of(PLAIN, new Steadying.Jvm(ALL, List.of(option))), List.of())
+                .options(0, 0);
 
         assertThat(added.contains("-Xms256m")).isEqualTo(heap);
         assertThat(added.contains("-Xbatch")).isEqualTo(compiler);
@@ -33,7 +40,9 @@ class SteadyingTest {
 
     @Test
     void theHeapFollowsWhatIsAliveAndHasNoMaximum() {
-        assertThat(Steadying.of(List.of(PLAIN), List.of()).options(1, 100L << 20)).contains("-Xms512m").noneMatch(option -> option.startsWith("-Xmx"));
+        assertThat(Steadying.of(List.of(PLAIN), List.of()).options(1, 100L << 20))
+                .contains("-Xms512m")
+                .noneMatch(option -> option.startsWith("-Xmx"));
     }
 
     @Test

@@ -77,7 +77,8 @@ class PlannerTest {
                 }""");
         CaseRecord only = plan(profile, null).get(0);
         assertThat(only.params()).containsEntry("shape", "5x257");
-        assertThat(only.settings()).isEqualTo(new ForkSettings(2, 2, 1000, 2, 1500, 120_000, List.of("gc"), List.of(), List.of()));
+        assertThat(only.settings())
+                .isEqualTo(new ForkSettings(2, 2, 1000, 2, 1500, 120_000, List.of("gc"), List.of(), List.of()));
     }
 
     @ParameterizedTest
@@ -210,12 +211,14 @@ class PlannerTest {
     }
 
     private static List<CaseRecord> comparing(String profile, String name) {
-        return RunPlan.of(new RunOrder(profile, new Selection(List.of(), List.of(), null), List.of(), List.of(name), false))
+        return RunPlan.of(new RunOrder(
+                        profile, new Selection(List.of(), List.of(), null), List.of(), List.of(name), false))
                 .cases();
     }
 
     private static List<CaseRecord> plan(String profile, String shard, String... params) {
-        return RunPlan.of(new RunOrder(profile, new Selection(List.of(), List.of(params), shard), List.of(), List.of(), false))
+        return RunPlan.of(new RunOrder(
+                        profile, new Selection(List.of(), List.of(params), shard), List.of(), List.of(), false))
                 .cases();
     }
 

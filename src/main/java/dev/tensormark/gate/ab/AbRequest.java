@@ -34,7 +34,8 @@ public record AbRequest(
         @Nullable Duration totalTime,
         boolean onlyChanged,
         boolean budgets,
-        boolean explain, boolean steady) {
+        boolean explain,
+        boolean steady) {
 
     public record Vary(String name, String base, String next) {
         /** Reads {@code NAME=A,B}. */

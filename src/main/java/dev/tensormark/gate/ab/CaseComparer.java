@@ -50,7 +50,8 @@ final class CaseComparer implements AutoCloseable {
     private final Map<CaseId, Way> ways = new HashMap<>();
 
     /** Starts both sides. */
-    CaseComparer(ForkHost.Starter starter, Side base, Side next, boolean steady, Machine machine, Interruption interruption)
+    CaseComparer(
+            ForkHost.Starter starter, Side base, Side next, boolean steady, Machine machine, Interruption interruption)
             throws IOException {
         this.interruption = interruption;
 

@@ -62,7 +62,7 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
         }
         notes.addAll(remarks(measured.pairs(), task.criteria(), metric -> !metric.isATail()));
         runner.note(measured.pairs()).ifPresent(notes::add);
-return new Evidence(findings(), counters(), Map.of()).noting(notes);
+        return new Evidence(findings(), counters(), Map.of()).noting(notes);
     }
 
     /** For the percentiles, from forks that took samples. */

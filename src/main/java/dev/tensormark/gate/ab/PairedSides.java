@@ -1,8 +1,5 @@
 package dev.tensormark.gate.ab;
 
-import dev.tensormark.measure.Steadying;
-import dev.tensormark.measure.turns.ForkHost;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.Interruption;
@@ -11,6 +8,8 @@ import dev.tensormark.common.UserPaths;
 import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.gate.Finding;
+import dev.tensormark.measure.Steadying;
+import dev.tensormark.measure.turns.ForkHost;
 import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkSpec;
 import dev.tensormark.measure.turns.Hosts;
@@ -39,13 +38,13 @@ final class PairedSides implements AutoCloseable {
 
     final Hosts hosts;
     private final boolean steady;
-private final Machine machine;
+    private final Machine machine;
     private final Interruption interruption;
     /** The benchmarks whose forks collide, each with how that showed. */
     private final Map<String, String> colliding = new HashMap<>();
 
     PairedSides(Hosts hosts, boolean steady, Machine machine, Interruption interruption) {
-this.steady = steady;
+        this.steady = steady;
         this.hosts = hosts;
         this.machine = machine;
         this.interruption = interruption;
@@ -66,18 +65,24 @@ this.steady = steady;
                         task.limits(),
                         machine,
                         colliding.containsKey(planned.id().benchmark()),
-                        task.criteria().metrics().containsKey(ExtraMetric.LOAD), steadying(planned, base, next))));
+                        task.criteria().metrics().containsKey(ExtraMetric.LOAD),
+                        steadying(planned, base, next))));
     }
 
-private Steadying steadying(PlannedCase planned, ForkHost base, ForkHost next) {
-return steady && Steadying.suits(planned.id())
- ? Steadying.of(List.of(base.jvm(requireNonNull(planned.base())), next.jvm(requireNonNull(planned.next()))), planned.entry().jvmArgs()) : Steadying.NONE;
-}
+    private Steadying steadying(PlannedCase planned, ForkHost base, ForkHost next) {
+        return steady && Steadying.suits(planned.id())
+                ? Steadying.of(
+                        List.of(base.jvm(requireNonNull(planned.base())), next.jvm(requireNonNull(planned.next()))),
+                        planned.entry().jvmArgs())
+                : Steadying.NONE;
+    }
 
-/** One pair with no more warm-up than its scores ask for, which can raise a suspicion but settles nothing. */
+    /** One pair with no more warm-up than its scores ask for, which can raise a suspicion but settles nothing. */
     ForkPair glance(CaseTask task, boolean takingSamples) throws SideFailure, IOException {
         return run(
-                task, runner -> (takingSamples ? runner.takingSamples() : runner).run(List.of(), Duration.ZERO, Duration.ZERO));
+                task,
+                runner ->
+                        (takingSamples ? runner.takingSamples() : runner).run(List.of(), Duration.ZERO, Duration.ZERO));
     }
 
     /** A side that fails here also fails alone, or now and then. */

@@ -104,11 +104,13 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
                                 .sum()
                         >= 4 * TimeLimits.CALLS_FOR_RARE_COSTS;
         for (SequentialTest test : tests) {
-test.look(costs -> last ? costs.lastFinding() : costs.earlyFinding().filter(finding -> finding.change() == Change.REGRESSED || enoughCalls));
-}
-}
+            test.look(costs -> last
+                    ? costs.lastFinding()
+                    : costs.earlyFinding().filter(finding -> finding.change() == Change.REGRESSED || enoughCalls));
+        }
+    }
 
-/** A verdict needs about five pairs, and a second of warm-up takes about one and a half on the clock. */
+    /** A verdict needs about five pairs, and a second of warm-up takes about one and a half on the clock. */
     private boolean isAffordable(Duration warmUp, Duration spent) {
         return spent.plus(warmUp.plusSeconds(2).multipliedBy(8)).compareTo(limits.limit()) < 0;
     }

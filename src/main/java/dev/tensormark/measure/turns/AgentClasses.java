@@ -14,8 +14,16 @@ import org.apache.commons.io.FileUtils;
 
 /** Unpacks the agent for a side's class path. */
 final class AgentClasses {
-    private static final List<String> PROGRAM =
-            List.of("Allocation", "BoundedLog", "CompilerTime", "Iteration", "JvmFlags", "LeadIn", "SideHost", "TurnReport", "TurnTaker");
+    private static final List<String> PROGRAM = List.of(
+            "Allocation",
+            "BoundedLog",
+            "CompilerTime",
+            "Iteration",
+            "JvmFlags",
+            "LeadIn",
+            "SideHost",
+            "TurnReport",
+            "TurnTaker");
 
     private AgentClasses() {}
 

@@ -1,8 +1,7 @@
 package dev.tensormark.measure.turns;
 
-import dev.tensormark.measure.Steadying;
-
 import dev.tensormark.agent.Message;
+import dev.tensormark.measure.Steadying;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
@@ -26,9 +25,9 @@ public interface ForkHost extends AutoCloseable {
     Declared declared(CaseId id);
 
     /** What its JVM can be tuned with, and the options that the case's forks have already. */
-Steadying.Jvm jvm(CaseId id);
+    Steadying.Jvm jvm(CaseId id);
 
-/** Makes later forks of the case keep iterations across turns, and says whether it has any use for that. */
+    /** Makes later forks of the case keep iterations across turns, and says whether it has any use for that. */
     boolean splice(CaseId id) throws SideFailure;
 
     /** Starts a fork that ends after so many turns, or for 0 when it is told to. */

@@ -91,11 +91,11 @@ public record ForkResult(
     }
 
     /** The least heap that it had in use after a timed turn, which is near what it keeps alive. */
-public long liveBytes() {
-return scores.stream().mapToLong(Score::heapBytes).min().orElse(0);
-}
+    public long liveBytes() {
+        return scores.stream().mapToLong(Score::heapBytes).min().orElse(0);
+    }
 
-public String unit() {
+    public String unit() {
         return scores.get(0).unit();
     }
 

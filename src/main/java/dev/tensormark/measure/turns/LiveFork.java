@@ -81,13 +81,15 @@ final class LiveFork {
     }
 
     /** Whether compiling took over a third of the timed turn with this index. */
-boolean waitedForItsCompiler(int index) {
-    long before = index == 0 ? warmUp.scores().stream().mapToLong(Score::compileMillis).max().orElse(0) : measured.get(index - 1).compileMillis();
-Score timed = measured.get(index);
-    return spec.jvmArgs().contains(Steadying.BATCH) && timed.compileMillis() - before > 1e3 * timed.seconds() / 3;
-}
+    boolean waitedForItsCompiler(int index) {
+        long before = index == 0
+                ? warmUp.scores().stream().mapToLong(Score::compileMillis).max().orElse(0)
+                : measured.get(index - 1).compileMillis();
+        Score timed = measured.get(index);
+        return spec.jvmArgs().contains(Steadying.BATCH) && timed.compileMillis() - before > 1e3 * timed.seconds() / 3;
+    }
 
-boolean isInsideAnIteration() {
+    boolean isInsideAnIteration() {
         return latest != null && !latest.closes();
     }
 
@@ -108,8 +110,6 @@ boolean isInsideAnIteration() {
                 .reduce(latest.seconds() * spec.id().threads() / latest.calls(), Math::max);
         return Duration.ofNanos((long) (slowest * 1e9));
     }
-
-
 
     ForkResult result(boolean warm) {
         return new ForkResult(warmUp, warm, measured, requireNonNull(printed), restlessTurns > turns / 2, timedFrom);

@@ -1,12 +1,11 @@
 package dev.tensormark.measure.turns;
 
-import java.util.stream.Stream;
 import dev.tensormark.measure.Steadying;
-import java.util.Optional;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Runs pairs of forks for one case.
@@ -15,7 +14,13 @@ import java.util.List;
  * @param setUpAlone whether they set up one after the other, since that is timed
  */
 public record PairRunner(
-        ForkSpec base, ForkSpec next, TimeLimits limits, Machine machine, boolean apart, boolean setUpAlone, Steadying steadying) {
+        ForkSpec base,
+        ForkSpec next,
+        TimeLimits limits,
+        Machine machine,
+        boolean apart,
+        boolean setUpAlone,
+        Steadying steadying) {
 
     /** JMH's score is for a whole batch, so batches of two sizes are compared call by call. */
     public PairRunner {
@@ -30,16 +35,21 @@ public record PairRunner(
     }
 
     public PairRunner with(ForkSpec otherBase, ForkSpec otherNext) {
-        return new PairRunner(otherBase, otherNext, limits, machine, apart, setUpAlone, steadying); }
+        return new PairRunner(otherBase, otherNext, limits, machine, apart, setUpAlone, steadying);
+    }
 
-public PairRunner takingSamples() { return with(base.takingSamples(), next.takingSamples()); }
+    public PairRunner takingSamples() {
+        return with(base.takingSamples(), next.takingSamples());
+    }
 
     /** Going first has a small effect of its own, so the sides take it in turn from pair to pair. */
     public ForkPair run(List<ForkPair> earlier, Duration leastWarmUp, Duration leastTimed) throws SideFailure {
         long start = machine.clock().getAsLong();
         int baseIndex = earlier.size() % 2;
-List<String> options = steadying.options(earlier.size(), liveBytes(earlier));
-List<ForkSpec> order = (baseIndex == 0 ? Stream.of(base, next) : Stream.of(next, base)).map(spec -> spec.with(options)).toList();
+        List<String> options = steadying.options(earlier.size(), liveBytes(earlier));
+        List<ForkSpec> order = (baseIndex == 0 ? Stream.of(base, next) : Stream.of(next, base))
+                .map(spec -> spec.with(options))
+                .toList();
         List<ForkResult> results = new ArrayList<>();
         for (List<ForkSpec> together : apart ? order.stream().map(List::of).toList() : List.of(order)) {
             results.addAll(new Round(together, limits, machine)
@@ -48,16 +58,21 @@ List<ForkSpec> order = (baseIndex == 0 ? Stream.of(base, next) : Stream.of(next,
                     .run(leastWarmUp));
         }
         ForkResult ofBase = results.get(baseIndex);
-return new ForkPair(ofBase, results.get(1 - baseIndex).withSamplesIn(ofBase.unit()), machine.since(start));
+        return new ForkPair(ofBase, results.get(1 - baseIndex).withSamplesIn(ofBase.unit()), machine.since(start));
     }
 
-/** What was added to the JVMs of these pairs, in a sentence. */
-public Optional<String> note(List<ForkPair> pairs) {
-return steadying.note(liveBytes(pairs));
-}
+    /** What was added to the JVMs of these pairs, in a sentence. */
+    public Optional<String> note(List<ForkPair> pairs) {
+        return steadying.note(liveBytes(pairs));
+    }
 
-/** The first pair shows it, so that all later ones get one heap. */
-private static long liveBytes(List<ForkPair> pairs) {
-return pairs.stream().limit(1).flatMap(ForkPair::results).mapToLong(ForkResult::liveBytes).max().orElse(0);
-}
+    /** The first pair shows it, so that all later ones get one heap. */
+    private static long liveBytes(List<ForkPair> pairs) {
+        return pairs.stream()
+                .limit(1)
+                .flatMap(ForkPair::results)
+                .mapToLong(ForkResult::liveBytes)
+                .max()
+                .orElse(0);
+    }
 }

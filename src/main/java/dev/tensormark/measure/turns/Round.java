@@ -20,9 +20,9 @@ public final class Round {
     private static final double EVEN_THREADS = 1.05;
 
     /** The standard error of a pair's ratio at which its measuring may end. */
-private static final double PRECISE = 0.012;
+    private static final double PRECISE = 0.012;
 
-/** In the order of their turns. */
+    /** In the order of their turns. */
     private final List<ForkSpec> specs;
 
     private final TimeLimits limits;
@@ -58,9 +58,10 @@ private static final double PRECISE = 0.012;
             return forks.stream().map(fork -> fork.result(true)).toList();
         }
         List<Boolean> warm = warmUp(leastWarmUp);
-measure(machine.since(start));
-dropStalledCycles();
-return IntStream.range(0, forks.size()).mapToObj(i -> forks.get(i).result(warm.get(i)))
+        measure(machine.since(start));
+        dropStalledCycles();
+        return IntStream.range(0, forks.size())
+                .mapToObj(i -> forks.get(i).result(warm.get(i)))
                 .toList();
     }
 
@@ -207,9 +208,10 @@ return IntStream.range(0, forks.size()).mapToObj(i -> forks.get(i).result(warm.g
     private void measure(Duration preparation) throws SideFailure {
         boolean whole = forks.stream().anyMatch(Round::needsWholeIterations);
         Duration turn = TimeLimits.timedTurnFor(slowestCall());
-Duration cycle =
+        Duration cycle =
                 forks.stream().map(fork -> ObjectUtils.max(turn, fork.call())).reduce(Duration.ZERO, Duration::plus);
-        long fewestCalls = Math.max(1, turn.toNanos() / Math.max(1, slowestCall().toNanos()));
+        long fewestCalls =
+                Math.max(1, turn.toNanos() / Math.max(1, slowestCall().toNanos()));
         Duration length = ObjectUtils.max(
                 leastTimed,
                 limits.measurement(preparation, cycle.multipliedBy(TimeLimits.CALLS_FOR_RARE_COSTS / fewestCalls + 1)));
@@ -219,10 +221,11 @@ Duration cycle =
                 .reduce(Duration.ZERO, Duration::plus);
         long start = machine.clock().getAsLong();
         boolean finish = false;
-while (!forks.stream().allMatch(LiveFork::hasEnded)) {
-machine.meter().sample();
-Duration atItsEnd = machine.since(start).plus(ending);
-finish |= atItsEnd.compareTo(length) >= 0 && (atItsEnd.compareTo(limits.longestMeasurement()) >= 0 || isPrecise());
+        while (!forks.stream().allMatch(LiveFork::hasEnded)) {
+            machine.meter().sample();
+            Duration atItsEnd = machine.since(start).plus(ending);
+            finish |= atItsEnd.compareTo(length) >= 0
+                    && (atItsEnd.compareTo(limits.longestMeasurement()) >= 0 || isPrecise());
             for (LiveFork fork : forks) {
                 if (!fork.hasEnded()) {
                     fork.measure(whole ? fork.iteration() : turn, finish, Duration.ZERO);
@@ -237,11 +240,15 @@ finish |= atItsEnd.compareTo(length) >= 0 && (atItsEnd.compareTo(limits.longestM
         List<Score> last = forks.get(forks.size() - 1).measured;
         double[] ratios = IntStream.range(0, Math.min(first.size(), last.size()))
                 .filter(cycle -> !isStalled(cycle))
-                .mapToDouble(cycle -> Math.log(last.get(cycle).turn().cost() / first.get(cycle).turn().cost())).toArray();
+                .mapToDouble(cycle -> Math.log(
+                        last.get(cycle).turn().cost() / first.get(cycle).turn().cost()))
+                .toArray();
         return ratios.length < 2 || Math.sqrt(Variance.of(ratios).getAsDouble() / ratios.length) <= PRECISE;
     }
 
-    private boolean isStalled(int cycle) { return forks.stream().anyMatch(fork -> fork.waitedForItsCompiler(cycle)); }
+    private boolean isStalled(int cycle) {
+        return forks.stream().anyMatch(fork -> fork.waitedForItsCompiler(cycle));
+    }
 
     /**
      * With {@code -Xbatch} a late compilation stops the benchmark, which under plain JMH would have gone on. A few such cycles
@@ -250,7 +257,9 @@ finish |= atItsEnd.compareTo(length) >= 0 && (atItsEnd.compareTo(limits.longestM
     private void dropStalledCycles() {
         int cycles = forks.stream().mapToInt(fork -> fork.measured.size()).min().orElseThrow();
         List<Integer> stalled = IntStream.iterate(cycles - 1, cycle -> cycle >= 0, cycle -> cycle - 1)
-                .filter(this::isStalled).boxed().toList();
+                .filter(this::isStalled)
+                .boxed()
+                .toList();
         if (stalled.size() <= cycles / 5 && forks.stream().noneMatch(fork -> fork.spec.spliced())) {
             for (int cycle : stalled) {
                 forks.forEach(fork -> fork.measured.remove(cycle));
@@ -275,9 +284,11 @@ finish |= atItsEnd.compareTo(length) >= 0 && (atItsEnd.compareTo(limits.longestM
                         > EVEN_THREADS;
     }
 
+    private Duration turn() {
+        return TimeLimits.warmUpTurnFor(slowestCall(), forks.get(0).warmUp.seconds());
+    }
 
-private Duration turn() { 
-return TimeLimits.warmUpTurnFor(slowestCall(), forks.get(0).warmUp.seconds()); }
-
-private Duration slowestCall() { return forks.stream().map(LiveFork::call).max(Comparator.naturalOrder()).orElseThrow(); }
+    private Duration slowestCall() {
+        return forks.stream().map(LiveFork::call).max(Comparator.naturalOrder()).orElseThrow();
+    }
 }

@@ -32,7 +32,8 @@ public record Score(
         double unevenness,
         Map<String, Double> members,
         Map<String, Counter> counters,
-        double bytes, long heapBytes,
+        double bytes,
+        long heapBytes,
         Map<Double, Long> samples) {
     /** With each operation taken as so many. */
     Score dividedBy(int parts) {
@@ -59,7 +60,8 @@ public record Score(
                 unevenness,
                 costs,
                 counters,
-                bytes / parts, heapBytes,
+                bytes / parts,
+                heapBytes,
                 times);
     }
 
@@ -92,7 +94,8 @@ public record Score(
                 taken.unevenness,
                 members,
                 counters,
-                taken.bytes, taken.heapBytes,
+                taken.bytes,
+                taken.heapBytes,
                 taken.samples);
     }
 

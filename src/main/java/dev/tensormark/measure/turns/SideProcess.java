@@ -1,7 +1,5 @@
 package dev.tensormark.measure.turns;
 
-import dev.tensormark.measure.Steadying;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -16,6 +14,7 @@ import dev.tensormark.common.Scratch;
 import dev.tensormark.common.Secrets;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.Quiet;
+import dev.tensormark.measure.Steadying;
 import dev.tensormark.measure.patch.Harness;
 import dev.tensormark.measure.patch.LateStart;
 import dev.tensormark.plan.Listed;
@@ -89,7 +88,7 @@ public final class SideProcess implements ForkHost {
     private final Process process;
     private final Map<String, Declared> declared = new HashMap<>();
     private final Map<String, Steadying.Jvm> jvms = new HashMap<>();
-private Duration patience;
+    private Duration patience;
     private Duration exitPatience = EXIT_PATIENCE;
     private Path crashFolder;
     private @Nullable List<String> profilersOfAKeptFork;
@@ -160,8 +159,13 @@ private Duration patience;
     public List<Listed> awaitList() throws SideFailure {
         List<Listed> listed = new ArrayList<>();
         Message.Benchmarks list = expect(Message.Benchmarks.class);
-for (Message.Benchmark found : list.all) {
-jvms.put(found.name, new Steadying.Jvm(list.flags, Stream.concat(found.jvmArgs.stream(), side.jvmArgs().stream()).toList()));
+        for (Message.Benchmark found : list.all) {
+            jvms.put(
+                    found.name,
+                    new Steadying.Jvm(
+                            list.flags,
+                            Stream.concat(found.jvmArgs.stream(), side.jvmArgs().stream())
+                                    .toList()));
             listed.add(new Listed(found.name, found.mode, found.threads, found.params));
             declared.put(found.name + " " + found.mode, Declared.of(found));
         }
@@ -175,12 +179,12 @@ jvms.put(found.name, new Steadying.Jvm(list.flags, Stream.concat(found.jvmArgs.s
     }
 
     @Override
-public Steadying.Jvm jvm(CaseId id) {
-return requireNonNull(jvms.get(id.benchmark()));
-}
+    public Steadying.Jvm jvm(CaseId id) {
+        return requireNonNull(jvms.get(id.benchmark()));
+    }
 
-@Override
-public boolean splice(CaseId id) throws SideFailure {
+    @Override
+    public boolean splice(CaseId id) throws SideFailure {
         return rewrite(id, Harness::spliced);
     }
 

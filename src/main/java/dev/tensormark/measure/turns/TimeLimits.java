@@ -31,11 +31,11 @@ public record TimeLimits(
 
     private static final Duration USUAL_CASE = Duration.ofSeconds(30);
 
-/** Without a limit of the user's, a case that is still undecided ends when it has had both of these. */
-private static final Duration ENOUGH_TIME = Duration.ofSeconds(110);
+    /** Without a limit of the user's, a case that is still undecided ends when it has had both of these. */
+    private static final Duration ENOUGH_TIME = Duration.ofSeconds(110);
 
-private static final int ENOUGH_PAIRS = 12;
-private static final int FEWEST_PAIRS = 4;
+    private static final int ENOUGH_PAIRS = 12;
+    private static final int FEWEST_PAIRS = 4;
 
     private static final Duration SHORTEST_TURN = Duration.ofMillis(20);
     private static final Duration LONGEST_TURN = Duration.ofMillis(100);
@@ -43,8 +43,8 @@ private static final int FEWEST_PAIRS = 4;
     /** The first call of a turn finds cold caches and sleeping threads, and should count for little. */
     private static final int CALLS_IN_A_TURN = 50;
 
-private static final int CALLS_IN_A_TIMED_TURN = 16;
-private static final Duration SHORTEST_TIMED_TURN = Duration.ofMillis(10);
+    private static final int CALLS_IN_A_TIMED_TURN = 16;
+    private static final Duration SHORTEST_TIMED_TURN = Duration.ofMillis(10);
 
     /** JMH and the turn-taking allocate some 100 KB a turn, which the gc profiler divides among the calls. */
     private static final int CALLS_IN_A_PROFILED_TURN = 1_000_000;
@@ -64,11 +64,11 @@ private static final Duration SHORTEST_TIMED_TURN = Duration.ofMillis(10);
     }
 
     /** Each turn costs some milliseconds of its own, so they grow with the seconds of warm-up that were served. */
-static Duration warmUpTurnFor(Duration call, double served) {
-    return clamp(Duration.ofMillis((long) (1e3 * served / 40)), turnFor(call), LONGEST_TURN);
-}
+    static Duration warmUpTurnFor(Duration call, double served) {
+        return clamp(Duration.ofMillis((long) (1e3 * served / 40)), turnFor(call), LONGEST_TURN);
+    }
 
-/** A shared machine's speed jumps many times a second, so the shorter the timed turns, the more alike both sides find it. */
+    /** A shared machine's speed jumps many times a second, so the shorter the timed turns, the more alike both sides find it. */
     static Duration timedTurnFor(Duration call) {
         return clamp(call.multipliedBy(CALLS_IN_A_TIMED_TURN), SHORTEST_TIMED_TURN, LONGEST_TURN);
     }
@@ -139,16 +139,17 @@ static Duration warmUpTurnFor(Duration call, double served) {
         return timeForRareCosts.compareTo(affordable) <= 0 ? ObjectUtils.max(usual, timeForRareCosts) : usual;
     }
 
-
-
     public boolean isSpent(Duration spent, int pairs, Duration nextPair) {
-        return spent.plus(nextPair).compareTo(limit()) > 0 || (maxTime == null && pairs >= ENOUGH_PAIRS && spent.compareTo(ENOUGH_TIME) >= 0);
+        return spent.plus(nextPair).compareTo(limit()) > 0
+                || (maxTime == null && pairs >= ENOUGH_PAIRS && spent.compareTo(ENOUGH_TIME) >= 0);
     }
 
     /** How long a pair may go on measuring while its turns are noisy. */
-Duration longestMeasurement() { return ObjectUtils.min(LONGEST_MEASUREMENT, limit().dividedBy(12)); }
+    Duration longestMeasurement() {
+        return ObjectUtils.min(LONGEST_MEASUREMENT, limit().dividedBy(12));
+    }
 
-private static Duration clamp(Duration value, Duration min, Duration max) {
+    private static Duration clamp(Duration value, Duration min, Duration max) {
         return ObjectUtils.min(ObjectUtils.max(value, min), max);
     }
 }

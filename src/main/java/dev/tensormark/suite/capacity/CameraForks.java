@@ -51,7 +51,16 @@ final class CameraForks {
     Probe probe(CameraSetting setting) {
         CaseRecord probe = CaseRecord.pending(
                 benchmark.id(setting.fullParams()),
-                new ForkSettings(1, 1, WARM_UP_MILLIS, 1, PROBE_MILLIS, TIME_TO_LOAD.toMillis(), List.of(), List.of(), List.of()));
+                new ForkSettings(
+                        1,
+                        1,
+                        WARM_UP_MILLIS,
+                        1,
+                        PROBE_MILLIS,
+                        TIME_TO_LOAD.toMillis(),
+                        List.of(),
+                        List.of(),
+                        List.of()));
         for (boolean retried = false; ; retried = true) {
             ForkOutcome outcome = Uncheck.get(() -> launcher.launch(probe));
             if (outcome instanceof ForkOutcome.Measured measured) {

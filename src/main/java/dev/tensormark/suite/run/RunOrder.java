@@ -11,7 +11,8 @@ import java.util.List;
  * @param compare the parameters in which cases may differ and still take turns; none to follow the profile
  * @param steady whether to add the JVM options that make forks run alike
  */
-public record RunOrder(String profile, Selection selection, List<String> required, List<String> compare, boolean steady) {
+public record RunOrder(
+        String profile, Selection selection, List<String> required, List<String> compare, boolean steady) {
     public RunOrder {
         required = required.stream().map(Values::fold).distinct().toList();
         compare = List.copyOf(compare);

@@ -148,7 +148,8 @@ public final class RunPlan {
                                 first.iterationMillis(),
                                 own.timeoutMillis(),
                                 own.profilers(),
-                                own.jvmArgs(), own.steadying()))
+                                own.jvmArgs(),
+                                own.steadying()))
                 .withRival(new CaseRecord.Rival(group, List.of()));
     }
 
@@ -179,10 +180,12 @@ public final class RunPlan {
             settings = given.over(settings, planned.id().mode().equals(Mode.SingleShotTime.shortLabel()));
         }
         if (request.steady() && Steadying.suits(planned.id())) {
-long bytes = ForkNeeds.of(catalog.preflight(planned.id().className())).guessBytes(planned.checked());
-settings = settings.steadiedWith(Steadying.ofOwnHeap(settings.jvmArgs(), (bytes - ForkNeeds.USUAL_BYTES) / 2));
-}
-return needsAllocation(planned.id()) ? settings.withProfiler("gc") : settings;
+            long bytes =
+                    ForkNeeds.of(catalog.preflight(planned.id().className())).guessBytes(planned.checked());
+            settings =
+                    settings.steadiedWith(Steadying.ofOwnHeap(settings.jvmArgs(), (bytes - ForkNeeds.USUAL_BYTES) / 2));
+        }
+        return needsAllocation(planned.id()) ? settings.withProfiler("gc") : settings;
     }
 
     private boolean needsAllocation(CaseId id) {

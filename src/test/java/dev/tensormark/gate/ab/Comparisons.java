@@ -25,7 +25,7 @@ abstract class Comparisons {
     Duration maxTime;
     Duration warmUp;
     Duration totalTime;
-boolean steady = true;
+    boolean steady = true;
     Set<ExtraMetric> metrics = Set.of();
     int interruptedAfterTurns = Integer.MAX_VALUE;
 
@@ -38,7 +38,10 @@ boolean steady = true;
                 new TimeLimits(maxTime, warmUp),
                 metrics,
                 totalTime,
-                false, true, false, steady);
+                false,
+                true,
+                false,
+                steady);
         Interruption interruption = new Interruption() {
             @Override
             public boolean isRequested() {

@@ -76,16 +76,19 @@ class GateSimulationTest {
     }
 
     @ParameterizedTest
-@ValueSource(doubles = {0.01, 0.04})
-void aSlowdownOfTheThresholdIsSeldomClearedAndOneOfTwiceThatHardlyEver(double deviation) {
-List<double[][]> noise = generated(deviation);
+    @ValueSource(doubles = {0.01, 0.04})
+    void aSlowdownOfTheThresholdIsSeldomClearedAndOneOfTwiceThatHardlyEver(double deviation) {
+        List<double[][]> noise = generated(deviation);
 
-assertThat(rate(deviation + ", 5%", Change.UNCHANGED, 1500, noise, turn -> 1.05, 0.05, 1)).isLessThanOrEqualTo(0.05);
-assertThat(rate(deviation + ", 10%", Change.UNCHANGED, 500, noise, turn -> 1.1, 0.05, 1)).isLessThanOrEqualTo(0.002);
-assertThat(rate(deviation + ", same code", Change.UNCHANGED, 200, noise, SAME, 0.05, 20)).isGreaterThanOrEqualTo(0.95);
-}
+        assertThat(rate(deviation + ", 5%", Change.UNCHANGED, 1500, noise, turn -> 1.05, 0.05, 1))
+                .isLessThanOrEqualTo(0.05);
+        assertThat(rate(deviation + ", 10%", Change.UNCHANGED, 500, noise, turn -> 1.1, 0.05, 1))
+                .isLessThanOrEqualTo(0.002);
+        assertThat(rate(deviation + ", same code", Change.UNCHANGED, 200, noise, SAME, 0.05, 20))
+                .isGreaterThanOrEqualTo(0.95);
+    }
 
-/** With no threshold to hide behind, only the accounting for the looks keeps the alarms down. */
+    /** With no threshold to hide behind, only the accounting for the looks keeps the alarms down. */
     @Test
     void repeatedLooksDoNotRaiseFalseAlarms() {
         assertThat(rate("no threshold", Change.REGRESSED, 1500, generated(0.04), SAME, 0, 1))
@@ -168,7 +171,10 @@ assertThat(rate(deviation + ", same code", Change.UNCHANGED, 200, noise, SAME, 0
                                         false,
                                         1,
                                         Map.of(),
-                                        Map.of(), 0, 0, Map.of());
+                                        Map.of(),
+                                        0,
+                                        0,
+                                        Map.of());
                             })
                             .toList();
                     return new ForkResult(new WarmUp(), true, scores, "", false, Instant.EPOCH);
@@ -194,5 +200,7 @@ assertThat(rate(deviation + ", same code", Change.UNCHANGED, 200, noise, SAME, 0
                 .toList();
     }
 
-private static double same(int unusedTurn) { return 1; }
+    private static double same(int unusedTurn) {
+        return 1;
+    }
 }

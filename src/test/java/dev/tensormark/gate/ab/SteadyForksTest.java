@@ -31,7 +31,8 @@ class SteadyForksTest extends Comparisons {
     void plainForksGetNone() throws IOException {
         steady = false;
 
-        assertThat(compare("first", null).orElseThrow().cases().get(0).notes()).noneMatch(note -> note.contains("steadied"));
+        assertThat(compare("first", null).orElseThrow().cases().get(0).notes())
+                .noneMatch(note -> note.contains("steadied"));
         assertThat(base.jvmArgs).isNotEmpty().allMatch(List::isEmpty);
     }
 }

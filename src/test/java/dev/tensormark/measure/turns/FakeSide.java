@@ -1,12 +1,11 @@
 package dev.tensormark.measure.turns;
 
-import dev.tensormark.measure.Steadying;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.agent.Message;
 import dev.tensormark.common.CpuClock;
 import dev.tensormark.measure.LoadMeter;
+import dev.tensormark.measure.Steadying;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.stats.PairedCosts;
@@ -55,9 +54,9 @@ public final class FakeSide implements ForkHost {
     public Map<String, Double> slower = Map.of();
 
     public Steadying.Jvm jvm = new Steadying.Jvm(List.of(), List.of());
-public final List<List<String>> jvmArgs = new ArrayList<>();
-public long heapBytes;
-public boolean restless;
+    public final List<List<String>> jvmArgs = new ArrayList<>();
+    public long heapBytes;
+    public boolean restless;
     public String failsIn = "";
     public int failuresLeft = Integer.MAX_VALUE;
     public int forks;
@@ -112,12 +111,12 @@ public boolean restless;
     }
 
     @Override
-public Steadying.Jvm jvm(CaseId id) {
-return jvm;
-}
+    public Steadying.Jvm jvm(CaseId id) {
+        return jvm;
+    }
 
-@Override
-public boolean splice(CaseId id) {
+    @Override
+    public boolean splice(CaseId id) {
         return withinIteration != null;
     }
 
@@ -127,7 +126,7 @@ public boolean splice(CaseId id) {
         id = spec.id();
         sampling = spec.takesSamples();
         forks++;
-jvmArgs.add(spec.jvmArgs());
+        jvmArgs.add(spec.jvmArgs());
         age = 0;
         inIteration = 0;
         speed = Math.exp(spread * noise.nextGaussian());
@@ -181,7 +180,9 @@ jvmArgs.add(spec.jvmArgs());
                 turnsLeft == 0,
                 unevenness,
                 costs,
-                Map.of(), bytes, heapBytes,
+                Map.of(),
+                bytes,
+                heapBytes,
                 sampling ? tail(call) : Map.of());
     }
 
