@@ -97,7 +97,7 @@ public final class Catalog {
                 DEFAULT_TIMEOUT.toMillis(),
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(), 0);
     }
 
     private static long millis(TimeValue time) {

@@ -16,6 +16,7 @@ import dev.tensormark.common.TextFiles;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
+import dev.tensormark.project.Settings;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.RunRecord;
 import java.io.IOException;
@@ -47,7 +48,7 @@ public final class ProfileReader {
     private static final String NEEDS_PATTERN = "each entry needs a pattern such as \"include\": \"MaskInference\".";
 
     private static final Profile.Settings BASELINE_FORKS =
-            new Profile.Settings(6, null, null, null, null, null, null, null);
+            new Profile.Settings(6, null, null, null, null, null, null, null, null);
 
     private static final int FORMAT_VERSION = 1;
     private static final long MAX_MEBIBYTES = 1;

@@ -11,6 +11,7 @@ import org.apache.commons.lang3.StringUtils;
  *
  * @param timeoutMillis how much longer than its iterations a fork may take before it counts as hung
  * @param steadying the JVM options that were added to the user's, so that the forks run alike
+ * @param samples how many single calls its forks should time in all, for which later ones get longer iterations; or 0
  */
 public record ForkSettings(
         int forks,
@@ -21,9 +22,12 @@ public record ForkSettings(
         long timeoutMillis,
         List<String> profilers,
         List<String> jvmArgs,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> steadying) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> steadying, @JsonInclude(JsonInclude.Include.NON_DEFAULT) int samples) {
 
-    public ForkSettings {
+    private static final double LONGEST_SAMPLING_MILLIS = 60_000;
+private static final double ROOM_FOR_DRIFT = 1.1;
+
+public ForkSettings {
         profilers = List.copyOf(profilers);
         jvmArgs = List.copyOf(jvmArgs);
         steadying = steadying == null ? List.of() : List.copyOf(steadying);
@@ -44,7 +48,7 @@ public record ForkSettings(
                 timeoutMillis,
                 all,
                 jvmArgs,
-                steadying);
+                steadying, samples);
     }
 
     public ForkSettings steadiedWith(List<String> options) {
@@ -57,10 +61,20 @@ public record ForkSettings(
                 timeoutMillis,
                 profilers,
                 jvmArgs,
-                options);
+                options, samples);
     }
 
-    public List<String> allJvmArgs() {
+    public ForkSettings withIterationMillis(long millis) {
+return new ForkSettings(forks, warmupIterations, warmupMillis, iterations, millis, timeoutMillis, profilers, jvmArgs, steadying, samples);
+}
+
+/** The iteration with which the forks after the first have enough samples by themselves, where that is within the cap. */
+public long iterationMillisFor(double callMillis) {
+    double all = Math.min(LONGEST_SAMPLING_MILLIS, ROOM_FOR_DRIFT * samples * callMillis);
+    return Math.max(iterationMillis, (long) (all / Math.max(1, forks - 1) / iterations));
+}
+
+public List<String> allJvmArgs() {
         return Stream.concat(steadying.stream(), jvmArgs.stream()).toList();
     }
 

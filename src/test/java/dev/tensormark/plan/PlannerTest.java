@@ -78,7 +78,7 @@ class PlannerTest {
         CaseRecord only = plan(profile, null).get(0);
         assertThat(only.params()).containsEntry("shape", "5x257");
         assertThat(only.settings())
-                .isEqualTo(new ForkSettings(2, 2, 1000, 2, 1500, 120_000, List.of("gc"), List.of(), List.of()));
+                .isEqualTo(new ForkSettings(2, 2, 1000, 2, 1500, 120_000, List.of("gc"), List.of(), List.of(), 0));
     }
 
     @ParameterizedTest

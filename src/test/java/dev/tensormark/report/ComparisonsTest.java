@@ -168,7 +168,7 @@ class ComparisonsTest {
                 null,
                 Map.of(),
                 1,
-                new ForkSettings(1, 0, 0, 1, 1, 1, List.of(), List.of(), List.of()),
+                new ForkSettings(1, 0, 0, 1, 1, 1, List.of(), List.of(), List.of(), 0),
                 new CaseRecord.Rival(1, costs),
                 load);
     }

@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.openjdk.jmh.annotations.Mode;
 
 /** Measures a run's pending cases fork by fork, and saves after each one. */
 public final class RunLoop {
@@ -123,14 +125,30 @@ public final class RunLoop {
                                 + current.status() + ": " + current.reason());
             }
         }
-        if (lineup.due().stream().anyMatch(index -> record.cases().get(index).status() == CaseRecord.Status.OK)) {
+        lengthenForSamples(lineup, outcomes);
+if (lineup.due().stream().anyMatch(index -> record.cases().get(index).status() == CaseRecord.Status.OK)) {
             saved.writeJmhJson(record);
         }
         // Last, so that it never lists as done what a kill could still lose.
         folder.write(record);
     }
 
-    /** A failed fork is run once more if what ended it, such as a kill, may not happen again. */
+    /** Rivals take their turns together, so all get what the slowest needs. */
+private void lengthenForSamples(Lineup lineup, Map<Integer, ForkOutcome> outcomes) {
+    double callMillis = outcomes.values().stream()
+        .flatMap(outcome -> outcome instanceof ForkOutcome.Measured measured ? Stream.of(measured.result()) : Stream.empty())
+        .filter(fork -> fork.getParams().getMode() == Mode.SampleTime)
+        .mapToDouble(fork -> fork.getPrimaryResult().getScore() * fork.getParams().getTimeUnit().toNanos(1) / 1e6)
+        .max().orElse(0);
+    for (int index : lineup.due()) {
+        CaseRecord current = record.cases().get(index);
+        if (current.status() == CaseRecord.Status.PENDING) {
+            record = record.withCase(index, current.withSettings(current.settings().withIterationMillis(current.settings().iterationMillisFor(callMillis))));
+        }
+    }
+}
+
+/** A failed fork is run once more if what ended it, such as a kill, may not happen again. */
     private boolean getsAnotherTry(Map<Integer, ForkOutcome> failures) {
         Map.Entry<Integer, ForkOutcome> first = failures.entrySet().iterator().next();
         if (first.getValue() instanceof ForkOutcome.Unmeasured lost

@@ -149,7 +149,7 @@ public final class RunPlan {
                                 own.timeoutMillis(),
                                 own.profilers(),
                                 own.jvmArgs(),
-                                own.steadying()))
+                                own.steadying(), first.samples()))
                 .withRival(new CaseRecord.Rival(group, List.of()));
     }
 

@@ -32,7 +32,7 @@ class LineupTest {
     }
 
     private static List<CaseRecord> rivals(int... forksDone) {
-        ForkSettings settings = new ForkSettings(3, 0, 0, 1, 1, 1, List.of(), List.of(), List.of());
+        ForkSettings settings = new ForkSettings(3, 0, 0, 1, 1, 1, List.of(), List.of(), List.of(), 0);
         return IntStream.range(0, forksDone.length)
                 .mapToObj(i -> new CaseRecord(
                         "a.B.c",

@@ -45,6 +45,6 @@ class ScheduleTest {
     private static CaseRecord pending(int forks) {
         return CaseRecord.pending(
                 new CaseId("a.B.c", "avgt", 1, Map.of()),
-                new ForkSettings(forks, 1, 100, 3, 200, 1, List.of(), List.of(), List.of()));
+                new ForkSettings(forks, 1, 100, 3, 200, 1, List.of(), List.of(), List.of(), 0));
     }
 }
