@@ -28,6 +28,7 @@
     <!-- The same sources give the same jar, so a rebuild does not stand in the way of resuming a run. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <benchmarks.jar>${project.build.directory}/benchmarks.jar</benchmarks.jar>
+    <benchmarks.phase>package</benchmarks.phase>
     <agent.classes>${project.build.outputDirectory}/dev/tensormark/measure/agent-classes</agent.classes>
     <maven.steps>dev.tensormark.suite.MavenSteps</maven.steps>
 
@@ -88,52 +89,12 @@
     </dependencies>
   </dependencyManagement>
 
-  <!-- What brings native code is optional, so that a project which uses the library takes only what it needs. -->
+  <!-- The gate's. The profile "workloads" has the others. -->
   <dependencies>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.microsoft.onnxruntime</groupId>
-      <artifactId>${onnxruntime.artifact}</artifactId>
-      <!-- From 1.29 the Linux build sends telemetry. -->
-      <version>1.28.0</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-      <version>${jna.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <!-- ND4J also brings ONNX's protobuf classes. Its -platform artifacts would pull every system's libraries. -->
-    <dependency>
-      <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native</artifactId>
-      <version>${nd4j.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.nd4j</groupId>
-      <artifactId>nd4j-native</artifactId>
-      <version>${nd4j.version}</version>
-      <classifier>${native.platform}</classifier>
-      <scope>runtime</scope>
-      <optional>true</optional>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.deeplearning4j</groupId>
-      <artifactId>deeplearning4j-nn</artifactId>
-      <version>${nd4j.version}</version>
-      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.samskivert</groupId>
@@ -160,46 +121,6 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>openblas</artifactId>
-      <version>${openblas.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>openblas</artifactId>
-      <version>${openblas.version}</version>
-      <classifier>${native.platform}</classifier>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>javacpp</artifactId>
-      <version>${javacpp.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.bytedeco</groupId>
-      <artifactId>javacpp</artifactId>
-      <version>${javacpp.version}</version>
-      <classifier>${native.platform}</classifier>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.jcuda</groupId>
-      <artifactId>jcuda</artifactId>
-      <version>${jcuda.version}</version>
-      <optional>true</optional>
-      <exclusions>
-        <exclusion>
-          <groupId>org.jcuda</groupId>
-          <artifactId>jcuda-natives</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
       <version>3.6.1</version>
@@ -210,72 +131,9 @@
       <version>3.20.0</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-vector</artifactId>
-      <version>${arrow.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-compression</artifactId>
-      <version>${arrow.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-memory-unsafe</artifactId>
-      <version>${arrow.version}</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <!-- Apache's Parquet reader, with stand-ins for the Hadoop classes that it names. -->
-    <dependency>
-      <groupId>blue.strategic.parquet</groupId>
-      <artifactId>parquet-floor</artifactId>
-      <version>2.3</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-arrow</artifactId>
-      <version>1.15.1</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>ai.djl.huggingface</groupId>
-      <artifactId>tokenizers</artifactId>
-      <version>${djl.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>tech.tablesaw</groupId>
-      <artifactId>tablesaw-core</artifactId>
-      <version>0.44.4</version>
-      <optional>true</optional>
-      <exclusions>
-        <exclusion>
-          <groupId>com.ibm.icu</groupId>
-          <artifactId>icu4j</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>commons-codec</groupId>
       <artifactId>commons-codec</artifactId>
       <version>1.21.0</version>
-    </dependency>
-    <!-- In the jar only with the tensors profile. -->
-    <dependency>
-      <groupId>org.tensorflow</groupId>
-      <artifactId>tensorflow-core-api</artifactId>
-      <version>${tensorflow.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.github.oshi</groupId>
-      <artifactId>oshi-core</artifactId>
-      <version>6.9.3</version>
-      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -332,37 +190,6 @@
       <groupId>org.zeroturnaround</groupId>
       <artifactId>zt-exec</artifactId>
       <version>1.13.0</version>
-    </dependency>
-
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <!-- The tests' own small projects need it on their class paths. -->
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-generator-annprocess</artifactId>
-      <version>${jmh.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 
@@ -523,6 +350,7 @@
           </execution>
           <execution>
             <id>benchmark-classes</id>
+            <phase>${benchmarks.phase}</phase>
             <goals>
               <goal>jar</goal>
             </goals>
@@ -631,6 +459,7 @@
         <executions>
           <execution>
             <id>benchmarks-jar</id>
+            <phase>${benchmarks.phase}</phase>
             <goals>
               <goal>shade</goal>
             </goals>
@@ -647,7 +476,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/tensormark-gate.jar</outputFile>
+              <outputFile>${project.basedir}/target/tensormark-gate.jar</outputFile>
               <artifactSet>
                 <includes>
                   <include>com.fasterxml.jackson.core:*</include>
@@ -673,6 +502,7 @@
                 <filter>
                   <artifact>dev.tensormark:tensormark</artifact>
                   <excludes>
+                    <exclude>dev/tensormark/serve/**</exclude>
                     <exclude>dev/tensormark/suite/**</exclude>
                     <exclude>dev/tensormark/workload/**</exclude>
                     <exclude>META-INF/services/dev.tensormark.cli.Edition</exclude>
@@ -687,6 +517,226 @@
   </build>
 
   <profiles>
+    <!-- What brings native code is optional, so that a project which uses the library takes only what it needs. -->
+    <profile>
+      <id>workloads</id>
+      <activation>
+        <property>
+          <name>!tensormark.gateOnly</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.microsoft.onnxruntime</groupId>
+          <artifactId>${onnxruntime.artifact}</artifactId>
+          <!-- From 1.29 the Linux build sends telemetry. -->
+          <version>1.28.0</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>net.java.dev.jna</groupId>
+          <artifactId>jna</artifactId>
+          <version>${jna.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <!-- ND4J also brings ONNX's protobuf classes. Its -platform artifacts would pull every system's libraries. -->
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-native</artifactId>
+          <version>${nd4j.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-native</artifactId>
+          <version>${nd4j.version}</version>
+          <classifier>${native.platform}</classifier>
+          <scope>runtime</scope>
+          <optional>true</optional>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.deeplearning4j</groupId>
+          <artifactId>deeplearning4j-nn</artifactId>
+          <version>${nd4j.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>openblas</artifactId>
+          <version>${openblas.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>openblas</artifactId>
+          <version>${openblas.version}</version>
+          <classifier>${native.platform}</classifier>
+          <scope>runtime</scope>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>javacpp</artifactId>
+          <version>${javacpp.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>javacpp</artifactId>
+          <version>${javacpp.version}</version>
+          <classifier>${native.platform}</classifier>
+          <scope>runtime</scope>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.jcuda</groupId>
+          <artifactId>jcuda</artifactId>
+          <version>${jcuda.version}</version>
+          <optional>true</optional>
+          <exclusions>
+            <exclusion>
+              <groupId>org.jcuda</groupId>
+              <artifactId>jcuda-natives</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-vector</artifactId>
+          <version>${arrow.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-compression</artifactId>
+          <version>${arrow.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.arrow</groupId>
+          <artifactId>arrow-memory-unsafe</artifactId>
+          <version>${arrow.version}</version>
+          <scope>runtime</scope>
+          <optional>true</optional>
+        </dependency>
+        <!-- Apache's Parquet reader, with stand-ins for the Hadoop classes that it names. -->
+        <dependency>
+          <groupId>blue.strategic.parquet</groupId>
+          <artifactId>parquet-floor</artifactId>
+          <version>2.3</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.parquet</groupId>
+          <artifactId>parquet-arrow</artifactId>
+          <version>1.15.1</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>ai.djl.huggingface</groupId>
+          <artifactId>tokenizers</artifactId>
+          <version>${djl.version}</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>tech.tablesaw</groupId>
+          <artifactId>tablesaw-core</artifactId>
+          <version>0.44.4</version>
+          <optional>true</optional>
+          <exclusions>
+            <exclusion>
+              <groupId>com.ibm.icu</groupId>
+              <artifactId>icu4j</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <!-- In the jar only with the tensors profile. -->
+        <dependency>
+          <groupId>org.tensorflow</groupId>
+          <artifactId>tensorflow-core-api</artifactId>
+          <version>${tensorflow.version}</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.twelvemonkeys.imageio</groupId>
+          <artifactId>imageio-jpeg</artifactId>
+          <version>3.15.0</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>com.github.oshi</groupId>
+          <artifactId>oshi-core</artifactId>
+          <version>6.9.3</version>
+          <optional>true</optional>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <!-- The tests' own small projects need it on their class paths. -->
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-generator-annprocess</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.assertj</groupId>
+          <artifactId>assertj-core</artifactId>
+          <version>3.27.7</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.tngtech.archunit</groupId>
+          <artifactId>archunit</artifactId>
+          <version>1.5.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <version>4.53.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>gate-only</id>
+      <activation>
+        <property>
+          <name>tensormark.gateOnly</name>
+        </property>
+      </activation>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <maven.install.skip>true</maven.install.skip>
+        <maven.compiler.proc>none</maven.compiler.proc>
+        <benchmarks.phase>none</benchmarks.phase>
+      </properties>
+      <build>
+        <directory>target/gate-only</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>dev/tensormark/bench/**</exclude>
+                <exclude>dev/tensormark/serve/**</exclude>
+                <exclude>dev/tensormark/suite/**</exclude>
+                <exclude>dev/tensormark/workload/**</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>linux-x86_64</id>
       <activation>
@@ -694,6 +744,9 @@
           <name>linux</name>
           <arch>amd64</arch>
         </os>
+        <property>
+          <name>!tensormark.gateOnly</name>
+        </property>
       </activation>
       <properties>
         <native.platform>linux-x86_64</native.platform>
@@ -754,6 +807,9 @@
           <family>windows</family>
           <arch>amd64</arch>
         </os>
+        <property>
+          <name>!tensormark.gateOnly</name>
+        </property>
       </activation>
       <properties>
         <native.platform>windows-x86_64</native.platform>

@@ -1,7 +1,9 @@
 # Compares a pull request with its base in lockstep. The cases are spread over a matrix of jobs.
 name: Benchmark gate
 
-on: pull_request
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, labeled, unlabeled]
 
 permissions:
   contents: read
@@ -9,7 +11,7 @@ permissions:
 jobs:
   compare:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
@@ -17,49 +19,35 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          # The merge commit that is under test, and its first parent, which is the base.
-          fetch-depth: 2
+          fetch-depth: 0
+          persist-credentials: false
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
           java-version: 17
           cache: maven
-      - name: Build
+      - name: Build the jar that knows the engines
         run: |
-          mvn -B -q -DskipTests package
+          mvn -B -q -Dmaven.test.skip package
           java -jar target/benchmarks.jar setup openvino
-      - name: Compare
-        env:
-          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-        run: >
-          java -jar target/benchmarks.jar ab --base-ref HEAD^1 --new target/benchmarks.jar
-          --profile quick --max-time 60s --shard "$SHARD" --out verdicts
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
+      - uses: ./.github/actions/gate
         with:
-          name: verdicts-${{ matrix.shard }}
-          path: verdicts
+          jar: target/benchmarks.jar
+          args: --new target/benchmarks.jar --profile quick --max-time 60s
+          shard: ${{ matrix.shard }}/${{ strategy.job-total }}
 
   merge:
     needs: compare
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     timeout-minutes: 15
+    permissions:
+      contents: read
+      pull-requests: write
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-java@v4
         with:
-          distribution: temurin
-          java-version: 17
-          cache: maven
-      - uses: actions/download-artifact@v4
+          persist-credentials: false
+      - uses: ./.github/actions/gate
         with:
-          pattern: verdicts-*
-          path: shards
-      - name: Merge the verdicts into the job summary
-        run: |
-          mvn -B -q -DskipTests package
-          java -jar target/benchmarks.jar report shards --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - name: Fail if any shard did
-        if: ${{ needs.compare.result != 'success' }}
-        run: exit 1
+          merge: true

@@ -9,8 +9,10 @@ import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.workload.inference.CameraBox;
 import dev.tensormark.workload.inference.PacedResult;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -64,7 +66,13 @@ public class CameraBoxBenchmark {
             box = new CameraBox(models, settings.cameras());
             FixtureFacts.publish(settings.facts());
             publishEach(box.facts());
-            publishWorstDeviation(box.facts().stream().map(InferenceFacts::of).toList());
+            List<InferenceFacts> found = box.facts().stream().map(InferenceFacts::of).toList();
+List<InferenceFacts> unscored = found.stream().filter(model -> model.minScore() == null).toList();
+// A score takes the place of the usual tolerance, which would refuse what it lets pass.
+publishWorstDeviation(unscored.isEmpty() ? found : unscored);
+if (found.stream().noneMatch(model -> model.output() == OutputFinding.NAN)) {
+found.stream().map(InferenceFacts::minScore).filter(Objects::nonNull).min(Comparator.naturalOrder()).ifPresent(score -> FixtureFacts.publish(Map.of("minScore", score)));
+}
             if (!settings.paced().isZero()) {
                 // The profile's "misses" budget judges this. Waiting for windows is no work that JMH could time.
                 publishWorstMissRate(
@@ -105,9 +113,7 @@ public class CameraBoxBenchmark {
                                         .orElseThrow(),
                         "maxRelativeDeviation",
                                 compared.stream()
-                                        .mapToDouble(model -> requireNonNull(model.maxRelativeDeviation()))
-                                        .max()
-                                        .orElseThrow()));
+                                        .mapToDouble(model -> requireNonNull(model.maxRelativeDeviation())).max().orElseThrow(), "minSnrDb", compared.stream().mapToDouble(model -> requireNonNull(model.minSnrDb())).min().orElseThrow()));
             }
         }
 

@@ -39,4 +39,7 @@ public abstract class ModelParams {
 
     @Param("auto")
     String options;
+
+@Param("auto")
+String score;
 }

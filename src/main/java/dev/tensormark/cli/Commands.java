@@ -1,10 +1,13 @@
 package dev.tensormark.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.ThisBuild;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,8 +23,8 @@ final class Commands {
 
     private Commands() {}
 
-    static int execute(Edition edition, List<String> arguments, Terminal terminal) {
-        // These would pass for -p with its value attached.
+    static int execute(Edition edition, List<String> arguments, Terminal terminal) throws IOException {
+// These would pass for -p with its value attached.
         arguments.stream()
                 .filter(word -> word.matches("-prof(ile)?(=.*)?"))
                 .findFirst()
@@ -31,24 +34,23 @@ final class Commands {
                                     ? "Unknown option: '" + word + "'. Did you mean --profile?"
                                     : "-prof is an option of JMH's own command line, which takes no command word. For run, list \"profilers\" in a profile.");
                 });
-        CommandLine commands = new CommandLine(edition, Subcommand.factory(terminal));
-        commands.getCommandSpec().version("Tensormark " + ThisBuild.version());
         // -h is JMH's before a command word, and ours after one.
-        String[] words = arguments.stream()
-                .map(word -> word.equals("-h") ? "--help" : word)
-                .toArray(String[]::new);
-        return commands.setOut(terminal.out())
-                .setErr(terminal.err())
-                .setExpandAtFiles(false)
-                .registerConverter(Path.class, UserPaths::parse)
-                .registerConverter(Duration.class, Converters::duration)
-                .registerConverter(Pattern.class, Selection::pattern)
-                .setParameterExceptionHandler((failure, given) -> misuse(failure, terminal))
-                .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, terminal))
-                .execute(words);
-    }
+String[] words = arguments.stream().map(word -> word.equals("-h") ? "--help" : word).toArray(String[]::new);
+return parser(edition, terminal).execute(RepositorySettings.addTo(words, () -> parser(edition, terminal)));
+}
 
-    private static int misuse(ParameterException failure, Terminal terminal) {
+private static CommandLine parser(Edition edition, Terminal terminal) {
+CommandLine commands = new CommandLine(edition, Subcommand.factory(terminal));
+commands.getCommandSpec().version("Tensormark " + ThisBuild.version() + ", commit " + requireNonNullElse(ThisBuild.commit(), "unknown"));
+return commands.setOut(terminal.out()).setErr(terminal.err()).setExpandAtFiles(false)
+.registerConverter(Path.class, UserPaths::parse)
+.registerConverter(Duration.class, Converters::duration)
+.registerConverter(Pattern.class, Selection::pattern)
+.setParameterExceptionHandler((failure, given) -> misuse(failure, terminal))
+.setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, terminal));
+}
+
+private static int misuse(ParameterException failure, Terminal terminal) {
         if (failure.getCause() instanceof BadInputException cause) {
             String option = failure.getArgSpec() instanceof OptionSpec spec ? spec.longestName() : "";
             terminal.error(String.valueOf(cause.getMessage()).replaceFirst("^" + Converters.OPTION, option));

@@ -42,6 +42,6 @@ public final class CompareCommand extends Subcommand implements Callable<Integer
         List<GateRule> rules =
                 profile == null ? null : ProfileReader.read(profile).gate();
         return gate.conclude(
-                StoredComparison.of(base, next, gate.judging.threshold, rules, gate.judging.extraMetrics()), terminal);
+                StoredComparison.of(base, next, gate.terms(null), rules), terminal);
     }
 }

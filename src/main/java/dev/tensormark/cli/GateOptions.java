@@ -1,20 +1,29 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.gate.Acceptance;
+import dev.tensormark.gate.Terms;
+import dev.tensormark.project.Commit;
 import dev.tensormark.report.VerdictDocument;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What {@code compare} and {@code ab} share: the threshold, and how verdicts become output and an exit status. */
-final class GateOptions {
+public final class GateOptions {
     @Mixin
     ThresholdOptions judging;
 
     private Format format = Format.TEXT;
+
+@Option(names = "--accept", paramLabel = "'REGEX [LIMIT]'", description = "Let the benchmarks whose names match be slower, up to a limit such as 20%% if given, or be gone.")
+List<String> accept = new ArrayList<>();
 
     @Option(names = "--strict", description = "Exit with 3 if any case is inconclusive.")
     boolean strict;
@@ -32,18 +41,38 @@ final class GateOptions {
         format = Format.parse(text, VerdictDocument.FORMATS);
     }
 
-    void check() {
+    public void check() {
         if (strict && allowUndecided) {
             throw new BadInputException("Give --strict or --allow-undecided, not both.");
         }
     }
 
-    VerdictDocument document(Verdicts verdicts) {
+    /** With what the commits since the base say, if the base is a ref. */
+public Terms terms(@Nullable String baseRef) {
+    List<Acceptance> accepted = new ArrayList<>(accept.stream().map(text -> Acceptance.parse(text, "--accept")).toList());
+    List<String> warnings = new ArrayList<>();
+    if (baseRef != null) {
+        for (Commit.Trailer trailer : Commit.trailersSince(baseRef, VerdictDocument.TRAILER)) {
+            try {
+                accepted.add(Acceptance.parse(trailer.value(), "commit " + trailer.commit()));
+            } catch (BadInputException e) {
+                // A message that was pushed cannot be corrected, so it must not stop the gate for good.
+                warnings.add("An acceptance was passed over: " + e.getMessage());
+            }
+        }
+        if (Commit.hasChangedSince(baseRef, RepositorySettings.FILE_NAME)) {
+            warnings.add("This change edits " + RepositorySettings.FILE_NAME + ", and was judged by its own version of that file.");
+        }
+    }
+    return judging.terms(accepted, warnings);
+}
+
+public VerdictDocument document(Verdicts verdicts) {
         return new VerdictDocument(
                 verdicts, strict ? Strictness.STRICT : allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL);
     }
 
-    int conclude(Verdicts verdicts, Terminal terminal) throws IOException {
+    public int conclude(Verdicts verdicts, Terminal terminal) throws IOException {
         VerdictDocument document = document(verdicts);
         verdicts.warnings().stream()
                 .filter(warning -> format != Format.TEXT || !warning.startsWith(Verdicts.NO_BASELINE))

@@ -1,5 +1,6 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.gate.Terms;
 import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.measure.turns.TimeLimits;
 import java.time.Duration;
@@ -49,14 +50,12 @@ final class MeasuringOptions {
             description = "Profile both sides of a regression, and name the methods or operators that grew.")
     boolean explain;
 
-    AbRequest request(AbRequest.@Nullable Vary vary, ThresholdOptions judging, boolean budgets, boolean explainEach) {
+    AbRequest request(AbRequest.@Nullable Vary vary, Terms terms, boolean budgets, boolean explainEach) {
         return new AbRequest(
                 cases.selection(),
                 profile,
                 vary,
-                judging.threshold,
-                new TimeLimits(maxTime, warmUp),
-                judging.extraMetrics(),
+                terms, new TimeLimits(maxTime, warmUp),
                 totalTime,
                 onlyChanged,
                 budgets,

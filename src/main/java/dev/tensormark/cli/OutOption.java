@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The folder in which {@code ab} or {@code bisect} saves its outcome. An earlier outcome is never replaced. */
-final class OutOption {
+public final class OutOption {
     private final FileSet files;
 
     @Option(
@@ -23,12 +23,12 @@ final class OutOption {
     @Nullable
     Path folder;
 
-    OutOption(FileSet files) {
+    public OutOption(FileSet files) {
         this.files = files;
     }
 
     /** Refuses a folder that cannot take the files, before any time is spent. */
-    void check(Predicate<Path> alsoRefused) throws IOException {
+    public void check(Predicate<Path> alsoRefused) throws IOException {
         if (folder != null) {
             if (files.pathsIn(folder).anyMatch(Files::isRegularFile) || alsoRefused.test(folder)) {
                 throw new BadInputException(folder + " already holds results. Give --out another folder.");
@@ -37,7 +37,7 @@ final class OutOption {
         }
     }
 
-    void save(Document document) throws IOException {
+    public void save(Document document) throws IOException {
         if (folder != null) {
             files.write(folder, document);
         }

@@ -29,7 +29,7 @@ final class ReportFile {
     private static final int FORMAT_VERSION = 1;
     private static final int HEAD_LENGTH = 4096;
     private static final Pattern LOOKS_LIKE_A_REPORT = Pattern.compile(
-            "(?s)# (Tensormark report|Benchmark gate)\n|.*<title>(Tensormark|Benchmark gate)|\\{\\s*\"(cases|shifts)\" : \\[|benchmark,mode,");
+            "(?s)# (Tensormark report\n|Benchmark gate[.\n])|.*<title>(Tensormark|Benchmark gate)|\\{\\s*\"(cases|shifts)\" : \\[|benchmark,mode,");
 
     private final Path file;
     private final Path noteFile;

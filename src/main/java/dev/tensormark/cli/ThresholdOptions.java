@@ -1,9 +1,16 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Quantities;
 import dev.tensormark.common.Values;
+import dev.tensormark.gate.Acceptance;
 import dev.tensormark.gate.ExtraMetric;
+import dev.tensormark.gate.Terms;
+import dev.tensormark.plan.Selection;
+import dev.tensormark.result.GateRule;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
@@ -24,8 +31,23 @@ final class ThresholdOptions {
             description = "Judge these beside the mean: allocation, p95, p99, memory, load.")
     List<String> metrics = new ArrayList<>();
 
-    Set<ExtraMetric> extraMetrics() {
-        return metrics.stream()
+    @Option(names = "--case-threshold", paramLabel = "REGEX=PERCENT", description = "The threshold for the benchmarks whose names match.")
+List<String> ofCases = new ArrayList<>();
+
+Terms terms(List<Acceptance> accepted, List<String> warnings) {
+    return new Terms(threshold, ofCases.stream().map(ThresholdOptions::rule).toList(), extraMetrics(), accepted, warnings);
+}
+
+private static GateRule rule(String text) {
+    int equals = text.lastIndexOf('=');
+    if (equals < 1) {
+        throw new BadInputException("--case-threshold needs REGEX=PERCENT, as in coldStart=15%, not '" + text + "'.");
+    }
+    return new GateRule(Selection.pattern(text.substring(0, equals)).pattern(), Map.of(), Quantities.threshold("--case-threshold", text.substring(equals + 1)), Map.of());
+}
+
+private Set<ExtraMetric> extraMetrics() {
+return metrics.stream()
                 .filter(name -> !Values.fold(name).equals("mean"))
                 .map(name -> Values.choice("metric", name, ExtraMetric.class))
                 .collect(Collectors.toSet());

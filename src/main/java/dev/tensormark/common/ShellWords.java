@@ -14,7 +14,10 @@ public final class ShellWords {
                 .collect(joining(" "));
     }
 
-    public static String quote(String word) {
+    /** A regular expression that matches the text as it is, and can still be read. */
+public static String pattern(String text) { return text.replaceAll("[\\\\^$.|?*+()\\[\\]{}]", "\\\\$0"); }
+
+public static String quote(String word) {
         return word.matches("[\\w=./:+@%-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -32,6 +32,7 @@ import org.apache.commons.lang3.StringUtils;
 public final class Budgets {
     static final String ALLOCATION = "gc.alloc.rate.norm";
     private static final int DIGITS = 5;
+private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIATION, "maxDeviation", GateRule.RELATIVE_DEVIATION, "maxRelativeDeviation", GateRule.SNR, "minSnrDb", GateRule.SCORE, "minScore");
 
     private Budgets() {}
 
@@ -169,9 +170,7 @@ public final class Budgets {
                     ? uncheckable(name, "only a run of a model on Linux records its peak memory. Narrow the rule.")
                     : over(name, peak.getAsDouble(), ceiling / (1 << 20), size -> digits(size) + " MiB");
         }
-        if (name.equals(GateRule.DEVIATION) || name.equals(GateRule.RELATIVE_DEVIATION)) {
-            return deviation(name.equals(GateRule.RELATIVE_DEVIATION), ceiling, facts);
-        }
+        if (ACCURACY_FACTS.containsKey(name)) { return accuracy(name, ceiling, facts); }
         if (name.equals(GateRule.MISSES)) {
             return facts.get("maxMissRate") instanceof Number rate
                     ? over(name, rate.doubleValue(), ceiling, Budgets::percent)
@@ -208,17 +207,18 @@ public final class Budgets {
                         : Optional.empty());
     }
 
-    private static Optional<Problem> deviation(boolean relative, double ceiling, Map<String, Object> facts) {
-        String name = GateRule.DEVIATION;
-        if (!(facts.get(relative ? "maxRelativeDeviation" : "maxDeviation") instanceof Number found)) {
-            boolean wrong = facts.entrySet().stream()
+    private static Optional<Problem> accuracy(String budget, double limit, Map<String, Object> facts) {
+boolean score = budget.equals(GateRule.SCORE);
+String name = score ? budget : GateRule.DEVIATION;
+if (!(facts.get(ACCURACY_FACTS.get(budget)) instanceof Number found)) {
+boolean wrong = facts.entrySet().stream()
                     .anyMatch(fact -> fact.getKey().matches("output(@\\d+)?")
-                            && Set.of("NaN", "differs").contains(String.valueOf(fact.getValue())));
+                            && Set.of("NaN", score ? "" : "differs").contains(String.valueOf(fact.getValue())));
             return wrong
                     ? Optional.of(new Problem(
-                            "deviation is past any budget: an output holds NaN, or has another size than the reference's.",
+                            name + " is past any budget: an output holds NaN, or has another size than the reference's.",
                             true))
-                    : uncheckable(name, "no output was held against a reference.");
+                    : uncheckable(name, score ? "no output was scored. Give the score parameter." : "no output was held against a reference.");
         }
         if (!facts.containsKey("referenceSha256")
                 && String.valueOf(facts.get("precision")).contains("+")) {
@@ -231,8 +231,11 @@ public final class Budgets {
                         "untrained".equals(facts.get("weights")) ? "untrained weights" : null)
                 .filter(Objects::nonNull)
                 .collect(joining(" and "));
-        return over(name, found.doubleValue(), ceiling, relative ? Budgets::percent : Budgets::digits)
-                .map(problem -> basis.isEmpty()
+        return (switch (budget) {
+case GateRule.SCORE -> under(name, found.doubleValue(), limit, Budgets::digits);
+case GateRule.SNR -> under("The signal-to-noise ratio", found.doubleValue(), limit, ratio -> digits(ratio) + " dB");
+default -> over(name, found.doubleValue(), limit, budget.equals(GateRule.DEVIATION) ? Budgets::digits : Budgets::percent);
+}).map(problem -> basis.isEmpty()
                         ? problem
                         : new Problem(problem.sentence + " That is on " + basis + ".", problem.broken));
     }
@@ -252,7 +255,11 @@ public final class Budgets {
                         name + " is " + show.apply(value) + ", over its budget of " + show.apply(ceiling) + ".", true));
     }
 
-    private static Optional<Problem> uncheckable(String name, String why) {
+    private static Optional<Problem> under(String name, double value, double floor, DoubleFunction<String> show) {
+return value >= floor ? Optional.empty() : Optional.of(new Problem(name + " is " + show.apply(value) + ", under its budget of " + show.apply(floor) + ".", true));
+}
+
+private static Optional<Problem> uncheckable(String name, String why) {
         return Optional.of(new Problem("The " + name + " budget cannot be checked: " + why, false));
     }
 

@@ -15,16 +15,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sets what each case is held to, and makes every verdict, for stored and for live results alike.
  *
- * @param metrics those that get a verdict besides the mean
+ 
  * @param risk of a false alarm, for each verdict
  */
-public record Judge(Policy policy, Set<ExtraMetric> metrics, Risk risk) {
+public record Judge(Policy policy, Terms terms, Risk risk) {
 
     /**
      * One case before the judge.
@@ -35,22 +35,18 @@ public record Judge(Policy policy, Set<ExtraMetric> metrics, Risk risk) {
     public record Case(
             Evidence evidence, boolean overhead, @Nullable StoredCase stored) {}
 
-    /** For a single verdict. */
-    public Judge(Policy policy, Set<ExtraMetric> metrics) {
-        this(policy, metrics, Risk.ofOneCaseIn(1));
-    }
+
 
     /** All the verdicts of a suite share one risk, however the suite is sharded. */
     public Judge sharingRiskAmong(int verdicts) {
-        return new Judge(policy, metrics, Risk.ofOneCaseIn(verdicts));
+        return new Judge(policy, terms, Risk.ofOneCaseIn(verdicts));
     }
 
     /** An overhead budget, where two values of a parameter are compared under one, takes the place of the mean's threshold. */
     public Criteria criteria(CaseId id, Optional<Double> overhead) {
         double threshold = policy.thresholdFor(id);
         Map<ExtraMetric, Double> own = new EnumMap<>(ExtraMetric.class);
-        metrics.stream()
-                .filter(metric -> !metric.isATail() || id.mode().equals("sample"))
+        terms.metrics().stream().filter(metric -> !metric.isATail() || id.mode().equals("sample"))
                 .forEach(metric -> own.put(metric, policy.thresholdFor(metric.of(id), threshold)));
         return new Criteria(overhead.orElse(threshold), own, risk);
     }
@@ -82,14 +78,18 @@ public record Judge(Policy policy, Set<ExtraMetric> metrics, Risk risk) {
                             .add((problem.broken() ? "" : id.shortName() + ": ") + problem.sentence());
                 }
             }
-            judged.evidence.findings().forEach(finding -> verdicts.add(verdict(finding, judged, broken)));
+            judged.evidence.findings().forEach(finding -> verdicts.add(verdict(finding, judged, broken, terms.accepted())));
         }
 
         // A shard, or what is left after --only-changed, need not have a case with each metric.
         List<String> warnings = new ArrayList<>(coverage.warnings());
         boolean wholeSuite = coverage.shard() == null && coverage.notMeasured().isEmpty();
-        (wholeSuite ? unchecked : warnings).addAll(complete ? ExtraMetric.unused(metrics, verdicts) : List.of());
+        (wholeSuite ? unchecked : warnings).addAll(complete ? ExtraMetric.unused(terms.metrics(), verdicts) : List.of());
         warnings.removeAll(unchecked);
+warnings.addAll(0, terms.warnings());
+terms.accepted().stream()
+ .filter(acceptance -> Stream.concat(verdicts.stream().map(CaseVerdict::id), coverage.notMeasured().stream()).noneMatch(acceptance::covers))
+ .forEach(idle -> warnings.add(Verdicts.IDLE_ACCEPTANCE + ": '" + idle.cases() + "' in " + idle.source() + "."));
         return new Verdicts(
                 Verdicts.FORMAT_VERSION,
                 coverage.method(),
@@ -104,7 +104,7 @@ public record Judge(Policy policy, Set<ExtraMetric> metrics, Risk risk) {
 
     /** The verdict on one finding of a case that has no budget. */
     public static CaseVerdict verdict(Finding finding, Evidence evidence) {
-        return verdict(finding, new Case(evidence, false, null), List.of());
+        return verdict(finding, new Case(evidence, false, null), List.of(), List.of());
     }
 
     /** What a finding comes to. A case that the base lacks or fails on passes, and one that the new side does fails. */
@@ -117,18 +117,24 @@ public record Judge(Policy policy, Set<ExtraMetric> metrics, Risk risk) {
         };
     }
 
-    private static CaseVerdict verdict(Finding finding, Case judged, List<String> brokenBudgets) {
+    private static CaseVerdict verdict(Finding finding, Case judged, List<String> brokenBudgets, List<Acceptance> accepted) {
+Verdict outcome = outcome(finding);
+List<String> notes = new ArrayList<>(finding.notes());
+// An overhead's threshold is a budget, which no acceptance lifts.
+for (Acceptance acceptance : judged.overhead ? List.<Acceptance>of() : accepted) {
+    Optional<Verdict> under = acceptance.covers(finding.id()) ? acceptance.outcome(finding) : Optional.empty();
+    if (under.isPresent() && outcome != Verdict.ACCEPTED) {
+        outcome = under.get();
+        notes.add(acceptance.note(outcome));
+    }
+}
         boolean main = finding.id().equals(judged.evidence.main().id());
         // Only a time has pairs.
         boolean overBudget = judged.overhead
                 && outcome(finding) == Verdict.REGRESSED
                 && !finding.pairs().isEmpty();
         return new CaseVerdict(
-                finding.id(),
-                outcome(finding),
-                finding.estimate(),
-                finding.threshold(),
-                finding.notes(),
+                finding.id(), outcome, finding.estimate(), finding.threshold(), notes,
                 overBudget
                         ? List.of("The overhead is over its budget, which is the threshold shown.")
                         : main ? brokenBudgets : List.of(),

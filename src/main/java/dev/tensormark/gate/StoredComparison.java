@@ -53,8 +53,12 @@ public final class StoredComparison {
             Path newPath,
             double defaultThreshold,
             @Nullable List<GateRule> rules,
-            Set<ExtraMetric> judged)
-            throws IOException {
+            Set<ExtraMetric> judged) throws IOException {
+return of(basePath, newPath, Terms.of(defaultThreshold, judged), rules);
+}
+
+/** The same, with thresholds for single cases and acceptances. */
+public static Verdicts of(Path basePath, Path newPath, Terms terms, @Nullable List<GateRule> rules) throws IOException {
         List<Results> base = Results.readAll(basePath);
         List<Results> next = Results.readAll(newPath);
         Set<Path> newPlaces = new HashSet<>();
@@ -93,9 +97,9 @@ public final class StoredComparison {
         List<StoredEvidence> suite = matches.stream()
                 .map(match -> new StoredEvidence(match.base(), match.next()))
                 .toList();
-        Judge judge = new Judge(new Policy(defaultThreshold, rules == null ? storedRules(next) : rules), judged)
+        Judge judge = terms.judge(rules == null ? storedRules(next) : rules)
                 .sharingRiskAmong(suite.stream()
-                        .mapToInt(stored -> stored.verdictsAtRisk(judged))
+                        .mapToInt(stored -> stored.verdictsAtRisk(terms.metrics()))
                         .sum());
         Policy policy = judge.policy();
 

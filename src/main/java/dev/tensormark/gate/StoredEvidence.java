@@ -64,7 +64,7 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
         }
         if (next == null || next.runs().isEmpty()) {
             String why = next == null || next.unavailable() == null
-                    ? "The new results lack it. JMH leaves out a benchmark that fails."
+                    ? CaseVerdict.NOT_IN_THE_RESULTS
                     : next.unavailable();
             return base == null || base.runs().isEmpty()
                     ? Optional.empty()

@@ -16,6 +16,7 @@ import dev.tensormark.common.TextFiles;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.project.Settings;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.RunRecord;
@@ -178,16 +179,17 @@ public final class ProfileReader {
                 throw new BadInputException(Values.unknown("key", key, GateRule.BUDGETS));
             }
             String value = text(limit);
-            String name = key.equals(GateRule.DEVIATION) && value.contains("%") ? GateRule.RELATIVE_DEVIATION : key;
-            limits.put(
-                    name,
-                    switch (name) {
-                        case GateRule.BYTES_PER_CALL, GateRule.MEMORY -> Quantities.bytes(name, value);
-                        case GateRule.OVERHEAD, GateRule.MISSES, GateRule.RELATIVE_DEVIATION ->
-                            Quantities.threshold(name, value);
-                        case GateRule.DEVIATION -> Quantities.amount(name, value);
-                        default -> Quantities.seconds(name, value);
-                    });
+            if (key.equals(GateRule.DEVIATION) && Values.fold(value).matches(".*(%|db)")) {
+limits.putAll(GateRule.holding("", AccuracyLimit.parse(key, value)).budgets());
+return;
+}
+            limits.put(key, switch (key) {
+case GateRule.BYTES_PER_CALL, GateRule.MEMORY -> Quantities.bytes(key, value);
+case GateRule.OVERHEAD, GateRule.MISSES, GateRule.RELATIVE_DEVIATION -> Quantities.threshold(key, value);
+case GateRule.DEVIATION -> Quantities.amount(key, value);
+case GateRule.SCORE -> AccuracyLimit.parseScore(key, value);
+default -> Quantities.seconds(key, value);
+});
         });
         return new Budgets(limits);
     }

@@ -1,8 +1,11 @@
 package dev.tensormark.project;
 
 import dev.tensormark.common.BadInputException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -40,7 +43,24 @@ public record Commit(String id, List<String> parents, String subject) {
                 .toList();
     }
 
-    public String brief() {
+    /** A line of a commit's message, after its key. */
+public record Trailer(String commit, String value) {}
+
+/** Those with this key in the commits that HEAD has and the ref lacks, wherever in the message: squashing moves and indents them. */
+public static List<Trailer> trailersSince(String ref, String key) {
+    Pattern line = Pattern.compile("(?im)^[ \\t*>-]*" + Pattern.quote(key) + "[ \\t]*:(.*)$");
+    return Git.list(Path.of("").toAbsolutePath(), "log", "-z", "--no-show-signature", "--format=%H%n%B", GitBuilds.commitOf(ref) + "..HEAD").stream()
+        .flatMap(message -> line.matcher(message).results().map(found -> new Trailer(message.substring(0, 12), found.group(1).strip())))
+        .toList();
+}
+
+/** Whether the working tree has another version of a file at the repository's top than the ref has. */
+public static boolean hasChangedSince(String ref, String file) {
+    Optional<String> before = Git.run("rev-parse", "--verify", "--quiet", GitBuilds.commitOf(ref) + ":" + file);
+    return !before.equals(Git.top().flatMap(top -> Git.runIn(top, "hash-object", "--", file)));
+}
+
+public String brief() {
         return id.substring(0, 12);
     }
 

@@ -30,7 +30,7 @@ public final class Git {
     private Git() {}
 
     /** What git printed in the working folder, or nothing if it failed or is not installed. */
-    static Optional<String> run(String... arguments) {
+    public static Optional<String> run(String... arguments) {
         return runIn(Path.of("").toAbsolutePath(), arguments);
     }
 
@@ -66,7 +66,7 @@ public final class Git {
     }
 
     /** The top of the repository that holds the working folder. */
-    static Optional<Path> top() {
+    public static Optional<Path> top() {
         return run("rev-parse", "--show-toplevel")
                 .map(StringUtils::chomp)
                 .filter(StringUtils::isNotEmpty)

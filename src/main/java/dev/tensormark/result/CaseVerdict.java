@@ -40,7 +40,10 @@ public record CaseVerdict(
         @JsonUnwrapped Explanation explanation,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cold) {
 
-    public CaseVerdict {
+    public static final String ONLY_IN_THE_BASE = "Only the base side has it.";
+public static final String NOT_IN_THE_RESULTS = "The new results lack it. JMH leaves out a benchmark that fails.";
+
+public CaseVerdict {
         Stream.of(id, verdict, estimate).forEach(Objects::requireNonNull);
         notes = notes.stream().map(Secrets::inText).toList();
         brokenBudgets = List.copyOf(brokenBudgets);
@@ -58,7 +61,10 @@ public record CaseVerdict(
                 other, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, explanation, cold);
     }
 
-    public boolean fails() {
+    /** Whether a missing case is gone, and not known to fail. */
+public static boolean tellsOfARemoval(List<String> notes) { return notes.contains(ONLY_IN_THE_BASE) || notes.contains(NOT_IN_THE_RESULTS); }
+
+public boolean fails() {
         return verdict == Verdict.REGRESSED || verdict == Verdict.MISSING || !brokenBudgets.isEmpty();
     }
 
@@ -66,8 +72,7 @@ public record CaseVerdict(
     public enum Verdict {
         REGRESSED,
         MISSING,
-        INCONCLUSIVE,
-        IMPROVED,
+        INCONCLUSIVE, ACCEPTED, IMPROVED,
         ADDED,
         UNCHANGED;
 

@@ -64,7 +64,12 @@ public ForkSettings {
                 options, samples);
     }
 
-    public ForkSettings withIterationMillis(long millis) {
+    /** Timed for so long over all its forks, however many samples that gives. */
+public ForkSettings lasting(Duration time) {
+return new ForkSettings(forks, warmupIterations, warmupMillis, iterations, Math.max(1, time.toMillis() / forks / iterations), timeoutMillis, profilers, jvmArgs, steadying, 0);
+}
+
+public ForkSettings withIterationMillis(long millis) {
 return new ForkSettings(forks, warmupIterations, warmupMillis, iterations, millis, timeoutMillis, profilers, jvmArgs, steadying, samples);
 }
 

@@ -3,9 +3,11 @@ package dev.tensormark.result;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.Secrets;
+import dev.tensormark.common.facts.AccuracyLimit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -35,7 +37,13 @@ public record GateRule(
     /** The same, as a fraction of each output's largest value. */
     public static final String RELATIVE_DEVIATION = "relativeDeviation";
 
-    /** A fraction, for the periods of a paced run in which a result is late. */
+    /** A floor, in decibels, for each output's ratio of signal to noise. */
+public static final String SNR = "snr";
+
+/** A floor for the score of a model's outputs. */
+public static final String SCORE = "score";
+
+/** A fraction, for the periods of a paced run in which a result is late. */
     public static final String MISSES = "misses";
 
     public static final List<String> BUDGETS = List.of(
@@ -49,8 +57,7 @@ public record GateRule(
             OVERHEAD,
             MEMORY,
             DEVIATION,
-            RELATIVE_DEVIATION,
-            MISSES);
+            RELATIVE_DEVIATION, SCORE, MISSES);
 
     public GateRule {
         include = Pattern.compile(include).pattern();
@@ -58,7 +65,15 @@ public record GateRule(
         budgets = Collections.unmodifiableMap(new TreeMap<>(budgets));
     }
 
-    public boolean covers(CaseId id) {
+    public static GateRule holding(String include, AccuracyLimit limit) {
+    Map<String, Double> budgets = new TreeMap<>();
+    Optional.ofNullable(limit.share()).ifPresent(share -> budgets.put(RELATIVE_DEVIATION, share));
+    Optional.ofNullable(limit.decibels()).ifPresent(decibels -> budgets.put(SNR, decibels));
+    Optional.ofNullable(limit.score()).ifPresent(score -> budgets.put(SCORE, score));
+    return new GateRule(include, Map.of(), null, budgets);
+}
+
+public boolean covers(CaseId id) {
         return Pattern.compile(include).matcher(id.benchmark()).find()
                 && params.entrySet().stream()
                         .allMatch(param -> param.getValue().stream()

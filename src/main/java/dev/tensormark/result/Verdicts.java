@@ -2,6 +2,7 @@ package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.Secrets;
@@ -44,7 +45,9 @@ public record Verdicts(
     /** How the warning starts that belongs at the top of every form of the verdicts. */
     public static final String NO_BASELINE = "The base run cannot serve as a baseline";
 
-    public Verdicts {
+    public static final String IDLE_ACCEPTANCE = "An acceptance matches no case";
+
+public Verdicts {
         notMeasured = List.copyOf(requireNonNullElse(notMeasured, List.of()));
         Stream.of(method, baseSource, newSource).forEach(Objects::requireNonNull);
         // Here, so that it holds for files that an earlier release wrote too.
@@ -108,7 +111,8 @@ public record Verdicts(
                 null,
                 parts.stream()
                         .flatMap(part -> part.warnings.stream())
-                        .distinct()
+.filter(warning -> !warning.startsWith(IDLE_ACCEPTANCE) || parts.stream().allMatch(part -> part.warnings.contains(warning)))
+.distinct()
                         .toList(),
                 parts.stream().flatMap(part -> part.cases.stream()).toList(),
                 parts.stream()
@@ -134,7 +138,11 @@ public record Verdicts(
         return values.size() == 2 ? values : List.of();
     }
 
-    public boolean fail() {
+    /** Whether the base is a ref, or a file in one, so that the messages of the commits since then were read. */
+@JsonIgnore
+public boolean isAgainstACommit() { return method.equals("ab") && baseSource.matches(".* \\([0-9a-f]{12}\\)|[^\\s=:]{2,}:.+"); }
+
+public boolean fail() {
         return cases.stream().anyMatch(CaseVerdict::fails);
     }
 

@@ -1,6 +1,7 @@
 package dev.tensormark.suite;
 
 import dev.tensormark.cli.AbCommand;
+import dev.tensormark.cli.ActionCommand;
 import dev.tensormark.cli.BisectCommand;
 import dev.tensormark.cli.CompareCommand;
 import dev.tensormark.cli.Edition;
@@ -31,15 +32,15 @@ import picocli.CommandLine.Command;
             CapacityCommand.class,
             ModelCommand.class,
             DevicesCommand.class,
-            SetupCommand.class
-        },
+            SetupCommand.class, ActionCommand.class },
         footer = {
             "%nExamples:",
             "  java -jar benchmarks.jar run",
             "  java -jar benchmarks.jar run infer -p model=mask.onnx -p batch=1,8,16",
             "  java -jar benchmarks.jar model inspect mask.onnx",
             "  java -jar benchmarks.jar model optimize mask.onnx mask-int8.onnx --precision int8",
-            "  java -jar benchmarks.jar capacity --budget 100ms -p model=mask.onnx",
+            "  java -jar benchmarks.jar model compare main:mask.onnx mask.onnx",
+"  java -jar benchmarks.jar capacity --budget 100ms -p model=mask.onnx",
             "  java -jar benchmarks.jar capacity --load box.json",
             "  java -jar benchmarks.jar report results/latest --format markdown",
             "  java -jar benchmarks.jar ab --base old.jar --new target/benchmarks.jar",
@@ -49,7 +50,7 @@ import picocli.CommandLine.Command;
         })
 public final class BenchmarksEdition extends Edition {
     static final List<String> WORDS =
-            List.of("run", "report", "compare", "ab", "bisect", "capacity", "model", "devices", "setup");
+            List.of("run", "report", "compare", "ab", "bisect", "capacity", "model", "devices", "setup", "action");
 
     private static final Set<String> NEED_NO_ENGINE = Set.of("report", "compare", "setup");
     private static final Set<String> ONLY_INFORM = Set.of("--help", "--version", "-h");

@@ -3,7 +3,6 @@ package dev.tensormark.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tensormark.cli.Converters;
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
@@ -28,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -77,14 +77,10 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
                     "The model, shape, inputs and reference; or the only engine, device, precision, batch, threads, streams or options to try.")
     List<String> params = new ArrayList<>();
 
-    @Option(
-            names = "--tolerance",
-            paramLabel = "PERCENT",
-            converter = Converters.Percentage.class,
-            description = "How far reduced precision may move an output, against its largest value; 1%% by default.")
-    double tolerance = 0.01;
+    @Mixin
+AccuracyOptions accuracy;
 
-    @Option(
+@Option(
             names = "--periods",
             paramLabel = "N",
             description =
@@ -115,10 +111,10 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
     public Integer call() throws IOException {
 
         BoxLoad models = models();
+accuracy.checkPaired(models.models().stream().anyMatch(Demand::isScored));
         CapacityRequest request = new CapacityRequest(
                 models,
-                load != null,
-                tolerance,
+                load != null, accuracy.limit(),
                 periods(models),
                 cameras == null ? null : Values.wholeNumber("--cameras", cameras, 1, 10_000_000));
         if (models.models().stream().anyMatch(model -> model.budget().compareTo(model.deadline()) > 0)) {
@@ -142,11 +138,11 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
     }
 
     private BoxLoad models() {
-        if (load == null ? budget == null : (budget != null || period != null || !params.isEmpty())) {
+        if (load == null ? budget == null : (budget != null || period != null || !params.isEmpty() || accuracy.score != null)) {
             throw new BadInputException(
                     load == null
                             ? "capacity needs --budget, as in --budget 100ms, or --load FILE. See capacity --help."
-                            : "A load file gives each model its budget, period and parameters. Leave out --budget, --period and -p.");
+                            : "A load file gives each model its budget, period and parameters. Leave out --budget, --period, --score and -p.");
         }
         BoxLoad given = load != null
                 ? Capacity.readLoad(load)
@@ -155,7 +151,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
                                 requireNonNull(budget),
                                 Demand.period("--period", requireNonNullElse(period, "1s")),
                                 false,
-                                new Selection(List.of(), params, null).overrides())),
+                                new Selection(List.of(), accuracy.addedTo(params), null).overrides())),
                         false);
         return new BoxLoad(
                 given.models().stream()

@@ -23,9 +23,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "model",
-        description = "Inspect, profile or optimize a model, or export the built-in one.",
+        description = "Inspect, profile, optimize or compare models, or export the built-in one.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {ModelProfileCommand.class, ModelOptimizeCommand.class})
+        subcommands = {ModelProfileCommand.class, ModelOptimizeCommand.class, ModelCompareCommand.class})
 final class ModelCommand extends Subcommand {
 
     @Command(name = "export", description = "Save the built-in MetricGAN+ network, with its untrained weights.")

@@ -3,7 +3,6 @@ package dev.tensormark.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.cli.Converters;
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
@@ -13,7 +12,9 @@ import dev.tensormark.common.Scratch;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.gate.Terms;
 import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.measure.turns.TimeLimits;
@@ -44,6 +45,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -75,16 +77,13 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
             description = "Keep this input, though it looks like a weight.")
     List<String> keepInputs = new ArrayList<>();
 
-    @Option(
-            names = "--tolerance",
-            paramLabel = "PERCENT",
-            converter = Converters.Percentage.class,
-            description =
-                    "How far an output may move, against its largest value; 5%% for int8 and 0.1%% for f32 by default.")
-    @Nullable
-    Double tolerance;
+    @Mixin
+AccuracyOptions accuracy;
 
-    @Option(
+@Option(names = "--no-timing", description = "Check and write it, and do not measure its speed.")
+boolean noTiming;
+
+@Option(
             names = "-p",
             paramLabel = "NAME=VALUE",
             description = "As for run: the inputs, batch, threads or engine to measure with.")
@@ -107,7 +106,9 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
             throw new BadInputException("--keep-float goes with --precision int8.");
         }
         List<String> sized = ModelCases.withSizes(in, params, terminal);
-        Map<String, String> measured = onlyCase(sized);
+Map<String, String> measured = onlyCase(accuracy.addedTo(sized));
+accuracy.checkPaired(AccuracyOptions.isScored(measured));
+AccuracyLimit tolerance = accuracy.limit();
         RewrittenModel candidate =
                 RewrittenModel.of(original, new Optimized.Choices(int8, false, keepFloat, keepInputs), measured);
         boolean allBits = int8 && candidate.objection(tolerance).isPresent();
@@ -134,15 +135,18 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
                     "With 7-bit weights it was over the limit, so they use all 8 bits, which is slower on some processors.");
         }
         terminal.result(Document.of(changes, List.of()));
-        // A bare name could be read as the built-in model's.
+        if (noTiming) {
+terminal.result(Document.of(List.of(), errors));
+return ExitStatus.OK;
+}
+
+// A bare name could be read as the built-in model's.
         String written = ModelFile.isBuiltIn(out) ? out.toAbsolutePath().toString() : out.toString();
         Optional<Verdicts> verdicts = speed(new AbRequest(
                 new Selection(List.of(ModelCases.BENCHMARK), sized, null),
                 null,
-                new AbRequest.Vary("model", in, written),
-                LEAST_GAIN,
-                new TimeLimits(maxTime, null),
-                Set.of(),
+                new AbRequest.Vary("model", in, written, List.of()),
+                Terms.of(LEAST_GAIN, Set.of()), new TimeLimits(maxTime, null),
                 null,
                 false,
                 false,
@@ -265,7 +269,8 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
                 .text("Output", AccuracyFacts.Output::name)
                 .rightAligned("Largest error", AccuracyFacts.Output::error)
                 .rightAligned("SNR dB", AccuracyFacts.Output::snr);
-        Optional.ofNullable(InferenceFacts.of(stored).outputNote()).ifPresent(table::note);
+        Optional.ofNullable(InferenceFacts.of(stored).minScore()).ifPresent(score -> table.note("Score: " + Digits.plain(score, 4) + "."));
+Optional.ofNullable(InferenceFacts.of(stored).outputNote()).ifPresent(table::note);
         return table.noteIfAny(
                         output -> output.largestError() > 0 && AccuracyFacts.isFromGeneratedInput(stored),
                         "Real data can give another error. Give samples with -p inputs=NAME=each:FILE.npy.")

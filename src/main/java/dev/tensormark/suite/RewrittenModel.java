@@ -2,10 +2,9 @@ package dev.tensormark.suite;
 
 import dev.tensormark.common.Scratch;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
-import dev.tensormark.stats.Digits;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.rewrite.Optimized;
@@ -16,7 +15,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** A rewritten model that is not yet written, and what the check of its output found. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared, and a copy could take gigabytes.
@@ -54,27 +52,16 @@ record RewrittenModel(Optimized optimized, byte[] content, Map<String, Object> f
         }
     }
 
-    /** Why it must not be written. With no limit, that of the output check holds. */
-    Optional<String> objection(@Nullable Double limit) {
-        InferenceFacts found = InferenceFacts.of(facts);
-        Double deviation = found.maxRelativeDeviation();
-        String input = AccuracyFacts.basis(facts);
-        if (found.output() == OutputFinding.NAN) {
-            return Optional.of("The result's output holds NaN on " + input
-                    + ". If the original's does too, give real samples with -p inputs=NAME=each:FILE.npy.");
-        }
-        if (deviation == null) {
-            return found.output() == OutputFinding.AGREES && limit == null
-                    ? Optional.empty()
-                    : Optional.of("The result's output could not be held against the original's on " + input
-                            + ", or differs from it.");
-        }
-        return (limit == null ? found.output() == OutputFinding.DIFFERS : deviation > limit)
-                ? Optional.of("The result's output is off by " + Digits.plain(100 * deviation, 2)
-                        + "% of its largest value on " + input
-                        + ", which is over the limit. Leave nodes in float with --keep-float, or raise --tolerance.")
-                : Optional.empty();
+/** Why it must not be written. With no limit, that of the output check holds. */
+Optional<String> objection(AccuracyLimit limit) {
+    OutputFinding found = InferenceFacts.of(facts).output();
+    if (limit.equals(AccuracyLimit.NONE) && found == OutputFinding.AGREES) {
+        return Optional.empty();
     }
+    return limit.forACase(true, 0).objection(facts).map(problem -> "The result's output " + problem + (found == OutputFinding.NAN
+        ? " If the original's does too, give real samples with -p inputs."
+        : " Leave nodes in float with --keep-float, or ease the limit."));
+}
 
     /** Whether writing it would lose nothing that cannot be made again. */
     boolean canReplace(Path file, ModelFile original) throws IOException {

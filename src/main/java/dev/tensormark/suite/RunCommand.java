@@ -6,10 +6,12 @@ import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.SelectionOptions;
 import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.gate.Budgets;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
+import dev.tensormark.plan.Selection;
 import dev.tensormark.report.RunDocument;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
@@ -30,6 +32,7 @@ import dev.tensormark.suite.run.RunPlan;
 import dev.tensormark.suite.run.Schedule;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -60,7 +63,13 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
             description = "Cases that differ only in this parameter take turns, and get a ratio. Also method, or none.")
     List<String> compare = new ArrayList<>();
 
-    @Option(names = "--out", paramLabel = "DIR", description = "The run folder; results/latest by default.")
+    @Option(names = "--time", paramLabel = "TIME", description = "How long to time each case, over all its forks.")
+@Nullable Duration time;
+
+@Mixin
+AccuracyOptions accuracy;
+
+@Option(names = "--out", paramLabel = "DIR", description = "The run folder; results/latest by default.")
     @Nullable
     Path out;
 
@@ -164,7 +173,8 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
     }
 
     private RunOrder request() {
-        return new RunOrder(requireNonNullElse(profile, "quick"), cases.selection(), required, compare, cases.steady());
+Selection given = cases.selection();
+        return new RunOrder(requireNonNullElse(profile, "quick"), new Selection(given.patterns(), accuracy.addedTo(given.params()), given.shard(), given.excludes()), required, compare, cases.steady(), time, accuracy.limit());
     }
 
     private boolean namesCases() {
@@ -172,7 +182,7 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
                 || !cases.selection().isEverything()
                 || !required.isEmpty()
                 || !compare.isEmpty()
-                || !cases.steady();
+                || !cases.steady() || time != null || accuracy.score != null || !accuracy.limit().equals(AccuracyLimit.NONE);
     }
 
     private static Table planTable(RunRecord plan) {

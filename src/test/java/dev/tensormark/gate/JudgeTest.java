@@ -101,6 +101,6 @@ class JudgeTest {
     }
 
     private static Judge judge(List<GateRule> rules, Set<ExtraMetric> metrics) {
-        return new Judge(new Policy(0.05, rules), metrics);
+        return Terms.of(0.05, metrics).judge(rules);
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UnreadableFileException;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
 import dev.tensormark.suite.run.RunOrder;
@@ -212,13 +213,13 @@ class PlannerTest {
 
     private static List<CaseRecord> comparing(String profile, String name) {
         return RunPlan.of(new RunOrder(
-                        profile, new Selection(List.of(), List.of(), null), List.of(), List.of(name), false))
+                        profile, new Selection(List.of(), List.of(), null), List.of(), List.of(name), false, null, AccuracyLimit.NONE))
                 .cases();
     }
 
     private static List<CaseRecord> plan(String profile, String shard, String... params) {
         return RunPlan.of(new RunOrder(
-                        profile, new Selection(List.of(), List.of(params), shard), List.of(), List.of(), false))
+                        profile, new Selection(List.of(), List.of(params), shard), List.of(), List.of(), false, null, AccuracyLimit.NONE))
                 .cases();
     }
 

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param outputNote why some outputs were left out of the check
  * @param maxDeviation the largest difference of an output from the reference
  * @param maxRelativeDeviation that difference as a share of the output's largest value
+ * @param minSnrDb the worst output's ratio of signal to noise, within 999 dB either way
+ * @param minScore what the {@code score} parameter's measure gave
  */
 public record InferenceFacts(
         @Nullable String engineVersion,
@@ -25,7 +27,7 @@ public record InferenceFacts(
         @Nullable OutputFinding output,
         @Nullable String outputNote,
         @Nullable Double maxDeviation,
-        @Nullable Double maxRelativeDeviation,
+        @Nullable Double maxRelativeDeviation, @Nullable Double minSnrDb, @Nullable Double minScore,
         @Nullable Double maxLoadSeconds,
         @Nullable Double maxFirstCallSeconds) {
 

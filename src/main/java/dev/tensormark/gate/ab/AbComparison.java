@@ -7,6 +7,7 @@ import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.Finding;
 import dev.tensormark.gate.Judge;
 import dev.tensormark.gate.Policy;
+import dev.tensormark.gate.Terms;
 import dev.tensormark.measure.JmhLock;
 import dev.tensormark.measure.turns.ForkHost;
 import dev.tensormark.measure.turns.Machine;
@@ -20,6 +21,7 @@ import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -38,7 +40,8 @@ public final class AbComparison implements AutoCloseable {
     private final Machine machine;
     private final Interruption interruption;
     private final Consumer<String> progress;
-    private @Nullable CaseComparer open;
+    private final List<Evidence> known = new ArrayList<>();
+private @Nullable CaseComparer open;
 
     /** Checks as much of the request as it can without the sides, which may take minutes to build. */
     public AbComparison(AbRequest request, Scratch scratch, Interruption interruption, Consumer<String> progress) {
@@ -67,7 +70,10 @@ public final class AbComparison implements AutoCloseable {
         request.selection().overrides();
     }
 
-    /** What would be compared. */
+    /** Adds what is known of the sides' answers, to be judged with their speed. */
+public void include(Evidence ofTheAnswers) { known.add(ofTheAnswers); }
+
+/** What would be compared. */
     public AbPlan plan(Side base, Side next) throws IOException {
         return new AbPlan(request, profile, start(base, next), base, next);
     }
@@ -88,7 +94,7 @@ public final class AbComparison implements AutoCloseable {
     public Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
         Triage triage = request.totalTime() == null ? null : new Triage(request.totalTime(), machine.clock());
         CaseComparer sides = start(base, next);
-        return new SuiteRun(request, new AbPlan(request, profile, sides, base, next), sides, machine, triage, progress)
+        return new SuiteRun(request, new AbPlan(request, profile, sides, base, next), sides, machine, triage, known, progress)
                 .run(interruption, soFar);
     }
 
@@ -102,7 +108,7 @@ public final class AbComparison implements AutoCloseable {
             CaseId verdict, Side base, Side next, double threshold, Risk risk, boolean explain) throws IOException {
         try (CaseComparer sides = start(base, next)) {
             CaseTask task = task(
-                    verdict, sides, base, next, new Judge(new Policy(threshold, List.of()), request.metrics(), risk));
+                    verdict, sides, base, next, new Judge(new Policy(threshold, List.of()), request.terms(), risk));
             Evidence measured = sides.compare(task).orElseThrow();
             Evidence evidence = explain ? sides.explain(task, measured, () -> {}) : measured;
             Finding wanted = evidence.findings().stream()
@@ -127,7 +133,7 @@ public final class AbComparison implements AutoCloseable {
     public Optional<String> failure(CaseId verdict, Side side) throws IOException {
         try (CaseComparer sides = start(side, side)) {
             return sides.failure(
-                    task(verdict, sides, side, side, new Judge(new Policy(request.threshold(), List.of()), Set.of())));
+                    task(verdict, sides, side, side, Terms.of(request.terms().threshold(), Set.of()).judge(List.of())));
         }
     }
 

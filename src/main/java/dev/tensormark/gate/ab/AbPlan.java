@@ -38,7 +38,7 @@ public final class AbPlan {
     AbPlan(AbRequest request, Profile profile, CaseComparer sides, Side base, Side next) throws IOException {
         pairing = new Pairing(request, profile);
         List<PlannedCase> all = pairing.plan(sides.lists, base, next);
-        Judge ofOneVerdict = new Judge(new Policy(request.threshold(), profile.gate()), request.metrics());
+        Judge ofOneVerdict = request.terms().judge(profile.gate());
         List<PlannedCase> suite = new ArrayList<>();
         List<CaseId> leftOut = new ArrayList<>();
         int verdicts = 0;
@@ -65,8 +65,7 @@ public final class AbPlan {
         List<GateRule> budgeted = profile.builtIn() || !request.budgets() ? List.of() : profile.gate();
         coverage = new Coverage(
                 "ab",
-                name(base, request.varied().get(0)),
-                name(next, request.varied().get(1)),
+                name(request, 0, base), name(request, 1, next),
                 request.selection().shard(),
                 leftOut,
                 Stream.concat(pairing.warnings().stream(), judge.policy().idleRules(ids).stream())
@@ -131,7 +130,9 @@ public final class AbPlan {
         return labels.apply(id);
     }
 
-    private static String name(Side side, Map<String, String> varied) {
+    private static String name(AbRequest request, int index, Side side) {
+if (request.vary() != null && !request.vary().labels().isEmpty()) { return request.vary().labels().get(index); }
+Map<String, String> varied = request.varied().get(index);
         return varied.isEmpty()
                 ? side.name()
                 : Verdicts.sourceWith(UserPaths.withoutHome(StringUtils.join(varied.entrySet(), ' ')), side.name());

@@ -1,14 +1,13 @@
 package dev.tensormark.gate.ab;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.gate.ExtraMetric;
+import dev.tensormark.gate.Terms;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Selection;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +16,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param profile whose cases and thresholds to use; null for every benchmark with its default values
  * @param vary to give the base one value of a parameter and the new side another
- * @param threshold for a case that the profile gives none; 0.05 for 5%
- * @param metrics what gets a verdict besides the mean
  * @param totalTime for all cases together, or null for no such limit
  * @param budgets whether the profile's budgets are asked for, which ab cannot check
  * @param explain whether to profile the cases that regress
@@ -28,16 +25,15 @@ public record AbRequest(
         Selection selection,
         @Nullable String profile,
         @Nullable Vary vary,
-        double threshold,
-        TimeLimits limits,
-        Set<ExtraMetric> metrics,
+        Terms terms, TimeLimits limits,
         @Nullable Duration totalTime,
         boolean onlyChanged,
         boolean budgets,
         boolean explain,
         boolean steady) {
 
-    public record Vary(String name, String base, String next) {
+    /** The labels stand for the two values in the report, if there are any. */
+public record Vary(String name, String base, String next, List<String> labels) {
         /** Reads {@code NAME=A,B}. */
         public static Vary parse(String text) {
             String usage = "--vary needs a parameter and two values, as in --vary engine=onnxruntime,openvino";
@@ -46,7 +42,7 @@ public record AbRequest(
                 throw new BadInputException(usage + ", not '" + text + "'.");
             }
             return new Vary(
-                    parsed.getKey(), parsed.getValue().get(0), parsed.getValue().get(1));
+                    parsed.getKey(), parsed.getValue().get(0), parsed.getValue().get(1), List.of());
         }
     }
 

@@ -20,6 +20,7 @@ import dev.tensormark.measure.turns.SideFailure;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Explanation;
 import dev.tensormark.stats.Change;
 import java.io.IOException;
@@ -103,7 +104,7 @@ final class CaseComparer implements AutoCloseable {
     Optional<Evidence> compare(CaseTask task) throws IOException {
         try {
             if (task.planned().next() == null) {
-                return Optional.of(task.blank(Finding.Kind.NO_NEW_RESULT, "Only the base side has it."));
+                return Optional.of(task.blank(Finding.Kind.NO_NEW_RESULT, CaseVerdict.ONLY_IN_THE_BASE));
             }
             return Optional.of(
                     task.planned().base() == null ? withoutBase(task, "Only the new side has it.") : onBothSides(task));

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a plan's cases through their glances, their pairs and their profiles, within the time for them all. */
@@ -35,7 +36,8 @@ final class SuiteRun {
     private final AbPlan plan;
     private final CaseComparer sides;
     private final Machine machine;
-    private final Consumer<String> progress;
+    private final List<Evidence> known;
+private final Consumer<String> progress;
 
     /** Null without a total time. */
     private final @Nullable Triage triage;
@@ -49,8 +51,8 @@ final class SuiteRun {
             AbPlan plan,
             CaseComparer sides,
             Machine machine,
-            @Nullable Triage triage,
-            Consumer<String> progress) {
+            @Nullable Triage triage, List<Evidence> known, Consumer<String> progress) {
+this.known = known;
         this.request = request;
         this.plan = plan;
         this.sides = sides;
@@ -142,8 +144,7 @@ final class SuiteRun {
                             + Judge.outcome(finding)));
             reached.put(
                     planned,
-                    evidence.main().kind() == Finding.Kind.NO_NEW_RESULT
-                            ? evidence
+                    evidence.main().kind() == Finding.Kind.NO_NEW_RESULT || !known.isEmpty() ? evidence
                             : evidence.noting(plan.pairing.contrast(planned)));
         }
         return true;
@@ -154,9 +155,9 @@ final class SuiteRun {
                 .map(planned -> new Judge.Case(
                         Optional.ofNullable(reached.get(planned)).orElseGet(() -> unreached(planned, finished)),
                         planned.overheadBudget(plan.judge.policy()).isPresent(),
-                        null))
-                .toList();
-        return plan.judge.conclude(
+                        null)).collect(Collectors.toCollection(ArrayList::new));
+known.forEach(evidence -> cases.add(new Judge.Case(evidence, false, null)));
+return plan.judge.conclude(
                 plan.coverage.warningFirst(finished ? warnings() : List.of("This comparison is unfinished.")),
                 cases,
                 List.of(),

@@ -1,10 +1,17 @@
 package dev.tensormark.report.layout;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tensormark.report.content.Comment;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Section;
 import dev.tensormark.report.content.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Lays a report out as GitHub-flavoured Markdown, in which every name and reason stays plain text. */
 final class MarkdownLayout {
@@ -16,25 +23,32 @@ final class MarkdownLayout {
     private MarkdownLayout() {}
 
     static String document(Document document) {
-        return sections(
-                document.title(),
-                document.comment(draft -> sections(document.title(), draft).length() <= MAX_LENGTH));
-    }
+    return comment(document.comment(draft -> comment(draft).length() <= MAX_LENGTH));
+}
 
-    /** The first section stands under the document's title. */
-    private static String sections(String title, List<Section> sections) {
-        StringBuilder text = new StringBuilder();
-        for (Section section : sections) {
-            text.append(text.isEmpty() ? "# " + title : "\n# " + section.title())
-                    .append("\n\n");
-            section.allLines()
-                    .forEach(line -> text.append("- ").append(escape(line)).append('\n'));
-            section.tables().forEach(table -> text.append(table(table)));
-        }
-        return text.toString();
+/** The first section stands under the headline. */
+private static String comment(Comment comment) {
+    StringBuilder text = new StringBuilder("# " + escape(comment.headline()) + "\n");
+    for (int i = 0; i < comment.shown().size(); i++) {
+        Section section = comment.shown().get(i);
+        text.append(i == 0 || section.title().isEmpty() ? "" : "\n# " + section.title() + "\n").append(body(section));
     }
+    for (Section section : comment.folded()) {
+        text.append("\n<details><summary>").append(section.title()).append("</summary>\n").append(body(section)).append("\n</details>\n");
+    }
+    return text.toString();
+}
 
-    private static String table(Table table) {
+private static String body(Section section) {
+    Map<Boolean, List<String>> verbatim = section.allLines().collect(Collectors.partitioningBy(line -> line.startsWith(Comment.VERBATIM)));
+    String code = requireNonNull(verbatim.get(true)).stream().map(line -> TextLayout.printable(line) + "\n").collect(joining());
+    // An indented block has no end mark that a name could forge, but it cannot follow a list.
+    String prose = requireNonNull(verbatim.get(false)).stream().map(line -> (code.isEmpty() ? "- " : "") + escape(line) + "\n").collect(joining());
+    return Stream.of(prose, code).filter(block -> !block.isEmpty()).map("\n"::concat).collect(joining())
+        + section.tables().stream().map(MarkdownLayout::table).collect(joining());
+}
+
+private static String table(Table table) {
         StringBuilder text = new StringBuilder("\n## " + escape(table.title()) + "\n\n");
         List<List<String>> columns = table.columns().stream()
                 .map(column -> TextLayout.padded(

@@ -3,11 +3,14 @@ package dev.tensormark.suite.capacity;
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.report.layout.Format;
+import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.result.RunFolder;
+import dev.tensormark.serve.SettingsFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +31,12 @@ public final class AnswerFolder {
         return cameras != null && holdsAnAnswer ? out.resolve("cameras-" + cameras) : out;
     }
 
-    /** Saves the page and, if a camera fits, the guard, whose path it returns. */
+    /** Saves the page and, if a camera fits, the settings and the guard, whose path it returns. */
     public static @Nullable Path save(Sizing sizing, Path folder, Consumer<String> progress) throws IOException {
         boolean fits = sizing.cameras() > 0;
         String guard = fits ? GuardProfile.of(sizing, folder) : "";
-        for (String name : fits ? List.of(PAGE, GuardProfile.FILE_NAME) : List.of(PAGE)) {
+        Map<String, String> settings = fits ? settings(sizing, folder) : Map.of();
+for (String name : Stream.concat(fits ? Stream.of(PAGE, GuardProfile.FILE_NAME) : Stream.of(PAGE), settings.keySet().stream()).toList()) {
             if (Files.exists(folder.resolve(name))) {
                 progress.accept(
                         "Moved the earlier " + name + " to " + AtomicFiles.moveAside(folder.resolve(name)) + ".");
@@ -40,7 +44,11 @@ public final class AnswerFolder {
         }
         AtomicFiles.write(folder.resolve(PAGE), Format.HTML.render(new CapacityDocument(sizing, null)));
         progress.accept("Wrote " + folder.resolve(PAGE) + ".");
-        Path profile = folder.resolve(GuardProfile.FILE_NAME);
+        for (Map.Entry<String, String> file : settings.entrySet()) {
+AtomicFiles.write(folder.resolve(file.getKey()), file.getValue());
+progress.accept("Wrote " + folder.resolve(file.getKey()) + ", which Model.open takes in your service.");
+}
+Path profile = folder.resolve(GuardProfile.FILE_NAME);
         if (fits) {
             AtomicFiles.write(profile, guard);
         } else if (Files.exists(profile)) {
@@ -48,4 +56,14 @@ public final class AnswerFolder {
         }
         return fits ? profile : null;
     }
+
+/** By the file's name. Those of several models are numbered as in the load file. */
+private static Map<String, String> settings(Sizing sizing, Path folder) {
+    Map<String, String> files = new LinkedHashMap<>();
+    boolean several = sizing.models().size() > 1;
+    for (Sizing.Part part : sizing.models()) {
+        files.put("settings" + (several ? "-" + (files.size() + 1) : "") + ".json", JsonLayout.document(SettingsFile.of(part.answer().params(), several, folder)));
+    }
+    return files;
+}
 }

@@ -121,7 +121,7 @@ public final class Capacity {
     private Searched search(Demand demand, CameraChoices choices, CameraForks forks) {
         String name = request.fromFile() ? StringUtils.join(demand.params().get("model"), "") + ": " : "";
         CapacitySearch search = new CapacitySearch(
-                choices, demand, request.tolerance(), forks::probe, line -> progress.accept(name + line));
+                choices, demand, request.accuracyFor(demand), forks::probe, line -> progress.accept(name + line));
         List<CapacitySearch.Found> ranked = search.run();
         if (ranked.isEmpty()) {
             throw new UnavailableException(
@@ -190,7 +190,8 @@ public final class Capacity {
                 : service.setting().params(service.cameras(), demand.period().toMillis());
         // The paced run may have another batch than the probe.
         Map<String, Object> facts = new TreeMap<>(best.probe().stored());
-        facts.keySet().removeAll(Set.of("inputs", "maxLoadSeconds", "maxFirstCallSeconds"));
+        facts.keySet().removeAll(Set.of("maxLoadSeconds", "maxFirstCallSeconds"));
+facts.computeIfPresent("inputs", (name, inputs) -> String.valueOf(best.setting().batch()).equals(params.get("batch")) ? inputs : null);
         Map<String, String> deployed = new TreeMap<>(params);
         if (request.load().models().size() > 1) {
             deployed.put(CameraCase.BESIDE_OTHERS, "");
@@ -201,8 +202,7 @@ public final class Capacity {
                         outcome != null && outcome.met() ? outcome.trial().cameras() : 0,
                         (double) demand.budget().toMillis(),
                         (double) demand.period().toMillis(),
-                        request.tolerance(),
-                        params,
+                        request.accuracyFor(demand).share(), params,
                         facts,
                         service == null ? null : service.toPaced(),
                         estimate(best),

@@ -19,7 +19,7 @@ public record CapacityAnswer(
         int cameras,
         double budgetMs,
         double periodMs,
-        double tolerance,
+        @Nullable Double tolerance,
         Map<String, String> params,
         Map<String, Object> facts,
         @Nullable Paced paced,

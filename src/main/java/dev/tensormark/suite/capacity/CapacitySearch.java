@@ -2,9 +2,9 @@ package dev.tensormark.suite.capacity;
 
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
-import dev.tensormark.stats.Digits;
 import dev.tensormark.workload.inference.model.MetricGan;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,7 +36,7 @@ final class CapacitySearch {
 
     private final CameraChoices choices;
     private final Demand demand;
-    private final double tolerance;
+    private final AccuracyLimit accuracy;
     private final Function<CameraSetting, CameraForks.Probe> prober;
     private final Consumer<String> progress;
     private final Map<CameraSetting, Optional<Found>> tried = new LinkedHashMap<>();
@@ -50,12 +50,11 @@ final class CapacitySearch {
     CapacitySearch(
             CameraChoices choices,
             Demand demand,
-            double tolerance,
-            Function<CameraSetting, CameraForks.Probe> prober,
+            AccuracyLimit accuracy, Function<CameraSetting, CameraForks.Probe> prober,
             Consumer<String> progress) {
         this.choices = choices;
         this.demand = demand;
-        this.tolerance = tolerance;
+        this.accuracy = accuracy;
         this.prober = prober;
         this.progress = progress;
         leftOut = new ArrayList<>(choices.leftOut());
@@ -84,7 +83,7 @@ final class CapacitySearch {
                         !engines.isEmpty() && secondsACamera(engines.get(0)) > WORTH_PROVING * secondsACamera(lower))
                 .ifPresent(lower -> lowerPrecision = String.format(
                         Locale.ROOT,
-                        "%s might serve about %.1f times as many, but generated input cannot vouch for its accuracy. Prove it with -p inputs=NAME=each:FILE.npy, or accept it with -p precision=%s.",
+                        "%s might serve about %.1f times as many, but generated input cannot vouch for its accuracy. Prove it with real samples, such as -p inputs=NAME=pictures:FOLDER or NAME=each:FILE.npy, or accept it with -p precision=%s.",
                         lower.setting.engine(),
                         secondsACamera(engines.get(0)) / secondsACamera(lower),
                         lower.setting.model().get("precision")));
@@ -181,7 +180,7 @@ final class CapacitySearch {
         progress.accept("Trying " + setting);
         try {
             CameraForks.Probe probe = prober.apply(setting);
-            UnavailableException.throwIfAny(objection(setting, probe));
+            UnavailableException.throwIfAny(objection(probe));
             double calls = demand.limitSeconds() / probe.seconds();
             double cameras = new Choice(demand, setting, probe.seconds(), choices.anyBatch()).estimate(false);
             Found found = new Found(setting, probe, calls < 1 ? calls : cameras);
@@ -200,29 +199,20 @@ final class CapacitySearch {
         }
     }
 
-    private @Nullable String objection(CameraSetting setting, CameraForks.Probe probe) {
+    private @Nullable String objection(CameraForks.Probe probe) {
         InferenceFacts facts = probe.facts();
         boolean ownReference = AccuracyFacts.of(probe.stored()).referenceSha256() == null;
         String precision = String.valueOf(facts.precision());
         Double deviation = facts.maxRelativeDeviation();
-        if (ownReference && (precision.equals("f32") || (precision.startsWith("f32") && deviation == null))) {
+        if (ownReference && facts.minScore() == null && (precision.equals("f32") || (precision.startsWith("f32") && deviation == null))) {
             return facts.output() == OutputFinding.DIFFERS
                     ? "Its output differs from the reference by more than rounding explains."
                     : null;
         }
-        if (deviation == null) {
-            return "Its output at " + setting.model().get("precision") + " cannot be held against a reference.";
-        }
-        return deviation <= tolerance
-                ? null
-                : String.format(
-                        Locale.ROOT,
-                        "Its output is off by %s%% on %s, which is over --tolerance.",
-                        Digits.plain(100 * deviation, 2),
-                        AccuracyFacts.basis(probe.stored()));
-    }
+        return accuracy.objection(probe.stored()).map("Its output "::concat).orElse(null);
+}
 
-    private List<Found> ranked() {
+private List<Found> ranked() {
         return tried.values().stream()
                 .flatMap(Optional::stream)
                 .sorted(Comparator.comparing((Found found) -> found.score >= 1)

@@ -2,6 +2,7 @@ package dev.tensormark.suite.capacity;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Quantities;
+import dev.tensormark.common.Values;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,11 @@ public record Demand(Duration budget, Duration period, boolean queue, Map<String
         return queue ? budget : ObjectUtils.min(budget, period);
     }
 
-    public Demand queued() {
+    public boolean isScored() {
+return params.getOrDefault("score", List.of()).stream().anyMatch(score -> !Values.fold(score).equals(Values.AUTO));
+}
+
+public Demand queued() {
         return new Demand(budget, period, true, params);
     }
 

@@ -7,7 +7,6 @@ import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.result.GateRule;
-import dev.tensormark.stats.Digits;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;
 import java.io.IOException;
@@ -40,10 +39,10 @@ final class GuardProfile {
         List<Map<String, String>> settings = new ArrayList<>();
         for (Sizing.Part part : sizing.models()) {
             Map<String, String> params = new TreeMap<>(part.answer().params());
-            if (InferenceFacts.of(part.answer().facts()).maxRelativeDeviation() != null) {
-                budgets.put(
-                        GateRule.DEVIATION, Digits.plain(100 * sizing.request().tolerance(), 6) + "%");
-                if (!part.model().equals(MetricGan.NAME)
+            InferenceFacts facts = InferenceFacts.of(part.answer().facts());
+if (facts.maxRelativeDeviation() != null || facts.minScore() != null) {
+budgets.putAll(sizing.request().accuracyFor(sizing.request().load().models().get(settings.size())).toBudgets());
+if (!part.model().equals(MetricGan.NAME)
                         && params.getOrDefault("reference", Values.AUTO).equals(Values.AUTO)) {
                     // A model that is held against its own file always agrees, so the guard needs the file as it is
                     // now.

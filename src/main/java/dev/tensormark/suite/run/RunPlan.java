@@ -4,6 +4,7 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Reasons;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.Availability;
 import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.measure.ForkLauncher;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.ExternalProfiler;
 import org.openjdk.jmh.profile.Profiler;
@@ -71,8 +73,7 @@ public final class RunPlan {
                 RunRecord.FORMAT_VERSION,
                 profile.name(),
                 request.selection().shard(),
-                request.required(),
-                profile.gate(),
+                request.required(), request.accuracy().equals(AccuracyLimit.NONE) ? profile.gate() : Stream.concat(profile.gate().stream(), Stream.of(GateRule.holding("MaskInferenceBenchmark|Camera", request.accuracy()))).toList(),
                 ThisBuild.commit(),
                 Provenance.now(),
                 null,
@@ -179,7 +180,10 @@ public final class RunPlan {
         for (Profile.Settings given : planned.entry().settings()) {
             settings = given.over(settings, planned.id().mode().equals(Mode.SingleShotTime.shortLabel()));
         }
-        if (request.steady() && Steadying.suits(planned.id())) {
+        if (request.time() != null && settings.iterationMillis() > 0) {
+settings = settings.lasting(request.time());
+}
+if (request.steady() && Steadying.suits(planned.id())) {
             long bytes =
                     ForkNeeds.of(catalog.preflight(planned.id().className())).guessBytes(planned.checked());
             settings =

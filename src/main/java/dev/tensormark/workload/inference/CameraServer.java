@@ -1,5 +1,6 @@
 package dev.tensormark.workload.inference;
 
+import dev.tensormark.serve.Loader;
 import dev.tensormark.workload.inference.input.CameraCase;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,9 +40,9 @@ public final class CameraServer implements AutoCloseable {
         this.facts = facts;
         Feed feed = streams.get(0).subject().feed();
         lanes = IntStream.range(0, feed.carried().isEmpty() ? 0 : batches())
-                .mapToObj(batch -> new Lane(feed, batch))
+                .mapToObj(streams.get(0)::lane)
                 .toList();
-        streams.forEach(stream -> lanes.forEach(lane -> lane.introduceTo(stream.loaded())));
+        streams.forEach(stream -> lanes.forEach(lane -> Loader.introduce(lane.state, stream.loaded())));
         helpers = Executors.newFixedThreadPool(Math.max(1, streams.size() - 1));
     }
 

@@ -37,8 +37,9 @@ final class Contrast {
             base.load();
             next.load();
             Map<Integer, OutputError> errors = new TreeMap<>();
-            for (int call = 0; call < after.feed().calls(); call++) {
-                OutputError.addAll(errors, matching.renumber(base.callAndRead()), next.callAndRead());
+            Lane ofBase = base.wholeLane();
+Lane ofNew = next.wholeLane();
+for (int call = 0; call < after.feed().calls(); call++) { OutputError.addAll(errors, matching.renumber(base.callAndRead(ofBase)), next.callAndRead(ofNew));
             }
             errors.keySet().retainAll(matching.outputs());
             List<String> parts = errors.entrySet().stream()

@@ -1,19 +1,21 @@
 package dev.tensormark.workload.inference;
 
 import dev.tensormark.workload.inference.input.InputPlan;
+import dev.tensormark.workload.inference.input.RecordedCalls;
 import dev.tensormark.workload.inference.input.StatePairs;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * What a model is given, call after call.
+ * What a model is given, call after call. It owns the temporary files of samples that are not all in memory.
  *
  * @param samples for each input, the values of each call in turn; for one that carries state, its zeros
  * @param carried by the index of each input that carries state, the index of the output that feeds it
  */
-record Feed(List<List<Tensor>> samples, Map<Integer, Integer> carried) {
+record Feed(List<List<Tensor>> samples, Map<Integer, Integer> carried) implements AutoCloseable {
     /** Enough for state to have gone through both of its buffers. */
     private static final int FEWEST_CALLS_OF_A_STREAM = 3;
 
@@ -23,9 +25,7 @@ record Feed(List<List<Tensor>> samples, Map<Integer, Integer> carried) {
 
     /** How many calls a check takes. */
     int calls() {
-        return samples.stream()
-                .mapToInt(List::size)
-                .reduce(carried.isEmpty() ? 1 : FEWEST_CALLS_OF_A_STREAM, Math::max);
+        return samples.stream().mapToInt(List::size).reduce(carried.isEmpty() ? 1 : FEWEST_CALLS_OF_A_STREAM, Math::max);
     }
 
     Tensor at(int input, long call) {
@@ -35,5 +35,20 @@ record Feed(List<List<Tensor>> samples, Map<Integer, Integer> carried) {
 
     List<Tensor> first() {
         return samples.stream().map(own -> own.get(0)).toList();
+    }
+
+    /** The first calls, as far as every input has them in memory. Timed calls read no file. */
+    Feed resident() {
+        int calls = recordings().mapToInt(recorded -> recorded.resident().size()).min().orElse(Integer.MAX_VALUE);
+        return new Feed(samples.stream().map(own -> List.copyOf(own.subList(0, Math.min(calls, own.size())))).toList(), carried);
+    }
+
+    private Stream<RecordedCalls> recordings() {
+        return samples.stream().filter(RecordedCalls.class::isInstance).map(RecordedCalls.class::cast);
+    }
+
+    @Override
+    public void close() {
+        recordings().forEach(RecordedCalls::close);
     }
 }

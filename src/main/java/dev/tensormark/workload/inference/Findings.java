@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** What a check of a loaded model found, by the index of each output. */
-record Findings(Subject subject, Engine.Placement placement, Map<Integer, OutputError> errors) {
+record Findings(Subject subject, Engine.Placement placement, Map<Integer, OutputError> errors, Scorer scorer) {
 
     /** @throws WorkloadException if the built-in model's answer is wrong */
     Map<String, Object> toFacts(String engineVersion, double loadSeconds, double firstCallSeconds) {
@@ -55,6 +55,8 @@ record Findings(Subject subject, Engine.Placement placement, Map<Integer, Output
                 excused.isEmpty() ? null : describe(excused),
                 compared ? check.deviation() : null,
                 compared ? check.relative() : null,
+compared ? Double.valueOf(binding.values().stream().mapToDouble(OutputError::decibels).min().orElseThrow()) : null,
+check.finding() == OutputFinding.NAN ? null : scorer.score().stream().boxed().findFirst().orElse(null),
                 loadSeconds,
                 firstCallSeconds));
         facts.putAll(Facts.toMap(new AccuracyFacts(

@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.WorkloadException;
+import dev.tensormark.serve.Loader;
+import dev.tensormark.serve.Model;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,25 +20,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inference implements AutoCloseable {
     private final Subject subject;
-    private final InferenceCase settings;
-    private final Engine engine;
-    private final Feed feed;
-    private final Map<Integer, Tensor> outputs = new TreeMap<>();
-    private Lane lane;
-    private Engine.@Nullable Session session;
-    private long calls;
-    private long loadNanos;
+private final InferenceCase settings;
+private final Feed feed;
+private final Feed timed;
+private final Map<Integer, Tensor> outputs = new TreeMap<>();
+private Lane lane;
+private @Nullable Model model;
+private long calls;
+private long loadNanos;
 
-    private Inference(Subject subject, Feed feed) {
-        this.subject = subject;
-        this.feed = feed;
-        settings = subject.plan().settings();
-        engine = Engine.of(settings.engine());
-        lane = new Lane(feed, 0);
-        subject.layout().forEach((index, like) -> outputs.put(index, Tensor.allocate(like.type(), like.shape())));
-    }
+private Inference(Subject subject, Feed feed) {
+    this.subject = subject;
+    this.feed = feed;
+    settings = subject.plan().settings();
+    timed = feed.resident();
+    lane = new Lane(subject.loader(), timed, 0);
+    subject.layout().forEach((index, shape) -> outputs.put(index, Tensor.allocate(requireNonNull(subject.model().outputs().get(index).type()), shape)));
+}
 
-    /**
+/**
      * Reads the benchmark's parameters and computes the reference answer. No model is loaded yet.
      *
      * @throws BadInputException if a value or the model file is wrong
@@ -58,12 +59,11 @@ public final class Inference implements AutoCloseable {
     }
 
     void load(boolean profiled) {
-        if (session != null) {
-            throw new IllegalStateException("A model is already loaded.");
+        if (model != null) { throw new IllegalStateException("A model is already loaded.");
         }
         long start = System.nanoTime();
         try {
-            session = engine.open(subject.loaded(), settings, new Engine.Buffers(feed.first(), outputs), profiled);
+            model = subject.loader().open(new Engine.Buffers(feed.first(), outputs), profiled);
         } catch (WorkloadException e) {
             // Every CPU runs the built-in model, but an accelerator may lack an operator or a precision.
             throw settings.modelFile() == null && settings.device().equals(InferenceCase.CPU)
@@ -79,20 +79,25 @@ public final class Inference implements AutoCloseable {
     }
 
     long call(Lane cameras) {
-        cameras.bindNext(loaded());
-        loaded().run();
+        cameras.call(loaded());
         return ++calls;
     }
 
-    /** The outputs hold until the next call. */
-    Map<Integer, Tensor> callAndRead() {
-        // An output that the engine writes only once, or never, must not pass for a right one.
-        outputs.values().forEach(output -> output.fill(() -> Double.NaN));
-        lane.bindNext(loaded());
-        return loaded().runAndRead();
-    }
+    /** A lane that goes through all the samples, and not only through those in memory. */
+Lane wholeLane() { return new Lane(subject.loader(), feed, 0); }
 
-    public long calls() {
+/** A lane for timed calls. */
+Lane lane(int start) { return new Lane(subject.loader(), timed, start); }
+
+/** The outputs hold until the next call. */
+Map<Integer, Tensor> callAndRead(Lane cameras) {
+    // An output that the engine writes only once, or never, must not pass for a right one.
+    outputs.values().forEach(output -> output.fill(() -> Double.NaN));
+    cameras.call(loaded());
+    return session().outputs();
+}
+
+public long calls() {
         return calls;
     }
 
@@ -110,42 +115,36 @@ public final class Inference implements AutoCloseable {
      * @throws UnavailableException if the engine does not compute in the precision asked for
      */
     public Map<String, Object> check() {
-        Engine.Placement placement = loaded().placement();
-        lane.bindNext(loaded());
-        long start = System.nanoTime();
-        loaded().run();
-        long firstCallNanos = System.nanoTime() - start;
-        lane = new Lane(feed, 0);
-        Map<Integer, OutputError> errors = new TreeMap<>();
-        for (int call = 0; call < feed.calls(); call++) {
-            OutputError.addAll(errors, subject.answer(call), callAndRead());
-        }
-        return new Findings(subject, placement, errors)
-                .toFacts(engine.version(), loadNanos / 1e9, firstCallNanos / 1e9);
-    }
+        Engine.Placement placement = session().placement();
+long start = System.nanoTime();
+lane.call(loaded());
+long firstCallNanos = System.nanoTime() - start;
 
-    /** What the further samples and their answers take, which is the check's memory and not the model's. */
-    public long bytesOfFurtherSamples() {
-        return Stream.concat(
-                        feed.samples().stream()
-                                .flatMap(samples -> samples.stream().skip(1)),
-                        subject.answers().stream().skip(1).flatMap(answer -> answer.values().stream()))
-                .mapToLong(tensor -> tensor.memory().capacity())
-                .sum();
+Lane whole = wholeLane();
+Map<Integer, OutputError> errors = new TreeMap<>();
+try (Scorer scorer = Scorer.of(settings.score(), subject.model().outputs(), feed.carried().values())) {
+    for (int call = 0; call < feed.calls(); call++) {
+        Map<Integer, Tensor> expected = subject.answers().of(call);
+        Map<Integer, Tensor> actual = callAndRead(whole);
+        OutputError.addAll(errors, expected, actual);
+        scorer.add(expected, actual);
     }
+    return new Findings(subject, placement, errors, scorer).toFacts(Engine.of(settings.engine()).version(), loadNanos / 1e9, firstCallNanos / 1e9);
+}
+}
 
-    /** Releases the loaded model, if there is one. It can be loaded again. */
+/** What the further samples take, which is the benchmark's memory and not the model's. */
+public long bytesOfFurtherSamples() {
+    return timed.samples().stream().flatMap(samples -> samples.stream().skip(1)).mapToLong(tensor -> tensor.memory().capacity()).sum();
+}
+
+/** Releases the loaded model, if there is one. It can be loaded again. */
     public void unload() {
-        if (session != null) {
-            session.close();
-            session = null;
-        }
+        if (model != null) { model.close(); model = null; }
     }
 
     @Override
-    public void close() {
-        unload();
-    }
+    public void close() { unload(); subject.close(); }
 
     /** The same case with no model loaded, for another thread. It has buffers of its own, but many samples are shared. */
     Inference sibling() {
@@ -156,10 +155,10 @@ public final class Inference implements AutoCloseable {
         return subject;
     }
 
-    Engine.Session loaded() {
-        if (session == null) {
-            throw new IllegalStateException("No model is loaded.");
+    Engine.Session session() { return Loader.sessionOf(loaded()); }
+
+Model loaded() { if (model == null) {
+throw new IllegalStateException("No model is loaded.");
         }
-        return session;
-    }
+        return model; }
 }

@@ -17,6 +17,7 @@ import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.engine.EngineDevice;
+import dev.tensormark.workload.inference.engine.Obstacles;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
@@ -77,9 +78,9 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
     }
 
     private boolean runs(InferenceCase settings, int batch) {
-        try {
-            ModelFile model = modelOrBuiltIn(settings.modelFile()).withoutLinks();
-            Reference.of(model, model, Feed.of(plan(settings, batch), model), 1, settings.threadCount());
+        ModelFile model = modelOrBuiltIn(settings.modelFile()).withoutLinks();
+try (Feed feed = Feed.of(plan(settings, batch), model)) {
+Reference.run(model, model, feed, 1, settings.threadCount(), answer -> {});
             return true;
         } catch (BadInputException | UnavailableException | WorkloadException e) {
             return false;
@@ -195,11 +196,9 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
             return;
         }
         ModelFile model = modelOrBuiltIn(settings.modelFile());
-        Feed feed = Feed.of(plan, model);
-        try {
-            if (!feed.carried().isEmpty()) {
-                Reference.of(model, model, feed, 1, 1);
-            }
+        try (Feed feed = Feed.of(plan, model)) {
+feed.samples().forEach(samples -> samples.forEach(decoded -> {}));
+if (!feed.carried().isEmpty()) { Reference.run(model, model, feed, 1, 1, answer -> {}); }
         } catch (UnavailableException | WorkloadException e) {
             // Each case reports that for its own engine.
         }

@@ -49,7 +49,7 @@ public record OperatorProfile(Map<String, Object> facts, int calls, double callS
                                 facts.get(i),
                                 calls,
                                 nanos[i] / 1e9 / calls,
-                                loaded.get(i).loaded().nodeTimes(WARM_UP_CALLS));
+                                loaded.get(i).session().nodeTimes(WARM_UP_CALLS));
                     })
                     .toList();
         } finally {

@@ -18,7 +18,9 @@ final class OutputError {
     /** An output near zero is most often the tail of a sigmoid or a difference, and has the rounding of values near 1. */
     private static final double LEAST_SCALE = 5e-4;
 
-    private boolean holdsNan;
+    private static final double MOST_DECIBELS = 999;
+
+private boolean holdsNan;
     private boolean compared;
     private double deviation;
     private double scale = LEAST_SCALE;
@@ -42,7 +44,12 @@ final class OutputError {
                 deviation / scale);
     }
 
-    /** Nothing where the two cannot be subtracted. */
+    /** The ratio of signal to noise, kept finite for JSON. */
+double decibels() {
+    return noise == 0 ? MOST_DECIBELS : Math.max(-MOST_DECIBELS, Math.min(MOST_DECIBELS, 10 * Math.log10(signal / noise)));
+}
+
+/** Nothing where the two cannot be subtracted. */
     Optional<AccuracyFacts.Output> toFacts(String name) {
         double decibels = 10 * Math.log10(signal / noise);
         return compared && !holdsNan && Double.isFinite(deviation)

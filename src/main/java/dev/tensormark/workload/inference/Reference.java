@@ -12,28 +12,29 @@ import dev.tensormark.workload.inference.input.StatePairs;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The answers that a model is held against: those of a plain f32 session on the CPU, which carries a state of its own. */
 final class Reference {
-    private static final long MAX_BYTES = 1L << 30;
+    
 
     private Reference() {}
 
     /**
-     * For each of the first calls, the outputs of {@code original} by the indices that they have in {@code model}.
+     * For each of the first calls, hands over the outputs of {@code original} by the indices that they have in {@code model}.
      *
      * @throws BadInputException if the two do not match, or a state grows
      * @throws UnavailableException if the original cannot be loaded
      */
-    static List<Map<Integer, Tensor>> of(ModelFile original, ModelFile model, Feed feed, int calls, int threads) {
+    static void run(ModelFile original, ModelFile model, Feed feed, int calls, int threads, Consumer<Map<Integer, Tensor>> answers) {
         Matching matching = Matching.of(original, model, feed.carried());
         Map<Integer, Tensor> state = new HashMap<>();
         LongFunction<List<Tensor>> inputs = call -> IntStream.range(0, matching.inputs.size())
@@ -43,34 +44,17 @@ final class Reference {
                             .as(requireNonNull(original.inputs().get(own).type()));
                 })
                 .toList();
-        List<Map<Integer, Tensor>> answers = new ArrayList<>();
-        long bytes = 0;
+        
         try (Engine.Session session = open(original, inputs.apply(0), threads)) {
             for (int call = 0; call < calls; call++) {
                 List<Tensor> values = inputs.apply(call);
                 IntStream.range(0, values.size()).forEach(own -> session.bindInput(own, values.get(own)));
                 Map<Integer, Tensor> answer = matching.renumber(session.runAndRead());
-                feed.carried()
-                        .forEach((input, output) -> state.put(
-                                input,
-                                next(
-                                        model.inputs().get(input),
-                                        feed.at(input, 0),
-                                        requireNonNull(answer.get(output)))));
-                answers.add(answer);
-                bytes += answer.values().stream()
-                        .mapToLong(output -> output.memory().capacity())
-                        .sum();
-                if (bytes > MAX_BYTES && call > 0) {
-                    throw new BadInputException("The outputs of " + calls
-                            + " calls are over the limit of 1 GiB for a check. Give at most " + call + " samples.");
-                }
-            }
-        }
-        return answers;
-    }
+                answers.accept(answer);
+feed.carried().forEach((input, output) -> state.put(input, next(model.inputs().get(input), feed.at(input, 0), state.get(input), requireNonNull(answer.get(output)))));
+} } }
 
-    private static Engine.Session open(ModelFile model, List<Tensor> inputs, int threads) {
+private static Engine.Session open(ModelFile model, List<Tensor> inputs, int threads) {
         Engine.Buffers buffers = new Engine.Buffers(inputs, Map.of());
         if (!ModelFile.isIr(model.file())) {
             return new OnnxRuntimeEngine().openPlain(model, buffers, threads);
@@ -79,11 +63,11 @@ final class Reference {
         return Engine.of(EngineName.OPENVINO).open(model, settings, buffers, false);
     }
 
-    private static Tensor next(Port input, Tensor first, Tensor output) {
+    private static Tensor next(Port input, Tensor first, @Nullable Tensor earlier, Tensor output) {
         if (output.size() != first.size()) {
             throw new BadInputException(StatePairs.grows(input.name(), first.shape(), output.shape()));
         }
-        return new Tensor(output.type(), first.shape(), output.memory());
+        return Tensor.refill(earlier, output.type(), first.shape(), output.memory());
     }
 
     /**

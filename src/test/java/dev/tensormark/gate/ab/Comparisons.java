@@ -2,6 +2,7 @@ package dev.tensormark.gate.ab;
 
 import dev.tensormark.common.Interruption;
 import dev.tensormark.gate.ExtraMetric;
+import dev.tensormark.gate.Terms;
 import dev.tensormark.measure.turns.FakeSide;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Selection;
@@ -34,9 +35,7 @@ abstract class Comparisons {
                 new Selection(List.of(pattern), List.of(), shard),
                 null,
                 null,
-                0.05,
-                new TimeLimits(maxTime, warmUp),
-                metrics,
+                Terms.of(0.05, metrics), new TimeLimits(maxTime, warmUp),
                 totalTime,
                 false,
                 true,

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.Results;
@@ -151,7 +152,7 @@ class CapacityTest {
                         DEMAND.period(),
                         false,
                         asked ? Map.of("precision", List.of("f32", "int8")) : Map.of()),
-                0.01,
+                AccuracyLimit.ofShare(0.01),
                 setting -> new CameraForks.Probe(
                         setting.engine().endsWith("int8") ? 1e-3 : 2e-3,
                         Map.of(
@@ -192,7 +193,7 @@ class CapacityTest {
         CapacitySearch search = new CapacitySearch(
                 choices,
                 DEMAND,
-                0.01,
+                AccuracyLimit.ofShare(0.01),
                 setting -> setting.engine().startsWith("fast")
                         ? new CameraForks.Probe(0.001, Map.of("precision", "f32", "output", "NaN"))
                         : new CameraForks.Probe(0.01, Map.of("precision", "f32", "output", "agrees")),
@@ -226,7 +227,7 @@ class CapacityTest {
         return new CapacitySearch(
                 choices,
                 DEMAND,
-                0.01,
+                AccuracyLimit.ofShare(0.01),
                 setting -> {
                     tried.add(setting);
                     double each =
@@ -263,7 +264,7 @@ class CapacityTest {
         assertThat(new CapacitySearch(
                                 choices,
                                 DEMAND,
-                                0.01,
+                                AccuracyLimit.ofShare(0.01),
                                 setting -> new CameraForks.Probe(
                                         1e-3 * (setting.options().isEmpty() ? timeWithSpinning : 1),
                                         Map.of("precision", "f32")),
@@ -282,7 +283,7 @@ class CapacityTest {
         CapacitySearch search = new CapacitySearch(
                 choices,
                 DEMAND,
-                0.01,
+                AccuracyLimit.ofShare(0.01),
                 setting -> new CameraForks.Probe(
                         1e-3,
                         Map.of("precision", "f32+quantized", "referenceSha256", "0", "maxRelativeDeviation", 0.03)),
@@ -322,7 +323,7 @@ class CapacityTest {
 
     private static CapacityRequest request(long budgetMs, long periodMs) {
         Demand demand = new Demand(Duration.ofMillis(budgetMs), Duration.ofMillis(periodMs), false, Map.of());
-        return new CapacityRequest(new BoxLoad(List.of(demand), false), false, 0.01, 60, null);
+        return new CapacityRequest(new BoxLoad(List.of(demand), false), false, AccuracyLimit.NONE, 60, null);
     }
 
     private static Sizing sizing(CapacityAnswer answer) {

@@ -65,15 +65,13 @@ class AccuracyTest {
         try (Inference inference = Inference.prepare(
                 params("model=" + write("m.onnx", TestModels.accumulator(1)), "inputs=x=1;" + STATE))) {
             inference.load();
-            Lane often = new Lane(inference.subject().feed(), 0);
-            Lane once = new Lane(inference.subject().feed(), 1);
-            IntStream.range(0, 4).forEach(call -> inference.call(often));
+            Lane often = inference.lane(0);
+Lane once = inference.lane(1);
+IntStream.range(0, 4).forEach(call -> inference.call(often));
 
-            once.bindNext(inference.loaded());
-            assertThat(inference.loaded().runAndRead().get(1).get(0)).isEqualTo(1);
-            often.bindNext(inference.loaded());
-            assertThat(inference.loaded().runAndRead().get(1).get(0)).isEqualTo(5);
-        }
+assertThat(inference.callAndRead(once).get(1).get(0)).isEqualTo(1);
+assertThat(inference.callAndRead(often).get(1).get(0)).isEqualTo(5);
+}
     }
 
     @Test

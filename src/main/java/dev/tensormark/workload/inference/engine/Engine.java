@@ -10,6 +10,9 @@ import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An inference runtime. Every method but {@link #devices} may throw {@link UnavailableException}. */
@@ -55,13 +58,27 @@ public interface Engine {
 
     /** A compiled model bound to its buffers. It serves one caller at a time, and closing it twice does nothing. */
     interface Session extends AutoCloseable {
-        /** Reads the inputs and computes every output. */
-        void run();
+        /** Reads the inputs and computes every output. One with no buffer is copied, and then gets that copy as its buffer if its size is fixed. */
+void run();
 
-        /** Runs, and returns by index those outputs that are tensors of a known type. */
-        Map<Integer, Tensor> runAndRead();
+/** An output of the latest call, which holds until the next; null if it is no tensor of a known type. */
+@Nullable Tensor output(int index);
 
-        /** Makes later calls read another buffer of the same shape. With one that it has had before, this allocates nothing. */
+int outputCount();
+
+/** Runs, and returns by index those outputs that are tensors of a known type. */
+default Map<Integer, Tensor> runAndRead() {
+    run();
+    return outputs();
+}
+
+default Map<Integer, Tensor> outputs() {
+    Map<Integer, Tensor> all = new TreeMap<>();
+    IntStream.range(0, outputCount()).forEach(index -> Optional.ofNullable(output(index)).ifPresent(values -> all.put(index, values)));
+    return all;
+}
+
+/** Makes later calls read another buffer of the same shape. With one that it has had before, this allocates nothing. */
         void bindInput(int index, Tensor values);
 
         /** As {@link #bindInput}, for a buffer that later calls write. */

@@ -14,13 +14,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Owns a native session and the tensors that wrap the caller's buffers. */
@@ -29,17 +29,21 @@ final class OnnxRuntimeSession implements Engine.Session {
     private final Engine.Placement placement;
     private final List<String> outputNames;
     private final List<String> inputNames;
-    private final @Nullable Tensor[] bound;
+    private final ModelFile model;
+private final @Nullable Tensor[] latest;
     private final IdentityHashMap<Tensor, OnnxTensor> wrapped = new IdentityHashMap<>();
     private final Map<String, OnnxTensor> inputs = new LinkedHashMap<>();
     private final Map<String, OnnxTensor> outputs = new LinkedHashMap<>();
     private final Set<String> unbound;
-    private boolean closed;
+    private final Set<String> takenAsFixed = new HashSet<>();
+private boolean sizesVary;
+private boolean closed;
 
     OnnxRuntimeSession(OrtSession session, Engine.Placement placement, ModelFile model, Engine.Buffers buffers) {
         this.session = session;
         this.placement = placement;
-        bound = new Tensor[model.outputs().size()];
+        this.model = model;
+latest = new Tensor[model.outputs().size()];
         inputNames = model.inputs().stream().map(Port::name).toList();
         outputNames = model.outputs().stream().map(Port::name).toList();
         unbound = new LinkedHashSet<>(outputNames);
@@ -52,46 +56,46 @@ final class OnnxRuntimeSession implements Engine.Session {
     }
 
     @Override
-    public void run() {
-        start().close();
-    }
-
-    @Override
-    public Map<Integer, Tensor> runAndRead() {
-        Map<Integer, Tensor> read = new TreeMap<>();
-        for (int i = 0; i < bound.length; i++) {
-            if (bound[i] != null) {
-                read.put(i, bound[i]);
-            }
+public void run() {
+    try (OrtSession.Result result = start()) {
+        if (!unbound.isEmpty()) {
+            List.copyOf(unbound).forEach(name -> copy(name, result));
         }
-        try (OrtSession.Result result = start()) {
-            for (String name : unbound) {
-                if (result.get(name).orElse(null) instanceof OnnxTensor output) {
-                    ElementType type = ElementType.find(known -> known.onnxRuntime == output.getInfo().type);
-                    if (type != null) {
-                        read.put(
-                                outputNames.indexOf(name),
-                                Tensor.copyOf(
-                                        type,
-                                        Shape.of(output.getInfo().getShape()),
-                                        output.getInfo().getNumElements() == 0
-                                                ? ByteBuffer.allocate(0)
-                                                : output.getByteBuffer()));
-                    }
-                }
-            }
-        }
-        return read;
     }
+}
 
-    @Override
+private void copy(String name, OrtSession.Result result) {
+    if (!(result.get(name).orElse(null) instanceof OnnxTensor output)) {
+        return;
+    }
+    ElementType type = ElementType.find(known -> known.onnxRuntime == output.getInfo().type);
+    if (type == null) {
+        return;
+    }
+    int index = outputNames.indexOf(name);
+    boolean empty = output.getInfo().getNumElements() == 0;
+    Tensor copy = Tensor.refill(latest[index], type, Shape.of(output.getInfo().getShape()), empty ? ByteBuffer.allocate(0) : output.getByteBuffer());
+    latest[index] = copy;
+    if (!sizesVary && !empty && model.canBind(index)) {
+        bindOutput(index, copy);
+        takenAsFixed.add(name);
+    }
+}
+
+@Override
+public @Nullable Tensor output(int index) { return latest[index]; }
+
+@Override
+public int outputCount() { return latest.length; }
+
+@Override
     public void bindInput(int index, Tensor values) {
         inputs.put(inputNames.get(index), wrap(values));
     }
 
     @Override
     public void bindOutput(int index, Tensor values) {
-        bound[index] = values;
+        latest[index] = values;
         unbound.remove(outputNames.get(index));
         outputs.put(outputNames.get(index), wrap(values));
     }
@@ -132,8 +136,15 @@ final class OnnxRuntimeSession implements Engine.Session {
 
     private OrtSession.Result start() {
         try {
-            return session.run(inputs, unbound, outputs);
-        } catch (OrtException e) {
+            return session.run(inputs, unbound, outputs); } catch (OrtException e) {
+if (!takenAsFixed.isEmpty()) {
+// It refuses a buffer of another size than the output's, which can follow an input's values.
+sizesVary = true;
+outputs.keySet().removeAll(takenAsFixed);
+unbound.addAll(takenAsFixed);
+takenAsFixed.clear();
+return start();
+}
             throw new WorkloadException(
                     "ONNX Runtime could not run the model on these inputs (model inspect suggests some): "
                             + OnnxRuntimeEngine.reason(e));

@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.lang3.SystemUtils;
+import org.jspecify.annotations.Nullable;
 
 /** OpenVINO, set up for the latency of one request at a time. */
 final class OpenVinoEngine implements Engine {
@@ -147,7 +148,10 @@ final class OpenVinoEngine implements Engine {
         private final OpenVinoCore core = OpenVinoCore.create();
         private final InferenceCase settings;
         private final CompiledModel compiled;
-        private final int outputCount;
+        private final ModelFile model;
+private final int outputCount;
+private final @Nullable Tensor[] latest;
+private boolean hasRun;
 
         /** Empty where inputs are found by position. */
         private final List<String> inputNames;
@@ -158,7 +162,9 @@ final class OpenVinoEngine implements Engine {
         BoundSession(
                 ModelFile model, InferenceCase settings, Map<Integer, Shape> fixed, Map<String, String> properties) {
             this.settings = settings;
-            outputCount = model.outputs().size();
+            this.model = model;
+outputCount = model.outputs().size();
+latest = new Tensor[outputCount];
             // OpenVINO's ONNX reader drops an input that the graph never uses, which shifts the others' positions.
             inputNames = ModelFile.isIr(model.file())
                     ? List.of()
@@ -193,9 +199,9 @@ final class OpenVinoEngine implements Engine {
             Runnable binder = binders.get(index).get(values);
             if (binder == null) {
                 binder = compiled.outputBinder(index, values);
-                binders.get(index).put(values, binder);
-            }
-            binder.run();
+                binders.get(index).put(values, binder); }
+binder.run();
+latest[index] = values;
         }
 
         /** It keeps one mean over all calls, so the first few cannot be left out. */
@@ -207,22 +213,27 @@ final class OpenVinoEngine implements Engine {
         }
 
         @Override
-        public Map<Integer, Tensor> runAndRead() {
-            run();
-            Map<Integer, Tensor> read = new TreeMap<>();
-            for (int i = 0; i < outputCount; i++) {
-                int index = i;
-                compiled.copyOfOutput(index).ifPresent(output -> read.put(index, output));
+public void run() {
+    compiled.infer();
+    for (int index = 0; index < outputCount; index++) {
+        if (binders.get(index).isEmpty()) {
+            Tensor copy = compiled.copyOfOutput(index, latest[index]);
+            latest[index] = copy;
+            if (!hasRun && copy != null && copy.size() > 0 && model.canBind(index) && compiled.hasAFixedSize(index)) {
+                bindOutput(index, copy);
             }
-            return read;
         }
+    }
+    hasRun = true;
+}
 
-        @Override
-        public void run() {
-            compiled.infer();
-        }
+@Override
+public @Nullable Tensor output(int index) { return latest[index]; }
 
-        @Override
+@Override
+public int outputCount() { return outputCount; }
+
+@Override
         public Placement placement() {
 
             String precision = compiled.property(PRECISION);

@@ -10,13 +10,12 @@ import dev.tensormark.workload.inference.model.Tensor;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The values that an input gets. Its {@code toString} describes them. */
-public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, NpyFile, Samples {
+public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, NpyFile, Samples, Recording {
     /**
      * The values of each call in turn.
      *
@@ -30,12 +29,10 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, Npy
         return List.of(tensor);
     }
 
-    /** The user's file that the values come from, if they do. */
-    default Optional<Path> source() {
-        return Optional.empty();
-    }
+    /** The user's files that the values come from. */
+default List<Path> files() { return List.of(); }
 
-    /**
+/**
      * Values that a model is likely to accept, going by the input's name, type and use.
      *
      * @param tableRows the size of the table that the input indexes, if it does
@@ -52,7 +49,7 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, Npy
             // In PyTorch's padding masks, true hides a position.
             return Range.constant(name.matches(".*pad(ding)?_?mask") ? 0 : 1);
         }
-        if (name.matches("sr|sampl(e|ing)_?rate") && type.holds(16_000)) {
+        if (isASampleRate(input) && type.holds(16_000)) {
             return Range.constant(16_000);
         }
         if (type.isFloating()) {
@@ -72,7 +69,11 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, Npy
         };
     }
 
-    /** What an output held after the call before. The first call gets zeros. */
+    static boolean isASampleRate(Port input) {
+return Values.fold(input.name()).matches("sr|sampl(e|ing)_?rate");
+}
+
+/** What an output held after the call before. The first call gets zeros. */
     record Previous(String output) implements Fill {
         @Override
         public List<Tensor> make(ElementType type, Shape shape, long seed, boolean streaming) {

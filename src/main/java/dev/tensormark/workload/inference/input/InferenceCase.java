@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param threads null for one thread a usable core
  * @param modelFile null for the built-in model
  * @param referenceFile the model to check against, or null for the model itself
+ * @param score {@code auto} for none, {@code top1}, or a command
  * @param sharesCores whether other streams run beside this one
  */
 public record InferenceCase(
@@ -36,12 +37,12 @@ public record InferenceCase(
         @Nullable Path modelFile,
         String inputs,
         @Nullable Path referenceFile,
-        EngineOptions options,
-        boolean sharesCores) {
+        EngineOptions options, String score, boolean sharesCores) {
     /** The shape of a row that is one value. */
     static final String SCALAR = "scalar";
 
-    public static final String CPU = "cpu";
+    public static final String TOP_1 = "top1";
+public static final String CPU = "cpu";
     public static final String ALL_DEVICES = "all";
     public static final List<String> DEVICE_KINDS = List.of(CPU, "gpu", "npu", "cuda");
 
@@ -60,8 +61,7 @@ public record InferenceCase(
                 parseModel(params.getOrDefault("model", MetricGan.NAME)),
                 InputSettings.tidy(params.getOrDefault("inputs", Values.AUTO)),
                 parseReference(params.getOrDefault("reference", Values.AUTO)),
-                EngineOptions.parse(params.getOrDefault("options", Values.AUTO)),
-                CameraCase.parse(params).streams() > 1 || params.containsKey(CameraCase.BESIDE_OTHERS));
+                EngineOptions.parse(params.getOrDefault("options", Values.AUTO)), parseScore(params.getOrDefault("score", Values.AUTO)), CameraCase.parse(params).streams() > 1 || params.containsKey(CameraCase.BESIDE_OTHERS));
     }
 
     static String spell(Shape shape) {
@@ -91,6 +91,7 @@ public record InferenceCase(
                 modelFile == null ? MetricGan.NAME : spell(modelFile)));
         params.put("reference", referenceFile == null ? Values.AUTO : spell(referenceFile));
         params.put("options", options.toString());
+params.put("score", score);
         return params;
     }
 
@@ -114,8 +115,7 @@ public record InferenceCase(
                 modelFile,
                 inputs,
                 referenceFile,
-                options,
-                sharesCores);
+                options, score, sharesCores);
     }
 
     public void checkOneDevice() {
@@ -137,7 +137,12 @@ public record InferenceCase(
         };
     }
 
-    private static String parseDevice(String text) {
+    private static String parseScore(String text) {
+String word = Values.fold(text);
+return word.isEmpty() || word.equals(Values.AUTO) ? Values.AUTO : word.matches("top-?1") ? TOP_1 : UserPaths.withoutHome(text.strip());
+}
+
+private static String parseDevice(String text) {
         String device = Values.fold(text);
         if (DEVICE_KINDS.contains(device) || device.equals(ALL_DEVICES) || device.matches("(gpu|npu)\\.[0-9]{1,4}")) {
             return device;

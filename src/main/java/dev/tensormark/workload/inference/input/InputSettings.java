@@ -25,11 +25,13 @@ import org.jspecify.annotations.Nullable;
 /** The {@code inputs} parameter, read against a model's inputs. Each map is by name. */
 public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<String, Long> dimensions) {
     private static final String EACH = "each:";
-    private static final String PREVIOUS = "previous:";
+    private static final String PICTURES = "pictures:";
+private static final String SOUND = "sound:";
+private static final String PREVIOUS = "previous:";
     private static final String NUMBER = "[+-]?(?:\\d+(?:\\.\\d+)?|\\.\\d+)(?:e[+-]?\\d+)?";
     private static final Pattern RANGE = Pattern.compile("(" + NUMBER + ")(?:\\s*\\.\\.\\s*(" + NUMBER + "))?");
     private static final String FORMS =
-            "Give NAME=VALUE pairs joined by ';', where a value is a shape (2x128), a constant (16000), a range (0..99), a .npy or .npz file, each:FILE for many samples, previous:OUTPUT for state, or a named axis's size.";
+            "Give NAME=VALUE pairs joined by ';', where a value is a shape (2x128), a constant (16000), a range (0..99), a .npy or .npz file, each:FILE for many samples, pictures:FOLDER, sound:PATH, previous:OUTPUT for state, or a named axis's size.";
 
     /** The text in its usual spelling. */
     static String tidy(String text) {
@@ -60,7 +62,7 @@ public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, 
     @Nullable
     String sha256() {
         String all = fills.values().stream()
-                .flatMap(fill -> fill.source().stream())
+                .flatMap(fill -> fill.files().stream())
                 .map(Digests::sha256)
                 .collect(joining());
         return all.isEmpty() ? null : DigestUtils.sha256Hex(all);
@@ -82,7 +84,11 @@ public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, 
                     fills,
                     name,
                     new Fill.Previous(value.substring(PREVIOUS.length()).strip()));
-        } else if (named.matches()) {
+        } else if (folded.startsWith(PICTURES)) {
+putOnce(fills, name, Pictures.parse(value.substring(PICTURES.length())));
+} else if (folded.startsWith(SOUND)) {
+putOnce(fills, name, Sound.parse(value.substring(SOUND.length())));
+} else if (named.matches()) {
             NpyFile file = NpyFile.open(UserPaths.parse(named.group(1)), named.group(2), input);
             Samples samples = folded.startsWith(EACH) ? Samples.of(file, input) : null;
             putOnce(fills, name, requireNonNullElse(samples, file));

@@ -176,7 +176,7 @@ public final class InputSizes {
             throw misfit(
                     input,
                     "the shape " + InferenceCase.spell(whole)
-                            + (fill != null && fill.source().isPresent() ? " (" + fill + ")" : " in inputs"),
+                            + (fill != null && !fill.files().isEmpty() ? " (" + fill + ")" : " in inputs"),
                     "the shape "
                             + StringUtils.defaultIfEmpty(
                                     withN(input.spell(input.allAxes(), "N")), InferenceCase.SCALAR));

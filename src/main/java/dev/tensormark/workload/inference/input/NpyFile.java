@@ -18,7 +18,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
@@ -123,9 +122,7 @@ record NpyFile(
     }
 
     @Override
-    public Optional<Path> source() {
-        return Optional.of(file);
-    }
+    public List<Path> files() { return List.of(file); }
 
     @Override
     public String toString() {

@@ -8,7 +8,6 @@ import dev.tensormark.workload.inference.model.Tensor;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * A file whose first axis counts samples.
@@ -16,13 +15,13 @@ import java.util.Optional;
  * @param rows whether a sample is one row of the input's first axis, and not the whole input
  */
 record Samples(NpyFile file, boolean rows) implements Fill {
-    private static final int MAX_COUNT = 100_000;
+    
 
     static Samples of(NpyFile file, Port input) {
         List<Long> sizes = file.shape().sizes();
-        if (sizes.isEmpty() || sizes.get(0) == 0 || sizes.get(0) > MAX_COUNT) {
+        if (sizes.isEmpty() || sizes.get(0) == 0 || sizes.get(0) > Recording.MAX_COUNT) {
             throw new BadInputException(file.file() + " has the shape " + InferenceCase.spell(file.shape())
-                    + ". With each:, its first axis must count 1 to " + MAX_COUNT + " samples.");
+                    + ". With each:, its first axis must count 1 to " + Recording.MAX_COUNT + " samples.");
         }
         return new Samples(file, input.axes() != null && input.axes().size() == sizes.size());
     }
@@ -35,21 +34,30 @@ record Samples(NpyFile file, boolean rows) implements Fill {
         return new Shape(file.shape().sizes().subList(1, file.shape().sizes().size()));
     }
 
-    /** Every sample is used. In a stream, every row goes through them all in their order, each from a start of its own. */
     int calls(Shape input, boolean streaming) {
-        return streaming ? count() : (count() - 1) / inACall(input) + 1;
-    }
+    return calls(count(), inACall(input), streaming);
+}
 
-    @Override
+/** Every sample is used. In a stream, every row goes through them all in their order, each from a start of its own. */
+static int calls(int count, int rows, boolean streaming) {
+    return streaming ? count : (count - 1) / rows + 1;
+}
+
+/** The sample that a row gets in a call. */
+static int at(int call, int row, int count, int rows) {
+    return (int) ((call + (long) row * calls(count, rows, false)) % count);
+}
+
+@Override
     public List<Tensor> make(ElementType type, Shape shape, long seed, boolean streaming) {
         Tensor all = file.make(type, file.shape(), seed, streaming).get(0);
         int bytes = all.memory().capacity() / count();
-        int apart = calls(shape, false);
+        
         List<Tensor> calls = new ArrayList<>();
         for (int call = 0; call < calls(shape, streaming); call++) {
             Tensor tensor = Tensor.allocate(type, shape);
             for (int row = 0; row < inACall(shape); row++) {
-                tensor.memory().put(row * bytes, all.memory(), (call + row * apart) % count() * bytes, bytes);
+                tensor.memory().put(row * bytes, all.memory(), at(call, row, count(), inACall(shape)) * bytes, bytes);
             }
             calls.add(tensor);
         }
@@ -57,9 +65,7 @@ record Samples(NpyFile file, boolean rows) implements Fill {
     }
 
     @Override
-    public Optional<Path> source() {
-        return file.source();
-    }
+    public List<Path> files() { return file.files(); }
 
     @Override
     public String toString() {

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** An array in native memory, which an engine reads or writes in place. */
 public record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
@@ -33,8 +34,17 @@ public record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
         return copy;
     }
 
+    /** As {@link #copyOf}, but into the earlier tensor where that has this type and shape. */
+    public static Tensor refill(@Nullable Tensor earlier, ElementType type, Shape shape, ByteBuffer source) {
+        if (earlier == null || earlier.type != type || !earlier.shape.equals(shape)) {
+            return copyOf(type, shape, source);
+        }
+        earlier.memory.put(0, source, 0, earlier.memory.capacity());
+        return earlier;
+    }
+
     /**
-     * A new tensor in direct memory.
+     * The size of such a tensor.
      *
      * @throws BadInputException if that is over the limit
      */

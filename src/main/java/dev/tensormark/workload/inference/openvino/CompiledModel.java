@@ -2,6 +2,7 @@ package dev.tensormark.workload.inference.openvino;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
@@ -12,12 +13,11 @@ import dev.tensormark.common.Shape;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled model with one inference request. Owns both, and the tensors that wrap its buffers; closing twice does nothing. Not for use by
@@ -101,26 +101,48 @@ public final class CompiledModel implements AutoCloseable {
         api.infer(request);
     }
 
-    /** The last call's output, flattened to one axis, or nothing if its element type is not one that we know. */
-    public Optional<Tensor> copyOfOutput(int index) {
-        checkOpen();
-        Pointer tensor = api.create(
-                "get an output", out -> api.c.ov_infer_request_get_output_tensor_by_index(request, index, out));
-        try {
-            IntByReference code = new IntByReference();
-            api.check(api.c.ov_tensor_get_element_type(tensor, code), "read an output");
-            ByteBuffer copy =
-                    ByteBuffer.allocateDirect(Math.toIntExact(bytesOf(tensor))).order(ByteOrder.nativeOrder());
-            if (copy.capacity() > 0) {
-                Pointer memory = api.create("read an output", out -> api.c.ov_tensor_data(tensor, out));
-                copy.put(0, memory.getByteBuffer(0, copy.capacity()), 0, copy.capacity());
-            }
-            return Optional.ofNullable(ElementType.find(known -> known.openVino == code.getValue()))
-                    .map(type -> new Tensor(type, Shape.of(copy.capacity() / type.bytes()), copy));
-        } finally {
-            api.c.ov_tensor_free(tensor);
+/** The last call's output, in the earlier copy's memory if that fits; null if its element type is not one that we know. */
+public @Nullable Tensor copyOfOutput(int index, @Nullable Tensor earlier) {
+    checkOpen();
+    Pointer tensor = api.create("get an output", out -> api.c.ov_infer_request_get_output_tensor_by_index(request, index, out));
+    try {
+        IntByReference code = new IntByReference();
+        api.check(api.c.ov_tensor_get_element_type(tensor, code), "read an output");
+        ElementType type = ElementType.find(known -> known.openVino == code.getValue());
+        if (type == null) {
+            return null;
         }
+        long bytes = bytesOf(tensor);
+        // It has no shape to give for a scalar.
+        Shape shape = requireNonNullElse(shape(out -> api.c.ov_tensor_get_shape(tensor, out)), bytes == type.bytes() ? Shape.of() : Shape.of(bytes / type.bytes()));
+        return Tensor.refill(earlier, type, shape, bytes == 0 ? ByteBuffer.allocate(0) : api.create("read an output", out -> api.c.ov_tensor_data(tensor, out)).getByteBuffer(0, bytes));
+    } finally {
+        api.c.ov_tensor_free(tensor);
     }
+}
+
+/** Whether the compiler knows an output's size. It would quietly shrink a buffer that is given for any other. */
+public boolean hasAFixedSize(int output) {
+    checkOpen();
+    Pointer port = api.create("find an output", out -> api.c.ov_compiled_model_output_by_index(model, output, out));
+    try {
+        return shape(out -> api.c.ov_const_port_get_shape(port, out)) != null;
+    } finally {
+        api.c.ov_output_const_port_free(port);
+    }
+}
+
+/** Calls a function that fills an {@code ov_shape_t}, which is a rank and a pointer to the sizes. Null if it fails. */
+private @Nullable Shape shape(ToIntFunction<Pointer> function) {
+    try (Memory struct = new Memory(2L * Long.BYTES)) {
+        if (function.applyAsInt(struct) != 0) {
+            return null;
+        }
+        Shape shape = Shape.of(struct.getPointer(Long.BYTES).getLongArray(0, (int) struct.getLong(0)));
+        api.check(api.c.ov_shape_free(struct), "free a shape");
+        return shape;
+    }
+}
 
     private long bytesOf(Pointer tensor) {
         LongByReference bytes = new LongByReference();

@@ -1,6 +1,5 @@
-package dev.tensormark.workload.inference;
+package dev.tensormark.workload.inference.engine;
 
-import dev.tensormark.workload.inference.engine.EngineDevice;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.Precision;
@@ -12,11 +11,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What is known to stop a case before its model is loaded. */
-final class Obstacles {
+public final class Obstacles {
     private Obstacles() {}
 
     /** Why the case cannot run with these devices, or null if nothing is known to stop it. */
-    static @Nullable String to(InferenceCase settings, List<Port> inputs, List<EngineDevice> known) {
+    public static @Nullable String to(InferenceCase settings, List<Port> inputs, List<EngineDevice> known) {
         String wanted = settings.device();
         // Where a machine has several of a kind, they are numbered and the bare name means the first.
         Optional<EngineDevice> found = known.stream()

@@ -1,0 +1,110 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.cli.github.Comments;
+import dev.tensormark.cli.github.Event;
+import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.UnreadableFileException;
+import dev.tensormark.report.VerdictDocument;
+import dev.tensormark.report.layout.Format;
+import dev.tensormark.result.Results;
+import dev.tensormark.result.Strictness;
+import dev.tensormark.result.Verdicts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** The steps of {@code .github/actions/gate}. Its inputs come in variables, so no shell reads a branch's name or a label. */
+@Command(name = "action", hidden = true, description = "The steps of the GitHub Action.")
+public final class ActionCommand extends Subcommand {
+    private static final String STATUS = "status";
+
+    /** It runs the code under test, and is given no token. Its outcome goes into the folder, for {@link #report}. */
+    @Command(name = "measure")
+    int measure(@Parameters Path folder) throws IOException {
+        Event event = Event.of(System.getenv());
+        event.checkSafe();
+        String base = event.base();
+        String model = event.variable("INPUT_MODEL");
+        List<String> command = new ArrayList<>(model.isEmpty() ? List.of("ab", "--base-ref=" + base) : List.of("model", "compare", base + ":./" + model, model));
+        command.addAll(SideOptions.words(List.of(event.variable("INPUT_ARGS"))));
+        event.acceptances().forEach(text -> command.add("--accept=" + text));
+        if (!event.variable("INPUT_SHARD").isEmpty()) {
+            command.add("--shard=" + event.variable("INPUT_SHARD"));
+        }
+        command.add("--out=" + folder);
+        int status = Main.execute(command, terminal);
+        AtomicFiles.write(folder.resolve(STATUS), String.valueOf(status));
+        return ExitStatus.OK;
+    }
+
+    /** Takes the folder of {@link #measure}, or one with a subfolder for each shard, and exits as the worst of them did. */
+    @Command(name = "report")
+    int report(@Parameters Path folder) throws IOException {
+        Event event = Event.of(System.getenv());
+        int status = worstStatus(folder);
+        if (!event.variable("INPUT_SHARD").isEmpty()) {
+            return status;
+        }
+        String markdown;
+        try {
+            markdown = markdown(folder, status);
+        } catch (UnreadableFileException e) {
+            terminal.error(String.valueOf(e.getMessage()));
+            markdown = "# Benchmark gate. No verdict.\n\nA step failed or a shard is missing. The log says why.\n";
+            status = ExitStatus.BAD_INPUT;
+        }
+        Files.writeString(Path.of(event.variable("GITHUB_STEP_SUMMARY")), markdown, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        comment(event, markdown);
+        return status;
+    }
+
+    private static String markdown(Path folder, int status) throws IOException {
+        List<Path> files = Verdicts.filesAt(folder);
+        if (files.isEmpty() || status == ExitStatus.BAD_INPUT) {
+            throw new UnreadableFileException(folder, "holds no finished comparison.");
+        }
+        if (Files.exists(folder.resolve(STATUS))) {
+            return Files.readString(folder.resolve("verdicts.md"));
+        }
+        Verdicts verdicts = Verdicts.readAll(files);
+        // The shards have applied their own options, which their statuses show.
+        VerdictDocument merged = new VerdictDocument(verdicts, status == ExitStatus.OK ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL.isUndecided(verdicts) || verdicts.fail() ? Strictness.USUAL : Strictness.STRICT);
+        AtomicFiles.write(folder.resolve("verdicts.html"), Format.HTML.render(merged));
+        return Format.MARKDOWN.render(merged);
+    }
+
+    /** A shard that was cut short has left no status, and must not pass. */
+    private static int worstStatus(Path folder) throws IOException {
+        List<Path> parts = !Files.isDirectory(folder) || Files.exists(folder.resolve(STATUS)) ? List.of(folder) : Results.children(folder).stream().filter(Files::isDirectory).toList();
+        List<Integer> rising = List.of(ExitStatus.OK, ExitStatus.UNDECIDED, ExitStatus.FAILED, ExitStatus.BAD_INPUT);
+        int worst = parts.isEmpty() ? rising.size() - 1 : 0;
+        for (Path part : parts) {
+            int rank = Files.exists(part.resolve(STATUS)) ? rising.indexOf(NumberUtils.toInt(Files.readString(part.resolve(STATUS)), -1)) : -1;
+            worst = Math.max(worst, rank < 0 ? rising.size() - 1 : rank);
+        }
+        return rising.get(worst);
+    }
+
+    /** The job's result is the gate's, whether or not the comment can be written. */
+    private void comment(Event event, String markdown) {
+        if (event.pullRequest().isEmpty() || event.isFromAFork() || event.variable("INPUT_TOKEN").isEmpty()) {
+            terminal.progress("No comment is written for a fork, without a token, or outside a pull request. See the job's summary.");
+            return;
+        }
+        String repository = event.variable("GITHUB_REPOSITORY");
+        String link = "\n\n[The run, with the page of charts](" + event.variable("GITHUB_SERVER_URL") + "/" + repository + "/actions/runs/" + event.variable("GITHUB_RUN_ID") + ")";
+        try {
+            new Comments(event.variable("GITHUB_API_URL"), repository, event.pullRequest().getAsInt(), event.variable("INPUT_TOKEN"))
+                    .keep(event.variable("INPUT_NAME"), markdown.stripTrailing() + link + "\n", StringUtils.substringBefore(markdown, '\n') + link);
+        } catch (IOException e) {
+            terminal.warning("The comment was not written. " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.tensormark.gate;
+
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.stats.Digits;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A slowdown or a removal that is meant.
+ *
+ * @param limit the largest slowdown that it covers, 0.2 for 20%; null for any
+ * @param source where it was given, to follow "Accepted by"
+ */
+public record Acceptance(Pattern cases, @Nullable Double limit, String source) {
+    private static final Pattern WRITTEN = Pattern.compile("(?s)(.+?)(?:\\s+([0-9.]+\\s*%))?");
+
+    /** Reads {@code REGEX} or {@code REGEX 20%}. */
+    public static Acceptance parse(String text, String source) {
+        Matcher parts = WRITTEN.matcher(text.strip());
+        try {
+            if (parts.matches() && !parts.group(1).matches("[0-9.]+\\s*%")) {
+                return new Acceptance(Pattern.compile(parts.group(1)), parts.group(2) == null ? null : Quantities.threshold("Its limit", parts.group(2)), source);
+            }
+        } catch (PatternSyntaxException e) {
+            throw new BadInputException("'" + text + "' in " + source + " is not a regular expression: " + e.getDescription() + ".");
+        }
+        throw new BadInputException(source + " needs a pattern for the benchmark's name, and perhaps a limit, as in 'parse 20%'.");
+    }
+
+    /** It is looked for in the verdict's name, and in that name followed by the parameters as {@code NAME=VALUE}. */
+    boolean covers(CaseId id) {
+        return cases.matcher(id.benchmark()).find() || cases.matcher(id.benchmark() + " " + StringUtils.join(id.params().entrySet(), ' ')).find();
+    }
+
+    /** What a finding comes to under it, or nothing if it has no say. A benchmark that fails is never accepted. */
+    Optional<Verdict> outcome(Finding finding) {
+        Double ratio = finding.estimate().ratio();
+        Verdict usual = Judge.outcome(finding);
+        if (usual == Verdict.MISSING) {
+            return Optional.of(Verdict.ACCEPTED).filter(accepted -> CaseVerdict.tellsOfARemoval(finding.notes()));
+        }
+        boolean looksSlower = usual == Verdict.INCONCLUSIVE && finding.kind() == Finding.Kind.COMPARED && ratio != null && ratio > 1 + finding.threshold();
+        if (usual != Verdict.REGRESSED && !looksSlower) {
+            return Optional.empty();
+        }
+        return Optional.of(limit == null || (ratio != null && ratio <= 1 + limit) ? Verdict.ACCEPTED : usual);
+    }
+
+    String note(Verdict outcome) {
+        String upTo = limit == null ? "" : "up to " + Digits.plain(100 * limit, 4) + "%";
+        return outcome == Verdict.ACCEPTED ? "Accepted by " + source + (upTo.isEmpty() ? "." : ", " + upTo + ".") : "Only " + upTo + " is accepted by " + source + ".";
+    }
+}

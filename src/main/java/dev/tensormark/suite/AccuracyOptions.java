@@ -1,0 +1,47 @@
+package dev.tensormark.suite;
+
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.AccuracyLimit;
+import dev.tensormark.plan.Selection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How every command that checks a model's outputs is told what is close enough. */
+final class AccuracyOptions {
+    @Option(names = "--tolerance", paramLabel = "PERCENT|DB", description = "How far an output may move: against its largest value as in 1%%, or as a signal-to-noise ratio such as 20dB.")
+    @Nullable String tolerance;
+
+    @Option(names = "--score", paramLabel = "top1|COMMAND", description = "Judge the outputs by a classifier's agreement, or by a program that is given two folders and prints a number.")
+    @Nullable String score;
+
+    @Option(names = "--min-score", paramLabel = "NUMBER", description = "The least score that is good enough, such as 0.97.")
+    @Nullable String minScore;
+
+    AccuracyLimit limit() {
+        AccuracyLimit given = tolerance == null ? AccuracyLimit.NONE : AccuracyLimit.parse("--tolerance", tolerance);
+        return new AccuracyLimit(given.share(), given.decibels(), minScore == null ? null : AccuracyLimit.parseScore("--min-score", minScore));
+    }
+
+    /** The values of {@code -p}, with the score among them. */
+    List<String> addedTo(List<String> params) {
+        if (score != null && Selection.assignment("score=" + score, "").getValue().size() > 1) {
+            throw new BadInputException("--score cannot hold a comma, at which JMH would cut it. Put the command into a script.");
+        }
+        return Stream.concat(params.stream(), Stream.ofNullable(score).map("score="::concat)).toList();
+    }
+
+    /** For a command that decides by the outputs, where a score and its limit make sense only together. */
+    void checkPaired(boolean scored) {
+        if (scored != (minScore != null)) {
+            throw new BadInputException("--score and --min-score go together, as in --score top1 --min-score 0.99.");
+        }
+    }
+
+    static boolean isScored(Map<String, String> params) {
+        return !params.getOrDefault("score", Values.AUTO).equals(Values.AUTO);
+    }
+}

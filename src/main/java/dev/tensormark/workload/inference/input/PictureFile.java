@@ -1,0 +1,135 @@
+package dev.tensormark.workload.inference.input;
+
+import com.twelvemonkeys.imageio.metadata.Entry;
+import com.twelvemonkeys.imageio.metadata.jpeg.JPEG;
+import com.twelvemonkeys.imageio.metadata.jpeg.JPEGSegment;
+import com.twelvemonkeys.imageio.metadata.jpeg.JPEGSegmentUtil;
+import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
+import com.twelvemonkeys.imageio.metadata.tiff.TIFFReader;
+import com.twelvemonkeys.imageio.stream.ByteArrayImageInputStream;
+import dev.tensormark.common.BadInputException;
+import java.awt.image.BufferedImage;
+import java.awt.image.IndexColorModel;
+import java.awt.image.Raster;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageReader;
+import javax.imageio.metadata.IIOMetadataFormatImpl;
+import javax.imageio.metadata.IIOMetadataNode;
+import javax.imageio.stream.FileImageInputStream;
+import javax.imageio.stream.ImageInputStream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.w3c.dom.NodeList;
+
+/** Decodes a JPEG or PNG file to the levels that it stores, as Pillow does: with no colour profile, no gamma and no alpha. */
+final class PictureFile {
+    private static final long MAX_PIXELS = 100_000_000;
+    private static final Pattern LOST_PIXELS = Pattern.compile("(?i)truncated|premature end|bad huffman");
+
+    private PictureFile() {}
+
+    static Pixels read(Path file) {
+        try (ImageInputStream in = new FileImageInputStream(file.toFile())) {
+            Iterator<ImageReader> readers = ImageIO.getImageReaders(in);
+            ImageReader reader = readers.hasNext() ? readers.next() : null;
+            if (reader == null || !reader.getFormatName().matches("(?i)jpe?g|png")) {
+                throw new IOException("it is neither JPEG nor PNG");
+            }
+            try {
+                reader.setInput(in);
+                if ((long) reader.getWidth(0) * reader.getHeight(0) > MAX_PIXELS) {
+                    throw new IOException("it is over the limit of 100 million pixels");
+                }
+                return reader.getFormatName().equalsIgnoreCase("png") ? png(reader) : jpeg(reader, in);
+            } finally {
+                reader.dispose();
+            }
+        } catch (IOException | RuntimeException e) {
+            throw new BadInputException("The picture " + file + " cannot be read: " + Objects.toString(ExceptionUtils.getRootCause(e).getMessage(), "it is damaged") + ". Replace or remove it.");
+        }
+    }
+
+    private static Pixels jpeg(ImageReader reader, ImageInputStream in) throws IOException {
+        // The decoder fills what is missing with grey, and only warns.
+        List<String> warnings = new ArrayList<>();
+        reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
+        Raster raster = reader.readRaster(0, null);
+        if (warnings.stream().anyMatch(LOST_PIXELS.asPredicate())) {
+            throw new IOException("it is truncated or damaged");
+        }
+        String space = ((IIOMetadataNode) nodes(reader, IIOMetadataFormatImpl.standardMetadataFormatName, "ColorSpaceType").item(0)).getAttribute("name");
+        boolean luma = space.startsWith("YC");
+        int bands = raster.getNumBands();
+        Pixels pixels = convert(raster, (row, at, channel) -> {
+            double level = bands < 3 ? row[at] : luma ? Math.max(0, Math.min(255, fromLuma(row, at, channel))) : row[at + channel];
+            // Four bands are inks, which are stored inverted.
+            return bands < 4 ? level : (luma ? 255 - level : level) * row[at + 3] / 255;
+        });
+        in.seek(0);
+        List<JPEGSegment> exif = JPEGSegmentUtil.readSegments(in, JPEG.APP1, "Exif");
+        // A byte of padding follows the segment's name.
+        return exif.isEmpty() ? pixels : pixels.upright(orientation(ArrayUtils.subarray(exif.get(0).data().readAllBytes(), 1, Integer.MAX_VALUE)));
+    }
+
+    private static double fromLuma(int[] row, int at, int channel) {
+        int blue = row[at + 1] - 128;
+        int red = row[at + 2] - 128;
+        return row[at] + (channel == 0 ? 1.402 * red : channel == 1 ? -0.344136 * blue - 0.714136 * red : 1.772 * blue);
+    }
+
+    private static Pixels png(ImageReader reader) throws IOException {
+        BufferedImage image = reader.read(0);
+        int excess = Math.max(0, image.getSampleModel().getSampleSize(0) - 8);
+        boolean grey = image.getRaster().getNumBands() < 3;
+        Pixels pixels = convert(image.getRaster(), image.getColorModel() instanceof IndexColorModel palette
+                ? (row, at, channel) -> (palette.getRGB(row[at]) >> (16 - 8 * channel)) & 0xff
+                : (row, at, channel) -> row[at + (grey ? 0 : channel)] >> excess);
+        NodeList chunks = nodes(reader, "javax_imageio_png_1.0", "UnknownChunk");
+        for (int i = 0; i < chunks.getLength(); i++) {
+            if (chunks.item(i) instanceof IIOMetadataNode chunk && chunk.getAttribute("type").equals("eXIf")) {
+                return pixels.upright(orientation((byte[]) chunk.getUserObject()));
+            }
+        }
+        return pixels;
+    }
+
+    private interface Level {
+        double of(int[] row, int at, int channel);
+    }
+
+    private static Pixels convert(Raster raster, Level level) {
+        int width = raster.getWidth();
+        Pixels pixels = new Pixels(width, raster.getHeight());
+        int[] row = new int[width * raster.getNumBands()];
+        for (int y = 0; y < raster.getHeight(); y++) {
+            raster.getPixels(0, y, width, 1, row);
+            for (int x = 0; x < width; x++) {
+                for (int channel = 0; channel < 3; channel++) {
+                    pixels.set(y * width + x, channel, level.of(row, x * raster.getNumBands(), channel));
+                }
+            }
+        }
+        return pixels;
+    }
+
+    private static NodeList nodes(ImageReader reader, String format, String name) throws IOException {
+        return ((IIOMetadataNode) reader.getImageMetadata(0).getAsTree(format)).getElementsByTagName(name);
+    }
+
+    /** Viewers show a picture with damaged Exif data as it is stored. */
+    private static int orientation(byte[] exif) {
+        try (ImageInputStream in = new ByteArrayImageInputStream(exif)) {
+            Entry entry = new TIFFReader().read(in).getEntryById(TIFF.TAG_ORIENTATION);
+            return entry != null && entry.getValue() instanceof Number value ? value.intValue() : 1;
+        } catch (IOException damaged) {
+            return 1;
+        }
+    }
+}

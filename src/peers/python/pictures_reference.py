@@ -1,0 +1,41 @@
+"""Makes the tests' pictures of every kind, and what Pillow decodes them to. Run it from the project's folder."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+FOLDER = Path("src/test/resources/pictures")
+ORIENTATION = 0x0112
+
+
+def turned(orientation: int) -> Image.Exif:
+    exif = Image.Exif()
+    exif[ORIENTATION] = orientation
+    return exif
+
+
+def main() -> None:
+    FOLDER.mkdir(exist_ok=True)
+    down, across = np.mgrid[0:24, 0:32]
+    levels = np.stack([8 * across, 10 * down, 128 + 100 * np.sin(across * down / 40), 255 - 7 * across], -1)
+    rgba = Image.fromarray(levels.astype(np.uint8))
+    rgb = rgba.convert("RGB")
+    for mode in ("RGB", "L"):
+        rgb.convert(mode).save(FOLDER / f"{mode.lower()}.jpg")
+    Image.frombytes("CMYK", rgba.size, rgba.tobytes()).save(FOLDER / "cmyk.jpg")
+    rgb.save(FOLDER / "progressive.jpg", progressive=True)
+    for mode in ("RGB", "RGBA", "L", "LA", "P", "1"):
+        rgba.convert(mode).save(FOLDER / f"{mode.lower()}.png")
+    for orientation in range(2, 9):
+        rgb.save(FOLDER / f"turned-{orientation}.jpg", exif=turned(orientation))
+    rgb.save(FOLDER / "turned-6.png", exif=turned(6))
+    rgb.resize((5, 4)).save(FOLDER / "small.png")
+
+    files = sorted(file for file in FOLDER.iterdir() if file.suffix != ".npy")
+    upright = (ImageOps.exif_transpose(Image.open(file)).convert("RGB") for file in files)
+    np.save(FOLDER / "pillow.npy", [np.asarray(one.resize((10, 14), Image.Resampling.BILINEAR)) for one in upright])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,144 @@
+package dev.tensormark.serve;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tensormark.common.UnreadableFileException;
+import dev.tensormark.report.layout.JsonLayout;
+import dev.tensormark.testing.NeedsOnnxRuntime;
+import dev.tensormark.workload.inference.model.OnnxGraph;
+import dev.tensormark.workload.inference.model.TestModels;
+import java.io.IOException;
+import java.nio.BufferOverflowException;
+import java.nio.FloatBuffer;
+import java.nio.ReadOnlyBufferException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import onnx.Onnx.ModelProto;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@NeedsOnnxRuntime
+class ModelTest {
+    private static final String STATE = "state=previous:state_out";
+
+    @TempDir
+    Path folder;
+
+    private Model accumulator() throws IOException {
+        return Model.builder(TestModels.write(folder, TestModels.accumulator(1))).threads(1).inputs(STATE).open();
+    }
+
+    @Test
+    void eachStateIsCarriedByItselfInTheSameBuffers() throws IOException {
+        try (Model model = accumulator()) {
+            State other = model.newState();
+            model.floatInput("x").put(new float[] {1, 2});
+            model.run();
+            FloatBuffer y = model.floatOutput("y");
+            model.run();
+            model.run();
+
+            assertThat(model.floatOutput("y")).isSameAs(y);
+            assertThat(y.get(1)).isEqualTo(12);
+            assertThat(model.outputShape("y")).containsExactly(1, 2);
+            assertThat(model.inputNames()).containsExactly("x");
+            model.run(other);
+            assertThat(y.get(1)).isEqualTo(4);
+            model.state().reset();
+            model.run();
+            assertThat(y.get(0)).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void misuseThrows() throws IOException {
+        Model model = accumulator();
+        assertThatThrownBy(() -> model.output("y")).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> model.input("X")).hasMessageContaining("Did you mean 'x'");
+        assertThatThrownBy(() -> model.floatInput("x").put(new float[3])).isInstanceOf(BufferOverflowException.class);
+        model.floatInput("x").put(1);
+        assertThatThrownBy(model::run).hasMessageContaining("takes 2 floats, and was given 1");
+        model.floatInput("x").put(new float[] {1, 1});
+        model.run();
+        FloatBuffer y = model.floatOutput("y");
+        assertThatThrownBy(() -> y.put(0, 1)).isInstanceOf(ReadOnlyBufferException.class);
+        try (Model wider = Model.builder(folder.resolve("a model.onnx")).batch(2).inputs(STATE).open()) {
+            assertThatThrownBy(() -> model.run(wider.state())).isInstanceOf(IllegalArgumentException.class);
+        }
+
+        model.close();
+        model.close();
+
+        assertThatThrownBy(model::run).hasMessage("The model is closed.");
+        assertThatThrownBy(() -> model.input("x")).hasMessage("The model is closed.");
+        assertThat(y.get(0)).isEqualTo(2);
+    }
+
+    @Test
+    void ofTwoThreadsEachCallEitherCountsOrThrows() throws IOException {
+        try (Model model = accumulator()) {
+            model.floatInput("x").put(new float[] {1, 1});
+            Supplier<Long> caller = () -> IntStream.range(0, 5000).filter(call -> {
+                try {
+                    model.run();
+                    return true;
+                } catch (IllegalStateException busy) {
+                    return false;
+                }
+            }).count();
+            CompletableFuture<Long> other = CompletableFuture.supplyAsync(caller);
+            long served = caller.get() + other.join();
+
+            assertThat(model.floatOutput("y").get()).isEqualTo(2f * served);
+        }
+    }
+
+    @Test
+    void anOutputWhoseSizeFollowsAValueHasItsTrueSizeInEveryCall() throws IOException {
+        OnnxGraph graph = new OnnxGraph();
+        graph.node("Range", Map.of(), graph.floats("from", new float[] {0}), "end", graph.floats("step", new float[] {1}));
+        ModelProto range = TestModels.model(graph, List.of(TestModels.port("end:float32:")), TestModels.port("y:float32:?"));
+        try (Model model = Model.builder(TestModels.write(folder, range)).open()) {
+            for (int end : new int[] {3, 3, 2, 5}) {
+                model.floatInput("end").put(end);
+                model.run();
+                assertThat(model.outputShape(model.outputNames().get(0))).containsExactly(end);
+            }
+        }
+    }
+
+    @Test
+    void savedSettingsOpenWithoutTheSamples() throws IOException {
+        Path samples = TestModels.npy(folder.resolve("x.npy"), "2, 2", 1, 2, 3, 4);
+        Map<String, String> params = TestModels.params("model=" + TestModels.write(folder, TestModels.accumulator(1)), "shape=2", "batch=3", "inputs=x=each:" + samples + ";" + STATE);
+        Path settings = Files.writeString(folder.resolve("settings.json"), JsonLayout.document(SettingsFile.of(params, true, folder)));
+        Files.delete(samples);
+
+        try (Model model = Model.open(settings)) {
+            assertThat(model.inputShape("x")).containsExactly(3, 2);
+            assertThat(model.inputNames()).containsExactly("x");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"model": "m.onnx", "engin": "openvino"} | Did you mean 'engine'
+            {"model": "m.onnx", "threads": 0}        | line 1, threads
+            {"model": ["m.onnx"]}                    | one text or number
+            {"engine": "openvino"}                   | path of a model
+            {"formatVersion": 2}                     | newer Tensormark
+            """)
+    void wrongSettingsAreNamed(String json, String message) throws IOException {
+        Path settings = Files.writeString(folder.resolve("settings.json"), json);
+
+        assertThatThrownBy(() -> Model.open(settings)).isInstanceOf(UnreadableFileException.class).hasMessageContaining(message);
+    }
+}
