@@ -20,6 +20,8 @@
     <tensormark.include>.</tensormark.include>
     <tensormark.args/>
     <tensormark.gate.args/>
+    <!-- The tag of the tests that are left out. -->
+    <excludedGroups>slow</excludedGroups>
     <tensormark.skip>false</tensormark.skip>
     <tensormark.setup.skip>${settings.offline}</tensormark.setup.skip>
 

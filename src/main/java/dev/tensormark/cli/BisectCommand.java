@@ -105,7 +105,7 @@ public final class BisectCommand extends Subcommand implements Callable<Integer>
             }
         }
         terminal.progress("");
-        terminal.result(format.render(answer.get()));
+        terminal.result(terminal.render(format, answer.get()));
         out.save(answer.get());
         return answer.get().isConfirmed() ? ExitStatus.OK : ExitStatus.UNDECIDED;
     }

@@ -80,7 +80,7 @@ public VerdictDocument document(Verdicts verdicts) {
         if (format != Format.TEXT) {
             verdicts.unchecked().all().forEach(terminal::warning);
         }
-        terminal.result(format.render(document));
+        terminal.result(terminal.render(format, document));
         if (verdicts.fail()) {
             return ExitStatus.FAILED;
         }

@@ -38,7 +38,10 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
             description = "text (the default), markdown, csv, json or html. Verdicts have junit, not csv.")
     String formatName = "text";
 
-    @Option(names = "--out", paramLabel = "PATH", description = "Write to this file, not to standard output.")
+    @Option(names = "--in-order", description = "Take the runs as listed, oldest first.")
+boolean inOrder;
+
+@Option(names = "--out", paramLabel = "PATH", description = "Write to this file, not to standard output.")
     @Nullable
     Path out;
 
@@ -71,11 +74,11 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
 
     /** Verdicts that lie beside the runs follow them, in the formats that can hold two documents. */
     private String render(Format format, List<Results> runs, List<Path> verdictFiles) {
-        RunDocument report = new RunDocument(runs);
+        RunDocument report = new RunDocument(runs, inOrder);
         if (sources.size() == 1 && Files.isRegularFile(new RunFolder(sources.get(0)).runJson())) {
             report.restoreScriptFiles(sources.get(0), terminal::warning);
         }
-        StringBuilder text = new StringBuilder(format.render(report));
+        StringBuilder text = new StringBuilder(out == null ? terminal.render(format, report) : format.render(report));
         for (Path file : verdictFiles) {
             if (format == Format.TEXT || format == Format.MARKDOWN) {
                 text.append('\n').append(format.render(new VerdictDocument(Verdicts.read(file), Strictness.USUAL)));
@@ -92,11 +95,15 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
         Map<Path, Results> byPlace = new LinkedHashMap<>();
         for (Path source : sources) {
             for (Results results :
-                    Verdicts.filesAt(source).isEmpty() ? Results.readAll(source) : Results.under(source)) {
+                    Verdicts.filesAt(source).isEmpty() ? Results.readWithGaps(source) : Results.under(source)) {
                 results.warnings().forEach(terminal::warning);
                 byPlace.putIfAbsent(Path.of(results.source()).toRealPath(), results);
             }
         }
-        return List.copyOf(byPlace.values());
+        if (!byPlace.isEmpty() && byPlace.values().stream().allMatch(results -> results.run() == null && results.measurements().isEmpty())) {
+// With no run for them to be a gap in, they are refused as any empty file is.
+byPlace.values().forEach(results -> Results.read(Path.of(results.source())));
+}
+return List.copyOf(byPlace.values());
     }
 }

@@ -36,8 +36,24 @@ private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIAT
 
     private Budgets() {}
 
-    /** A budget that is broken, or that the results cannot check. */
-    record Problem(String sentence, boolean broken) {}
+    enum State { HELD, BROKEN, UNCHECKED }
+
+/** What became of one budget. */
+record Outcome(String sentence, State state) {}
+
+/** One sentence for each budget that a run keeps, with its figure. */
+public static List<String> held(Results results) {
+    RunRecord run = results.run();
+    if (run == null) {
+        return List.of();
+    }
+    Policy policy = new Policy(0, run.gate());
+    Set<CaseId> broken = brokenOverheads(run.gate(), run).keySet();
+    return Stream.concat(outcomes(results, run, State.HELD).stream(), run.withStatus(CaseRecord.Status.OK).stream().filter(one -> !broken.contains(one.id()))
+        .flatMap(one -> overhead(policy, one, run).stream())
+        .flatMap(found -> policy.overheadFor(found.against(), found.id()).stream().map(budget -> run.labels().apply(found.id()).replaceFirst("^\\S+ ", "") + ": overhead is " + found.asOverhead() + (found.ratio() <= 1 + budget ? ", within " : ", not proven over ") + percent(budget) + ".")))
+        .toList();
+}
 
     /** One sentence for each budget that a run breaks, with its case. A bare JMH file has no budgets. */
     public static List<String> broken(Results results) {
@@ -45,7 +61,7 @@ private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIAT
         return run == null
                 ? List.of()
                 : Stream.concat(
-                                problems(results, run, true).stream(),
+                                outcomes(results, run, State.BROKEN).stream(),
                                 brokenOverheads(run.gate(), run).entrySet().stream()
                                         .map(one -> run.labels().apply(one.getKey()) + ": " + one.getValue()))
                         .toList();
@@ -56,7 +72,7 @@ private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIAT
         RunRecord run = results.run();
         return run == null
                 ? Unchecked.NOTHING
-                : new Unchecked(problems(results, run, false), notReached(run.gate(), run));
+                : new Unchecked(outcomes(results, run, State.UNCHECKED), notReached(run.gate(), run));
     }
 
     /** One sentence for each budget whose case has no result, or whose overhead is not settled. */
@@ -101,9 +117,9 @@ private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIAT
     }
 
     /** Over all the runs that stored the case, which is held to the rules under this id. */
-    static List<Problem> problems(List<GateRule> rules, CaseId id, StoredCase stored) {
+    static List<Outcome> outcomes(List<GateRule> rules, CaseId id, StoredCase stored) {
         return stored.runs().stream()
-                .flatMap(run -> problems(rules, run.named(id), stored.facts()).stream())
+                .flatMap(run -> outcomes(rules, run.named(id), stored.facts()).stream())
                 .distinct()
                 .toList();
     }
@@ -119,7 +135,7 @@ private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIAT
                 .toList();
     }
 
-    private static List<Problem> problems(List<GateRule> rules, Measurement measured, Map<String, Object> facts) {
+    private static List<Outcome> outcomes(List<GateRule> rules, Measurement measured, Map<String, Object> facts) {
         return rules.stream()
                 .filter(rule -> rule.covers(measured.id()))
                 .flatMap(rule -> rule.ceilings().entrySet().stream())
@@ -127,14 +143,14 @@ private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIAT
                 .toList();
     }
 
-    private static List<String> problems(Results results, RunRecord run, boolean broken) {
+    private static List<String> outcomes(Results results, RunRecord run, State state) {
         Function<CaseId, String> labels = run.labels();
         Map<CaseId, Map<String, Object>> facts = new HashMap<>();
         run.cases().forEach(one -> facts.put(one.id(), one.facts()));
         return results.measurements().stream()
-                .flatMap(one -> problems(run.gate(), one, facts.getOrDefault(one.id(), Map.of())).stream()
-                        .filter(problem -> problem.broken == broken)
-                        .map(problem -> labels.apply(one.id()) + ": " + problem.sentence))
+                .flatMap(one -> outcomes(run.gate(), one, facts.getOrDefault(one.id(), Map.of())).stream()
+                        .filter(outcome -> outcome.state == state)
+                        .map(outcome -> labels.apply(one.id()) + ": " + outcome.sentence))
                 .toList();
     }
 
@@ -162,7 +178,7 @@ private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIAT
                         + " it looks over, but the rounds differ too much to tell. Give more forks.");
     }
 
-    private static Optional<Problem> check(
+    private static Optional<Outcome> check(
             String name, double ceiling, Measurement measured, Map<String, Object> facts) {
         if (name.equals(GateRule.MEMORY)) {
             OptionalDouble peak = ExtraMetric.MEMORY.in(facts);
@@ -200,14 +216,12 @@ private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIAT
         double seconds = measured.unit().toCost(Percentiles.of(percent, calls.values(), calls.counts())) / divisor;
         int needed = Percentiles.samplesNeeded(percent);
         return over(name, seconds, ceiling, Budgets::time)
-                .or(() -> calls.total() < needed
-                        ? uncheckable(
+                .flatMap(found -> found.state == State.HELD && calls.total() < needed ? uncheckable(
                                 name,
-                                "it needs " + needed + " samples and has " + calls.total() + ". Measure for longer.")
-                        : Optional.empty());
+                                "it needs " + needed + " samples and has " + calls.total() + ". Measure for longer.") : Optional.of(found));
     }
 
-    private static Optional<Problem> accuracy(String budget, double limit, Map<String, Object> facts) {
+    private static Optional<Outcome> accuracy(String budget, double limit, Map<String, Object> facts) {
 boolean score = budget.equals(GateRule.SCORE);
 String name = score ? budget : GateRule.DEVIATION;
 if (!(facts.get(ACCURACY_FACTS.get(budget)) instanceof Number found)) {
@@ -215,9 +229,8 @@ boolean wrong = facts.entrySet().stream()
                     .anyMatch(fact -> fact.getKey().matches("output(@\\d+)?")
                             && Set.of("NaN", score ? "" : "differs").contains(String.valueOf(fact.getValue())));
             return wrong
-                    ? Optional.of(new Problem(
-                            name + " is past any budget: an output holds NaN, or has another size than the reference's.",
-                            true))
+                    ? Optional.of(new Outcome(
+                            name + " is past any budget: an output holds NaN, or has another size than the reference's.", State.BROKEN))
                     : uncheckable(name, score ? "no output was scored. Give the score parameter." : "no output was held against a reference.");
         }
         if (!facts.containsKey("referenceSha256")
@@ -235,32 +248,33 @@ boolean wrong = facts.entrySet().stream()
 case GateRule.SCORE -> under(name, found.doubleValue(), limit, Budgets::digits);
 case GateRule.SNR -> under("The signal-to-noise ratio", found.doubleValue(), limit, ratio -> digits(ratio) + " dB");
 default -> over(name, found.doubleValue(), limit, budget.equals(GateRule.DEVIATION) ? Budgets::digits : Budgets::percent);
-}).map(problem -> basis.isEmpty()
-                        ? problem
-                        : new Problem(problem.sentence + " That is on " + basis + ".", problem.broken));
+}).map(outcome -> basis.isEmpty()
+                        ? outcome
+                        : new Outcome(outcome.sentence + " That is on " + basis + ".", outcome.state));
     }
 
     private static String percent(double fraction) {
         return digits(100 * fraction) + "%";
     }
 
-    private static Optional<Problem> over(String name, double value, double ceiling, DoubleFunction<String> show) {
+    private static Optional<Outcome> over(String name, double value, double ceiling, DoubleFunction<String> show) {
         if (!Double.isFinite(value)) {
             return uncheckable(name, "the result is " + value + ". Measure again.");
         }
         // A value equal to its ceiling can differ from it in the last bit after a change of unit.
-        return value <= ceiling * (1 + 1e-12)
-                ? Optional.empty()
-                : Optional.of(new Problem(
-                        name + " is " + show.apply(value) + ", over its budget of " + show.apply(ceiling) + ".", true));
-    }
-
-    private static Optional<Problem> under(String name, double value, double floor, DoubleFunction<String> show) {
-return value >= floor ? Optional.empty() : Optional.of(new Problem(name + " is " + show.apply(value) + ", under its budget of " + show.apply(floor) + ".", true));
+        return against(name, show.apply(value), value <= ceiling * (1 + 1e-12) ? "" : "over", show.apply(ceiling));
 }
 
-private static Optional<Problem> uncheckable(String name, String why) {
-        return Optional.of(new Problem("The " + name + " budget cannot be checked: " + why, false));
+private static Optional<Outcome> under(String name, double value, double floor, DoubleFunction<String> show) {
+return against(name, show.apply(value), value >= floor ? "" : "under", show.apply(floor));
+}
+
+private static Optional<Outcome> against(String name, String value, String beyond, String limit) {
+return Optional.of(new Outcome(name + " is " + value + ", " + (beyond.isEmpty() ? "within" : beyond) + " its budget of " + limit + ".", beyond.isEmpty() ? State.HELD : State.BROKEN));
+}
+
+private static Optional<Outcome> uncheckable(String name, String why) {
+        return Optional.of(new Outcome("The " + name + " budget cannot be checked: " + why, State.UNCHECKED));
     }
 
     private static String time(double seconds) {

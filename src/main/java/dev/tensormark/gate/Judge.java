@@ -73,10 +73,10 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
             if (judged.stored != null) {
                 CaseId id = judged.evidence.main().id();
                 Optional.ofNullable(overheads.get(judged.stored.id())).ifPresent(broken::add);
-                for (Budgets.Problem problem : Budgets.problems(policy.rules(), id, judged.stored)) {
-                    (problem.broken() ? broken : uncheckable)
-                            .add((problem.broken() ? "" : id.shortName() + ": ") + problem.sentence());
-                }
+                for (Budgets.Outcome budget : Budgets.outcomes(policy.rules(), id, judged.stored)) {
+if (budget.state() == Budgets.State.BROKEN) { broken.add(budget.sentence()); }
+else if (budget.state() == Budgets.State.UNCHECKED) { uncheckable.add(id.shortName() + ": " + budget.sentence()); }
+}
             }
             judged.evidence.findings().forEach(finding -> verdicts.add(verdict(finding, judged, broken, terms.accepted())));
         }

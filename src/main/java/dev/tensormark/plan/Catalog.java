@@ -48,7 +48,7 @@ public final class Catalog {
         return benchmarks.stream().map(Catalog::listed).toList();
     }
 
-    /** One of our own benchmarks, as in {@code MeterBenchmark.median}. */
+    /** One of our own benchmarks, as in {@code Class.method}. */
     public Listed named(String shortName) {
         return all().stream()
                 .filter(listed -> listed.benchmark().endsWith("." + shortName))

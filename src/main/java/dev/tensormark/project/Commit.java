@@ -3,9 +3,13 @@ package dev.tensormark.project;
 import dev.tensormark.common.BadInputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -58,6 +62,19 @@ public static List<Trailer> trailersSince(String ref, String key) {
 public static boolean hasChangedSince(String ref, String file) {
     Optional<String> before = Git.run("rev-parse", "--verify", "--quiet", GitBuilds.commitOf(ref) + ":" + file);
     return !before.equals(Git.top().flatMap(top -> Git.runIn(top, "hash-object", "--", file)));
+}
+
+/** Those of these hashes, whole or cut short, that are commits in the folder's repository, oldest first. */
+public static List<String> inOrder(Collection<String> hashes, Path folder) {
+    Set<String> left = new HashSet<>(hashes);
+    Set<Integer> lengths = hashes.stream().map(String::length).collect(Collectors.toSet());
+    List<String> command = new ArrayList<>(List.of("rev-list", "--topo-order", "--reverse", "--ignore-missing", "--max-count=" + MAX_COMMITS));
+    hashes.forEach(hash -> command.add(hash + "^{commit}"));
+    return hashes.isEmpty() ? List.of() : Git.runIn(folder, command.toArray(String[]::new)).stream()
+        .flatMap(String::lines)
+        .flatMap(id -> lengths.stream().map(length -> StringUtils.left(id, length)))
+        .filter(left::remove)
+        .toList();
 }
 
 public String brief() {

@@ -137,6 +137,7 @@ public record MeasuredCase(
         if (used.isEmpty() || used.equals(asked)) {
             return asked;
         }
-        return used + (asked.equals(Values.AUTO) ? " (auto)" : " (asked: " + asked + ")");
+        // What a model computes in by itself comes after a plus, and is no departure from what was asked.
+return used.startsWith(asked + "+") ? used : used + (asked.equals(Values.AUTO) ? " (auto)" : " (asked: " + asked + ")");
     }
 }

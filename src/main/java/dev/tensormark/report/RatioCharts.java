@@ -21,7 +21,7 @@ final class RatioCharts {
 
     static List<Chart> of(List<CaseVerdict> cases, Function<CaseId, String> labels) {
         List<CaseVerdict> known = cases.stream()
-                .filter(judged -> judged.estimate().ratio() != null)
+                .filter(judged -> requireNonNullElse(judged.estimate().ratio(), 0.0) > 0)
                 .toList();
         boolean severalKinds = known.stream()
                         .map(judged -> List.of(judged.id().mode(), judged.id().threads()))
@@ -52,10 +52,8 @@ final class RatioCharts {
                                     requireNonNullElse(judged.estimate().high(), ratio)));
                 })
                 .summaryStatistics();
-        return Chart.Axis.fitting(
-                        "new cost over base cost; above 1 is slower", DoubleStream.of(shown.getMin(), shown.getMax()))
-                .between(shown.getMin(), shown.getMax());
-    }
+        return Chart.Axis.ofChanges("change in cost; above zero is slower", shown.getMin(), shown.getMax());
+}
 
     private static Chart chart(List<CaseVerdict> cases, Chart.Axis scale, Function<CaseVerdict, String> names) {
         Map<String, List<Chart.Point>> byVerdict = new LinkedHashMap<>();
@@ -79,6 +77,7 @@ final class RatioCharts {
                 new Chart.Axis("", false, cases.stream().map(names).toList()),
                 series,
                 List.of(new Chart.Mark(1, "")),
-                "A very wide interval is cut off at the edge; the table has its ends.");
+                cases.stream().map(CaseVerdict::estimate).anyMatch(found -> requireNonNullElse(found.low(), 1.0) < scale.range().get(0) || requireNonNullElse(found.high(), 1.0) > scale.range().get(1))
+? "An arrow marks an interval that is cut off at the edge." : "");
     }
 }

@@ -14,6 +14,7 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
+import dev.tensormark.result.RunRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -38,15 +40,19 @@ public final class RunDocument implements Document {
     private final List<MeasuredCase> measured;
     private final List<UnmeasuredCase> unmeasured;
 
-    public RunDocument(List<Results> given) {
+    public RunDocument(List<Results> given) { this(given, false); }
+
+/** With {@code inOrder}, the sources are oldest first, whatever their names and dates say. */
+public RunDocument(List<Results> given, boolean inOrder) {
         UnaryOperator<CaseId> masked =
                 CaseId.masking(given.stream().flatMap(Results::ids).toList());
         sources = given.stream().map(results -> results.renamed(masked)).toList();
-        history = new History(sources);
+        
         measured = sources.stream()
                 .flatMap(results -> MeasuredCase.allOf(results).stream())
                 .toList();
-        unmeasured = sources.stream()
+        history = new History(RunSequence.of(sources, inOrder), measured);
+unmeasured = sources.stream()
                 .flatMap(results -> UnmeasuredCase.allOf(results).stream())
                 .toList();
     }
@@ -59,7 +65,7 @@ public final class RunDocument implements Document {
         tables.add(GeneralTables.secondaryMetrics(measured, several));
         tables.add(GeneralTables.unmeasured(unmeasured, several));
         return Stream.of(
-                        Section.ofTable("Shifts", history.shiftTable(measured)),
+                        history.section(),
                         Section.of("Runs", RunSummary.of(sources), tables))
                 .map(Section::pruned)
                 .filter(section -> !section.isEmpty())
@@ -78,11 +84,11 @@ public final class RunDocument implements Document {
         boolean several = sources.size() > 1;
 
         List<Section> sections = new ArrayList<>();
-        sections.add(Section.ofTable("Shifts", history.shiftTable(measured)));
+        sections.add(history.section());
         sections.add(answers(current, now, missing));
         sections.add(Section.ofCharts(
                 "Over time",
-                history.charts(measured),
+                history.charts(),
                 List.of(GeneralTables.unmeasured(current.size() < sources.size() ? unmeasured : List.of(), several))));
         for (View view : Views.ALL) {
             sections.add(Section.ofCharts(
@@ -93,12 +99,29 @@ public final class RunDocument implements Document {
         sections.add(Section.ofCharts(
                 "Benchmarks", CaseCharts.of(Views.others(now)), GeneralTables.scores(Views.others(measured), several)));
         sections.add(Section.ofTable("Profilers", GeneralTables.secondaryMetrics(measured, several)));
-        sections.add(Section.ofTable("Environment", RunSummary.environment(history.runs())));
+        sections.add(Section.ofTable("Environment", RunSummary.environment(history.sources())));
         return sections;
     }
 
-    @Override
-    public List<Map<String, Object>> rows() {
+    /** A screenful for the end of a run: its first table, the fastest settings and the budgets. */
+public Document brief() {
+    List<Table> tables = new ArrayList<>(Views.gather(measured, (view, own) -> view.tables(own, false).stream().limit(1).toList()));
+    tables.addAll(GeneralTables.scores(Views.others(measured), false));
+    List<String> lines = new ArrayList<>();
+    List<Fastest.Contest> contests = Views.gather(measured, View::headline);
+    contests.stream().filter(contest -> contest.cases().size() > 1).map(Fastest::sentence).forEach(lines::add);
+    sources.forEach(results -> lines.addAll(Budgets.held(results)));
+    lines.addAll(UnmeasuredCase.summary(unmeasured));
+    List<String> alarms = new ArrayList<>();
+    Views.ALL.forEach(view -> alarms.addAll(view.alarms(measured)));
+    sources.forEach(results -> Optional.ofNullable(results.run()).flatMap(RunRecord::busyWarning).ifPresent(busy -> alarms.add("Warning: " + busy)));
+    return () -> List.of(
+        Section.of("", List.of(), tables.stream().limit(1).map(Table::brief).toList()),
+        new Section("", alarms, lines, List.of(), List.of(), List.of()));
+}
+
+@Override
+public List<Map<String, Object>> rows() {
         return Stream.concat(
                         measured.stream().map(CaseFields::of),
                         unmeasured.stream().map(CaseFields::of))
@@ -109,7 +132,7 @@ public final class RunDocument implements Document {
     public Object data() {
         Map<String, Object> document = new LinkedHashMap<>();
         if (sources.size() > 1) {
-            document.put("shifts", history.shifts(measured));
+            document.put("shifts", history.shifts());
         }
         // One case at a time, so that a large file's are never all in memory twice.
         document.put("cases", measured.stream().map(CaseFields::of).iterator());

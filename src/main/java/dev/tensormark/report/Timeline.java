@@ -6,20 +6,17 @@ import dev.tensormark.common.ShellWords;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.Changes;
-import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import dev.tensormark.stats.Shifts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param runs all of the history's, some of which may lack the case
  * @param rows one for each run that measured it, in their order
  */
-record Timeline(String label, List<Results> runs, List<Row> rows) {
-    /** A file that a build server named for its commit. */
-    private static final Pattern COMMIT_IN_A_NAME =
-            Pattern.compile("(?<![0-9A-Za-z])(?=\\d*[a-f])(?=[a-f]*\\d)[0-9a-f]{7,40}(?![0-9A-Za-z])");
-
+record Timeline(String label, List<RunSequence.Run> runs, List<Row> rows) {
     record Row(int run, MeasuredCase measured) {
         double cost() {
             return measured.measurement().unit().toCost(measured.primary().score());
@@ -83,7 +76,14 @@ record Timeline(String label, List<Results> runs, List<Row> rows) {
                 .toList();
     }
 
-    Chart chart(Chart.Axis x, String note) {
+    /** One run makes no shift, but the newest may be the first of one. */
+Optional<String> newestStandsOut() {
+    Row last = rows.get(rows.size() - 1);
+    return last.run < runs.size() - 1 ? Optional.empty() : Shifts.standOutOfTheLast(rows.stream().mapToDouble(Row::cost).toArray()).stream()
+        .mapToObj(ratio -> label + " stands out in the newest run, " + last.measured.source() + ", with a cost of " + Changes.percent(ratio) + ". The next run will show whether that lasts.").findFirst();
+}
+
+Chart chart(Chart.Axis x, String note) {
         List<Chart.Point> points = new ArrayList<>();
         List<Chart.Mark> marks = new ArrayList<>();
         for (int i = 0; i < rows.size(); i++) {
@@ -123,13 +123,10 @@ record Timeline(String label, List<Results> runs, List<Row> rows) {
         return rows.get(0).measured.measurement().unit().fromCost(cost);
     }
 
-    /** JMH leaves a failed case out of its file. A run folder that never planned the case, such as another shard's, is no gap. */
-    private boolean failedBetween(int earlier, int later) {
-        return IntStream.range(earlier + 1, later)
-                .mapToObj(runs::get)
-                .anyMatch(results -> results.run() == null
-                        || results.planned().stream().map(CaseId::withoutAutos).anyMatch(id()::equals));
-    }
+/** JMH leaves a failed case out of its file. A run folder that never planned the case is no gap. */
+private boolean failedBetween(int earlier, int later) {
+return IntStream.range(earlier + 1, later).mapToObj(runs::get).anyMatch(run -> run.first().run() == null || run.planned().contains(id()));
+}
 
     /** A case names a model or data set by its path, and the file there may have been replaced. */
     private List<String> changes(Row before, Row after) {
@@ -152,22 +149,18 @@ record Timeline(String label, List<Results> runs, List<Row> rows) {
     }
 
     private @Nullable String hardware(Row row) {
-        RunRecord run = runs.get(row.run).run();
+        RunRecord run = runs.get(row.run).first().run();
         return run == null ? null : RunSummary.hardware(run.environment());
     }
 
     private @Nullable String jvm(Row row) {
-        RunRecord run = runs.get(row.run).run();
+        RunRecord run = runs.get(row.run).first().run();
         return run == null
                 ? row.measured.measurement().conditions().get("JVM")
                 : run.environment().jvm();
     }
 
-    private @Nullable String commit(Row row) {
-        RunRecord run = runs.get(row.run).run();
-        Matcher named = COMMIT_IN_A_NAME.matcher(FilenameUtils.getName(row.measured.source()));
-        return run != null ? run.commit() : named.find() ? named.group() : null;
-    }
+private @Nullable String commit(Row row) { return runs.get(row.run).commit(); }
 
     private @Nullable String bisect(@Nullable String good, @Nullable String bad) {
         List<String> ends = Stream.of(good, bad)
@@ -180,7 +173,7 @@ record Timeline(String label, List<Results> runs, List<Row> rows) {
         params.values().removeIf(value -> value.contains(","));
         return ends.size() < 2
                 ? null
-                : ("bisect " + ShellWords.quote(id().shortName() + "$") + " --good " + ends.get(0) + " --bad "
+                : ("bisect " + ShellWords.quote(ShellWords.pattern(id().shortName()) + "$") + " --good " + ends.get(0) + " --bad "
                                 + ends.get(1) + " " + ShellWords.options(params))
                         .strip();
     }

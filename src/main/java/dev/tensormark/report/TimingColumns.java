@@ -1,5 +1,6 @@
 package dev.tensormark.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.gate.Comparison;
@@ -20,6 +21,7 @@ public final class TimingColumns {
 
     /** Only sampled cases fill these: an iteration's score is a mean over many calls, not a call's time. */
     public static void addPercentiles(TableBuilder<MeasuredCase> table) {
+boolean batched = table.rows().stream().anyMatch(row -> row.measurement().cameras() > 1);
         table.rightAligned(
                 "Samples", row -> row.latency() == null ? null : row.latency().samples());
         for (int percent : Latency.PERCENTS) {
@@ -29,7 +31,7 @@ public final class TimingColumns {
                     row -> tooFew(row, percent));
         }
         for (int percent : MeasuredCase.PER_CAMERA_PERCENTS) {
-            table.number("p" + percent + "/camera", row -> row.perCamera(percent), row -> tooFew(row, percent));
+            table.number("p" + percent + "/camera", row -> row.measurement().cameras() == 1 && !batched ? null : row.perCamera(percent), row -> tooFew(row, percent));
         }
         table.noteIfAny(
                 row -> row.latency() != null && !row.latency().tooFew().isEmpty(),
@@ -67,7 +69,8 @@ public final class TimingColumns {
     /** The comparison with the first rival in the given words, and a mark on each case that met a busy machine. */
     public static void addComparison(
             TableBuilder<MeasuredCase> table, String header, Function<Comparison, String> words) {
-        table.rightAligned(
+List<List<Object>> groups = table.rows().stream().filter(row -> row.firstRival() != null).map(TimingColumns::group).distinct().toList();
+table.rightAligned("Rivals", row -> groups.size() < 2 || row.firstRival() == null ? "" : groups.indexOf(group(row)) + 1).rightAligned(
                         header,
                         row -> row.firstRival() == null
                                 ? ""
@@ -75,7 +78,7 @@ public final class TimingColumns {
                 .noteIfAny(
                         row -> row.firstRival() != null,
                         header
-                                + ": mean time against the row marked base above it, with a 95% interval. These rows took turns, so they met the same machine.")
+                                + ": mean time against the rival marked base, with a 95% interval. Rivals took turns, so they met the same machine.")
                 .noteIfAny(row -> row.comparison().filter(Comparison::isTrimmed).isPresent(), TRIMMED)
                 .rightAligned("Busy", TimingColumns::busy)
                 .noteIfAny(
@@ -83,7 +86,9 @@ public final class TimingColumns {
                         "Busy: the share of the machine that other processes and the hypervisor took meanwhile.");
     }
 
-    private static String busy(MeasuredCase row) {
+    private static List<Object> group(MeasuredCase row) { return List.of(row.source(), requireNonNull(row.firstRival()).id()); }
+
+private static String busy(MeasuredCase row) {
         return row.load() != null && row.load().wasHigh()
                 ? Math.round(100 * row.load().taken()) + "%"
                 : "";

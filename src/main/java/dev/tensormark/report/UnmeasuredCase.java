@@ -1,5 +1,6 @@
 package dev.tensormark.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.result.CaseId;
@@ -7,7 +8,10 @@ import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A planned case that has no number: unavailable, failed, or not reached. */
 record UnmeasuredCase(String source, CaseRecord record, String label) {
@@ -30,4 +34,14 @@ record UnmeasuredCase(String source, CaseRecord record, String label) {
                 record.forksDone() + " of " + record.settings().forks()
                         + " forks are done. Finish with run --resume, and --out for its folder.");
     }
+
+/** A line for each failure, and one for all that is unavailable. */
+static List<String> summary(List<UnmeasuredCase> cases) {
+    Map<Boolean, List<UnmeasuredCase>> unavailable = cases.stream().collect(Collectors.partitioningBy(found -> found.record.status() == CaseRecord.Status.UNAVAILABLE));
+    List<UnmeasuredCase> lacking = requireNonNull(unavailable.get(true));
+    List<String> reasons = lacking.stream().map(UnmeasuredCase::reason).distinct().toList();
+    return Stream.concat(
+        requireNonNull(unavailable.get(false)).stream().map(found -> found.label + " " + found.record.status() + ": " + found.reason()),
+        lacking.isEmpty() ? Stream.empty() : Stream.of(lacking.size() + (lacking.size() == 1 ? " case is" : " cases are") + " unavailable" + (reasons.size() == 1 ? ": " + reasons.get(0) : ", for " + reasons.size() + " reasons that the page gives."))).toList();
+}
 }

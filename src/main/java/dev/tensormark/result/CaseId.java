@@ -54,7 +54,12 @@ public record CaseId(
         return benchmark.substring(className().lastIndexOf('.') + 1);
     }
 
-    /** Names each of the given cases by its short name and whatever differs among the cases of its class. */
+    /** Our benchmarks for a model are named after the built-in one, which would mislead about a user's. */
+private String spokenName() {
+    return benchmark.startsWith("dev.tensormark.bench.") && !params.getOrDefault("model", "metricgan").equals("metricgan") ? method() : shortName();
+}
+
+/** Names each of the given cases by its short name and whatever differs among the cases of its class. */
     public static Function<CaseId, String> labels(Collection<CaseId> cases) {
         Map<String, CaseId> firstOfKind = new HashMap<>();
         Set<List<String>> varied = new HashSet<>();
@@ -73,7 +78,7 @@ public record CaseId(
                 }
             });
         }
-        return id -> (sharedNames.contains(id.shortName()) ? id.benchmark : id.shortName())
+        return id -> (sharedNames.contains(id.shortName()) ? id.benchmark : id.spokenName())
                 + id.params.entrySet().stream()
                         .filter(param -> varied.contains(List.of(id.className(), param.getKey())))
                         .map(param -> " " + param)

@@ -3,10 +3,8 @@ package dev.tensormark.stats;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,7 +35,7 @@ public final class PairedCosts {
 
     private static final int MOST_PAIRS_ADVISED = 2000;
 
-    private static final Map<Map.Entry<Risk, Integer>, Double> QUANTILES = new ConcurrentHashMap<>();
+    
 
     private final double threshold;
     private final Risk risk;
@@ -131,7 +129,7 @@ public final class PairedCosts {
         return IntStream.iterate(Math.max(pairs(), FIRST_LOOK) + 2, n -> n <= MOST_PAIRS_ADVISED, n -> n + 1 + n / 8)
                 .filter(n -> {
                     Function<Risk, Interval> at = share -> Interval.around(
-                            Mean.of(values).getAsDouble(), standardErrors(share, n) * Math.sqrt(variance / n));
+                            Mean.of(values).getAsDouble(), share.standardErrors(n - 1) * Math.sqrt(variance / n));
                     return at.apply(ofAnAllClear(n)).high() <= 1 + threshold
                             || at.apply(risk.times(riskLeftAt(n) / 2)).judge(threshold) == Change.REGRESSED;
                 })
@@ -165,14 +163,11 @@ public final class PairedCosts {
         return new Finding(change != Change.UNCHANGED && large ? change : Change.INCONCLUSIVE, interval, false);
     }
 
-    /** The cases of a suite ask for the same few, and each takes a search. */
-    private static double standardErrors(Risk share, int pairs) {
-        return QUANTILES.computeIfAbsent(Map.entry(share, pairs), key -> share.standardErrors(pairs - 1));
-    }
+
 
     private static Interval interval(List<Double> logRatios, Risk share) {
         double[] values = logRatios.stream().mapToDouble(Double::doubleValue).toArray();
         double standardError = Math.sqrt(Variance.of(values).getAsDouble() / values.length);
-        return Interval.around(Mean.of(values).getAsDouble(), standardErrors(share, values.length) * standardError);
+        return Interval.around(Mean.of(values).getAsDouble(), share.standardErrors(values.length - 1) * standardError);
     }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -16,7 +17,9 @@ public final class Shifts {
     /** One run alone may have met a busy machine. */
     private static final int FEWEST_RUNS = 2;
 
-    private static final double SMALLEST = Math.log(1.03);
+    public static final int FEWEST = 2 * FEWEST_RUNS + 1;
+
+private static final double SMALLEST = Math.log(1.03);
     private static final double LEAST_NOISE = 0.002;
     private static final double SPIKE = 4;
 
@@ -39,18 +42,34 @@ public final class Shifts {
 
     /** The costs are above zero, and in the order of their runs. */
     public static List<Shift> in(double[] costs) {
-        if (costs.length <= 2 * FEWEST_RUNS) {
+        if (costs.length < FEWEST) {
             return List.of();
         }
         double[] logs = DoubleStream.of(costs).map(Math::log).toArray();
-        // The differences between neighbours show the noise, and a shift touches only one of them.
-        double noise = Math.max(
+        double noise = noise(logs);
+return new Shifts(withoutSpikes(logs, noise)).find(noise);
+}
+
+/** The last cost over those just before it, if it lies far from all of them. */
+public static OptionalDouble standOutOfTheLast(double[] costs) {
+    if (costs.length < FEWEST) {
+        return OptionalDouble.empty();
+    }
+    double[] earlier = DoubleStream.of(costs).limit(costs.length - 1L).map(Math::log).toArray();
+    double[] recent = Arrays.copyOfRange(earlier, earlier.length - 3, earlier.length);
+    double last = Math.log(costs[costs.length - 1]);
+    double far = Math.max(SMALLEST, SPIKE * noise(earlier));
+    return DoubleStream.of(recent).allMatch(log -> Math.abs(last - log) > far) ? OptionalDouble.of(Math.exp(last - Trends.median(recent))) : OptionalDouble.empty();
+}
+
+/** The differences between neighbours show it, and a shift touches only one of them. */
+private static double noise(double[] logs) {
+return Math.max(
                 LEAST_NOISE,
                 Trends.median(IntStream.range(1, logs.length)
                                 .mapToDouble(i -> Math.abs(logs[i] - logs[i - 1]))
                                 .toArray())
                         / 0.954);
-        return new Shifts(withoutSpikes(logs, noise)).find(noise);
     }
 
     private static double[] withoutSpikes(double[] logs, double noise) {

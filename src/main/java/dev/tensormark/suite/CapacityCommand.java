@@ -133,7 +133,7 @@ accuracy.checkPaired(models.models().stream().anyMatch(Demand::isScored));
 
         Path profile = AnswerFolder.save(answer.get(), folder, terminal::progress);
         terminal.progress("");
-        terminal.result(format.render(new CapacityDocument(answer.get(), profile)));
+        terminal.result(terminal.render(format, new CapacityDocument(answer.get(), profile)));
         return profile == null ? ExitStatus.FAILED : ExitStatus.OK;
     }
 

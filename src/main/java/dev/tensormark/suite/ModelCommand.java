@@ -84,7 +84,7 @@ final class ModelCommand extends Subcommand {
     }
 
     private static List<String> command(String purpose, String options) {
-        return List.of("", purpose + ":", "  java -jar " + jarName() + " run MaskInference " + options);
+        return List.of("", purpose + ":", "  java -jar " + jarName() + " run Inference " + options);
     }
 
     private static TableBuilder<ModelInspection.Value> values(String title, List<ModelInspection.Value> values) {

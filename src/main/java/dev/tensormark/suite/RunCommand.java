@@ -16,6 +16,8 @@ import dev.tensormark.report.RunDocument;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.report.layout.Format;
+import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Results;
@@ -46,8 +48,10 @@ import picocli.CommandLine.Option;
 @Command(name = "run", description = "Measure a profile's cases, print the tables and save a run folder.")
 final class RunCommand extends Subcommand implements Callable<Integer> {
 
-    @Mixin
-    SelectionOptions cases;
+    private static final int USUAL_WIDTH = 100;
+
+@Mixin
+SelectionOptions cases;
 
     @Option(
             names = "--profile",
@@ -73,7 +77,10 @@ AccuracyOptions accuracy;
     @Nullable
     Path out;
 
-    @Option(names = "--dry-run", description = "List the cases and estimate the time; measure nothing.")
+    @Option(names = "--tables", description = "Print every table, and not only the answers.")
+boolean tables;
+
+@Option(names = "--dry-run", description = "List the cases and estimate the time; measure nothing.")
     boolean dryRun;
 
     @Option(names = "--resume", description = "Finish the run in the folder, if there is one.")
@@ -128,9 +135,9 @@ AccuracyOptions accuracy;
                     + (out == null ? "" : " --out \"" + out + "\""));
             return ExitStatus.INTERRUPTED;
         }
-        terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for the charts.");
+        terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for all tables and charts.");
         terminal.progress("");
-        terminal.result(report);
+        terminal.result(tables ? terminal.render(Format.TEXT, report) : TextLayout.document(report.brief().summary(), terminal.width().orElse(USUAL_WIDTH)));
         boolean wholeOwnProfile = profile != null
                 && cases.selection().isEverything()
                 && !RunRecord.BUILT_IN_PROFILES.contains(run.profile());

@@ -7,6 +7,7 @@ import dev.tensormark.testing.Repository;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Real builds with Maven and Gradle. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("slow")
 class BuildLayoutTest {
     @TempDir
     Path folder;

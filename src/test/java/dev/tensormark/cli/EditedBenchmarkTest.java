@@ -3,6 +3,7 @@ package dev.tensormark.cli;
 import dev.tensormark.testing.Repository;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -10,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Changes to the benchmark itself, beside changes to what it measures. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("slow")
 class EditedBenchmarkTest {
     @TempDir
     Path folder;

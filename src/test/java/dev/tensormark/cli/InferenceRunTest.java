@@ -11,12 +11,14 @@ import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The inference benchmark through real forks. */
+@Tag("slow")
 class InferenceRunTest {
     @TempDir
     Path folder;
@@ -28,7 +30,7 @@ class InferenceRunTest {
         Files.write(folder.resolve("my model.onnx"), MetricGan.toOnnx());
         ChildJvm.Exit exit = new ChildJvm(folder)
                 .tensormark(
-                        "run",
+                        "run", "--tables",
                         "Inference",
                         "--profile",
                         "smoke",
@@ -65,18 +67,18 @@ class InferenceRunTest {
     @NeedsOnnxRuntime
     void aMissingEngineFailsOnlyWhenRequired() throws Exception {
         ChildJvm jvm = new ChildJvm(folder).withEnvironment(Map.of("TENSORMARK_OPENVINO_DIR", folder.toString()));
-        ChildJvm.Exit optional = jvm.tensormark("run", "Inference", "-p", "engine=openvino");
+        ChildJvm.Exit optional = jvm.tensormark("run", "--tables", "Inference", "-p", "engine=openvino");
         assertThat(optional.status()).as(optional.err()).isZero();
         assertThat(optional.out()).contains("unavailable", "holds no OpenVINO", "Nothing was measured");
 
-        ChildJvm.Exit required = jvm.tensormark("run", "Inference", "-p", "engine=openvino", "--require", "OpenVINO");
+        ChildJvm.Exit required = jvm.tensormark("run", "--tables", "Inference", "-p", "engine=openvino", "--require", "OpenVINO");
         assertThat(required.status()).isEqualTo(1);
         assertThat(required.err()).contains("Error: openvino is required");
 
-        assertThat(InProcess.tensormark("run", "Inference", "-p", "engine=onnxruntime", "--require", "gpu", "--dry-run")
+        assertThat(InProcess.tensormark("run", "--tables", "Inference", "-p", "engine=onnxruntime", "--require", "gpu", "--dry-run")
                         .status())
                 .isEqualTo(1);
-        assertThat(jvm.tensormark("run", "--require", "gpu", "--shard", "1/2", "--dry-run")
+        assertThat(jvm.tensormark("run", "--tables", "--require", "gpu", "--shard", "1/2", "--dry-run")
                         .status())
                 .isEqualTo(1);
         assertThat(jvm.tensormark("devices").out())

@@ -26,11 +26,13 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import onnx.Onnx.ModelProto;
 import org.apache.commons.lang3.SystemUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The commands that make a model faster and say where its time goes, on the real engines. */
 @NeedsOnnxRuntime
+@Tag("slow")
 class ModelCommandsTest {
     @TempDir
     Path folder;
@@ -116,7 +118,7 @@ class ModelCommandsTest {
                 TestModels.model(
                         graph, List.of(TestModels.port("x:float32:batch,8")), TestModels.port("y:float32:1,8")));
 
-        assertThat(InProcess.tensormark("run", "infer$", "--dry-run", "-p", "model=" + model)
+        assertThat(InProcess.tensormark("run", "--tables", "infer$", "--dry-run", "-p", "model=" + model)
                         .out())
                 .contains("batch=1 ")
                 .doesNotContain("batch=14");
@@ -138,7 +140,7 @@ class ModelCommandsTest {
             TestModels.npy(folder.resolve(count + ".npy"), count + ", 1, 250000", new double[count * 250_000]);
         }
 
-        new ChildJvm(folder).tensormark("run", "--profile", "p.json");
+        new ChildJvm(folder).tensormark("run", "--tables", "--profile", "p.json");
 
         List<Long> mebibytes = new RunFolder(folder.resolve("results/latest"))
                 .readRecord().cases().stream()
@@ -207,7 +209,7 @@ class ModelCommandsTest {
                  "benchmarks": [{"include": "infer$", "params": {"model": "bad.onnx", "reference": "good.onnx", "inputs": "x=1;state=1"}}],
                  "gate": [{"include": "infer$", "budgets": {"deviation": 0.5}}, {"include": "infer$", "budgets": {"deviation": "10%"}}]}""");
 
-        ChildJvm.Exit exit = new ChildJvm(folder).tensormark("run", "--profile", "p.json");
+        ChildJvm.Exit exit = new ChildJvm(folder).tensormark("run", "--tables", "--profile", "p.json");
 
         assertThat(exit.status()).as(exit.err()).isEqualTo(1);
         assertThat(exit.out())
@@ -224,7 +226,7 @@ class ModelCommandsTest {
         Path model = TestModels.write(folder, TestModels.accumulator(1));
 
         ChildJvm.Exit exit = InProcess.tensormark(
-                "run",
+                "run", "--tables",
                 "infer$",
                 "--dry-run",
                 "--require",

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.SystemUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Finding and building the benchmarks of small projects. Scripts stand in for the wrappers, so nothing is downloaded. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("slow")
 class ProjectTest {
     private static final String BENCHMARK =
             "package p; public class %s { @org.openjdk.jmh.annotations.Benchmark public int %s() { return %d; } }";

@@ -9,6 +9,7 @@ import dev.tensormark.testing.Repository;
 import java.nio.file.Path;
 import org.apache.commons.lang3.SystemUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What {@code ab} and {@code bisect} do to the user's repository, and what they make of its history. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("slow")
 class RepositoryCareTest {
     @TempDir
     Path folder;

@@ -10,10 +10,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Cases that take turns under {@code run}, with real forks. */
+@Tag("slow")
 class RivalsTest {
     @TempDir
     Path folder;
@@ -25,7 +27,7 @@ class RivalsTest {
              "benchmarks": [{"include": "ScriptedBenchmark", "params": {"act": ["lack", "work", "dawdle"]}, "compare": "act"}]}""");
         ChildJvm jvm = new ChildJvm(folder);
 
-        ChildJvm.Exit exit = jvm.tensormark("run", "--profile", "p.json", "--out", "run");
+        ChildJvm.Exit exit = jvm.tensormark("run", "--tables", "--profile", "p.json", "--out", "run");
 
         assertThat(exit.status()).as(exit.err()).isZero();
         assertThat(exit.out()).contains("Ratio", "No such device.");
@@ -64,7 +66,7 @@ class RivalsTest {
              "benchmarks": [{"include": "TrainingParity", "params": {"loop": ["vanilla", "trainer"], "batch": 7, "epochs": 1}}]}""");
 
         ChildJvm.Exit exit =
-                new ChildJvm(folder).tensormark("run", "--profile", "p.json", "--compare", "loop", "--out", "run");
+                new ChildJvm(folder).tensormark("run", "--tables", "--profile", "p.json", "--compare", "loop", "--out", "run");
 
         assertThat(exit.status()).as(exit.err()).isZero();
         assertThat(exit.out()).containsPattern("trainer .* [+-][0-9.]+% \\(");

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Failures, interruptions and run folders, with real forks of a benchmark that misbehaves on request. */
+@Tag("slow")
 class RunLifecycleTest {
     @TempDir
     Path folder;
@@ -78,9 +80,9 @@ class RunLifecycleTest {
         assertNoFileHolds("made-up");
         String profile = Files.readString(folder.resolve("scripted.json"));
         Files.writeString(folder.resolve("scripted.json"), profile.replace("made-up", "another"));
-        assertThat(jvm.tensormark("run", "--resume").err()).contains("other JVM options or secrets");
+        assertThat(jvm.tensormark("run", "--tables", "--resume").err()).contains("other JVM options or secrets");
         Files.writeString(folder.resolve("scripted.json"), profile);
-        ChildJvm.Exit resumed = jvm.tensormark("run", "--resume");
+        ChildJvm.Exit resumed = jvm.tensormark("run", "--tables", "--resume");
 
         assertThat(resumed.status()).as(resumed.err()).isZero();
         assertThat(resumed.err()).contains("fork 2 of 2").doesNotContain("fork 1 of 2");
@@ -91,7 +93,7 @@ class RunLifecycleTest {
     @Test
     void aTemporaryFolderThatCannotHoldAnEngineIsAFailure() throws Exception {
         ChildJvm.Exit exit = jvm.withOptions("-Djava.io.tmpdir=" + folder.resolve("absent"))
-                .tensormark("run", "infer$", "--dry-run");
+                .tensormark("run", "--tables", "infer$", "--dry-run");
 
         assertThat(exit.status()).isEqualTo(1);
         assertThat(exit.err()).contains("temporary folder", "absent").doesNotContain("\tat ");
@@ -134,13 +136,13 @@ class RunLifecycleTest {
                     .contains("other cases or settings");
             assertThat(new ChildJvm(folder)
                             .withOptions("-Xss2m")
-                            .tensormark("run", "--resume")
+                            .tensormark("run", "--tables", "--resume")
                             .err())
                     .contains("JVM options");
         }
 
         Files.createFile(folder.resolve("go"));
-        ChildJvm.Exit resumed = jvm.tensormark("run", "--resume");
+        ChildJvm.Exit resumed = jvm.tensormark("run", "--tables", "--resume");
         assertThat(resumed.status()).as(resumed.err()).isZero();
         assertThat(resumed.err()).contains("3 forks").doesNotContain("act=work, fork 1");
         assertThat(Results.read(latest.path()).measurements())
@@ -158,7 +160,7 @@ class RunLifecycleTest {
         ChildJvm.Exit named = jvm.tensormark(ArrayUtils.addAll(run("work"), "--out", "results/latest"));
         assertThat(named.status()).isEqualTo(2);
         assertThat(named.err()).contains("already holds results");
-        assertThat(jvm.tensormark("run", "--resume").err()).contains("Nothing was measured now");
+        assertThat(jvm.tensormark("run", "--tables", "--resume").err()).contains("Nothing was measured now");
         assertThat(latest.jmhJson()).hasContent(first);
 
         assertThat(jvm.tensormark(run("throw")).out()).doesNotContain("act=work", "Samples");
@@ -212,7 +214,7 @@ class RunLifecycleTest {
                 {"settings": {"forks": 1}, "benchmarks": [{"include": "ScriptedBenchmark"}], "gate": [{"include": "nap", "budgets": {"mean": "1s"}}]}""");
 
         assertThat(jvm.tensormark(run("lack")).status()).isEqualTo(3);
-        assertThat(jvm.tensormark("run", "--resume", "--allow-undecided").status())
+        assertThat(jvm.tensormark("run", "--tables", "--resume", "--allow-undecided").status())
                 .isZero();
     }
 
@@ -233,7 +235,7 @@ class RunLifecycleTest {
     }
 
     private static String[] run(String acts) {
-        return new String[] {"run", "--profile", "scripted.json", "-p", "act=" + acts};
+        return new String[] {"run", "--tables", "--profile", "scripted.json", "-p", "act=" + acts};
     }
 
     private void profile(int forks, String timeout) throws IOException {

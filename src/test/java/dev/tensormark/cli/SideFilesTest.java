@@ -6,6 +6,7 @@ import dev.tensormark.testing.Repository;
 import java.nio.file.Path;
 import org.apache.commons.lang3.SystemUtils;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Each side reads its own files, and writes to nobody else's. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("slow")
 class SideFilesTest {
     @TempDir
     Path folder;

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Document;
+import dev.tensormark.report.content.FlameGraph;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.view.InferenceView;
+import dev.tensormark.result.Explanation;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.JmhFiles;
 import java.io.IOException;
@@ -81,10 +83,9 @@ class ChartsTest {
     @Test
     void historyFollowsTheDatesAndMarksNewHardware() throws IOException {
         List<Results> runs = List.of(run("2030", "Other CPU"), run("2028", "AMD EPYC"), run("2029", "AMD EPYC"));
-        List<Chart> charts = new History(runs)
-                .charts(runs.stream()
+        List<Chart> charts = new History(RunSequence.of(runs, false), runs.stream()
                         .flatMap(run -> MeasuredCase.allOf(run).stream())
-                        .toList());
+                        .toList()).charts();
         assertThat(charts).hasSize(2).allSatisfy(chart -> {
             assertThat(chart.x().ticks()).map(tick -> tick.substring(0, 4)).containsExactly("2028", "2029", "2030");
             assertThat(chart.marks())
@@ -110,10 +111,9 @@ class ChartsTest {
                             "'rawData':[[" + rate + "]]"))));
         }
         RunDocument report = new RunDocument(runs);
-        Chart chart = new History(runs)
-                .charts(runs.stream()
+        Chart chart = new History(RunSequence.of(runs, false), runs.stream()
                         .flatMap(run -> MeasuredCase.allOf(run).stream())
-                        .toList())
+                        .toList()).charts()
                 .get(0);
 
         assertThat(Format.TEXT.render(report))
@@ -121,7 +121,7 @@ class ChartsTest {
                         "Shifts in level",
                         "+50.0%",
                         "abcdef4 to abcdef5",
-                        "bisect 'B.c$' --good abcdef4 --bad abcdef5 -p 'size=a b'",
+                        "bisect 'B\\.c$' --good abcdef4 --bad abcdef5 -p 'size=a b'",
                         "Score");
         assertThat(Format.JSON.render(report)).contains("\"commitAfter\" : \"abcdef5\"");
         assertThat(chart.marks()).containsExactly(new Chart.Mark(4.5, "cost +50.0%"));
@@ -143,4 +143,10 @@ class ChartsTest {
     private List<MeasuredCase> cases(String... entries) throws IOException {
         return MeasuredCase.allOf(Results.read(JmhFiles.write(folder.resolve("jmh.json"), entries)));
     }
+
+@Test
+void theFlameGraphsRedGoesToTheMethodThatGrewMostAndNotToWhatWasNotSampled() {
+    assertThat(FlameGraph.of("", List.of(new Explanation.Frame(0, "all", 1, 2), new Explanation.Frame(1, Explanation.UNSAMPLED, 0.1, 1), new Explanation.Frame(1, "a.B.guilty", 0.25, 0.375))).boxes())
+        .map(FlameGraph.Box::heat).containsExactly(100, 0, 100);
+}
 }

@@ -15,7 +15,7 @@ class SixthWorkloadTest {
         Files.writeString(folder.resolve("sixth.json"), """
                 {"settings": {"forks": 1, "warmupIterations": 0, "iterations": 1, "time": "20ms"},
                  "benchmarks": [{"include": "ChecksumBenchmark", "params": {"bytes": ["4", "04"]}}]}""");
-        ChildJvm.Exit exit = new ChildJvm(folder).tensormark("run", "--profile", "sixth.json");
+        ChildJvm.Exit exit = new ChildJvm(folder).tensormark("run", "--tables", "--profile", "sixth.json");
         assertThat(exit.status()).as(exit.err()).isZero();
         assertThat(exit.err()).contains("1 fork,");
         assertThat(exit.out())

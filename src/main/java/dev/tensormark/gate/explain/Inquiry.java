@@ -25,7 +25,7 @@ public final class Inquiry {
     /** For both sides of a pair together. */
     public static final Duration TIMED = Duration.ofSeconds(4);
 
-    private static final String UNSAMPLED = "(not sampled)";
+    
 
     /** A profile that lacks more of a side's time than this may lack the cause. */
     private static final double MUCH_UNSAMPLED = 0.2;
@@ -83,7 +83,7 @@ public final class Inquiry {
         }
         List<Explanation.Cause> grown = difference.causes(owner, score, unit);
         List<Explanation.Cause> causes =
-                grown.stream().filter(cause -> !cause.name().equals(UNSAMPLED)).toList();
+                grown.stream().filter(cause -> !cause.name().equals(Explanation.UNSAMPLED)).toList();
         List<String> notes = new ArrayList<>();
         if (causes.isEmpty()) {
             notes.add(
@@ -109,7 +109,7 @@ public final class Inquiry {
         Stacks all = Stacks.sumOf(forks);
         return all.total() == 0
                 ? 0
-                : all.costs().getOrDefault(List.of(UNSAMPLED), Cost.ZERO).amount() / all.total();
+                : all.costs().getOrDefault(List.of(Explanation.UNSAMPLED), Cost.ZERO).amount() / all.total();
     }
 
     private Stacks read(int side, Timed timed) throws IOException {
@@ -121,7 +121,7 @@ public final class Inquiry {
             return new Stacks(parts).filledTo(1, "(outside the operators)").times(timed.seconds);
         }
         if (!allocation) {
-            return recording(side).time(timed.from).filledTo(timed.seconds, UNSAMPLED);
+            return recording(side).time(timed.from).filledTo(timed.seconds, Explanation.UNSAMPLED);
         }
         Stacks sites = recording(side).allocation(timed.from);
         return sites.total() == 0 ? sites : sites.times(timed.bytes / sites.total());

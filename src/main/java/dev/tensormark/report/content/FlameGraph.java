@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.commons.math3.util.Precision;
 
 /** A call tree in which a frame is as wide as its cost on the new side, and coloured by how that changed. */
@@ -28,7 +29,9 @@ public record FlameGraph(String title, List<Box> boxes) {
 
     public static FlameGraph of(String title, List<Explanation.Frame> frames) {
         double whole = frames.get(0).next();
-        double growth = Math.max(0.01, whole - frames.get(0).base());
+        // Time that no sample saw says nothing of the cause, so it neither gets a colour nor sets their scale.
+Predicate<Explanation.Frame> seen = frame -> !frame.name().equals(Explanation.UNSAMPLED);
+double growth = frames.stream().skip(1).filter(seen).mapToDouble(frame -> frame.next() - frame.base()).reduce(0.01, Math::max);
         Map<Integer, Double> nextLeft = new HashMap<>();
         List<Box> boxes = new ArrayList<>();
         for (Explanation.Frame frame : frames) {
@@ -49,7 +52,7 @@ public record FlameGraph(String title, List<Box> boxes) {
                     frame.depth(),
                     Precision.round(left, 3),
                     Precision.round(width, 3),
-                    (int) Math.max(-100, Math.min(100, 100 * change / growth))));
+                    !seen.test(frame) ? 0 : (int) Math.max(-100, Math.min(100, 100 * change / growth))));
         }
         return new FlameGraph(title, boxes);
     }

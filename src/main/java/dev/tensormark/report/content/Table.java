@@ -1,12 +1,20 @@
 package dev.tensormark.report.content;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Text in rows and columns, ready to be laid out in any form. */
 public record Table(String title, List<Column> columns, List<String> notes) {
-    public Table {
+    private static final Pattern DETAILS = Pattern.compile("Samples|Spread|Deviation|Forks|(Lowest|Highest) fork|Rivals|p\\d+/camera");
+private static final Pattern EXPLANATIONS = Pattern.compile("^(Spread|Deviation|Ratio): ");
+
+public Table {
         columns = List.copyOf(columns);
         notes = List.copyOf(notes);
     }
@@ -29,7 +37,15 @@ public record Table(String title, List<Column> columns, List<String> notes) {
                 .toList();
     }
 
-    public int rowCount() {
+    /** With its figures and what tells its rows apart, and without its explanations. */
+public Table brief() {
+    List<Column> kept = columns.stream()
+        .filter(column -> !DETAILS.matcher(column.header).matches() && (column.numeric || Set.copyOf(column.cells).size() > 1 || rowCount() == 1 || column.header.equals("Output"))).toList();
+    String same = columns.stream().filter(column -> !kept.contains(column) && !column.numeric).map(column -> column.header + ": " + column.cells.get(0) + ".").collect(joining(" "));
+    return new Table(title, kept, Stream.concat(Stream.of(same).filter(text -> !text.isEmpty()), notes.stream().filter(EXPLANATIONS.asPredicate().negate())).toList());
+}
+
+public int rowCount() {
         return columns.isEmpty() ? 0 : columns.get(0).cells().size();
     }
 }

@@ -44,7 +44,9 @@ public final class TableBuilder<T> {
         Object of(T row);
     }
 
-    public TableBuilder<T> text(String header, Cell<T> cell) {
+    public List<T> rows() { return rows; }
+
+public TableBuilder<T> text(String header, Cell<T> cell) {
         return add(new Table.Column(header, false, cells(cell)));
     }
 

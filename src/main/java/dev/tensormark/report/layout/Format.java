@@ -31,7 +31,7 @@ public enum Format {
 
     public String render(Document document) {
         return switch (this) {
-            case TEXT -> TextLayout.document(document.summary());
+            case TEXT -> TextLayout.document(document.summary(), Integer.MAX_VALUE);
             case MARKDOWN -> MarkdownLayout.document(document);
             case CSV -> CsvLayout.table(document.rows());
             case JSON -> JsonLayout.document(document.data());

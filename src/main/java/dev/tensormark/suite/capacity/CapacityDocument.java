@@ -52,7 +52,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                                         ? ":"
                                         : ", give each stream a thread and a model of its own:")));
                 part.reproduce().lines().forEach(line -> heading.add("  " + line));
-                heading.add("As JSON: " + JsonLayout.line(part.reproduce().settings()));
+                heading.add("  As JSON: " + JsonLayout.line(part.reproduce().settings()));
             }
         }
         if (profile != null) {

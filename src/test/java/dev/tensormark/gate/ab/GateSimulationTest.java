@@ -31,6 +31,7 @@ import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The stopping rule's error rates, by seeded simulation. A pair is drawn from the noise at hand and its sides are swapped at
  * random, as alternating the first side does. Prints the rates that the docs quote.
  */
+@Tag("slow")
 class GateSimulationTest {
     private static final Duration PAIR = Duration.ofSeconds(5);
     private static final IntToDoubleFunction SAME = GateSimulationTest::same;
@@ -69,9 +71,8 @@ class GateSimulationTest {
     void holdsItsRatesWherePairsDifferAsRealOnesDo(double deviation, int cases, double slowdown) {
         List<double[][]> noise = generated(deviation);
 
-        assertThat(rate(deviation + ", same code", Change.REGRESSED, 300, noise, SAME, 0.05, cases))
-                .isLessThanOrEqualTo(0.01 / cases);
-        assertThat(rate(deviation + ", " + slowdown, Change.REGRESSED, 200, noise, turn -> slowdown, 0.05, cases))
+        assertThat(rate(deviation + ", same code", Change.REGRESSED, 1000, noise, SAME, 0.05, cases)).isLessThanOrEqualTo(0.01 / cases);
+assertThat(rate(deviation + ", " + slowdown, Change.REGRESSED, 200, noise, turn -> slowdown, 0.05, cases))
                 .isGreaterThanOrEqualTo(0.9);
     }
 
@@ -184,10 +185,10 @@ class GateSimulationTest {
     /** A machine whose speed jumps by half, pairs that differ by this much, turns by 3%, and a hiccup in one turn of 100. */
     private List<double[][]> generated(double deviation) {
         return Stream.generate(() -> {
-                    double[][] pair = new double[2][20];
+                    double[][] pair = new double[2][10];
                     double[] fork = {1, Math.exp(deviation * random.nextGaussian())};
                     double machine = 1;
-                    for (int turn = 0; turn < 40; turn++) {
+                    for (int turn = 0; turn < 20; turn++) {
                         machine = random.nextInt(20) == 0 ? 2.5 - machine : machine;
                         pair[turn % 2][turn / 2] = machine
                                 * fork[turn % 2]

@@ -22,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import onnx.Onnx.ModelProto;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.nd4j.shade.protobuf.ByteString;
 
 /** The search and the confirmation against made-up machines, and the whole command on a real model. */
+@Tag("slow")
 class CapacityTest {
     private static final CapacityRequest REQUEST = request(100, 1000);
 

@@ -20,12 +20,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Several models in one box: the file, the arrivals and the queue. */
+@Tag("slow")
 class LoadTest {
     private static final Duration PERIOD = Duration.ofMillis(10);
 

@@ -40,7 +40,7 @@ class DeviceTest {
     void aRunReportsTheDeviceAndItsMetrics() throws Exception {
         ChildJvm.Exit exit = withStandIn()
                 .tensormark(
-                        "run",
+                        "run", "--tables",
                         "ArrayStackBenchmark.stack",
                         "--profile",
                         "smoke",
@@ -67,7 +67,7 @@ class DeviceTest {
     void withoutADeviceTheCasesAreUnavailable() throws Exception {
         ChildJvm.Exit exit = withStandIn()
                 .withEnvironment(Map.of("STAND_IN_NO_DEVICE", "1"))
-                .tensormark("run", "copyLimit", "--profile", "smoke", "-p", "dst=cuda");
+                .tensormark("run", "--tables", "copyLimit", "--profile", "smoke", "-p", "dst=cuda");
         assertThat(exit.status()).as(exit.err()).isZero();
         assertThat(exit.out()).contains("unavailable", "CUDA_ERROR_NO_DEVICE");
     }

@@ -159,7 +159,7 @@ class StackerTest {
         ChildJvm.Exit exit = new ChildJvm(folder)
                 .withOptions("-XX:MaxDirectMemorySize=16m")
                 .tensormark(
-                        "run",
+                        "run", "--tables",
                         "copyLimit",
                         "--profile",
                         "smoke",

@@ -86,7 +86,7 @@ assertThat(inference.callAndRead(often).get(1).get(0)).isEqualTo(5);
                         TestModels.port("present:float32:1,?")));
 
         ChildJvm.Exit exit = InProcess.tensormark(
-                "run",
+                "run", "--tables",
                 "infer$",
                 "--dry-run",
                 "-p",

@@ -70,7 +70,7 @@ class AnyModelTest {
         Files.writeString(folder.resolve("root.xml"), IR);
         ChildJvm.Exit exit = new ChildJvm(folder)
                 .tensormark(
-                        "run",
+                        "run", "--tables",
                         "infer$",
                         "--profile",
                         "smoke",

@@ -8,6 +8,7 @@ import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.Availability;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.engine.EngineDevice;
+import dev.tensormark.workload.inference.engine.Obstacles;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.TestModels;
