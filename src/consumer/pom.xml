@@ -47,7 +47,7 @@
     <profile>
       <id>engines</id>
       <properties>
-        <test>EnginesTest</test>
+        <test>EnginesTest,ServiceTest</test>
       </properties>
       <dependencies>
         <dependency>
@@ -65,6 +65,17 @@
         <dependency>
           <groupId>org.nd4j</groupId>
           <artifactId>nd4j-api</artifactId>
+          <version>1.0.0-M2.1</version>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>protobuf</artifactId>
           <version>1.0.0-M2.1</version>
         </dependency>
       </dependencies>

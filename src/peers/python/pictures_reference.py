@@ -1,8 +1,9 @@
-"""Makes the tests' pictures of every kind, and what Pillow decodes them to. Run it from the project's folder."""
+"""Makes the tests' pictures, what Pillow decodes them to, and a model for them. Run it from the project's folder."""
 
 from pathlib import Path
 
 import numpy as np
+import onnx
 from PIL import Image, ImageOps
 
 FOLDER = Path("src/test/resources/pictures")
@@ -32,9 +33,13 @@ def main() -> None:
     rgb.save(FOLDER / "turned-6.png", exif=turned(6))
     rgb.resize((5, 4)).save(FOLDER / "small.png")
 
-    files = sorted(file for file in FOLDER.iterdir() if file.suffix != ".npy")
+    files = sorted(file for file in FOLDER.iterdir() if file.suffix in (".jpg", ".png"))
     upright = (ImageOps.exif_transpose(Image.open(file)).convert("RGB") for file in files)
     np.save(FOLDER / "pillow.npy", [np.asarray(one.resize((10, 14), Image.Resampling.BILINEAR)) for one in upright])
+
+    means = """<ir_version: 8, opset_import: ["" : 17]>
+        means (float[N, 3, 24, 32] picture) => (float[N, 3, 1, 1] means) { means = GlobalAveragePool(picture) }"""
+    onnx.save(onnx.parser.parse_model(means), FOLDER / "means.onnx")
 
 
 if __name__ == "__main__":

@@ -128,7 +128,13 @@ class ArchitectureTest {
     @ValueSource(strings = {"dev.tensormark.(**)", "dev.tensormark.(*).."})
     void packagesHaveNoCycles(String slice) {
         // serve lies between the engines and the inference workload, which times it.
-slices().matching(slice).should().beFreeOfCycles().ignoreDependency(resideInAPackage(slice.endsWith("..") ? "..workload.inference" : "none"), resideInAPackage("..serve")).check(SOURCE);
+        slices().matching(slice)
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(
+                        resideInAPackage(slice.endsWith("..") ? "..workload.inference" : "none"),
+                        resideInAPackage("..serve"))
+                .check(SOURCE);
     }
 
     /** The exceptions act only inside a fork or a side's host, which are ours whole. */

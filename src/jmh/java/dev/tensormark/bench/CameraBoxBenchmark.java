@@ -66,13 +66,19 @@ public class CameraBoxBenchmark {
             box = new CameraBox(models, settings.cameras());
             FixtureFacts.publish(settings.facts());
             publishEach(box.facts());
-            List<InferenceFacts> found = box.facts().stream().map(InferenceFacts::of).toList();
-List<InferenceFacts> unscored = found.stream().filter(model -> model.minScore() == null).toList();
-// A score takes the place of the usual tolerance, which would refuse what it lets pass.
-publishWorstDeviation(unscored.isEmpty() ? found : unscored);
-if (found.stream().noneMatch(model -> model.output() == OutputFinding.NAN)) {
-found.stream().map(InferenceFacts::minScore).filter(Objects::nonNull).min(Comparator.naturalOrder()).ifPresent(score -> FixtureFacts.publish(Map.of("minScore", score)));
-}
+            List<InferenceFacts> found =
+                    box.facts().stream().map(InferenceFacts::of).toList();
+            List<InferenceFacts> unscored =
+                    found.stream().filter(model -> model.minScore() == null).toList();
+            // A score takes the place of the usual tolerance, which would refuse what it lets pass.
+            publishWorstDeviation(unscored.isEmpty() ? found : unscored);
+            if (found.stream().noneMatch(model -> model.output() == OutputFinding.NAN)) {
+                found.stream()
+                        .map(InferenceFacts::minScore)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .ifPresent(score -> FixtureFacts.publish(Map.of("minScore", score)));
+            }
             if (!settings.paced().isZero()) {
                 // The profile's "misses" budget judges this. Waiting for windows is no work that JMH could time.
                 publishWorstMissRate(
@@ -107,13 +113,20 @@ found.stream().map(InferenceFacts::minScore).filter(Objects::nonNull).min(Compar
                                             && model.output() != OutputFinding.DIFFERS))) {
                 FixtureFacts.publish(Map.of(
                         "maxDeviation",
-                                compared.stream()
-                                        .mapToDouble(model -> requireNonNull(model.maxDeviation()))
-                                        .max()
-                                        .orElseThrow(),
+                        compared.stream()
+                                .mapToDouble(model -> requireNonNull(model.maxDeviation()))
+                                .max()
+                                .orElseThrow(),
                         "maxRelativeDeviation",
-                                compared.stream()
-                                        .mapToDouble(model -> requireNonNull(model.maxRelativeDeviation())).max().orElseThrow(), "minSnrDb", compared.stream().mapToDouble(model -> requireNonNull(model.minSnrDb())).min().orElseThrow()));
+                        compared.stream()
+                                .mapToDouble(model -> requireNonNull(model.maxRelativeDeviation()))
+                                .max()
+                                .orElseThrow(),
+                        "minSnrDb",
+                        compared.stream()
+                                .mapToDouble(model -> requireNonNull(model.minSnrDb()))
+                                .min()
+                                .orElseThrow()));
             }
         }
 

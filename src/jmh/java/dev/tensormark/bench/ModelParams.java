@@ -40,6 +40,6 @@ public abstract class ModelParams {
     @Param("auto")
     String options;
 
-@Param("auto")
-String score;
+    @Param("auto")
+    String score;
 }

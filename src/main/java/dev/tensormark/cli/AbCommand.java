@@ -53,7 +53,8 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
         gate.check();
         AbRequest request = measuring.request(
                 sides.vary == null ? null : AbRequest.Vary.parse(sides.vary),
-                gate.terms(sides.baseRef), !noBudgets,
+                gate.terms(sides.baseRef),
+                !noBudgets,
                 measuring.explain);
         if (dryRun) {
             return listCases(request);

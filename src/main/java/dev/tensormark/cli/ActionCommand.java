@@ -32,7 +32,10 @@ public final class ActionCommand extends Subcommand {
         event.checkSafe();
         String base = event.base();
         String model = event.variable("INPUT_MODEL");
-        List<String> command = new ArrayList<>(model.isEmpty() ? List.of("ab", "--base-ref=" + base) : List.of("model", "compare", base + ":./" + model, model));
+        List<String> command = new ArrayList<>(
+                model.isEmpty()
+                        ? List.of("ab", "--base-ref=" + base)
+                        : List.of("model", "compare", base + ":./" + model, model));
         command.addAll(SideOptions.words(List.of(event.variable("INPUT_ARGS"))));
         event.acceptances().forEach(text -> command.add("--accept=" + text));
         if (!event.variable("INPUT_SHARD").isEmpty()) {
@@ -60,7 +63,11 @@ public final class ActionCommand extends Subcommand {
             markdown = "# Benchmark gate. No verdict.\n\nA step failed or a shard is missing. The log says why.\n";
             status = ExitStatus.BAD_INPUT;
         }
-        Files.writeString(Path.of(event.variable("GITHUB_STEP_SUMMARY")), markdown, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+        Files.writeString(
+                Path.of(event.variable("GITHUB_STEP_SUMMARY")),
+                markdown,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
         comment(event, markdown);
         return status;
     }
@@ -75,18 +82,28 @@ public final class ActionCommand extends Subcommand {
         }
         Verdicts verdicts = Verdicts.readAll(files);
         // The shards have applied their own options, which their statuses show.
-        VerdictDocument merged = new VerdictDocument(verdicts, status == ExitStatus.OK ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL.isUndecided(verdicts) || verdicts.fail() ? Strictness.USUAL : Strictness.STRICT);
+        VerdictDocument merged = new VerdictDocument(
+                verdicts,
+                status == ExitStatus.OK
+                        ? Strictness.ALLOW_UNDECIDED
+                        : Strictness.USUAL.isUndecided(verdicts) || verdicts.fail()
+                                ? Strictness.USUAL
+                                : Strictness.STRICT);
         AtomicFiles.write(folder.resolve("verdicts.html"), Format.HTML.render(merged));
         return Format.MARKDOWN.render(merged);
     }
 
     /** A shard that was cut short has left no status, and must not pass. */
     private static int worstStatus(Path folder) throws IOException {
-        List<Path> parts = !Files.isDirectory(folder) || Files.exists(folder.resolve(STATUS)) ? List.of(folder) : Results.children(folder).stream().filter(Files::isDirectory).toList();
+        List<Path> parts = !Files.isDirectory(folder) || Files.exists(folder.resolve(STATUS))
+                ? List.of(folder)
+                : Results.children(folder).stream().filter(Files::isDirectory).toList();
         List<Integer> rising = List.of(ExitStatus.OK, ExitStatus.UNDECIDED, ExitStatus.FAILED, ExitStatus.BAD_INPUT);
         int worst = parts.isEmpty() ? rising.size() - 1 : 0;
         for (Path part : parts) {
-            int rank = Files.exists(part.resolve(STATUS)) ? rising.indexOf(NumberUtils.toInt(Files.readString(part.resolve(STATUS)), -1)) : -1;
+            int rank = Files.exists(part.resolve(STATUS))
+                    ? rising.indexOf(NumberUtils.toInt(Files.readString(part.resolve(STATUS)), -1))
+                    : -1;
             worst = Math.max(worst, rank < 0 ? rising.size() - 1 : rank);
         }
         return rising.get(worst);
@@ -94,15 +111,26 @@ public final class ActionCommand extends Subcommand {
 
     /** The job's result is the gate's, whether or not the comment can be written. */
     private void comment(Event event, String markdown) {
-        if (event.pullRequest().isEmpty() || event.isFromAFork() || event.variable("INPUT_TOKEN").isEmpty()) {
-            terminal.progress("No comment is written for a fork, without a token, or outside a pull request. See the job's summary.");
+        if (event.pullRequest().isEmpty()
+                || event.isFromAFork()
+                || event.variable("INPUT_TOKEN").isEmpty()) {
+            terminal.progress(
+                    "No comment is written for a fork, without a token, or outside a pull request. See the job's summary.");
             return;
         }
         String repository = event.variable("GITHUB_REPOSITORY");
-        String link = "\n\n[The run, with the page of charts](" + event.variable("GITHUB_SERVER_URL") + "/" + repository + "/actions/runs/" + event.variable("GITHUB_RUN_ID") + ")";
+        String link = "\n\n[The run, with the page of charts](" + event.variable("GITHUB_SERVER_URL") + "/" + repository
+                + "/actions/runs/" + event.variable("GITHUB_RUN_ID") + ")";
         try {
-            new Comments(event.variable("GITHUB_API_URL"), repository, event.pullRequest().getAsInt(), event.variable("INPUT_TOKEN"))
-                    .keep(event.variable("INPUT_NAME"), markdown.stripTrailing() + link + "\n", StringUtils.substringBefore(markdown, '\n') + link);
+            new Comments(
+                            event.variable("GITHUB_API_URL"),
+                            repository,
+                            event.pullRequest().getAsInt(),
+                            event.variable("INPUT_TOKEN"))
+                    .keep(
+                            event.variable("INPUT_NAME"),
+                            markdown.stripTrailing() + link + "\n",
+                            StringUtils.substringBefore(markdown, '\n') + link);
         } catch (IOException e) {
             terminal.warning("The comment was not written. " + e.getMessage());
         }

@@ -75,7 +75,8 @@ public final class BisectCommand extends Subcommand implements Callable<Integer>
     public Integer call() throws IOException {
         building.check();
 
-        AbRequest comparison = measuring.request(null, judging.terms(List.of(), List.of()), /* budgets= */ false, /* explainEach= */ false);
+        AbRequest comparison = measuring.request(
+                null, judging.terms(List.of(), List.of()), /* budgets= */ false, /* explainEach= */ false);
         Bisection.Request request = new Bisection.Request(
                 Commit.of(bad).lineFrom(Commit.of(good)),
                 intoMerges,

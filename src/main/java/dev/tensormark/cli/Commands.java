@@ -24,7 +24,7 @@ final class Commands {
     private Commands() {}
 
     static int execute(Edition edition, List<String> arguments, Terminal terminal) throws IOException {
-// These would pass for -p with its value attached.
+        // These would pass for -p with its value attached.
         arguments.stream()
                 .filter(word -> word.matches("-prof(ile)?(=.*)?"))
                 .findFirst()
@@ -35,22 +35,28 @@ final class Commands {
                                     : "-prof is an option of JMH's own command line, which takes no command word. For run, list \"profilers\" in a profile.");
                 });
         // -h is JMH's before a command word, and ours after one.
-String[] words = arguments.stream().map(word -> word.equals("-h") ? "--help" : word).toArray(String[]::new);
-return parser(edition, terminal).execute(RepositorySettings.addTo(words, () -> parser(edition, terminal)));
-}
+        String[] words = arguments.stream()
+                .map(word -> word.equals("-h") ? "--help" : word)
+                .toArray(String[]::new);
+        return parser(edition, terminal).execute(RepositorySettings.addTo(words, () -> parser(edition, terminal)));
+    }
 
-private static CommandLine parser(Edition edition, Terminal terminal) {
-CommandLine commands = new CommandLine(edition, Subcommand.factory(terminal));
-commands.getCommandSpec().version("Tensormark " + ThisBuild.version() + ", commit " + requireNonNullElse(ThisBuild.commit(), "unknown"));
-return commands.setOut(terminal.out()).setErr(terminal.err()).setExpandAtFiles(false)
-.registerConverter(Path.class, UserPaths::parse)
-.registerConverter(Duration.class, Converters::duration)
-.registerConverter(Pattern.class, Selection::pattern)
-.setParameterExceptionHandler((failure, given) -> misuse(failure, terminal))
-.setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, terminal));
-}
+    private static CommandLine parser(Edition edition, Terminal terminal) {
+        CommandLine commands = new CommandLine(edition, Subcommand.factory(terminal));
+        commands.getCommandSpec()
+                .version("Tensormark " + ThisBuild.version() + ", commit "
+                        + requireNonNullElse(ThisBuild.commit(), "unknown"));
+        return commands.setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .registerConverter(Path.class, UserPaths::parse)
+                .registerConverter(Duration.class, Converters::duration)
+                .registerConverter(Pattern.class, Selection::pattern)
+                .setParameterExceptionHandler((failure, given) -> misuse(failure, terminal))
+                .setExecutionExceptionHandler((failure, command, parsed) -> Failures.report(failure, terminal));
+    }
 
-private static int misuse(ParameterException failure, Terminal terminal) {
+    private static int misuse(ParameterException failure, Terminal terminal) {
         if (failure.getCause() instanceof BadInputException cause) {
             String option = failure.getArgSpec() instanceof OptionSpec spec ? spec.longestName() : "";
             terminal.error(String.valueOf(cause.getMessage()).replaceFirst("^" + Converters.OPTION, option));

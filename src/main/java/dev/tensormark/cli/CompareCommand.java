@@ -41,7 +41,6 @@ public final class CompareCommand extends Subcommand implements Callable<Integer
         gate.check();
         List<GateRule> rules =
                 profile == null ? null : ProfileReader.read(profile).gate();
-        return gate.conclude(
-                StoredComparison.of(base, next, gate.terms(null), rules), terminal);
+        return gate.conclude(StoredComparison.of(base, next, gate.terms(null), rules), terminal);
     }
 }

@@ -10,7 +10,13 @@ import picocli.CommandLine.Command;
         name = "java -jar tensormark-gate.jar",
         customSynopsis = "java -jar tensormark-gate.jar COMMAND [OPTIONS]",
         description = "%nA regression gate for any JMH suite.%n",
-        subcommands = {ReportCommand.class, CompareCommand.class, AbCommand.class, BisectCommand.class, ActionCommand.class},
+        subcommands = {
+            ReportCommand.class,
+            CompareCommand.class,
+            AbCommand.class,
+            BisectCommand.class,
+            ActionCommand.class
+        },
         footer = {
             "%nExamples:",
             "  java -jar tensormark-gate.jar ab --base old.jar --new target/benchmarks.jar",
@@ -21,7 +27,8 @@ import picocli.CommandLine.Command;
             ExitStatus.HELP
         })
 final class GateEdition extends Edition {
-    private static final List<String> WORDS = List.of("ab", "action", "bisect", "compare", "report", "--help", "--version", "-h");
+    private static final List<String> WORDS =
+            List.of("ab", "action", "bisect", "compare", "report", "--help", "--version", "-h");
 
     @Override
     protected int execute(List<String> arguments, Terminal terminal) throws IOException {

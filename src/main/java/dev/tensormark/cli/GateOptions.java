@@ -22,8 +22,12 @@ public final class GateOptions {
 
     private Format format = Format.TEXT;
 
-@Option(names = "--accept", paramLabel = "'REGEX [LIMIT]'", description = "Let the benchmarks whose names match be slower, up to a limit such as 20%% if given, or be gone.")
-List<String> accept = new ArrayList<>();
+    @Option(
+            names = "--accept",
+            paramLabel = "'REGEX [LIMIT]'",
+            description =
+                    "Let the benchmarks whose names match be slower, up to a limit such as 20%% if given, or be gone.")
+    List<String> accept = new ArrayList<>();
 
     @Option(names = "--strict", description = "Exit with 3 if any case is inconclusive.")
     boolean strict;
@@ -48,26 +52,28 @@ List<String> accept = new ArrayList<>();
     }
 
     /** With what the commits since the base say, if the base is a ref. */
-public Terms terms(@Nullable String baseRef) {
-    List<Acceptance> accepted = new ArrayList<>(accept.stream().map(text -> Acceptance.parse(text, "--accept")).toList());
-    List<String> warnings = new ArrayList<>();
-    if (baseRef != null) {
-        for (Commit.Trailer trailer : Commit.trailersSince(baseRef, VerdictDocument.TRAILER)) {
-            try {
-                accepted.add(Acceptance.parse(trailer.value(), "commit " + trailer.commit()));
-            } catch (BadInputException e) {
-                // A message that was pushed cannot be corrected, so it must not stop the gate for good.
-                warnings.add("An acceptance was passed over: " + e.getMessage());
+    public Terms terms(@Nullable String baseRef) {
+        List<Acceptance> accepted = new ArrayList<>(
+                accept.stream().map(text -> Acceptance.parse(text, "--accept")).toList());
+        List<String> warnings = new ArrayList<>();
+        if (baseRef != null) {
+            for (Commit.Trailer trailer : Commit.trailersSince(baseRef, VerdictDocument.TRAILER)) {
+                try {
+                    accepted.add(Acceptance.parse(trailer.value(), "commit " + trailer.commit()));
+                } catch (BadInputException e) {
+                    // A message that was pushed cannot be corrected, so it must not stop the gate for good.
+                    warnings.add("An acceptance was passed over: " + e.getMessage());
+                }
+            }
+            if (Commit.hasChangedSince(baseRef, RepositorySettings.FILE_NAME)) {
+                warnings.add("This change edits " + RepositorySettings.FILE_NAME
+                        + ", and was judged by its own version of that file.");
             }
         }
-        if (Commit.hasChangedSince(baseRef, RepositorySettings.FILE_NAME)) {
-            warnings.add("This change edits " + RepositorySettings.FILE_NAME + ", and was judged by its own version of that file.");
-        }
+        return judging.terms(accepted, warnings);
     }
-    return judging.terms(accepted, warnings);
-}
 
-public VerdictDocument document(Verdicts verdicts) {
+    public VerdictDocument document(Verdicts verdicts) {
         return new VerdictDocument(
                 verdicts, strict ? Strictness.STRICT : allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL);
     }

@@ -47,8 +47,10 @@ final class Progress {
         int steps = Integer.parseInt(step.group(2));
         unsaid = line;
         if (width.isPresent()) {
-            String bar = StringUtils.rightPad("#".repeat(BAR * (Integer.parseInt(step.group(1)) - 1) / steps), BAR, '.');
-            err.print(StringUtils.abbreviate("[" + bar + "] " + step.group(3) + ": " + step.group(4), width.getAsInt() - 1));
+            String bar =
+                    StringUtils.rightPad("#".repeat(BAR * (Integer.parseInt(step.group(1)) - 1) / steps), BAR, '.');
+            err.print(StringUtils.abbreviate(
+                    "[" + bar + "] " + step.group(3) + ": " + step.group(4), width.getAsInt() - 1));
             err.flush();
             barIsShown = true;
         } else if (steps <= MOST_STEPS_LISTED || clock.getAsLong() - nextLine >= 0) {

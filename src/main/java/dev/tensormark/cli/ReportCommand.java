@@ -39,9 +39,9 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
     String formatName = "text";
 
     @Option(names = "--in-order", description = "Take the runs as listed, oldest first.")
-boolean inOrder;
+    boolean inOrder;
 
-@Option(names = "--out", paramLabel = "PATH", description = "Write to this file, not to standard output.")
+    @Option(names = "--out", paramLabel = "PATH", description = "Write to this file, not to standard output.")
     @Nullable
     Path out;
 
@@ -100,10 +100,13 @@ boolean inOrder;
                 byPlace.putIfAbsent(Path.of(results.source()).toRealPath(), results);
             }
         }
-        if (!byPlace.isEmpty() && byPlace.values().stream().allMatch(results -> results.run() == null && results.measurements().isEmpty())) {
-// With no run for them to be a gap in, they are refused as any empty file is.
-byPlace.values().forEach(results -> Results.read(Path.of(results.source())));
-}
-return List.copyOf(byPlace.values());
+        if (!byPlace.isEmpty()
+                && byPlace.values().stream()
+                        .allMatch(results ->
+                                results.run() == null && results.measurements().isEmpty())) {
+            // With no run for them to be a gap in, they are refused as any empty file is.
+            byPlace.values().forEach(results -> Results.read(Path.of(results.source())));
+        }
+        return List.copyOf(byPlace.values());
     }
 }

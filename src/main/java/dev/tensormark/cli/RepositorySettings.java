@@ -36,9 +36,20 @@ final class RepositorySettings {
 
     private static final Set<String> COMMANDS = Set.of("ab", "bisect", "compare");
     private static final String INCLUDE = "include";
-    private static final List<String> LISTS = List.of(INCLUDE, "exclude", "p", "metric", "case-threshold", "build-args", "jvm-args", "base-jvm-args", "new-jvm-args");
-    private static final List<String> SWITCHES = List.of("only-changed", "explain", "plain-forks", "no-budgets", "strict", "allow-undecided");
-    private static final List<String> SINGLE = List.of("threshold", "profile", "max-time", "warmup", "total-time", "module", "build", "jar", "cp");
+    private static final List<String> LISTS = List.of(
+            INCLUDE,
+            "exclude",
+            "p",
+            "metric",
+            "case-threshold",
+            "build-args",
+            "jvm-args",
+            "base-jvm-args",
+            "new-jvm-args");
+    private static final List<String> SWITCHES =
+            List.of("only-changed", "explain", "plain-forks", "no-budgets", "strict", "allow-undecided");
+    private static final List<String> SINGLE =
+            List.of("threshold", "profile", "max-time", "warmup", "total-time", "module", "build", "jar", "cp");
 
     /** A flag of one of these groups replaces all of the group's settings, since they exclude each other. */
     private static final List<String> BUILD = List.of("module", "build", "jar", "cp");
@@ -68,7 +79,9 @@ final class RepositorySettings {
 
     /** The command line with the settings that it does not give itself. The parser is asked for anew each time. */
     static String[] addTo(String[] words, Supplier<CommandLine> parser) throws IOException {
-        Optional<Path> file = words.length > 0 && COMMANDS.contains(words[0]) ? Git.top().map(top -> top.resolve(FILE_NAME)).filter(Files::exists) : Optional.empty();
+        Optional<Path> file = words.length > 0 && COMMANDS.contains(words[0])
+                ? Git.top().map(top -> top.resolve(FILE_NAME)).filter(Files::exists)
+                : Optional.empty();
         if (file.isEmpty()) {
             return words;
         }
@@ -86,11 +99,14 @@ final class RepositorySettings {
         for (Map.Entry<String, List<String>> setting : values.entrySet()) {
             String key = setting.getKey();
             for (String value : applies(key, given) ? setting.getValue() : List.<String>of()) {
-                all = key.equals(INCLUDE) ? ArrayUtils.add(all, value) : ArrayUtils.insert(1, all, option(key) + "=" + located(key, value));
+                all = key.equals(INCLUDE)
+                        ? ArrayUtils.add(all, value)
+                        : ArrayUtils.insert(1, all, option(key) + "=" + located(key, value));
                 try {
                     parser.get().parseArgs(all);
                 } catch (CommandLine.ParameterException e) {
-                    throw refusal(String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage()).replace(Converters.OPTION, key));
+                    throw refusal(String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage())
+                            .replace(Converters.OPTION, key));
                 }
             }
         }
@@ -119,7 +135,8 @@ final class RepositorySettings {
             return value;
         }
         if (key.equals("module") || (key.equals("profile") && Files.isRegularFile(top.resolve(value)))) {
-            return StringUtils.defaultIfEmpty(here.relativize(top.resolve(value)).toString(), ".");
+            return StringUtils.defaultIfEmpty(
+                    here.relativize(top.resolve(value)).toString(), ".");
         }
         if (BUILD.contains(key)) {
             throw refusal("its " + key + " is meant for the top of the repository. Run the command there.");
@@ -129,7 +146,8 @@ final class RepositorySettings {
 
     private void add(String typed, String written) {
         String key = Values.fold(StringUtils.stripStart(typed, "-"));
-        List<String> keys = Stream.of(SINGLE, LISTS, SWITCHES).flatMap(List::stream).toList();
+        List<String> keys =
+                Stream.of(SINGLE, LISTS, SWITCHES).flatMap(List::stream).toList();
         if (!keys.contains(key)) {
             throw refusal(Values.unknown("key", typed, keys));
         }

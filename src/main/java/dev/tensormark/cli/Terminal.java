@@ -51,24 +51,37 @@ public final class Terminal {
         try {
             String device = Path.of("/dev/fd/" + descriptor).toRealPath().toString();
             ByteArrayOutputStream size = new ByteArrayOutputStream();
-            return device.matches("/dev/(pts/|tty).*") && new Program(List.of("sh", "-c", "stty size <\"$0\"", device), Duration.ofSeconds(2)).succeeds(size, size)
-                    ? IntStream.of(NumberUtils.toInt(StringUtils.substringAfter(size.toString(UTF_8).strip(), ' '))).filter(columns -> columns >= 40).findFirst()
+            return device.matches("/dev/(pts/|tty).*")
+                            && new Program(List.of("sh", "-c", "stty size <\"$0\"", device), Duration.ofSeconds(2))
+                                    .succeeds(size, size)
+                    ? IntStream.of(NumberUtils.toInt(StringUtils.substringAfter(
+                                    size.toString(UTF_8).strip(), ' ')))
+                            .filter(columns -> columns >= 40)
+                            .findFirst()
                     : OptionalInt.empty();
         } catch (IOException | TimeoutException noTerminal) {
             return OptionalInt.empty();
         }
     }
 
-    public PrintWriter out() { return out; }
+    public PrintWriter out() {
+        return out;
+    }
 
-    public PrintWriter err() { return err; }
+    public PrintWriter err() {
+        return err;
+    }
 
     /** Of standard output, if that is a terminal. */
-    public OptionalInt width() { return widthOf(1); }
+    public OptionalInt width() {
+        return widthOf(1);
+    }
 
     /** Text is fitted to a terminal, and left as wide as it is for a program. */
     public String render(Format format, Document document) {
-        return format == Format.TEXT ? TextLayout.document(document.summary(), width().orElse(Integer.MAX_VALUE)) : format.render(document);
+        return format == Format.TEXT
+                ? TextLayout.document(document.summary(), width().orElse(Integer.MAX_VALUE))
+                : format.render(document);
     }
 
     public void result(Document document) throws IOException {
@@ -88,7 +101,11 @@ public final class Terminal {
         progress.say(TextLayout.printable(line.replace('\t', ' ')));
     }
 
-    public void warning(String message) { progress("Warning: " + message); }
+    public void warning(String message) {
+        progress("Warning: " + message);
+    }
 
-    public void error(String message) { progress("Error: " + message); }
+    public void error(String message) {
+        progress("Error: " + message);
+    }
 }

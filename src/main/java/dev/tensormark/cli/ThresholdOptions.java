@@ -31,23 +31,32 @@ final class ThresholdOptions {
             description = "Judge these beside the mean: allocation, p95, p99, memory, load.")
     List<String> metrics = new ArrayList<>();
 
-    @Option(names = "--case-threshold", paramLabel = "REGEX=PERCENT", description = "The threshold for the benchmarks whose names match.")
-List<String> ofCases = new ArrayList<>();
+    @Option(
+            names = "--case-threshold",
+            paramLabel = "REGEX=PERCENT",
+            description = "The threshold for the benchmarks whose names match.")
+    List<String> ofCases = new ArrayList<>();
 
-Terms terms(List<Acceptance> accepted, List<String> warnings) {
-    return new Terms(threshold, ofCases.stream().map(ThresholdOptions::rule).toList(), extraMetrics(), accepted, warnings);
-}
-
-private static GateRule rule(String text) {
-    int equals = text.lastIndexOf('=');
-    if (equals < 1) {
-        throw new BadInputException("--case-threshold needs REGEX=PERCENT, as in coldStart=15%, not '" + text + "'.");
+    Terms terms(List<Acceptance> accepted, List<String> warnings) {
+        return new Terms(
+                threshold, ofCases.stream().map(ThresholdOptions::rule).toList(), extraMetrics(), accepted, warnings);
     }
-    return new GateRule(Selection.pattern(text.substring(0, equals)).pattern(), Map.of(), Quantities.threshold("--case-threshold", text.substring(equals + 1)), Map.of());
-}
 
-private Set<ExtraMetric> extraMetrics() {
-return metrics.stream()
+    private static GateRule rule(String text) {
+        int equals = text.lastIndexOf('=');
+        if (equals < 1) {
+            throw new BadInputException(
+                    "--case-threshold needs REGEX=PERCENT, as in coldStart=15%, not '" + text + "'.");
+        }
+        return new GateRule(
+                Selection.pattern(text.substring(0, equals)).pattern(),
+                Map.of(),
+                Quantities.threshold("--case-threshold", text.substring(equals + 1)),
+                Map.of());
+    }
+
+    private Set<ExtraMetric> extraMetrics() {
+        return metrics.stream()
                 .filter(name -> !Values.fold(name).equals("mean"))
                 .map(name -> Values.choice("metric", name, ExtraMetric.class))
                 .collect(Collectors.toSet());

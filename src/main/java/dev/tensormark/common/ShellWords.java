@@ -15,9 +15,11 @@ public final class ShellWords {
     }
 
     /** A regular expression that matches the text as it is, and can still be read. */
-public static String pattern(String text) { return text.replaceAll("[\\\\^$.|?*+()\\[\\]{}]", "\\\\$0"); }
+    public static String pattern(String text) {
+        return text.replaceAll("[\\\\^$.|?*+()\\[\\]{}]", "\\\\$0");
+    }
 
-public static String quote(String word) {
+    public static String quote(String word) {
         return word.matches("[\\w=./:+@%-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

@@ -27,17 +27,25 @@ public record Acceptance(Pattern cases, @Nullable Double limit, String source) {
         Matcher parts = WRITTEN.matcher(text.strip());
         try {
             if (parts.matches() && !parts.group(1).matches("[0-9.]+\\s*%")) {
-                return new Acceptance(Pattern.compile(parts.group(1)), parts.group(2) == null ? null : Quantities.threshold("Its limit", parts.group(2)), source);
+                return new Acceptance(
+                        Pattern.compile(parts.group(1)),
+                        parts.group(2) == null ? null : Quantities.threshold("Its limit", parts.group(2)),
+                        source);
             }
         } catch (PatternSyntaxException e) {
-            throw new BadInputException("'" + text + "' in " + source + " is not a regular expression: " + e.getDescription() + ".");
+            throw new BadInputException(
+                    "'" + text + "' in " + source + " is not a regular expression: " + e.getDescription() + ".");
         }
-        throw new BadInputException(source + " needs a pattern for the benchmark's name, and perhaps a limit, as in 'parse 20%'.");
+        throw new BadInputException(
+                source + " needs a pattern for the benchmark's name, and perhaps a limit, as in 'parse 20%'.");
     }
 
     /** It is looked for in the verdict's name, and in that name followed by the parameters as {@code NAME=VALUE}. */
     boolean covers(CaseId id) {
-        return cases.matcher(id.benchmark()).find() || cases.matcher(id.benchmark() + " " + StringUtils.join(id.params().entrySet(), ' ')).find();
+        return cases.matcher(id.benchmark()).find()
+                || cases.matcher(id.benchmark() + " "
+                                + StringUtils.join(id.params().entrySet(), ' '))
+                        .find();
     }
 
     /** What a finding comes to under it, or nothing if it has no say. A benchmark that fails is never accepted. */
@@ -47,7 +55,10 @@ public record Acceptance(Pattern cases, @Nullable Double limit, String source) {
         if (usual == Verdict.MISSING) {
             return Optional.of(Verdict.ACCEPTED).filter(accepted -> CaseVerdict.tellsOfARemoval(finding.notes()));
         }
-        boolean looksSlower = usual == Verdict.INCONCLUSIVE && finding.kind() == Finding.Kind.COMPARED && ratio != null && ratio > 1 + finding.threshold();
+        boolean looksSlower = usual == Verdict.INCONCLUSIVE
+                && finding.kind() == Finding.Kind.COMPARED
+                && ratio != null
+                && ratio > 1 + finding.threshold();
         if (usual != Verdict.REGRESSED && !looksSlower) {
             return Optional.empty();
         }
@@ -56,6 +67,8 @@ public record Acceptance(Pattern cases, @Nullable Double limit, String source) {
 
     String note(Verdict outcome) {
         String upTo = limit == null ? "" : "up to " + Digits.plain(100 * limit, 4) + "%";
-        return outcome == Verdict.ACCEPTED ? "Accepted by " + source + (upTo.isEmpty() ? "." : ", " + upTo + ".") : "Only " + upTo + " is accepted by " + source + ".";
+        return outcome == Verdict.ACCEPTED
+                ? "Accepted by " + source + (upTo.isEmpty() ? "." : ", " + upTo + ".")
+                : "Only " + upTo + " is accepted by " + source + ".";
     }
 }

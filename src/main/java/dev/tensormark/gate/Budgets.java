@@ -32,28 +32,49 @@ import org.apache.commons.lang3.StringUtils;
 public final class Budgets {
     static final String ALLOCATION = "gc.alloc.rate.norm";
     private static final int DIGITS = 5;
-private static final Map<String, String> ACCURACY_FACTS = Map.of(GateRule.DEVIATION, "maxDeviation", GateRule.RELATIVE_DEVIATION, "maxRelativeDeviation", GateRule.SNR, "minSnrDb", GateRule.SCORE, "minScore");
+    private static final Map<String, String> ACCURACY_FACTS = Map.of(
+            GateRule.DEVIATION,
+            "maxDeviation",
+            GateRule.RELATIVE_DEVIATION,
+            "maxRelativeDeviation",
+            GateRule.SNR,
+            "minSnrDb",
+            GateRule.SCORE,
+            "minScore");
 
     private Budgets() {}
 
-    enum State { HELD, BROKEN, UNCHECKED }
-
-/** What became of one budget. */
-record Outcome(String sentence, State state) {}
-
-/** One sentence for each budget that a run keeps, with its figure. */
-public static List<String> held(Results results) {
-    RunRecord run = results.run();
-    if (run == null) {
-        return List.of();
+    enum State {
+        HELD,
+        BROKEN,
+        UNCHECKED
     }
-    Policy policy = new Policy(0, run.gate());
-    Set<CaseId> broken = brokenOverheads(run.gate(), run).keySet();
-    return Stream.concat(outcomes(results, run, State.HELD).stream(), run.withStatus(CaseRecord.Status.OK).stream().filter(one -> !broken.contains(one.id()))
-        .flatMap(one -> overhead(policy, one, run).stream())
-        .flatMap(found -> policy.overheadFor(found.against(), found.id()).stream().map(budget -> run.labels().apply(found.id()).replaceFirst("^\\S+ ", "") + ": overhead is " + found.asOverhead() + (found.ratio() <= 1 + budget ? ", within " : ", not proven over ") + percent(budget) + ".")))
-        .toList();
-}
+
+    /** What became of one budget. */
+    record Outcome(String sentence, State state) {}
+
+    /** One sentence for each budget that a run keeps, with its figure. */
+    public static List<String> held(Results results) {
+        RunRecord run = results.run();
+        if (run == null) {
+            return List.of();
+        }
+        Policy policy = new Policy(0, run.gate());
+        Set<CaseId> broken = brokenOverheads(run.gate(), run).keySet();
+        return Stream.concat(
+                        outcomes(results, run, State.HELD).stream(),
+                        run.withStatus(CaseRecord.Status.OK).stream()
+                                .filter(one -> !broken.contains(one.id()))
+                                .flatMap(one -> overhead(policy, one, run).stream())
+                                .flatMap(found -> policy.overheadFor(found.against(), found.id()).stream()
+                                        .map(budget -> run.labels()
+                                                        .apply(found.id())
+                                                        .replaceFirst("^\\S+ ", "") + ": overhead is "
+                                                + found.asOverhead()
+                                                + (found.ratio() <= 1 + budget ? ", within " : ", not proven over ")
+                                                + percent(budget) + ".")))
+                .toList();
+    }
 
     /** One sentence for each budget that a run breaks, with its case. A bare JMH file has no budgets. */
     public static List<String> broken(Results results) {
@@ -186,7 +207,9 @@ public static List<String> held(Results results) {
                     ? uncheckable(name, "only a run of a model on Linux records its peak memory. Narrow the rule.")
                     : over(name, peak.getAsDouble(), ceiling / (1 << 20), size -> digits(size) + " MiB");
         }
-        if (ACCURACY_FACTS.containsKey(name)) { return accuracy(name, ceiling, facts); }
+        if (ACCURACY_FACTS.containsKey(name)) {
+            return accuracy(name, ceiling, facts);
+        }
         if (name.equals(GateRule.MISSES)) {
             return facts.get("maxMissRate") instanceof Number rate
                     ? over(name, rate.doubleValue(), ceiling, Budgets::percent)
@@ -216,22 +239,30 @@ public static List<String> held(Results results) {
         double seconds = measured.unit().toCost(Percentiles.of(percent, calls.values(), calls.counts())) / divisor;
         int needed = Percentiles.samplesNeeded(percent);
         return over(name, seconds, ceiling, Budgets::time)
-                .flatMap(found -> found.state == State.HELD && calls.total() < needed ? uncheckable(
+                .flatMap(found -> found.state == State.HELD && calls.total() < needed
+                        ? uncheckable(
                                 name,
-                                "it needs " + needed + " samples and has " + calls.total() + ". Measure for longer.") : Optional.of(found));
+                                "it needs " + needed + " samples and has " + calls.total() + ". Measure for longer.")
+                        : Optional.of(found));
     }
 
     private static Optional<Outcome> accuracy(String budget, double limit, Map<String, Object> facts) {
-boolean score = budget.equals(GateRule.SCORE);
-String name = score ? budget : GateRule.DEVIATION;
-if (!(facts.get(ACCURACY_FACTS.get(budget)) instanceof Number found)) {
-boolean wrong = facts.entrySet().stream()
+        boolean score = budget.equals(GateRule.SCORE);
+        String name = score ? budget : GateRule.DEVIATION;
+        if (!(facts.get(ACCURACY_FACTS.get(budget)) instanceof Number found)) {
+            boolean wrong = facts.entrySet().stream()
                     .anyMatch(fact -> fact.getKey().matches("output(@\\d+)?")
                             && Set.of("NaN", score ? "" : "differs").contains(String.valueOf(fact.getValue())));
             return wrong
                     ? Optional.of(new Outcome(
-                            name + " is past any budget: an output holds NaN, or has another size than the reference's.", State.BROKEN))
-                    : uncheckable(name, score ? "no output was scored. Give the score parameter." : "no output was held against a reference.");
+                            name
+                                    + " is past any budget: an output holds NaN, or has another size than the reference's.",
+                            State.BROKEN))
+                    : uncheckable(
+                            name,
+                            score
+                                    ? "no output was scored. Give the score parameter."
+                                    : "no output was held against a reference.");
         }
         if (!facts.containsKey("referenceSha256")
                 && String.valueOf(facts.get("precision")).contains("+")) {
@@ -245,10 +276,17 @@ boolean wrong = facts.entrySet().stream()
                 .filter(Objects::nonNull)
                 .collect(joining(" and "));
         return (switch (budget) {
-case GateRule.SCORE -> under(name, found.doubleValue(), limit, Budgets::digits);
-case GateRule.SNR -> under("The signal-to-noise ratio", found.doubleValue(), limit, ratio -> digits(ratio) + " dB");
-default -> over(name, found.doubleValue(), limit, budget.equals(GateRule.DEVIATION) ? Budgets::digits : Budgets::percent);
-}).map(outcome -> basis.isEmpty()
+                    case GateRule.SCORE -> under(name, found.doubleValue(), limit, Budgets::digits);
+                    case GateRule.SNR ->
+                        under("The signal-to-noise ratio", found.doubleValue(), limit, ratio -> digits(ratio) + " dB");
+                    default ->
+                        over(
+                                name,
+                                found.doubleValue(),
+                                limit,
+                                budget.equals(GateRule.DEVIATION) ? Budgets::digits : Budgets::percent);
+                })
+                .map(outcome -> basis.isEmpty()
                         ? outcome
                         : new Outcome(outcome.sentence + " That is on " + basis + ".", outcome.state));
     }
@@ -263,17 +301,19 @@ default -> over(name, found.doubleValue(), limit, budget.equals(GateRule.DEVIATI
         }
         // A value equal to its ceiling can differ from it in the last bit after a change of unit.
         return against(name, show.apply(value), value <= ceiling * (1 + 1e-12) ? "" : "over", show.apply(ceiling));
-}
+    }
 
-private static Optional<Outcome> under(String name, double value, double floor, DoubleFunction<String> show) {
-return against(name, show.apply(value), value >= floor ? "" : "under", show.apply(floor));
-}
+    private static Optional<Outcome> under(String name, double value, double floor, DoubleFunction<String> show) {
+        return against(name, show.apply(value), value >= floor ? "" : "under", show.apply(floor));
+    }
 
-private static Optional<Outcome> against(String name, String value, String beyond, String limit) {
-return Optional.of(new Outcome(name + " is " + value + ", " + (beyond.isEmpty() ? "within" : beyond) + " its budget of " + limit + ".", beyond.isEmpty() ? State.HELD : State.BROKEN));
-}
+    private static Optional<Outcome> against(String name, String value, String beyond, String limit) {
+        return Optional.of(new Outcome(
+                name + " is " + value + ", " + (beyond.isEmpty() ? "within" : beyond) + " its budget of " + limit + ".",
+                beyond.isEmpty() ? State.HELD : State.BROKEN));
+    }
 
-private static Optional<Outcome> uncheckable(String name, String why) {
+    private static Optional<Outcome> uncheckable(String name, String why) {
         return Optional.of(new Outcome("The " + name + " budget cannot be checked: " + why, State.UNCHECKED));
     }
 

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sets what each case is held to, and makes every verdict, for stored and for live results alike.
  *
- 
+ *
  * @param risk of a false alarm, for each verdict
  */
 public record Judge(Policy policy, Terms terms, Risk risk) {
@@ -35,8 +35,6 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
     public record Case(
             Evidence evidence, boolean overhead, @Nullable StoredCase stored) {}
 
-
-
     /** All the verdicts of a suite share one risk, however the suite is sharded. */
     public Judge sharingRiskAmong(int verdicts) {
         return new Judge(policy, terms, Risk.ofOneCaseIn(verdicts));
@@ -46,7 +44,8 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
     public Criteria criteria(CaseId id, Optional<Double> overhead) {
         double threshold = policy.thresholdFor(id);
         Map<ExtraMetric, Double> own = new EnumMap<>(ExtraMetric.class);
-        terms.metrics().stream().filter(metric -> !metric.isATail() || id.mode().equals("sample"))
+        terms.metrics().stream()
+                .filter(metric -> !metric.isATail() || id.mode().equals("sample"))
                 .forEach(metric -> own.put(metric, policy.thresholdFor(metric.of(id), threshold)));
         return new Criteria(overhead.orElse(threshold), own, risk);
     }
@@ -74,22 +73,31 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
                 CaseId id = judged.evidence.main().id();
                 Optional.ofNullable(overheads.get(judged.stored.id())).ifPresent(broken::add);
                 for (Budgets.Outcome budget : Budgets.outcomes(policy.rules(), id, judged.stored)) {
-if (budget.state() == Budgets.State.BROKEN) { broken.add(budget.sentence()); }
-else if (budget.state() == Budgets.State.UNCHECKED) { uncheckable.add(id.shortName() + ": " + budget.sentence()); }
-}
+                    if (budget.state() == Budgets.State.BROKEN) {
+                        broken.add(budget.sentence());
+                    } else if (budget.state() == Budgets.State.UNCHECKED) {
+                        uncheckable.add(id.shortName() + ": " + budget.sentence());
+                    }
+                }
             }
-            judged.evidence.findings().forEach(finding -> verdicts.add(verdict(finding, judged, broken, terms.accepted())));
+            judged.evidence
+                    .findings()
+                    .forEach(finding -> verdicts.add(verdict(finding, judged, broken, terms.accepted())));
         }
 
         // A shard, or what is left after --only-changed, need not have a case with each metric.
         List<String> warnings = new ArrayList<>(coverage.warnings());
         boolean wholeSuite = coverage.shard() == null && coverage.notMeasured().isEmpty();
-        (wholeSuite ? unchecked : warnings).addAll(complete ? ExtraMetric.unused(terms.metrics(), verdicts) : List.of());
+        (wholeSuite ? unchecked : warnings)
+                .addAll(complete ? ExtraMetric.unused(terms.metrics(), verdicts) : List.of());
         warnings.removeAll(unchecked);
-warnings.addAll(0, terms.warnings());
-terms.accepted().stream()
- .filter(acceptance -> Stream.concat(verdicts.stream().map(CaseVerdict::id), coverage.notMeasured().stream()).noneMatch(acceptance::covers))
- .forEach(idle -> warnings.add(Verdicts.IDLE_ACCEPTANCE + ": '" + idle.cases() + "' in " + idle.source() + "."));
+        warnings.addAll(0, terms.warnings());
+        terms.accepted().stream()
+                .filter(acceptance -> Stream.concat(
+                                verdicts.stream().map(CaseVerdict::id), coverage.notMeasured().stream())
+                        .noneMatch(acceptance::covers))
+                .forEach(idle ->
+                        warnings.add(Verdicts.IDLE_ACCEPTANCE + ": '" + idle.cases() + "' in " + idle.source() + "."));
         return new Verdicts(
                 Verdicts.FORMAT_VERSION,
                 coverage.method(),
@@ -117,24 +125,29 @@ terms.accepted().stream()
         };
     }
 
-    private static CaseVerdict verdict(Finding finding, Case judged, List<String> brokenBudgets, List<Acceptance> accepted) {
-Verdict outcome = outcome(finding);
-List<String> notes = new ArrayList<>(finding.notes());
-// An overhead's threshold is a budget, which no acceptance lifts.
-for (Acceptance acceptance : judged.overhead ? List.<Acceptance>of() : accepted) {
-    Optional<Verdict> under = acceptance.covers(finding.id()) ? acceptance.outcome(finding) : Optional.empty();
-    if (under.isPresent() && outcome != Verdict.ACCEPTED) {
-        outcome = under.get();
-        notes.add(acceptance.note(outcome));
-    }
-}
+    private static CaseVerdict verdict(
+            Finding finding, Case judged, List<String> brokenBudgets, List<Acceptance> accepted) {
+        Verdict outcome = outcome(finding);
+        List<String> notes = new ArrayList<>(finding.notes());
+        // An overhead's threshold is a budget, which no acceptance lifts.
+        for (Acceptance acceptance : judged.overhead ? List.<Acceptance>of() : accepted) {
+            Optional<Verdict> under = acceptance.covers(finding.id()) ? acceptance.outcome(finding) : Optional.empty();
+            if (under.isPresent() && outcome != Verdict.ACCEPTED) {
+                outcome = under.get();
+                notes.add(acceptance.note(outcome));
+            }
+        }
         boolean main = finding.id().equals(judged.evidence.main().id());
         // Only a time has pairs.
         boolean overBudget = judged.overhead
                 && outcome(finding) == Verdict.REGRESSED
                 && !finding.pairs().isEmpty();
         return new CaseVerdict(
-                finding.id(), outcome, finding.estimate(), finding.threshold(), notes,
+                finding.id(),
+                outcome,
+                finding.estimate(),
+                finding.threshold(),
+                notes,
                 overBudget
                         ? List.of("The overhead is over its budget, which is the threshold shown.")
                         : main ? brokenBudgets : List.of(),

@@ -53,12 +53,14 @@ public final class StoredComparison {
             Path newPath,
             double defaultThreshold,
             @Nullable List<GateRule> rules,
-            Set<ExtraMetric> judged) throws IOException {
-return of(basePath, newPath, Terms.of(defaultThreshold, judged), rules);
-}
+            Set<ExtraMetric> judged)
+            throws IOException {
+        return of(basePath, newPath, Terms.of(defaultThreshold, judged), rules);
+    }
 
-/** The same, with thresholds for single cases and acceptances. */
-public static Verdicts of(Path basePath, Path newPath, Terms terms, @Nullable List<GateRule> rules) throws IOException {
+    /** The same, with thresholds for single cases and acceptances. */
+    public static Verdicts of(Path basePath, Path newPath, Terms terms, @Nullable List<GateRule> rules)
+            throws IOException {
         List<Results> base = Results.readAll(basePath);
         List<Results> next = Results.readAll(newPath);
         Set<Path> newPlaces = new HashSet<>();

@@ -63,9 +63,8 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
             return Optional.of(withoutNewResult(criteria, next.failure()));
         }
         if (next == null || next.runs().isEmpty()) {
-            String why = next == null || next.unavailable() == null
-                    ? CaseVerdict.NOT_IN_THE_RESULTS
-                    : next.unavailable();
+            String why =
+                    next == null || next.unavailable() == null ? CaseVerdict.NOT_IN_THE_RESULTS : next.unavailable();
             return base == null || base.runs().isEmpty()
                     ? Optional.empty()
                     : Optional.of(withoutNewResult(criteria, why));

@@ -14,13 +14,23 @@ import java.util.stream.Stream;
  * @param metrics what gets a verdict besides the mean
  * @param warnings what a reader should know of where these terms came from
  */
-public record Terms(double threshold, List<GateRule> rules, Set<ExtraMetric> metrics, List<Acceptance> accepted, List<String> warnings) {
+public record Terms(
+        double threshold,
+        List<GateRule> rules,
+        Set<ExtraMetric> metrics,
+        List<Acceptance> accepted,
+        List<String> warnings) {
     public static Terms of(double threshold, Set<ExtraMetric> metrics) {
         return new Terms(threshold, List.of(), metrics, List.of(), List.of());
     }
 
     /** For a single verdict, under these terms and a profile's rules. */
     public Judge judge(List<GateRule> ofAProfile) {
-        return new Judge(new Policy(threshold, Stream.concat(ofAProfile.stream(), rules.stream()).toList()), this, Risk.ofOneCaseIn(1));
+        return new Judge(
+                new Policy(
+                        threshold,
+                        Stream.concat(ofAProfile.stream(), rules.stream()).toList()),
+                this,
+                Risk.ofOneCaseIn(1));
     }
 }

@@ -51,7 +51,8 @@ public final class SharedFork {
                         List.of(),
                         Stream.concat(own.jvmArgs().stream(), Stream.of(OPTION + "=" + values))
                                 .toList(),
-                        List.of(), 0)));
+                        List.of(),
+                        0)));
         if (!(outcome instanceof ForkOutcome.Measured measured)) {
             return Collections.nCopies(cases.size(), outcome);
         }

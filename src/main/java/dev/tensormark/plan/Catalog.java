@@ -97,7 +97,8 @@ public final class Catalog {
                 DEFAULT_TIMEOUT.toMillis(),
                 List.of(),
                 List.of(),
-                List.of(), 0);
+                List.of(),
+                0);
     }
 
     private static long millis(TimeValue time) {

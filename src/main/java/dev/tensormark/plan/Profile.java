@@ -50,7 +50,8 @@ public record Profile(String name, boolean builtIn, List<Entry> entries, List<Ga
             @Nullable Duration time,
             @Nullable Duration timeout,
             @Nullable List<String> profilers,
-            @Nullable List<String> jvmArgs, @Nullable Integer samples) {
+            @Nullable List<String> jvmArgs,
+            @Nullable Integer samples) {
 
         public ForkSettings over(ForkSettings base, boolean singleShot) {
             return new ForkSettings(
@@ -62,7 +63,8 @@ public record Profile(String name, boolean builtIn, List<Entry> entries, List<Ga
                     timeout == null ? base.timeoutMillis() : timeout.toMillis(),
                     requireNonNullElse(profilers, base.profilers()),
                     requireNonNullElse(jvmArgs, base.jvmArgs()),
-                    base.steadying(), singleShot ? 0 : requireNonNullElse(samples, base.samples()));
+                    base.steadying(),
+                    singleShot ? 0 : requireNonNullElse(samples, base.samples()));
         }
     }
 }

@@ -17,7 +17,6 @@ import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.AccuracyLimit;
-import dev.tensormark.project.Settings;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.RunRecord;
 import java.io.IOException;
@@ -180,16 +179,20 @@ public final class ProfileReader {
             }
             String value = text(limit);
             if (key.equals(GateRule.DEVIATION) && Values.fold(value).matches(".*(%|db)")) {
-limits.putAll(GateRule.holding("", AccuracyLimit.parse(key, value)).budgets());
-return;
-}
-            limits.put(key, switch (key) {
-case GateRule.BYTES_PER_CALL, GateRule.MEMORY -> Quantities.bytes(key, value);
-case GateRule.OVERHEAD, GateRule.MISSES, GateRule.RELATIVE_DEVIATION -> Quantities.threshold(key, value);
-case GateRule.DEVIATION -> Quantities.amount(key, value);
-case GateRule.SCORE -> AccuracyLimit.parseScore(key, value);
-default -> Quantities.seconds(key, value);
-});
+                limits.putAll(
+                        GateRule.holding("", AccuracyLimit.parse(key, value)).budgets());
+                return;
+            }
+            limits.put(
+                    key,
+                    switch (key) {
+                        case GateRule.BYTES_PER_CALL, GateRule.MEMORY -> Quantities.bytes(key, value);
+                        case GateRule.OVERHEAD, GateRule.MISSES, GateRule.RELATIVE_DEVIATION ->
+                            Quantities.threshold(key, value);
+                        case GateRule.DEVIATION -> Quantities.amount(key, value);
+                        case GateRule.SCORE -> AccuracyLimit.parseScore(key, value);
+                        default -> Quantities.seconds(key, value);
+                    });
         });
         return new Budgets(limits);
     }

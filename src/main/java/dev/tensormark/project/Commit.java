@@ -48,36 +48,49 @@ public record Commit(String id, List<String> parents, String subject) {
     }
 
     /** A line of a commit's message, after its key. */
-public record Trailer(String commit, String value) {}
+    public record Trailer(String commit, String value) {}
 
-/** Those with this key in the commits that HEAD has and the ref lacks, wherever in the message: squashing moves and indents them. */
-public static List<Trailer> trailersSince(String ref, String key) {
-    Pattern line = Pattern.compile("(?im)^[ \\t*>-]*" + Pattern.quote(key) + "[ \\t]*:(.*)$");
-    return Git.list(Path.of("").toAbsolutePath(), "log", "-z", "--no-show-signature", "--format=%H%n%B", GitBuilds.commitOf(ref) + "..HEAD").stream()
-        .flatMap(message -> line.matcher(message).results().map(found -> new Trailer(message.substring(0, 12), found.group(1).strip())))
-        .toList();
-}
+    /** Those with this key in the commits that HEAD has and the ref lacks, wherever in the message: squashing moves and indents them. */
+    public static List<Trailer> trailersSince(String ref, String key) {
+        Pattern line = Pattern.compile("(?im)^[ \\t*>-]*" + Pattern.quote(key) + "[ \\t]*:(.*)$");
+        return Git.list(
+                        Path.of("").toAbsolutePath(),
+                        "log",
+                        "-z",
+                        "--no-show-signature",
+                        "--format=%H%n%B",
+                        GitBuilds.commitOf(ref) + "..HEAD")
+                .stream()
+                .flatMap(message -> line.matcher(message)
+                        .results()
+                        .map(found -> new Trailer(
+                                message.substring(0, 12), found.group(1).strip())))
+                .toList();
+    }
 
-/** Whether the working tree has another version of a file at the repository's top than the ref has. */
-public static boolean hasChangedSince(String ref, String file) {
-    Optional<String> before = Git.run("rev-parse", "--verify", "--quiet", GitBuilds.commitOf(ref) + ":" + file);
-    return !before.equals(Git.top().flatMap(top -> Git.runIn(top, "hash-object", "--", file)));
-}
+    /** Whether the working tree has another version of a file at the repository's top than the ref has. */
+    public static boolean hasChangedSince(String ref, String file) {
+        Optional<String> before = Git.run("rev-parse", "--verify", "--quiet", GitBuilds.commitOf(ref) + ":" + file);
+        return !before.equals(Git.top().flatMap(top -> Git.runIn(top, "hash-object", "--", file)));
+    }
 
-/** Those of these hashes, whole or cut short, that are commits in the folder's repository, oldest first. */
-public static List<String> inOrder(Collection<String> hashes, Path folder) {
-    Set<String> left = new HashSet<>(hashes);
-    Set<Integer> lengths = hashes.stream().map(String::length).collect(Collectors.toSet());
-    List<String> command = new ArrayList<>(List.of("rev-list", "--topo-order", "--reverse", "--ignore-missing", "--max-count=" + MAX_COMMITS));
-    hashes.forEach(hash -> command.add(hash + "^{commit}"));
-    return hashes.isEmpty() ? List.of() : Git.runIn(folder, command.toArray(String[]::new)).stream()
-        .flatMap(String::lines)
-        .flatMap(id -> lengths.stream().map(length -> StringUtils.left(id, length)))
-        .filter(left::remove)
-        .toList();
-}
+    /** Those of these hashes, whole or cut short, that are commits in the folder's repository, oldest first. */
+    public static List<String> inOrder(Collection<String> hashes, Path folder) {
+        Set<String> left = new HashSet<>(hashes);
+        Set<Integer> lengths = hashes.stream().map(String::length).collect(Collectors.toSet());
+        List<String> command = new ArrayList<>(
+                List.of("rev-list", "--topo-order", "--reverse", "--ignore-missing", "--max-count=" + MAX_COMMITS));
+        hashes.forEach(hash -> command.add(hash + "^{commit}"));
+        return hashes.isEmpty()
+                ? List.of()
+                : Git.runIn(folder, command.toArray(String[]::new)).stream()
+                        .flatMap(String::lines)
+                        .flatMap(id -> lengths.stream().map(length -> StringUtils.left(id, length)))
+                        .filter(left::remove)
+                        .toList();
+    }
 
-public String brief() {
+    public String brief() {
         return id.substring(0, 12);
     }
 

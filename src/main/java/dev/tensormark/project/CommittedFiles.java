@@ -38,12 +38,20 @@ public final class CommittedFiles implements AutoCloseable {
             checkouts.ofCommit(top, commit, tree);
             trees.put(commit, tree);
         }
-        Path file = tree.resolve(path.matches("\\.\\.?/.*") ? FileTrees.relative(top, Path.of("").toRealPath()) : "").resolve(UserPaths.parse(path)).normalize();
+        Path file = tree.resolve(
+                        path.matches("\\.\\.?/.*")
+                                ? FileTrees.relative(top, Path.of("").toRealPath())
+                                : "")
+                .resolve(UserPaths.parse(path))
+                .normalize();
         if (!file.startsWith(tree) || !Files.isRegularFile(file)) {
-            throw new BadInputException(ref + " has no file " + path + ". Give its path from the top of the repository, or after ./ from here.");
+            throw new BadInputException(ref + " has no file " + path
+                    + ". Give its path from the top of the repository, or after ./ from here.");
         }
         if (LargeFiles.isPointer(file)) {
-            throw new BadInputException(name + " is in Git LFS, and its content is not here. Get it with: git lfs pull; git lfs fetch origin " + ShellWords.quote(ref));
+            throw new BadInputException(name
+                    + " is in Git LFS, and its content is not here. Get it with: git lfs pull; git lfs fetch origin "
+                    + ShellWords.quote(ref));
         }
         return file.toString();
     }

@@ -194,17 +194,20 @@ public final class BisectDocument implements Document {
     private Table stepTable() {
         return new TableBuilder<>("Steps", steps)
                 .rightAligned("No.", step -> steps.indexOf(step) + 1)
-.text("Step", step -> word(step.purpose()))
+                .text("Step", step -> word(step.purpose()))
                 .text("Commit", Step::commit)
                 .text("Against", step -> step.against().brief())
                 .text(
                         "Outcome",
-                        step -> (step.verdict() != null && outcome(step).equals("unchanged") ? Changes.verdict(step.verdict()) : outcome(step)) + (step.verdict() != null || step.problem() == null
+                        step -> (step.verdict() != null && outcome(step).equals("unchanged")
+                                        ? Changes.verdict(step.verdict())
+                                        : outcome(step))
+                                + (step.verdict() != null || step.problem() == null
                                         ? ""
                                         : ". " + StringUtils.abbreviate(step.problem(), 100)))
                 .rightAligned("Change", step -> Changes.percent(estimate(step).ratio()))
                 .text("Interval", step -> step.verdict() == null ? "" : Changes.interval(step.verdict()))
-.text("From", step -> estimate(step).basis())
+                .text("From", step -> estimate(step).basis())
                 .build();
     }
 

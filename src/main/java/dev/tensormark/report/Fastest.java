@@ -105,12 +105,18 @@ public final class Fastest {
     }
 
     /** In a line for a terminal. */
-static String sentence(Contest contest) {
-    String percentiles = contest.ranked(0).latency() == null ? "" : Latency.PERCENTS.stream().map(percent -> ", p" + percent + " " + percentile(contest, percent)).collect(joining());
-    return contest.question + ": " + contest.name(0).replaceAll("\\b(engine|library|format|loop|precision)=", "") + ", " + Times.format(contest.cost.applyAsDouble(contest.ranked(0)), 3) + percentiles + " (" + finding(contest) + ")";
-}
+    static String sentence(Contest contest) {
+        String percentiles = contest.ranked(0).latency() == null
+                ? ""
+                : Latency.PERCENTS.stream()
+                        .map(percent -> ", p" + percent + " " + percentile(contest, percent))
+                        .collect(joining());
+        return contest.question + ": " + contest.name(0).replaceAll("\\b(engine|library|format|loop|precision)=", "")
+                + ", " + Times.format(contest.cost.applyAsDouble(contest.ranked(0)), 3) + percentiles + " ("
+                + finding(contest) + ")";
+    }
 
-private static String finding(Contest contest) {
+    private static String finding(Contest contest) {
         Comparison lead = contest.lead().orElse(null);
         if (lead == null) {
             return contest.cases.size() == 1 ? "the only one measured" : "measured apart";

@@ -138,6 +138,8 @@ public record MeasuredCase(
             return asked;
         }
         // What a model computes in by itself comes after a plus, and is no departure from what was asked.
-return used.startsWith(asked + "+") ? used : used + (asked.equals(Values.AUTO) ? " (auto)" : " (asked: " + asked + ")");
+        return used.startsWith(asked + "+")
+                ? used
+                : used + (asked.equals(Values.AUTO) ? " (auto)" : " (asked: " + asked + ")");
     }
 }

@@ -51,8 +51,12 @@ final class PairCharts {
     }
 
     private static List<Chart> warmUp(String name, CaseVerdict verdict) {
-List<Chart.Series> curves = Stream.of(curves("base", verdict, CaseVerdict.Pair::baseFork), curves("new", verdict, CaseVerdict.Pair::newFork)).filter(side -> side.points().size() > verdict.pairs().size()).toList();
-return Chart.lines(
+        List<Chart.Series> curves = Stream.of(
+                        curves("base", verdict, CaseVerdict.Pair::baseFork),
+                        curves("new", verdict, CaseVerdict.Pair::newFork))
+                .filter(side -> side.points().size() > verdict.pairs().size())
+                .toList();
+        return Chart.lines(
                 name + ": warm-up",
                 Chart.Axis.linear("time that the fork has run [s]"),
                 Chart.Axis.fitting(
@@ -61,20 +65,32 @@ return Chart.lines(
                                 .flatMap(curve -> curve.points().stream())
                                 .mapToDouble(Chart.Point::y)),
                 curves,
-                (verdict.cold() ? "Not every fork was warm when it was timed." : "All " + 2 * verdict.pairs().size() + " forks had their warm-up before they were timed.")
-+ " Each line is a fork, and its last point the score that was timed. Before that, the two sides may have shared the machine.");
+                (verdict.cold()
+                                ? "Not every fork was warm when it was timed."
+                                : "All " + 2 * verdict.pairs().size()
+                                        + " forks had their warm-up before they were timed.")
+                        + " Each line is a fork, and its last point the score that was timed. Before that, the two sides may have shared the machine.");
     }
 
-private static Chart.Series curves(String name, CaseVerdict verdict, Function<CaseVerdict.Pair, CaseVerdict.Fork> side) {
-    List<Chart.Point> points = new ArrayList<>();
-    for (int pair = 0; pair < verdict.pairs().size(); pair++) {
-        CaseVerdict.Fork fork = side.apply(verdict.pairs().get(pair));
-        List<Double> scores = fork.warmUpScores();
-        for (int i = 0; i <= scores.size(); i++) {
-            boolean timed = i == scores.size();
-            points.add(new Chart.Point(timed ? fork.warmUpSeconds() + fork.seconds() / 2 : fork.warmUpSeconds() * (i + 0.5) / scores.size(), timed ? fork.score() : scores.get(i), null, null, "pair " + (pair + 1), i == 0));
+    private static Chart.Series curves(
+            String name, CaseVerdict verdict, Function<CaseVerdict.Pair, CaseVerdict.Fork> side) {
+        List<Chart.Point> points = new ArrayList<>();
+        for (int pair = 0; pair < verdict.pairs().size(); pair++) {
+            CaseVerdict.Fork fork = side.apply(verdict.pairs().get(pair));
+            List<Double> scores = fork.warmUpScores();
+            for (int i = 0; i <= scores.size(); i++) {
+                boolean timed = i == scores.size();
+                points.add(new Chart.Point(
+                        timed
+                                ? fork.warmUpSeconds() + fork.seconds() / 2
+                                : fork.warmUpSeconds() * (i + 0.5) / scores.size(),
+                        timed ? fork.score() : scores.get(i),
+                        null,
+                        null,
+                        "pair " + (pair + 1),
+                        i == 0));
+            }
         }
+        return new Chart.Series(name, points);
     }
-    return new Chart.Series(name, points);
-}
 }

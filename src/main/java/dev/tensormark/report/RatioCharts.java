@@ -53,7 +53,7 @@ final class RatioCharts {
                 })
                 .summaryStatistics();
         return Chart.Axis.ofChanges("change in cost; above zero is slower", shown.getMin(), shown.getMax());
-}
+    }
 
     private static Chart chart(List<CaseVerdict> cases, Chart.Axis scale, Function<CaseVerdict, String> names) {
         Map<String, List<Chart.Point>> byVerdict = new LinkedHashMap<>();
@@ -77,7 +77,13 @@ final class RatioCharts {
                 new Chart.Axis("", false, cases.stream().map(names).toList()),
                 series,
                 List.of(new Chart.Mark(1, "")),
-                cases.stream().map(CaseVerdict::estimate).anyMatch(found -> requireNonNullElse(found.low(), 1.0) < scale.range().get(0) || requireNonNullElse(found.high(), 1.0) > scale.range().get(1))
-? "An arrow marks an interval that is cut off at the edge." : "");
+                cases.stream()
+                                .map(CaseVerdict::estimate)
+                                .anyMatch(found -> requireNonNullElse(found.low(), 1.0)
+                                                < scale.range().get(0)
+                                        || requireNonNullElse(found.high(), 1.0)
+                                                > scale.range().get(1))
+                        ? "An arrow marks an interval that is cut off at the edge."
+                        : "");
     }
 }

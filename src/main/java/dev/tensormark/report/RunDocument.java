@@ -40,19 +40,21 @@ public final class RunDocument implements Document {
     private final List<MeasuredCase> measured;
     private final List<UnmeasuredCase> unmeasured;
 
-    public RunDocument(List<Results> given) { this(given, false); }
+    public RunDocument(List<Results> given) {
+        this(given, false);
+    }
 
-/** With {@code inOrder}, the sources are oldest first, whatever their names and dates say. */
-public RunDocument(List<Results> given, boolean inOrder) {
+    /** With {@code inOrder}, the sources are oldest first, whatever their names and dates say. */
+    public RunDocument(List<Results> given, boolean inOrder) {
         UnaryOperator<CaseId> masked =
                 CaseId.masking(given.stream().flatMap(Results::ids).toList());
         sources = given.stream().map(results -> results.renamed(masked)).toList();
-        
+
         measured = sources.stream()
                 .flatMap(results -> MeasuredCase.allOf(results).stream())
                 .toList();
         history = new History(RunSequence.of(sources, inOrder), measured);
-unmeasured = sources.stream()
+        unmeasured = sources.stream()
                 .flatMap(results -> UnmeasuredCase.allOf(results).stream())
                 .toList();
     }
@@ -64,9 +66,7 @@ unmeasured = sources.stream()
         tables.addAll(GeneralTables.scores(Views.others(measured), several));
         tables.add(GeneralTables.secondaryMetrics(measured, several));
         tables.add(GeneralTables.unmeasured(unmeasured, several));
-        return Stream.of(
-                        history.section(),
-                        Section.of("Runs", RunSummary.of(sources), tables))
+        return Stream.of(history.section(), Section.of("Runs", RunSummary.of(sources), tables))
                 .map(Section::pruned)
                 .filter(section -> !section.isEmpty())
                 .toList();
@@ -104,24 +104,34 @@ unmeasured = sources.stream()
     }
 
     /** A screenful for the end of a run: its first table, the fastest settings and the budgets. */
-public Document brief() {
-    List<Table> tables = new ArrayList<>(Views.gather(measured, (view, own) -> view.tables(own, false).stream().limit(1).toList()));
-    tables.addAll(GeneralTables.scores(Views.others(measured), false));
-    List<String> lines = new ArrayList<>();
-    List<Fastest.Contest> contests = Views.gather(measured, View::headline);
-    contests.stream().filter(contest -> contest.cases().size() > 1).map(Fastest::sentence).forEach(lines::add);
-    sources.forEach(results -> lines.addAll(Budgets.held(results)));
-    lines.addAll(UnmeasuredCase.summary(unmeasured));
-    List<String> alarms = new ArrayList<>();
-    Views.ALL.forEach(view -> alarms.addAll(view.alarms(measured)));
-    sources.forEach(results -> Optional.ofNullable(results.run()).flatMap(RunRecord::busyWarning).ifPresent(busy -> alarms.add("Warning: " + busy)));
-    return () -> List.of(
-        Section.of("", List.of(), tables.stream().limit(1).map(Table::brief).toList()),
-        new Section("", alarms, lines, List.of(), List.of(), List.of()));
-}
+    public Document brief() {
+        List<Table> tables = new ArrayList<>(Views.gather(
+                measured,
+                (view, own) -> view.tables(own, false).stream().limit(1).toList()));
+        tables.addAll(GeneralTables.scores(Views.others(measured), false));
+        List<String> lines = new ArrayList<>();
+        List<Fastest.Contest> contests = Views.gather(measured, View::headline);
+        contests.stream()
+                .filter(contest -> contest.cases().size() > 1)
+                .map(Fastest::sentence)
+                .forEach(lines::add);
+        sources.forEach(results -> lines.addAll(Budgets.held(results)));
+        lines.addAll(UnmeasuredCase.summary(unmeasured));
+        List<String> alarms = new ArrayList<>();
+        Views.ALL.forEach(view -> alarms.addAll(view.alarms(measured)));
+        sources.forEach(results -> Optional.ofNullable(results.run())
+                .flatMap(RunRecord::busyWarning)
+                .ifPresent(busy -> alarms.add("Warning: " + busy)));
+        return () -> List.of(
+                Section.of(
+                        "",
+                        List.of(),
+                        tables.stream().limit(1).map(Table::brief).toList()),
+                new Section("", alarms, lines, List.of(), List.of(), List.of()));
+    }
 
-@Override
-public List<Map<String, Object>> rows() {
+    @Override
+    public List<Map<String, Object>> rows() {
         return Stream.concat(
                         measured.stream().map(CaseFields::of),
                         unmeasured.stream().map(CaseFields::of))

@@ -38,14 +38,20 @@ record RunSequence(List<Run> runs, boolean known) {
     private static final Pattern NUMBER = Pattern.compile("[0-9]+");
 
     /** Such names sort wrongly, whichever of day and month comes first. */
-    private static final Pattern YEAR_LAST = Pattern.compile("(?<![0-9])[0-3]?[0-9][-_.][0-3]?[0-9][-_.]20[0-9]{2}(?![0-9])");
+    private static final Pattern YEAR_LAST =
+            Pattern.compile("(?<![0-9])[0-3]?[0-9][-_.][0-3]?[0-9][-_.]20[0-9]{2}(?![0-9])");
 
     /** A run with no measurement in any of its sources has failed. */
     record Run(List<Results> sources, @Nullable String commit) {
-        Results first() { return sources.get(0); }
+        Results first() {
+            return sources.get(0);
+        }
 
         Set<CaseId> planned() {
-            return sources.stream().flatMap(Results::ids).map(CaseId::withoutAutos).collect(Collectors.toSet());
+            return sources.stream()
+                    .flatMap(Results::ids)
+                    .map(CaseId::withoutAutos)
+                    .collect(Collectors.toSet());
         }
     }
 
@@ -53,23 +59,34 @@ record RunSequence(List<Run> runs, boolean known) {
         if (!asGiven && sources.stream().allMatch(results -> results.run() != null)) {
             return new RunSequence(joined(Results.inOrder(sources), results -> "", Map.of()), true);
         }
-        Set<String> hashes = sources.stream().flatMap(results -> hashesIn(results).stream()).collect(Collectors.toSet());
-        List<String> history = Stream.of(Path.of(""), Path.of(sources.get(0).source()).toAbsolutePath().resolveSibling(""))
+        Set<String> hashes =
+                sources.stream().flatMap(results -> hashesIn(results).stream()).collect(Collectors.toSet());
+        List<String> history = Stream.of(
+                        Path.of(""),
+                        Path.of(sources.get(0).source()).toAbsolutePath().resolveSibling(""))
                 .map(folder -> Commit.inOrder(hashes, folder.toAbsolutePath()))
-                .filter(found -> !found.isEmpty()).findFirst().orElse(List.of());
+                .filter(found -> !found.isEmpty())
+                .findFirst()
+                .orElse(List.of());
         Map<String, Integer> places = new HashMap<>();
         history.forEach(hash -> places.put(hash, places.size()));
         Map<String, String> commits = new HashMap<>();
         for (Results results : sources) {
             // Without git, only letters among the digits tell a hash from a date or a word.
-            hashesIn(results).stream().filter(hash -> places.containsKey(hash) || hash.matches("(?=.*[a-f]).*[0-9].*"))
+            hashesIn(results).stream()
+                    .filter(hash -> places.containsKey(hash) || hash.matches("(?=.*[a-f]).*[0-9].*"))
                     .max(Comparator.comparing(places::containsKey))
                     .ifPresent(hash -> commits.put(results.source(), hash));
         }
         Function<Results, @Nullable Integer> place = results -> places.get(commits.get(results.source()));
         Map<String, String> numbers = numbersIn(sources, commits);
         if (!asGiven && withResults(sources).allMatch(results -> place.apply(results) != null)) {
-            return sorted(sources, results -> Optional.ofNullable(place.apply(results)).map(RunSequence::padded).orElse(null), commits);
+            return sorted(
+                    sources,
+                    results -> Optional.ofNullable(place.apply(results))
+                            .map(RunSequence::padded)
+                            .orElse(null),
+                    commits);
         }
         if (!asGiven && withResults(sources).allMatch(results -> numbers.containsKey(results.source()))) {
             return sorted(sources, results -> numbers.get(results.source()), commits);
@@ -79,9 +96,18 @@ record RunSequence(List<Run> runs, boolean known) {
     }
 
     /** A source without a key is an empty file or folder that belongs to no run. */
-    private static RunSequence sorted(List<Results> sources, Function<Results, @Nullable String> key, Map<String, String> commits) {
+    private static RunSequence sorted(
+            List<Results> sources, Function<Results, @Nullable String> key, Map<String, String> commits) {
         Function<Results, String> known = results -> requireNonNull(key.apply(results));
-        return new RunSequence(joined(sources.stream().filter(results -> key.apply(results) != null).sorted(Comparator.comparing(known)).toList(), known, commits), true);
+        return new RunSequence(
+                joined(
+                        sources.stream()
+                                .filter(results -> key.apply(results) != null)
+                                .sorted(Comparator.comparing(known))
+                                .toList(),
+                        known,
+                        commits),
+                true);
     }
 
     /** Neighbours with one key that share no case are one run. */
@@ -89,10 +115,17 @@ record RunSequence(List<Run> runs, boolean known) {
         Deque<Run> runs = new ArrayDeque<>();
         for (int i = sources.size() - 1; i >= 0; i--) {
             Results results = sources.get(i);
-            Run run = new Run(List.of(results), results.run() != null ? results.run().commit() : commits.get(results.source()));
+            Run run = new Run(
+                    List.of(results), results.run() != null ? results.run().commit() : commits.get(results.source()));
             Run later = runs.peekFirst();
-            if (later != null && key.apply(results).equals(key.apply(later.first())) && Objects.equals(run.commit, later.commit) && Collections.disjoint(run.planned(), later.planned())) {
-                run = new Run(Stream.concat(Stream.of(results), runs.removeFirst().sources.stream()).toList(), run.commit);
+            if (later != null
+                    && key.apply(results).equals(key.apply(later.first()))
+                    && Objects.equals(run.commit, later.commit)
+                    && Collections.disjoint(run.planned(), later.planned())) {
+                run = new Run(
+                        Stream.concat(Stream.of(results), runs.removeFirst().sources.stream())
+                                .toList(),
+                        run.commit);
             }
             runs.addFirst(run);
         }
@@ -101,32 +134,55 @@ record RunSequence(List<Run> runs, boolean known) {
 
     /** The last in the path comes first. */
     private static List<String> hashesIn(Results results) {
-        List<String> found = new ArrayList<>(HASH.matcher(results.source()).results().map(MatchResult::group).toList());
+        List<String> found = new ArrayList<>(
+                HASH.matcher(results.source()).results().map(MatchResult::group).toList());
         Collections.reverse(found);
         return found;
     }
 
     /** By source, the numbers by which it differs from others of the same name, such as a build's or a date's, as text that sorts. */
     private static Map<String, String> numbersIn(List<Results> sources, Map<String, String> commits) {
-        Function<Results, String> name = results -> results.source().replace(commits.getOrDefault(results.source(), "#"), "#");
-        Function<Results, String> form = name.andThen(text -> NUMBER.matcher(text).replaceAll("0"));
-        Function<Results, List<String>> numbers = name.andThen(text -> NUMBER.matcher(text).results().map(found -> padded(found.group())).toList());
+        Function<Results, String> name =
+                results -> results.source().replace(commits.getOrDefault(results.source(), "#"), "#");
+        Function<Results, String> form =
+                name.andThen(text -> NUMBER.matcher(text).replaceAll("0"));
+        Function<Results, List<String>> numbers = name.andThen(text -> NUMBER.matcher(text)
+                .results()
+                .map(found -> padded(found.group()))
+                .toList());
         Map<String, List<Results>> alike = withResults(sources).collect(Collectors.groupingBy(form));
-        List<Results> most = alike.values().stream().max(Comparator.comparing(List::size)).orElse(List.of());
+        List<Results> most =
+                alike.values().stream().max(Comparator.comparing(List::size)).orElse(List.of());
         Map<CaseId, String> formOfACase = new HashMap<>();
-        if (most.size() < 2 || most.stream().map(name).anyMatch(YEAR_LAST.asPredicate())
-                || withResults(sources).anyMatch(results -> results.ids().anyMatch(id -> !formOfACase.computeIfAbsent(id, first -> form.apply(results)).equals(form.apply(results))))) {
+        if (most.size() < 2
+                || most.stream().map(name).anyMatch(YEAR_LAST.asPredicate())
+                || withResults(sources)
+                        .anyMatch(results -> results.ids()
+                                .anyMatch(id -> !formOfACase
+                                        .computeIfAbsent(id, first -> form.apply(results))
+                                        .equals(form.apply(results))))) {
             return Map.of();
         }
-        Function<List<Results>, List<Integer>> varied = group -> IntStream.range(0, numbers.apply(group.get(0)).size())
-                .filter(at -> group.stream().map(results -> numbers.apply(results).get(at)).distinct().count() > 1).boxed().toList();
+        Function<List<Results>, List<Integer>> varied =
+                group -> IntStream.range(0, numbers.apply(group.get(0)).size())
+                        .filter(at -> group.stream()
+                                        .map(results -> numbers.apply(results).get(at))
+                                        .distinct()
+                                        .count()
+                                > 1)
+                        .boxed()
+                        .toList();
         Map<String, List<Integer>> places = new HashMap<>();
         alike.forEach((shared, group) -> places.put(shared, varied.apply(group.size() > 1 ? group : most)));
         Map<String, String> keys = new HashMap<>();
         for (Results results : sources) {
             List<String> own = numbers.apply(results);
             String shared = form.apply(results);
-            List<Integer> at = places.containsKey(shared) ? places.get(shared) : alike.keySet().stream().anyMatch(other -> other.startsWith(shared + File.separator)) ? varied.apply(most) : List.of();
+            List<Integer> at = places.containsKey(shared)
+                    ? places.get(shared)
+                    : alike.keySet().stream().anyMatch(other -> other.startsWith(shared + File.separator))
+                            ? varied.apply(most)
+                            : List.of();
             if (!at.isEmpty() && at.get(at.size() - 1) < own.size()) {
                 keys.put(results.source(), at.stream().map(own::get).collect(joining()));
             }

@@ -92,7 +92,8 @@ final class RunSummary {
     private static List<String> of(Results results) {
         RunRecord run = results.run();
         if (run == null) {
-            return List.of((results.measurements().isEmpty() ? "No result in " : "JMH results from ") + results.source());
+            return List.of(
+                    (results.measurements().isEmpty() ? "No result in " : "JMH results from ") + results.source());
         }
         Environment machine = run.environment();
         List<String> lines = new ArrayList<>();

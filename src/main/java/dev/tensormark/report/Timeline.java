@@ -77,13 +77,18 @@ record Timeline(String label, List<RunSequence.Run> runs, List<Row> rows) {
     }
 
     /** One run makes no shift, but the newest may be the first of one. */
-Optional<String> newestStandsOut() {
-    Row last = rows.get(rows.size() - 1);
-    return last.run < runs.size() - 1 ? Optional.empty() : Shifts.standOutOfTheLast(rows.stream().mapToDouble(Row::cost).toArray()).stream()
-        .mapToObj(ratio -> label + " stands out in the newest run, " + last.measured.source() + ", with a cost of " + Changes.percent(ratio) + ". The next run will show whether that lasts.").findFirst();
-}
+    Optional<String> newestStandsOut() {
+        Row last = rows.get(rows.size() - 1);
+        return last.run < runs.size() - 1
+                ? Optional.empty()
+                : Shifts.standOutOfTheLast(rows.stream().mapToDouble(Row::cost).toArray()).stream()
+                        .mapToObj(ratio ->
+                                label + " stands out in the newest run, " + last.measured.source() + ", with a cost of "
+                                        + Changes.percent(ratio) + ". The next run will show whether that lasts.")
+                        .findFirst();
+    }
 
-Chart chart(Chart.Axis x, String note) {
+    Chart chart(Chart.Axis x, String note) {
         List<Chart.Point> points = new ArrayList<>();
         List<Chart.Mark> marks = new ArrayList<>();
         for (int i = 0; i < rows.size(); i++) {
@@ -123,10 +128,12 @@ Chart chart(Chart.Axis x, String note) {
         return rows.get(0).measured.measurement().unit().fromCost(cost);
     }
 
-/** JMH leaves a failed case out of its file. A run folder that never planned the case is no gap. */
-private boolean failedBetween(int earlier, int later) {
-return IntStream.range(earlier + 1, later).mapToObj(runs::get).anyMatch(run -> run.first().run() == null || run.planned().contains(id()));
-}
+    /** JMH leaves a failed case out of its file. A run folder that never planned the case is no gap. */
+    private boolean failedBetween(int earlier, int later) {
+        return IntStream.range(earlier + 1, later)
+                .mapToObj(runs::get)
+                .anyMatch(run -> run.first().run() == null || run.planned().contains(id()));
+    }
 
     /** A case names a model or data set by its path, and the file there may have been replaced. */
     private List<String> changes(Row before, Row after) {
@@ -160,7 +167,9 @@ return IntStream.range(earlier + 1, later).mapToObj(runs::get).anyMatch(run -> r
                 : run.environment().jvm();
     }
 
-private @Nullable String commit(Row row) { return runs.get(row.run).commit(); }
+    private @Nullable String commit(Row row) {
+        return runs.get(row.run).commit();
+    }
 
     private @Nullable String bisect(@Nullable String good, @Nullable String bad) {
         List<String> ends = Stream.of(good, bad)
@@ -173,8 +182,8 @@ private @Nullable String commit(Row row) { return runs.get(row.run).commit(); }
         params.values().removeIf(value -> value.contains(","));
         return ends.size() < 2
                 ? null
-                : ("bisect " + ShellWords.quote(ShellWords.pattern(id().shortName()) + "$") + " --good " + ends.get(0) + " --bad "
-                                + ends.get(1) + " " + ShellWords.options(params))
+                : ("bisect " + ShellWords.quote(ShellWords.pattern(id().shortName()) + "$") + " --good " + ends.get(0)
+                                + " --bad " + ends.get(1) + " " + ShellWords.options(params))
                         .strip();
     }
 }

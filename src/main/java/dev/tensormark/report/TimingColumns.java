@@ -21,7 +21,8 @@ public final class TimingColumns {
 
     /** Only sampled cases fill these: an iteration's score is a mean over many calls, not a call's time. */
     public static void addPercentiles(TableBuilder<MeasuredCase> table) {
-boolean batched = table.rows().stream().anyMatch(row -> row.measurement().cameras() > 1);
+        boolean batched =
+                table.rows().stream().anyMatch(row -> row.measurement().cameras() > 1);
         table.rightAligned(
                 "Samples", row -> row.latency() == null ? null : row.latency().samples());
         for (int percent : Latency.PERCENTS) {
@@ -31,7 +32,10 @@ boolean batched = table.rows().stream().anyMatch(row -> row.measurement().camera
                     row -> tooFew(row, percent));
         }
         for (int percent : MeasuredCase.PER_CAMERA_PERCENTS) {
-            table.number("p" + percent + "/camera", row -> row.measurement().cameras() == 1 && !batched ? null : row.perCamera(percent), row -> tooFew(row, percent));
+            table.number(
+                    "p" + percent + "/camera",
+                    row -> row.measurement().cameras() == 1 && !batched ? null : row.perCamera(percent),
+                    row -> tooFew(row, percent));
         }
         table.noteIfAny(
                 row -> row.latency() != null && !row.latency().tooFew().isEmpty(),
@@ -69,8 +73,15 @@ boolean batched = table.rows().stream().anyMatch(row -> row.measurement().camera
     /** The comparison with the first rival in the given words, and a mark on each case that met a busy machine. */
     public static void addComparison(
             TableBuilder<MeasuredCase> table, String header, Function<Comparison, String> words) {
-List<List<Object>> groups = table.rows().stream().filter(row -> row.firstRival() != null).map(TimingColumns::group).distinct().toList();
-table.rightAligned("Rivals", row -> groups.size() < 2 || row.firstRival() == null ? "" : groups.indexOf(group(row)) + 1).rightAligned(
+        List<List<Object>> groups = table.rows().stream()
+                .filter(row -> row.firstRival() != null)
+                .map(TimingColumns::group)
+                .distinct()
+                .toList();
+        table.rightAligned(
+                        "Rivals",
+                        row -> groups.size() < 2 || row.firstRival() == null ? "" : groups.indexOf(group(row)) + 1)
+                .rightAligned(
                         header,
                         row -> row.firstRival() == null
                                 ? ""
@@ -86,9 +97,11 @@ table.rightAligned("Rivals", row -> groups.size() < 2 || row.firstRival() == nul
                         "Busy: the share of the machine that other processes and the hypervisor took meanwhile.");
     }
 
-    private static List<Object> group(MeasuredCase row) { return List.of(row.source(), requireNonNull(row.firstRival()).id()); }
+    private static List<Object> group(MeasuredCase row) {
+        return List.of(row.source(), requireNonNull(row.firstRival()).id());
+    }
 
-private static String busy(MeasuredCase row) {
+    private static String busy(MeasuredCase row) {
         return row.load() != null && row.load().wasHigh()
                 ? Math.round(100 * row.load().taken()) + "%"
                 : "";

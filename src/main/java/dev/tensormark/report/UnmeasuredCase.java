@@ -35,13 +35,23 @@ record UnmeasuredCase(String source, CaseRecord record, String label) {
                         + " forks are done. Finish with run --resume, and --out for its folder.");
     }
 
-/** A line for each failure, and one for all that is unavailable. */
-static List<String> summary(List<UnmeasuredCase> cases) {
-    Map<Boolean, List<UnmeasuredCase>> unavailable = cases.stream().collect(Collectors.partitioningBy(found -> found.record.status() == CaseRecord.Status.UNAVAILABLE));
-    List<UnmeasuredCase> lacking = requireNonNull(unavailable.get(true));
-    List<String> reasons = lacking.stream().map(UnmeasuredCase::reason).distinct().toList();
-    return Stream.concat(
-        requireNonNull(unavailable.get(false)).stream().map(found -> found.label + " " + found.record.status() + ": " + found.reason()),
-        lacking.isEmpty() ? Stream.empty() : Stream.of(lacking.size() + (lacking.size() == 1 ? " case is" : " cases are") + " unavailable" + (reasons.size() == 1 ? ": " + reasons.get(0) : ", for " + reasons.size() + " reasons that the page gives."))).toList();
-}
+    /** A line for each failure, and one for all that is unavailable. */
+    static List<String> summary(List<UnmeasuredCase> cases) {
+        Map<Boolean, List<UnmeasuredCase>> unavailable = cases.stream()
+                .collect(Collectors.partitioningBy(found -> found.record.status() == CaseRecord.Status.UNAVAILABLE));
+        List<UnmeasuredCase> lacking = requireNonNull(unavailable.get(true));
+        List<String> reasons =
+                lacking.stream().map(UnmeasuredCase::reason).distinct().toList();
+        return Stream.concat(
+                        requireNonNull(unavailable.get(false)).stream()
+                                .map(found -> found.label + " " + found.record.status() + ": " + found.reason()),
+                        lacking.isEmpty()
+                                ? Stream.empty()
+                                : Stream.of(lacking.size() + (lacking.size() == 1 ? " case is" : " cases are")
+                                        + " unavailable"
+                                        + (reasons.size() == 1
+                                                ? ": " + reasons.get(0)
+                                                : ", for " + reasons.size() + " reasons that the page gives.")))
+                .toList();
+    }
 }

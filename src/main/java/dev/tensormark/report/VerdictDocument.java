@@ -41,12 +41,12 @@ public final class VerdictDocument implements Document {
             new FileSet("verdicts", List.of(Format.JSON, Format.MARKDOWN, Format.HTML, Format.JUNIT));
 
     /** The key of the line in a commit's message that accepts a change. */
-public static final String TRAILER = "Benchmark-Accept";
+    public static final String TRAILER = "Benchmark-Accept";
 
-private static final String CHANGES = "Change in cost (above zero is slower in every mode)";
-private static final int MOST_ACCEPTANCES = 20;
+    private static final String CHANGES = "Change in cost (above zero is slower in every mode)";
+    private static final int MOST_ACCEPTANCES = 20;
 
-private final Verdicts verdicts;
+    private final Verdicts verdicts;
     private final Strictness strictness;
     private final Function<CaseId, String> labels;
 
@@ -76,57 +76,85 @@ private final Verdicts verdicts;
                 verdicts.warnings().stream()
                         .filter(warning -> warning.startsWith(Verdicts.NO_BASELINE))
                         .toList());
-        return Stream.concat(brief(lines, worstFirst()).stream(), Stream.of(Section.of("", howToAccept(), List.of()))).toList();
+        return Stream.concat(brief(lines, worstFirst()).stream(), Stream.of(Section.of("", howToAccept(), List.of())))
+                .toList();
     }
 
-/** The answer and the cases that need a decision come first, and all else is folded away. */
-@Override
-public Comment comment(Predicate<Comment> fits) {
-    List<CaseVerdict> all = worstFirst();
-    for (int shown = all.size(); ; shown /= 2) {
-        Map<Boolean, List<CaseVerdict>> open = all.stream().limit(shown).collect(Collectors.partitioningBy(verdict -> verdict.fails() || strictness.holdsBack(verdict)));
-        List<CaseVerdict> urgent = requireNonNull(open.get(true));
-        List<CaseVerdict> others = requireNonNull(open.get(false));
-        List<String> heading = heading();
-        List<String> lines = new ArrayList<>(heading.subList(1, heading.size() - 2));
-        verdicts.warnings().forEach(warning -> lines.add("Warning: " + warning));
-        if (shown < all.size()) {
-            lines.add("The worst " + shown + " of " + all.size() + " cases are shown. The other formats have all.");
-        }
-        List<Table> first = new ArrayList<>(List.of(changes("Cases that need a decision", urgent)));
-        first.addAll(new Causes(urgent, labels).tables(Causes.FEW));
-        List<Table> rest = new ArrayList<>(List.of(changes(CHANGES, others)));
-        rest.addAll(new Causes(others, labels).tables(Causes.FEW));
-        rest.addAll(details(all.subList(0, shown)));
-        Comment draft = new Comment(
-            title() + ". " + heading.get(0),
-            List.of(Section.of("", lines, first).pruned(), Section.of("", howToAccept(), List.of())),
-            List.of(Section.of(others.isEmpty() ? "What was compared" : others.size() + (urgent.isEmpty() ? "" : " other") + (others.size() == 1 ? " case" : " cases"), heading.subList(heading.size() - 2, heading.size()), rest).pruned()));
-        if (shown <= 1 || fits.test(draft)) {
-            return draft;
+    /** The answer and the cases that need a decision come first, and all else is folded away. */
+    @Override
+    public Comment comment(Predicate<Comment> fits) {
+        List<CaseVerdict> all = worstFirst();
+        for (int shown = all.size(); ; shown /= 2) {
+            Map<Boolean, List<CaseVerdict>> open = all.stream()
+                    .limit(shown)
+                    .collect(Collectors.partitioningBy(verdict -> verdict.fails() || strictness.holdsBack(verdict)));
+            List<CaseVerdict> urgent = requireNonNull(open.get(true));
+            List<CaseVerdict> others = requireNonNull(open.get(false));
+            List<String> heading = heading();
+            List<String> lines = new ArrayList<>(heading.subList(1, heading.size() - 2));
+            verdicts.warnings().forEach(warning -> lines.add("Warning: " + warning));
+            if (shown < all.size()) {
+                lines.add("The worst " + shown + " of " + all.size() + " cases are shown. The other formats have all.");
+            }
+            List<Table> first = new ArrayList<>(List.of(changes("Cases that need a decision", urgent)));
+            first.addAll(new Causes(urgent, labels).tables(Causes.FEW));
+            List<Table> rest = new ArrayList<>(List.of(changes(CHANGES, others)));
+            rest.addAll(new Causes(others, labels).tables(Causes.FEW));
+            rest.addAll(details(all.subList(0, shown)));
+            Comment draft = new Comment(
+                    title() + ". " + heading.get(0),
+                    List.of(Section.of("", lines, first).pruned(), Section.of("", howToAccept(), List.of())),
+                    List.of(Section.of(
+                                    others.isEmpty()
+                                            ? "What was compared"
+                                            : others.size()
+                                                    + (urgent.isEmpty() ? "" : " other")
+                                                    + (others.size() == 1 ? " case" : " cases"),
+                                    heading.subList(heading.size() - 2, heading.size()),
+                                    rest)
+                            .pruned()));
+            if (shown <= 1 || fits.test(draft)) {
+                return draft;
+            }
         }
     }
-}
 
-/** A line for each benchmark that regressed or is gone, with a limit that leaves room for the next run's noise. */
-private List<String> howToAccept() {
-    Map<String, Double> limits = new LinkedHashMap<>();
-    for (CaseVerdict verdict : worstFirst()) {
-        if ((verdict.verdict() == Verdict.REGRESSED || CaseVerdict.tellsOfARemoval(verdict.notes())) && verdict.fails() && verdict.brokenBudgets().isEmpty()) {
-            double ratio = requireNonNullElse(verdict.estimate().ratio(), Double.POSITIVE_INFINITY);
-            limits.merge(verdict.id().shortName(), ObjectUtils.median(1.1 * ratio, requireNonNullElse(verdict.estimate().high(), ratio), 1.25 * ratio), Math::max);
+    /** A line for each benchmark that regressed or is gone, with a limit that leaves room for the next run's noise. */
+    private List<String> howToAccept() {
+        Map<String, Double> limits = new LinkedHashMap<>();
+        for (CaseVerdict verdict : worstFirst()) {
+            if ((verdict.verdict() == Verdict.REGRESSED || CaseVerdict.tellsOfARemoval(verdict.notes()))
+                    && verdict.fails()
+                    && verdict.brokenBudgets().isEmpty()) {
+                double ratio = requireNonNullElse(verdict.estimate().ratio(), Double.POSITIVE_INFINITY);
+                limits.merge(
+                        verdict.id().shortName(),
+                        ObjectUtils.median(
+                                1.1 * ratio,
+                                requireNonNullElse(verdict.estimate().high(), ratio),
+                                1.25 * ratio),
+                        Math::max);
+            }
         }
+        List<String> lines = new ArrayList<>();
+        limits.entrySet().stream().limit(MOST_ACCEPTANCES).forEach(benchmark -> {
+            String text = "\\b" + ShellWords.pattern(benchmark.getKey()) + "$"
+                    + (benchmark.getValue() > 100
+                            ? ""
+                            : " " + 5 * (long) Math.ceil(20 * (benchmark.getValue() - 1)) + "%");
+            lines.add(Comment.VERBATIM
+                    + (verdicts.isAgainstACommit() ? TRAILER + ": " + text : "--accept " + ShellWords.quote(text)));
+        });
+        if (!lines.isEmpty()) {
+            lines.add(
+                    0,
+                    "If that is meant, add this to "
+                            + (verdicts.isAgainstACommit()
+                                    ? "the message of a commit in this change:"
+                                    : "the command:"));
+        }
+        return lines;
     }
-    List<String> lines = new ArrayList<>();
-    limits.entrySet().stream().limit(MOST_ACCEPTANCES).forEach(benchmark -> {
-        String text = "\\b" + ShellWords.pattern(benchmark.getKey()) + "$" + (benchmark.getValue() > 100 ? "" : " " + 5 * (long) Math.ceil(20 * (benchmark.getValue() - 1)) + "%");
-        lines.add(Comment.VERBATIM + (verdicts.isAgainstACommit() ? TRAILER + ": " + text : "--accept " + ShellWords.quote(text)));
-    });
-    if (!lines.isEmpty()) {
-        lines.add(0, "If that is meant, add this to " + (verdicts.isAgainstACommit() ? "the message of a commit in this change:" : "the command:"));
-    }
-    return lines;
-}
 
     @Override
     public List<Section> page() {
@@ -257,11 +285,13 @@ private List<String> howToAccept() {
     }
 
     private List<Table> tables(List<CaseVerdict> cases, List<Table> causes) {
-return Stream.of(List.of(changes(CHANGES, cases)), causes, details(cases)).flatMap(List::stream).toList();
-}
+        return Stream.of(List.of(changes(CHANGES, cases)), causes, details(cases))
+                .flatMap(List::stream)
+                .toList();
+    }
 
-private Table changes(String title, List<CaseVerdict> cases) {
-return new TableBuilder<>(title, cases)
+    private Table changes(String title, List<CaseVerdict> cases) {
+        return new TableBuilder<>(title, cases)
                 .text(
                         "Verdict",
                         verdict -> Changes.verdict(verdict)
@@ -276,13 +306,18 @@ return new TableBuilder<>(title, cases)
                         "Change", verdict -> Changes.percent(verdict.estimate().ratio()))
                 .text("Interval", Changes::interval)
                 .text("From", verdict -> verdict.estimate().basis())
-                .textOrNote("Threshold", verdict -> verdict.threshold() == 0 && verdict.estimate().ratio() == null ? "" : Digits.plain(100 * verdict.threshold(), 4) + "%")
+                .textOrNote(
+                        "Threshold",
+                        verdict ->
+                                verdict.threshold() == 0 && verdict.estimate().ratio() == null
+                                        ? ""
+                                        : Digits.plain(100 * verdict.threshold(), 4) + "%")
                 .footnotes("Notes", VerdictDocument::remarks)
                 .build();
-        }
+    }
 
-private List<Table> details(List<CaseVerdict> cases) {
-List<Table> tables = new ArrayList<>();
+    private List<Table> details(List<CaseVerdict> cases) {
+        List<Table> tables = new ArrayList<>();
         Views.ALL.forEach(view -> tables.addAll(view.verdictTables(
                 verdicts,
                 cases.stream().filter(verdict -> view.has(verdict.id())).toList())));

@@ -55,11 +55,14 @@ public record CaseId(
     }
 
     /** Our benchmarks for a model are named after the built-in one, which would mislead about a user's. */
-private String spokenName() {
-    return benchmark.startsWith("dev.tensormark.bench.") && !params.getOrDefault("model", "metricgan").equals("metricgan") ? method() : shortName();
-}
+    private String spokenName() {
+        return benchmark.startsWith("dev.tensormark.bench.")
+                        && !params.getOrDefault("model", "metricgan").equals("metricgan")
+                ? method()
+                : shortName();
+    }
 
-/** Names each of the given cases by its short name and whatever differs among the cases of its class. */
+    /** Names each of the given cases by its short name and whatever differs among the cases of its class. */
     public static Function<CaseId, String> labels(Collection<CaseId> cases) {
         Map<String, CaseId> firstOfKind = new HashMap<>();
         Set<List<String>> varied = new HashSet<>();

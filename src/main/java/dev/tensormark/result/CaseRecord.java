@@ -92,11 +92,14 @@ public record CaseRecord(
                 settings.timeoutMillis(),
                 settings.profilers(),
                 jvmArgs,
-                settings.steadying(), settings.samples());
-        return withSettings(changed); }
+                settings.steadying(),
+                settings.samples());
+        return withSettings(changed);
+    }
 
-public CaseRecord withSettings(ForkSettings changed) {
-return new CaseRecord(benchmark, mode, threads, params, status, reason, facts, forksDone, changed, rival, load); }
+    public CaseRecord withSettings(ForkSettings changed) {
+        return new CaseRecord(benchmark, mode, threads, params, status, reason, facts, forksDone, changed, rival, load);
+    }
 
     public CaseRecord withParams(Map<String, String> others) {
         return new CaseRecord(

@@ -41,9 +41,9 @@ public record CaseVerdict(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cold) {
 
     public static final String ONLY_IN_THE_BASE = "Only the base side has it.";
-public static final String NOT_IN_THE_RESULTS = "The new results lack it. JMH leaves out a benchmark that fails.";
+    public static final String NOT_IN_THE_RESULTS = "The new results lack it. JMH leaves out a benchmark that fails.";
 
-public CaseVerdict {
+    public CaseVerdict {
         Stream.of(id, verdict, estimate).forEach(Objects::requireNonNull);
         notes = notes.stream().map(Secrets::inText).toList();
         brokenBudgets = List.copyOf(brokenBudgets);
@@ -62,9 +62,11 @@ public CaseVerdict {
     }
 
     /** Whether a missing case is gone, and not known to fail. */
-public static boolean tellsOfARemoval(List<String> notes) { return notes.contains(ONLY_IN_THE_BASE) || notes.contains(NOT_IN_THE_RESULTS); }
+    public static boolean tellsOfARemoval(List<String> notes) {
+        return notes.contains(ONLY_IN_THE_BASE) || notes.contains(NOT_IN_THE_RESULTS);
+    }
 
-public boolean fails() {
+    public boolean fails() {
         return verdict == Verdict.REGRESSED || verdict == Verdict.MISSING || !brokenBudgets.isEmpty();
     }
 
@@ -72,7 +74,9 @@ public boolean fails() {
     public enum Verdict {
         REGRESSED,
         MISSING,
-        INCONCLUSIVE, ACCEPTED, IMPROVED,
+        INCONCLUSIVE,
+        ACCEPTED,
+        IMPROVED,
         ADDED,
         UNCHANGED;
 

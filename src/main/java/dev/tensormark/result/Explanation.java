@@ -20,7 +20,7 @@ public record Explanation(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Cause> causes,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Frame> stacks) {
     public static final String UNSAMPLED = "(not sampled)";
-public static final Explanation NONE = new Explanation(null, List.of());
+    public static final Explanation NONE = new Explanation(null, List.of());
 
     public Explanation {
         causes = causes == null ? null : List.copyOf(causes);

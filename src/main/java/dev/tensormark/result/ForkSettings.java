@@ -22,12 +22,13 @@ public record ForkSettings(
         long timeoutMillis,
         List<String> profilers,
         List<String> jvmArgs,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> steadying, @JsonInclude(JsonInclude.Include.NON_DEFAULT) int samples) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> steadying,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int samples) {
 
     private static final double LONGEST_SAMPLING_MILLIS = 60_000;
-private static final double ROOM_FOR_DRIFT = 1.1;
+    private static final double ROOM_FOR_DRIFT = 1.1;
 
-public ForkSettings {
+    public ForkSettings {
         profilers = List.copyOf(profilers);
         jvmArgs = List.copyOf(jvmArgs);
         steadying = steadying == null ? List.of() : List.copyOf(steadying);
@@ -48,7 +49,8 @@ public ForkSettings {
                 timeoutMillis,
                 all,
                 jvmArgs,
-                steadying, samples);
+                steadying,
+                samples);
     }
 
     public ForkSettings steadiedWith(List<String> options) {
@@ -61,25 +63,46 @@ public ForkSettings {
                 timeoutMillis,
                 profilers,
                 jvmArgs,
-                options, samples);
+                options,
+                samples);
     }
 
     /** Timed for so long over all its forks, however many samples that gives. */
-public ForkSettings lasting(Duration time) {
-return new ForkSettings(forks, warmupIterations, warmupMillis, iterations, Math.max(1, time.toMillis() / forks / iterations), timeoutMillis, profilers, jvmArgs, steadying, 0);
-}
+    public ForkSettings lasting(Duration time) {
+        return new ForkSettings(
+                forks,
+                warmupIterations,
+                warmupMillis,
+                iterations,
+                Math.max(1, time.toMillis() / forks / iterations),
+                timeoutMillis,
+                profilers,
+                jvmArgs,
+                steadying,
+                0);
+    }
 
-public ForkSettings withIterationMillis(long millis) {
-return new ForkSettings(forks, warmupIterations, warmupMillis, iterations, millis, timeoutMillis, profilers, jvmArgs, steadying, samples);
-}
+    public ForkSettings withIterationMillis(long millis) {
+        return new ForkSettings(
+                forks,
+                warmupIterations,
+                warmupMillis,
+                iterations,
+                millis,
+                timeoutMillis,
+                profilers,
+                jvmArgs,
+                steadying,
+                samples);
+    }
 
-/** The iteration with which the forks after the first have enough samples by themselves, where that is within the cap. */
-public long iterationMillisFor(double callMillis) {
-    double all = Math.min(LONGEST_SAMPLING_MILLIS, ROOM_FOR_DRIFT * samples * callMillis);
-    return Math.max(iterationMillis, (long) (all / Math.max(1, forks - 1) / iterations));
-}
+    /** The iteration with which the forks after the first have enough samples by themselves, where that is within the cap. */
+    public long iterationMillisFor(double callMillis) {
+        double all = Math.min(LONGEST_SAMPLING_MILLIS, ROOM_FOR_DRIFT * samples * callMillis);
+        return Math.max(iterationMillis, (long) (all / Math.max(1, forks - 1) / iterations));
+    }
 
-public List<String> allJvmArgs() {
+    public List<String> allJvmArgs() {
         return Stream.concat(steadying.stream(), jvmArgs.stream()).toList();
     }
 

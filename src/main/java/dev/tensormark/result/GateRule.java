@@ -38,12 +38,12 @@ public record GateRule(
     public static final String RELATIVE_DEVIATION = "relativeDeviation";
 
     /** A floor, in decibels, for each output's ratio of signal to noise. */
-public static final String SNR = "snr";
+    public static final String SNR = "snr";
 
-/** A floor for the score of a model's outputs. */
-public static final String SCORE = "score";
+    /** A floor for the score of a model's outputs. */
+    public static final String SCORE = "score";
 
-/** A fraction, for the periods of a paced run in which a result is late. */
+    /** A fraction, for the periods of a paced run in which a result is late. */
     public static final String MISSES = "misses";
 
     public static final List<String> BUDGETS = List.of(
@@ -57,7 +57,9 @@ public static final String SCORE = "score";
             OVERHEAD,
             MEMORY,
             DEVIATION,
-            RELATIVE_DEVIATION, SCORE, MISSES);
+            RELATIVE_DEVIATION,
+            SCORE,
+            MISSES);
 
     public GateRule {
         include = Pattern.compile(include).pattern();
@@ -66,14 +68,14 @@ public static final String SCORE = "score";
     }
 
     public static GateRule holding(String include, AccuracyLimit limit) {
-    Map<String, Double> budgets = new TreeMap<>();
-    Optional.ofNullable(limit.share()).ifPresent(share -> budgets.put(RELATIVE_DEVIATION, share));
-    Optional.ofNullable(limit.decibels()).ifPresent(decibels -> budgets.put(SNR, decibels));
-    Optional.ofNullable(limit.score()).ifPresent(score -> budgets.put(SCORE, score));
-    return new GateRule(include, Map.of(), null, budgets);
-}
+        Map<String, Double> budgets = new TreeMap<>();
+        Optional.ofNullable(limit.share()).ifPresent(share -> budgets.put(RELATIVE_DEVIATION, share));
+        Optional.ofNullable(limit.decibels()).ifPresent(decibels -> budgets.put(SNR, decibels));
+        Optional.ofNullable(limit.score()).ifPresent(score -> budgets.put(SCORE, score));
+        return new GateRule(include, Map.of(), null, budgets);
+    }
 
-public boolean covers(CaseId id) {
+    public boolean covers(CaseId id) {
         return Pattern.compile(include).matcher(id.benchmark()).find()
                 && params.entrySet().stream()
                         .allMatch(param -> param.getValue().stream()

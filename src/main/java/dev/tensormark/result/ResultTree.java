@@ -26,7 +26,7 @@ import org.apache.commons.io.FilenameUtils;
 /** Finds the runs under a folder, as build tools and CI servers leave them. */
 final class ResultTree {
     private static final int MAX_DEPTH = 12;
-private static final int LONGEST_EMPTY_LIST = 100;
+    private static final int LONGEST_EMPTY_LIST = 100;
     private static final int MAX_FOLDERS = 100_000;
 
     /** The richest form first. */
@@ -42,7 +42,7 @@ private static final int LONGEST_EMPTY_LIST = 100;
 
     private final Path root;
     private final boolean gaps;
-private int folders;
+    private int folders;
 
     private record Found(Path path, Results results) {
         int form() {
@@ -51,38 +51,45 @@ private int folders;
     }
 
     private ResultTree(Path root, boolean gaps) {
-this.gaps = gaps;
+        this.gaps = gaps;
         this.root = root;
     }
 
-    static List<Results> read(Path root) { return read(root, false); }
-
-/** A folder with no result counts where it is named like one that has some, but for its number or hash. */
-static List<Results> readWithGaps(Path root) {
-    List<Results> runs = new ArrayList<>(read(root, true));
-    Map<Boolean, List<Path>> builds = Results.children(root).stream().filter(Files::isDirectory)
-        .collect(Collectors.partitioningBy(build -> runs.stream().anyMatch(found -> Path.of(found.source()).startsWith(build))));
-    Function<Path, String> form = build -> String.valueOf(build.getFileName()).replaceAll("[0-9a-f]{7,40}|[0-9]+", "0");
-    Set<String> forms = requireNonNull(builds.get(true)).stream().map(form).collect(Collectors.toSet());
-    if (runs.stream().anyMatch(found -> found.run() == null)) {
-        requireNonNull(builds.get(false)).stream().filter(build -> forms.contains(form.apply(build))).forEach(build -> runs.add(Results.gap(build)));
+    static List<Results> read(Path root) {
+        return read(root, false);
     }
-    return runs;
-}
 
-static boolean isAnEmptyList(Path file) {
-    if (formOf(file) != 0 || file.toFile().length() > LONGEST_EMPTY_LIST) {
-        return false;
+    /** A folder with no result counts where it is named like one that has some, but for its number or hash. */
+    static List<Results> readWithGaps(Path root) {
+        List<Results> runs = new ArrayList<>(read(root, true));
+        Map<Boolean, List<Path>> builds = Results.children(root).stream()
+                .filter(Files::isDirectory)
+                .collect(Collectors.partitioningBy(build ->
+                        runs.stream().anyMatch(found -> Path.of(found.source()).startsWith(build))));
+        Function<Path, String> form =
+                build -> String.valueOf(build.getFileName()).replaceAll("[0-9a-f]{7,40}|[0-9]+", "0");
+        Set<String> forms = requireNonNull(builds.get(true)).stream().map(form).collect(Collectors.toSet());
+        if (runs.stream().anyMatch(found -> found.run() == null)) {
+            requireNonNull(builds.get(false)).stream()
+                    .filter(build -> forms.contains(form.apply(build)))
+                    .forEach(build -> runs.add(Results.gap(build)));
+        }
+        return runs;
     }
-    try (BufferedReader in = TextFiles.open(file, 1)) {
-        return JmhFile.head(in).matches("\\s*(\\[\\s*]\\s*)?");
-    } catch (IOException e) {
-        throw JsonFiles.explain(file, e, "");
-    }
-}
 
-private static List<Results> read(Path root, boolean gaps) {
-ResultTree tree = new ResultTree(root, gaps);
+    static boolean isAnEmptyList(Path file) {
+        if (formOf(file) != 0 || file.toFile().length() > LONGEST_EMPTY_LIST) {
+            return false;
+        }
+        try (BufferedReader in = TextFiles.open(file, 1)) {
+            return JmhFile.head(in).matches("\\s*(\\[\\s*]\\s*)?");
+        } catch (IOException e) {
+            throw JsonFiles.explain(file, e, "");
+        }
+    }
+
+    private static List<Results> read(Path root, boolean gaps) {
+        ResultTree tree = new ResultTree(root, gaps);
         List<Found> onTop = tree.in(root, 0);
         List<Found> all = onTop.isEmpty() ? tree.below(root, 0) : onTop;
         List<Results> runs = all.stream()
@@ -144,9 +151,11 @@ ResultTree tree = new ResultTree(root, gaps);
         if (new RunFolder(path).holdsARun()) {
             return Optional.of(Results.read(path));
         }
-        if (gaps && isAnEmptyList(path) && !isAProjects(path)) { return Optional.of(Results.gap(path)); }
-int form = formOf(path);
-if (form < 0 || path.endsWith(Verdicts.FILE_NAME)) {
+        if (gaps && isAnEmptyList(path) && !isAProjects(path)) {
+            return Optional.of(Results.gap(path));
+        }
+        int form = formOf(path);
+        if (form < 0 || path.endsWith(Verdicts.FILE_NAME)) {
             return Optional.empty();
         }
         boolean text = form >= FORMS.indexOf("txt");

@@ -107,17 +107,20 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
     }
 
     /** As {@link #readAll}, but what a failed run left, which is an empty list or no file at all, gives results with no measurement. */
-public static List<Results> readWithGaps(Path path) {
-    if (ResultTree.isAnEmptyList(path)) {
-        return List.of(gap(path));
+    public static List<Results> readWithGaps(Path path) {
+        if (ResultTree.isAnEmptyList(path)) {
+            return List.of(gap(path));
+        }
+        List<Results> runs =
+                Files.isDirectory(path) && !new RunFolder(path).holdsARun() ? ResultTree.readWithGaps(path) : List.of();
+        return runs.isEmpty() ? List.of(read(path)) : runs;
     }
-    List<Results> runs = Files.isDirectory(path) && !new RunFolder(path).holdsARun() ? ResultTree.readWithGaps(path) : List.of();
-    return runs.isEmpty() ? List.of(read(path)) : runs;
-}
 
-static Results gap(Path source) { return new Results(source.toString(), null, List.of(), List.of()); }
+    static Results gap(Path source) {
+        return new Results(source.toString(), null, List.of(), List.of());
+    }
 
-/** The runs in a folder that holds verdicts too, of which there may be none. */
+    /** The runs in a folder that holds verdicts too, of which there may be none. */
     public static List<Results> under(Path path) {
         return !Files.isDirectory(path)
                 ? List.of()

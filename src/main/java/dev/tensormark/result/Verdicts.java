@@ -47,7 +47,7 @@ public record Verdicts(
 
     public static final String IDLE_ACCEPTANCE = "An acceptance matches no case";
 
-public Verdicts {
+    public Verdicts {
         notMeasured = List.copyOf(requireNonNullElse(notMeasured, List.of()));
         Stream.of(method, baseSource, newSource).forEach(Objects::requireNonNull);
         // Here, so that it holds for files that an earlier release wrote too.
@@ -111,8 +111,9 @@ public Verdicts {
                 null,
                 parts.stream()
                         .flatMap(part -> part.warnings.stream())
-.filter(warning -> !warning.startsWith(IDLE_ACCEPTANCE) || parts.stream().allMatch(part -> part.warnings.contains(warning)))
-.distinct()
+                        .filter(warning -> !warning.startsWith(IDLE_ACCEPTANCE)
+                                || parts.stream().allMatch(part -> part.warnings.contains(warning)))
+                        .distinct()
                         .toList(),
                 parts.stream().flatMap(part -> part.cases.stream()).toList(),
                 parts.stream()
@@ -139,10 +140,12 @@ public Verdicts {
     }
 
     /** Whether the base is a ref, or a file in one, so that the messages of the commits since then were read. */
-@JsonIgnore
-public boolean isAgainstACommit() { return method.equals("ab") && baseSource.matches(".* \\([0-9a-f]{12}\\)|[^\\s=:]{2,}:.+"); }
+    @JsonIgnore
+    public boolean isAgainstACommit() {
+        return method.equals("ab") && baseSource.matches(".* \\([0-9a-f]{12}\\)|[^\\s=:]{2,}:.+");
+    }
 
-public boolean fail() {
+    public boolean fail() {
         return cases.stream().anyMatch(CaseVerdict::fails);
     }
 

@@ -26,17 +26,32 @@ public record Loader(ModelFile model, ModelFile loaded, InputPlan plan, Map<Inte
         settings.checkOneDevice();
         ModelFile model = ModelFile.orBuiltIn(settings.modelFile()).withoutLinks();
         InputPlan plan = InputPlan.of(model.inputs(), model.tableRows(), settings, usualBatch);
-        UnavailableException.throwIfAny(Obstacles.to(settings, model.inputs(), Engine.of(settings.engine()).devices(settings.device())));
-        return new Loader(model, settings.precision() == Precision.INT8 ? model.at(Optimized.of(model, true).toTemporaryFile()) : model, plan, StatePairs.resolve(plan.carried(), model.inputs(), model.outputs()));
+        UnavailableException.throwIfAny(Obstacles.to(
+                settings, model.inputs(), Engine.of(settings.engine()).devices(settings.device())));
+        return new Loader(
+                model,
+                settings.precision() == Precision.INT8
+                        ? model.at(Optimized.of(model, true).toTemporaryFile())
+                        : model,
+                plan,
+                StatePairs.resolve(plan.carried(), model.inputs(), model.outputs()));
     }
 
     public Model open(Engine.Buffers buffers, boolean profiled) {
-        return new Model(model, Engine.of(plan.settings().engine()).open(loaded, plan.settings(), buffers, profiled), buffers.inputs(), carried);
+        return new Model(
+                model,
+                Engine.of(plan.settings().engine()).open(loaded, plan.settings(), buffers, profiled),
+                buffers.inputs(),
+                carried);
     }
 
-    public State newState(List<Tensor> inputs) { return new State(inputs, carried); }
+    public State newState(List<Tensor> inputs) {
+        return new State(inputs, carried);
+    }
 
-    public static Engine.Session sessionOf(Model model) { return model.session; }
+    public static Engine.Session sessionOf(Model model) {
+        return model.session;
+    }
 
     /** Lets a model wrap the state's buffers now, so that no timed call has to. */
     public static void introduce(State state, Model model) {

@@ -32,7 +32,11 @@ import org.jspecify.annotations.Nullable;
  * It owns the engine's native session, which {@link #close} releases; its buffers stay safe to touch after that.
  */
 public final class Model implements AutoCloseable {
-    private enum Use { FREE, BUSY, CLOSED }
+    private enum Use {
+        FREE,
+        BUSY,
+        CLOSED
+    }
 
     private final AtomicReference<Use> use = new AtomicReference<>(Use.FREE);
     final Engine.Session session;
@@ -50,8 +54,10 @@ public final class Model implements AutoCloseable {
         this.buffers = buffers;
         this.carried = carried;
         own = new State(buffers, carried);
-        inputs = IntStream.range(0, buffers.size()).filter(index -> !carried.containsKey(index))
-                .mapToObj(index -> Window.of(file.inputs().get(index).name(), buffers.get(index), false)).toList();
+        inputs = IntStream.range(0, buffers.size())
+                .filter(index -> !carried.containsKey(index))
+                .mapToObj(index -> Window.of(file.inputs().get(index).name(), buffers.get(index), false))
+                .toList();
         inputNames = inputs.stream().map(Window::name).toList();
         outputNames = file.outputs().stream().map(Port::name).toList();
         outputs = new Window[outputNames.size()];
@@ -76,24 +82,42 @@ public final class Model implements AutoCloseable {
     public static final class Builder {
         private final Map<String, String> params;
 
-        private Builder(Map<String, String> params) { this.params = new TreeMap<>(params); }
+        private Builder(Map<String, String> params) {
+            this.params = new TreeMap<>(params);
+        }
 
-        public Builder model(Path file) { return set("model", file.toAbsolutePath()); }
+        public Builder model(Path file) {
+            return set("model", file.toAbsolutePath());
+        }
 
-        public Builder engine(String engine) { return set("engine", engine); }
+        public Builder engine(String engine) {
+            return set("engine", engine);
+        }
 
-        public Builder device(String device) { return set("device", device); }
+        public Builder device(String device) {
+            return set("device", device);
+        }
 
-        public Builder precision(String precision) { return set("precision", precision); }
+        public Builder precision(String precision) {
+            return set("precision", precision);
+        }
 
-        public Builder threads(int threads) { return set("threads", threads); }
+        public Builder threads(int threads) {
+            return set("threads", threads);
+        }
 
-        public Builder batch(int batch) { return set("batch", batch); }
+        public Builder batch(int batch) {
+            return set("batch", batch);
+        }
 
         /** Sizes, constants and carried state, such as {@code input=1x576;sr=16000;state=previous:stateN}. */
-        public Builder inputs(String inputs) { return set("inputs", inputs); }
+        public Builder inputs(String inputs) {
+            return set("inputs", inputs);
+        }
 
-        public Builder options(String options) { return set("options", options); }
+        public Builder options(String options) {
+            return set("options", options);
+        }
 
         private Builder set(String name, Object value) {
             params.put(name, value.toString());
@@ -121,20 +145,32 @@ public final class Model implements AutoCloseable {
     }
 
     /** Those that the caller fills, so not those that carry state. */
-    public List<String> inputNames() { return inputNames; }
+    public List<String> inputNames() {
+        return inputNames;
+    }
 
-    public List<String> outputNames() { return outputNames; }
+    public List<String> outputNames() {
+        return outputNames;
+    }
 
     /** The input's memory, in native byte order and row-major, from its start. It keeps its values from call to call. */
-    public ByteBuffer input(String name) { return window(name).bytes().clear(); }
+    public ByteBuffer input(String name) {
+        return window(name).bytes().clear();
+    }
 
     /** The same, for a float32 input. */
-    public FloatBuffer floatInput(String name) { return window(name).asFloats(); }
+    public FloatBuffer floatInput(String name) {
+        return window(name).asFloats();
+    }
 
-    public long[] inputShape(String name) { return window(name).tensor().shape().toArray(); }
+    public long[] inputShape(String name) {
+        return window(name).tensor().shape().toArray();
+    }
 
     /** Runs the model on its inputs as they are now, with a state of its own if it carries any. */
-    public void run() { run(own); }
+    public void run() {
+        run(own);
+    }
 
     /** Runs it for other cameras, whose state this is. */
     public void run(State state) {
@@ -155,18 +191,28 @@ public final class Model implements AutoCloseable {
     }
 
     /** The state that {@link #run()} carries. */
-    public State state() { return own; }
+    public State state() {
+        return own;
+    }
 
     /** A state for further cameras. A model keeps each that it has run with until it closes, so reset and reuse them. */
-    public State newState() { return new State(buffers, carried); }
+    public State newState() {
+        return new State(buffers, carried);
+    }
 
     /** An output of the latest call, read-only and from its start. It holds until the next call. */
-    public ByteBuffer output(String name) { return windowOnOutput(name).bytes().clear(); }
+    public ByteBuffer output(String name) {
+        return windowOnOutput(name).bytes().clear();
+    }
 
     /** The same, for a float32 output. */
-    public FloatBuffer floatOutput(String name) { return windowOnOutput(name).asFloats(); }
+    public FloatBuffer floatOutput(String name) {
+        return windowOnOutput(name).asFloats();
+    }
 
-    public long[] outputShape(String name) { return windowOnOutput(name).tensor().shape().toArray(); }
+    public long[] outputShape(String name) {
+        return windowOnOutput(name).tensor().shape().toArray();
+    }
 
     /** Closing twice does nothing. Closing during another thread's call throws, and leaves the model open. */
     @Override
@@ -191,7 +237,10 @@ public final class Model implements AutoCloseable {
             int index = indexOf("output", name, outputNames);
             Tensor values = hasOutputs ? session.output(index) : null;
             if (values == null) {
-                throw new IllegalStateException(hasOutputs ? "The output '" + name + "' is no tensor of numbers." : "There are no outputs until a call has succeeded.");
+                throw new IllegalStateException(
+                        hasOutputs
+                                ? "The output '" + name + "' is no tensor of numbers."
+                                : "There are no outputs until a call has succeeded.");
             }
             Window view = outputs[index];
             if (view == null || !view.shows(values)) {
@@ -219,6 +268,9 @@ public final class Model implements AutoCloseable {
     }
 
     private IllegalStateException misuse() {
-        return new IllegalStateException(use.get() == Use.CLOSED ? "The model is closed." : "Another thread is using the model. Open one for each thread.");
+        return new IllegalStateException(
+                use.get() == Use.CLOSED
+                        ? "The model is closed."
+                        : "Another thread is using the model. Open one for each thread.");
     }
 }

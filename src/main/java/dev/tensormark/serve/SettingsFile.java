@@ -30,10 +30,22 @@ import org.jspecify.annotations.Nullable;
 public final class SettingsFile {
     private static final int FORMAT_VERSION = 1;
     private static final long MAX_MEBIBYTES = 1;
-    private static final List<String> KEYS = List.of("engine", "device", "precision", "threads", "streams", "shapes", "options");
+    private static final List<String> KEYS =
+            List.of("engine", "device", "precision", "threads", "streams", "shapes", "options");
 
-    record Content(@Nullable JsonNode formatVersion, @Nullable JsonNode description, @Nullable String model, @Nullable String engine, @Nullable String device, @Nullable String precision,
-            @Nullable String threads, @Nullable String streams, @Nullable String shapes, @Nullable String options, @Nullable String inputs, @Nullable String besideOthers) {}
+    record Content(
+            @Nullable JsonNode formatVersion,
+            @Nullable JsonNode description,
+            @Nullable String model,
+            @Nullable String engine,
+            @Nullable String device,
+            @Nullable String precision,
+            @Nullable String threads,
+            @Nullable String streams,
+            @Nullable String shapes,
+            @Nullable String options,
+            @Nullable String inputs,
+            @Nullable String besideOthers) {}
 
     private SettingsFile() {}
 
@@ -45,7 +57,9 @@ public final class SettingsFile {
         content.put("formatVersion", FORMAT_VERSION);
         content.put("model", settings.modelFile() == null ? MetricGan.NAME : pathFrom(folder, settings.modelFile()));
         KEYS.stream().filter(params::containsKey).forEach(key -> content.put(key, params.get(key)));
-        content.put("inputs", InputPlan.of(model.inputs(), model.tableRows(), settings, 1).withoutSamples());
+        content.put(
+                "inputs",
+                InputPlan.of(model.inputs(), model.tableRows(), settings, 1).withoutSamples());
         if (besideOthers) {
             content.put(CameraCase.BESIDE_OTHERS, true);
         }
@@ -57,23 +71,38 @@ public final class SettingsFile {
         Path here = Path.of("").toAbsolutePath();
         Path from = folder.toAbsolutePath().normalize();
         Path to = model.toAbsolutePath().normalize();
-        return from.startsWith(here) && to.startsWith(here) ? FilenameUtils.separatorsToUnix(from.relativize(to).toString()) : UserPaths.withoutHome(to.toString());
+        return from.startsWith(here) && to.startsWith(here)
+                ? FilenameUtils.separatorsToUnix(from.relativize(to).toString())
+                : UserPaths.withoutHome(to.toString());
     }
 
     /** As a benchmark's parameters, each of which has been checked by itself. */
     static Map<String, String> read(Path file) {
         try (Reader in = TextFiles.open(file, MAX_MEBIBYTES)) {
-            JsonInput json = new JsonInput(file, in, JsonFiles.mapper().addModule(new SimpleModule().addDeserializer(String.class, JsonInput.reader((key, value) -> scalar(value)))));
+            JsonInput json = new JsonInput(
+                    file,
+                    in,
+                    JsonFiles.mapper()
+                            .addModule(new SimpleModule()
+                                    .addDeserializer(String.class, JsonInput.reader((key, value) -> scalar(value)))));
             Map<String, String> params = new TreeMap<>();
-            Facts.toMap(json.bind(Content.class, FORMAT_VERSION)).forEach((key, value) -> params.put(key, value.toString()));
+            Facts.toMap(json.bind(Content.class, FORMAT_VERSION))
+                    .forEach((key, value) -> params.put(key, value.toString()));
             params.keySet().removeAll(Set.of("formatVersion", "description"));
             String model = params.getOrDefault("model", "");
             if (model.isBlank()) {
                 throw json.refusal("/model", "it needs the path of a model, from this file's folder.");
             }
             params.forEach((key, value) -> json.at("/" + key, () -> InferenceCase.parse(Map.of(key, value))));
-            params.put("model", Values.fold(model).equals(MetricGan.NAME) ? model : file.toAbsolutePath().resolveSibling(UserPaths.parse(model)).toString());
-            Boolean beside = BooleanUtils.toBooleanObject(params.getOrDefault(CameraCase.BESIDE_OTHERS, "false").strip());
+            params.put(
+                    "model",
+                    Values.fold(model).equals(MetricGan.NAME)
+                            ? model
+                            : file.toAbsolutePath()
+                                    .resolveSibling(UserPaths.parse(model))
+                                    .toString());
+            Boolean beside = BooleanUtils.toBooleanObject(
+                    params.getOrDefault(CameraCase.BESIDE_OTHERS, "false").strip());
             if (beside == null) {
                 throw json.refusal("/" + CameraCase.BESIDE_OTHERS, "it must be true or false.");
             }

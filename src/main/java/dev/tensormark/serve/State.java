@@ -20,7 +20,10 @@ public final class State {
     record Carried(int input, int output, List<Tensor> buffers) {
         boolean isLike(Carried other) {
             Tensor own = buffers.get(0);
-            return input == other.input && output == other.output && own.type() == other.buffers.get(0).type() && own.shape().equals(other.buffers.get(0).shape());
+            return input == other.input
+                    && output == other.output
+                    && own.type() == other.buffers.get(0).type()
+                    && own.shape().equals(other.buffers.get(0).shape());
         }
     }
 
@@ -28,7 +31,12 @@ public final class State {
         carried = outputsByInput.entrySet().stream()
                 .map(pair -> {
                     Tensor like = inputs.get(pair.getKey());
-                    return new Carried(pair.getKey(), pair.getValue(), Stream.generate(() -> Tensor.allocate(like.type(), like.shape())).limit(2).toList());
+                    return new Carried(
+                            pair.getKey(),
+                            pair.getValue(),
+                            Stream.generate(() -> Tensor.allocate(like.type(), like.shape()))
+                                    .limit(2)
+                                    .toList());
                 })
                 .toList();
     }

@@ -10,17 +10,24 @@ import java.nio.FloatBuffer;
 /** A caller's window on a tensor's memory. Its position and limit are the caller's to move, and no engine sees them. */
 record Window(String name, Tensor tensor, ByteBuffer bytes, FloatBuffer floats) {
     static Window of(String name, Tensor tensor, boolean readOnly) {
-        ByteBuffer bytes = (readOnly ? tensor.memory().asReadOnlyBuffer() : tensor.memory().duplicate()).clear().order(ByteOrder.nativeOrder());
+        ByteBuffer bytes = (readOnly
+                        ? tensor.memory().asReadOnlyBuffer()
+                        : tensor.memory().duplicate())
+                .clear()
+                .order(ByteOrder.nativeOrder());
         return new Window(name, tensor, bytes, bytes.asFloatBuffer());
     }
 
     /** By identity, since a tensor's own comparison would read all its values. */
-@SuppressWarnings("ReferenceEquality")
-boolean shows(Tensor other) { return tensor == other; }
+    @SuppressWarnings("ReferenceEquality")
+    boolean shows(Tensor other) {
+        return tensor == other;
+    }
 
-FloatBuffer asFloats() {
+    FloatBuffer asFloats() {
         if (tensor.type() != ElementType.FLOAT32) {
-            throw new IllegalArgumentException("'" + name + "' holds " + tensor.type() + ", not float32. Use its bytes.");
+            throw new IllegalArgumentException(
+                    "'" + name + "' holds " + tensor.type() + ", not float32. Use its bytes.");
         }
         return floats.clear();
     }
@@ -35,7 +42,8 @@ FloatBuffer asFloats() {
         int written = buffer.position();
         buffer.clear();
         if (written != 0 && written != buffer.capacity()) {
-            throw new IllegalArgumentException("The input '" + name + "' is " + tensor.shape() + ", which takes " + buffer.capacity() + " " + unit + ", and was given " + written + ".");
+            throw new IllegalArgumentException("The input '" + name + "' is " + tensor.shape() + ", which takes "
+                    + buffer.capacity() + " " + unit + ", and was given " + written + ".");
         }
     }
 }

@@ -35,8 +35,6 @@ public final class PairedCosts {
 
     private static final int MOST_PAIRS_ADVISED = 2000;
 
-    
-
     private final double threshold;
     private final Risk risk;
     private final List<Double> meanLogRatios = new ArrayList<>();
@@ -162,8 +160,6 @@ public final class PairedCosts {
         boolean large = !early || likely.low() > 1 + threshold || likely.high() < 1 / (1 + threshold);
         return new Finding(change != Change.UNCHANGED && large ? change : Change.INCONCLUSIVE, interval, false);
     }
-
-
 
     private static Interval interval(List<Double> logRatios, Risk share) {
         double[] values = logRatios.stream().mapToDouble(Double::doubleValue).toArray();

@@ -19,7 +19,7 @@ public final class Shifts {
 
     public static final int FEWEST = 2 * FEWEST_RUNS + 1;
 
-private static final double SMALLEST = Math.log(1.03);
+    private static final double SMALLEST = Math.log(1.03);
     private static final double LEAST_NOISE = 0.002;
     private static final double SPIKE = 4;
 
@@ -47,24 +47,27 @@ private static final double SMALLEST = Math.log(1.03);
         }
         double[] logs = DoubleStream.of(costs).map(Math::log).toArray();
         double noise = noise(logs);
-return new Shifts(withoutSpikes(logs, noise)).find(noise);
-}
-
-/** The last cost over those just before it, if it lies far from all of them. */
-public static OptionalDouble standOutOfTheLast(double[] costs) {
-    if (costs.length < FEWEST) {
-        return OptionalDouble.empty();
+        return new Shifts(withoutSpikes(logs, noise)).find(noise);
     }
-    double[] earlier = DoubleStream.of(costs).limit(costs.length - 1L).map(Math::log).toArray();
-    double[] recent = Arrays.copyOfRange(earlier, earlier.length - 3, earlier.length);
-    double last = Math.log(costs[costs.length - 1]);
-    double far = Math.max(SMALLEST, SPIKE * noise(earlier));
-    return DoubleStream.of(recent).allMatch(log -> Math.abs(last - log) > far) ? OptionalDouble.of(Math.exp(last - Trends.median(recent))) : OptionalDouble.empty();
-}
 
-/** The differences between neighbours show it, and a shift touches only one of them. */
-private static double noise(double[] logs) {
-return Math.max(
+    /** The last cost over those just before it, if it lies far from all of them. */
+    public static OptionalDouble standOutOfTheLast(double[] costs) {
+        if (costs.length < FEWEST) {
+            return OptionalDouble.empty();
+        }
+        double[] earlier =
+                DoubleStream.of(costs).limit(costs.length - 1L).map(Math::log).toArray();
+        double[] recent = Arrays.copyOfRange(earlier, earlier.length - 3, earlier.length);
+        double last = Math.log(costs[costs.length - 1]);
+        double far = Math.max(SMALLEST, SPIKE * noise(earlier));
+        return DoubleStream.of(recent).allMatch(log -> Math.abs(last - log) > far)
+                ? OptionalDouble.of(Math.exp(last - Trends.median(recent)))
+                : OptionalDouble.empty();
+    }
+
+    /** The differences between neighbours show it, and a shift touches only one of them. */
+    private static double noise(double[] logs) {
+        return Math.max(
                 LEAST_NOISE,
                 Trends.median(IntStream.range(1, logs.length)
                                 .mapToDouble(i -> Math.abs(logs[i] - logs[i - 1]))

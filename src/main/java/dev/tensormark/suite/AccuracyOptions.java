@@ -12,26 +12,46 @@ import picocli.CommandLine.Option;
 
 /** How every command that checks a model's outputs is told what is close enough. */
 final class AccuracyOptions {
-    @Option(names = "--tolerance", paramLabel = "PERCENT|DB", description = "How far an output may move: against its largest value as in 1%%, or as a signal-to-noise ratio such as 20dB.")
-    @Nullable String tolerance;
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT|DB",
+            description =
+                    "How far an output may move: against its largest value as in 1%%, or as a signal-to-noise ratio such as 20dB.")
+    @Nullable
+    String tolerance;
 
-    @Option(names = "--score", paramLabel = "top1|COMMAND", description = "Judge the outputs by a classifier's agreement, or by a program that is given two folders and prints a number.")
-    @Nullable String score;
+    @Option(
+            names = "--score",
+            paramLabel = "top1|COMMAND",
+            description =
+                    "Judge the outputs by a classifier's agreement, or by a program that is given two folders and prints a number.")
+    @Nullable
+    String score;
 
-    @Option(names = "--min-score", paramLabel = "NUMBER", description = "The least score that is good enough, such as 0.97.")
-    @Nullable String minScore;
+    @Option(
+            names = "--min-score",
+            paramLabel = "NUMBER",
+            description = "The least score that is good enough, such as 0.97.")
+    @Nullable
+    String minScore;
 
     AccuracyLimit limit() {
         AccuracyLimit given = tolerance == null ? AccuracyLimit.NONE : AccuracyLimit.parse("--tolerance", tolerance);
-        return new AccuracyLimit(given.share(), given.decibels(), minScore == null ? null : AccuracyLimit.parseScore("--min-score", minScore));
+        return new AccuracyLimit(
+                given.share(),
+                given.decibels(),
+                minScore == null ? null : AccuracyLimit.parseScore("--min-score", minScore));
     }
 
     /** The values of {@code -p}, with the score among them. */
     List<String> addedTo(List<String> params) {
-        if (score != null && Selection.assignment("score=" + score, "").getValue().size() > 1) {
-            throw new BadInputException("--score cannot hold a comma, at which JMH would cut it. Put the command into a script.");
+        if (score != null
+                && Selection.assignment("score=" + score, "").getValue().size() > 1) {
+            throw new BadInputException(
+                    "--score cannot hold a comma, at which JMH would cut it. Put the command into a script.");
         }
-        return Stream.concat(params.stream(), Stream.ofNullable(score).map("score="::concat)).toList();
+        return Stream.concat(params.stream(), Stream.ofNullable(score).map("score="::concat))
+                .toList();
     }
 
     /** For a command that decides by the outputs, where a score and its limit make sense only together. */

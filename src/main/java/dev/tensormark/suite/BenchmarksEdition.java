@@ -32,7 +32,9 @@ import picocli.CommandLine.Command;
             CapacityCommand.class,
             ModelCommand.class,
             DevicesCommand.class,
-            SetupCommand.class, ActionCommand.class },
+            SetupCommand.class,
+            ActionCommand.class
+        },
         footer = {
             "%nExamples:",
             "  java -jar benchmarks.jar run",
@@ -40,7 +42,7 @@ import picocli.CommandLine.Command;
             "  java -jar benchmarks.jar model inspect mask.onnx",
             "  java -jar benchmarks.jar model optimize mask.onnx mask-int8.onnx --precision int8",
             "  java -jar benchmarks.jar model compare main:mask.onnx mask.onnx",
-"  java -jar benchmarks.jar capacity --budget 100ms -p model=mask.onnx",
+            "  java -jar benchmarks.jar capacity --budget 100ms -p model=mask.onnx",
             "  java -jar benchmarks.jar capacity --load box.json",
             "  java -jar benchmarks.jar report results/latest --format markdown",
             "  java -jar benchmarks.jar ab --base old.jar --new target/benchmarks.jar",

@@ -78,9 +78,9 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
     List<String> params = new ArrayList<>();
 
     @Mixin
-AccuracyOptions accuracy;
+    AccuracyOptions accuracy;
 
-@Option(
+    @Option(
             names = "--periods",
             paramLabel = "N",
             description =
@@ -111,10 +111,11 @@ AccuracyOptions accuracy;
     public Integer call() throws IOException {
 
         BoxLoad models = models();
-accuracy.checkPaired(models.models().stream().anyMatch(Demand::isScored));
+        accuracy.checkPaired(models.models().stream().anyMatch(Demand::isScored));
         CapacityRequest request = new CapacityRequest(
                 models,
-                load != null, accuracy.limit(),
+                load != null,
+                accuracy.limit(),
                 periods(models),
                 cameras == null ? null : Values.wholeNumber("--cameras", cameras, 1, 10_000_000));
         if (models.models().stream().anyMatch(model -> model.budget().compareTo(model.deadline()) > 0)) {
@@ -138,7 +139,9 @@ accuracy.checkPaired(models.models().stream().anyMatch(Demand::isScored));
     }
 
     private BoxLoad models() {
-        if (load == null ? budget == null : (budget != null || period != null || !params.isEmpty() || accuracy.score != null)) {
+        if (load == null
+                ? budget == null
+                : (budget != null || period != null || !params.isEmpty() || accuracy.score != null)) {
             throw new BadInputException(
                     load == null
                             ? "capacity needs --budget, as in --budget 100ms, or --load FILE. See capacity --help."

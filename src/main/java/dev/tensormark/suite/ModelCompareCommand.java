@@ -43,10 +43,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "compare", description = "Judge a new model against an old one: its time, p99, memory, load time and outputs.")
+@Command(
+        name = "compare",
+        description = "Judge a new model against an old one: its time, p99, memory, load time and outputs.")
 final class ModelCompareCommand extends Subcommand implements Callable<Integer> {
     /** These vary far more than a mean does, so at its threshold the same model would seldom be cleared. */
-    private static final Map<ExtraMetric, Double> THRESHOLDS = Map.of(ExtraMetric.P99, 0.5, ExtraMetric.MEMORY, 0.1, ExtraMetric.LOAD, 0.5);
+    private static final Map<ExtraMetric, Double> THRESHOLDS =
+            Map.of(ExtraMetric.P99, 0.5, ExtraMetric.MEMORY, 0.1, ExtraMetric.LOAD, 0.5);
 
     private static final Duration LONGEST = Duration.ofMinutes(20);
 
@@ -56,14 +59,21 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
     @Parameters(index = "1", paramLabel = "NEW", description = "The same for the model under test.")
     String next = "";
 
-    @Option(names = "-p", paramLabel = "NAME=VALUE", description = "As for run: the inputs, batch, threads or engine to measure with.")
+    @Option(
+            names = "-p",
+            paramLabel = "NAME=VALUE",
+            description = "As for run: the inputs, batch, threads or engine to measure with.")
     List<String> params = new ArrayList<>();
 
     @Mixin
     AccuracyOptions accuracy;
 
-    @Option(names = "--max-time", paramLabel = "TIME", description = "For each case. By default it follows the model, up to 20m.")
-    @Nullable Duration maxTime;
+    @Option(
+            names = "--max-time",
+            paramLabel = "TIME",
+            description = "For each case. By default it follows the model, up to 20m.")
+    @Nullable
+    Duration maxTime;
 
     @Mixin
     GateOptions gate;
@@ -76,10 +86,17 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
         gate.check();
         out.check(folder -> false);
         Optional<Verdicts> verdicts;
-        try (WholeJvm jvm = new WholeJvm(); Scratch scratch = new Scratch(); CommittedFiles committed = new CommittedFiles(scratch)) {
+        try (WholeJvm jvm = new WholeJvm();
+                Scratch scratch = new Scratch();
+                CommittedFiles committed = new CommittedFiles(scratch)) {
             try {
                 String oldFile = committed.locate(old);
-                verdicts = compare(oldFile, committed.locate(next), terms(gate.terms(oldFile.equals(old) ? null : StringUtils.substringBefore(old, ':'))), scratch, jvm);
+                verdicts = compare(
+                        oldFile,
+                        committed.locate(next),
+                        terms(gate.terms(oldFile.equals(old) ? null : StringUtils.substringBefore(old, ':'))),
+                        scratch,
+                        jvm);
             } finally {
                 // Removing the checkouts needs git.
                 jvm.spareChildren();
@@ -97,21 +114,37 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
     private static Terms terms(Terms given) {
         Stream<GateRule> usual = THRESHOLDS.entrySet().stream()
                 .filter(metric -> given.metrics().isEmpty() || given.metrics().contains(metric.getKey()))
-                .map(metric -> new GateRule(":" + metric.getKey() + "$", Map.of(), Math.max(metric.getValue(), given.threshold()), Map.of()));
-        return new Terms(given.threshold(), Stream.concat(usual, given.rules().stream()).toList(), given.metrics().isEmpty() ? THRESHOLDS.keySet() : given.metrics(), given.accepted(), given.warnings());
+                .map(metric -> new GateRule(
+                        ":" + metric.getKey() + "$",
+                        Map.of(),
+                        Math.max(metric.getValue(), given.threshold()),
+                        Map.of()));
+        return new Terms(
+                given.threshold(),
+                Stream.concat(usual, given.rules().stream()).toList(),
+                given.metrics().isEmpty() ? THRESHOLDS.keySet() : given.metrics(),
+                given.accepted(),
+                given.warnings());
     }
 
-    private Optional<Verdicts> compare(String oldFile, String newFile, Terms terms, Scratch scratch, WholeJvm jvm) throws IOException {
+    private Optional<Verdicts> compare(String oldFile, String newFile, Terms terms, Scratch scratch, WholeJvm jvm)
+            throws IOException {
         AccuracyLimit limit = accuracy.limit();
         Optional<OutputChange> settled = OutputChange.byTheFiles(read(oldFile), read(newFile));
         if (settled.isPresent()) {
-            return Optional.of(terms.judge(List.of()).conclude(new Coverage("ab", old, next, null, List.of(), List.of(), List.of()), List.of(new Judge.Case(Evidence.of(settled.get().finding()), false, null)), List.of(), false));
+            return Optional.of(terms.judge(List.of())
+                    .conclude(
+                            new Coverage("ab", old, next, null, List.of(), List.of(), List.of()),
+                            List.of(new Judge.Case(Evidence.of(settled.get().finding()), false, null)),
+                            List.of(),
+                            false));
         }
         List<String> sized = ModelCases.withSizes(newFile, params, terminal);
         List<Planner.Placed> cases = ModelCases.of(List.of(newFile), accuracy.addedTo(sized));
         Map<String, String> first = cases.get(0).id().params();
         if (cases.size() > 1 || !Values.AUTO.equals(first.get("reference"))) {
-            throw new BadInputException("model compare measures one case. Give -p one value for each name, and no reference.");
+            throw new BadInputException(
+                    "model compare measures one case. Give -p one value for each name, and no reference.");
         }
         UnavailableException.throwIfAny(cases.get(0).unavailable());
         accuracy.checkPaired(AccuracyOptions.isScored(first));
@@ -119,8 +152,20 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
         OutputChange outputs = OutputChange.byRunning(oldFile, first, limit);
         Duration forTails = TimeLimits.limitForRareCosts(2 * outputs.callSeconds());
         AbRequest request = new AbRequest(
-                new Selection(List.of(ModelCases.BENCHMARK), sized, null), null, new AbRequest.Vary("model", oldFile, newFile, List.of(old, next)), terms,
-                new TimeLimits(maxTime != null || forTails.toSeconds() < 30 ? maxTime : ObjectUtils.median(Duration.ofMinutes(5), forTails, LONGEST), null), null, false, false, false, false);
+                new Selection(List.of(ModelCases.BENCHMARK), sized, null),
+                null,
+                new AbRequest.Vary("model", oldFile, newFile, List.of(old, next)),
+                terms,
+                new TimeLimits(
+                        maxTime != null || forTails.toSeconds() < 30
+                                ? maxTime
+                                : ObjectUtils.median(Duration.ofMinutes(5), forTails, LONGEST),
+                        null),
+                null,
+                false,
+                false,
+                false,
+                false);
         try (AbComparison comparison = new AbComparison(request, scratch, jvm, terminal::progress)) {
             comparison.include(Evidence.of(outputs.finding()));
             return comparison.compare(Side.ofThisJar(), Side.ofThisJar(), soFar -> {});

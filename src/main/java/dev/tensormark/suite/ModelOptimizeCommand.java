@@ -78,12 +78,12 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
     List<String> keepInputs = new ArrayList<>();
 
     @Mixin
-AccuracyOptions accuracy;
+    AccuracyOptions accuracy;
 
-@Option(names = "--no-timing", description = "Check and write it, and do not measure its speed.")
-boolean noTiming;
+    @Option(names = "--no-timing", description = "Check and write it, and do not measure its speed.")
+    boolean noTiming;
 
-@Option(
+    @Option(
             names = "-p",
             paramLabel = "NAME=VALUE",
             description = "As for run: the inputs, batch, threads or engine to measure with.")
@@ -106,9 +106,9 @@ boolean noTiming;
             throw new BadInputException("--keep-float goes with --precision int8.");
         }
         List<String> sized = ModelCases.withSizes(in, params, terminal);
-Map<String, String> measured = onlyCase(accuracy.addedTo(sized));
-accuracy.checkPaired(AccuracyOptions.isScored(measured));
-AccuracyLimit tolerance = accuracy.limit();
+        Map<String, String> measured = onlyCase(accuracy.addedTo(sized));
+        accuracy.checkPaired(AccuracyOptions.isScored(measured));
+        AccuracyLimit tolerance = accuracy.limit();
         RewrittenModel candidate =
                 RewrittenModel.of(original, new Optimized.Choices(int8, false, keepFloat, keepInputs), measured);
         boolean allBits = int8 && candidate.objection(tolerance).isPresent();
@@ -136,17 +136,18 @@ AccuracyLimit tolerance = accuracy.limit();
         }
         terminal.result(Document.of(changes, List.of()));
         if (noTiming) {
-terminal.result(Document.of(List.of(), errors));
-return ExitStatus.OK;
-}
+            terminal.result(Document.of(List.of(), errors));
+            return ExitStatus.OK;
+        }
 
-// A bare name could be read as the built-in model's.
+        // A bare name could be read as the built-in model's.
         String written = ModelFile.isBuiltIn(out) ? out.toAbsolutePath().toString() : out.toString();
         Optional<Verdicts> verdicts = speed(new AbRequest(
                 new Selection(List.of(ModelCases.BENCHMARK), sized, null),
                 null,
                 new AbRequest.Vary("model", in, written, List.of()),
-                Terms.of(LEAST_GAIN, Set.of()), new TimeLimits(maxTime, null),
+                Terms.of(LEAST_GAIN, Set.of()),
+                new TimeLimits(maxTime, null),
                 null,
                 false,
                 false,
@@ -269,8 +270,9 @@ return ExitStatus.OK;
                 .text("Output", AccuracyFacts.Output::name)
                 .rightAligned("Largest error", AccuracyFacts.Output::error)
                 .rightAligned("SNR dB", AccuracyFacts.Output::snr);
-        Optional.ofNullable(InferenceFacts.of(stored).minScore()).ifPresent(score -> table.note("Score: " + Digits.plain(score, 4) + "."));
-Optional.ofNullable(InferenceFacts.of(stored).outputNote()).ifPresent(table::note);
+        Optional.ofNullable(InferenceFacts.of(stored).minScore())
+                .ifPresent(score -> table.note("Score: " + Digits.plain(score, 4) + "."));
+        Optional.ofNullable(InferenceFacts.of(stored).outputNote()).ifPresent(table::note);
         return table.noteIfAny(
                         output -> output.largestError() > 0 && AccuracyFacts.isFromGeneratedInput(stored),
                         "Real data can give another error. Give samples with -p inputs=NAME=each:FILE.npy.")

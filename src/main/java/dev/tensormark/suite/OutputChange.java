@@ -40,7 +40,11 @@ record OutputChange(Finding finding, double callSeconds) {
         }
         return ports(old).equals(ports(next))
                 ? Optional.empty()
-                : Optional.of(of(Change.REGRESSED, "Its inputs or outputs changed, so nothing was measured. It had " + ports(old) + ", and has " + ports(next) + ".", 0));
+                : Optional.of(of(
+                        Change.REGRESSED,
+                        "Its inputs or outputs changed, so nothing was measured. It had " + ports(old) + ", and has "
+                                + ports(next) + ".",
+                        0));
     }
 
     /** The parameters are those of the new model's case. */
@@ -55,29 +59,46 @@ record OutputChange(Finding finding, double callSeconds) {
             IntStream.range(0, TIMED_CALLS).forEach(call -> inference.call());
             double seconds = (System.nanoTime() - start) / 1e9 / TIMED_CALLS;
             InferenceFacts found = InferenceFacts.of(facts);
-            String figures = (found.minScore() == null ? "" : "Score: " + Digits.plain(found.minScore(), 4) + ". ") + "Against the old model, on "
+            String figures = (found.minScore() == null ? "" : "Score: " + Digits.plain(found.minScore(), 4) + ". ")
+                    + "Against the old model, on "
                     + (AccuracyFacts.isFromGeneratedInput(facts) ? "generated input" : found.inputs()) + ": "
-                    + StringUtils.abbreviate(StringUtils.join(AccuracyFacts.outputs(facts), ", "), 300) + ". " + Objects.toString(found.outputNote(), "");
+                    + StringUtils.abbreviate(StringUtils.join(AccuracyFacts.outputs(facts), ", "), 300) + ". "
+                    + Objects.toString(found.outputNote(), "");
             Optional<String> objection = limit.forACase(true, ROUNDING).objection(facts);
             if (objection.isEmpty()) {
                 return of(Change.UNCHANGED, figures, seconds);
             }
             return limit.equals(AccuracyLimit.NONE) && found.output() != OutputFinding.NAN
-                    ? of(Change.INCONCLUSIVE, "The outputs differ, which may be for better or worse. Judge them with --score and --min-score, or with --tolerance. " + figures, seconds)
-                    : of(Change.REGRESSED, "Its output " + objection.get() + (found.output() == OutputFinding.NAN ? "" : " " + figures), seconds);
+                    ? of(
+                            Change.INCONCLUSIVE,
+                            "The outputs differ, which may be for better or worse. Judge them with --score and --min-score, or with --tolerance. "
+                                    + figures,
+                            seconds)
+                    : of(
+                            Change.REGRESSED,
+                            "Its output " + objection.get()
+                                    + (found.output() == OutputFinding.NAN ? "" : " " + figures),
+                            seconds);
         }
     }
 
     private static OutputChange of(Change change, String note, double callSeconds) {
-        return new OutputChange(Finding.of(ID, change, CaseVerdict.Estimate.NONE, 0, List.of(note.strip())), callSeconds);
+        return new OutputChange(
+                Finding.of(ID, change, CaseVerdict.Estimate.NONE, 0, List.of(note.strip())), callSeconds);
     }
 
     /** A free axis's name is no part of what a caller sees. */
     private static String ports(ModelFile model) {
         return Stream.of(model.inputs(), model.outputs())
                 .map(ports -> ports.stream()
-                        .map(port -> port.name() + " " + port.typeName() + (port.axes() == null ? "" : port.axes().stream().map(axis -> axis.isFree() ? "?" : axis.toString()).collect(joining("x", " [", "]"))))
-                        .sorted().collect(joining(", ")))
+                        .map(port -> port.name() + " " + port.typeName()
+                                + (port.axes() == null
+                                        ? ""
+                                        : port.axes().stream()
+                                                .map(axis -> axis.isFree() ? "?" : axis.toString())
+                                                .collect(joining("x", " [", "]"))))
+                        .sorted()
+                        .collect(joining(", ")))
                 .collect(joining(" to "));
     }
 }

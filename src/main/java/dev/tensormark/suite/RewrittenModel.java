@@ -52,16 +52,19 @@ record RewrittenModel(Optimized optimized, byte[] content, Map<String, Object> f
         }
     }
 
-/** Why it must not be written. With no limit, that of the output check holds. */
-Optional<String> objection(AccuracyLimit limit) {
-    OutputFinding found = InferenceFacts.of(facts).output();
-    if (limit.equals(AccuracyLimit.NONE) && found == OutputFinding.AGREES) {
-        return Optional.empty();
+    /** Why it must not be written. With no limit, that of the output check holds. */
+    Optional<String> objection(AccuracyLimit limit) {
+        OutputFinding found = InferenceFacts.of(facts).output();
+        if (limit.equals(AccuracyLimit.NONE) && found == OutputFinding.AGREES) {
+            return Optional.empty();
+        }
+        return limit.forACase(true, 0)
+                .objection(facts)
+                .map(problem -> "The result's output " + problem
+                        + (found == OutputFinding.NAN
+                                ? " If the original's does too, give real samples with -p inputs."
+                                : " Leave nodes in float with --keep-float, or ease the limit."));
     }
-    return limit.forACase(true, 0).objection(facts).map(problem -> "The result's output " + problem + (found == OutputFinding.NAN
-        ? " If the original's does too, give real samples with -p inputs."
-        : " Leave nodes in float with --keep-float, or ease the limit."));
-}
 
     /** Whether writing it would lose nothing that cannot be made again. */
     boolean canReplace(Path file, ModelFile original) throws IOException {

@@ -50,8 +50,8 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
 
     private static final int USUAL_WIDTH = 100;
 
-@Mixin
-SelectionOptions cases;
+    @Mixin
+    SelectionOptions cases;
 
     @Option(
             names = "--profile",
@@ -68,19 +68,20 @@ SelectionOptions cases;
     List<String> compare = new ArrayList<>();
 
     @Option(names = "--time", paramLabel = "TIME", description = "How long to time each case, over all its forks.")
-@Nullable Duration time;
+    @Nullable
+    Duration time;
 
-@Mixin
-AccuracyOptions accuracy;
+    @Mixin
+    AccuracyOptions accuracy;
 
-@Option(names = "--out", paramLabel = "DIR", description = "The run folder; results/latest by default.")
+    @Option(names = "--out", paramLabel = "DIR", description = "The run folder; results/latest by default.")
     @Nullable
     Path out;
 
     @Option(names = "--tables", description = "Print every table, and not only the answers.")
-boolean tables;
+    boolean tables;
 
-@Option(names = "--dry-run", description = "List the cases and estimate the time; measure nothing.")
+    @Option(names = "--dry-run", description = "List the cases and estimate the time; measure nothing.")
     boolean dryRun;
 
     @Option(names = "--resume", description = "Finish the run in the folder, if there is one.")
@@ -135,9 +136,14 @@ boolean tables;
                     + (out == null ? "" : " --out \"" + out + "\""));
             return ExitStatus.INTERRUPTED;
         }
-        terminal.progress("Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for all tables and charts.");
+        terminal.progress(
+                "Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for all tables and charts.");
         terminal.progress("");
-        terminal.result(tables ? terminal.render(Format.TEXT, report) : TextLayout.document(report.brief().summary(), terminal.width().orElse(USUAL_WIDTH)));
+        terminal.result(
+                tables
+                        ? terminal.render(Format.TEXT, report)
+                        : TextLayout.document(
+                                report.brief().summary(), terminal.width().orElse(USUAL_WIDTH)));
         boolean wholeOwnProfile = profile != null
                 && cases.selection().isEverything()
                 && !RunRecord.BUILT_IN_PROFILES.contains(run.profile());
@@ -180,8 +186,15 @@ boolean tables;
     }
 
     private RunOrder request() {
-Selection given = cases.selection();
-        return new RunOrder(requireNonNullElse(profile, "quick"), new Selection(given.patterns(), accuracy.addedTo(given.params()), given.shard(), given.excludes()), required, compare, cases.steady(), time, accuracy.limit());
+        Selection given = cases.selection();
+        return new RunOrder(
+                requireNonNullElse(profile, "quick"),
+                new Selection(given.patterns(), accuracy.addedTo(given.params()), given.shard(), given.excludes()),
+                required,
+                compare,
+                cases.steady(),
+                time,
+                accuracy.limit());
     }
 
     private boolean namesCases() {
@@ -189,7 +202,10 @@ Selection given = cases.selection();
                 || !cases.selection().isEverything()
                 || !required.isEmpty()
                 || !compare.isEmpty()
-                || !cases.steady() || time != null || accuracy.score != null || !accuracy.limit().equals(AccuracyLimit.NONE);
+                || !cases.steady()
+                || time != null
+                || accuracy.score != null
+                || !accuracy.limit().equals(AccuracyLimit.NONE);
     }
 
     private static Table planTable(RunRecord plan) {

@@ -43,8 +43,13 @@ class HistoryTest {
         }
         project.write("target/" + commits.get(2) + ".json", "[\n]\n");
 
-        assertThat(InProcess.tensormark("report", project.top.resolve("target").toString()).out().lines().filter(line -> line.contains("bisect '")))
-            .singleElement().asString().contains("+100.0%", "bisect 'B\\$C\\.d$' --good " + commits.get(4) + " --bad " + commits.get(5));
+        assertThat(InProcess.tensormark("report", project.top.resolve("target").toString())
+                        .out()
+                        .lines()
+                        .filter(line -> line.contains("bisect '")))
+                .singleElement()
+                .asString()
+                .contains("+100.0%", "bisect 'B\\$C\\.d$' --good " + commits.get(4) + " --bad " + commits.get(5));
     }
 
     @Test
@@ -70,7 +75,14 @@ class HistoryTest {
             }
         }
 
-        assertThat(report()).containsSubsequence("Lz4.c is absent from the newest run", "build-11", "Core.c stands out in the newest run", "+200.0%", "No shift was found in 7 runs.");
-        assertThat(StringUtils.countMatches(report("--format", "html"), "afterAGap&quot;")).isEqualTo(2);
+        assertThat(report())
+                .containsSubsequence(
+                        "Lz4.c is absent from the newest run",
+                        "build-11",
+                        "Core.c stands out in the newest run",
+                        "+200.0%",
+                        "No shift was found in 7 runs.");
+        assertThat(StringUtils.countMatches(report("--format", "html"), "afterAGap&quot;"))
+                .isEqualTo(2);
     }
 }

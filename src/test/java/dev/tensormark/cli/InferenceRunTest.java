@@ -30,7 +30,8 @@ class InferenceRunTest {
         Files.write(folder.resolve("my model.onnx"), MetricGan.toOnnx());
         ChildJvm.Exit exit = new ChildJvm(folder)
                 .tensormark(
-                        "run", "--tables",
+                        "run",
+                        "--tables",
                         "Inference",
                         "--profile",
                         "smoke",
@@ -71,11 +72,20 @@ class InferenceRunTest {
         assertThat(optional.status()).as(optional.err()).isZero();
         assertThat(optional.out()).contains("unavailable", "holds no OpenVINO", "Nothing was measured");
 
-        ChildJvm.Exit required = jvm.tensormark("run", "--tables", "Inference", "-p", "engine=openvino", "--require", "OpenVINO");
+        ChildJvm.Exit required =
+                jvm.tensormark("run", "--tables", "Inference", "-p", "engine=openvino", "--require", "OpenVINO");
         assertThat(required.status()).isEqualTo(1);
         assertThat(required.err()).contains("Error: openvino is required");
 
-        assertThat(InProcess.tensormark("run", "--tables", "Inference", "-p", "engine=onnxruntime", "--require", "gpu", "--dry-run")
+        assertThat(InProcess.tensormark(
+                                "run",
+                                "--tables",
+                                "Inference",
+                                "-p",
+                                "engine=onnxruntime",
+                                "--require",
+                                "gpu",
+                                "--dry-run")
                         .status())
                 .isEqualTo(1);
         assertThat(jvm.tensormark("run", "--tables", "--require", "gpu", "--shard", "1/2", "--dry-run")

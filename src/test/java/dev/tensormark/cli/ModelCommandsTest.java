@@ -226,7 +226,8 @@ class ModelCommandsTest {
         Path model = TestModels.write(folder, TestModels.accumulator(1));
 
         ChildJvm.Exit exit = InProcess.tensormark(
-                "run", "--tables",
+                "run",
+                "--tables",
                 "infer$",
                 "--dry-run",
                 "--require",

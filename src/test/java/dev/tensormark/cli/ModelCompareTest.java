@@ -41,29 +41,65 @@ class ModelCompareTest {
     private void write(float factor, int width) throws IOException {
         OnnxGraph graph = new OnnxGraph();
         graph.node("Mul", Map.of(), "x", graph.floats("factor", new float[] {factor}));
-        Files.write(project.top.resolve("m.onnx"), TestModels.model(graph, List.of(TestModels.port("x:float32:n," + width)), TestModels.port("y:float32:n," + width)).toByteArray());
+        Files.write(
+                project.top.resolve("m.onnx"),
+                TestModels.model(
+                                graph,
+                                List.of(TestModels.port("x:float32:n," + width)),
+                                TestModels.port("y:float32:n," + width))
+                        .toByteArray());
     }
 
     /** One short pair settles nothing about the times, so only the outputs' verdict is of interest. */
     private ChildJvm.Exit compare(String... more) throws Exception {
-        return project.tensormark(".", ArrayUtils.insert(0, more, "model", "compare", "HEAD:m.onnx", "m.onnx", "--max-time", "1s", "--metric", "memory"));
+        return project.tensormark(
+                ".",
+                ArrayUtils.insert(
+                        0,
+                        more,
+                        "model",
+                        "compare",
+                        "HEAD:m.onnx",
+                        "m.onnx",
+                        "--max-time",
+                        "1s",
+                        "--metric",
+                        "memory"));
     }
 
     @Test
     void theFilesAloneCanSettleIt() throws Exception {
-        assertThat(compare()).returns(0, ChildJvm.Exit::status).extracting(ChildJvm.Exit::out).asString().contains("are the same", "Base: HEAD:m.onnx");
+        assertThat(compare())
+                .returns(0, ChildJvm.Exit::status)
+                .extracting(ChildJvm.Exit::out)
+                .asString()
+                .contains("are the same", "Base: HEAD:m.onnx");
         write(1, 3);
-        assertThat(compare()).returns(1, ChildJvm.Exit::status).extracting(ChildJvm.Exit::out).asString().contains("inputs or outputs changed", "[?x3]");
+        assertThat(compare())
+                .returns(1, ChildJvm.Exit::status)
+                .extracting(ChildJvm.Exit::out)
+                .asString()
+                .contains("inputs or outputs changed", "[?x3]");
         assertThat(project.sh("git worktree list").lines()).hasSize(1);
     }
 
     @Test
     void otherOutputsAreUndecidedUntilSomethingJudgesThem() throws Exception {
         write(2, 2);
-        assertThat(compare()).returns(3, ChildJvm.Exit::status).extracting(ChildJvm.Exit::out).asString().containsPattern("inconclusive +outputs");
-        assertThat(compare("--score", "top1", "--min-score", "1").out()).containsPattern("unchanged +outputs").contains("Score: 1");
+        assertThat(compare())
+                .returns(3, ChildJvm.Exit::status)
+                .extracting(ChildJvm.Exit::out)
+                .asString()
+                .containsPattern("inconclusive +outputs");
+        assertThat(compare("--score", "top1", "--min-score", "1").out())
+                .containsPattern("unchanged +outputs")
+                .contains("Score: 1");
         assertThat(compare("--tolerance", "20dB").status()).isEqualTo(1);
         write(Float.NaN, 2);
-        assertThat(compare()).returns(1, ChildJvm.Exit::status).extracting(ChildJvm.Exit::out).asString().contains("holds NaN");
+        assertThat(compare())
+                .returns(1, ChildJvm.Exit::status)
+                .extracting(ChildJvm.Exit::out)
+                .asString()
+                .contains("holds NaN");
     }
 }

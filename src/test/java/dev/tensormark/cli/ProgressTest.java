@@ -26,7 +26,12 @@ class ProgressTest {
     void aLogGetsALineNowAndThenAndTheStepOfEachRemark() {
         steps(OptionalInt.empty());
 
-        assertThat(printed.toString().lines()).containsExactly("[1/30, 1 min left] case 1", "[5/30, 1 min left] case 5", "    failed", "[21/30, 1 min left] case 21");
+        assertThat(printed.toString().lines())
+                .containsExactly(
+                        "[1/30, 1 min left] case 1",
+                        "[5/30, 1 min left] case 5",
+                        "    failed",
+                        "[21/30, 1 min left] case 21");
     }
 
     @Test
@@ -34,6 +39,7 @@ class ProgressTest {
         steps(OptionalInt.of(41));
 
         assertThat(StringUtils.countMatches(printed.toString(), '\n')).isEqualTo(2);
-        assertThat(StringUtils.substringAfterLast(printed.toString(), "\u001b[K")).isEqualTo("[###################.] 1 min left: ca...");
+        assertThat(StringUtils.substringAfterLast(printed.toString(), "\u001b[K"))
+                .isEqualTo("[###################.] 1 min left: ca...");
     }
 }

@@ -35,7 +35,8 @@ class RepositorySettingsTest {
                       {"score": N.1, "scoreUnit": "ms/op", "rawData": [[N.0], [N.1], [N.2], [N.1], [N.1]]}}]""".replace("N", String.valueOf(ms)));
         }
 
-        ChildJvm.Exit exit = project.tensormark("sub", "compare", "10.json", "30.json", flag == null ? "--format=text" : flag);
+        ChildJvm.Exit exit =
+                project.tensormark("sub", "compare", "10.json", "30.json", flag == null ? "--format=text" : flag);
 
         assertThat(exit.out() + exit.err()).contains(said);
         assertThat(exit.status()).isEqualTo(status);

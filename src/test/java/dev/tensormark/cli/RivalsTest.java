@@ -65,8 +65,8 @@ class RivalsTest {
             {"settings": {"forks": 1, "warmupIterations": 1, "iterations": 3},
              "benchmarks": [{"include": "TrainingParity", "params": {"loop": ["vanilla", "trainer"], "batch": 7, "epochs": 1}}]}""");
 
-        ChildJvm.Exit exit =
-                new ChildJvm(folder).tensormark("run", "--tables", "--profile", "p.json", "--compare", "loop", "--out", "run");
+        ChildJvm.Exit exit = new ChildJvm(folder)
+                .tensormark("run", "--tables", "--profile", "p.json", "--compare", "loop", "--out", "run");
 
         assertThat(exit.status()).as(exit.err()).isZero();
         assertThat(exit.out()).containsPattern("trainer .* [+-][0-9.]+% \\(");

@@ -214,7 +214,8 @@ class RunLifecycleTest {
                 {"settings": {"forks": 1}, "benchmarks": [{"include": "ScriptedBenchmark"}], "gate": [{"include": "nap", "budgets": {"mean": "1s"}}]}""");
 
         assertThat(jvm.tensormark(run("lack")).status()).isEqualTo(3);
-        assertThat(jvm.tensormark("run", "--tables", "--resume", "--allow-undecided").status())
+        assertThat(jvm.tensormark("run", "--tables", "--resume", "--allow-undecided")
+                        .status())
                 .isZero();
     }
 

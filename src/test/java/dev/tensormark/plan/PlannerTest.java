@@ -213,13 +213,25 @@ class PlannerTest {
 
     private static List<CaseRecord> comparing(String profile, String name) {
         return RunPlan.of(new RunOrder(
-                        profile, new Selection(List.of(), List.of(), null), List.of(), List.of(name), false, null, AccuracyLimit.NONE))
+                        profile,
+                        new Selection(List.of(), List.of(), null),
+                        List.of(),
+                        List.of(name),
+                        false,
+                        null,
+                        AccuracyLimit.NONE))
                 .cases();
     }
 
     private static List<CaseRecord> plan(String profile, String shard, String... params) {
         return RunPlan.of(new RunOrder(
-                        profile, new Selection(List.of(), List.of(params), shard), List.of(), List.of(), false, null, AccuracyLimit.NONE))
+                        profile,
+                        new Selection(List.of(), List.of(params), shard),
+                        List.of(),
+                        List.of(),
+                        false,
+                        null,
+                        AccuracyLimit.NONE))
                 .cases();
     }
 

@@ -83,9 +83,12 @@ class ChartsTest {
     @Test
     void historyFollowsTheDatesAndMarksNewHardware() throws IOException {
         List<Results> runs = List.of(run("2030", "Other CPU"), run("2028", "AMD EPYC"), run("2029", "AMD EPYC"));
-        List<Chart> charts = new History(RunSequence.of(runs, false), runs.stream()
-                        .flatMap(run -> MeasuredCase.allOf(run).stream())
-                        .toList()).charts();
+        List<Chart> charts = new History(
+                        RunSequence.of(runs, false),
+                        runs.stream()
+                                .flatMap(run -> MeasuredCase.allOf(run).stream())
+                                .toList())
+                .charts();
         assertThat(charts).hasSize(2).allSatisfy(chart -> {
             assertThat(chart.x().ticks()).map(tick -> tick.substring(0, 4)).containsExactly("2028", "2029", "2030");
             assertThat(chart.marks())
@@ -111,9 +114,12 @@ class ChartsTest {
                             "'rawData':[[" + rate + "]]"))));
         }
         RunDocument report = new RunDocument(runs);
-        Chart chart = new History(RunSequence.of(runs, false), runs.stream()
-                        .flatMap(run -> MeasuredCase.allOf(run).stream())
-                        .toList()).charts()
+        Chart chart = new History(
+                        RunSequence.of(runs, false),
+                        runs.stream()
+                                .flatMap(run -> MeasuredCase.allOf(run).stream())
+                                .toList())
+                .charts()
                 .get(0);
 
         assertThat(Format.TEXT.render(report))
@@ -144,9 +150,16 @@ class ChartsTest {
         return MeasuredCase.allOf(Results.read(JmhFiles.write(folder.resolve("jmh.json"), entries)));
     }
 
-@Test
-void theFlameGraphsRedGoesToTheMethodThatGrewMostAndNotToWhatWasNotSampled() {
-    assertThat(FlameGraph.of("", List.of(new Explanation.Frame(0, "all", 1, 2), new Explanation.Frame(1, Explanation.UNSAMPLED, 0.1, 1), new Explanation.Frame(1, "a.B.guilty", 0.25, 0.375))).boxes())
-        .map(FlameGraph.Box::heat).containsExactly(100, 0, 100);
-}
+    @Test
+    void theFlameGraphsRedGoesToTheMethodThatGrewMostAndNotToWhatWasNotSampled() {
+        assertThat(FlameGraph.of(
+                                "",
+                                List.of(
+                                        new Explanation.Frame(0, "all", 1, 2),
+                                        new Explanation.Frame(1, Explanation.UNSAMPLED, 0.1, 1),
+                                        new Explanation.Frame(1, "a.B.guilty", 0.25, 0.375)))
+                        .boxes())
+                .map(FlameGraph.Box::heat)
+                .containsExactly(100, 0, 100);
+    }
 }

@@ -166,33 +166,51 @@ class PageInBrowserTest {
     }
 
     @Test
-void onAPhoneChangeIsInViewANumberStaysWholeAndUnitsSortTogether() throws IOException {
-    List<CaseVerdict> cases = IntStream.range(0, 6).mapToObj(i -> CaseVerdict.of(
-        new CaseId("a.AVeryLongNameOfABenchmarkClassIndeed.andAMethodWhoseNameGoesOn", i < 3 ? "avgt" : "sample", 1, Map.of("size", "10000" + i % 3)),
-        i == 5 ? CaseVerdict.Verdict.REGRESSED : CaseVerdict.Verdict.UNCHANGED,
-        CaseVerdict.Estimate.ofCosts(i + 1, i == 5 ? 60 : i + 1, i % 2 == 0 ? "ms/op" : "s/op").within(i == 5 ? 10 : 1, i == 0 ? 0.1 : 0.99, i == 5 ? 11 : 1.01, ""), 0.05, List.of())).toList();
-    ChromeDriver page = open(new VerdictReport(new Verdicts(1, "ab", "a", "b", null, List.of(), cases, List.of(), Unchecked.NOTHING), false).toHtml(), 390, "dark");
+    void onAPhoneChangeIsInViewANumberStaysWholeAndUnitsSortTogether() throws IOException {
+        List<CaseVerdict> cases = IntStream.range(0, 6)
+                .mapToObj(i -> CaseVerdict.of(
+                        new CaseId(
+                                "a.AVeryLongNameOfABenchmarkClassIndeed.andAMethodWhoseNameGoesOn",
+                                i < 3 ? "avgt" : "sample",
+                                1,
+                                Map.of("size", "10000" + i % 3)),
+                        i == 5 ? CaseVerdict.Verdict.REGRESSED : CaseVerdict.Verdict.UNCHANGED,
+                        CaseVerdict.Estimate.ofCosts(i + 1, i == 5 ? 60 : i + 1, i % 2 == 0 ? "ms/op" : "s/op")
+                                .within(i == 5 ? 10 : 1, i == 0 ? 0.1 : 0.99, i == 5 ? 11 : 1.01, ""),
+                        0.05,
+                        List.of()))
+                .toList();
+        ChromeDriver page = open(
+                new VerdictReport(
+                                new Verdicts(1, "ab", "a", "b", null, List.of(), cases, List.of(), Unchecked.NOTHING),
+                                false)
+                        .toHtml(),
+                390,
+                "dark");
 
-    assertThat(page.findElement(By.xpath("//th[.='Change']")).getRect()).matches(box -> box.x + box.width <= 390);
-    assertThat(page.executeScript("""
+        assertThat(page.findElement(By.xpath("//th[.='Change']")).getRect()).matches(box -> box.x + box.width <= 390);
+        assertThat(page.executeScript("""
             const text = document.querySelector('td.name').childNodes, range = new Range(), last = text[text.length - 2];
             range.setStart(last, last.length - 6);
             range.setEnd(last, last.length);
             return [range.getClientRects().length, 'apart' in last.parentElement.dataset, Object.values(Chart.instances)[0].scales.x.type]
             """)).isEqualTo(List.of(1L, true, "logarithmic"));
-    assertThat(texts(page, "figure .note")).containsExactly("An arrow marks an interval that is cut off at the edge.");
-    page.executeScript("arguments[0].click()", page.findElement(By.xpath("//button[.='Base']")));
-    assertThat(texts(page, "td.name")).map(name -> StringUtils.right(name, 1)).containsExactly("0", "1", "2", "0", "1", "2");
-    WebElement filter = page.findElement(By.tagName("input"));
-    filter.sendKeys("size=1000");
-    assertThat(texts(page, "output")).containsExactly("6 of 6");
-    filter.clear();
-    filter.sendKeys("not slower");
-    assertThat(texts(page, "output")).containsExactly("1 of 6");
-}
+        assertThat(texts(page, "figure .note"))
+                .containsExactly("An arrow marks an interval that is cut off at the edge.");
+        page.executeScript("arguments[0].click()", page.findElement(By.xpath("//button[.='Base']")));
+        assertThat(texts(page, "td.name"))
+                .map(name -> StringUtils.right(name, 1))
+                .containsExactly("0", "1", "2", "0", "1", "2");
+        WebElement filter = page.findElement(By.tagName("input"));
+        filter.sendKeys("size=1000");
+        assertThat(texts(page, "output")).containsExactly("6 of 6");
+        filter.clear();
+        filter.sendKeys("not slower");
+        assertThat(texts(page, "output")).containsExactly("1 of 6");
+    }
 
-@Test
-void filesOfOneNameAreToldApartAndOneDotIsNoChart() throws IOException {
+    @Test
+    void filesOfOneNameAreToldApartAndOneDotIsNoChart() throws IOException {
         List<Results> runs = new ArrayList<>();
         for (String build : List.of("build-9", "build-10")) {
             runs.add(Results.read(JmhFiles.write(
@@ -232,7 +250,7 @@ void filesOfOneNameAreToldApartAndOneDotIsNoChart() throws IOException {
         assertThat(texts(page, ".flames button")).containsExactly("all", MARKUP);
         assertThat(frames.get(1).getSize().getWidth()).isCloseTo(whole / 2, within(2));
         frames.get(1).click();
-assertThat(texts(page, "figure .note")).singleElement().asString().contains("zoom out");
+        assertThat(texts(page, "figure .note")).singleElement().asString().contains("zoom out");
         assertThat(frames.get(1).getSize().getWidth()).isCloseTo(whole, within(2));
     }
 

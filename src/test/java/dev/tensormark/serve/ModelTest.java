@@ -33,7 +33,10 @@ class ModelTest {
     Path folder;
 
     private Model accumulator() throws IOException {
-        return Model.builder(TestModels.write(folder, TestModels.accumulator(1))).threads(1).inputs(STATE).open();
+        return Model.builder(TestModels.write(folder, TestModels.accumulator(1)))
+                .threads(1)
+                .inputs(STATE)
+                .open();
     }
 
     @Test
@@ -70,7 +73,10 @@ class ModelTest {
         model.run();
         FloatBuffer y = model.floatOutput("y");
         assertThatThrownBy(() -> y.put(0, 1)).isInstanceOf(ReadOnlyBufferException.class);
-        try (Model wider = Model.builder(folder.resolve("a model.onnx")).batch(2).inputs(STATE).open()) {
+        try (Model wider = Model.builder(folder.resolve("a model.onnx"))
+                .batch(2)
+                .inputs(STATE)
+                .open()) {
             assertThatThrownBy(() -> model.run(wider.state())).isInstanceOf(IllegalArgumentException.class);
         }
 
@@ -86,14 +92,16 @@ class ModelTest {
     void ofTwoThreadsEachCallEitherCountsOrThrows() throws IOException {
         try (Model model = accumulator()) {
             model.floatInput("x").put(new float[] {1, 1});
-            Supplier<Long> caller = () -> IntStream.range(0, 5000).filter(call -> {
-                try {
-                    model.run();
-                    return true;
-                } catch (IllegalStateException busy) {
-                    return false;
-                }
-            }).count();
+            Supplier<Long> caller = () -> IntStream.range(0, 5000)
+                    .filter(call -> {
+                        try {
+                            model.run();
+                            return true;
+                        } catch (IllegalStateException busy) {
+                            return false;
+                        }
+                    })
+                    .count();
             CompletableFuture<Long> other = CompletableFuture.supplyAsync(caller);
             long served = caller.get() + other.join();
 
@@ -104,8 +112,10 @@ class ModelTest {
     @Test
     void anOutputWhoseSizeFollowsAValueHasItsTrueSizeInEveryCall() throws IOException {
         OnnxGraph graph = new OnnxGraph();
-        graph.node("Range", Map.of(), graph.floats("from", new float[] {0}), "end", graph.floats("step", new float[] {1}));
-        ModelProto range = TestModels.model(graph, List.of(TestModels.port("end:float32:")), TestModels.port("y:float32:?"));
+        graph.node(
+                "Range", Map.of(), graph.floats("from", new float[] {0}), "end", graph.floats("step", new float[] {1}));
+        ModelProto range =
+                TestModels.model(graph, List.of(TestModels.port("end:float32:")), TestModels.port("y:float32:?"));
         try (Model model = Model.builder(TestModels.write(folder, range)).open()) {
             for (int end : new int[] {3, 3, 2, 5}) {
                 model.floatInput("end").put(end);
@@ -118,8 +128,13 @@ class ModelTest {
     @Test
     void savedSettingsOpenWithoutTheSamples() throws IOException {
         Path samples = TestModels.npy(folder.resolve("x.npy"), "2, 2", 1, 2, 3, 4);
-        Map<String, String> params = TestModels.params("model=" + TestModels.write(folder, TestModels.accumulator(1)), "shape=2", "batch=3", "inputs=x=each:" + samples + ";" + STATE);
-        Path settings = Files.writeString(folder.resolve("settings.json"), JsonLayout.document(SettingsFile.of(params, true, folder)));
+        Map<String, String> params = TestModels.params(
+                "model=" + TestModels.write(folder, TestModels.accumulator(1)),
+                "shape=2",
+                "batch=3",
+                "inputs=x=each:" + samples + ";" + STATE);
+        Path settings = Files.writeString(
+                folder.resolve("settings.json"), JsonLayout.document(SettingsFile.of(params, true, folder)));
         Files.delete(samples);
 
         try (Model model = Model.open(settings)) {
@@ -139,6 +154,8 @@ class ModelTest {
     void wrongSettingsAreNamed(String json, String message) throws IOException {
         Path settings = Files.writeString(folder.resolve("settings.json"), json);
 
-        assertThatThrownBy(() -> Model.open(settings)).isInstanceOf(UnreadableFileException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> Model.open(settings))
+                .isInstanceOf(UnreadableFileException.class)
+                .hasMessageContaining(message);
     }
 }

@@ -26,13 +26,14 @@ public final class Comments {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
     private static final int TOO_LONG = 422;
 
-    private final HttpClient client = HttpClient.newBuilder().connectTimeout(TIMEOUT).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().connectTimeout(TIMEOUT).build();
     private final ObjectMapper json = JsonFiles.mapper().build();
     private final String api;
     private final String issues;
     private final String token;
     private final int number;
-private @Nullable HttpResponse<String> self;
+    private @Nullable HttpResponse<String> self;
 
     public Comments(String api, String repository, int number, String token) {
         this.api = api;
@@ -73,8 +74,10 @@ private @Nullable HttpResponse<String> self;
 
     /** A workflow's or an app's token belongs to a bot, and may not ask who it is. */
     private boolean isOurs(JsonNode author) throws IOException {
-self = self == null ? send("GET", "/user", null) : self;
-        return self.statusCode() == 200 ? read(self).path("login").equals(author.path("login")) : author.path("type").asText().equals("Bot");
+        self = self == null ? send("GET", "/user", null) : self;
+        return self.statusCode() == 200
+                ? read(self).path("login").equals(author.path("login"))
+                : author.path("type").asText().equals("Bot");
     }
 
     private HttpResponse<String> send(String method, String path, @Nullable String body) throws IOException {
@@ -84,7 +87,11 @@ self = self == null ? send("GET", "/user", null) : self;
                 .header("Accept", "application/vnd.github+json")
                 .header("Content-Type", "application/json")
                 .header("X-GitHub-Api-Version", "2022-11-28")
-                .method(method, body == null ? HttpRequest.BodyPublishers.noBody() : HttpRequest.BodyPublishers.ofString(json.writeValueAsString(Map.of("body", body))))
+                .method(
+                        method,
+                        body == null
+                                ? HttpRequest.BodyPublishers.noBody()
+                                : HttpRequest.BodyPublishers.ofString(json.writeValueAsString(Map.of("body", body))))
                 .build();
         try {
             HttpResponse<String> reply = client.send(request, HttpResponse.BodyHandlers.ofString());
@@ -103,12 +110,16 @@ self = self == null ? send("GET", "/user", null) : self;
     }
 
     private static Optional<Duration> waitAskedFor(HttpResponse<String> reply) {
-        Function<String, Optional<Long>> header = name -> reply.headers().firstValue(name).map(NumberUtils::toLong);
+        Function<String, Optional<Long>> header =
+                name -> reply.headers().firstValue(name).map(NumberUtils::toLong);
         if (reply.statusCode() != 403 && reply.statusCode() != 429) {
             return Optional.empty();
         }
         return header.apply("retry-after")
-                .or(() -> header.apply("x-ratelimit-remaining").filter(left -> left == 0).flatMap(none -> header.apply("x-ratelimit-reset")).map(reset -> reset - Instant.now().getEpochSecond() + 1))
+                .or(() -> header.apply("x-ratelimit-remaining")
+                        .filter(left -> left == 0)
+                        .flatMap(none -> header.apply("x-ratelimit-reset"))
+                        .map(reset -> reset - Instant.now().getEpochSecond() + 1))
                 .map(seconds -> Duration.ofSeconds(Math.max(0, seconds)));
     }
 
@@ -120,8 +131,9 @@ self = self == null ? send("GET", "/user", null) : self;
         if (status == 429 || waitAskedFor(reply).isPresent()) {
             throw new IOException("GitHub's rate limit is used up. Run the job again later.");
         }
-        throw new IOException(status == 403 || status == 404
-                ? "The token cannot write to the pull request. Give the job the permission pull-requests: write."
-                : "GitHub answered " + status + ": " + StringUtils.abbreviate(reply.body(), 200));
+        throw new IOException(
+                status == 403 || status == 404
+                        ? "The token cannot write to the pull request. Give the job the permission pull-requests: write."
+                        : "GitHub answered " + status + ": " + StringUtils.abbreviate(reply.body(), 200));
     }
 }

@@ -22,7 +22,8 @@ public record Event(Map<String, String> variables, JsonNode payload) {
     public static Event of(Map<String, String> variables) throws IOException {
         String file = variables.get("GITHUB_EVENT_PATH");
         if (file == null) {
-            throw new BadInputException("This command is a step of the GitHub Action, and needs its variables. Use ab.");
+            throw new BadInputException(
+                    "This command is a step of the GitHub Action, and needs its variables. Use ab.");
         }
         return new Event(variables, JsonFiles.mapper().build().readTree(new File(file)));
     }
@@ -38,20 +39,24 @@ public record Event(Map<String, String> variables, JsonNode payload) {
 
     /** A fork that was deleted has no name, and counts as one. */
     public boolean isFromAFork() {
-        return pullRequest().isPresent() && !payload.at("/pull_request/head/repo/full_name").asText().equals(variable("GITHUB_REPOSITORY"));
+        return pullRequest().isPresent()
+                && !payload.at("/pull_request/head/repo/full_name").asText().equals(variable("GITHUB_REPOSITORY"));
     }
 
     /** GitHub gives a fork's code a read-only token under {@code pull_request} alone. The other events can hand it one that writes. */
     public void checkSafe() {
         String name = variable("GITHUB_EVENT_NAME");
-        if (!List.of("pull_request", "merge_group", "push", "workflow_dispatch", "schedule").contains(name)) {
-            throw new BadInputException("The gate runs the code under test, and under " + name + " that could be a fork's, with a token that can write. Use pull_request.");
+        if (!List.of("pull_request", "merge_group", "push", "workflow_dispatch", "schedule")
+                .contains(name)) {
+            throw new BadInputException("The gate runs the code under test, and under " + name
+                    + " that could be a fork's, with a token that can write. Use pull_request.");
         }
     }
 
     /** For {@code --accept}. */
     public List<String> acceptances() {
-        return payload.at("/pull_request/labels").valueStream()
+        return payload.at("/pull_request/labels")
+                .valueStream()
                 .map(label -> LABEL.matcher(label.path("name").asText().strip()))
                 .filter(Matcher::matches)
                 .map(label -> requireNonNullElse(label.group(1), ".").strip())
@@ -62,22 +67,29 @@ public record Event(Map<String, String> variables, JsonNode payload) {
     public String base() {
         if (git("rev-parse", "--is-shallow-repository").equals(Optional.of("true"))) {
             // The messages of all the change's commits are needed, and a build may ask for the history.
-            git("rev-parse", "HEAD").flatMap(head -> git("fetch", "--quiet", "--no-tags", "--unshallow", "origin", head))
-                    .orElseThrow(() -> new BadInputException("The checkout lacks its history. Give actions/checkout fetch-depth: 0."));
+            git("rev-parse", "HEAD")
+                    .flatMap(head -> git("fetch", "--quiet", "--no-tags", "--unshallow", "origin", head))
+                    .orElseThrow(() -> new BadInputException(
+                            "The checkout lacks its history. Give actions/checkout fetch-depth: 0."));
         }
         Optional<String> found;
         if (!variable("INPUT_BASE").isEmpty()) {
             found = commit(variable("INPUT_BASE")).or(() -> commit("origin/" + variable("INPUT_BASE")));
         } else if (pullRequest().isPresent()) {
             // By default the checkout is GitHub's merge of the branch into its base as that is now.
-            found = commit("HEAD^2").equals(Optional.of(payload.at("/pull_request/head/sha").asText()))
+            found = commit("HEAD^2")
+                            .equals(Optional.of(
+                                    payload.at("/pull_request/head/sha").asText()))
                     ? commit("HEAD^1")
-                    : commit(payload.at("/pull_request/base/sha").asText()).flatMap(base -> git("merge-base", base, "HEAD"));
+                    : commit(payload.at("/pull_request/base/sha").asText())
+                            .flatMap(base -> git("merge-base", base, "HEAD"));
         } else {
-            String before = payload.at("/merge_group/base_sha").asText(payload.path("before").asText());
+            String before = payload.at("/merge_group/base_sha")
+                    .asText(payload.path("before").asText());
             found = commit(before.matches("0*") ? "HEAD^1" : before);
         }
-        return found.orElseThrow(() -> new BadInputException("The base is not in the checkout. Give actions/checkout fetch-depth: 0, or give this action a base."));
+        return found.orElseThrow(() -> new BadInputException(
+                "The base is not in the checkout. Give actions/checkout fetch-depth: 0, or give this action a base."));
     }
 
     private static Optional<String> commit(String ref) {

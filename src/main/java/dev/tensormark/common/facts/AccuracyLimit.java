@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param decibels the least ratio of signal to noise of any output
  * @param score the least score
  */
-public record AccuracyLimit(@Nullable Double share, @Nullable Double decibels, @Nullable Double score) {
+public record AccuracyLimit(
+        @Nullable Double share,
+        @Nullable Double decibels,
+        @Nullable Double score) {
     public static final AccuracyLimit NONE = new AccuracyLimit(null, null, null);
 
     private static final Pattern DECIBELS = Pattern.compile("(?i)\\s*(\\d{1,3}(?:\\.\\d+)?)\\s*db\\s*");
@@ -34,14 +37,18 @@ public record AccuracyLimit(@Nullable Double share, @Nullable Double decibels, @
     public static AccuracyLimit parse(String name, String text) {
         Matcher ratio = DECIBELS.matcher(text);
         if (!ratio.matches() && !text.contains("%")) {
-            throw new BadInputException(name + " must be a percentage such as 1%, or a signal-to-noise ratio such as 20dB, not '" + text + "'.");
+            throw new BadInputException(name
+                    + " must be a percentage such as 1%, or a signal-to-noise ratio such as 20dB, not '" + text + "'.");
         }
-        return ratio.matches() ? new AccuracyLimit(null, Double.valueOf(ratio.group(1)), null) : ofShare(Quantities.threshold(name, text));
+        return ratio.matches()
+                ? new AccuracyLimit(null, Double.valueOf(ratio.group(1)), null)
+                : ofShare(Quantities.threshold(name, text));
     }
 
     /** Reads {@code 0.97} or {@code 97%}. */
     public static double parseScore(String name, String text) {
-        double score = text.contains("%") ? Quantities.threshold(name, text) : NumberUtils.toDouble(text.strip(), Double.NaN);
+        double score =
+                text.contains("%") ? Quantities.threshold(name, text) : NumberUtils.toDouble(text.strip(), Double.NaN);
         if (!Double.isFinite(score)) {
             throw new BadInputException(name + " must be a number such as 0.97 or 97%, not '" + text + "'.");
         }
@@ -62,16 +69,21 @@ public record AccuracyLimit(@Nullable Double share, @Nullable Double decibels, @
             return Optional.of("holds NaN" + basis + ".");
         }
         if (score != null && (facts.minScore() == null || facts.minScore() < score)) {
-            return Optional.of(facts.minScore() == null ? "could not be scored against a reference." : "scores " + plain(facts.minScore(), 4) + basis + ", which is under --min-score.");
+            return Optional.of(
+                    facts.minScore() == null
+                            ? "could not be scored against a reference."
+                            : "scores " + plain(facts.minScore(), 4) + basis + ", which is under --min-score.");
         }
         if ((share != null && facts.maxRelativeDeviation() == null) || (decibels != null && facts.minSnrDb() == null)) {
             return Optional.of("cannot be held against a reference, or has another size than that.");
         }
         if (share != null && requireNonNull(facts.maxRelativeDeviation()) > share) {
-            return Optional.of("is off by " + plain(100 * facts.maxRelativeDeviation(), 2) + "% of its largest value" + basis + ", which is over --tolerance.");
+            return Optional.of("is off by " + plain(100 * facts.maxRelativeDeviation(), 2) + "% of its largest value"
+                    + basis + ", which is over --tolerance.");
         }
         return decibels != null && requireNonNull(facts.minSnrDb()) < decibels
-                ? Optional.of("has a signal-to-noise ratio of " + plain(facts.minSnrDb(), 3) + " dB" + basis + ", which is under --tolerance.")
+                ? Optional.of("has a signal-to-noise ratio of " + plain(facts.minSnrDb(), 3) + " dB" + basis
+                        + ", which is under --tolerance.")
                 : Optional.empty();
     }
 
@@ -79,7 +91,9 @@ public record AccuracyLimit(@Nullable Double share, @Nullable Double decibels, @
     public Map<String, String> toBudgets() {
         Map<String, String> budgets = new TreeMap<>();
         if (share != null || decibels != null) {
-            budgets.put("deviation", share != null ? plain(100 * share, 6) + "%" : plain(requireNonNull(decibels), 6) + "dB");
+            budgets.put(
+                    "deviation",
+                    share != null ? plain(100 * share, 6) + "%" : plain(requireNonNull(decibels), 6) + "dB");
         }
         if (score != null) {
             budgets.put("score", plain(score, 15));
@@ -88,6 +102,9 @@ public record AccuracyLimit(@Nullable Double share, @Nullable Double decibels, @
     }
 
     private static String plain(double value, int digits) {
-        return BigDecimal.valueOf(value).round(new MathContext(digits)).stripTrailingZeros().toPlainString();
+        return BigDecimal.valueOf(value)
+                .round(new MathContext(digits))
+                .stripTrailingZeros()
+                .toPlainString();
     }
 }

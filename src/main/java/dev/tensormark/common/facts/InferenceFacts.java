@@ -27,7 +27,9 @@ public record InferenceFacts(
         @Nullable OutputFinding output,
         @Nullable String outputNote,
         @Nullable Double maxDeviation,
-        @Nullable Double maxRelativeDeviation, @Nullable Double minSnrDb, @Nullable Double minScore,
+        @Nullable Double maxRelativeDeviation,
+        @Nullable Double minSnrDb,
+        @Nullable Double minScore,
         @Nullable Double maxLoadSeconds,
         @Nullable Double maxFirstCallSeconds) {
 

@@ -41,7 +41,7 @@ public final class AbComparison implements AutoCloseable {
     private final Interruption interruption;
     private final Consumer<String> progress;
     private final List<Evidence> known = new ArrayList<>();
-private @Nullable CaseComparer open;
+    private @Nullable CaseComparer open;
 
     /** Checks as much of the request as it can without the sides, which may take minutes to build. */
     public AbComparison(AbRequest request, Scratch scratch, Interruption interruption, Consumer<String> progress) {
@@ -71,9 +71,11 @@ private @Nullable CaseComparer open;
     }
 
     /** Adds what is known of the sides' answers, to be judged with their speed. */
-public void include(Evidence ofTheAnswers) { known.add(ofTheAnswers); }
+    public void include(Evidence ofTheAnswers) {
+        known.add(ofTheAnswers);
+    }
 
-/** What would be compared. */
+    /** What would be compared. */
     public AbPlan plan(Side base, Side next) throws IOException {
         return new AbPlan(request, profile, start(base, next), base, next);
     }
@@ -94,7 +96,14 @@ public void include(Evidence ofTheAnswers) { known.add(ofTheAnswers); }
     public Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
         Triage triage = request.totalTime() == null ? null : new Triage(request.totalTime(), machine.clock());
         CaseComparer sides = start(base, next);
-        return new SuiteRun(request, new AbPlan(request, profile, sides, base, next), sides, machine, triage, known, progress)
+        return new SuiteRun(
+                        request,
+                        new AbPlan(request, profile, sides, base, next),
+                        sides,
+                        machine,
+                        triage,
+                        known,
+                        progress)
                 .run(interruption, soFar);
     }
 
@@ -132,8 +141,12 @@ public void include(Evidence ofTheAnswers) { known.add(ofTheAnswers); }
      */
     public Optional<String> failure(CaseId verdict, Side side) throws IOException {
         try (CaseComparer sides = start(side, side)) {
-            return sides.failure(
-                    task(verdict, sides, side, side, Terms.of(request.terms().threshold(), Set.of()).judge(List.of())));
+            return sides.failure(task(
+                    verdict,
+                    sides,
+                    side,
+                    side,
+                    Terms.of(request.terms().threshold(), Set.of()).judge(List.of())));
         }
     }
 

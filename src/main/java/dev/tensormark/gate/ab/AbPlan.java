@@ -65,7 +65,8 @@ public final class AbPlan {
         List<GateRule> budgeted = profile.builtIn() || !request.budgets() ? List.of() : profile.gate();
         coverage = new Coverage(
                 "ab",
-                name(request, 0, base), name(request, 1, next),
+                name(request, 0, base),
+                name(request, 1, next),
                 request.selection().shard(),
                 leftOut,
                 Stream.concat(pairing.warnings().stream(), judge.policy().idleRules(ids).stream())
@@ -131,8 +132,10 @@ public final class AbPlan {
     }
 
     private static String name(AbRequest request, int index, Side side) {
-if (request.vary() != null && !request.vary().labels().isEmpty()) { return request.vary().labels().get(index); }
-Map<String, String> varied = request.varied().get(index);
+        if (request.vary() != null && !request.vary().labels().isEmpty()) {
+            return request.vary().labels().get(index);
+        }
+        Map<String, String> varied = request.varied().get(index);
         return varied.isEmpty()
                 ? side.name()
                 : Verdicts.sourceWith(UserPaths.withoutHome(StringUtils.join(varied.entrySet(), ' ')), side.name());

@@ -25,7 +25,8 @@ public record AbRequest(
         Selection selection,
         @Nullable String profile,
         @Nullable Vary vary,
-        Terms terms, TimeLimits limits,
+        Terms terms,
+        TimeLimits limits,
         @Nullable Duration totalTime,
         boolean onlyChanged,
         boolean budgets,
@@ -33,7 +34,7 @@ public record AbRequest(
         boolean steady) {
 
     /** The labels stand for the two values in the report, if there are any. */
-public record Vary(String name, String base, String next, List<String> labels) {
+    public record Vary(String name, String base, String next, List<String> labels) {
         /** Reads {@code NAME=A,B}. */
         public static Vary parse(String text) {
             String usage = "--vary needs a parameter and two values, as in --vary engine=onnxruntime,openvino";

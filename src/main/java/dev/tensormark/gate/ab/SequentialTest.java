@@ -1,6 +1,5 @@
 package dev.tensormark.gate.ab;
 
-import dev.tensormark.gate.Finding;
 import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.stats.Change;
 import dev.tensormark.stats.PairedCosts;

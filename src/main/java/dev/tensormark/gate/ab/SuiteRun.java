@@ -37,7 +37,7 @@ final class SuiteRun {
     private final CaseComparer sides;
     private final Machine machine;
     private final List<Evidence> known;
-private final Consumer<String> progress;
+    private final Consumer<String> progress;
 
     /** Null without a total time. */
     private final @Nullable Triage triage;
@@ -51,8 +51,10 @@ private final Consumer<String> progress;
             AbPlan plan,
             CaseComparer sides,
             Machine machine,
-            @Nullable Triage triage, List<Evidence> known, Consumer<String> progress) {
-this.known = known;
+            @Nullable Triage triage,
+            List<Evidence> known,
+            Consumer<String> progress) {
+        this.known = known;
         this.request = request;
         this.plan = plan;
         this.sides = sides;
@@ -144,7 +146,8 @@ this.known = known;
                             + Judge.outcome(finding)));
             reached.put(
                     planned,
-                    evidence.main().kind() == Finding.Kind.NO_NEW_RESULT || !known.isEmpty() ? evidence
+                    evidence.main().kind() == Finding.Kind.NO_NEW_RESULT || !known.isEmpty()
+                            ? evidence
                             : evidence.noting(plan.pairing.contrast(planned)));
         }
         return true;
@@ -155,9 +158,10 @@ this.known = known;
                 .map(planned -> new Judge.Case(
                         Optional.ofNullable(reached.get(planned)).orElseGet(() -> unreached(planned, finished)),
                         planned.overheadBudget(plan.judge.policy()).isPresent(),
-                        null)).collect(Collectors.toCollection(ArrayList::new));
-known.forEach(evidence -> cases.add(new Judge.Case(evidence, false, null)));
-return plan.judge.conclude(
+                        null))
+                .collect(Collectors.toCollection(ArrayList::new));
+        known.forEach(evidence -> cases.add(new Judge.Case(evidence, false, null)));
+        return plan.judge.conclude(
                 plan.coverage.warningFirst(finished ? warnings() : List.of("This comparison is unfinished.")),
                 cases,
                 List.of(),

@@ -129,7 +129,7 @@ public final class Bisection {
                             "No case reaches anything that changed between the ends. Leave out --only-changed."));
             long others = all.count(Verdict.REGRESSED) - 1;
             List<String> notes = new ArrayList<>(most.notes());
-all.warnings().forEach(warning -> notes.add("Warning: " + warning));
+            all.warnings().forEach(warning -> notes.add("Warning: " + warning));
             if (others > 0) {
                 notes.add(others
                         + " more regressed between the ends, perhaps through other commits. Bisect each by its name.");

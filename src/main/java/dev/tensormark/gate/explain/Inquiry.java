@@ -25,8 +25,6 @@ public final class Inquiry {
     /** For both sides of a pair together. */
     public static final Duration TIMED = Duration.ofSeconds(4);
 
-    
-
     /** A profile that lacks more of a side's time than this may lack the cause. */
     private static final double MUCH_UNSAMPLED = 0.2;
 
@@ -82,8 +80,9 @@ public final class Inquiry {
             score = ScoreUnit.parse(unit).orElseThrow().fromCost(seconds);
         }
         List<Explanation.Cause> grown = difference.causes(owner, score, unit);
-        List<Explanation.Cause> causes =
-                grown.stream().filter(cause -> !cause.name().equals(Explanation.UNSAMPLED)).toList();
+        List<Explanation.Cause> causes = grown.stream()
+                .filter(cause -> !cause.name().equals(Explanation.UNSAMPLED))
+                .toList();
         List<String> notes = new ArrayList<>();
         if (causes.isEmpty()) {
             notes.add(
@@ -109,7 +108,10 @@ public final class Inquiry {
         Stacks all = Stacks.sumOf(forks);
         return all.total() == 0
                 ? 0
-                : all.costs().getOrDefault(List.of(Explanation.UNSAMPLED), Cost.ZERO).amount() / all.total();
+                : all.costs()
+                                .getOrDefault(List.of(Explanation.UNSAMPLED), Cost.ZERO)
+                                .amount()
+                        / all.total();
     }
 
     private Stacks read(int side, Timed timed) throws IOException {

@@ -145,10 +145,10 @@ public record ForkResult(
     }
 
     static PairedCosts.Turn pooled(List<Score> scores, String member) {
-if (scores.size() == 1) {
-double cost = costOf(scores.get(0), member);
-return new PairedCosts.Turn(cost, scores.get(0).seconds() / cost);
-}
+        if (scores.size() == 1) {
+            double cost = costOf(scores.get(0), member);
+            return new PairedCosts.Turn(cost, scores.get(0).seconds() / cost);
+        }
         double operations = scores.stream()
                 .mapToDouble(score -> score.seconds() / costOf(score, member))
                 .sum();

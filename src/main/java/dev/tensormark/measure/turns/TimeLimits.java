@@ -88,11 +88,13 @@ public record TimeLimits(
         double round = pair.results()
                 .mapToDouble(result -> result.seconds() / result.calls())
                 .sum();
-return limitForRareCosts(round); }
+        return limitForRareCosts(round);
+    }
 
-/** The same, from the seconds that one call on each side takes. */
-public static Duration limitForRareCosts(double round) {
-return Duration.ofMillis((long) (1e3 * round * CALLS_FOR_RARE_COSTS * 16)); }
+    /** The same, from the seconds that one call on each side takes. */
+    public static Duration limitForRareCosts(double round) {
+        return Duration.ofMillis((long) (1e3 * round * CALLS_FOR_RARE_COSTS * 16));
+    }
 
     /** With at most so long for a case. */
     public TimeLimits within(Duration time) {

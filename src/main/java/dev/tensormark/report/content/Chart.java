@@ -32,17 +32,21 @@ public record Chart(Kind kind, String title, Axis x, Axis y, List<Series> series
      *
      * @param ticks names for the positions from 0, if they are no quantity
      * @param range its two ends, if several charts share it
- * @param ofChanges whether its values are ratios, to be shown as changes in percent */
+     * @param ofChanges whether its values are ratios, to be shown as changes in percent */
     public record Axis(
             String title,
             boolean logarithmic,
             List<String> ticks,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Double> range, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ofChanges) {
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Double> range,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean ofChanges) {
         public Axis(String title, boolean logarithmic, List<String> ticks) {
-            this(title, logarithmic, ticks, List.of(), false); }
+            this(title, logarithmic, ticks, List.of(), false);
+        }
 
-/** Logarithmic, so that one large change does not flatten the others. */
-public static Axis ofChanges(String title, double least, double most) { return new Axis(title, true, List.of(), List.of(least, most), true); }
+        /** Logarithmic, so that one large change does not flatten the others. */
+        public static Axis ofChanges(String title, double least, double most) {
+            return new Axis(title, true, List.of(), List.of(least, most), true);
+        }
 
         public static Axis linear(String title) {
             return new Axis(title, false, List.of());

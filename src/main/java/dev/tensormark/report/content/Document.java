@@ -24,8 +24,10 @@ public interface Document {
         return "Tensormark report";
     }
 
-/** The summary as it is posted elsewhere. A document that can leave rows out does so until it fits. */
-default Comment comment(Predicate<Comment> fits) { return new Comment(title(), summary(), List.of()); }
+    /** The summary as it is posted elsewhere. A document that can leave rows out does so until it fits. */
+    default Comment comment(Predicate<Comment> fits) {
+        return new Comment(title(), summary(), List.of());
+    }
 
     /** Everything, with the charts. */
     default List<Section> page() {

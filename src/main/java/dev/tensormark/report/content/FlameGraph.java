@@ -30,8 +30,12 @@ public record FlameGraph(String title, List<Box> boxes) {
     public static FlameGraph of(String title, List<Explanation.Frame> frames) {
         double whole = frames.get(0).next();
         // Time that no sample saw says nothing of the cause, so it neither gets a colour nor sets their scale.
-Predicate<Explanation.Frame> seen = frame -> !frame.name().equals(Explanation.UNSAMPLED);
-double growth = frames.stream().skip(1).filter(seen).mapToDouble(frame -> frame.next() - frame.base()).reduce(0.01, Math::max);
+        Predicate<Explanation.Frame> seen = frame -> !frame.name().equals(Explanation.UNSAMPLED);
+        double growth = frames.stream()
+                .skip(1)
+                .filter(seen)
+                .mapToDouble(frame -> frame.next() - frame.base())
+                .reduce(0.01, Math::max);
         Map<Integer, Double> nextLeft = new HashMap<>();
         List<Box> boxes = new ArrayList<>();
         for (Explanation.Frame frame : frames) {

@@ -11,10 +11,11 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Text in rows and columns, ready to be laid out in any form. */
 public record Table(String title, List<Column> columns, List<String> notes) {
-    private static final Pattern DETAILS = Pattern.compile("Samples|Spread|Deviation|Forks|(Lowest|Highest) fork|Rivals|p\\d+/camera");
-private static final Pattern EXPLANATIONS = Pattern.compile("^(Spread|Deviation|Ratio): ");
+    private static final Pattern DETAILS =
+            Pattern.compile("Samples|Spread|Deviation|Forks|(Lowest|Highest) fork|Rivals|p\\d+/camera");
+    private static final Pattern EXPLANATIONS = Pattern.compile("^(Spread|Deviation|Ratio): ");
 
-public Table {
+    public Table {
         columns = List.copyOf(columns);
         notes = List.copyOf(notes);
     }
@@ -38,14 +39,28 @@ public Table {
     }
 
     /** With its figures and what tells its rows apart, and without its explanations. */
-public Table brief() {
-    List<Column> kept = columns.stream()
-        .filter(column -> !DETAILS.matcher(column.header).matches() && (column.numeric || Set.copyOf(column.cells).size() > 1 || rowCount() == 1 || column.header.equals("Output"))).toList();
-    String same = columns.stream().filter(column -> !kept.contains(column) && !column.numeric).map(column -> column.header + ": " + column.cells.get(0) + ".").collect(joining(" "));
-    return new Table(title, kept, Stream.concat(Stream.of(same).filter(text -> !text.isEmpty()), notes.stream().filter(EXPLANATIONS.asPredicate().negate())).toList());
-}
+    public Table brief() {
+        List<Column> kept = columns.stream()
+                .filter(column -> !DETAILS.matcher(column.header).matches()
+                        && (column.numeric
+                                || Set.copyOf(column.cells).size() > 1
+                                || rowCount() == 1
+                                || column.header.equals("Output")))
+                .toList();
+        String same = columns.stream()
+                .filter(column -> !kept.contains(column) && !column.numeric)
+                .map(column -> column.header + ": " + column.cells.get(0) + ".")
+                .collect(joining(" "));
+        return new Table(
+                title,
+                kept,
+                Stream.concat(
+                                Stream.of(same).filter(text -> !text.isEmpty()),
+                                notes.stream().filter(EXPLANATIONS.asPredicate().negate()))
+                        .toList());
+    }
 
-public int rowCount() {
+    public int rowCount() {
         return columns.isEmpty() ? 0 : columns.get(0).cells().size();
     }
 }

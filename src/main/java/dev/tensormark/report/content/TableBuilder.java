@@ -44,9 +44,11 @@ public final class TableBuilder<T> {
         Object of(T row);
     }
 
-    public List<T> rows() { return rows; }
+    public List<T> rows() {
+        return rows;
+    }
 
-public TableBuilder<T> text(String header, Cell<T> cell) {
+    public TableBuilder<T> text(String header, Cell<T> cell) {
         return add(new Table.Column(header, false, cells(cell)));
     }
 

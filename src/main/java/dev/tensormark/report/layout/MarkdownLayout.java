@@ -23,32 +23,45 @@ final class MarkdownLayout {
     private MarkdownLayout() {}
 
     static String document(Document document) {
-    return comment(document.comment(draft -> comment(draft).length() <= MAX_LENGTH));
-}
-
-/** The first section stands under the headline. */
-private static String comment(Comment comment) {
-    StringBuilder text = new StringBuilder("# " + escape(comment.headline()) + "\n");
-    for (int i = 0; i < comment.shown().size(); i++) {
-        Section section = comment.shown().get(i);
-        text.append(i == 0 || section.title().isEmpty() ? "" : "\n# " + section.title() + "\n").append(body(section));
+        return comment(document.comment(draft -> comment(draft).length() <= MAX_LENGTH));
     }
-    for (Section section : comment.folded()) {
-        text.append("\n<details><summary>").append(section.title()).append("</summary>\n").append(body(section)).append("\n</details>\n");
+
+    /** The first section stands under the headline. */
+    private static String comment(Comment comment) {
+        StringBuilder text = new StringBuilder("# " + escape(comment.headline()) + "\n");
+        for (int i = 0; i < comment.shown().size(); i++) {
+            Section section = comment.shown().get(i);
+            text.append(i == 0 || section.title().isEmpty() ? "" : "\n# " + section.title() + "\n")
+                    .append(body(section));
+        }
+        for (Section section : comment.folded()) {
+            text.append("\n<details><summary>")
+                    .append(section.title())
+                    .append("</summary>\n")
+                    .append(body(section))
+                    .append("\n</details>\n");
+        }
+        return text.toString();
     }
-    return text.toString();
-}
 
-private static String body(Section section) {
-    Map<Boolean, List<String>> verbatim = section.allLines().collect(Collectors.partitioningBy(line -> line.startsWith(Comment.VERBATIM)));
-    String code = requireNonNull(verbatim.get(true)).stream().map(line -> TextLayout.printable(line) + "\n").collect(joining());
-    // An indented block has no end mark that a name could forge, but it cannot follow a list.
-    String prose = requireNonNull(verbatim.get(false)).stream().map(line -> (code.isEmpty() ? "- " : "") + escape(line) + "\n").collect(joining());
-    return Stream.of(prose, code).filter(block -> !block.isEmpty()).map("\n"::concat).collect(joining())
-        + section.tables().stream().map(MarkdownLayout::table).collect(joining());
-}
+    private static String body(Section section) {
+        Map<Boolean, List<String>> verbatim =
+                section.allLines().collect(Collectors.partitioningBy(line -> line.startsWith(Comment.VERBATIM)));
+        String code = requireNonNull(verbatim.get(true)).stream()
+                .map(line -> TextLayout.printable(line) + "\n")
+                .collect(joining());
+        // An indented block has no end mark that a name could forge, but it cannot follow a list.
+        String prose = requireNonNull(verbatim.get(false)).stream()
+                .map(line -> (code.isEmpty() ? "- " : "") + escape(line) + "\n")
+                .collect(joining());
+        return Stream.of(prose, code)
+                        .filter(block -> !block.isEmpty())
+                        .map("\n"::concat)
+                        .collect(joining())
+                + section.tables().stream().map(MarkdownLayout::table).collect(joining());
+    }
 
-private static String table(Table table) {
+    private static String table(Table table) {
         StringBuilder text = new StringBuilder("\n## " + escape(table.title()) + "\n\n");
         List<List<String>> columns = table.columns().stream()
                 .map(column -> TextLayout.padded(

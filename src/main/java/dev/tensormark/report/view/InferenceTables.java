@@ -90,7 +90,7 @@ public final class InferenceTables {
                 .textOrNote("Inputs", row -> unlessAuto(row, "inputs"))
                 .textOrNote("Reference", row -> unlessAuto(row, "reference"))
                 .textOrNote("Options", row -> unlessAuto(row, "options"))
-.textOrNote("Scored by", row -> unlessAuto(row, "score"))
+                .textOrNote("Scored by", row -> unlessAuto(row, "score"))
                 .text("Engine", row -> row.param("engine"))
                 .text("Device", row -> row.inUse("device"))
                 .text("Precision", row -> row.inUse("precision"))
@@ -117,8 +117,12 @@ public final class InferenceTables {
                         AccuracyFacts.of(row.facts()).adviceOnInputs().stream()))
                 .text("Output", InferenceTables::flag)
                 .rightAligned("Deviation", InferenceTables::deviation)
-.number("Score", row -> facts(row).minScore())
-.notes(row -> Stream.ofNullable(row.param("inputs").matches("(?is).*=(pictures|sound):.*") ? facts(row).inputs() : null).map(inputs -> "Inputs: " + inputs + "."))
+                .number("Score", row -> facts(row).minScore())
+                .notes(row -> Stream.ofNullable(
+                                row.param("inputs").matches("(?is).*=(pictures|sound):.*")
+                                        ? facts(row).inputs()
+                                        : null)
+                        .map(inputs -> "Inputs: " + inputs + "."))
                 .noteIfAny(
                         row -> !flag(row).isEmpty(),
                         "Output: NaN means that it holds NaN, and DIFFERS that it is further from the reference than rounding explains. Real data may settle it: see the inputs parameter.")
@@ -197,7 +201,9 @@ public final class InferenceTables {
 
     static String flag(MeasuredCase row) {
         OutputFinding output = facts(row).output();
-        return output == OutputFinding.NAN ? "NaN" : output == OutputFinding.DIFFERS && facts(row).minScore() == null ? "DIFFERS" : "";
+        return output == OutputFinding.NAN
+                ? "NaN"
+                : output == OutputFinding.DIFFERS && facts(row).minScore() == null ? "DIFFERS" : "";
     }
 
     /** The reference is ONNX Runtime's, so only another engine's row can bear it out. */

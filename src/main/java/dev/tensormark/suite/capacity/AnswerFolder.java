@@ -36,7 +36,9 @@ public final class AnswerFolder {
         boolean fits = sizing.cameras() > 0;
         String guard = fits ? GuardProfile.of(sizing, folder) : "";
         Map<String, String> settings = fits ? settings(sizing, folder) : Map.of();
-for (String name : Stream.concat(fits ? Stream.of(PAGE, GuardProfile.FILE_NAME) : Stream.of(PAGE), settings.keySet().stream()).toList()) {
+        for (String name : Stream.concat(
+                        fits ? Stream.of(PAGE, GuardProfile.FILE_NAME) : Stream.of(PAGE), settings.keySet().stream())
+                .toList()) {
             if (Files.exists(folder.resolve(name))) {
                 progress.accept(
                         "Moved the earlier " + name + " to " + AtomicFiles.moveAside(folder.resolve(name)) + ".");
@@ -45,10 +47,10 @@ for (String name : Stream.concat(fits ? Stream.of(PAGE, GuardProfile.FILE_NAME) 
         AtomicFiles.write(folder.resolve(PAGE), Format.HTML.render(new CapacityDocument(sizing, null)));
         progress.accept("Wrote " + folder.resolve(PAGE) + ".");
         for (Map.Entry<String, String> file : settings.entrySet()) {
-AtomicFiles.write(folder.resolve(file.getKey()), file.getValue());
-progress.accept("Wrote " + folder.resolve(file.getKey()) + ", which Model.open takes in your service.");
-}
-Path profile = folder.resolve(GuardProfile.FILE_NAME);
+            AtomicFiles.write(folder.resolve(file.getKey()), file.getValue());
+            progress.accept("Wrote " + folder.resolve(file.getKey()) + ", which Model.open takes in your service.");
+        }
+        Path profile = folder.resolve(GuardProfile.FILE_NAME);
         if (fits) {
             AtomicFiles.write(profile, guard);
         } else if (Files.exists(profile)) {
@@ -57,13 +59,15 @@ Path profile = folder.resolve(GuardProfile.FILE_NAME);
         return fits ? profile : null;
     }
 
-/** By the file's name. Those of several models are numbered as in the load file. */
-private static Map<String, String> settings(Sizing sizing, Path folder) {
-    Map<String, String> files = new LinkedHashMap<>();
-    boolean several = sizing.models().size() > 1;
-    for (Sizing.Part part : sizing.models()) {
-        files.put("settings" + (several ? "-" + (files.size() + 1) : "") + ".json", JsonLayout.document(SettingsFile.of(part.answer().params(), several, folder)));
+    /** By the file's name. Those of several models are numbered as in the load file. */
+    private static Map<String, String> settings(Sizing sizing, Path folder) {
+        Map<String, String> files = new LinkedHashMap<>();
+        boolean several = sizing.models().size() > 1;
+        for (Sizing.Part part : sizing.models()) {
+            files.put(
+                    "settings" + (several ? "-" + (files.size() + 1) : "") + ".json",
+                    JsonLayout.document(SettingsFile.of(part.answer().params(), several, folder)));
+        }
+        return files;
     }
-    return files;
-}
 }

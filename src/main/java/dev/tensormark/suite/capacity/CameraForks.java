@@ -60,7 +60,8 @@ final class CameraForks {
                         TIME_TO_LOAD.toMillis(),
                         List.of(),
                         List.of(),
-                        List.of(), 0));
+                        List.of(),
+                        0));
         for (boolean retried = false; ; retried = true) {
             ForkOutcome outcome = Uncheck.get(() -> launcher.launch(probe));
             if (outcome instanceof ForkOutcome.Measured measured) {

@@ -191,7 +191,9 @@ public final class Capacity {
         // The paced run may have another batch than the probe.
         Map<String, Object> facts = new TreeMap<>(best.probe().stored());
         facts.keySet().removeAll(Set.of("maxLoadSeconds", "maxFirstCallSeconds"));
-facts.computeIfPresent("inputs", (name, inputs) -> String.valueOf(best.setting().batch()).equals(params.get("batch")) ? inputs : null);
+        facts.computeIfPresent(
+                "inputs",
+                (name, inputs) -> String.valueOf(best.setting().batch()).equals(params.get("batch")) ? inputs : null);
         Map<String, String> deployed = new TreeMap<>(params);
         if (request.load().models().size() > 1) {
             deployed.put(CameraCase.BESIDE_OTHERS, "");
@@ -202,7 +204,8 @@ facts.computeIfPresent("inputs", (name, inputs) -> String.valueOf(best.setting()
                         outcome != null && outcome.met() ? outcome.trial().cameras() : 0,
                         (double) demand.budget().toMillis(),
                         (double) demand.period().toMillis(),
-                        request.accuracyFor(demand).share(), params,
+                        request.accuracyFor(demand).share(),
+                        params,
                         facts,
                         service == null ? null : service.toPaced(),
                         estimate(best),

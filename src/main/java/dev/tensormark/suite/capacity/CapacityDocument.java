@@ -134,9 +134,10 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                     "Model: " + InferenceTables.model(part.model()) + ", shape "
                             + answer.params().get("shape") + ". " + output(answer)));
             if (!AccuracyFacts.isFromGeneratedInput(answer.facts())) {
-Optional.ofNullable(InferenceFacts.of(answer.facts()).inputs()).ifPresent(inputs -> lines.add("Checked on: " + inputs + "."));
-}
-AccuracyFacts.of(answer.facts()).adviceOnInputs().ifPresent(lines::add);
+                Optional.ofNullable(InferenceFacts.of(answer.facts()).inputs())
+                        .ifPresent(inputs -> lines.add("Checked on: " + inputs + "."));
+            }
+            AccuracyFacts.of(answer.facts()).adviceOnInputs().ifPresent(lines::add);
             lines.add((sizing.cameras() == 0 ? "Best setting: " : "Setting: ") + setting(answer.params()) + ".");
             Optional.ofNullable(part.lowerPrecision()).ifPresent(lines::add);
             CapacityAnswer.Paced paced = answer.paced();
@@ -205,9 +206,10 @@ AccuracyFacts.of(answer.facts()).adviceOnInputs().ifPresent(lines::add);
             return "It has a reduced precision of its own, and was held only against itself. For --tolerance to cover that, name its original with -p reference=FILE.";
         }
         Double deviation = facts.maxRelativeDeviation();
-if (facts.minScore() != null) {
-return "At " + facts.precision() + " its output scores " + Digits.plain(facts.minScore(), 4) + " on " + AccuracyFacts.basis(answer.facts()) + ".";
-}
+        if (facts.minScore() != null) {
+            return "At " + facts.precision() + " its output scores " + Digits.plain(facts.minScore(), 4) + " on "
+                    + AccuracyFacts.basis(answer.facts()) + ".";
+        }
         if (deviation == null
                 || AccuracyFacts.isAgainstItself(String.valueOf(answer.params().get("engine")), answer.facts())) {
             return "The output was not cross-checked on this engine.";
@@ -215,9 +217,15 @@ return "At " + facts.precision() + " its output scores " + Digits.plain(facts.mi
         boolean doubtful = AccuracyFacts.isFromGeneratedInput(answer.facts()) && !"f32".equals(facts.precision());
         return String.format(
                         Locale.ROOT,
-                        "At %s its output is off by %s%% of the largest value, on %s; %s.", facts.precision(), Digits.plain(100 * deviation, 2), AccuracyFacts.basis(answer.facts()),
-answer.tolerance() == null ? "its signal-to-noise ratio is " + Digits.plain(requireNonNull(facts.minSnrDb()), 3) + " dB" : "the tolerance is " + Digits.plain(100 * answer.tolerance(), 4) + "%")
-+ (doubtful ? " Real data can be off by more: give samples with -p inputs=NAME=each:FILE.npy." : "");
+                        "At %s its output is off by %s%% of the largest value, on %s; %s.",
+                        facts.precision(),
+                        Digits.plain(100 * deviation, 2),
+                        AccuracyFacts.basis(answer.facts()),
+                        answer.tolerance() == null
+                                ? "its signal-to-noise ratio is " + Digits.plain(requireNonNull(facts.minSnrDb()), 3)
+                                        + " dB"
+                                : "the tolerance is " + Digits.plain(100 * answer.tolerance(), 4) + "%")
+                + (doubtful ? " Real data can be off by more: give samples with -p inputs=NAME=each:FILE.npy." : "");
     }
 
     private Chart chart(Sizing.Part part) {

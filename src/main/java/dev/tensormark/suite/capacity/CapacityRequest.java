@@ -21,9 +21,11 @@ public record CapacityRequest(
 
     private static final double USUAL_TOLERANCE = 0.01;
 
-AccuracyLimit accuracyFor(Demand model) { return accuracy.forACase(model.isScored(), USUAL_TOLERANCE); }
+    AccuracyLimit accuracyFor(Demand model) {
+        return accuracy.forACase(model.isScored(), USUAL_TOLERANCE);
+    }
 
-Duration length() {
+    Duration length() {
         return load.slowestPeriod().multipliedBy(periods);
     }
 }

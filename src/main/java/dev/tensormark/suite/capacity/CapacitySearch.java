@@ -50,7 +50,8 @@ final class CapacitySearch {
     CapacitySearch(
             CameraChoices choices,
             Demand demand,
-            AccuracyLimit accuracy, Function<CameraSetting, CameraForks.Probe> prober,
+            AccuracyLimit accuracy,
+            Function<CameraSetting, CameraForks.Probe> prober,
             Consumer<String> progress) {
         this.choices = choices;
         this.demand = demand;
@@ -204,15 +205,17 @@ final class CapacitySearch {
         boolean ownReference = AccuracyFacts.of(probe.stored()).referenceSha256() == null;
         String precision = String.valueOf(facts.precision());
         Double deviation = facts.maxRelativeDeviation();
-        if (ownReference && facts.minScore() == null && (precision.equals("f32") || (precision.startsWith("f32") && deviation == null))) {
+        if (ownReference
+                && facts.minScore() == null
+                && (precision.equals("f32") || (precision.startsWith("f32") && deviation == null))) {
             return facts.output() == OutputFinding.DIFFERS
                     ? "Its output differs from the reference by more than rounding explains."
                     : null;
         }
         return accuracy.objection(probe.stored()).map("Its output "::concat).orElse(null);
-}
+    }
 
-private List<Found> ranked() {
+    private List<Found> ranked() {
         return tried.values().stream()
                 .flatMap(Optional::stream)
                 .sorted(Comparator.comparing((Found found) -> found.score >= 1)

@@ -31,10 +31,11 @@ public record Demand(Duration budget, Duration period, boolean queue, Map<String
     }
 
     public boolean isScored() {
-return params.getOrDefault("score", List.of()).stream().anyMatch(score -> !Values.fold(score).equals(Values.AUTO));
-}
+        return params.getOrDefault("score", List.of()).stream()
+                .anyMatch(score -> !Values.fold(score).equals(Values.AUTO));
+    }
 
-public Demand queued() {
+    public Demand queued() {
         return new Demand(budget, period, true, params);
     }
 

@@ -40,9 +40,11 @@ final class GuardProfile {
         for (Sizing.Part part : sizing.models()) {
             Map<String, String> params = new TreeMap<>(part.answer().params());
             InferenceFacts facts = InferenceFacts.of(part.answer().facts());
-if (facts.maxRelativeDeviation() != null || facts.minScore() != null) {
-budgets.putAll(sizing.request().accuracyFor(sizing.request().load().models().get(settings.size())).toBudgets());
-if (!part.model().equals(MetricGan.NAME)
+            if (facts.maxRelativeDeviation() != null || facts.minScore() != null) {
+                budgets.putAll(sizing.request()
+                        .accuracyFor(sizing.request().load().models().get(settings.size()))
+                        .toBudgets());
+                if (!part.model().equals(MetricGan.NAME)
                         && params.getOrDefault("reference", Values.AUTO).equals(Values.AUTO)) {
                     // A model that is held against its own file always agrees, so the guard needs the file as it is
                     // now.

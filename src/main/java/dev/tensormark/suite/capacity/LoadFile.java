@@ -37,7 +37,8 @@ public final class LoadFile {
     private static final int MAX_MODELS = 32;
     private static final long MAX_MEBIBYTES = 1;
     private static final String EXAMPLE = "{\"model\": \"mask.onnx\", \"period\": \"16ms\", \"budget\": \"16ms\"}";
-    private static final Pattern SAMPLES = Pattern.compile("(?i)(=\\s*(?:(?:each|pictures|sound):\\s*)?)((?:[a-z]:)?[^;:]+(?<=\\.np[yz])|(?<=:)[^;:]+)");
+    private static final Pattern SAMPLES = Pattern.compile(
+            "(?i)(=\\s*(?:(?:each|pictures|sound):\\s*)?)((?:[a-z]:)?[^;:]+(?<=\\.np[yz])|(?<=:)[^;:]+)");
     private static final SimpleModule VALUES = new SimpleModule()
             .addDeserializer(String.class, JsonInput.reader((key, value) -> scalar(value)))
             .addDeserializer(Boolean.class, JsonInput.reader((key, value) -> flag(scalar(value))))
@@ -145,8 +146,7 @@ public final class LoadFile {
             case "model" -> throw new BadInputException("the entry names its model already. Remove this one.");
             case "reference" -> List.of(located(text));
             case "inputs" ->
-                List.of(SAMPLES
-                        .matcher(text)
+                List.of(SAMPLES.matcher(text)
                         .replaceAll(found -> Matcher.quoteReplacement(found.group(1) + located(found.group(2)))));
             default ->
                 Selection.assignment(name + "=" + text, "a parameter needs a name")

@@ -145,7 +145,12 @@ public final class ResumeCheck {
 
     private static List<CaseRecord> outline(RunRecord run) {
         return run.masked().cases().stream()
-                .map(current -> CaseRecord.pending(current.id(), current.settings().samples() == 0 ? current.settings() : current.settings().withIterationMillis(0))).toList();
+                .map(current -> CaseRecord.pending(
+                        current.id(),
+                        current.settings().samples() == 0
+                                ? current.settings()
+                                : current.settings().withIterationMillis(0)))
+                .toList();
     }
 
     private static RunRecord withoutLostForks(RunRecord stored, SavedForks saved) {

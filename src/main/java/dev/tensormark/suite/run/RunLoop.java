@@ -126,7 +126,7 @@ public final class RunLoop {
             }
         }
         lengthenForSamples(lineup, outcomes);
-if (lineup.due().stream().anyMatch(index -> record.cases().get(index).status() == CaseRecord.Status.OK)) {
+        if (lineup.due().stream().anyMatch(index -> record.cases().get(index).status() == CaseRecord.Status.OK)) {
             saved.writeJmhJson(record);
         }
         // Last, so that it never lists as done what a kill could still lose.
@@ -134,21 +134,29 @@ if (lineup.due().stream().anyMatch(index -> record.cases().get(index).status() =
     }
 
     /** Rivals take their turns together, so all get what the slowest needs. */
-private void lengthenForSamples(Lineup lineup, Map<Integer, ForkOutcome> outcomes) {
-    double callMillis = outcomes.values().stream()
-        .flatMap(outcome -> outcome instanceof ForkOutcome.Measured measured ? Stream.of(measured.result()) : Stream.empty())
-        .filter(fork -> fork.getParams().getMode() == Mode.SampleTime)
-        .mapToDouble(fork -> fork.getPrimaryResult().getScore() * fork.getParams().getTimeUnit().toNanos(1) / 1e6)
-        .max().orElse(0);
-    for (int index : lineup.due()) {
-        CaseRecord current = record.cases().get(index);
-        if (current.status() == CaseRecord.Status.PENDING) {
-            record = record.withCase(index, current.withSettings(current.settings().withIterationMillis(current.settings().iterationMillisFor(callMillis))));
+    private void lengthenForSamples(Lineup lineup, Map<Integer, ForkOutcome> outcomes) {
+        double callMillis = outcomes.values().stream()
+                .flatMap(outcome -> outcome instanceof ForkOutcome.Measured measured
+                        ? Stream.of(measured.result())
+                        : Stream.empty())
+                .filter(fork -> fork.getParams().getMode() == Mode.SampleTime)
+                .mapToDouble(fork -> fork.getPrimaryResult().getScore()
+                        * fork.getParams().getTimeUnit().toNanos(1)
+                        / 1e6)
+                .max()
+                .orElse(0);
+        for (int index : lineup.due()) {
+            CaseRecord current = record.cases().get(index);
+            if (current.status() == CaseRecord.Status.PENDING) {
+                record = record.withCase(
+                        index,
+                        current.withSettings(current.settings()
+                                .withIterationMillis(current.settings().iterationMillisFor(callMillis))));
+            }
         }
     }
-}
 
-/** A failed fork is run once more if what ended it, such as a kill, may not happen again. */
+    /** A failed fork is run once more if what ended it, such as a kill, may not happen again. */
     private boolean getsAnotherTry(Map<Integer, ForkOutcome> failures) {
         Map.Entry<Integer, ForkOutcome> first = failures.entrySet().iterator().next();
         if (first.getValue() instanceof ForkOutcome.Unmeasured lost

@@ -17,7 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param accuracy a budget for every model
  */
 public record RunOrder(
-        String profile, Selection selection, List<String> required, List<String> compare, boolean steady, @Nullable Duration time, AccuracyLimit accuracy) {
+        String profile,
+        Selection selection,
+        List<String> required,
+        List<String> compare,
+        boolean steady,
+        @Nullable Duration time,
+        AccuracyLimit accuracy) {
     public RunOrder {
         required = required.stream().map(Values::fold).distinct().toList();
         compare = List.copyOf(compare);

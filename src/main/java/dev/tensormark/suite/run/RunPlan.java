@@ -73,7 +73,14 @@ public final class RunPlan {
                 RunRecord.FORMAT_VERSION,
                 profile.name(),
                 request.selection().shard(),
-                request.required(), request.accuracy().equals(AccuracyLimit.NONE) ? profile.gate() : Stream.concat(profile.gate().stream(), Stream.of(GateRule.holding("MaskInferenceBenchmark|Camera", request.accuracy()))).toList(),
+                request.required(),
+                request.accuracy().equals(AccuracyLimit.NONE)
+                        ? profile.gate()
+                        : Stream.concat(
+                                        profile.gate().stream(),
+                                        Stream.of(
+                                                GateRule.holding("MaskInferenceBenchmark|Camera", request.accuracy())))
+                                .toList(),
                 ThisBuild.commit(),
                 Provenance.now(),
                 null,
@@ -150,7 +157,8 @@ public final class RunPlan {
                                 own.timeoutMillis(),
                                 own.profilers(),
                                 own.jvmArgs(),
-                                own.steadying(), first.samples()))
+                                own.steadying(),
+                                first.samples()))
                 .withRival(new CaseRecord.Rival(group, List.of()));
     }
 
@@ -181,9 +189,9 @@ public final class RunPlan {
             settings = given.over(settings, planned.id().mode().equals(Mode.SingleShotTime.shortLabel()));
         }
         if (request.time() != null && settings.iterationMillis() > 0) {
-settings = settings.lasting(request.time());
-}
-if (request.steady() && Steadying.suits(planned.id())) {
+            settings = settings.lasting(request.time());
+        }
+        if (request.steady() && Steadying.suits(planned.id())) {
             long bytes =
                     ForkNeeds.of(catalog.preflight(planned.id().className())).guessBytes(planned.checked());
             settings =

@@ -3,7 +3,6 @@ package dev.tensormark.workload.array;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.cli.github.Event;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.workload.cuda.CudaMemory;
 import dev.tensormark.workload.cuda.CudaStream;

@@ -22,7 +22,8 @@ final class Answers implements AutoCloseable {
 
     void add(Map<Integer, Tensor> outputs) {
         Map<Integer, Stored> stored = new TreeMap<>();
-        outputs.forEach((index, values) -> stored.put(index, new Stored(values.type(), values.shape(), file.append(values.memory()))));
+        outputs.forEach((index, values) ->
+                stored.put(index, new Stored(values.type(), values.shape(), file.append(values.memory()))));
         calls.add(stored);
     }
 
@@ -31,15 +32,19 @@ final class Answers implements AutoCloseable {
         Map<Integer, Tensor> outputs = new TreeMap<>();
         if (call < calls.size()) {
             calls.get(call).forEach((index, stored) -> {
-                Tensor buffer = buffers.compute(index, (same, earlier) -> earlier != null && earlier.shape().equals(stored.shape) ? earlier : Tensor.allocate(stored.type, stored.shape));
+                Tensor buffer = buffers.compute(
+                        index,
+                        (same, earlier) -> earlier != null && earlier.shape().equals(stored.shape)
+                                ? earlier
+                                : Tensor.allocate(stored.type, stored.shape));
                 file.read(stored.start, buffer.memory());
                 outputs.put(index, buffer);
             });
         }
         if (call + 1 >= calls.size()) {
-// They would count as the model's memory.
-buffers.clear();
-}
+            // They would count as the model's memory.
+            buffers.clear();
+        }
         return outputs;
     }
 
@@ -47,7 +52,12 @@ buffers.clear();
     Map<Integer, Shape> fixedShapes() {
         Map<Integer, Shape> shapes = new TreeMap<>();
         calls.stream().limit(1).forEach(first -> first.forEach((index, stored) -> shapes.put(index, stored.shape)));
-        shapes.entrySet().removeIf(output -> output.getValue().elements() == 0 || calls.stream().anyMatch(call -> !requireNonNull(call.get(output.getKey())).shape.equals(output.getValue())));
+        shapes.entrySet()
+                .removeIf(output -> output.getValue().elements() == 0
+                        || calls.stream()
+                                .anyMatch(call -> !requireNonNull(call.get(output.getKey()))
+                                        .shape
+                                        .equals(output.getValue())));
         return shapes;
     }
 

@@ -38,8 +38,9 @@ final class Contrast {
             next.load();
             Map<Integer, OutputError> errors = new TreeMap<>();
             Lane ofBase = base.wholeLane();
-Lane ofNew = next.wholeLane();
-for (int call = 0; call < after.feed().calls(); call++) { OutputError.addAll(errors, matching.renumber(base.callAndRead(ofBase)), next.callAndRead(ofNew));
+            Lane ofNew = next.wholeLane();
+            for (int call = 0; call < after.feed().calls(); call++) {
+                OutputError.addAll(errors, matching.renumber(base.callAndRead(ofBase)), next.callAndRead(ofNew));
             }
             errors.keySet().retainAll(matching.outputs());
             List<String> parts = errors.entrySet().stream()

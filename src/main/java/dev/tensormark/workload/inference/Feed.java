@@ -25,7 +25,9 @@ record Feed(List<List<Tensor>> samples, Map<Integer, Integer> carried) implement
 
     /** How many calls a check takes. */
     int calls() {
-        return samples.stream().mapToInt(List::size).reduce(carried.isEmpty() ? 1 : FEWEST_CALLS_OF_A_STREAM, Math::max);
+        return samples.stream()
+                .mapToInt(List::size)
+                .reduce(carried.isEmpty() ? 1 : FEWEST_CALLS_OF_A_STREAM, Math::max);
     }
 
     Tensor at(int input, long call) {
@@ -39,8 +41,15 @@ record Feed(List<List<Tensor>> samples, Map<Integer, Integer> carried) implement
 
     /** The first calls, as far as every input has them in memory. Timed calls read no file. */
     Feed resident() {
-        int calls = recordings().mapToInt(recorded -> recorded.resident().size()).min().orElse(Integer.MAX_VALUE);
-        return new Feed(samples.stream().map(own -> List.copyOf(own.subList(0, Math.min(calls, own.size())))).toList(), carried);
+        int calls = recordings()
+                .mapToInt(recorded -> recorded.resident().size())
+                .min()
+                .orElse(Integer.MAX_VALUE);
+        return new Feed(
+                samples.stream()
+                        .map(own -> List.copyOf(own.subList(0, Math.min(calls, own.size()))))
+                        .toList(),
+                carried);
     }
 
     private Stream<RecordedCalls> recordings() {

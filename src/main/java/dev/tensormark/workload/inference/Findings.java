@@ -55,8 +55,15 @@ record Findings(Subject subject, Engine.Placement placement, Map<Integer, Output
                 excused.isEmpty() ? null : describe(excused),
                 compared ? check.deviation() : null,
                 compared ? check.relative() : null,
-compared ? Double.valueOf(binding.values().stream().mapToDouble(OutputError::decibels).min().orElseThrow()) : null,
-check.finding() == OutputFinding.NAN ? null : scorer.score().stream().boxed().findFirst().orElse(null),
+                compared
+                        ? Double.valueOf(binding.values().stream()
+                                .mapToDouble(OutputError::decibels)
+                                .min()
+                                .orElseThrow())
+                        : null,
+                check.finding() == OutputFinding.NAN
+                        ? null
+                        : scorer.score().stream().boxed().findFirst().orElse(null),
                 loadSeconds,
                 firstCallSeconds));
         facts.putAll(Facts.toMap(new AccuracyFacts(

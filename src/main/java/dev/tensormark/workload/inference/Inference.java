@@ -20,25 +20,31 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inference implements AutoCloseable {
     private final Subject subject;
-private final InferenceCase settings;
-private final Feed feed;
-private final Feed timed;
-private final Map<Integer, Tensor> outputs = new TreeMap<>();
-private Lane lane;
-private @Nullable Model model;
-private long calls;
-private long loadNanos;
+    private final InferenceCase settings;
+    private final Feed feed;
+    private final Feed timed;
+    private final Map<Integer, Tensor> outputs = new TreeMap<>();
+    private Lane lane;
+    private @Nullable Model model;
+    private long calls;
+    private long loadNanos;
 
-private Inference(Subject subject, Feed feed) {
-    this.subject = subject;
-    this.feed = feed;
-    settings = subject.plan().settings();
-    timed = feed.resident();
-    lane = new Lane(subject.loader(), timed, 0);
-    subject.layout().forEach((index, shape) -> outputs.put(index, Tensor.allocate(requireNonNull(subject.model().outputs().get(index).type()), shape)));
-}
+    private Inference(Subject subject, Feed feed) {
+        this.subject = subject;
+        this.feed = feed;
+        settings = subject.plan().settings();
+        timed = feed.resident();
+        lane = new Lane(subject.loader(), timed, 0);
+        subject.layout()
+                .forEach((index, shape) -> outputs.put(
+                        index,
+                        Tensor.allocate(
+                                requireNonNull(
+                                        subject.model().outputs().get(index).type()),
+                                shape)));
+    }
 
-/**
+    /**
      * Reads the benchmark's parameters and computes the reference answer. No model is loaded yet.
      *
      * @throws BadInputException if a value or the model file is wrong
@@ -59,7 +65,8 @@ private Inference(Subject subject, Feed feed) {
     }
 
     void load(boolean profiled) {
-        if (model != null) { throw new IllegalStateException("A model is already loaded.");
+        if (model != null) {
+            throw new IllegalStateException("A model is already loaded.");
         }
         long start = System.nanoTime();
         try {
@@ -84,20 +91,24 @@ private Inference(Subject subject, Feed feed) {
     }
 
     /** A lane that goes through all the samples, and not only through those in memory. */
-Lane wholeLane() { return new Lane(subject.loader(), feed, 0); }
+    Lane wholeLane() {
+        return new Lane(subject.loader(), feed, 0);
+    }
 
-/** A lane for timed calls. */
-Lane lane(int start) { return new Lane(subject.loader(), timed, start); }
+    /** A lane for timed calls. */
+    Lane lane(int start) {
+        return new Lane(subject.loader(), timed, start);
+    }
 
-/** The outputs hold until the next call. */
-Map<Integer, Tensor> callAndRead(Lane cameras) {
-    // An output that the engine writes only once, or never, must not pass for a right one.
-    outputs.values().forEach(output -> output.fill(() -> Double.NaN));
-    cameras.call(loaded());
-    return session().outputs();
-}
+    /** The outputs hold until the next call. */
+    Map<Integer, Tensor> callAndRead(Lane cameras) {
+        // An output that the engine writes only once, or never, must not pass for a right one.
+        outputs.values().forEach(output -> output.fill(() -> Double.NaN));
+        cameras.call(loaded());
+        return session().outputs();
+    }
 
-public long calls() {
+    public long calls() {
         return calls;
     }
 
@@ -116,35 +127,46 @@ public long calls() {
      */
     public Map<String, Object> check() {
         Engine.Placement placement = session().placement();
-long start = System.nanoTime();
-lane.call(loaded());
-long firstCallNanos = System.nanoTime() - start;
+        long start = System.nanoTime();
+        lane.call(loaded());
+        long firstCallNanos = System.nanoTime() - start;
 
-Lane whole = wholeLane();
-Map<Integer, OutputError> errors = new TreeMap<>();
-try (Scorer scorer = Scorer.of(settings.score(), subject.model().outputs(), feed.carried().values())) {
-    for (int call = 0; call < feed.calls(); call++) {
-        Map<Integer, Tensor> expected = subject.answers().of(call);
-        Map<Integer, Tensor> actual = callAndRead(whole);
-        OutputError.addAll(errors, expected, actual);
-        scorer.add(expected, actual);
+        Lane whole = wholeLane();
+        Map<Integer, OutputError> errors = new TreeMap<>();
+        try (Scorer scorer = Scorer.of(
+                settings.score(), subject.model().outputs(), feed.carried().values())) {
+            for (int call = 0; call < feed.calls(); call++) {
+                Map<Integer, Tensor> expected = subject.answers().of(call);
+                Map<Integer, Tensor> actual = callAndRead(whole);
+                OutputError.addAll(errors, expected, actual);
+                scorer.add(expected, actual);
+            }
+            return new Findings(subject, placement, errors, scorer)
+                    .toFacts(Engine.of(settings.engine()).version(), loadNanos / 1e9, firstCallNanos / 1e9);
+        }
     }
-    return new Findings(subject, placement, errors, scorer).toFacts(Engine.of(settings.engine()).version(), loadNanos / 1e9, firstCallNanos / 1e9);
-}
-}
 
-/** What the further samples take, which is the benchmark's memory and not the model's. */
-public long bytesOfFurtherSamples() {
-    return timed.samples().stream().flatMap(samples -> samples.stream().skip(1)).mapToLong(tensor -> tensor.memory().capacity()).sum();
-}
+    /** What the further samples take, which is the benchmark's memory and not the model's. */
+    public long bytesOfFurtherSamples() {
+        return timed.samples().stream()
+                .flatMap(samples -> samples.stream().skip(1))
+                .mapToLong(tensor -> tensor.memory().capacity())
+                .sum();
+    }
 
-/** Releases the loaded model, if there is one. It can be loaded again. */
+    /** Releases the loaded model, if there is one. It can be loaded again. */
     public void unload() {
-        if (model != null) { model.close(); model = null; }
+        if (model != null) {
+            model.close();
+            model = null;
+        }
     }
 
     @Override
-    public void close() { unload(); subject.close(); }
+    public void close() {
+        unload();
+        subject.close();
+    }
 
     /** The same case with no model loaded, for another thread. It has buffers of its own, but many samples are shared. */
     Inference sibling() {
@@ -155,10 +177,14 @@ public long bytesOfFurtherSamples() {
         return subject;
     }
 
-    Engine.Session session() { return Loader.sessionOf(loaded()); }
+    Engine.Session session() {
+        return Loader.sessionOf(loaded());
+    }
 
-Model loaded() { if (model == null) {
-throw new IllegalStateException("No model is loaded.");
+    Model loaded() {
+        if (model == null) {
+            throw new IllegalStateException("No model is loaded.");
         }
-        return model; }
+        return model;
+    }
 }

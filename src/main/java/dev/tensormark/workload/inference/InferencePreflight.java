@@ -79,8 +79,8 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
 
     private boolean runs(InferenceCase settings, int batch) {
         ModelFile model = modelOrBuiltIn(settings.modelFile()).withoutLinks();
-try (Feed feed = Feed.of(plan(settings, batch), model)) {
-Reference.run(model, model, feed, 1, settings.threadCount(), answer -> {});
+        try (Feed feed = Feed.of(plan(settings, batch), model)) {
+            Reference.run(model, model, feed, 1, settings.threadCount(), answer -> {});
             return true;
         } catch (BadInputException | UnavailableException | WorkloadException e) {
             return false;
@@ -197,8 +197,10 @@ Reference.run(model, model, feed, 1, settings.threadCount(), answer -> {});
         }
         ModelFile model = modelOrBuiltIn(settings.modelFile());
         try (Feed feed = Feed.of(plan, model)) {
-feed.samples().forEach(samples -> samples.forEach(decoded -> {}));
-if (!feed.carried().isEmpty()) { Reference.run(model, model, feed, 1, 1, answer -> {}); }
+            feed.samples().forEach(samples -> samples.forEach(decoded -> {}));
+            if (!feed.carried().isEmpty()) {
+                Reference.run(model, model, feed, 1, 1, answer -> {});
+            }
         } catch (UnavailableException | WorkloadException e) {
             // Each case reports that for its own engine.
         }

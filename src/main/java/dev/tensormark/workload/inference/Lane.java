@@ -16,7 +16,9 @@ final class Lane {
     Lane(Loader loader, Feed feed, int start) {
         this.feed = feed;
         calls = start;
-        stepping = IntStream.range(0, feed.samples().size()).filter(input -> loader.plan().hasSamples(input)).toArray();
+        stepping = IntStream.range(0, feed.samples().size())
+                .filter(input -> loader.plan().hasSamples(input))
+                .toArray();
         state = loader.newState(feed.first());
     }
 

@@ -20,7 +20,7 @@ final class OutputError {
 
     private static final double MOST_DECIBELS = 999;
 
-private boolean holdsNan;
+    private boolean holdsNan;
     private boolean compared;
     private double deviation;
     private double scale = LEAST_SCALE;
@@ -45,11 +45,13 @@ private boolean holdsNan;
     }
 
     /** The ratio of signal to noise, kept finite for JSON. */
-double decibels() {
-    return noise == 0 ? MOST_DECIBELS : Math.max(-MOST_DECIBELS, Math.min(MOST_DECIBELS, 10 * Math.log10(signal / noise)));
-}
+    double decibels() {
+        return noise == 0
+                ? MOST_DECIBELS
+                : Math.max(-MOST_DECIBELS, Math.min(MOST_DECIBELS, 10 * Math.log10(signal / noise)));
+    }
 
-/** Nothing where the two cannot be subtracted. */
+    /** Nothing where the two cannot be subtracted. */
     Optional<AccuracyFacts.Output> toFacts(String name) {
         double decibels = 10 * Math.log10(signal / noise);
         return compared && !holdsNan && Double.isFinite(deviation)

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The answers that a model is held against: those of a plain f32 session on the CPU, which carries a state of its own. */
 final class Reference {
-    
 
     private Reference() {}
 
@@ -34,7 +33,13 @@ final class Reference {
      * @throws BadInputException if the two do not match, or a state grows
      * @throws UnavailableException if the original cannot be loaded
      */
-    static void run(ModelFile original, ModelFile model, Feed feed, int calls, int threads, Consumer<Map<Integer, Tensor>> answers) {
+    static void run(
+            ModelFile original,
+            ModelFile model,
+            Feed feed,
+            int calls,
+            int threads,
+            Consumer<Map<Integer, Tensor>> answers) {
         Matching matching = Matching.of(original, model, feed.carried());
         Map<Integer, Tensor> state = new HashMap<>();
         LongFunction<List<Tensor>> inputs = call -> IntStream.range(0, matching.inputs.size())
@@ -44,17 +49,26 @@ final class Reference {
                             .as(requireNonNull(original.inputs().get(own).type()));
                 })
                 .toList();
-        
+
         try (Engine.Session session = open(original, inputs.apply(0), threads)) {
             for (int call = 0; call < calls; call++) {
                 List<Tensor> values = inputs.apply(call);
                 IntStream.range(0, values.size()).forEach(own -> session.bindInput(own, values.get(own)));
                 Map<Integer, Tensor> answer = matching.renumber(session.runAndRead());
                 answers.accept(answer);
-feed.carried().forEach((input, output) -> state.put(input, next(model.inputs().get(input), feed.at(input, 0), state.get(input), requireNonNull(answer.get(output)))));
-} } }
+                feed.carried()
+                        .forEach((input, output) -> state.put(
+                                input,
+                                next(
+                                        model.inputs().get(input),
+                                        feed.at(input, 0),
+                                        state.get(input),
+                                        requireNonNull(answer.get(output)))));
+            }
+        }
+    }
 
-private static Engine.Session open(ModelFile model, List<Tensor> inputs, int threads) {
+    private static Engine.Session open(ModelFile model, List<Tensor> inputs, int threads) {
         Engine.Buffers buffers = new Engine.Buffers(inputs, Map.of());
         if (!ModelFile.isIr(model.file())) {
             return new OnnxRuntimeEngine().openPlain(model, buffers, threads);

@@ -25,7 +25,10 @@ interface Scorer extends AutoCloseable {
 
     /** For the {@code score} parameter. The outputs that carry state are no answer, and are left out. */
     static Scorer of(String score, List<Port> outputs, Collection<Integer> carried) {
-        List<Integer> answers = IntStream.range(0, outputs.size()).filter(index -> !carried.contains(index)).boxed().toList();
+        List<Integer> answers = IntStream.range(0, outputs.size())
+                .filter(index -> !carried.contains(index))
+                .boxed()
+                .toList();
         if (score.equals(Values.AUTO) || score.equals(InferenceCase.TOP_1)) {
             return new TopOne(score.equals(Values.AUTO) || answers.isEmpty() ? -1 : answers.get(0));
         }
@@ -38,7 +41,9 @@ interface Scorer extends AutoCloseable {
         private long rows;
         private long agreeing;
 
-        TopOne(int output) { this.output = output; }
+        TopOne(int output) {
+            this.output = output;
+        }
 
         @Override
         public void add(Map<Integer, Tensor> reference, Map<Integer, Tensor> candidate) {
@@ -47,22 +52,36 @@ interface Scorer extends AutoCloseable {
             if (expected == null || actual == null) {
                 return;
             }
-            boolean labels = expected.type() == ElementType.INT64 || expected.type() == ElementType.INT32 || expected.type() == ElementType.BOOL;
+            boolean labels = expected.type() == ElementType.INT64
+                    || expected.type() == ElementType.INT32
+                    || expected.type() == ElementType.BOOL;
             List<Long> sizes = expected.shape().sizes();
-            int classes = labels ? 1 : sizes.stream().skip(sizes.size() > 1 ? 1 : 0).filter(size -> size > 1).reduce(0L, (earlier, later) -> later).intValue();
+            int classes = labels
+                    ? 1
+                    : sizes.stream()
+                            .skip(sizes.size() > 1 ? 1 : 0)
+                            .filter(size -> size > 1)
+                            .reduce(0L, (earlier, later) -> later)
+                            .intValue();
             if (classes == 0) {
-                throw new BadInputException("top1 needs an output with a value for each of several classes, and the first is " + expected.shape() + ". Give --score a command.");
+                throw new BadInputException(
+                        "top1 needs an output with a value for each of several classes, and the first is "
+                                + expected.shape() + ". Give --score a command.");
             }
             for (int from = 0; from < expected.size(); from += classes) {
                 rows++;
-                if (expected.size() == actual.size() && (labels ? expected.get(from) == actual.get(from) : highest(expected, from, classes) == highest(actual, from, classes))) {
+                if (expected.size() == actual.size()
+                        && (labels
+                                ? expected.get(from) == actual.get(from)
+                                : highest(expected, from, classes) == highest(actual, from, classes))) {
                     agreeing++;
                 }
             }
         }
 
         private static int highest(Tensor values, int from, int count) {
-            return IntStream.range(from, from + count).reduce(from, (best, other) -> values.get(other) > values.get(best) ? other : best);
+            return IntStream.range(from, from + count)
+                    .reduce(from, (best, other) -> values.get(other) > values.get(best) ? other : best);
         }
 
         @Override

@@ -74,12 +74,18 @@ final class ScoringProgram implements Scorer {
 
     /** Half precision is widened, so that a scorer need know only one kind of float. */
     private static void write(Tensor given, Path file) throws IOException {
-        Tensor values = given.type().isFloating() && given.type().bytes() < Float.BYTES ? given.as(ElementType.FLOAT32) : given;
-        String header = "{'descr': '" + (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? '<' : '>') + values.type().inNpy + "', 'fortran_order': False, 'shape': ("
+        Tensor values =
+                given.type().isFloating() && given.type().bytes() < Float.BYTES ? given.as(ElementType.FLOAT32) : given;
+        String header = "{'descr': '" + (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? '<' : '>')
+                + values.type().inNpy + "', 'fortran_order': False, 'shape': ("
                 + values.shape().sizes().stream().map(size -> size + ", ").collect(joining()) + "), }";
         int length = ((NPY_PREFIX + header.length()) / NPY_ALIGNMENT + 1) * NPY_ALIGNMENT - NPY_PREFIX;
         Files.createDirectories(file.getParent());
-        Files.writeString(file, "\u0093NUMPY\1\0" + (char) (length & 0xff) + (char) (length >> 8) + StringUtils.rightPad(header, length - 1) + "\n", StandardCharsets.ISO_8859_1);
+        Files.writeString(
+                file,
+                "\u0093NUMPY\1\0" + (char) (length & 0xff) + (char) (length >> 8)
+                        + StringUtils.rightPad(header, length - 1) + "\n",
+                StandardCharsets.ISO_8859_1);
         try (FileChannel out = FileChannel.open(file, StandardOpenOption.APPEND)) {
             for (ByteBuffer left = values.memory().duplicate().clear(); left.hasRemaining(); ) {
                 out.write(left);
@@ -106,13 +112,15 @@ final class ScoringProgram implements Scorer {
         }
         double score = NumberUtils.toDouble(printed.toString(UTF_8).strip(), Double.NaN);
         if (!Double.isFinite(score)) {
-            throw failure("printed '" + StringUtils.abbreviate(printed.toString(UTF_8).strip(), 200) + "'.");
+            throw failure(
+                    "printed '" + StringUtils.abbreviate(printed.toString(UTF_8).strip(), 200) + "'.");
         }
         return OptionalDouble.of(score);
     }
 
     private WorkloadException failure(String problem) {
-        return new WorkloadException("The scorer '" + command + "' " + problem + " It is given the reference's and the candidate's folder, and must print one number.");
+        return new WorkloadException("The scorer '" + command + "' " + problem
+                + " It is given the reference's and the candidate's folder, and must print one number.");
     }
 
     @Override

@@ -19,11 +19,14 @@ import org.jspecify.annotations.Nullable;
  * @param original what the answers came from, if that is another file
  * @param layout the shapes of the outputs whose size is known beforehand
  */
-record Subject(Loader loader, @Nullable ModelFile original, Feed feed, Answers answers, Map<Integer, Shape> layout) implements AutoCloseable {
+record Subject(Loader loader, @Nullable ModelFile original, Feed feed, Answers answers, Map<Integer, Shape> layout)
+        implements AutoCloseable {
     static Subject of(InferenceCase settings) {
         Loader loader = Loader.of(settings, MetricGan.USUAL_BATCH);
         ModelFile model = loader.model();
-        ModelFile original = settings.referenceFile() == null ? null : ModelFile.orBuiltIn(settings.referenceFile()).withoutLinks();
+        ModelFile original = settings.referenceFile() == null
+                ? null
+                : ModelFile.orBuiltIn(settings.referenceFile()).withoutLinks();
         Feed feed = Feed.of(loader.plan(), model);
         Answers answers = new Answers();
         try {
@@ -40,13 +43,20 @@ record Subject(Loader loader, @Nullable ModelFile original, Feed feed, Answers a
         }
         // Another model's sizes say nothing of this one's, which then shows them in its first call.
         Map<Integer, Shape> layout = original == null ? answers.fixedShapes() : new TreeMap<>();
-        layout.keySet().removeIf(output -> !model.canBind(output) || model.outputs().get(output).type() == null || feed.carried().containsValue(output));
+        layout.keySet()
+                .removeIf(output -> !model.canBind(output)
+                        || model.outputs().get(output).type() == null
+                        || feed.carried().containsValue(output));
         return new Subject(loader, original, feed, answers, layout);
     }
 
-    ModelFile model() { return loader.model(); }
+    ModelFile model() {
+        return loader.model();
+    }
 
-    InputPlan plan() { return loader.plan(); }
+    InputPlan plan() {
+        return loader.plan();
+    }
 
     /** False where ONNX Runtime cannot give them, which need not stop another engine. */
     private static boolean addOwnAnswers(ModelFile model, InferenceCase settings, Feed feed, Answers answers) {

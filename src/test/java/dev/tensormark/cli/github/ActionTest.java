@@ -33,10 +33,26 @@ class ActionTest {
     @BeforeEach
     void openAPullRequest() throws Exception {
         project = new Repository(folder).library(1).benchmark(Repository.NAPS);
-        project.write(".tensormark.properties", "threshold = 40%\nbuild=" + Repository.JAVAC.get(1) + "\ncp=" + Repository.JAVAC.get(3) + "\n").commit().sh("git tag base");
+        project.write(
+                        ".tensormark.properties",
+                        "threshold = 40%\nbuild=" + Repository.JAVAC.get(1) + "\ncp=" + Repository.JAVAC.get(3) + "\n")
+                .commit()
+                .sh("git tag base");
         project.library(4).commit();
-        Map.of("GITHUB_EVENT_NAME", "pull_request", "GITHUB_EVENT_PATH", folder.resolve("event.json").toString(), "GITHUB_REPOSITORY", "o/r", "GITHUB_API_URL", github.url(),
-            "GITHUB_STEP_SUMMARY", folder.resolve("summary.md").toString(), "INPUT_TOKEN", "token").forEach(project::with);
+        Map.of(
+                        "GITHUB_EVENT_NAME",
+                        "pull_request",
+                        "GITHUB_EVENT_PATH",
+                        folder.resolve("event.json").toString(),
+                        "GITHUB_REPOSITORY",
+                        "o/r",
+                        "GITHUB_API_URL",
+                        github.url(),
+                        "GITHUB_STEP_SUMMARY",
+                        folder.resolve("summary.md").toString(),
+                        "INPUT_TOKEN",
+                        "token")
+                .forEach(project::with);
         event("o/r", "$(touch hacked)");
     }
 
@@ -48,7 +64,8 @@ class ActionTest {
     private void event(String from, String label) throws Exception {
         Files.writeString(folder.resolve("event.json"), """
                 {"pull_request": {"number": 7, "labels": [{"name": "%s"}], "base": {"sha": "%s"}, "head": {"sha": "0", "repo": {"full_name": "%s"}}}}
-                """.formatted(label, project.sh("git rev-parse base").strip(), from));
+                """.formatted(
+                        label, project.sh("git rev-parse base").strip(), from));
     }
 
     private int job() throws Exception {
@@ -61,9 +78,20 @@ class ActionTest {
     @Test
     void thePrintedTrailerTurnsTheOneCommentGreenUntilItIsSlowerStill() throws Exception {
         assertThat(job()).isEqualTo(1);
-        assertThat(github.body(0)).startsWith("# Benchmark gate. Failed: 1 regressed.\n").startsWith(Files.readString(folder.resolve("summary.md")).strip());
+        assertThat(github.body(0))
+                .startsWith("# Benchmark gate. Failed: 1 regressed.\n")
+                .startsWith(Files.readString(folder.resolve("summary.md")).strip());
 
-        Files.writeString(folder.resolve("message"), "Meant\n\n" + github.body(0).lines().filter(line -> line.contains("Benchmark-Accept")).findFirst().orElseThrow().strip() + "\nBenchmark-Accept: nothing");
+        Files.writeString(
+                folder.resolve("message"),
+                "Meant\n\n"
+                        + github.body(0)
+                                .lines()
+                                .filter(line -> line.contains("Benchmark-Accept"))
+                                .findFirst()
+                                .orElseThrow()
+                                .strip()
+                        + "\nBenchmark-Accept: nothing");
         project.sh("git commit -q --allow-empty -F ../message");
         assertThat(job()).isZero();
         assertThat(github.body(0)).contains("1 accepted", "matches no case: 'nothing'");
@@ -84,7 +112,10 @@ class ActionTest {
 
         assertThat(folder.resolve("summary.md")).content().contains("1 accepted");
         assertThat(github.requests).isEmpty();
-        assertThat(project.with("GITHUB_EVENT_NAME", "pull_request_target").tensormark(".", "action", "measure", "out").err()).contains("Use pull_request.");
+        assertThat(project.with("GITHUB_EVENT_NAME", "pull_request_target")
+                        .tensormark(".", "action", "measure", "out")
+                        .err())
+                .contains("Use pull_request.");
     }
 
     @Test
@@ -92,12 +123,14 @@ class ActionTest {
         project.with("INPUT_SHARD", "2/2");
         assertThat(job()).isZero();
         project.with("INPUT_SHARD", "");
-        assertThat(project.tensormark(".", "action", "report", "../out").status()).isEqualTo(2);
+        assertThat(project.tensormark(".", "action", "report", "../out").status())
+                .isEqualTo(2);
 
         project.with("INPUT_SHARD", "1/2");
         assertThat(job()).isEqualTo(1);
         project.with("INPUT_SHARD", "");
-        assertThat(project.tensormark(".", "action", "report", "../out").status()).isEqualTo(1);
+        assertThat(project.tensormark(".", "action", "report", "../out").status())
+                .isEqualTo(1);
         assertThat(github.comments).hasSize(1);
         assertThat(github.body(0)).contains("1 regressed");
     }

@@ -35,7 +35,8 @@ final class StandIn implements AutoCloseable {
     }
 
     void add(String type, String body) {
-        comments.add(new HashMap<>(Map.of("id", comments.size(), "body", body, "user", Map.of("type", type, "login", type))));
+        comments.add(new HashMap<>(
+                Map.of("id", comments.size(), "body", body, "user", Map.of("type", type, "login", type))));
     }
 
     String body(int index) {
@@ -45,7 +46,8 @@ final class StandIn implements AutoCloseable {
     private void answer(HttpExchange call) throws IOException {
         String request = call.getRequestMethod() + " " + call.getRequestURI();
         requests.add(request);
-        Matcher page = Pattern.compile("GET /repos/o/r/issues/7/comments\\?per_page=100&page=(\\d+)").matcher(request);
+        Matcher page = Pattern.compile("GET /repos/o/r/issues/7/comments\\?per_page=100&page=(\\d+)")
+                .matcher(request);
         if (!"Bearer token".equals(call.getRequestHeaders().getFirst("Authorization"))) {
             reply(call, 401, Map.of("message", "Bad credentials"));
         } else if (requests.size() <= limitedRequests) {
@@ -60,7 +62,10 @@ final class StandIn implements AutoCloseable {
         } else if (readOnly || request.equals("GET /user")) {
             reply(call, 403, Map.of("message", "Resource not accessible by integration"));
         } else {
-            write(call, request, json.readTree(call.getRequestBody()).get("body").asText());
+            write(
+                    call,
+                    request,
+                    json.readTree(call.getRequestBody()).get("body").asText());
         }
     }
 
@@ -71,7 +76,8 @@ final class StandIn implements AutoCloseable {
             add("Bot", body);
             reply(call, 201, Map.of());
         } else {
-            comments.get(Integer.parseInt(request.replace("PATCH /repos/o/r/issues/comments/", ""))).put("body", body);
+            comments.get(Integer.parseInt(request.replace("PATCH /repos/o/r/issues/comments/", "")))
+                    .put("body", body);
             reply(call, 200, Map.of());
         }
     }

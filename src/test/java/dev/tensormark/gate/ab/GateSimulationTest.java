@@ -71,8 +71,9 @@ class GateSimulationTest {
     void holdsItsRatesWherePairsDifferAsRealOnesDo(double deviation, int cases, double slowdown) {
         List<double[][]> noise = generated(deviation);
 
-        assertThat(rate(deviation + ", same code", Change.REGRESSED, 1000, noise, SAME, 0.05, cases)).isLessThanOrEqualTo(0.01 / cases);
-assertThat(rate(deviation + ", " + slowdown, Change.REGRESSED, 200, noise, turn -> slowdown, 0.05, cases))
+        assertThat(rate(deviation + ", same code", Change.REGRESSED, 1000, noise, SAME, 0.05, cases))
+                .isLessThanOrEqualTo(0.01 / cases);
+        assertThat(rate(deviation + ", " + slowdown, Change.REGRESSED, 200, noise, turn -> slowdown, 0.05, cases))
                 .isGreaterThanOrEqualTo(0.9);
     }
 

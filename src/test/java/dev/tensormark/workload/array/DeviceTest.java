@@ -40,7 +40,8 @@ class DeviceTest {
     void aRunReportsTheDeviceAndItsMetrics() throws Exception {
         ChildJvm.Exit exit = withStandIn()
                 .tensormark(
-                        "run", "--tables",
+                        "run",
+                        "--tables",
                         "ArrayStackBenchmark.stack",
                         "--profile",
                         "smoke",

@@ -159,7 +159,8 @@ class StackerTest {
         ChildJvm.Exit exit = new ChildJvm(folder)
                 .withOptions("-XX:MaxDirectMemorySize=16m")
                 .tensormark(
-                        "run", "--tables",
+                        "run",
+                        "--tables",
                         "copyLimit",
                         "--profile",
                         "smoke",

@@ -115,7 +115,8 @@ class DatasetWorkloadTest {
         Path file = TestData.write(folder.resolve("my data.arrow"), TestData.texts(30));
         ChildJvm jvm = new ChildJvm(folder);
         ChildJvm.Exit run = jvm.tensormark(
-                "run", "--tables",
+                "run",
+                "--tables",
                 "Dataset.*(filter|NoOp)",
                 "--profile",
                 "smoke",

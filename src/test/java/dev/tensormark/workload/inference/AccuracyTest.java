@@ -66,12 +66,12 @@ class AccuracyTest {
                 params("model=" + write("m.onnx", TestModels.accumulator(1)), "inputs=x=1;" + STATE))) {
             inference.load();
             Lane often = inference.lane(0);
-Lane once = inference.lane(1);
-IntStream.range(0, 4).forEach(call -> inference.call(often));
+            Lane once = inference.lane(1);
+            IntStream.range(0, 4).forEach(call -> inference.call(often));
 
-assertThat(inference.callAndRead(once).get(1).get(0)).isEqualTo(1);
-assertThat(inference.callAndRead(often).get(1).get(0)).isEqualTo(5);
-}
+            assertThat(inference.callAndRead(once).get(1).get(0)).isEqualTo(1);
+            assertThat(inference.callAndRead(often).get(1).get(0)).isEqualTo(5);
+        }
     }
 
     @Test
@@ -86,7 +86,8 @@ assertThat(inference.callAndRead(often).get(1).get(0)).isEqualTo(5);
                         TestModels.port("present:float32:1,?")));
 
         ChildJvm.Exit exit = InProcess.tensormark(
-                "run", "--tables",
+                "run",
+                "--tables",
                 "infer$",
                 "--dry-run",
                 "-p",

@@ -70,7 +70,8 @@ class AnyModelTest {
         Files.writeString(folder.resolve("root.xml"), IR);
         ChildJvm.Exit exit = new ChildJvm(folder)
                 .tensormark(
-                        "run", "--tables",
+                        "run",
+                        "--tables",
                         "infer$",
                         "--profile",
                         "smoke",

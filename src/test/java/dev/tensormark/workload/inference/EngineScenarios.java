@@ -55,7 +55,7 @@ final class EngineScenarios {
     /** The model is the accumulator with a decay of a half, and the samples count up from 1. */
     private static void stream(Inference inference) {
         double state = 0;
-Lane lane = inference.wholeLane();
+        Lane lane = inference.wholeLane();
         for (int call = 0; call < 200; call++) {
             state = state / 2 + 2 * call + 1;
             assertThat(inference.callAndRead(lane).get(0).get(0)).isCloseTo(2 * state, within(1e-3));

@@ -33,24 +33,47 @@ class ScoresTest {
     private Path scaling(String name, float... factors) throws IOException {
         OnnxGraph graph = new OnnxGraph();
         graph.node("Mul", Map.of(), "x", graph.floats("factors", factors, 2));
-        return Files.write(folder.resolve(name), TestModels.model(graph, List.of(TestModels.port("x:float32:n,2")), TestModels.port("y/0:float32:n,2")).toByteArray());
+        return Files.write(
+                folder.resolve(name),
+                TestModels.model(graph, List.of(TestModels.port("x:float32:n,2")), TestModels.port("y/0:float32:n,2"))
+                        .toByteArray());
     }
 
     /** The model makes the second class a tenth larger, which changes the winner in one sample of four. */
     private Map<String, Object> check(String score) throws IOException {
         Path samples = TestModels.npy(folder.resolve("x.npy"), "4, 2", 1, 0.95, 1, 0, 0, 1, 0.5, 1);
-        try (Inference inference = Inference.prepare(Map.of("model", scaling("new.onnx", 1, 1.1f).toString(), "reference", scaling("old.onnx", 1, 1).toString(), "batch", "2", "inputs", "x=each:" + samples, "score", score))) {
+        try (Inference inference = Inference.prepare(Map.of(
+                "model",
+                scaling("new.onnx", 1, 1.1f).toString(),
+                "reference",
+                scaling("old.onnx", 1, 1).toString(),
+                "batch",
+                "2",
+                "inputs",
+                "x=each:" + samples,
+                "score",
+                score))) {
             inference.load();
             return inference.check();
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"0.75, , ", "0.8, , scores 0.75 on your input", ", 23dB, ", ", 24dB, ratio of 23.3 dB", ", 11%, ", ", 9%, off by 10%", "0.7, 9%, off by 10%"})
+    @CsvSource({
+        "0.75, , ",
+        "0.8, , scores 0.75 on your input",
+        ", 23dB, ",
+        ", 24dB, ratio of 23.3 dB",
+        ", 11%, ",
+        ", 9%, off by 10%",
+        "0.7, 9%, off by 10%"
+    })
     void oneCheckHoldsScoresAndTolerances(Double score, String tolerance, String objection) throws IOException {
         AccuracyLimit given = tolerance == null ? AccuracyLimit.NONE : AccuracyLimit.parse("it", tolerance);
 
-        Optional<String> found = new AccuracyLimit(given.share(), given.decibels(), score).forACase(true, 0.01).objection(check("top1"));
+        Optional<String> found = new AccuracyLimit(given.share(), given.decibels(), score)
+                .forACase(true, 0.01)
+                .objection(check("top1"));
 
         assertThat(found.orElse("none")).contains(objection == null ? "none" : objection);
     }
@@ -63,7 +86,11 @@ class ScoresTest {
 
         for (String side : List.of("reference", "candidate")) {
             Map<String, String> params = Map.of("inputs", "x=" + kept.resolve(side + "/y_0/000000.npy"));
-            Tensor values = InputPlan.of(List.of(TestModels.port("x:float32:2,2")), Map.of(), InferenceCase.parse(params), 1).makeTensors().get(0).get(0);
+            Tensor values = InputPlan.of(
+                            List.of(TestModels.port("x:float32:2,2")), Map.of(), InferenceCase.parse(params), 1)
+                    .makeTensors()
+                    .get(0)
+                    .get(0);
             assertThat(values.get(3)).isEqualTo(side.equals("reference") ? 1 : 1.1f);
         }
     }
@@ -71,6 +98,8 @@ class ScoresTest {
     @ParameterizedTest
     @CsvSource({"echo, printed '/", "false, failed", "echo NaN; true, printed 'NaN'"})
     void aProgramThatGivesNoNumberFailsTheCase(String command, String message) {
-        assertThatThrownBy(() -> check(command)).isInstanceOf(WorkloadException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> check(command))
+                .isInstanceOf(WorkloadException.class)
+                .hasMessageContaining(message);
     }
 }

@@ -84,7 +84,17 @@ class TrainerTest {
     void aRunFolderGetsTheScriptsFilesAndReportRestoresThem() throws Exception {
         ChildJvm jvm = new ChildJvm(folder);
         ChildJvm.Exit exit = jvm.tensormark(
-                "run", "--tables", "Training", "--profile", "smoke", "-p", "task=rnn", "-p", "loop=trainer", "-p", "batch=auto");
+                "run",
+                "--tables",
+                "Training",
+                "--profile",
+                "smoke",
+                "-p",
+                "task=rnn",
+                "-p",
+                "loop=trainer",
+                "-p",
+                "batch=auto");
         assertThat(exit.out())
                 .as(exit.err())
                 .containsPattern("rnn +trainer +30 \\(auto\\)")

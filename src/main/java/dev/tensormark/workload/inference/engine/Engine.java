@@ -59,26 +59,28 @@ public interface Engine {
     /** A compiled model bound to its buffers. It serves one caller at a time, and closing it twice does nothing. */
     interface Session extends AutoCloseable {
         /** Reads the inputs and computes every output. One with no buffer is copied, and then gets that copy as its buffer if its size is fixed. */
-void run();
+        void run();
 
-/** An output of the latest call, which holds until the next; null if it is no tensor of a known type. */
-@Nullable Tensor output(int index);
+        /** An output of the latest call, which holds until the next; null if it is no tensor of a known type. */
+        @Nullable
+        Tensor output(int index);
 
-int outputCount();
+        int outputCount();
 
-/** Runs, and returns by index those outputs that are tensors of a known type. */
-default Map<Integer, Tensor> runAndRead() {
-    run();
-    return outputs();
-}
+        /** Runs, and returns by index those outputs that are tensors of a known type. */
+        default Map<Integer, Tensor> runAndRead() {
+            run();
+            return outputs();
+        }
 
-default Map<Integer, Tensor> outputs() {
-    Map<Integer, Tensor> all = new TreeMap<>();
-    IntStream.range(0, outputCount()).forEach(index -> Optional.ofNullable(output(index)).ifPresent(values -> all.put(index, values)));
-    return all;
-}
+        default Map<Integer, Tensor> outputs() {
+            Map<Integer, Tensor> all = new TreeMap<>();
+            IntStream.range(0, outputCount())
+                    .forEach(index -> Optional.ofNullable(output(index)).ifPresent(values -> all.put(index, values)));
+            return all;
+        }
 
-/** Makes later calls read another buffer of the same shape. With one that it has had before, this allocates nothing. */
+        /** Makes later calls read another buffer of the same shape. With one that it has had before, this allocates nothing. */
         void bindInput(int index, Tensor values);
 
         /** As {@link #bindInput}, for a buffer that later calls write. */

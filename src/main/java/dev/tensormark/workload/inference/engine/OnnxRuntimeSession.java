@@ -30,20 +30,20 @@ final class OnnxRuntimeSession implements Engine.Session {
     private final List<String> outputNames;
     private final List<String> inputNames;
     private final ModelFile model;
-private final @Nullable Tensor[] latest;
+    private final @Nullable Tensor[] latest;
     private final IdentityHashMap<Tensor, OnnxTensor> wrapped = new IdentityHashMap<>();
     private final Map<String, OnnxTensor> inputs = new LinkedHashMap<>();
     private final Map<String, OnnxTensor> outputs = new LinkedHashMap<>();
     private final Set<String> unbound;
     private final Set<String> takenAsFixed = new HashSet<>();
-private boolean sizesVary;
-private boolean closed;
+    private boolean sizesVary;
+    private boolean closed;
 
     OnnxRuntimeSession(OrtSession session, Engine.Placement placement, ModelFile model, Engine.Buffers buffers) {
         this.session = session;
         this.placement = placement;
         this.model = model;
-latest = new Tensor[model.outputs().size()];
+        latest = new Tensor[model.outputs().size()];
         inputNames = model.inputs().stream().map(Port::name).toList();
         outputNames = model.outputs().stream().map(Port::name).toList();
         unbound = new LinkedHashSet<>(outputNames);
@@ -56,39 +56,47 @@ latest = new Tensor[model.outputs().size()];
     }
 
     @Override
-public void run() {
-    try (OrtSession.Result result = start()) {
-        if (!unbound.isEmpty()) {
-            List.copyOf(unbound).forEach(name -> copy(name, result));
+    public void run() {
+        try (OrtSession.Result result = start()) {
+            if (!unbound.isEmpty()) {
+                List.copyOf(unbound).forEach(name -> copy(name, result));
+            }
         }
     }
-}
 
-private void copy(String name, OrtSession.Result result) {
-    if (!(result.get(name).orElse(null) instanceof OnnxTensor output)) {
-        return;
+    private void copy(String name, OrtSession.Result result) {
+        if (!(result.get(name).orElse(null) instanceof OnnxTensor output)) {
+            return;
+        }
+        ElementType type = ElementType.find(known -> known.onnxRuntime == output.getInfo().type);
+        if (type == null) {
+            return;
+        }
+        int index = outputNames.indexOf(name);
+        boolean empty = output.getInfo().getNumElements() == 0;
+        Tensor copy = Tensor.refill(
+                latest[index],
+                type,
+                Shape.of(output.getInfo().getShape()),
+                empty ? ByteBuffer.allocate(0) : output.getByteBuffer());
+        latest[index] = copy;
+        if (!sizesVary && !empty && model.canBind(index)) {
+            bindOutput(index, copy);
+            takenAsFixed.add(name);
+        }
     }
-    ElementType type = ElementType.find(known -> known.onnxRuntime == output.getInfo().type);
-    if (type == null) {
-        return;
+
+    @Override
+    public @Nullable Tensor output(int index) {
+        return latest[index];
     }
-    int index = outputNames.indexOf(name);
-    boolean empty = output.getInfo().getNumElements() == 0;
-    Tensor copy = Tensor.refill(latest[index], type, Shape.of(output.getInfo().getShape()), empty ? ByteBuffer.allocate(0) : output.getByteBuffer());
-    latest[index] = copy;
-    if (!sizesVary && !empty && model.canBind(index)) {
-        bindOutput(index, copy);
-        takenAsFixed.add(name);
+
+    @Override
+    public int outputCount() {
+        return latest.length;
     }
-}
 
-@Override
-public @Nullable Tensor output(int index) { return latest[index]; }
-
-@Override
-public int outputCount() { return latest.length; }
-
-@Override
+    @Override
     public void bindInput(int index, Tensor values) {
         inputs.put(inputNames.get(index), wrap(values));
     }
@@ -136,15 +144,16 @@ public int outputCount() { return latest.length; }
 
     private OrtSession.Result start() {
         try {
-            return session.run(inputs, unbound, outputs); } catch (OrtException e) {
-if (!takenAsFixed.isEmpty()) {
-// It refuses a buffer of another size than the output's, which can follow an input's values.
-sizesVary = true;
-outputs.keySet().removeAll(takenAsFixed);
-unbound.addAll(takenAsFixed);
-takenAsFixed.clear();
-return start();
-}
+            return session.run(inputs, unbound, outputs);
+        } catch (OrtException e) {
+            if (!takenAsFixed.isEmpty()) {
+                // It refuses a buffer of another size than the output's, which can follow an input's values.
+                sizesVary = true;
+                outputs.keySet().removeAll(takenAsFixed);
+                unbound.addAll(takenAsFixed);
+                takenAsFixed.clear();
+                return start();
+            }
             throw new WorkloadException(
                     "ONNX Runtime could not run the model on these inputs (model inspect suggests some): "
                             + OnnxRuntimeEngine.reason(e));

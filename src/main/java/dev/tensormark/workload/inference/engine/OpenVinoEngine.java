@@ -149,9 +149,9 @@ final class OpenVinoEngine implements Engine {
         private final InferenceCase settings;
         private final CompiledModel compiled;
         private final ModelFile model;
-private final int outputCount;
-private final @Nullable Tensor[] latest;
-private boolean hasRun;
+        private final int outputCount;
+        private final @Nullable Tensor[] latest;
+        private boolean hasRun;
 
         /** Empty where inputs are found by position. */
         private final List<String> inputNames;
@@ -163,8 +163,8 @@ private boolean hasRun;
                 ModelFile model, InferenceCase settings, Map<Integer, Shape> fixed, Map<String, String> properties) {
             this.settings = settings;
             this.model = model;
-outputCount = model.outputs().size();
-latest = new Tensor[outputCount];
+            outputCount = model.outputs().size();
+            latest = new Tensor[outputCount];
             // OpenVINO's ONNX reader drops an input that the graph never uses, which shifts the others' positions.
             inputNames = ModelFile.isIr(model.file())
                     ? List.of()
@@ -199,9 +199,10 @@ latest = new Tensor[outputCount];
             Runnable binder = binders.get(index).get(values);
             if (binder == null) {
                 binder = compiled.outputBinder(index, values);
-                binders.get(index).put(values, binder); }
-binder.run();
-latest[index] = values;
+                binders.get(index).put(values, binder);
+            }
+            binder.run();
+            latest[index] = values;
         }
 
         /** It keeps one mean over all calls, so the first few cannot be left out. */
@@ -213,27 +214,35 @@ latest[index] = values;
         }
 
         @Override
-public void run() {
-    compiled.infer();
-    for (int index = 0; index < outputCount; index++) {
-        if (binders.get(index).isEmpty()) {
-            Tensor copy = compiled.copyOfOutput(index, latest[index]);
-            latest[index] = copy;
-            if (!hasRun && copy != null && copy.size() > 0 && model.canBind(index) && compiled.hasAFixedSize(index)) {
-                bindOutput(index, copy);
+        public void run() {
+            compiled.infer();
+            for (int index = 0; index < outputCount; index++) {
+                if (binders.get(index).isEmpty()) {
+                    Tensor copy = compiled.copyOfOutput(index, latest[index]);
+                    latest[index] = copy;
+                    if (!hasRun
+                            && copy != null
+                            && copy.size() > 0
+                            && model.canBind(index)
+                            && compiled.hasAFixedSize(index)) {
+                        bindOutput(index, copy);
+                    }
+                }
             }
+            hasRun = true;
         }
-    }
-    hasRun = true;
-}
 
-@Override
-public @Nullable Tensor output(int index) { return latest[index]; }
+        @Override
+        public @Nullable Tensor output(int index) {
+            return latest[index];
+        }
 
-@Override
-public int outputCount() { return outputCount; }
+        @Override
+        public int outputCount() {
+            return outputCount;
+        }
 
-@Override
+        @Override
         public Placement placement() {
 
             String precision = compiled.property(PRECISION);

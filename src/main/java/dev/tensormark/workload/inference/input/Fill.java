@@ -30,9 +30,11 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, Npy
     }
 
     /** The user's files that the values come from. */
-default List<Path> files() { return List.of(); }
+    default List<Path> files() {
+        return List.of();
+    }
 
-/**
+    /**
      * Values that a model is likely to accept, going by the input's name, type and use.
      *
      * @param tableRows the size of the table that the input indexes, if it does
@@ -70,10 +72,10 @@ default List<Path> files() { return List.of(); }
     }
 
     static boolean isASampleRate(Port input) {
-return Values.fold(input.name()).matches("sr|sampl(e|ing)_?rate");
-}
+        return Values.fold(input.name()).matches("sr|sampl(e|ing)_?rate");
+    }
 
-/** What an output held after the call before. The first call gets zeros. */
+    /** What an output held after the call before. The first call gets zeros. */
     record Previous(String output) implements Fill {
         @Override
         public List<Tensor> make(ElementType type, Shape shape, long seed, boolean streaming) {

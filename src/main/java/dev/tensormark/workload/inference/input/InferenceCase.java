@@ -37,12 +37,14 @@ public record InferenceCase(
         @Nullable Path modelFile,
         String inputs,
         @Nullable Path referenceFile,
-        EngineOptions options, String score, boolean sharesCores) {
+        EngineOptions options,
+        String score,
+        boolean sharesCores) {
     /** The shape of a row that is one value. */
     static final String SCALAR = "scalar";
 
     public static final String TOP_1 = "top1";
-public static final String CPU = "cpu";
+    public static final String CPU = "cpu";
     public static final String ALL_DEVICES = "all";
     public static final List<String> DEVICE_KINDS = List.of(CPU, "gpu", "npu", "cuda");
 
@@ -61,7 +63,9 @@ public static final String CPU = "cpu";
                 parseModel(params.getOrDefault("model", MetricGan.NAME)),
                 InputSettings.tidy(params.getOrDefault("inputs", Values.AUTO)),
                 parseReference(params.getOrDefault("reference", Values.AUTO)),
-                EngineOptions.parse(params.getOrDefault("options", Values.AUTO)), parseScore(params.getOrDefault("score", Values.AUTO)), CameraCase.parse(params).streams() > 1 || params.containsKey(CameraCase.BESIDE_OTHERS));
+                EngineOptions.parse(params.getOrDefault("options", Values.AUTO)),
+                parseScore(params.getOrDefault("score", Values.AUTO)),
+                CameraCase.parse(params).streams() > 1 || params.containsKey(CameraCase.BESIDE_OTHERS));
     }
 
     static String spell(Shape shape) {
@@ -91,7 +95,7 @@ public static final String CPU = "cpu";
                 modelFile == null ? MetricGan.NAME : spell(modelFile)));
         params.put("reference", referenceFile == null ? Values.AUTO : spell(referenceFile));
         params.put("options", options.toString());
-params.put("score", score);
+        params.put("score", score);
         return params;
     }
 
@@ -115,7 +119,9 @@ params.put("score", score);
                 modelFile,
                 inputs,
                 referenceFile,
-                options, score, sharesCores);
+                options,
+                score,
+                sharesCores);
     }
 
     public void checkOneDevice() {
@@ -138,11 +144,13 @@ params.put("score", score);
     }
 
     private static String parseScore(String text) {
-String word = Values.fold(text);
-return word.isEmpty() || word.equals(Values.AUTO) ? Values.AUTO : word.matches("top-?1") ? TOP_1 : UserPaths.withoutHome(text.strip());
-}
+        String word = Values.fold(text);
+        return word.isEmpty() || word.equals(Values.AUTO)
+                ? Values.AUTO
+                : word.matches("top-?1") ? TOP_1 : UserPaths.withoutHome(text.strip());
+    }
 
-private static String parseDevice(String text) {
+    private static String parseDevice(String text) {
         String device = Values.fold(text);
         if (DEVICE_KINDS.contains(device) || device.equals(ALL_DEVICES) || device.matches("(gpu|npu)\\.[0-9]{1,4}")) {
             return device;

@@ -110,11 +110,11 @@ public record InputPlan(InferenceCase settings, List<Input> inputs, Supplier<@Nu
     }
 
     /** Whether the input gets other values from call to call. */
-public boolean hasSamples(int input) {
-    return inputs.get(input).fill instanceof Samples || inputs.get(input).fill instanceof Recording;
-}
+    public boolean hasSamples(int input) {
+        return inputs.get(input).fill instanceof Samples || inputs.get(input).fill instanceof Recording;
+    }
 
-public boolean readsFiles() {
+    public boolean readsFiles() {
         return inputs.stream().anyMatch(input -> !input.fill.files().isEmpty());
     }
 
@@ -140,15 +140,19 @@ public boolean readsFiles() {
                     throw new BadInputException("At this batch, the samples for '" + input.port.name()
                             + "' are over the limit of 1 GiB. Give fewer, or a smaller batch.");
                 }
-                byCalls.put(calls, calls + " for '" + input.port.name() + "'"); } else if (input.fill instanceof Recording recording) {
-int rows = recording.rows(input.port.name(), input.type(), input.shape);
-int calls = Samples.calls(recording.count(input.shape), rows, isStreaming());
-byCalls.put(calls, calls + " for '" + input.port.name() + "'");
-}
-if (input.fill instanceof Sound sound) {
-sound.checkRate(inputs.stream().filter(other -> Fill.isASampleRate(other.port)).map(Input::fill)
-  .flatMap(fill -> fill instanceof Fill.Range rate ? Stream.of(rate.low()) : Stream.empty()).findFirst());
-}
+                byCalls.put(calls, calls + " for '" + input.port.name() + "'");
+            } else if (input.fill instanceof Recording recording) {
+                int rows = recording.rows(input.port.name(), input.type(), input.shape);
+                int calls = Samples.calls(recording.count(input.shape), rows, isStreaming());
+                byCalls.put(calls, calls + " for '" + input.port.name() + "'");
+            }
+            if (input.fill instanceof Sound sound) {
+                sound.checkRate(inputs.stream()
+                        .filter(other -> Fill.isASampleRate(other.port))
+                        .map(Input::fill)
+                        .flatMap(fill -> fill instanceof Fill.Range rate ? Stream.of(rate.low()) : Stream.empty())
+                        .findFirst());
+            }
         }
         if (byCalls.size() > 1) {
             throw new BadInputException("The samples last for different numbers of calls: "
@@ -158,29 +162,37 @@ sound.checkRate(inputs.stream().filter(other -> Fill.isASampleRate(other.port)).
 
     public String describe() {
         return inputs.stream()
-                .map(input -> input.port.name() + " " + InferenceCase.spell(input.shape) + ", " + (input.fill instanceof Recording recording ? recording.describe(input.type(), input.shape) : input.fill)).collect(joining("; ")); }
-
-/** The {@code inputs} parameter that gives the same shapes, constants and state, and needs none of the user's files. */
-public String withoutSamples() {
-    List<String> entries = new ArrayList<>();
-    for (Input input : inputs) {
-        String name = input.port.name() + "=";
-        if (!input.shape.sizes().isEmpty()) {
-            entries.add(name + (input.shape.sizes().size() == 1 ? "[" + input.shape + "]" : input.shape));
-        }
-        if (input.fill instanceof Fill.Previous previous) {
-            entries.add(name + "previous:" + previous.output());
-        } else if (input.fill instanceof Fill.Range range && range.low() == range.high()) {
-            entries.add(name + BigDecimal.valueOf(range.low()).stripTrailingZeros().toPlainString());
-        }
+                .map(input -> input.port.name() + " " + InferenceCase.spell(input.shape) + ", "
+                        + (input.fill instanceof Recording recording
+                                ? recording.describe(input.type(), input.shape)
+                                : input.fill))
+                .collect(joining("; "));
     }
-    return String.join(";", entries);
-}
 
-/** What each input holds until a caller fills it: its constant if it has one, and else zeros. */
-public List<Tensor> makeBlanks() {
-    return inputs.stream()
-        .map(input -> input.fill instanceof Fill.Range range && range.low() == range.high() ? range.make(input.type(), input.shape, SEED, false).get(0) : Tensor.allocate(input.type(), input.shape))
-        .toList();
-}
+    /** The {@code inputs} parameter that gives the same shapes, constants and state, and needs none of the user's files. */
+    public String withoutSamples() {
+        List<String> entries = new ArrayList<>();
+        for (Input input : inputs) {
+            String name = input.port.name() + "=";
+            if (!input.shape.sizes().isEmpty()) {
+                entries.add(name + (input.shape.sizes().size() == 1 ? "[" + input.shape + "]" : input.shape));
+            }
+            if (input.fill instanceof Fill.Previous previous) {
+                entries.add(name + "previous:" + previous.output());
+            } else if (input.fill instanceof Fill.Range range && range.low() == range.high()) {
+                entries.add(name
+                        + BigDecimal.valueOf(range.low()).stripTrailingZeros().toPlainString());
+            }
+        }
+        return String.join(";", entries);
+    }
+
+    /** What each input holds until a caller fills it: its constant if it has one, and else zeros. */
+    public List<Tensor> makeBlanks() {
+        return inputs.stream()
+                .map(input -> input.fill instanceof Fill.Range range && range.low() == range.high()
+                        ? range.make(input.type(), input.shape, SEED, false).get(0)
+                        : Tensor.allocate(input.type(), input.shape))
+                .toList();
+    }
 }

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 public record InputSettings(Map<String, Shape> shapes, Map<String, Fill> fills, Map<String, Long> dimensions) {
     private static final String EACH = "each:";
     private static final String PICTURES = "pictures:";
-private static final String SOUND = "sound:";
-private static final String PREVIOUS = "previous:";
+    private static final String SOUND = "sound:";
+    private static final String PREVIOUS = "previous:";
     private static final String NUMBER = "[+-]?(?:\\d+(?:\\.\\d+)?|\\.\\d+)(?:e[+-]?\\d+)?";
     private static final Pattern RANGE = Pattern.compile("(" + NUMBER + ")(?:\\s*\\.\\.\\s*(" + NUMBER + "))?");
     private static final String FORMS =
@@ -85,10 +85,10 @@ private static final String PREVIOUS = "previous:";
                     name,
                     new Fill.Previous(value.substring(PREVIOUS.length()).strip()));
         } else if (folded.startsWith(PICTURES)) {
-putOnce(fills, name, Pictures.parse(value.substring(PICTURES.length())));
-} else if (folded.startsWith(SOUND)) {
-putOnce(fills, name, Sound.parse(value.substring(SOUND.length())));
-} else if (named.matches()) {
+            putOnce(fills, name, Pictures.parse(value.substring(PICTURES.length())));
+        } else if (folded.startsWith(SOUND)) {
+            putOnce(fills, name, Sound.parse(value.substring(SOUND.length())));
+        } else if (named.matches()) {
             NpyFile file = NpyFile.open(UserPaths.parse(named.group(1)), named.group(2), input);
             Samples samples = folded.startsWith(EACH) ? Samples.of(file, input) : null;
             putOnce(fills, name, requireNonNullElse(samples, file));

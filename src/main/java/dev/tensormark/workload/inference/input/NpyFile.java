@@ -122,7 +122,9 @@ record NpyFile(
     }
 
     @Override
-    public List<Path> files() { return List.of(file); }
+    public List<Path> files() {
+        return List.of(file);
+    }
 
     @Override
     public String toString() {

@@ -52,7 +52,9 @@ final class PictureFile {
                 reader.dispose();
             }
         } catch (IOException | RuntimeException e) {
-            throw new BadInputException("The picture " + file + " cannot be read: " + Objects.toString(ExceptionUtils.getRootCause(e).getMessage(), "it is damaged") + ". Replace or remove it.");
+            throw new BadInputException("The picture " + file + " cannot be read: "
+                    + Objects.toString(ExceptionUtils.getRootCause(e).getMessage(), "it is damaged")
+                    + ". Replace or remove it.");
         }
     }
 
@@ -64,18 +66,26 @@ final class PictureFile {
         if (warnings.stream().anyMatch(LOST_PIXELS.asPredicate())) {
             throw new IOException("it is truncated or damaged");
         }
-        String space = ((IIOMetadataNode) nodes(reader, IIOMetadataFormatImpl.standardMetadataFormatName, "ColorSpaceType").item(0)).getAttribute("name");
+        String space = ((IIOMetadataNode)
+                        nodes(reader, IIOMetadataFormatImpl.standardMetadataFormatName, "ColorSpaceType")
+                                .item(0))
+                .getAttribute("name");
         boolean luma = space.startsWith("YC");
         int bands = raster.getNumBands();
         Pixels pixels = convert(raster, (row, at, channel) -> {
-            double level = bands < 3 ? row[at] : luma ? Math.max(0, Math.min(255, fromLuma(row, at, channel))) : row[at + channel];
+            double level = bands < 3
+                    ? row[at]
+                    : luma ? Math.max(0, Math.min(255, fromLuma(row, at, channel))) : row[at + channel];
             // Four bands are inks, which are stored inverted.
             return bands < 4 ? level : (luma ? 255 - level : level) * row[at + 3] / 255;
         });
         in.seek(0);
         List<JPEGSegment> exif = JPEGSegmentUtil.readSegments(in, JPEG.APP1, "Exif");
         // A byte of padding follows the segment's name.
-        return exif.isEmpty() ? pixels : pixels.upright(orientation(ArrayUtils.subarray(exif.get(0).data().readAllBytes(), 1, Integer.MAX_VALUE)));
+        return exif.isEmpty()
+                ? pixels
+                : pixels.upright(
+                        orientation(ArrayUtils.subarray(exif.get(0).data().readAllBytes(), 1, Integer.MAX_VALUE)));
     }
 
     private static double fromLuma(int[] row, int at, int channel) {
@@ -88,12 +98,15 @@ final class PictureFile {
         BufferedImage image = reader.read(0);
         int excess = Math.max(0, image.getSampleModel().getSampleSize(0) - 8);
         boolean grey = image.getRaster().getNumBands() < 3;
-        Pixels pixels = convert(image.getRaster(), image.getColorModel() instanceof IndexColorModel palette
-                ? (row, at, channel) -> (palette.getRGB(row[at]) >> (16 - 8 * channel)) & 0xff
-                : (row, at, channel) -> row[at + (grey ? 0 : channel)] >> excess);
+        Pixels pixels = convert(
+                image.getRaster(),
+                image.getColorModel() instanceof IndexColorModel palette
+                        ? (row, at, channel) -> (palette.getRGB(row[at]) >> (16 - 8 * channel)) & 0xff
+                        : (row, at, channel) -> row[at + (grey ? 0 : channel)] >> excess);
         NodeList chunks = nodes(reader, "javax_imageio_png_1.0", "UnknownChunk");
         for (int i = 0; i < chunks.getLength(); i++) {
-            if (chunks.item(i) instanceof IIOMetadataNode chunk && chunk.getAttribute("type").equals("eXIf")) {
+            if (chunks.item(i) instanceof IIOMetadataNode chunk
+                    && chunk.getAttribute("type").equals("eXIf")) {
                 return pixels.upright(orientation((byte[]) chunk.getUserObject()));
             }
         }

@@ -29,7 +29,16 @@ import org.jspecify.annotations.Nullable;
  * @param mean one for all channels, or one for each in the model's order; {@code deviation} too
  * @param padding the level of a letterbox's bars, or null to stretch
  */
-record Pictures(Path folder, List<Path> files, int found, boolean bgr, @Nullable Double scale, List<Double> mean, List<Double> deviation, @Nullable Integer padding) implements Recording {
+record Pictures(
+        Path folder,
+        List<Path> files,
+        int found,
+        boolean bgr,
+        @Nullable Double scale,
+        List<Double> mean,
+        List<Double> deviation,
+        @Nullable Integer padding)
+        implements Recording {
     /** Every fork checks them all, so more take long and say little more. */
     private static final int USUAL_COUNT = 500;
 
@@ -47,36 +56,52 @@ record Pictures(Path folder, List<Path> files, int found, boolean bgr, @Nullable
             if (sizes[at] == 1 || sizes[at] == 3) {
                 return new Layout(rows, (int) sizes[at], (int) sizes[at + 1], (int) sizes[at + 2], true);
             }
-            return sizes[at + 2] == 1 || sizes[at + 2] == 3 ? new Layout(rows, (int) sizes[at + 2], (int) sizes[at], (int) sizes[at + 1], false) : null;
+            return sizes[at + 2] == 1 || sizes[at + 2] == 3
+                    ? new Layout(rows, (int) sizes[at + 2], (int) sizes[at], (int) sizes[at + 1], false)
+                    : null;
         }
     }
 
     static Pictures parse(String text) {
         Map<String, String> options = new HashMap<>();
         Path folder = Recording.split(text, "bgr|scale|mean|deviation|letterbox|count", options);
-        List<Path> all = Recording.filesAt(folder, "bgr, scale=N, mean=R/G/B, deviation=R/G/B, letterbox, count=N", "jpg", "jpeg", "png");
-        int count = Math.min(all.size(), Values.wholeNumber("count", options.getOrDefault("count", String.valueOf(USUAL_COUNT)), 1, MAX_COUNT));
+        List<Path> all = Recording.filesAt(
+                folder, "bgr, scale=N, mean=R/G/B, deviation=R/G/B, letterbox, count=N", "jpg", "jpeg", "png");
+        int count = Math.min(
+                all.size(),
+                Values.wholeNumber("count", options.getOrDefault("count", String.valueOf(USUAL_COUNT)), 1, MAX_COUNT));
         List<Double> deviation = numbers("deviation", options.getOrDefault("deviation", "1"));
         List<Double> scale = options.containsKey("scale") ? numbers("scale", options.get("scale")) : List.of();
-        if (deviation.contains(0.0) || scale.size() > 1 || !options.getOrDefault("bgr", "").isEmpty()) {
-            throw new BadInputException("In '" + text + "', bgr takes no value, scale takes one, and deviation cannot be 0.");
+        if (deviation.contains(0.0)
+                || scale.size() > 1
+                || !options.getOrDefault("bgr", "").isEmpty()) {
+            throw new BadInputException(
+                    "In '" + text + "', bgr takes no value, scale takes one, and deviation cannot be 0.");
         }
         String padding = options.get("letterbox");
         return new Pictures(
                 folder,
-                IntStream.range(0, count).mapToObj(i -> all.get((int) ((long) i * all.size() / count))).toList(),
+                IntStream.range(0, count)
+                        .mapToObj(i -> all.get((int) ((long) i * all.size() / count)))
+                        .toList(),
                 all.size(),
                 options.containsKey("bgr"),
                 scale.isEmpty() ? null : scale.get(0),
                 numbers("mean", options.getOrDefault("mean", "0")),
                 deviation,
-                padding == null ? null : Integer.valueOf(padding.isEmpty() ? USUAL_PADDING : Values.wholeNumber("letterbox", padding, 0, 255)));
+                padding == null
+                        ? null
+                        : Integer.valueOf(
+                                padding.isEmpty() ? USUAL_PADDING : Values.wholeNumber("letterbox", padding, 0, 255)));
     }
 
     private static List<Double> numbers(String name, String text) {
-        List<Double> numbers = Stream.of(text.split("/", -1)).map(part -> NumberUtils.toDouble(part.strip(), Double.NaN)).toList();
+        List<Double> numbers = Stream.of(text.split("/", -1))
+                .map(part -> NumberUtils.toDouble(part.strip(), Double.NaN))
+                .toList();
         if (!numbers.stream().allMatch(Double::isFinite) || (numbers.size() != 1 && numbers.size() != 3)) {
-            throw new BadInputException(name + " needs one number, or three as in 0.485/0.456/0.406, not '" + text + "'.");
+            throw new BadInputException(
+                    name + " needs one number, or three as in 0.485/0.456/0.406, not '" + text + "'.");
         }
         return numbers;
     }
@@ -85,11 +110,15 @@ record Pictures(Path folder, List<Path> files, int found, boolean bgr, @Nullable
     public int rows(String name, ElementType type, Shape input) {
         Layout layout = Layout.of(input);
         if (layout == null || input.elements() == 0 || Math.max(mean.size(), deviation.size()) > layout.channels) {
-            throw new BadInputException("The input '" + name + "' is " + InferenceCase.spell(input) + ". Pictures need a height and a width, with 1 or 3 channels before or after them, and no more means or deviations than channels. Give other data with each:FILE.npy.");
+            throw new BadInputException(
+                    "The input '" + name + "' is " + InferenceCase.spell(input)
+                            + ". Pictures need a height and a width, with 1 or 3 channels before or after them, and no more means or deviations than channels. Give other data with each:FILE.npy.");
         }
         for (int channel = 0; channel < layout.channels; channel++) {
             if (!type.holds(value(0, channel, type)) || !type.holds(value(255, channel, type))) {
-                throw new BadInputException("The " + type + " input '" + name + "' cannot take " + value(0, channel, type) + " to " + value(255, channel, type) + ". Give another scale or mean.");
+                throw new BadInputException(
+                        "The " + type + " input '" + name + "' cannot take " + value(0, channel, type) + " to "
+                                + value(255, channel, type) + ". Give another scale or mean.");
             }
         }
         return layout.rows;
@@ -126,7 +155,9 @@ record Pictures(Path folder, List<Path> files, int found, boolean bgr, @Nullable
 
     private void fill(Path file, Layout layout, Tensor row) {
         Pixels whole = PictureFile.read(file);
-        Pixels pixels = padding == null ? whole.resized(layout.width, layout.height) : whole.letterboxed(layout.width, layout.height, padding);
+        Pixels pixels = padding == null
+                ? whole.resized(layout.width, layout.height)
+                : whole.letterboxed(layout.width, layout.height, padding);
         int area = layout.width * layout.height;
         for (int channel = 0; channel < layout.channels; channel++) {
             double[] values = new double[256];
@@ -134,14 +165,16 @@ record Pictures(Path folder, List<Path> files, int found, boolean bgr, @Nullable
                 values[level] = value(level, channel, row.type());
             }
             for (int pixel = 0; pixel < area; pixel++) {
-                int level = layout.channels == 1 ? pixels.grey(pixel) : pixels.level(pixel, bgr ? 2 - channel : channel);
+                int level =
+                        layout.channels == 1 ? pixels.grey(pixel) : pixels.level(pixel, bgr ? 2 - channel : channel);
                 row.set(layout.planar ? channel * area + pixel : pixel * layout.channels + channel, values[level]);
             }
         }
     }
 
     private double value(int level, int channel, ElementType type) {
-        double value = (level / WHITE * scaleFor(type) - mean.get(channel % mean.size())) / deviation.get(channel % deviation.size());
+        double value = (level / WHITE * scaleFor(type) - mean.get(channel % mean.size()))
+                / deviation.get(channel % deviation.size());
         return type.isFloating() ? value : Math.rint(value);
     }
 
@@ -152,18 +185,22 @@ record Pictures(Path folder, List<Path> files, int found, boolean bgr, @Nullable
     @Override
     public String describe(ElementType type, Shape input) {
         Layout layout = requireNonNull(Layout.of(input));
-        return this + ", " + (padding == null ? "stretched" : "letterboxed on level " + padding) + " bilinearly to " + layout.width + " by " + layout.height + ", "
+        return this + ", " + (padding == null ? "stretched" : "letterboxed on level " + padding) + " bilinearly to "
+                + layout.width + " by " + layout.height + ", "
                 + (layout.channels == 1 ? "grey" : bgr ? "BGR" : "RGB") + " in 0 to " + plain(List.of(scaleFor(type)))
                 + (mean.equals(List.of(0.0)) ? "" : ", less " + plain(mean))
                 + (deviation.equals(List.of(1.0)) ? "" : ", over " + plain(deviation));
     }
 
     private static String plain(List<Double> numbers) {
-        return numbers.stream().map(number -> BigDecimal.valueOf(number).stripTrailingZeros().toPlainString()).collect(joining("/"));
+        return numbers.stream()
+                .map(number -> BigDecimal.valueOf(number).stripTrailingZeros().toPlainString())
+                .collect(joining("/"));
     }
 
     @Override
     public String toString() {
-        return files.size() + (files.size() < found ? " of the " + found : "") + (found == 1 ? " picture" : " pictures") + " from " + folder.getFileName();
+        return files.size() + (files.size() < found ? " of the " + found : "") + (found == 1 ? " picture" : " pictures")
+                + " from " + folder.getFileName();
     }
 }

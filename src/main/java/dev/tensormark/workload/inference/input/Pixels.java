@@ -43,7 +43,12 @@ final class Pixels {
             for (int x = 0; x < width; x++) {
                 int across = mirrored ? width - 1 - x : x;
                 int down = upsideDown ? height - 1 - y : y;
-                System.arraycopy(levels, 3 * (y * width + x), turned.levels, 3 * (sideways ? across * height + down : down * width + across), 3);
+                System.arraycopy(
+                        levels,
+                        3 * (y * width + x),
+                        turned.levels,
+                        3 * (sideways ? across * height + down : down * width + across),
+                        3);
             }
         }
         return turned;
@@ -57,12 +62,14 @@ final class Pixels {
     /** As large as fits without distortion, in the middle of bars of one level. */
     Pixels letterboxed(int boxWidth, int boxHeight, int padding) {
         double factor = Math.min((double) boxWidth / width, (double) boxHeight / height);
-        Pixels inner = resized((int) Math.max(1, Math.rint(factor * width)), (int) Math.max(1, Math.rint(factor * height)));
+        Pixels inner =
+                resized((int) Math.max(1, Math.rint(factor * width)), (int) Math.max(1, Math.rint(factor * height)));
         Pixels box = new Pixels(boxWidth, boxHeight);
         Arrays.fill(box.levels, (byte) padding);
         int corner = (boxHeight - inner.height) / 2 * boxWidth + (boxWidth - inner.width) / 2;
         for (int y = 0; y < inner.height; y++) {
-            System.arraycopy(inner.levels, 3 * y * inner.width, box.levels, 3 * (corner + y * boxWidth), 3 * inner.width);
+            System.arraycopy(
+                    inner.levels, 3 * y * inner.width, box.levels, 3 * (corner + y * boxWidth), 3 * inner.width);
         }
         return box;
     }
@@ -75,7 +82,8 @@ final class Pixels {
             double middle = (x + 0.5) * step;
             int from = (int) Math.max(0, middle - reach + 0.5);
             double[] weights = IntStream.range(from, (int) Math.min(width, middle + reach + 0.5))
-                    .mapToDouble(source -> Math.max(0, 1 - Math.abs(source + 0.5 - middle) / reach)).toArray();
+                    .mapToDouble(source -> Math.max(0, 1 - Math.abs(source + 0.5 - middle) / reach))
+                    .toArray();
             double all = DoubleStream.of(weights).sum();
             for (int y = 0; y < height; y++) {
                 for (int channel = 0; channel < 3; channel++) {

@@ -63,7 +63,12 @@ public final class RecordedCalls extends AbstractList<Tensor> implements AutoClo
     private Tensor fill(int call, Tensor tensor) {
         int bytes = tensor.memory().capacity() / rows;
         for (int row = 0; row < rows; row++) {
-            reader.read(Samples.at(call, row, count, rows), new Tensor(tensor.type(), Shape.of(tensor.size() / rows), tensor.memory().slice(row * bytes, bytes).order(ByteOrder.nativeOrder())));
+            reader.read(
+                    Samples.at(call, row, count, rows),
+                    new Tensor(
+                            tensor.type(),
+                            Shape.of(tensor.size() / rows),
+                            tensor.memory().slice(row * bytes, bytes).order(ByteOrder.nativeOrder())));
         }
         return tensor;
     }

@@ -59,20 +59,28 @@ sealed interface Recording extends Fill permits Pictures, Sound {
             return List.of(path);
         }
         if (!Files.isDirectory(path)) {
-            throw new BadInputException(path + " does not exist. Check the path. After it, with a colon before each, can stand: " + options + ".");
+            throw new BadInputException(
+                    path + " does not exist. Check the path. After it, with a colon before each, can stand: " + options
+                            + ".");
         }
         try (Stream<Path> all = Files.walk(path, MAX_DEPTH, FileVisitOption.FOLLOW_LINKS)) {
             List<Path> found = all.filter(file -> FilenameUtils.isExtension(Values.fold(file.toString()), extensions))
-                    .filter(file -> !Files.isDirectory(file) && !("/" + FilenameUtils.separatorsToUnix(path.relativize(file).toString())).contains("/."))
+                    .filter(file -> !Files.isDirectory(file)
+                            && !("/"
+                                            + FilenameUtils.separatorsToUnix(
+                                                    path.relativize(file).toString()))
+                                    .contains("/."))
                     .limit(MAX_FILES + 1)
                     .sorted()
                     .toList();
             if (found.isEmpty() || found.size() > MAX_FILES) {
-                throw new BadInputException(path + " holds " + (found.isEmpty() ? "no" : "over " + MAX_FILES) + " files that end in ." + String.join(" or .", extensions) + ". Give another folder.");
+                throw new BadInputException(path + " holds " + (found.isEmpty() ? "no" : "over " + MAX_FILES)
+                        + " files that end in ." + String.join(" or .", extensions) + ". Give another folder.");
             }
             return found;
         } catch (IOException | UncheckedIOException e) {
-            throw new BadInputException(path + " cannot be searched: " + ExceptionUtils.getRootCauseMessage(e) + ". Check its permissions and links.");
+            throw new BadInputException(path + " cannot be searched: " + ExceptionUtils.getRootCauseMessage(e)
+                    + ". Check its permissions and links.");
         }
     }
 
@@ -81,7 +89,10 @@ sealed interface Recording extends Fill permits Pictures, Sound {
         Pattern last = Pattern.compile("(?is)(.+):\\s*(" + names + ")\\s*(?:=([^:]*))?");
         String rest = text;
         for (Matcher found = last.matcher(rest); found.matches(); found = last.matcher(rest)) {
-            if (options.put(Values.fold(found.group(2)), Objects.toString(found.group(3), "").strip()) != null) {
+            if (options.put(
+                            Values.fold(found.group(2)),
+                            Objects.toString(found.group(3), "").strip())
+                    != null) {
                 throw new BadInputException("inputs sets " + found.group(2) + " twice in '" + text + "'. Keep one.");
             }
             rest = found.group(1);

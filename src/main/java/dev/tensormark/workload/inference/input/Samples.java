@@ -15,7 +15,6 @@ import java.util.List;
  * @param rows whether a sample is one row of the input's first axis, and not the whole input
  */
 record Samples(NpyFile file, boolean rows) implements Fill {
-    
 
     static Samples of(NpyFile file, Port input) {
         List<Long> sizes = file.shape().sizes();
@@ -35,24 +34,24 @@ record Samples(NpyFile file, boolean rows) implements Fill {
     }
 
     int calls(Shape input, boolean streaming) {
-    return calls(count(), inACall(input), streaming);
-}
+        return calls(count(), inACall(input), streaming);
+    }
 
-/** Every sample is used. In a stream, every row goes through them all in their order, each from a start of its own. */
-static int calls(int count, int rows, boolean streaming) {
-    return streaming ? count : (count - 1) / rows + 1;
-}
+    /** Every sample is used. In a stream, every row goes through them all in their order, each from a start of its own. */
+    static int calls(int count, int rows, boolean streaming) {
+        return streaming ? count : (count - 1) / rows + 1;
+    }
 
-/** The sample that a row gets in a call. */
-static int at(int call, int row, int count, int rows) {
-    return (int) ((call + (long) row * calls(count, rows, false)) % count);
-}
+    /** The sample that a row gets in a call. */
+    static int at(int call, int row, int count, int rows) {
+        return (int) ((call + (long) row * calls(count, rows, false)) % count);
+    }
 
-@Override
+    @Override
     public List<Tensor> make(ElementType type, Shape shape, long seed, boolean streaming) {
         Tensor all = file.make(type, file.shape(), seed, streaming).get(0);
         int bytes = all.memory().capacity() / count();
-        
+
         List<Tensor> calls = new ArrayList<>();
         for (int call = 0; call < calls(shape, streaming); call++) {
             Tensor tensor = Tensor.allocate(type, shape);
@@ -65,7 +64,9 @@ static int at(int call, int row, int count, int rows) {
     }
 
     @Override
-    public List<Path> files() { return file.files(); }
+    public List<Path> files() {
+        return file.files();
+    }
 
     @Override
     public String toString() {

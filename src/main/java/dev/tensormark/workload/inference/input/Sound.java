@@ -31,7 +31,13 @@ import org.jspecify.annotations.Nullable;
  * @param length of all the files, in samples
  * @param hop from one frame's start to the next, or null for a whole frame
  */
-record Sound(Path path, List<Path> files, int rate, boolean rateIsGiven, long length, @Nullable Integer hop) implements Recording {
+record Sound(
+        Path path,
+        List<Path> files,
+        int rate,
+        boolean rateIsGiven,
+        long length,
+        @Nullable Integer hop) implements Recording {
     private static final int USUAL_RATE = 16_000;
     private static final int SAMPLES_AT_ONCE = 1 << 14;
 
@@ -43,17 +49,26 @@ record Sound(Path path, List<Path> files, int rate, boolean rateIsGiven, long le
         Path path = Recording.split(text, "hop|rate", options);
         List<Path> files = Recording.filesAt(path, "hop=N, rate=N", "wav");
         String given = options.get("rate");
-        int rate = given != null ? Values.wholeNumber("rate", given, 1, 1_000_000) : read(files.get(0), in -> (int) in.getFormat().getSampleRate());
+        int rate = given != null
+                ? Values.wholeNumber("rate", given, 1, 1_000_000)
+                : read(files.get(0), in -> (int) in.getFormat().getSampleRate());
         long length = 0;
         for (Path file : files) {
             length += read(file, in -> {
                 if (in.getFormat().getSampleRate() != rate) {
-                    throw new BadInputException(file + " has " + (int) in.getFormat().getSampleRate() + " Hz, not " + rate + ". Resample it.");
+                    throw new BadInputException(file + " has "
+                            + (int) in.getFormat().getSampleRate() + " Hz, not " + rate + ". Resample it.");
                 }
                 return lengthOf(in);
             });
         }
-        return new Sound(path, files, rate, given != null, length, options.containsKey("hop") ? Values.wholeNumber("hop", options.get("hop"), 1, 999_999_999) : null);
+        return new Sound(
+                path,
+                files,
+                rate,
+                given != null,
+                length,
+                options.containsKey("hop") ? Values.wholeNumber("hop", options.get("hop"), 1, 999_999_999) : null);
     }
 
     private static long lengthOf(AudioInputStream in) throws IOException {
@@ -69,8 +84,9 @@ record Sound(Path path, List<Path> files, int rate, boolean rateIsGiven, long le
     void checkRate(Optional<Double> ofTheModel) {
         double wanted = ofTheModel.orElse((double) (rateIsGiven ? rate : USUAL_RATE));
         if (wanted != rate) {
-            throw new BadInputException(files.get(0) + " has " + rate + " Hz, and the model is taken to need " + (long) wanted + ". Resample it, or if the model takes " + rate + " Hz, "
-                + (ofTheModel.isPresent() ? "set its input for the rate." : "add :rate=" + rate + "."));
+            throw new BadInputException(files.get(0) + " has " + rate + " Hz, and the model is taken to need "
+                    + (long) wanted + ". Resample it, or if the model takes " + rate + " Hz, "
+                    + (ofTheModel.isPresent() ? "set its input for the rate." : "add :rate=" + rate + "."));
         }
     }
 
@@ -78,16 +94,19 @@ record Sound(Path path, List<Path> files, int rate, boolean rateIsGiven, long le
     public int rows(String name, ElementType type, Shape input) {
         long frame = frame(input);
         if (frame < 2 || !input.sizes().contains(frame) || !(type.isFloating() || type == ElementType.INT16)) {
-            throw new BadInputException("The input '" + name + "' is " + InferenceCase.spell(input) + " of " + type + ", which is no waveform. Give spectra and other features with each:FILE.npy.");
+            throw new BadInputException("The input '" + name + "' is " + InferenceCase.spell(input) + " of " + type
+                    + ", which is no waveform. Give spectra and other features with each:FILE.npy.");
         }
         if (length < frame) {
-            throw new BadInputException(path + " has " + length + " samples, and one frame of '" + name + "' takes " + frame + ". Give more sound.");
+            throw new BadInputException(path + " has " + length + " samples, and one frame of '" + name + "' takes "
+                    + frame + ". Give more sound.");
         }
         return (int) (input.elements() / frame);
     }
 
     private static long frame(Shape input) {
-        return input.elements() / (input.sizes().size() > 1 ? Math.max(1, input.sizes().get(0)) : 1);
+        return input.elements()
+                / (input.sizes().size() > 1 ? Math.max(1, input.sizes().get(0)) : 1);
     }
 
     private long hop(Shape input) {
@@ -114,7 +133,15 @@ record Sound(Path path, List<Path> files, int rate, boolean rateIsGiven, long le
                 waveform.read(sample * hop(input) * Float.BYTES, frame);
                 for (int i = 0; i < row.size(); i++) {
                     float value = frame.getFloat(i * Float.BYTES);
-                    row.set(i, row.type().isFloating() ? value : Math.max(Short.MIN_VALUE, Math.min(Short.MAX_VALUE, Math.rint(value * (value > 0 ? 32_767.0 : 32_768.0)))));
+                    row.set(
+                            i,
+                            row.type().isFloating()
+                                    ? value
+                                    : Math.max(
+                                            Short.MIN_VALUE,
+                                            Math.min(
+                                                    Short.MAX_VALUE,
+                                                    Math.rint(value * (value > 0 ? 32_767.0 : 32_768.0)))));
                 }
             }
 
@@ -129,8 +156,17 @@ record Sound(Path path, List<Path> files, int rate, boolean rateIsGiven, long le
         AudioFormat stored = in.getFormat();
         int channels = stored.getChannels();
         AudioInputStream floats = AudioSystem.getAudioInputStream(
-                new AudioFormat(AudioFormat.Encoding.PCM_FLOAT, stored.getSampleRate(), Float.SIZE, channels, channels * Float.BYTES, stored.getSampleRate(), true),
-                stored.getEncoding().toString().startsWith("PCM") ? in : AudioSystem.getAudioInputStream(AudioFormat.Encoding.PCM_SIGNED, in));
+                new AudioFormat(
+                        AudioFormat.Encoding.PCM_FLOAT,
+                        stored.getSampleRate(),
+                        Float.SIZE,
+                        channels,
+                        channels * Float.BYTES,
+                        stored.getSampleRate(),
+                        true),
+                stored.getEncoding().toString().startsWith("PCM")
+                        ? in
+                        : AudioSystem.getAudioInputStream(AudioFormat.Encoding.PCM_SIGNED, in));
         for (long done = 0; done < samples; done += SAMPLES_AT_ONCE) {
             ByteBuffer mono = ByteBuffer.allocate((int) Math.min(SAMPLES_AT_ONCE, samples - done) * Float.BYTES);
             ByteBuffer all = ByteBuffer.wrap(IOUtils.readFully(floats, mono.capacity() * channels));
@@ -150,13 +186,16 @@ record Sound(Path path, List<Path> files, int rate, boolean rateIsGiven, long le
         try (AudioInputStream in = AudioSystem.getAudioInputStream(file.toFile())) {
             return reader.apply(in);
         } catch (IOException | UnsupportedAudioFileException | IllegalArgumentException e) {
-            throw new BadInputException("The sound " + file + " is truncated, unreadable, or no WAV file of plain samples. Replace or remove it.");
+            throw new BadInputException("The sound " + file
+                    + " is truncated, unreadable, or no WAV file of plain samples. Replace or remove it.");
         }
     }
 
     @Override
     public String describe(ElementType type, Shape input) {
-        return (count(input) == MAX_COUNT ? "the first " : "") + count(input) + " frames of " + frame(input) + " samples, " + hop(input) + " apart, " + this + ", mono at " + rate + " Hz" + (type.isFloating() ? " in -1 to 1" : "");
+        return (count(input) == MAX_COUNT ? "the first " : "") + count(input) + " frames of " + frame(input)
+                + " samples, " + hop(input) + " apart, " + this + ", mono at " + rate + " Hz"
+                + (type.isFloating() ? " in -1 to 1" : "");
     }
 
     @Override

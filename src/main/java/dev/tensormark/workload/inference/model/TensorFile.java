@@ -15,7 +15,11 @@ public final class TensorFile implements AutoCloseable {
 
     public TensorFile() {
         try {
-            channel = FileChannel.open(Files.createTempFile("tensormark-", ".bin"), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            channel = FileChannel.open(
+                    Files.createTempFile("tensormark-", ".bin"),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
         } catch (IOException e) {
             throw failure(e);
         }
@@ -44,7 +48,8 @@ public final class TensorFile implements AutoCloseable {
     }
 
     private static WorkloadException failure(IOException cause) {
-        return new WorkloadException("The samples and their answers cannot be kept in " + SystemUtils.JAVA_IO_TMPDIR + ": " + cause.getMessage() + ". Make room there.");
+        return new WorkloadException("The samples and their answers cannot be kept in " + SystemUtils.JAVA_IO_TMPDIR
+                + ": " + cause.getMessage() + ". Make room there.");
     }
 
     @Override

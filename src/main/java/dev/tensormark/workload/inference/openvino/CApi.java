@@ -72,13 +72,13 @@ interface CApi extends Library {
 
     int ov_tensor_get_shape(Pointer tensor, Pointer shape);
 
-int ov_compiled_model_output_by_index(Pointer compiled, long index, PointerByReference port);
+    int ov_compiled_model_output_by_index(Pointer compiled, long index, PointerByReference port);
 
-int ov_const_port_get_shape(Pointer port, Pointer shape);
+    int ov_const_port_get_shape(Pointer port, Pointer shape);
 
-int ov_shape_free(Pointer shape);
+    int ov_shape_free(Pointer shape);
 
-int ov_tensor_data(Pointer tensor, PointerByReference memory);
+    int ov_tensor_data(Pointer tensor, PointerByReference memory);
 
     void ov_tensor_free(Pointer tensor);
 

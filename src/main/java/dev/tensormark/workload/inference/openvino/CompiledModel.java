@@ -101,48 +101,58 @@ public final class CompiledModel implements AutoCloseable {
         api.infer(request);
     }
 
-/** The last call's output, in the earlier copy's memory if that fits; null if its element type is not one that we know. */
-public @Nullable Tensor copyOfOutput(int index, @Nullable Tensor earlier) {
-    checkOpen();
-    Pointer tensor = api.create("get an output", out -> api.c.ov_infer_request_get_output_tensor_by_index(request, index, out));
-    try {
-        IntByReference code = new IntByReference();
-        api.check(api.c.ov_tensor_get_element_type(tensor, code), "read an output");
-        ElementType type = ElementType.find(known -> known.openVino == code.getValue());
-        if (type == null) {
-            return null;
+    /** The last call's output, in the earlier copy's memory if that fits; null if its element type is not one that we know. */
+    public @Nullable Tensor copyOfOutput(int index, @Nullable Tensor earlier) {
+        checkOpen();
+        Pointer tensor = api.create(
+                "get an output", out -> api.c.ov_infer_request_get_output_tensor_by_index(request, index, out));
+        try {
+            IntByReference code = new IntByReference();
+            api.check(api.c.ov_tensor_get_element_type(tensor, code), "read an output");
+            ElementType type = ElementType.find(known -> known.openVino == code.getValue());
+            if (type == null) {
+                return null;
+            }
+            long bytes = bytesOf(tensor);
+            // It has no shape to give for a scalar.
+            Shape shape = requireNonNullElse(
+                    shape(out -> api.c.ov_tensor_get_shape(tensor, out)),
+                    bytes == type.bytes() ? Shape.of() : Shape.of(bytes / type.bytes()));
+            return Tensor.refill(
+                    earlier,
+                    type,
+                    shape,
+                    bytes == 0
+                            ? ByteBuffer.allocate(0)
+                            : api.create("read an output", out -> api.c.ov_tensor_data(tensor, out))
+                                    .getByteBuffer(0, bytes));
+        } finally {
+            api.c.ov_tensor_free(tensor);
         }
-        long bytes = bytesOf(tensor);
-        // It has no shape to give for a scalar.
-        Shape shape = requireNonNullElse(shape(out -> api.c.ov_tensor_get_shape(tensor, out)), bytes == type.bytes() ? Shape.of() : Shape.of(bytes / type.bytes()));
-        return Tensor.refill(earlier, type, shape, bytes == 0 ? ByteBuffer.allocate(0) : api.create("read an output", out -> api.c.ov_tensor_data(tensor, out)).getByteBuffer(0, bytes));
-    } finally {
-        api.c.ov_tensor_free(tensor);
     }
-}
 
-/** Whether the compiler knows an output's size. It would quietly shrink a buffer that is given for any other. */
-public boolean hasAFixedSize(int output) {
-    checkOpen();
-    Pointer port = api.create("find an output", out -> api.c.ov_compiled_model_output_by_index(model, output, out));
-    try {
-        return shape(out -> api.c.ov_const_port_get_shape(port, out)) != null;
-    } finally {
-        api.c.ov_output_const_port_free(port);
-    }
-}
-
-/** Calls a function that fills an {@code ov_shape_t}, which is a rank and a pointer to the sizes. Null if it fails. */
-private @Nullable Shape shape(ToIntFunction<Pointer> function) {
-    try (Memory struct = new Memory(2L * Long.BYTES)) {
-        if (function.applyAsInt(struct) != 0) {
-            return null;
+    /** Whether the compiler knows an output's size. It would quietly shrink a buffer that is given for any other. */
+    public boolean hasAFixedSize(int output) {
+        checkOpen();
+        Pointer port = api.create("find an output", out -> api.c.ov_compiled_model_output_by_index(model, output, out));
+        try {
+            return shape(out -> api.c.ov_const_port_get_shape(port, out)) != null;
+        } finally {
+            api.c.ov_output_const_port_free(port);
         }
-        Shape shape = Shape.of(struct.getPointer(Long.BYTES).getLongArray(0, (int) struct.getLong(0)));
-        api.check(api.c.ov_shape_free(struct), "free a shape");
-        return shape;
     }
-}
+
+    /** Calls a function that fills an {@code ov_shape_t}, which is a rank and a pointer to the sizes. Null if it fails. */
+    private @Nullable Shape shape(ToIntFunction<Pointer> function) {
+        try (Memory struct = new Memory(2L * Long.BYTES)) {
+            if (function.applyAsInt(struct) != 0) {
+                return null;
+            }
+            Shape shape = Shape.of(struct.getPointer(Long.BYTES).getLongArray(0, (int) struct.getLong(0)));
+            api.check(api.c.ov_shape_free(struct), "free a shape");
+            return shape;
+        }
+    }
 
     private long bytesOf(Pointer tensor) {
         LongByReference bytes = new LongByReference();

@@ -37,7 +37,9 @@ class RecordingsTest {
     Path folder;
 
     private static InputPlan plan(String port, String inputs, String... more) {
-        List<Port> ports = Stream.concat(Stream.of(port), Stream.of(more)).map(TestModels::port).toList();
+        List<Port> ports = Stream.concat(Stream.of(port), Stream.of(more))
+                .map(TestModels::port)
+                .toList();
         return InputPlan.of(ports, Map.of(), InferenceCase.parse(Map.of("inputs", inputs)), 2);
     }
 
@@ -49,7 +51,9 @@ class RecordingsTest {
     void everyKindOfPictureIsWithinTwoLevelsOfPillows() {
         String port = "x:uint8:1,14,10,3";
         List<Tensor> ours = plan(port, "x=pictures:" + PICTURES).makeTensors().get(0);
-        List<Tensor> pillows = plan(port, "x=each:" + PICTURES.resolve("pillow.npy")).makeTensors().get(0);
+        List<Tensor> pillows = plan(port, "x=each:" + PICTURES.resolve("pillow.npy"))
+                .makeTensors()
+                .get(0);
 
         assertThat(ours).hasSameSizeAs(pillows).hasSizeGreaterThan(15);
         for (int i = 0; i < ours.size(); i++) {
@@ -65,15 +69,21 @@ class RecordingsTest {
         Files.writeString(folder.resolve("labels.txt"), "red");
         Files.writeString(folder.resolve("._RED.PNG"), "a Mac's notes");
 
-        InputPlan plan = plan("x:float32:1,3,1,3", "x=pictures:" + folder + ":BGR: scale=10:mean=1/2/3:deviation=2:letterbox=0");
+        InputPlan plan =
+                plan("x:float32:1,3,1,3", "x=pictures:" + folder + ":BGR: scale=10:mean=1/2/3:deviation=2:letterbox=0");
 
-        assertThat(values(plan.makeTensors().get(0).get(0))).containsExactly(-0.5, 0.5, -0.5, -1, -1, -1, -1.5, 3.5, -1.5);
-        assertThat(plan.describe()).endsWith("letterboxed on level 0 bilinearly to 3 by 1, BGR in 0 to 10, less 1/2/3, over 2");
+        assertThat(values(plan.makeTensors().get(0).get(0)))
+                .containsExactly(-0.5, 0.5, -0.5, -1, -1, -1, -1.5, 3.5, -1.5);
+        assertThat(plan.describe())
+                .endsWith("letterboxed on level 0 bilinearly to 3 by 1, BGR in 0 to 10, less 1/2/3, over 2");
     }
 
     @Test
     void onlyAFewLargePicturesStayInMemoryAndAllCanBeRead() {
-        try (RecordedCalls calls = (RecordedCalls) plan("x:float32:1,3,1200,1200", "x=pictures:" + PICTURES + ":count=3").makeTensors().get(0)) {
+        try (RecordedCalls calls =
+                (RecordedCalls) plan("x:float32:1,3,1200,1200", "x=pictures:" + PICTURES + ":count=3")
+                        .makeTensors()
+                        .get(0)) {
             double second = calls.get(1).get(77);
 
             assertThat(calls.resident()).hasSize(1);
@@ -88,7 +98,10 @@ class RecordingsTest {
         byte[] whole = Files.readAllBytes(PICTURES.resolve(name));
         Files.write(folder.resolve(name), Arrays.copyOf(whole, (int) (kept * whole.length)));
 
-        assertThatThrownBy(() -> plan("x:float32:1,3,4,4", "x=pictures:" + folder).makeTensors()).isInstanceOf(BadInputException.class).hasMessageContaining(name);
+        assertThatThrownBy(
+                        () -> plan("x:float32:1,3,4,4", "x=pictures:" + folder).makeTensors())
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(name);
     }
 
     @ParameterizedTest
@@ -100,7 +113,9 @@ class RecordingsTest {
             x:float32:1,3,4,4  | pictures:profiles                              | holds no files
             """)
     void whatDoesNotFitIsRefused(String port, String value, String message) {
-        assertThatThrownBy(() -> plan(port, "x=" + value)).isInstanceOf(BadInputException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> plan(port, "x=" + value))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
@@ -108,7 +123,9 @@ class RecordingsTest {
         wav("a.wav", 16_000, 2, 0, 0, -2, -6, -8, -8);
         wav("b.wav", 16_000, 1, -12, -16, -20);
 
-        List<Tensor> frames = plan("x:float32:1,3", "x=sound:" + folder + ":hop=2").makeTensors().get(0);
+        List<Tensor> frames = plan("x:float32:1,3", "x=sound:" + folder + ":hop=2")
+                .makeTensors()
+                .get(0);
 
         assertThat(frames).hasSize(2);
         assertThat(values(frames.get(0))).containsExactly(0, -4 / 32768.0, -8 / 32768.0);
@@ -121,8 +138,13 @@ class RecordingsTest {
         String inputs = "x=sound:" + file;
 
         assertThatThrownBy(() -> plan("x:float32:1,2", inputs)).hasMessageContaining(":rate=8000");
-        assertThatThrownBy(() -> plan("x:float32:1,2", inputs + ":rate=8000", "sr:int64:")).hasMessageContaining("need 16000");
-        assertThat(values(plan("x:int16:1,2", inputs + ";sr=8000", "sr:int64:").makeTensors().get(0).get(1))).containsExactly(3, 4);
+        assertThatThrownBy(() -> plan("x:float32:1,2", inputs + ":rate=8000", "sr:int64:"))
+                .hasMessageContaining("need 16000");
+        assertThat(values(plan("x:int16:1,2", inputs + ";sr=8000", "sr:int64:")
+                        .makeTensors()
+                        .get(0)
+                        .get(1)))
+                .containsExactly(3, 4);
         Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 48));
         assertThatThrownBy(() -> plan("x:float32:1,2", inputs)).hasMessageContaining("a.wav is truncated");
     }
@@ -130,7 +152,13 @@ class RecordingsTest {
     private Path wav(String name, int rate, int channels, int... samples) throws IOException {
         ByteBuffer bytes = ByteBuffer.allocate(2 * samples.length);
         IntStream.of(samples).forEach(sample -> bytes.putShort((short) sample));
-        AudioSystem.write(new AudioInputStream(new ByteArrayInputStream(bytes.array()), new AudioFormat((float) rate, 16, channels, true, true), samples.length / channels), AudioFileFormat.Type.WAVE, folder.resolve(name).toFile());
+        AudioSystem.write(
+                new AudioInputStream(
+                        new ByteArrayInputStream(bytes.array()),
+                        new AudioFormat((float) rate, 16, channels, true, true),
+                        samples.length / channels),
+                AudioFileFormat.Type.WAVE,
+                folder.resolve(name).toFile());
         return folder.resolve(name);
     }
 }
