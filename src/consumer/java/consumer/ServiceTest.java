@@ -20,7 +20,8 @@ class ServiceTest {
     void aPictureRunsThroughBothEngines() throws IOException {
         BufferedImage picture = ImageIO.read(FILES.resolve("rgb.png").toFile());
         for (String engine : List.of("onnxruntime", "openvino")) {
-            try (Model model = Model.builder(FILES.resolve("means.onnx")).engine(engine).open()) {
+            try (Model model =
+                    Model.builder(FILES.resolve("means.onnx")).engine(engine).open()) {
                 FloatBuffer input = model.floatInput("picture");
                 for (int channel = 0; channel < 3; channel++) {
                     for (float level : picture.getRaster().getSamples(0, 0, 32, 24, channel, (float[]) null)) {

@@ -67,10 +67,11 @@ public record Event(Map<String, String> variables, JsonNode payload) {
     public String base() {
         if (git("rev-parse", "--is-shallow-repository").equals(Optional.of("true"))) {
             // The messages of all the change's commits are needed, and a build may ask for the history.
-            git("rev-parse", "HEAD")
+            if (git("rev-parse", "HEAD")
                     .flatMap(head -> git("fetch", "--quiet", "--no-tags", "--unshallow", "origin", head))
-                    .orElseThrow(() -> new BadInputException(
-                            "The checkout lacks its history. Give actions/checkout fetch-depth: 0."));
+                    .isEmpty()) {
+                throw new BadInputException("The checkout lacks its history. Give actions/checkout fetch-depth: 0.");
+            }
         }
         Optional<String> found;
         if (!variable("INPUT_BASE").isEmpty()) {

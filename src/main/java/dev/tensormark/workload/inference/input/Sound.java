@@ -169,7 +169,8 @@ record Sound(
                         : AudioSystem.getAudioInputStream(AudioFormat.Encoding.PCM_SIGNED, in));
         for (long done = 0; done < samples; done += SAMPLES_AT_ONCE) {
             ByteBuffer mono = ByteBuffer.allocate((int) Math.min(SAMPLES_AT_ONCE, samples - done) * Float.BYTES);
-            ByteBuffer all = ByteBuffer.wrap(IOUtils.readFully(floats, mono.capacity() * channels));
+            ByteBuffer all = ByteBuffer.allocate(mono.capacity() * channels);
+            IOUtils.readFully(floats, all.array());
             while (mono.hasRemaining()) {
                 float sum = 0;
                 for (int channel = 0; channel < channels; channel++) {
