@@ -64,7 +64,7 @@ final class RepositorySettings {
         String text;
         try (BufferedReader in = TextFiles.open(file, 1)) {
             // People write a pattern as they would in a shell, and Properties would drop its backslashes.
-            text = IOUtils.toString(in).replaceAll("\\\\\\\\|\\\\(?![\\r\\n])", "\\\\\\\\\\\\\\\\");
+            text = IOUtils.toString(in).replaceAll("\\\\\\\\|\\\\(?![\\r\\n])", "\\\\\\\\");
         }
         new Properties() {
             private static final long serialVersionUID = 1;

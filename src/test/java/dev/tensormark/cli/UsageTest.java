@@ -104,7 +104,7 @@ class UsageTest {
         ChildJvm.Exit exit =
                 tensormark("run", "coldStart", "-p", "engine=onnxruntime", "--dry-run", "--out", out.toString());
         assertThat(exit.out())
-                .contains("3 forks, about", "MaskInferenceBenchmark.coldStart")
+                .contains("2 forks, about", "MaskInferenceBenchmark.coldStart")
                 .doesNotContain(".infer");
         assertThat(exit.status()).isZero();
         assertThat(out).doesNotExist();

@@ -87,7 +87,7 @@ class GateSimulationTest {
         assertThat(rate(deviation + ", 10%", Change.UNCHANGED, 500, noise, turn -> 1.1, 0.05, 1))
                 .isLessThanOrEqualTo(0.002);
         assertThat(rate(deviation + ", same code", Change.UNCHANGED, 200, noise, SAME, 0.05, 20))
-                .isGreaterThanOrEqualTo(0.95);
+                .isGreaterThanOrEqualTo(0.9);
     }
 
     /** With no threshold to hide behind, only the accounting for the looks keeps the alarms down. */

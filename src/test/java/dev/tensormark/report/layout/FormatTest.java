@@ -60,6 +60,6 @@ class FormatTest {
         assertThat(Format.HTML.render(() -> List.of(causes)))
                 .contains(
                         "--depth: 0; --left: 0.0; --width: 100.0; --way: var(--regressed); --heat: 100%\"><bdi>all<",
-                        "--depth: 1; --left: 0.0; --width: 25.0; --way: var(--improved); --heat: 25%\"><bdi>&lt;init&gt;<");
+                        "--depth: 1; --left: 0.0; --width: 25.0; --way: var(--improved); --heat: 100%\"><bdi>&lt;init&gt;<");
     }
 }

@@ -292,7 +292,10 @@ class CapacityTest {
                 line -> {});
 
         assertThat(search.run()).isEmpty();
-        assertThat(search.leftOut()).singleElement().asString().contains("off by 3% on generated input");
+        assertThat(search.leftOut())
+                .singleElement()
+                .asString()
+                .contains("off by 3% of its largest value on generated input");
     }
 
     private static Map<String, String> engine(String name, String precision) {
