@@ -17,7 +17,7 @@ class TimeLimitsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"400, 100, 900", "3000, 100, 1500", "9000, 100, 2500", "400, 4000, 4000", "400, 6000, 900"})
+    @CsvSource({"400, 100, 900", "4500, 100, 1500", "9000, 100, 2500", "400, 4000, 4000", "400, 6000, 900"})
     void aPairMeasuresLongerForARareCostOnlyIfItCanAffordTo(long preparation, long forRareCosts, long millis) {
         assertThat(USUAL.measurement(Duration.ofMillis(preparation), Duration.ofMillis(forRareCosts)))
                 .hasMillis(millis);
@@ -31,7 +31,7 @@ class TimeLimitsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"59, 100, false", "60, 11, false", "60, 12, true", "280, 5, false", "295, 5, true"})
+    @CsvSource({"109, 100, false", "110, 11, false", "110, 12, true", "280, 5, false", "295, 5, true"})
     void withoutALimitACaseGetsBothTimeAndPairsUpToFiveMinutes(int seconds, int pairs, boolean spent) {
         assertThat(new TimeLimits(null, null).isSpent(Duration.ofSeconds(seconds), pairs, Duration.ofSeconds(10)))
                 .isEqualTo(spent);

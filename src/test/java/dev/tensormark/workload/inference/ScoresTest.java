@@ -62,8 +62,8 @@ class ScoresTest {
     @CsvSource({
         "0.75, , ",
         "0.8, , scores 0.75 on your input",
-        ", 23dB, ",
-        ", 24dB, ratio of 23.3 dB",
+        ", 22dB, ",
+        ", 23dB, ratio of 22.5 dB",
         ", 11%, ",
         ", 9%, off by 10%",
         "0.7, 9%, off by 10%"

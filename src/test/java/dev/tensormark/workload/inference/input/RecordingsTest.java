@@ -106,7 +106,7 @@ class RecordingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            x:float32:1,63,257 | pictures:src/test/resources/pictures           | 1 or 3 channels
+            x:float32:1,5,4,4  | pictures:src/test/resources/pictures           | 1 or 3 channels
             x:int8:1,3,4,4     | pictures:src/test/resources/pictures           | another scale or mean
             x:float32:1,3,4,4  | pictures:src/test/resources/pictures:std=2     | deviation=R/G/B
             x:float32:1,3,4,4  | pictures:src/test/resources/pictures:mean=1/2  | one number, or three
