@@ -96,7 +96,7 @@ class ModelCommandsTest {
                 "model", "optimize", model.toString(), out.toString(), "--precision", "int8", "--tolerance", "0.01%");
 
         assertThat(exit.status()).isEqualTo(1);
-        assertThat(exit.err()).contains("over the limit", "Nothing was written");
+        assertThat(exit.err()).contains("over --tolerance", "Nothing was written");
         assertThat(out).doesNotExist();
         Files.write(out, Optimized.of(ModelFile.read(model), true).model().toByteArray());
         TestModels.write(folder, TestModels.matMul(1, "", 32));
