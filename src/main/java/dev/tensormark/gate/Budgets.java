@@ -67,12 +67,14 @@ public final class Budgets {
                                 .filter(one -> !broken.contains(one.id()))
                                 .flatMap(one -> overhead(policy, one, run).stream())
                                 .flatMap(found -> policy.overheadFor(found.against(), found.id()).stream()
-                                        .map(budget -> run.labels()
-                                                        .apply(found.id())
-                                                        .replaceFirst("^\\S+ ", "") + ": overhead is "
-                                                + found.asOverhead()
-                                                + (found.ratio() <= 1 + budget ? ", within " : ", not proven over ")
-                                                + percent(budget) + ".")))
+                                        .map(budget ->
+                                                run.labels().apply(found.id()).replaceFirst("^\\S+ ", "")
+                                                        + ": overhead is "
+                                                        + found.asOverhead()
+                                                        + (found.high() != null && found.high() <= 1 + budget
+                                                                ? ", within "
+                                                                : ", not proven over ")
+                                                        + percent(budget) + ".")))
                 .toList();
     }
 

@@ -1,12 +1,14 @@
 package dev.tensormark.measure.turns;
 
 import dev.tensormark.result.CaseId;
+import dev.tensormark.stats.Trends;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ObjectUtils;
+import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Variance;
 
 /** One fork of each of two or more sides, taking turns from start to end. In a cycle, each has one turn. */
@@ -18,6 +20,9 @@ public final class Round {
 
     /** Past this, the mean of the threads' times depends on how long an iteration is. */
     private static final double EVEN_THREADS = 1.05;
+
+    /** A shared machine holds a thread up in an odd turn. Only a mean past this is the benchmark's own doing. */
+    private static final double STARVED_THREADS = 1.5;
 
     /** The standard error of a pair's ratio at which its measuring may end. */
     private static final double PRECISE = 0.012;
@@ -274,14 +279,15 @@ public final class Round {
     private static boolean needsWholeIterations(LiveFork fork) {
         List<Score> scores = fork.warmUp.scores();
         CaseId id = fork.spec.id();
+        double[] unevenness = scores.stream()
+                .skip(scores.size() / 2)
+                .mapToDouble(Score::unevenness)
+                .toArray();
         return id.mode().equals("avgt")
                 && id.threads() > 1
-                && scores.stream()
-                                .skip(scores.size() / 2)
-                                .mapToDouble(Score::unevenness)
-                                .average()
-                                .orElse(Double.MAX_VALUE)
-                        > EVEN_THREADS;
+                && (unevenness.length == 0
+                        || Trends.median(unevenness) > EVEN_THREADS
+                        || Mean.of(unevenness).getAsDouble() > STARVED_THREADS);
     }
 
     private Duration turn() {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,10 +134,11 @@ class HabitsTest extends Comparisons {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, false", "30, true"})
-    void onlyUnevenThreadsTakeWholeIterationsAsTurns(double unevenness, boolean whole) throws IOException {
+    @CsvSource({"1, 1, false", "1, 1.4, false", "1.1, 1.1, true", "1, 30, true", "30, 30, true"})
+    void onlyUnevenThreadsTakeWholeIterationsAsTurns(double usual, double inAFifth, boolean whole) throws IOException {
         list("avgt", 2);
-        next.unevenness = unevenness;
+        AtomicInteger turn = new AtomicInteger();
+        next.unevenness = () -> turn.incrementAndGet() % 5 == 0 ? inAFifth : usual;
         assertThat(only().pairs()).allMatch(pair -> (pair.newFork().seconds() >= 2) == whole);
     }
 

@@ -17,6 +17,7 @@ import java.util.OptionalLong;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleSupplier;
 import java.util.function.DoubleUnaryOperator;
 
 /** A side with no process. Its calls take made-up time on a clock that it shares with the other side. */
@@ -43,7 +44,7 @@ public final class FakeSide implements ForkHost {
     public Declared.Phase warmUp = UNDECLARED;
     public Declared.Phase measurement = new Declared.Phase(null, Duration.ofSeconds(1), 1);
     public Map<String, Double> members = Map.of();
-    public double unevenness = 1;
+    public DoubleSupplier unevenness = () -> 1;
     public double bytes;
     public String printed = "";
 
@@ -178,7 +179,7 @@ public final class FakeSide implements ForkHost {
                 (long) (1e3 * Math.min(age, compilesFor)),
                 closes,
                 turnsLeft == 0,
-                unevenness,
+                unevenness.getAsDouble(),
                 costs,
                 Map.of(),
                 bytes,
