@@ -44,8 +44,8 @@ public record Table(String title, List<Column> columns, List<String> notes) {
                 .filter(column -> !DETAILS.matcher(column.header).matches()
                         && (column.numeric
                                 || Set.copyOf(column.cells).size() > 1
-                                || rowCount() == 1
-                                || column.header.equals("Output")))
+                                || (rowCount() == 1 && column.equals(columns.get(0)))
+                                || Set.of("Output", "Unit").contains(column.header)))
                 .toList();
         String same = columns.stream()
                 .filter(column -> !kept.contains(column) && !column.numeric)

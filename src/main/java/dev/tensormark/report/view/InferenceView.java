@@ -73,10 +73,14 @@ public final class InferenceView implements View {
                         Fastest.among(
                                 calls, model, row -> subject.apply(row) + ": a call", MeasuredCase::secondsPerCall),
                         Fastest.among(
-                                calls,
-                                model,
-                                row -> subject.apply(row) + ": a camera",
-                                row -> row.secondsPerCall() / row.number("batch")))
+                                        calls,
+                                        model,
+                                        row -> subject.apply(row) + ": a camera",
+                                        row -> row.secondsPerCall() / row.number("batch"))
+                                .stream()
+                                // At batch 1 a camera is a call.
+                                .filter(contest -> contest.cases().stream().anyMatch(row -> row.number("batch") != 1))
+                                .toList())
                 .flatMap(List::stream)
                 .toList();
     }
