@@ -21,7 +21,6 @@ import dev.tensormark.result.Changes;
 import dev.tensormark.result.Explanation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -179,11 +178,12 @@ public final class BisectDocument implements Document {
         if (found.kind() == Search.Kind.COMMIT && last.commit().parents().size() > 1) {
             lines.add("It is a merge. --all-parents also searches the branch that it brought in.");
         }
-        Stream.of(ends, last.verdict())
-                .filter(Objects::nonNull)
+        List<String> own = last.verdict() == null ? List.of() : last.verdict().notes();
+        lines.addAll(own);
+        Stream.ofNullable(ends)
                 .flatMap(verdict -> verdict.notes().stream())
-                .distinct()
-                .forEach(lines::add);
+                .filter(note -> !own.contains(note))
+                .forEach(note -> lines.add("Between the ends: " + note));
         return lines;
     }
 

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.gate.StoredComparison;
 import dev.tensormark.report.content.Chart;
+import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Section;
+import dev.tensormark.report.content.Table;
+import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -207,6 +210,20 @@ class PageInBrowserTest {
         filter.clear();
         filter.sendKeys("not slower");
         assertThat(texts(page, "output")).containsExactly("1 of 6");
+    }
+
+    @Test
+    void thePinnedColumnNamesCountsThatTellRowsApartAndNoEmptyCell() throws IOException {
+        Table settings = new TableBuilder<>("Settings", List.of("1 ", "2 ", "2 spinning=off"))
+                .text("Engine", row -> "onnxruntime")
+                .rightAligned("Threads", row -> row.substring(0, 1))
+                .text("Options", row -> row.substring(2))
+                .build();
+        Document document = () -> List.of(Section.ofTable("Details", settings));
+
+        assertThat(open(Format.HTML.render(document), 390, "light").findElements(By.cssSelector("td.name")))
+                .extracting(cell -> cell.getDomAttribute("data-apart"))
+                .containsExactly("Threads 1", "Threads 2", "Threads 2, Options spinning=off");
     }
 
     @Test

@@ -63,7 +63,7 @@
     const rows = [...body.rows];
     const kinds = (columns) => new Set(rows.map((row) => columns.map((column) => row.cells[column.cellIndex].textContent).join('\n'))).size;
     const naming = [name];
-    for (const header of headers.filter((other) => !other.classList.contains('n') || other.textContent === 'Batch')) {
+    for (const header of headers.filter((other) => !other.classList.contains('n') || ['Batch', 'Threads', 'Streams'].includes(other.textContent))) {
       if (kinds(naming) < rows.length && kinds([...naming, header]) > kinds(naming)) naming.push(header);
     }
     name.classList.add('name');
@@ -71,7 +71,8 @@
       const cell = row.cells[name.cellIndex];
       cell.classList.add('name');
       addBreaks(cell);
-      if (naming.length > 1) cell.dataset.apart = naming.slice(1).map((column) => `${column.textContent} ${row.cells[column.cellIndex].textContent}`).join(', ');
+      const filled = naming.slice(1).filter((column) => row.cells[column.cellIndex].textContent);
+      if (filled.length > 0) cell.dataset.apart = filled.map((column) => `${column.textContent} ${row.cells[column.cellIndex].textContent}`).join(', ');
     }
     if (block.closest('#answers')) body.querySelectorAll('td').forEach((cell) => (cell.dataset.header = headers[cell.cellIndex].textContent));
     // On a phone the answer must not start off the screen.
