@@ -96,6 +96,8 @@ public interface Message extends Serializable {
         public double bytes;
         /** In use at the turn's end, garbage included. */
         public long heapBytes;
+
+        public long heapSize;
         /** The scores of a group's methods, in the same unit. */
         public final Map<String, Double> members = new TreeMap<>();
         /** The score and the unit of each other secondary result. */

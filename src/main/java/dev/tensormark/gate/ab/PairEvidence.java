@@ -144,7 +144,7 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
     private String advice(SequentialTest test) {
         OptionalInt needed = test.costs.pairsToSettle();
         return needed.isEmpty()
-                ? "The change is too near the threshold for more time to settle. Choose another --threshold."
+                ? "For pairs that differ this much, the change is too near the threshold for more time to settle. Choose another --threshold."
                 : "The time ran out before the verdict was clear. About " + needed.getAsInt()
                         + " pairs would settle it: give --max-time "
                         + Quantities.roundUp(measured.pairs()

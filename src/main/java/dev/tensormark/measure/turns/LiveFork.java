@@ -2,6 +2,7 @@ package dev.tensormark.measure.turns;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.agent.JvmFlags;
 import dev.tensormark.agent.Message;
 import dev.tensormark.measure.Steadying;
 import java.time.Duration;
@@ -87,6 +88,16 @@ final class LiveFork {
                 : measured.get(index - 1).compileMillis();
         Score timed = measured.get(index);
         return spec.jvmArgs().contains(Steadying.BATCH) && timed.compileMillis() - before > 1e3 * timed.seconds() / 3;
+    }
+
+    /** Whether the heap grew in the timed turn with this index, and all of the new part was touched at once. */
+    boolean waitedForItsHeap(int index) {
+        Score before = index == 0
+                ? warmUp.scores().stream().reduce((first, last) -> last).orElse(null)
+                : measured.get(index - 1);
+        return spec.jvmArgs().contains("-XX:+" + JvmFlags.PRE_TOUCH)
+                && before != null
+                && measured.get(index).heapSize() > before.heapSize();
     }
 
     boolean isInsideAnIteration() {

@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Variance;
@@ -252,24 +254,30 @@ public final class Round {
     }
 
     private boolean isStalled(int cycle) {
-        return forks.stream().anyMatch(fork -> fork.waitedForItsCompiler(cycle));
+        return forks.stream().anyMatch(fork -> fork.waitedForItsCompiler(cycle) || fork.waitedForItsHeap(cycle));
     }
 
     /**
-     * With {@code -Xbatch} a late compilation stops the benchmark, which under plain JMH would have gone on. A few such cycles
-     * are left out for all forks. Many would be the benchmark's own doing, and an iteration that spans turns must stay whole.
+     * Steadying makes a late compilation stop the benchmark, and a growing heap too, where plain JMH would have gone on. Those
+     * cycles are left out for all forks, unless an iteration spans turns and must stay whole.
      */
     private void dropStalledCycles() {
+        if (forks.stream().noneMatch(fork -> fork.spec.spliced())) {
+            Stream.concat(fewCyclesIn(LiveFork::waitedForItsCompiler), fewCyclesIn(LiveFork::waitedForItsHeap))
+                    .distinct()
+                    .sorted(Comparator.reverseOrder())
+                    .forEach(cycle -> forks.forEach(fork -> fork.measured.remove(cycle.intValue())));
+        }
+    }
+
+    /** None if there are many, which would be the benchmark's own doing. */
+    private Stream<Integer> fewCyclesIn(BiPredicate<LiveFork, Integer> stall) {
         int cycles = forks.stream().mapToInt(fork -> fork.measured.size()).min().orElseThrow();
-        List<Integer> stalled = IntStream.iterate(cycles - 1, cycle -> cycle >= 0, cycle -> cycle - 1)
-                .filter(this::isStalled)
+        List<Integer> stalled = IntStream.range(0, cycles)
+                .filter(cycle -> forks.stream().anyMatch(fork -> stall.test(fork, cycle)))
                 .boxed()
                 .toList();
-        if (stalled.size() <= cycles / 5 && forks.stream().noneMatch(fork -> fork.spec.spliced())) {
-            for (int cycle : stalled) {
-                forks.forEach(fork -> fork.measured.remove(cycle));
-            }
-        }
+        return stalled.size() <= cycles / 5 ? stalled.stream() : Stream.empty();
     }
 
     /**

@@ -19,6 +19,7 @@ import java.util.TreeMap;
  * @param counters the {@code @AuxCounters}, which count from the iteration's start
  * @param bytes allocated for each operation; negative if the JVM does not tell
  * @param heapBytes in use at its end, garbage included
+ * @param heapSize what the JVM had taken for its heap by then
  * @param samples how many calls took each time, if the fork takes samples
  */
 public record Score(
@@ -34,6 +35,7 @@ public record Score(
         Map<String, Counter> counters,
         double bytes,
         long heapBytes,
+        long heapSize,
         Map<Double, Long> samples) {
     /** With each operation taken as so many. */
     Score dividedBy(int parts) {
@@ -62,6 +64,7 @@ public record Score(
                 counters,
                 bytes / parts,
                 heapBytes,
+                heapSize,
                 times);
     }
 
@@ -96,6 +99,7 @@ public record Score(
                 counters,
                 taken.bytes,
                 taken.heapBytes,
+                taken.heapSize,
                 taken.samples);
     }
 

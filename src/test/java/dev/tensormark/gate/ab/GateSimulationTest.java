@@ -176,6 +176,7 @@ class GateSimulationTest {
                                         Map.of(),
                                         0,
                                         0,
+                                        0,
                                         Map.of());
                             })
                             .toList();

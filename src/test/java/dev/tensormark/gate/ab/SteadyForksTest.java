@@ -8,6 +8,8 @@ import dev.tensormark.result.CaseVerdict;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SteadyForksTest extends Comparisons {
     SteadyForksTest() {
@@ -25,6 +27,17 @@ class SteadyForksTest extends Comparisons {
         assertThat(base.jvmArgs.get(0)).contains("-Xbatch", "-Xms256m");
         assertThat(base.jvmArgs.get(1)).contains("-Xms512m");
         assertThat(verdict.notes()).anyMatch(note -> note.contains("-Xms512m") && note.contains("--plain-forks"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 0.95, 1.05", "false, 1.4, 1.6"})
+    void touchingAHeapThatGrowsIsNoCostOfTheBenchmark(boolean steadied, double least, double most) throws IOException {
+        steady = steadied;
+        next.heapGrowsAt = 0.5;
+
+        assertThat(compare("first", null).orElseThrow().cases().get(0).pairs())
+                .isNotEmpty()
+                .allSatisfy(pair -> assertThat(pair.ratio()).isBetween(least, most));
     }
 
     @Test

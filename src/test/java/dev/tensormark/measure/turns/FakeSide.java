@@ -57,6 +57,10 @@ public final class FakeSide implements ForkHost {
     public Steadying.Jvm jvm = new Steadying.Jvm(List.of(), List.of());
     public final List<List<String>> jvmArgs = new ArrayList<>();
     public long heapBytes;
+
+    /** The age at which its heap grows, which takes a second. */
+    public double heapGrowsAt = Double.MAX_VALUE;
+
     public boolean restless;
     public String failsIn = "";
     public int failuresLeft = Integer.MAX_VALUE;
@@ -161,6 +165,9 @@ public final class FakeSide implements ForkHost {
                 * slower.getOrDefault(id.method(), 1.0)
                 * (spliced ? withinIteration.applyAsDouble(inIteration) : 1);
         long calls = id.mode().equals("ss") ? 1 : (long) Math.ceil(order.length.toNanos() / 1e9 / call);
+        if (age < heapGrowsAt && age + calls * call >= heapGrowsAt) {
+            call += 1.0 / calls;
+        }
         double seconds = calls * call;
         age += seconds;
         clock.accumulateAndGet(turnStart + (long) (seconds * 1e9), Math::max);
@@ -170,7 +177,7 @@ public final class FakeSide implements ForkHost {
             turnsLeft = Math.min(turnsLeft, spliced ? 0 : 1);
         }
         Map<String, Double> costs = new TreeMap<>(members);
-        costs.replaceAll((member, factor) -> factor * call);
+        costs.replaceAll((member, factor) -> factor * seconds / calls);
         return new Score(
                 new PairedCosts.Turn(call, (double) calls),
                 "us/op",
@@ -184,6 +191,7 @@ public final class FakeSide implements ForkHost {
                 Map.of(),
                 bytes,
                 heapBytes,
+                age >= heapGrowsAt ? 2 : 1,
                 sampling ? tail(call) : Map.of());
     }
 
