@@ -96,7 +96,7 @@ public interface Message extends Serializable {
         public double bytes;
         /** In use at the turn's end, garbage included. */
         public long heapBytes;
-
+        /** What the JVM had taken for its heap by then. */
         public long heapSize;
         /** The scores of a group's methods, in the same unit. */
         public final Map<String, Double> members = new TreeMap<>();

@@ -48,8 +48,7 @@ final class TurnReport {
                 ? -1
                 : (double) allocated / Math.max(1, result.getMetadata().getAllOps());
         turn.heapSize = Runtime.getRuntime().totalMemory();
-        turn.heapBytes =
-                Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+        turn.heapBytes = turn.heapSize - Runtime.getRuntime().freeMemory();
         return turn;
     }
 

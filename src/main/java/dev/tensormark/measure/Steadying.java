@@ -31,6 +31,7 @@ public record Steadying(List<String> flags, boolean heap, boolean compiler) {
     public static final Steadying NONE = new Steadying(List.of(), false, false);
 
     public static final String BATCH = "-Xbatch";
+    public static final String PRE_TOUCH = "-XX:+" + JvmFlags.PRE_TOUCH;
 
     private static final Pattern FROM_A_FILE = Pattern.compile("(^|\\s)@|-XX:(Flags|VMOptionsFile)=");
     private static final Pattern SIZES_THE_HEAP =
@@ -95,7 +96,7 @@ public record Steadying(List<String> flags, boolean heap, boolean compiler) {
             long memory = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
                     .getTotalMemorySize();
             long wanted = Long.highestOneBit(2 * Math.max(LEAST_HEAP, HEAP_OVER_LIVE * liveBytes) - 1);
-            options.addAll(List.of("-Xms" + (Math.min(wanted, memory / 8) >> 20) + "m", "-XX:+" + JvmFlags.PRE_TOUCH));
+            options.addAll(List.of("-Xms" + (Math.min(wanted, memory / 8) >> 20) + "m", PRE_TOUCH));
             if (flags.contains(JvmFlags.HUGE_PAGES)) {
                 options.add("-XX:+" + JvmFlags.HUGE_PAGES);
             }

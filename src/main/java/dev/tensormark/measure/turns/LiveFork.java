@@ -2,7 +2,6 @@ package dev.tensormark.measure.turns;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.agent.JvmFlags;
 import dev.tensormark.agent.Message;
 import dev.tensormark.measure.Steadying;
 import java.time.Duration;
@@ -95,7 +94,7 @@ final class LiveFork {
         Score before = index == 0
                 ? warmUp.scores().stream().reduce((first, last) -> last).orElse(null)
                 : measured.get(index - 1);
-        return spec.jvmArgs().contains("-XX:+" + JvmFlags.PRE_TOUCH)
+        return spec.jvmArgs().contains(Steadying.PRE_TOUCH)
                 && before != null
                 && measured.get(index).heapSize() > before.heapSize();
     }
