@@ -82,6 +82,22 @@ class ComparisonsTest {
     }
 
     @Test
+    void onlyTheWholeIntervalPutsAnOverheadWithinItsBudget() throws IOException {
+        assertThat(Budgets.held(run("one", QUIET, 0.9)))
+                .singleElement()
+                .asString()
+                .endsWith("not proven over 1%.");
+        assertThat(Budgets.held(run("noisy", QUIET, 0.9, 1.0, 1.1)))
+                .singleElement()
+                .asString()
+                .endsWith("not proven over 1%.");
+        assertThat(Budgets.held(run("steady", QUIET, 1.0, 1.001, 1.002)))
+                .singleElement()
+                .asString()
+                .endsWith("within 1%.");
+    }
+
+    @Test
     void anOverheadThatHasOneRoundOrOnlyLooksOverIsUnchecked() throws IOException {
         assertThat(Budgets.unchecked(ofTheUser(run("one", QUIET, 1.5))).all())
                 .singleElement()
