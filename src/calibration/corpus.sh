@@ -5,8 +5,8 @@
 set -euo pipefail
 here=$(dirname "$0")
 case ${1:?Name the benchmarks: tuning, held-out, or a list with commas} in
-  tuning) benchmarks=Commonmark,GsonRoundTrip,GuavaSort,Lz4 ;;
-  held-out) benchmarks=JsoupSelect,SnakeYamlLoad,Bzip2,LargeMap,CaffeineReads ;;
+  tuning) benchmarks=Commonmark,GsonRoundTrip,GuavaSort,Lz4,JsoupSelect,CaffeineReads ;;
+  held-out) benchmarks=CommonsCsv,SnakeYamlLoad,Bzip2,LargeMap,JacksonShared ;;
   *) benchmarks=$1 ;;
 esac
 changes=${2:-none,edit,work10}

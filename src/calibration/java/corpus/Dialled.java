@@ -20,12 +20,14 @@ public abstract class Dialled {
 
     /**
      * {@code none}; {@code edit} for the same work in other code; {@code work10} for 10% more of it, or any other figure;
-     * {@code allocation}, {@code lock} or {@code stall}; or {@code inlining}, which only {@link GuavaSort} feels.
+     * {@code allocation}, {@code survivors} for dearer collections, {@code lock} or {@code stall}; or {@code inlining}, which only {@link GuavaSort} feels.
      */
     @Param("none")
     String change;
 
     private final byte[][] garbage = new byte[64][];
+    private Object[] kept;
+    private int links;
     private int percent;
     private int credit;
     private int calls;
@@ -40,7 +42,7 @@ public abstract class Dialled {
 
     @Setup
     public void check() throws IOException {
-        if (!change.matches("none|edit|work\\d+|allocation|lock|stall|inlining")) {
+        if (!change.matches("none|edit|work\\d+|allocation|survivors|lock|stall|inlining")) {
             throw new IllegalArgumentException("Unknown change: " + change);
         }
         percent = change.startsWith("work") ? 100 + Integer.parseInt(change.substring("work".length())) : 100;
@@ -76,6 +78,13 @@ public abstract class Dialled {
             case "allocation":
                 for (int i = 0; i < 16 * garbage.length; i++) {
                     garbage[i % garbage.length] = new byte[256];
+                }
+                return work();
+            case "survivors":
+                // Making these takes next to no time, but they live long enough for the collector to copy them, one
+                // after the other.
+                for (int i = 0; i < 600; i++) {
+                    kept = new Object[] {++links % 2_000_000 == 0 ? null : kept};
                 }
                 return work();
             default:

@@ -98,6 +98,10 @@ public interface Message extends Serializable {
         public long heapBytes;
         /** What the JVM had taken for its heap by then. */
         public long heapSize;
+        /** By the collector, in this turn. */
+        public long pausedMillis;
+        /** By the collector, since the turn before. */
+        public long pausedMillisBefore;
         /** The scores of a group's methods, in the same unit. */
         public final Map<String, Double> members = new TreeMap<>();
         /** The score and the unit of each other secondary result. */

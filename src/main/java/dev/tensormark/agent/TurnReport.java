@@ -47,8 +47,8 @@ final class TurnReport {
         turn.bytes = allocated < 0
                 ? -1
                 : (double) allocated / Math.max(1, result.getMetadata().getAllOps());
-        turn.heapSize = Runtime.getRuntime().totalMemory();
-        turn.heapBytes = turn.heapSize - Runtime.getRuntime().freeMemory();
+        turn.heapBytes =
+                Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
         return turn;
     }
 

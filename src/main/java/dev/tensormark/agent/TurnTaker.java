@@ -21,6 +21,7 @@ public final class TurnTaker implements InternalProfiler {
 
     private final BlockingQueue<Message> orders = new LinkedBlockingQueue<>();
     private final CompilerTime compiler = new CompilerTime();
+    private final CollectorTime collector = new CollectorTime();
     private @Nullable Wire wire;
     private int turn;
     private boolean spliced;
@@ -56,6 +57,7 @@ public final class TurnTaker implements InternalProfiler {
             }
             allocatedBefore = Allocation.byOthers();
             compiler.beginTurn();
+            collector.beginTurn();
         } catch (IOException | InterruptedException | ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot take turns", e);
         }
@@ -64,6 +66,7 @@ public final class TurnTaker implements InternalProfiler {
     @Override
     public List<Result<?>> afterIteration(
             BenchmarkParams benchmark, IterationParams iteration, IterationResult result) {
+        collector.endTurn();
         long compileMillis = compiler.endTurn();
         long allocated = allocatedBefore < 0 ? -1 : Math.max(0, Allocation.byOthers() - allocatedBefore);
         // Without a result the benchmark has thrown, which JMH reports next.
@@ -78,6 +81,7 @@ public final class TurnTaker implements InternalProfiler {
                 taken.closesIteration = !spliced || Iteration.closes();
                 taken.last = finished;
                 taken.compileMillis = compileMillis;
+                collector.report(taken);
                 wire().send(taken);
             }
             if (finished) {

@@ -71,6 +71,28 @@ public final class PairedCosts {
                         .toArray()));
     }
 
+    /** Of the logarithm of one pair's ratio of mean costs, were its cycles independent. It is 0 for fewer than two. */
+    public static double standardError(List<Turn> base, List<Turn> next) {
+        if (base.size() < 2) {
+            return 0;
+        }
+        double[] ofBase = pulls(base);
+        double[] ofNext = pulls(next);
+        double[] differences = IntStream.range(0, base.size())
+                .mapToDouble(i -> ofNext[i] - ofBase[i])
+                .toArray();
+        return Math.sqrt(Variance.of(differences).getAsDouble() * differences.length);
+    }
+
+    /** By what share each turn raises the mean cost. */
+    private static double[] pulls(List<Turn> turns) {
+        double mean = Turn.meanCost(turns);
+        double operations = turns.stream().mapToDouble(Turn::operations).sum();
+        return turns.stream()
+                .mapToDouble(turn -> (turn.cost / mean - 1) * turn.operations / operations)
+                .toArray();
+    }
+
     public int pairs() {
         return meanLogRatios.size();
     }

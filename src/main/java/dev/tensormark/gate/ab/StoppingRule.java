@@ -61,7 +61,7 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
             ForkPair pair = pairs.get(count - 1);
             tests.forEach(test -> test.add(pair));
             last = count == pairs.size()
-                    && (limits.isSpent(spent, count, nextPair)
+                    && (limits.isSpent(spent, nextPair)
                             || !WarmUpCheck.mayGoOn(pair)
                             || (limits.hasHadItsShare(spent, count)
                                     && tests.stream().noneMatch(SequentialTest::isSuspect)));

@@ -17,6 +17,7 @@ final class AgentClasses {
     private static final List<String> PROGRAM = List.of(
             "Allocation",
             "BoundedLog",
+            "CollectorTime",
             "CompilerTime",
             "Iteration",
             "JvmFlags",

@@ -21,6 +21,7 @@ final class LiveFork {
     final List<Score> measured = new ArrayList<>();
 
     private final TimeLimits limits;
+    private final Pauses pauses;
     private @Nullable Score latest;
     private @Nullable String printed;
     private Message.TakeTurn turn = new Message.TakeTurn();
@@ -33,6 +34,7 @@ final class LiveFork {
     LiveFork(ForkSpec spec, TimeLimits limits, int turnsInAll) throws SideFailure {
         this.spec = spec;
         this.limits = limits;
+        pauses = new Pauses(spec.jvmArgs().contains(Steadying.PRE_TOUCH));
         spec.host().startFork(spec, turnsInAll);
     }
 
@@ -82,21 +84,10 @@ final class LiveFork {
 
     /** Whether compiling took over a third of the timed turn with this index. */
     boolean waitedForItsCompiler(int index) {
-        long before = index == 0
-                ? warmUp.scores().stream().mapToLong(Score::compileMillis).max().orElse(0)
-                : measured.get(index - 1).compileMillis();
+        long before =
+                index == 0 ? warmUp.compileMillis() : measured.get(index - 1).compileMillis();
         Score timed = measured.get(index);
         return spec.jvmArgs().contains(Steadying.BATCH) && timed.compileMillis() - before > 1e3 * timed.seconds() / 3;
-    }
-
-    /** Whether the heap grew in the timed turn with this index, and all of the new part was touched at once. */
-    boolean waitedForItsHeap(int index) {
-        Score before = index == 0
-                ? warmUp.scores().stream().reduce((first, last) -> last).orElse(null)
-                : measured.get(index - 1);
-        return spec.jvmArgs().contains(Steadying.PRE_TOUCH)
-                && before != null
-                && measured.get(index).heapSize() > before.heapSize();
     }
 
     boolean isInsideAnIteration() {
@@ -135,6 +126,6 @@ final class LiveFork {
     private Score end() throws SideFailure {
         turns++;
         latest = spec.host().awaitScore().dividedBy(spec.perCall() ? turn.batch : 1);
-        return latest;
+        return spec.takesSingleShots() ? latest : pauses.settle(latest, turn.length);
     }
 }

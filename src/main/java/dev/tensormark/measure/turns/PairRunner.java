@@ -1,11 +1,13 @@
 package dev.tensormark.measure.turns;
 
 import dev.tensormark.measure.Steadying;
+import dev.tensormark.stats.Trends;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.statistics.descriptive.StandardDeviation;
 
 /**
  * Runs pairs of forks for one case.
@@ -21,6 +23,7 @@ public record PairRunner(
         boolean apart,
         boolean setUpAlone,
         Steadying steadying) {
+    private static final int PAIRS_FOR_A_SPREAD = 3;
 
     /** JMH's score is for a whole batch, so batches of two sizes are compared call by call. */
     public PairRunner {
@@ -55,6 +58,7 @@ public record PairRunner(
             results.addAll(new Round(together, limits, machine)
                     .settingUpAlone(setUpAlone)
                     .timedFor(leastTimed)
+                    .afterPairsThatDifferedBy(spread(earlier))
                     .run(leastWarmUp));
         }
         ForkResult ofBase = results.get(baseIndex);
@@ -64,6 +68,17 @@ public record PairRunner(
     /** What was added to the JVMs of these pairs, in a sentence. */
     public Optional<String> note(List<ForkPair> pairs) {
         return steadying.note(liveBytes(pairs));
+    }
+
+    /** By their typical turns, which a pause or a stall does not move. */
+    private static double spread(List<ForkPair> pairs) {
+        return pairs.size() < PAIRS_FOR_A_SPREAD
+                ? 0
+                : StandardDeviation.of(pairs.stream()
+                                .map(ForkPair::logRatios)
+                                .mapToDouble(Trends::median)
+                                .toArray())
+                        .getAsDouble();
     }
 
     /** The first pair shows it, so that all later ones get one heap. */

@@ -1,17 +1,15 @@
 package dev.tensormark.measure.turns;
 
 import dev.tensormark.result.CaseId;
+import dev.tensormark.stats.PairedCosts;
 import dev.tensormark.stats.Trends;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.statistics.descriptive.Mean;
-import org.apache.commons.statistics.descriptive.Variance;
 
 /** One fork of each of two or more sides, taking turns from start to end. In a cycle, each has one turn. */
 public final class Round {
@@ -26,9 +24,6 @@ public final class Round {
     /** A shared machine holds a thread up in an odd turn. Only a mean past this is the benchmark's own doing. */
     private static final double STARVED_THREADS = 1.5;
 
-    /** The standard error of a pair's ratio at which its measuring may end. */
-    private static final double PRECISE = 0.012;
-
     /** In the order of their turns. */
     private final List<ForkSpec> specs;
 
@@ -37,6 +32,7 @@ public final class Round {
     private final List<LiveFork> forks = new ArrayList<>();
     private boolean setsUpAlone;
     private Duration leastTimed = Duration.ZERO;
+    private double spread;
 
     public Round(List<ForkSpec> specs, TimeLimits limits, Machine machine) {
         this.specs = specs;
@@ -56,6 +52,12 @@ public final class Round {
         return this;
     }
 
+    /** Says by what share the ratios of earlier pairs differed. Turns cannot average that out, so it needs fewer of them. */
+    Round afterPairsThatDifferedBy(double deviation) {
+        spread = deviation;
+        return this;
+    }
+
     /** Returns the results in the order of the specs. Unless the user fixed it, each warms up for at least so long. */
     public List<ForkResult> run(Duration leastWarmUp) throws SideFailure {
         long start = machine.clock().getAsLong();
@@ -66,7 +68,7 @@ public final class Round {
         }
         List<Boolean> warm = warmUp(leastWarmUp);
         measure(machine.since(start));
-        dropStalledCycles();
+        stalledCycles().forEach(cycle -> forks.forEach(fork -> fork.measured.remove(cycle.intValue())));
         return IntStream.range(0, forks.size())
                 .mapToObj(i -> forks.get(i).result(warm.get(i)))
                 .toList();
@@ -232,7 +234,7 @@ public final class Round {
             machine.meter().sample();
             Duration atItsEnd = machine.since(start).plus(ending);
             finish |= atItsEnd.compareTo(length) >= 0
-                    && (atItsEnd.compareTo(limits.longestMeasurement()) >= 0 || isPrecise());
+                    && standardError() <= Math.max(spread / 2, limits.tolerableError(atItsEnd, preparation));
             for (LiveFork fork : forks) {
                 if (!fork.hasEnded()) {
                     fork.measure(whole ? fork.iteration() : turn, finish, Duration.ZERO);
@@ -241,43 +243,39 @@ public final class Round {
         }
     }
 
-    /** Whether the turns' noise is by now no more than what two forks differ by anyway. More turns cost less than more forks. */
-    private boolean isPrecise() {
-        List<Score> first = forks.get(0).measured;
-        List<Score> last = forks.get(forks.size() - 1).measured;
-        double[] ratios = IntStream.range(0, Math.min(first.size(), last.size()))
-                .filter(cycle -> !isStalled(cycle))
-                .mapToDouble(cycle -> Math.log(
-                        last.get(cycle).turn().cost() / first.get(cycle).turn().cost()))
+    /** The standard error of the ratio of the first and the last fork's mean costs, from how their cycles differ. */
+    private double standardError() {
+        List<Integer> stalled = stalledCycles();
+        int[] cycles = IntStream.range(0, cycles())
+                .filter(cycle -> !stalled.contains(cycle))
                 .toArray();
-        return ratios.length < 2 || Math.sqrt(Variance.of(ratios).getAsDouble() / ratios.length) <= PRECISE;
+        return PairedCosts.standardError(turns(forks.get(0), cycles), turns(forks.get(forks.size() - 1), cycles));
     }
 
-    private boolean isStalled(int cycle) {
-        return forks.stream().anyMatch(fork -> fork.waitedForItsCompiler(cycle) || fork.waitedForItsHeap(cycle));
+    private static List<PairedCosts.Turn> turns(LiveFork fork, int[] cycles) {
+        return IntStream.of(cycles)
+                .mapToObj(cycle -> fork.measured.get(cycle).turn())
+                .toList();
+    }
+
+    private int cycles() {
+        return forks.stream().mapToInt(fork -> fork.measured.size()).min().orElseThrow();
     }
 
     /**
-     * Steadying makes a late compilation stop the benchmark, and a growing heap too, where plain JMH would have gone on. Those
-     * cycles are left out for all forks, unless an iteration spans turns and must stay whole.
+     * Steadying makes a late compilation stop the benchmark, where plain JMH would have gone on. These are such cycles, the
+     * latest first. There are none if they are many, which is the benchmark's own doing, or if an iteration spans turns and must
+     * stay whole.
      */
-    private void dropStalledCycles() {
-        if (forks.stream().noneMatch(fork -> fork.spec.spliced())) {
-            Stream.concat(fewCyclesIn(LiveFork::waitedForItsCompiler), fewCyclesIn(LiveFork::waitedForItsHeap))
-                    .distinct()
-                    .sorted(Comparator.reverseOrder())
-                    .forEach(cycle -> forks.forEach(fork -> fork.measured.remove(cycle.intValue())));
-        }
-    }
-
-    /** None if there are many, which would be the benchmark's own doing. */
-    private Stream<Integer> fewCyclesIn(BiPredicate<LiveFork, Integer> stall) {
-        int cycles = forks.stream().mapToInt(fork -> fork.measured.size()).min().orElseThrow();
-        List<Integer> stalled = IntStream.range(0, cycles)
-                .filter(cycle -> forks.stream().anyMatch(fork -> stall.test(fork, cycle)))
+    private List<Integer> stalledCycles() {
+        List<Integer> stalled = IntStream.range(0, cycles())
+                .filter(cycle -> forks.stream().anyMatch(fork -> fork.waitedForItsCompiler(cycle)))
                 .boxed()
+                .sorted(Comparator.reverseOrder())
                 .toList();
-        return stalled.size() <= cycles / 5 ? stalled.stream() : Stream.empty();
+        return stalled.size() > cycles() / 5 || forks.stream().anyMatch(fork -> fork.spec.spliced())
+                ? List.of()
+                : stalled;
     }
 
     /**

@@ -19,7 +19,6 @@ import java.util.TreeMap;
  * @param counters the {@code @AuxCounters}, which count from the iteration's start
  * @param bytes allocated for each operation; negative if the JVM does not tell
  * @param heapBytes in use at its end, garbage included
- * @param heapSize what the JVM had taken for its heap by then
  * @param samples how many calls took each time, if the fork takes samples
  */
 public record Score(
@@ -35,26 +34,31 @@ public record Score(
         Map<String, Counter> counters,
         double bytes,
         long heapBytes,
-        long heapSize,
+        Paused paused,
         Map<Double, Long> samples) {
     /** With each operation taken as so many. */
     Score dividedBy(int parts) {
-        return parts == 1 ? this : scaled(parts, 1.0 / parts);
+        return parts == 1 ? this : scaled(parts, 1, 1.0 / parts);
     }
 
     Score withSamplesTimes(double factor) {
-        return scaled(1, factor);
+        return scaled(1, 1, factor);
     }
 
-    private Score scaled(int parts, double factorOfSamples) {
+    /** With the same calls in another time. */
+    Score taking(double otherSeconds) {
+        return otherSeconds == seconds ? this : scaled(1, otherSeconds / seconds, 1);
+    }
+
+    private Score scaled(int parts, double factorOfTime, double factorOfSamples) {
         Map<String, Double> costs = new TreeMap<>(members);
-        costs.replaceAll((member, cost) -> cost / parts);
+        costs.replaceAll((member, cost) -> cost * factorOfTime / parts);
         Map<Double, Long> times = new HashMap<>();
         samples.forEach((time, count) -> times.merge(time * factorOfSamples, count, Long::sum));
         return new Score(
-                new PairedCosts.Turn(turn.cost() / parts, turn.operations() * parts),
+                new PairedCosts.Turn(turn.cost() * factorOfTime / parts, turn.operations() * parts),
                 unit,
-                seconds,
+                seconds * factorOfTime,
                 calls,
                 compileMillis,
                 closes,
@@ -64,9 +68,12 @@ public record Score(
                 counters,
                 bytes / parts,
                 heapBytes,
-                heapSize,
+                paused,
                 times);
     }
+
+    /** The seconds for which the collector stopped the fork since the turn before and in this one, and the heap's size after that. */
+    public record Paused(double before, double inTurn, long heapSize) {}
 
     public record Counter(double score, String unit) {}
 
@@ -99,7 +106,7 @@ public record Score(
                 counters,
                 taken.bytes,
                 taken.heapBytes,
-                taken.heapSize,
+                new Paused(taken.pausedMillisBefore / 1e3, taken.pausedMillis / 1e3, taken.heapSize),
                 taken.samples);
     }
 

@@ -31,7 +31,7 @@ public record TimeLimits(
 
     private static final Duration USUAL_CASE = Duration.ofSeconds(30);
 
-    /** Without a limit of the user's, a case that is still undecided ends when it has had both of these. */
+    /** Without a limit of the user's, a case's share is both of these. */
     private static final Duration ENOUGH_TIME = Duration.ofSeconds(110);
 
     private static final int ENOUGH_PAIRS = 12;
@@ -51,6 +51,13 @@ public record TimeLimits(
 
     private static final Duration SHORTEST_MEASUREMENT = Duration.ofMillis(900);
     private static final Duration LONGEST_MEASUREMENT = Duration.ofSeconds(5);
+
+    /** A pair's ratio with this standard error is as sure as two forks are alike, so more turns would add nothing. */
+    private static final double PRECISE = 0.012;
+
+    /** A pair that is less sure than this adds little to a verdict, so it may measure for as long as it took to get ready. */
+    private static final double USABLE = 0.035;
+
     private static final Duration SHORTEST_PATIENCE = Duration.ofSeconds(20);
     private static final Duration USUAL_PATIENCE = Duration.ofMinutes(2);
 
@@ -106,8 +113,10 @@ public record TimeLimits(
                 within(time.atMost()).maxTime, warmUp, time.share().equals(time.atMost()) ? null : time.share());
     }
 
+    /** Whether a case that does not look slower should end, undecided as it is. */
     public boolean hasHadItsShare(Duration spent, int pairs) {
-        return share != null && pairs >= FEWEST_PAIRS && spent.compareTo(share) >= 0;
+        return (share != null && pairs >= FEWEST_PAIRS && spent.compareTo(share) >= 0)
+                || (maxTime == null && pairs >= ENOUGH_PAIRS && spent.compareTo(ENOUGH_TIME) >= 0);
     }
 
     public Duration limit() {
@@ -144,13 +153,19 @@ public record TimeLimits(
         return timeForRareCosts.compareTo(affordable) <= 0 ? ObjectUtils.max(usual, timeForRareCosts) : usual;
     }
 
-    public boolean isSpent(Duration spent, int pairs, Duration nextPair) {
-        return spent.plus(nextPair).compareTo(limit()) > 0
-                || (maxTime == null && pairs >= ENOUGH_PAIRS && spent.compareTo(ENOUGH_TIME) >= 0);
+    public boolean isSpent(Duration spent, Duration nextPair) {
+        return spent.plus(nextPair).compareTo(limit()) > 0;
     }
 
-    /** How long a pair may go on measuring while its turns are noisy. */
-    Duration longestMeasurement() {
+    /** The standard error of its ratio at which a pair that has measured for so long may end. */
+    double tolerableError(Duration measured, Duration preparation) {
+        if (measured.compareTo(longestMeasurement()) < 0) {
+            return PRECISE;
+        }
+        return measured.compareTo(ObjectUtils.min(preparation, limit().dividedBy(12))) < 0 ? USABLE : Double.MAX_VALUE;
+    }
+
+    private Duration longestMeasurement() {
         return ObjectUtils.min(LONGEST_MEASUREMENT, limit().dividedBy(12));
     }
 

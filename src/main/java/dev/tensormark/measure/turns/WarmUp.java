@@ -29,29 +29,39 @@ public final class WarmUp {
      * One turn.
      *
      * @param shared whether the other side ran meanwhile
+     * @param compiling whether its compiler was at work
      * @param served the seconds of warm-up up to its end, counted as if the fork had been alone
      */
-    private record Turn(Score score, boolean shared, double served) {
+    private record Turn(Score score, boolean shared, boolean compiling, double served) {
         double logCost() {
             return Math.log(score.turn().cost());
         }
     }
 
     void add(Score score, boolean shared) {
-        turns.add(new Turn(score, shared, seconds() + score.seconds() * (shared ? sharedSpeed() : 1)));
+        long compiled = score.compileMillis() - compileMillis();
+        boolean compiling = compiled > RESTING_SHARE * score.seconds() * 1e3;
+        turns.add(new Turn(score, shared, compiling, seconds() + score.seconds() * (shared ? sharedSpeed() : 1)));
     }
 
     public double seconds() {
         return turns.isEmpty() ? 0 : turns.get(turns.size() - 1).served;
     }
 
+    long compileMillis() {
+        return turns.isEmpty() ? 0 : turns.get(turns.size() - 1).score.compileMillis();
+    }
+
     List<Score> scores() {
         return turns.stream().map(Turn::score).toList();
     }
 
-    /** Its recent speed beside the other side over its speed alone, and at most 1. */
+    /** Its recent speed beside the other side over its speed alone, and at most 1. Turns with compiling say nothing of that. */
     double sharedSpeed() {
-        List<Turn> recent = turns.subList(Math.max(0, turns.size() - RECENT_TURNS), turns.size());
+        List<Turn> recent = turns.stream()
+                .skip(Math.max(0, turns.size() - RECENT_TURNS))
+                .filter(turn -> !turn.compiling)
+                .toList();
         double[] alone = recent.stream()
                 .filter(turn -> !turn.shared)
                 .mapToDouble(Turn::logCost)

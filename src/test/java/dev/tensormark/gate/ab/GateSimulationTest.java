@@ -176,7 +176,7 @@ class GateSimulationTest {
                                         Map.of(),
                                         0,
                                         0,
-                                        0,
+                                        new Score.Paused(0, 0, 0),
                                         Map.of());
                             })
                             .toList();

@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SteadyForksTest extends Comparisons {
     SteadyForksTest() {
@@ -38,6 +39,21 @@ class SteadyForksTest extends Comparisons {
         assertThat(compare("first", null).orElseThrow().cases().get(0).pairs())
                 .isNotEmpty()
                 .allSatisfy(pair -> assertThat(pair.ratio()).isBetween(least, most));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void dearerCollectionsRegressThoughTheyFallBetweenTheTurns(boolean steadied) throws IOException {
+        steady = steadied;
+        base.bytes = 1e6;
+        next.bytes = 1e6;
+        next.pauseBetweenTurns = 0.05;
+
+        CaseVerdict verdict = compare("first", null).orElseThrow().cases().get(0);
+
+        assertThat(verdict.pairs())
+                .isNotEmpty()
+                .allSatisfy(pair -> assertThat(pair.ratio()).isBetween(1.15, 1.25));
     }
 
     @Test

@@ -24,6 +24,8 @@ import java.util.function.DoubleUnaryOperator;
 public final class FakeSide implements ForkHost {
     public static final Declared.Phase UNDECLARED = new Declared.Phase(null, null, 1);
 
+    private static final double COLLECTS_EVERY = 0.25;
+
     /** Every turn, as its side's name, in the order in which they began. */
     public final List<String> turns;
 
@@ -60,6 +62,9 @@ public final class FakeSide implements ForkHost {
 
     /** The age at which its heap grows, which takes a second. */
     public double heapGrowsAt = Double.MAX_VALUE;
+
+    /** The seconds of each collection, which no turn's time holds. */
+    public double pauseBetweenTurns;
 
     public boolean restless;
     public String failsIn = "";
@@ -165,9 +170,10 @@ public final class FakeSide implements ForkHost {
                 * slower.getOrDefault(id.method(), 1.0)
                 * (spliced ? withinIteration.applyAsDouble(inIteration) : 1);
         long calls = id.mode().equals("ss") ? 1 : (long) Math.ceil(order.length.toNanos() / 1e9 / call);
-        if (age < heapGrowsAt && age + calls * call >= heapGrowsAt) {
-            call += 1.0 / calls;
-        }
+        double touching = age < heapGrowsAt && age + calls * call >= heapGrowsAt ? 1 : 0;
+        double pause =
+                (int) ((age + calls * call) / COLLECTS_EVERY) > (int) (age / COLLECTS_EVERY) ? pauseBetweenTurns : 0;
+        call += touching / calls;
         double seconds = calls * call;
         age += seconds;
         clock.accumulateAndGet(turnStart + (long) (seconds * 1e9), Math::max);
@@ -191,7 +197,7 @@ public final class FakeSide implements ForkHost {
                 Map.of(),
                 bytes,
                 heapBytes,
-                age >= heapGrowsAt ? 2 : 1,
+                new Score.Paused(pause, touching, age >= heapGrowsAt ? 2 : 1),
                 sampling ? tail(call) : Map.of());
     }
 

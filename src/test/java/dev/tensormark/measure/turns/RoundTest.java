@@ -59,6 +59,32 @@ class RoundTest {
     }
 
     @Test
+    void turnsThatCompilingSlowedDoNotCountAgainstSharing() throws SideFailure {
+        for (FakeSide side : List.of(first, second)) {
+            side.compilesFor = 0.6;
+            side.cost = age -> age < 0.6 ? 1e-4 * Math.exp(10 * (0.6 - age)) : 1e-4;
+        }
+
+        List<ForkResult> results = run(Duration.ofSeconds(2));
+
+        assertThat(clock.get() / 1e9 - results.get(0).seconds() - results.get(1).seconds())
+                .isLessThan(2.9);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0, 3, 4", "0.015, 0, 4.4, 5.2", "0.1, 0, 9, 12", "0.1, 0.3, 3, 4"})
+    void noisyTurnsAreTimedLongerUnlessThePairsDifferMoreAnyway(double pause, double spread, double least, double most)
+            throws SideFailure {
+        second.bytes = 1e6;
+        second.pauseBetweenTurns = pause;
+
+        List<ForkResult> results =
+                round(Duration.ofSeconds(9)).afterPairsThatDifferedBy(spread).run(Duration.ZERO);
+
+        assertThat(2 * results.get(0).seconds()).isBetween(least, most);
+    }
+
+    @Test
     void aWarmUpOfZeroTimesTheFirstCall() throws SideFailure {
         first.cost = age -> age == 0 ? 1e-3 : 1e-4;
         assertThat(run(Duration.ZERO).get(0).turns("").get(0).cost()).isGreaterThan(9e-4);
@@ -85,12 +111,15 @@ class RoundTest {
     }
 
     private List<ForkResult> run(Duration warmUp) throws SideFailure {
+        return round(warmUp).run(Duration.ZERO);
+    }
+
+    private Round round(Duration warmUp) throws SideFailure {
         CaseId id = FakeSide.benchmark("first").id(Map.of());
         Profile.Entry entry = Profile.of("", Map.of()).entries().get(0);
         return new Round(
-                        List.of(ForkSpec.of(first, id, entry), ForkSpec.of(second, id, entry)),
-                        new TimeLimits(null, warmUp),
-                        FakeSide.machine(processors, clock))
-                .run(Duration.ZERO);
+                List.of(ForkSpec.of(first, id, entry), ForkSpec.of(second, id, entry)),
+                new TimeLimits(null, warmUp),
+                FakeSide.machine(processors, clock));
     }
 }

@@ -31,9 +31,19 @@ class TimeLimitsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"109, 100, false", "110, 11, false", "110, 12, true", "280, 5, false", "295, 5, true"})
-    void withoutALimitACaseGetsBothTimeAndPairsUpToFiveMinutes(int seconds, int pairs, boolean spent) {
-        assertThat(new TimeLimits(null, null).isSpent(Duration.ofSeconds(seconds), pairs, Duration.ofSeconds(10)))
+    @CsvSource({
+        "109, 100, false, false",
+        "110, 11, false, false",
+        "110, 12, true, false",
+        "280, 5, false, false",
+        "295, 5, false, true"
+    })
+    void withoutALimitACaseHasAShareOfBothTimeAndPairsAndAtMostFiveMinutes(
+            int seconds, int pairs, boolean hadShare, boolean spent) {
+        TimeLimits limits = new TimeLimits(null, null);
+
+        assertThat(limits.hasHadItsShare(Duration.ofSeconds(seconds), pairs)).isEqualTo(hadShare);
+        assertThat(limits.isSpent(Duration.ofSeconds(seconds), Duration.ofSeconds(10)))
                 .isEqualTo(spent);
     }
 }

@@ -1,0 +1,71 @@
+package dev.tensormark.measure.turns;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.tensormark.stats.PairedCosts;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PausesTest {
+    private static final Duration TURN = Duration.ofMillis(10);
+
+    @ParameterizedTest
+    @CsvSource({
+        // Timed, bytes in the turn, and the time with the pause
+        "0.010, 9900000, 0.109",
+        "0.010, 100000, 0.060",
+        "0.010, 0, 0.010",
+        "0.010, -1, 0.110",
+        "0.001, 9900000, 0.0109"
+    })
+    void aPauseBetweenTurnsCountsAsFarAsTheTimedCallsCausedIt(double timed, double bytes, double expected) {
+        Score settled = new Pauses(false).settle(turn(timed, bytes, new Score.Paused(0.1, 0, 1)), TURN);
+
+        assertThat(settled.seconds()).isCloseTo(expected, within(1e-9));
+        assertThat(settled.turn().cost()).isCloseTo(expected / 100, within(1e-9));
+        assertThat(settled.members().get("member")).isCloseTo(expected / 50, within(1e-9));
+    }
+
+    @Test
+    void aPauseInsideATurnIsNotCountedTwice() {
+        Score score = turn(0.11, 1e7, new Score.Paused(0, 0.1, 1));
+
+        assertThat(new Pauses(true).settle(score, TURN)).isEqualTo(score);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 0, 1, 0.11", "true, 1, 0, 0.11", "false, 0, 1, 1.01", "false, 1, 0, 1.01"})
+    void whereAPreTouchedHeapGrowsOnlyTheUsualPauseCounts(
+            boolean preTouched, double before, double inTurn, double expected) {
+        Pauses pauses = new Pauses(preTouched);
+        pauses.settle(turn(0.11, 1e12, new Score.Paused(0, 0.1, 1)), TURN);
+        pauses.settle(turn(0.01, 1e12, new Score.Paused(0, 0, 1)), TURN);
+
+        Score grown = pauses.settle(turn(0.01 + inTurn, 1e12, new Score.Paused(before, inTurn, 2)), TURN);
+
+        assertThat(grown.seconds()).isCloseTo(expected, within(1e-6));
+    }
+
+    /** Of 100 calls. */
+    private static Score turn(double seconds, double bytes, Score.Paused seen) {
+        return new Score(
+                new PairedCosts.Turn(seconds / 100, 100),
+                "us/op",
+                seconds,
+                100,
+                0,
+                true,
+                false,
+                1,
+                Map.of("member", seconds / 50),
+                Map.of(),
+                bytes / 100,
+                0,
+                seen,
+                Map.of());
+    }
+}
