@@ -49,6 +49,11 @@ public final class Triage {
         return cases > 1 && left().compareTo(AMPLE.multipliedBy(cases)) < 0;
     }
 
+    /** How many of so many cases get another glance. With few, each can be judged in any case. */
+    public static int secondGlances(int cases) {
+        return cases < 10 ? 0 : cases / 5;
+    }
+
     /** For the next of so many glances, or nothing once their time is over. */
     public Optional<Duration> timeForAGlance(int toCome) {
         long left = endOfGlances - clock.getAsLong();

@@ -14,6 +14,7 @@ import dev.tensormark.gate.ab.Versions.Way;
 import dev.tensormark.gate.explain.Inquiry;
 import dev.tensormark.measure.turns.Declared;
 import dev.tensormark.measure.turns.ForkHost;
+import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.Hosts;
 import dev.tensormark.measure.turns.Machine;
 import dev.tensormark.measure.turns.SideFailure;
@@ -94,10 +95,10 @@ final class CaseComparer implements AutoCloseable {
         return versions.asTheyAre().hosts.areRunning() ? interruption.isRequested() : interruption.wasTheCause();
     }
 
-    Optional<Glance> glance(CaseTask task) throws IOException {
+    Optional<Glance> glance(CaseTask task, List<ForkPair> earlier) throws IOException {
         return isMeasuredTwice(task.planned())
                 ? Optional.of(Glance.blind(task, "Its benchmark was edited, so it had no glance."))
-                : Glance.at(task, versions.asTheyAre());
+                : Glance.at(task, versions.asTheyAre(), earlier);
     }
 
     /** Empty if the deadline passed before the case was settled. */

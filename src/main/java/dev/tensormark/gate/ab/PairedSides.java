@@ -78,11 +78,15 @@ final class PairedSides implements AutoCloseable {
     }
 
     /** One pair with no more warm-up than its scores ask for, which can raise a suspicion but settles nothing. */
-    ForkPair glance(CaseTask task, boolean takingSamples) throws SideFailure, IOException {
+    ForkPair glance(CaseTask task, boolean takingSamples, List<ForkPair> earlier, Duration leastTimed)
+            throws SideFailure, IOException {
         return run(
                 task,
-                runner ->
-                        (takingSamples ? runner.takingSamples() : runner).run(List.of(), Duration.ZERO, Duration.ZERO));
+                runner -> (takingSamples ? runner.takingSamples() : runner).run(earlier, Duration.ZERO, leastTimed));
+    }
+
+    private ForkPair glance(CaseTask task, boolean takingSamples) throws SideFailure, IOException {
+        return glance(task, takingSamples, List.of(), Duration.ZERO);
     }
 
     /** A side that fails here also fails alone, or now and then. */

@@ -7,6 +7,7 @@ import dev.tensormark.common.Quantities;
 import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.Finding;
 import dev.tensormark.gate.Judge;
+import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.Machine;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Triage;
@@ -67,8 +68,8 @@ final class SuiteRun {
     Optional<Verdicts> run(Interruption interruption, Consumer<Verdicts> soFar) throws IOException {
         List<PlannedCase> order = new ArrayList<>(plan.cases);
         if (triage != null) {
-            glanceAtEach(triage, interruption);
-            order.sort(Comparator.comparingDouble(this::suspicion).reversed());
+            glanceTwice(triage, interruption);
+            order.sort(worstFirst());
         }
         for (int done = 0; done < order.size() && !interruption.isRequested(); done++) {
             if (!measure(order.get(done), done, order.size() - done)) {
@@ -96,26 +97,48 @@ final class SuiteRun {
         return sides.wasInterrupted() ? Optional.empty() : Optional.of(verdicts(true));
     }
 
-    private void glanceAtEach(Triage time, Interruption interruption) throws IOException {
+    /** One glance is noisy, so the cases that looked worst get another. That costs less than judging one of them in vain. */
+    private void glanceTwice(Triage time, Interruption interruption) throws IOException {
         List<PlannedCase> cases =
                 plan.cases.stream().filter(PlannedCase::isOnBothSides).toList();
-        int count = time.needsGlances(cases.size()) ? cases.size() : 0;
-        for (int done = 0; done < count && !interruption.isRequested(); done++) {
-            Optional<Duration> length = time.timeForAGlance(count - done);
+        if (time.needsGlances(cases.size())) {
+            int again = Triage.secondGlances(cases.size());
+            glanceAt(cases, "glance", again, time, interruption);
+            List<PlannedCase> worst = cases.stream()
+                    .filter(planned -> !pairsOfGlances(planned).isEmpty())
+                    .sorted(worstFirst())
+                    .limit(again)
+                    .toList();
+            glanceAt(worst, "second glance", 0, time, interruption);
+        }
+        machine.meter().take();
+    }
+
+    /** Leaves time for so many glances after these. */
+    private void glanceAt(List<PlannedCase> cases, String what, int later, Triage time, Interruption interruption)
+            throws IOException {
+        for (int done = 0; done < cases.size() && !interruption.isRequested(); done++) {
+            Optional<Duration> length = time.timeForAGlance(cases.size() - done + later);
             if (length.isEmpty()) {
                 break;
             }
             PlannedCase planned = cases.get(done);
-            progress.accept("[glance " + (done + 1) + "/" + count + ", " + Quantities.format(time.left()) + " left] "
-                    + plan.label(planned.id()));
+            progress.accept("[" + what + " " + (done + 1) + "/" + cases.size() + ", " + Quantities.format(time.left())
+                    + " left] " + plan.label(planned.id()));
             // A warm-up that the user fixed is for the verdicts.
-            sides.glance(task(
-                            planned,
-                            new TimeLimits(length.get(), null),
-                            OptionalLong.of(time.endOfAGlance(length.get()))))
-                    .ifPresent(glance -> glances.put(planned, glance));
+            CaseTask task =
+                    task(planned, new TimeLimits(length.get(), null), OptionalLong.of(time.endOfAGlance(length.get())));
+            sides.glance(task, pairsOfGlances(planned)).ifPresent(glance -> glances.put(planned, glance));
         }
-        machine.meter().take();
+    }
+
+    private List<ForkPair> pairsOfGlances(PlannedCase planned) {
+        Glance glance = glances.get(planned);
+        return glance == null ? List.of() : glance.pairs();
+    }
+
+    private Comparator<PlannedCase> worstFirst() {
+        return Comparator.comparingDouble(this::suspicion).reversed();
     }
 
     /** A case that is gone takes no time, so it comes first. One that had no glance ranks as a change of its threshold. */

@@ -128,6 +128,11 @@ public record TimeLimits(
         return maxTime == null ? USUAL_PATIENCE : ObjectUtils.max(maxTime.multipliedBy(2), SHORTEST_PATIENCE);
     }
 
+    /** For a case that gets only one pair in its time. */
+    public Duration timedInAGlance() {
+        return limit().dividedBy(5);
+    }
+
     /** On the clock, for one pair. */
     Duration warmUpLimit() {
         return maxTime == null
@@ -165,8 +170,9 @@ public record TimeLimits(
         return measured.compareTo(ObjectUtils.min(preparation, limit().dividedBy(12))) < 0 ? USABLE : Double.MAX_VALUE;
     }
 
+    /** Under a short limit, more pairs settle a case sooner than longer ones. */
     private Duration longestMeasurement() {
-        return ObjectUtils.min(LONGEST_MEASUREMENT, limit().dividedBy(12));
+        return ObjectUtils.min(LONGEST_MEASUREMENT, limit().dividedBy(20));
     }
 
     private static Duration clamp(Duration value, Duration min, Duration max) {

@@ -66,6 +66,18 @@ class SuiteTest extends Comparisons {
     }
 
     @Test
+    void casesThatLookedWorseOnlyOnceDoNotUseUpTheTime() throws IOException {
+        list(40, "avgt");
+        next.slower = Map.of("m30", 1.2);
+        next.cost = age -> next.forks <= 7 ? 1.3e-4 : 1e-4;
+        totalTime = Duration.ofMinutes(4);
+
+        compare("", null);
+
+        assertThat(outcomes(soFar.get(0))).as("after the first verdict").contains("m30 regressed");
+    }
+
+    @Test
     void aCaseThatCrawlsIsTheFirstSuspect() throws IOException {
         list(40, "avgt");
         base.spread = 0.05;

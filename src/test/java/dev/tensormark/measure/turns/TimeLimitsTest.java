@@ -17,7 +17,7 @@ class TimeLimitsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"400, 100, 900", "4500, 100, 1500", "9000, 100, 2500", "400, 4000, 4000", "400, 6000, 900"})
+    @CsvSource({"400, 100, 900", "3600, 100, 1200", "9000, 100, 1500", "400, 4000, 4000", "400, 6000, 900"})
     void aPairMeasuresLongerForARareCostOnlyIfItCanAffordTo(long preparation, long forRareCosts, long millis) {
         assertThat(USUAL.measurement(Duration.ofMillis(preparation), Duration.ofMillis(forRareCosts)))
                 .hasMillis(millis);
