@@ -337,7 +337,7 @@
           <!-- Most of the time goes on waiting for child JVMs, each of which has a JMH lock of its own. -->
           <forkCount>3</forkCount>
           <!-- In so short a run, the optimizing compiler takes more time than it saves. -->
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
         </configuration>
       </plugin>
       <!-- The library leaves out the benchmarks, which JMH would otherwise add to a consumer's own. -->
@@ -1043,7 +1043,6 @@
               <compilerArgs>
                 <arg>-Werror</arg>
                 <arg>-J-XX:TieredStopAtLevel=1</arg>
-                <arg>-J-XX:+UseSerialGC</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>

@@ -12,6 +12,7 @@ final class CollectorTime {
             .filter(collector -> !collector.getName().endsWith("Cycles"))
             .collect(Collectors.toList());
 
+    private final KernelTime kernel = new KernelTime();
     private long total = total();
     private long beforeTurn;
     private long inTurn;
@@ -23,6 +24,7 @@ final class CollectorTime {
 
     void endTurn() {
         inTurn = sinceLastLook();
+        kernel.look();
         heapSize = Runtime.getRuntime().totalMemory();
     }
 
@@ -30,6 +32,7 @@ final class CollectorTime {
         turn.pausedMillisBefore = beforeTurn;
         turn.pausedMillis = inTurn;
         turn.heapSize = heapSize;
+        turn.kernelShare = kernel.share();
     }
 
     private long sinceLastLook() {

@@ -15,8 +15,6 @@ public interface Message extends Serializable {
     /** From a host, once it has started. */
     final class Benchmarks implements Message {
         public final List<Benchmark> all = new ArrayList<>();
-        /** Those of {@link JvmFlags} that this JVM has. */
-        public final List<String> flags = new ArrayList<>();
     }
 
     /** A benchmark in one mode, as its annotations and its build declare it. */
@@ -29,7 +27,7 @@ public interface Message extends Serializable {
         public String harness = "";
         /** The methods of its group, or 1. */
         public int members;
-        /** All that its annotations, its build and the environment give its forks. */
+        /** All that its annotations and its build give its forks. */
         public final List<String> jvmArgs = new ArrayList<>();
 
         public final Phase warmUp = new Phase();
@@ -102,6 +100,9 @@ public interface Message extends Serializable {
         public long pausedMillis;
         /** By the collector, since the turn before. */
         public long pausedMillisBefore;
+
+        /** Of the fork's processor time from the end of the turn before; 0 if the system does not tell. */
+        public double kernelShare;
         /** The scores of a group's methods, in the same unit. */
         public final Map<String, Double> members = new TreeMap<>();
         /** The score and the unit of each other secondary result. */
@@ -115,6 +116,9 @@ public interface Message extends Serializable {
         public String printed = "";
         /** The exception; empty if there was none. */
         public String failure = "";
+
+        /** Whether the agent threw it, and not the benchmark or JMH. */
+        public boolean ofTheAgent;
         /** JMH's result or exception, serialized, if it was asked for. Another side's JMH may be of another version. */
         public byte @Nullable [] result;
     }

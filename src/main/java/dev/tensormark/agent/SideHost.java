@@ -86,7 +86,7 @@ public final class SideHost {
         PrintStream relayed = new PrintStream(host.printed, true, "UTF-8");
         System.setOut(relayed);
         System.setErr(relayed);
-        list.flags.addAll(JvmFlags.present());
+
         wire.send(list);
         while (true) {
             wire.send(host.runFork((Message.StartFork) orders.take()));
@@ -124,9 +124,7 @@ public final class SideHost {
         found.jvmArgs.addAll(either(given.getJvmArgsPrepend(), benchmark.getJvmArgsPrepend(), Collections.emptyList()));
         found.jvmArgs.addAll(either(given.getJvmArgs(), benchmark.getJvmArgs(), Collections.emptyList()));
         found.jvmArgs.addAll(either(given.getJvmArgsAppend(), benchmark.getJvmArgsAppend(), Collections.emptyList()));
-        for (String variable : Arrays.asList("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")) {
-            found.jvmArgs.add(System.getenv().getOrDefault(variable, ""));
-        }
+
         return found;
     }
 
@@ -154,6 +152,8 @@ public final class SideHost {
                 cause = cause.getSuppressed()[0];
             }
             ended.failure = cause.toString();
+            ended.ofTheAgent = Arrays.stream(cause.getStackTrace())
+                    .anyMatch(frame -> frame.getClassName().equals(TurnTaker.class.getName()));
         }
         ended.printed = printed.toString();
         if (order.keepResult) {

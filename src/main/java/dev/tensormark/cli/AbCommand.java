@@ -51,11 +51,9 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
     public Integer call() throws IOException {
         sides.check();
         gate.check();
+        GateRules rules = GateRules.of(measuring.profile, sides.baseRef, gate.terms(sides.baseRef), proposal);
         AbRequest request = measuring.request(
-                sides.vary == null ? null : AbRequest.Vary.parse(sides.vary),
-                gate.terms(sides.baseRef),
-                !noBudgets,
-                measuring.explain);
+                sides.vary == null ? null : AbRequest.Vary.parse(sides.vary), rules, !noBudgets, measuring.explain);
         if (dryRun) {
             return listCases(request);
         }
@@ -105,6 +103,7 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
             return ExitStatus.INTERRUPTED;
         }
         AbPlan agenda = found.get();
+        request.terms().warnings().forEach(terminal::warning);
         agenda.warnings().forEach(terminal::warning);
         int count = agenda.measured().size();
         String title = count + (count == 1 ? " case" : " cases") + " to measure, in at most "
@@ -125,11 +124,9 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
 
     /** Returns an empty result after an interruption. */
     private <T> Optional<T> withSides(AbRequest request, WholeJvm jvm, Work<T> work) throws IOException {
-        return Measuring.with(
-                request,
-                sides.building,
-                jvm,
-                terminal,
-                (lockstep, builds) -> work.on(lockstep, sides.base(builds), sides.next(builds)));
+        return Measuring.with(request, sides.building, jvm, terminal, (lockstep, builds) -> {
+            List<Side> both = sides.both(builds);
+            return work.on(lockstep, both.get(0), both.get(1));
+        });
     }
 }

@@ -6,6 +6,7 @@ import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.report.VerdictDocument;
 import dev.tensormark.report.layout.Format;
+import dev.tensormark.result.Outcome;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
@@ -82,13 +83,8 @@ public final class ActionCommand extends Subcommand {
         }
         Verdicts verdicts = Verdicts.readAll(files);
         // The shards have applied their own options, which their statuses show.
-        VerdictDocument merged = new VerdictDocument(
-                verdicts,
-                status == ExitStatus.OK
-                        ? Strictness.ALLOW_UNDECIDED
-                        : Strictness.USUAL.isUndecided(verdicts) || verdicts.fail()
-                                ? Strictness.USUAL
-                                : Strictness.STRICT);
+        VerdictDocument merged =
+                new VerdictDocument(verdicts, status == ExitStatus.OK ? Strictness.ALLOW_UNDECIDED : Strictness.STRICT);
         AtomicFiles.write(folder.resolve("verdicts.html"), Format.HTML.render(merged));
         return Format.MARKDOWN.render(merged);
     }
@@ -98,15 +94,16 @@ public final class ActionCommand extends Subcommand {
         List<Path> parts = !Files.isDirectory(folder) || Files.exists(folder.resolve(STATUS))
                 ? List.of(folder)
                 : Results.children(folder).stream().filter(Files::isDirectory).toList();
-        List<Integer> rising = List.of(ExitStatus.OK, ExitStatus.UNDECIDED, ExitStatus.FAILED, ExitStatus.BAD_INPUT);
-        int worst = parts.isEmpty() ? rising.size() - 1 : 0;
+        List<Outcome> outcomes = new ArrayList<>();
         for (Path part : parts) {
-            int rank = Files.exists(part.resolve(STATUS))
-                    ? rising.indexOf(NumberUtils.toInt(Files.readString(part.resolve(STATUS)), -1))
-                    : -1;
-            worst = Math.max(worst, rank < 0 ? rising.size() - 1 : rank);
+            if (Files.exists(part.resolve(STATUS))) {
+                ExitStatus.outcomeOf(NumberUtils.toInt(Files.readString(part.resolve(STATUS)), -1))
+                        .ifPresent(outcomes::add);
+            }
         }
-        return rising.get(worst);
+        return parts.isEmpty() || outcomes.size() < parts.size()
+                ? ExitStatus.BAD_INPUT
+                : ExitStatus.of(outcomes, Strictness.STRICT);
     }
 
     /** The job's result is the gate's, whether or not the comment can be written. */

@@ -6,6 +6,7 @@ import dev.tensormark.project.Commit;
 import dev.tensormark.project.ThisBuild;
 import dev.tensormark.report.BisectDocument;
 import dev.tensormark.report.layout.Format;
+import dev.tensormark.result.Strictness;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +77,10 @@ public final class BisectCommand extends Subcommand implements Callable<Integer>
         building.check();
 
         AbRequest comparison = measuring.request(
-                null, judging.terms(List.of(), List.of()), /* budgets= */ false, /* explainEach= */ false);
+                null,
+                GateRules.of(measuring.profile, null, judging.terms(List.of(), List.of()), proposal),
+                /* budgets= */ false,
+                /* explainEach= */ false);
         Bisection.Request request = new Bisection.Request(
                 Commit.of(bad).lineFrom(Commit.of(good)),
                 intoMerges,
@@ -108,7 +112,7 @@ public final class BisectCommand extends Subcommand implements Callable<Integer>
         terminal.progress("");
         terminal.result(terminal.render(format, answer.get()));
         out.save(answer.get());
-        return answer.get().isConfirmed() ? ExitStatus.OK : ExitStatus.UNDECIDED;
+        return ExitStatus.of(List.of(answer.get().outcome()), Strictness.STRICT);
     }
 
     /** All that the steps depend on, besides the two commits. */

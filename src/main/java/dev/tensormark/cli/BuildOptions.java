@@ -5,6 +5,7 @@ import dev.tensormark.common.Scratch;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.GitBuilds;
 import dev.tensormark.project.Recipe;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,13 @@ final class BuildOptions {
     @Option(names = "--rebuild", description = "Build even a commit that was built before.")
     boolean rebuild;
 
+    @Option(
+            names = "--share",
+            paramLabel = "PATH",
+            description =
+                    "Link this file or folder of yours into both sides, in place of a copy. No benchmark may write to it.")
+    List<Path> shared = new ArrayList<>();
+
     /** Whether any option is given that has no meaning without a build. */
     boolean needsABuild() {
         return command != null || classPath != null || module != null || rebuild || !arguments.isEmpty();
@@ -73,7 +81,7 @@ final class BuildOptions {
     GitBuilds builds(Scratch scratch, Selection cases, Terminal terminal) {
         return new GitBuilds(
                 scratch,
-                new Recipe(command, SideOptions.words(arguments), jar, classPath, module, cases, rebuild),
+                new Recipe(command, SideOptions.words(arguments), jar, classPath, module, cases, shared, rebuild),
                 terminal::progress);
     }
 }

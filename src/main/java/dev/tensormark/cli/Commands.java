@@ -38,11 +38,14 @@ final class Commands {
         String[] words = arguments.stream()
                 .map(word -> word.equals("-h") ? "--help" : word)
                 .toArray(String[]::new);
-        return parser(edition, terminal).execute(RepositorySettings.addTo(words, () -> parser(edition, terminal)));
+        RepositorySettings.Applied settings =
+                RepositorySettings.addTo(words, () -> parser(edition, terminal, RepositorySettings.Proposal.NONE));
+        return parser(edition, terminal, settings.proposal())
+                .execute(settings.words().toArray(String[]::new));
     }
 
-    private static CommandLine parser(Edition edition, Terminal terminal) {
-        CommandLine commands = new CommandLine(edition, Subcommand.factory(terminal));
+    static CommandLine parser(Edition edition, Terminal terminal, RepositorySettings.Proposal proposal) {
+        CommandLine commands = new CommandLine(edition, Subcommand.factory(terminal, proposal));
         commands.getCommandSpec()
                 .version("Tensormark " + ThisBuild.version() + ", commit "
                         + requireNonNullElse(ThisBuild.commit(), "unknown"));

@@ -23,6 +23,13 @@ public final class Converters {
         }
     }
 
+    public static final class ExactDuration implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            return Quantities.exactDuration(OPTION, text);
+        }
+    }
+
     /** 0.05 for {@code 5%}. */
     public static final class Percentage implements ITypeConverter<Double> {
         @Override

@@ -11,6 +11,7 @@ import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,8 +30,13 @@ public final class GateOptions {
                     "Let the benchmarks whose names match be slower, up to a limit such as 20%% if given, or be gone.")
     List<String> accept = new ArrayList<>();
 
-    @Option(names = "--strict", description = "Exit with 3 if any case is inconclusive.")
+    @Option(names = "--strict", description = "Exit with 3 if any case is inconclusive. This is the default.")
     boolean strict;
+
+    @Option(
+            names = "--suspects-only",
+            description = "Let an inconclusive case pass if it looks no slower than its threshold.")
+    boolean suspectsOnly;
 
     @Option(
             names = "--allow-undecided",
@@ -46,8 +52,11 @@ public final class GateOptions {
     }
 
     public void check() {
-        if (strict && allowUndecided) {
-            throw new BadInputException("Give --strict or --allow-undecided, not both.");
+        if (Stream.of(strict, suspectsOnly, allowUndecided)
+                        .filter(given -> given)
+                        .count()
+                > 1) {
+            throw new BadInputException("Give only one of --strict, --suspects-only and --allow-undecided.");
         }
     }
 
@@ -59,23 +68,30 @@ public final class GateOptions {
         if (baseRef != null) {
             for (Commit.Trailer trailer : Commit.trailersSince(baseRef, VerdictDocument.TRAILER)) {
                 try {
-                    accepted.add(Acceptance.parse(trailer.value(), "commit " + trailer.commit()));
+                    if (trailer.isNew()) {
+                        accepted.add(Acceptance.parse(trailer.value(), "commit " + trailer.commit()));
+                    } else {
+                        warnings.add(
+                                "The acceptance in commit " + trailer.commit()
+                                        + " does not count, since the history here cannot show that the base lacks that commit. Fetch all of it, as with git fetch --unshallow.");
+                    }
                 } catch (BadInputException e) {
                     // A message that was pushed cannot be corrected, so it must not stop the gate for good.
                     warnings.add("An acceptance was passed over: " + e.getMessage());
                 }
-            }
-            if (Commit.hasChangedSince(baseRef, RepositorySettings.FILE_NAME)) {
-                warnings.add("This change edits " + RepositorySettings.FILE_NAME
-                        + ", and was judged by its own version of that file.");
             }
         }
         return judging.terms(accepted, warnings);
     }
 
     public VerdictDocument document(Verdicts verdicts) {
-        return new VerdictDocument(
-                verdicts, strict ? Strictness.STRICT : allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL);
+        return new VerdictDocument(verdicts, strictness());
+    }
+
+    private Strictness strictness() {
+        return allowUndecided
+                ? Strictness.ALLOW_UNDECIDED
+                : suspectsOnly ? Strictness.SUSPECTS_ONLY : Strictness.STRICT;
     }
 
     public int conclude(Verdicts verdicts, Terminal terminal) throws IOException {
@@ -87,9 +103,6 @@ public final class GateOptions {
             verdicts.unchecked().all().forEach(terminal::warning);
         }
         terminal.result(terminal.render(format, document));
-        if (verdicts.fail()) {
-            return ExitStatus.FAILED;
-        }
-        return document.isUndecided() ? ExitStatus.UNDECIDED : ExitStatus.OK;
+        return ExitStatus.of(verdicts.outcomes(), strictness());
     }
 }

@@ -12,19 +12,13 @@ import java.util.Optional;
 interface Measuring<T> {
     Optional<T> on(AbComparison lockstep, GitBuilds builds) throws IOException;
 
-    /** Leaves no process, worktree or temporary file behind. */
+    /** Leaves no process or temporary file behind. */
     static <T> Optional<T> with(
             AbRequest request, BuildOptions building, WholeJvm jvm, Terminal terminal, Measuring<T> work)
             throws IOException {
         try (Scratch scratch = new Scratch();
-                GitBuilds builds = building.builds(scratch, request.selection(), terminal);
                 AbComparison lockstep = new AbComparison(request, scratch, jvm, terminal::progress)) {
-            try {
-                return work.on(lockstep, builds);
-            } finally {
-                // Tidying up needs git, which must not be killed with the rest.
-                jvm.spareChildren();
-            }
+            return work.on(lockstep, building.builds(scratch, request.selection(), terminal));
         } catch (BadInputException e) {
             if (jvm.isRequested()) {
                 return Optional.empty();

@@ -1,6 +1,5 @@
 package dev.tensormark.cli;
 
-import dev.tensormark.gate.Terms;
 import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.measure.turns.TimeLimits;
 import java.time.Duration;
@@ -50,12 +49,13 @@ final class MeasuringOptions {
             description = "Profile both sides of a regression, and name the methods or operators that grew.")
     boolean explain;
 
-    AbRequest request(AbRequest.@Nullable Vary vary, Terms terms, boolean budgets, boolean explainEach) {
+    AbRequest request(AbRequest.@Nullable Vary vary, GateRules rules, boolean budgets, boolean explainEach) {
         return new AbRequest(
                 cases.selection(),
-                profile,
+                rules.profile(),
+                rules.proposed(),
                 vary,
-                terms,
+                rules.terms(),
                 new TimeLimits(maxTime, warmUp),
                 totalTime,
                 onlyChanged,

@@ -58,7 +58,7 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
         List<Results> runs = format == Format.JUNIT ? List.of() : eachRunOnce();
         String text = runs.isEmpty()
                 ? Format.parse(formatName, VerdictDocument.FORMATS)
-                        .render(new VerdictDocument(Verdicts.readAll(verdictFiles), Strictness.USUAL))
+                        .render(new VerdictDocument(Verdicts.readAll(verdictFiles), Strictness.STRICT))
                 : render(format, runs, verdictFiles);
         if (file == null) {
             terminal.result(text);
@@ -81,7 +81,7 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
         StringBuilder text = new StringBuilder(out == null ? terminal.render(format, report) : format.render(report));
         for (Path file : verdictFiles) {
             if (format == Format.TEXT || format == Format.MARKDOWN) {
-                text.append('\n').append(format.render(new VerdictDocument(Verdicts.read(file), Strictness.USUAL)));
+                text.append('\n').append(format.render(new VerdictDocument(Verdicts.read(file), Strictness.STRICT)));
             } else {
                 terminal.warning(
                         "This is the report of the runs. For the verdicts beside them, give " + file + " alone.");

@@ -1,121 +1,132 @@
 package dev.tensormark.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.common.TextFiles;
-import dev.tensormark.common.UnreadableFileException;
-import dev.tensormark.common.Values;
+import dev.tensormark.common.Scratch;
+import dev.tensormark.plan.ProfileReader;
+import dev.tensormark.project.Commit;
 import dev.tensormark.project.Git;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.ArrayUtils;
-import org.apache.commons.lang3.BooleanUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ParseResult;
 
 /** The defaults that a repository gives the gate's options, so that a laptop and CI agree. */
-final class RepositorySettings {
+record RepositorySettings(Path top, ParseResult given, Supplier<CommandLine> parser) {
     static final String FILE_NAME = ".tensormark.properties";
 
-    private static final Set<String> COMMANDS = Set.of("ab", "bisect", "compare");
-    private static final String INCLUDE = "include";
-    private static final List<String> LISTS = List.of(
-            INCLUDE,
-            "exclude",
-            "p",
-            "metric",
-            "case-threshold",
-            "build-args",
-            "jvm-args",
-            "base-jvm-args",
-            "new-jvm-args");
-    private static final List<String> SWITCHES =
-            List.of("only-changed", "explain", "plain-forks", "no-budgets", "strict", "allow-undecided");
-    private static final List<String> SINGLE =
-            List.of("threshold", "profile", "max-time", "warmup", "total-time", "module", "build", "jar", "cp");
-
     /** A flag of one of these groups replaces all of the group's settings, since they exclude each other. */
-    private static final List<String> BUILD = List.of("module", "build", "jar", "cp");
+    static final List<String> BUILD = List.of("module", "build", "jar", "cp");
 
-    private static final List<String> STRICTNESS = List.of("strict", "allow-undecided");
+    static final List<String> STRICTNESS = List.of("strict", "suspects-only", "allow-undecided");
 
-    private final Path file;
-    private final Map<String, List<String>> values = new LinkedHashMap<>();
+    private static final Set<String> COMMANDS = Set.of("ab", "bisect", "compare");
 
-    private RepositorySettings(Path file) throws IOException {
-        this.file = file;
-        String text;
-        try (BufferedReader in = TextFiles.open(file, 1)) {
-            // People write a pattern as they would in a shell, and Properties would drop its backslashes.
-            text = IOUtils.toString(in).replaceAll("\\\\\\\\|\\\\(?![\\r\\n])", "\\\\\\\\");
-        }
-        new Properties() {
-            private static final long serialVersionUID = 1;
-
-            @Override
-            public synchronized Object put(Object key, Object value) {
-                add(key.toString(), value.toString().strip());
-                return value;
-            }
-        }.load(new StringReader(text));
+    /** The rules that the change under test sets and the base does not. They count only where they are stricter. */
+    record Proposal(@Nullable String profile, List<String> caseThresholds, List<String> warnings) {
+        static final Proposal NONE = new Proposal(null, List.of(), List.of());
     }
 
-    /** The command line with the settings that it does not give itself. The parser is asked for anew each time. */
-    static String[] addTo(String[] words, Supplier<CommandLine> parser) throws IOException {
-        Optional<Path> file = words.length > 0 && COMMANDS.contains(words[0])
-                ? Git.top().map(top -> top.resolve(FILE_NAME)).filter(Files::exists)
-                : Optional.empty();
-        if (file.isEmpty()) {
-            return words;
+    /** A command line with the settings that it does not give itself. */
+    record Applied(List<String> words, Proposal proposal) {}
+
+    /** The parser is asked for anew each time. */
+    static Applied addTo(String[] words, Supplier<CommandLine> parser) throws IOException {
+        Applied asGiven = new Applied(List.of(words), Proposal.NONE);
+        Optional<Path> top = words.length > 0 && COMMANDS.contains(words[0]) ? Git.top() : Optional.empty();
+        if (top.isEmpty()) {
+            return asGiven;
         }
         ParseResult given;
         try {
             given = requireNonNull(parser.get().parseArgs(words).subcommand());
         } catch (CommandLine.ParameterException reportedByTheRealParse) {
-            return words;
+            return asGiven;
         }
-        return given.isUsageHelpRequested() ? words : new RepositorySettings(file.get()).addTo(words, given, parser);
+        if (given.isUsageHelpRequested()) {
+            return asGiven;
+        }
+        Path file = top.get().resolve(FILE_NAME);
+        SettingsText own = SettingsText.read(Optional.of(file).filter(Files::exists), file.toString());
+        RepositorySettings settings = new RepositorySettings(top.get(), given, parser);
+        String baseRef = given.matchedOptionValue("--base-ref", "");
+        if (baseRef.isEmpty()) {
+            return new Applied(settings.added(own, words), Proposal.NONE);
+        }
+        try (Scratch scratch = new Scratch()) {
+            return settings.apply(
+                    SettingsText.read(Commit.save(baseRef, file, scratch.path()), baseRef + ":" + FILE_NAME),
+                    own,
+                    words);
+        }
     }
 
-    private String[] addTo(String[] words, ParseResult given, Supplier<CommandLine> parser) {
+    /** For a change, which may have edited the base's settings. */
+    Applied apply(SettingsText base, SettingsText change, String[] words) {
+        // The change's own file must be sound too, or it would break the gate once it is merged.
+        List<String> asChanged = added(change, words);
+        if (base.values().equals(change.values())) {
+            return new Applied(asChanged, Proposal.NONE);
+        }
+        SettingsText inForce = SettingsInForce.of(base, change);
+        Predicate<String> isOverruled = key -> applies(key) && !inForce.get(key).equals(change.get(key));
+        String overruled = SettingsText.KEYS.stream()
+                .filter(isOverruled)
+                .map(key -> key + " (" + (inForce.get(key).isEmpty() ? "not set" : String.join(", ", inForce.get(key)))
+                        + ")")
+                .collect(joining(", "));
+        return new Applied(
+                added(inForce, words),
+                new Proposal(
+                        change.get("profile").stream()
+                                .filter(name -> isOverruled.test("profile"))
+                                .map(name -> located("profile", name, change))
+                                .findFirst()
+                                .orElse(null),
+                        isOverruled.test("case-threshold") ? change.get("case-threshold") : List.of(),
+                        List.of(
+                                "This change edits " + FILE_NAME + "."
+                                        + (overruled.isEmpty()
+                                                ? ""
+                                                : " A change cannot loosen its own rules, so the base's values count for "
+                                                        + overruled
+                                                        + ". The new ones apply once they are in the base, or when given as flags."))));
+    }
+
+    private List<String> added(SettingsText settings, String[] words) {
         String[] all = words;
-        for (Map.Entry<String, List<String>> setting : values.entrySet()) {
+        for (Map.Entry<String, List<String>> setting : settings.values().entrySet()) {
             String key = setting.getKey();
-            for (String value : applies(key, given) ? setting.getValue() : List.<String>of()) {
-                all = key.equals(INCLUDE)
+            for (String value : applies(key) ? setting.getValue() : List.<String>of()) {
+                all = key.equals(SettingsText.INCLUDE)
                         ? ArrayUtils.add(all, value)
-                        : ArrayUtils.insert(1, all, option(key) + "=" + located(key, value));
+                        : ArrayUtils.insert(1, all, option(key) + "=" + located(key, value, settings));
                 try {
                     parser.get().parseArgs(all);
                 } catch (CommandLine.ParameterException e) {
-                    throw refusal(String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage())
+                    throw settings.refusal(String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage())
                             .replace(Converters.OPTION, key));
                 }
             }
         }
-        return all;
+        return List.of(all);
     }
 
-    private static boolean applies(String key, ParseResult given) {
+    private boolean applies(String key) {
         boolean measures = !given.commandSpec().name().equals("compare");
-        if (key.equals(INCLUDE)) {
+        if (key.equals(SettingsText.INCLUDE)) {
             return measures && given.matchedPositionals().isEmpty();
         }
         Predicate<String> isGiven = name -> given.hasMatchedOption(option(name));
@@ -128,50 +139,27 @@ final class RepositorySettings {
     }
 
     /** Its paths start at the top of the repository, and the options' in the working folder. */
-    private String located(String key, String value) {
-        Path top = requireNonNull(file.getParent());
+    private String located(String key, String value, SettingsText settings) {
         Path here = Uncheck.get(() -> Path.of("").toRealPath());
         if (here.equals(top)) {
             return value;
         }
-        if (key.equals("module") || (key.equals("profile") && Files.isRegularFile(top.resolve(value)))) {
-            return StringUtils.defaultIfEmpty(
-                    here.relativize(top.resolve(value)).toString(), ".");
+        Optional<Path> path = key.equals("profile")
+                ? ProfileReader.filesFor(value).stream()
+                        .map(top::resolve)
+                        .filter(Files::isRegularFile)
+                        .findFirst()
+                : Optional.of(key).filter(Set.of("module", "share")::contains).map(folder -> top.resolve(value));
+        if (path.isPresent()) {
+            return StringUtils.defaultIfEmpty(here.relativize(path.get()).toString(), ".");
         }
         if (BUILD.contains(key)) {
-            throw refusal("its " + key + " is meant for the top of the repository. Run the command there.");
+            throw settings.refusal("its " + key + " is meant for the top of the repository. Run the command there.");
         }
         return value;
     }
 
-    private void add(String typed, String written) {
-        String key = Values.fold(StringUtils.stripStart(typed, "-"));
-        List<String> keys =
-                Stream.of(SINGLE, LISTS, SWITCHES).flatMap(List::stream).toList();
-        if (!keys.contains(key)) {
-            throw refusal(Values.unknown("key", typed, keys));
-        }
-        String value = written.replaceFirst("^([\"'])([^\"']*)\\1$", "$2");
-        if (SWITCHES.contains(key)) {
-            value = Objects.toString(BooleanUtils.toBooleanObject(value.isEmpty() ? "true" : value), value);
-        }
-        if (value.isEmpty() || written.matches("(?s).*\\s#.*")) {
-            throw refusal(key + " needs a value, and a comment needs a line of its own.");
-        }
-        List<String> earlier = values.computeIfAbsent(key, first -> new ArrayList<>());
-        if (!earlier.contains(value)) {
-            if (!earlier.isEmpty() && !LISTS.contains(key)) {
-                throw refusal(key + " is set twice. Keep one.");
-            }
-            earlier.add(value);
-        }
-    }
-
     private static String option(String key) {
         return (key.length() == 1 ? "-" : "--") + key;
-    }
-
-    private UnreadableFileException refusal(String problem) {
-        return new UnreadableFileException(file, problem);
     }
 }

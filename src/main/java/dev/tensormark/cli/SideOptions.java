@@ -1,6 +1,7 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.ShellWords;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.project.GitBuilds;
 import dev.tensormark.project.Side;
@@ -10,8 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.apache.commons.text.StringTokenizer;
-import org.apache.commons.text.matcher.StringMatcherFactory;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,6 +56,9 @@ final class SideOptions {
     @Nullable
     Path newJvm;
 
+    @Option(names = "--jvm-args", paramLabel = "OPTIONS", description = "Options for both sides' forks.")
+    List<String> jvmArgs = new ArrayList<>();
+
     @Option(names = "--base-jvm-args", paramLabel = "OPTIONS", description = "Options for the base side's forks.")
     List<String> baseJvmArgs = new ArrayList<>();
 
@@ -84,14 +86,18 @@ final class SideOptions {
         }
     }
 
-    Side base(GitBuilds builds) throws IOException {
-        Side side = baseRef == null ? given(baseJar, baseClassPath) : builds.ofRef(baseRef);
+    /** The base and the new side. One that needs no build comes first, so that a fault in it costs no build. */
+    List<Side> both(GitBuilds builds) throws IOException {
+        Side next = buildsBoth() ? null : given(newJar, newClassPath).sharing(building.shared);
+        Side base = baseRef == null ? given(baseJar, baseClassPath).sharing(building.shared) : builds.ofRef(baseRef);
         // A side that was not built here runs on this JVM, and a second JVM would pass for a change in the code.
-        return (buildsBoth() ? side : side.onThisJvm()).on(baseJvm, words(baseJvmArgs));
+        return List.of(
+                (next == null ? base : base.onThisJvm()).on(baseJvm, optionsWith(baseJvmArgs)),
+                (next == null ? builds.ofWorkingTree() : next).on(newJvm, optionsWith(newJvmArgs)));
     }
 
-    Side next(GitBuilds builds) throws IOException {
-        return (buildsBoth() ? builds.ofWorkingTree() : given(newJar, newClassPath)).on(newJvm, words(newJvmArgs));
+    private List<String> optionsWith(List<String> own) {
+        return words(Stream.concat(jvmArgs.stream(), own.stream()).toList());
     }
 
     private boolean buildsBoth() {
@@ -107,12 +113,7 @@ final class SideOptions {
                 : building.jar == null ? Side.ofThisJar() : Side.ofJarMatching(building.jar);
     }
 
-    /** Splits at spaces outside quotes, as JMH's own {@code -jvmArgs} does. */
     static List<String> words(List<String> given) {
-        StringMatcherFactory match = StringMatcherFactory.INSTANCE;
-        return given.stream()
-                .flatMap(text ->
-                        new StringTokenizer(text, match.splitMatcher(), match.quoteMatcher()).getTokenList().stream())
-                .toList();
+        return given.stream().flatMap(text -> ShellWords.split(text).stream()).toList();
     }
 }

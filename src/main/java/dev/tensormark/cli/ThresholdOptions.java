@@ -17,12 +17,14 @@ import picocli.CommandLine.Option;
 
 /** What counts as a change. */
 final class ThresholdOptions {
+    static final double USUAL = 0.05;
+
     @Option(
             names = "--threshold",
             paramLabel = "PERCENT",
             converter = Converters.Percentage.class,
             description = "The smallest change that counts; 5%% by default.")
-    double threshold = 0.05;
+    double threshold = USUAL;
 
     @Option(
             names = "--metric",
@@ -42,7 +44,7 @@ final class ThresholdOptions {
                 threshold, ofCases.stream().map(ThresholdOptions::rule).toList(), extraMetrics(), accepted, warnings);
     }
 
-    private static GateRule rule(String text) {
+    static GateRule rule(String text) {
         int equals = text.lastIndexOf('=');
         if (equals < 1) {
             throw new BadInputException(

@@ -25,7 +25,6 @@ public final class WholeJvm implements HostJvm, AutoCloseable {
 
     private final CountDownLatch requested = new CountDownLatch(1);
     private final CountDownLatch closed = new CountDownLatch(1);
-    private boolean sparing;
 
     public WholeJvm() {
         Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "interruption"));
@@ -39,17 +38,6 @@ public final class WholeJvm implements HostJvm, AutoCloseable {
     @Override
     public boolean wasTheCause() {
         return await(requested, SIGNAL_LAG);
-    }
-
-    /** Stops the killing, for a caller whose tidying up starts processes of its own. */
-    public synchronized void spareChildren() {
-        sparing = true;
-    }
-
-    private synchronized void sweep() {
-        if (!sparing) {
-            killChildren();
-        }
     }
 
     @Override
@@ -86,7 +74,7 @@ public final class WholeJvm implements HostJvm, AutoCloseable {
         requested.countDown();
         // Again and again, since a fork may be just starting.
         for (long sweeps = PATIENCE.dividedBy(SWEEP); sweeps > 0 && closed.getCount() > 0; sweeps--) {
-            sweep();
+            killChildren();
             await(closed, SWEEP);
         }
     }

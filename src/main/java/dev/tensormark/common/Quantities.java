@@ -36,12 +36,27 @@ public final class Quantities {
 
     private Quantities() {}
 
+    /** For a time that is kept in whole milliseconds. A finer one is refused, since rounding would measure something else. */
     public static Duration duration(String name, String text) {
+        Duration time = exactDuration(name, text);
+        if (!time.equals(Duration.ofMillis(time.toMillis()))) {
+            throw refusal(name, "a whole number of milliseconds, such as " + time.toMillis() + "ms", text);
+        }
+        return time;
+    }
+
+    /** For a deadline or a period, such as 33.3ms. */
+    public static Duration exactDuration(String name, String text) {
         double seconds = read(text, SECONDS)
                 .filter(value -> value >= 0.001 && value <= DAY_SECONDS)
                 .orElseThrow(
                         () -> refusal(name, "a time from 1ms to 24h with its unit, such as 500ms, 1.5s or 2m", text));
-        return Duration.ofMillis(Math.round(seconds * 1000));
+        return Duration.ofNanos(Math.round(seconds * 1e9));
+    }
+
+    /** With every digit, and no unit. */
+    public static String inMillis(Duration time) {
+        return BigDecimal.valueOf(time.toNanos(), 6).stripTrailingZeros().toPlainString();
     }
 
     /** 0.05 for {@code 5%}. */

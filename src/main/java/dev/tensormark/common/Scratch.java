@@ -9,10 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
@@ -50,15 +48,6 @@ public final class Scratch implements AutoCloseable {
         if (String.valueOf(folder.getFileName()).startsWith(PREFIX)) {
             FileUtils.deleteQuietly(folder.toFile());
         }
-    }
-
-    /** Whether the path lies in the folder of a run that has ended. */
-    public static boolean isLeftOver(Path path) {
-        return Stream.iterate(path, Objects::nonNull, Path::getParent)
-                .filter(folder -> String.valueOf(folder.getFileName()).startsWith(PREFIX))
-                .findFirst()
-                .filter(folder -> Files.notExists(folder.resolve(IN_USE)) || isAbandoned(folder))
-                .isPresent();
     }
 
     private static boolean isAbandoned(Path folder) {

@@ -21,14 +21,22 @@ public final class Secrets {
     private static final String LOOSE_NAME =
             "(?i:[\\w.-]{0,200}?(?:passw|passphrase|pass(?![a-z])|pwd|secret|token(?!iz)|credential|auth|cookie|signature|key(?![a-z]))[\\w.-]{0,200})";
 
-    /** Needed elsewhere, since benchmarks have parameters such as {@code key} and {@code tokens}. */
-    private static final String SURE_NAME =
-            "(?i:passw(?:or)?d|passphrase|secrets?|token|credentials?|authorization|cookie|[a-z][._-]pass|[a-z](?<!old)[._-]?pwd|(?:api|access|private|secret|licen[cs]e|auth)[._-]?keys?)";
+    /** How a name ends that surely holds a secret. Benchmarks have parameters such as {@code key}, {@code tokens} and {@code bypass}. */
+    private static final String SURE_NAME = "(?:"
+            + "(?i:pass[._-]?(?:w(?:or)?d|wrd|phrase|code)s?|psw(?:or)?d|(?<!old)pwd|secrets?|token|credentials?|authorization|cookie)"
+            + "|(?i:[a-z0-9][._-](?:pass|pw|creds)|(?:db|store|key|user|admin|root|proxy)pass)|[A-Za-z0-9](?:Pass|Pw|Creds)"
+            + "|(?i:(?:api|access|private|secret|licen[cs]e|auth|account|master|signing|encryption|ssh|subscription)[._-]?keys?|accesssignature)"
+            + ")(?:(?<!(?i:token))[._-]?(?i:\\d{1,2}|value|hash|text|string|b64|base64))?";
 
     private static final Pattern IS_SURE = Pattern.compile(".*" + SURE_NAME + "(_[A-Z]{1,10})?");
     private static final Pattern PROPERTY = Pattern.compile("(?s)^-D(" + LOOSE_NAME + ")=(.+)");
     /** As in an agent's arguments or a database's address. */
     private static final Pattern WITHIN = Pattern.compile("(?<=[=,;&?:])(" + LOOSE_NAME + ")=([^,;&]+)");
+
+    /** Short names, and values with spaces, braces or quotes, which only a connection string's separators make plain. */
+    private static final Pattern IN_A_CONNECTION_STRING = Pattern.compile(
+            "((?<=[;&?] ?)(?i:pass|pw)|(?<=; ?)\\w{0,40}" + SURE_NAME + "|" + SURE_NAME + "(?= ?=[^;=\\n]{1,200};))"
+                    + " ?= ?(\\{(?:[^}\\n]|}}){1,200}}|'[^'\\n]*'|\"[^\"\\n]*\"|[^;=\\n\"]{1,200}(?=;)|(?<![&?](?i:pass|pw)=)[^;=,\\n\"'|<]{1,200}$|[^\\s,;&'\"]+)");
 
     private static final Pattern OPTION =
             Pattern.compile("(?<![\\w-])-(?:D|javaagent:|agentlib:|agentpath:)[^\\s\"]*[^\\s\",\\]]");
@@ -39,6 +47,7 @@ public final class Secrets {
     private static final Pattern BY_SHAPE = Pattern.compile(
             "(?<=://)[^/\\s]{1,500}(?=@)"
                     + "|(?<=\\bBearer |(?i:authorization: (?:basic|token) |private-token: |x-api-key: ))[\\w.~+/=-]{6,}"
+                    + "|(?<=jdbc:oracle:(?:thin|oci):)[^/@\\s]{1,100}/[^@\\s]{1,200}(?=@)|(?<![^\\s=])[\\w.-]{1,100}:[^@\\s]{1,200}(?=@(?:tcp|unix)\\()"
                     + "|(?<= -u | --user )[^\\s:]{1,100}:\\S+"
                     + "|(?<=[?&](?:key|sig|signature)=)[^\\s&'\"]{8,}"
                     + "|(?<=(?i:password|secret|api_?key|token)\"\\s{0,2}:\\s{0,2}\")[^\"\\n]+|(?<=(?i:password|secret|api_?key): )\\S*\\d\\S*"
@@ -58,12 +67,17 @@ public final class Secrets {
     /** Takes note of the secrets among options and named values, before they reach a program that may print them. */
     public static void learn(Collection<String> options, Map<String, String> values) {
         options.forEach(Secrets::inOption);
-        values.forEach(Secrets::inParameter);
+        values.forEach((name, value) -> {
+            // That is the shell's working folder.
+            if (!name.equals("PWD")) {
+                inParameter(name, value);
+            }
+        });
     }
 
     /** One whole option, whose value may hold spaces. */
     public static String inOption(String option) {
-        return byShape(values(ASSIGNED, values(WITHIN, values(PROPERTY, option))));
+        return byShape(values(ASSIGNED, values(WITHIN, values(IN_A_CONNECTION_STRING, values(PROPERTY, option)))));
     }
 
     public static List<String> inOptions(List<String> options) {
@@ -78,14 +92,16 @@ public final class Secrets {
         }
         return byShape(values(
                 ASSIGNED,
-                OPTION.matcher(masked).replaceAll(option -> Matcher.quoteReplacement(inOption(option.group())))));
+                OPTION.matcher(values(IN_A_CONNECTION_STRING, masked))
+                        .replaceAll(option -> Matcher.quoteReplacement(inOption(option.group())))));
     }
 
     /** One value on its own. */
     public static String inParameter(String name, String value) {
         return !value.isEmpty()
                         && !PLAIN.matcher(value).matches()
-                        && IS_SURE.matcher(name).matches()
+                        && (IS_SURE.matcher(name).matches()
+                                || (name.matches("(?i)pass|pw|auth") && value.matches(".*\\d.*")))
                 ? remember(value)
                 : inText(value);
     }

@@ -2,10 +2,9 @@ package dev.tensormark.gate;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Quantities;
+import dev.tensormark.gate.CaseReason.UnderAcceptance.Ruling;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
-import dev.tensormark.result.CaseVerdict.Verdict;
-import dev.tensormark.stats.Digits;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,27 +47,22 @@ public record Acceptance(Pattern cases, @Nullable Double limit, String source) {
                         .find();
     }
 
-    /** What a finding comes to under it, or nothing if it has no say. A benchmark that fails is never accepted. */
-    Optional<Verdict> outcome(Finding finding) {
-        Double ratio = finding.estimate().ratio();
-        Verdict usual = Judge.outcome(finding);
-        if (usual == Verdict.MISSING) {
-            return Optional.of(Verdict.ACCEPTED).filter(accepted -> CaseVerdict.tellsOfARemoval(finding.notes()));
-        }
-        boolean looksSlower = usual == Verdict.INCONCLUSIVE
-                && finding.kind() == Finding.Kind.COMPARED
-                && ratio != null
-                && ratio > 1 + finding.threshold();
-        if (usual != Verdict.REGRESSED && !looksSlower) {
-            return Optional.empty();
-        }
-        return Optional.of(limit == null || (ratio != null && ratio <= 1 + limit) ? Verdict.ACCEPTED : usual);
+    /** What it says of a finding, or nothing if it has no say. A benchmark that fails is never accepted. */
+    Optional<Ruling> ruleOn(Finding finding) {
+        CaseVerdict.Estimate estimate = finding.estimate();
+        return switch (finding.verdict()) {
+            case REGRESSED -> Optional.of(allows(estimate.ratio()) ? Ruling.ACCEPTED : Ruling.PAST_ITS_LIMIT);
+            case MISSING ->
+                Optional.of(limit == null ? Ruling.ACCEPTED : Ruling.LIMIT_ON_A_REMOVAL)
+                        .filter(ruling -> CaseReason.isARemoval(finding.reason().code()));
+            case INCONCLUSIVE ->
+                Optional.of(allows(estimate.high()) ? Ruling.ACCEPTED : Ruling.LIMIT_NOT_PROVEN)
+                        .filter(ruling -> finding.reason().canBeAccepted() && estimate.ratio() != null);
+            default -> Optional.empty();
+        };
     }
 
-    String note(Verdict outcome) {
-        String upTo = limit == null ? "" : "up to " + Digits.plain(100 * limit, 4) + "%";
-        return outcome == Verdict.ACCEPTED
-                ? "Accepted by " + source + (upTo.isEmpty() ? "." : ", " + upTo + ".")
-                : "Only " + upTo + " is accepted by " + source + ".";
+    private boolean allows(@Nullable Double ratio) {
+        return limit == null || (ratio != null && ratio <= 1 + limit);
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,10 @@ public record Comparison(
 
     /** Empty unless they are two cases of one run that took turns. */
     public static Optional<Comparison> of(CaseRecord one, CaseRecord other) {
+        return of(one, other, Interval::ofLogRatios);
+    }
+
+    static Optional<Comparison> of(CaseRecord one, CaseRecord other, Function<double[], Interval> intervalOf) {
         if (!one.isRivalOf(other) || one.id().equals(other.id())) {
             return Optional.empty();
         }
@@ -57,7 +62,7 @@ public record Comparison(
                     .mapToObj(log -> new Comparison(one.id(), other.id(), Math.exp(log), null, null, 1))
                     .findFirst();
         }
-        Interval interval = Interval.ofLogRatios(logs);
+        Interval interval = intervalOf.apply(logs);
         return Optional.of(
                 new Comparison(one.id(), other.id(), interval.ratio(), interval.low(), interval.high(), logs.length));
     }

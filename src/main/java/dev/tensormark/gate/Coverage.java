@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param method {@code ab} or {@code compare}
  * @param shard as {@code I/N}, if it is one part of a suite
  * @param notMeasured the cases that reach nothing that changed
- * @param unchecked a sentence for each thing that was asked for and could not be checked
+ * @param unchecked what was asked for and could not be checked
  */
 public record Coverage(
         String method,
@@ -20,7 +20,7 @@ public record Coverage(
         @Nullable String shard,
         List<CaseId> notMeasured,
         List<String> warnings,
-        List<String> unchecked) {
+        List<SuiteReason> unchecked) {
 
     public Coverage warningFirst(List<String> more) {
         return new Coverage(

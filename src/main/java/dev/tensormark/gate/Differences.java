@@ -14,11 +14,18 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
 
 /** Finds what differs between two sides apart from the code, since any of it can look like a change. */
 public final class Differences {
+    private static final String CPU = "CPU";
+    private static final String CORES = "number of cores";
+
     private Differences() {}
+
+    /** A faster processor hides a regression. */
+    static boolean isOfTheProcessor(SuiteReason.SidesDiffer difference) {
+        return List.of(CPU, CORES).contains(difference.aspect());
+    }
 
     /** Notes on the facts that two fixtures found differently, such as the precision really in use. */
     public static List<String> inFacts(Map<String, Object> base, Map<String, Object> next) {
@@ -33,11 +40,11 @@ public final class Differences {
                         .toList();
     }
 
-    static Stream<String> inMachines(List<Results> base, List<Results> next) {
+    static Stream<SuiteReason.SidesDiffer> inMachines(List<Results> base, List<Results> next) {
         return between(machines(base), machines(next));
     }
 
-    static Stream<String> inConditions(StoredCase base, StoredCase next) {
+    static Stream<SuiteReason.SidesDiffer> inConditions(StoredCase base, StoredCase next) {
         return between(
                 base.runs().stream().map(Measurement::conditions).toList(),
                 next.runs().stream().map(Measurement::conditions).toList());
@@ -52,30 +59,20 @@ public final class Differences {
     }
 
     private static Map<String, String> describe(Environment machine) {
-        Map<String, String> aspects = new HashMap<>(Map.of(
-                "CPU",
-                machine.cpu(),
-                "number of cores",
-                String.valueOf(machine.cores()),
-                "operating system",
-                machine.os()));
+        Map<String, String> aspects = new HashMap<>(
+                Map.of(CPU, machine.cpu(), CORES, String.valueOf(machine.cores()), "operating system", machine.os()));
         machine.libraries().forEach((name, version) -> aspects.put("version of " + name, version));
         return aspects;
     }
 
-    private static Stream<String> between(List<Map<String, String>> base, List<Map<String, String>> next) {
+    private static Stream<SuiteReason.SidesDiffer> between(
+            List<Map<String, String>> base, List<Map<String, String>> next) {
         Map<String, Set<String>> before = valuesByAspect(base);
         Map<String, Set<String>> after = valuesByAspect(next);
         return before.entrySet().stream()
                 .filter(aspect -> !aspect.getValue().equals(after.getOrDefault(aspect.getKey(), aspect.getValue())))
-                .map(aspect -> aspect.getKey().equals(Measurement.SECRETS)
-                        ? "The sides' JVM options differ, perhaps in a value that is masked."
-                        : "The sides differ in " + aspect.getKey() + ": " + show(aspect.getValue()) + " in the base, "
-                                + show(requireNonNull(after.get(aspect.getKey()))) + " in the new.");
-    }
-
-    private static String show(Set<String> values) {
-        return StringUtils.abbreviate(String.join(" or ", values), 200);
+                .map(aspect -> new SuiteReason.SidesDiffer(
+                        aspect.getKey(), aspect.getValue(), requireNonNull(after.get(aspect.getKey()))));
     }
 
     private static Map<String, Set<String>> valuesByAspect(List<Map<String, String>> runs) {

@@ -3,7 +3,6 @@ package dev.tensormark.gate;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Explanation;
-import dev.tensormark.stats.Change;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -44,6 +43,6 @@ public record Evidence(
     }
 
     public boolean showsARegression() {
-        return findings.stream().anyMatch(finding -> finding.change() == Change.REGRESSED);
+        return findings.stream().anyMatch(finding -> finding.verdict() == CaseVerdict.Verdict.REGRESSED);
     }
 }

@@ -86,18 +86,13 @@ public enum ExtraMetric {
                         + " does so.");
     }
 
-    /** Warnings for those that were asked for and that no case has. */
-    public static List<String> unused(Set<ExtraMetric> asked, List<CaseVerdict> cases) {
+    /** Those that were asked for and that no case has. */
+    static List<SuiteReason> unused(Set<ExtraMetric> asked, List<CaseVerdict> cases) {
         return asked.stream()
                 .sorted()
                 .filter(metric -> cases.stream()
                         .noneMatch(verdict -> verdict.id().benchmark().endsWith(":" + metric)))
-                .map(metric -> "No case was judged by " + metric + ", which needs "
-                        + (metric.isAFact()
-                                ? "a model's benchmark under run or ab."
-                                : metric == ALLOCATION
-                                        ? "results with JMH's gc profiler."
-                                        : "a benchmark in sample mode, and for compare its JSON."))
+                .<SuiteReason>map(SuiteReason.NoCaseHasMetric::new)
                 .toList();
     }
 

@@ -3,47 +3,54 @@ package dev.tensormark.gate;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
-import dev.tensormark.stats.Change;
+import dev.tensormark.result.CaseVerdict.Verdict;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * What was measured of one figure: a benchmark's score, that of a member of its group, or an extra metric.
  *
- * @param change what the estimate's interval supports at this threshold
+ * @param notes what else a reader should know. No outcome depends on them.
  * @param pairs what each pair of forks found, if the sides ran in lockstep
  */
 public record Finding(
         CaseId id,
-        Kind kind,
-        Change change,
+        CaseReason reason,
         Estimate estimate,
         double threshold,
         List<String> notes,
         List<CaseVerdict.Pair> pairs) {
-
-    public enum Kind {
-        COMPARED,
-        /** It was timed before it was warm. */
-        COLD,
-        NO_BASE_RESULT,
-        NO_NEW_RESULT
+    /** Only an interval clears a figure, whatever its maker took it for. */
+    public Finding {
+        Double high = estimate.high();
+        if ((reason == CaseReason.Plain.NOT_SLOWER || reason == CaseReason.Plain.FASTER)
+                && !(high != null && high <= 1 + threshold)) {
+            reason = CaseReason.Plain.NO_INTERVAL;
+        }
     }
 
-    public static Finding of(CaseId id, Change change, Estimate estimate, double threshold, List<String> notes) {
-        return new Finding(id, Kind.COMPARED, change, estimate, threshold, notes, List.of());
+    public static Finding of(CaseId id, CaseReason reason, Estimate estimate, double threshold) {
+        return new Finding(id, reason, estimate, threshold, List.of(), List.of());
     }
 
     /** One with no numbers. */
-    public static Finding blank(CaseId id, Kind kind, double threshold, String why) {
-        return new Finding(id, kind, Change.INCONCLUSIVE, Estimate.NONE, threshold, List.of(why), List.of());
+    public static Finding blank(CaseId id, CaseReason reason, double threshold) {
+        return of(id, reason, Estimate.NONE, threshold);
+    }
+
+    /** Before any acceptance. */
+    public Verdict verdict() {
+        return reason.verdict();
+    }
+
+    public Finding because(CaseReason other) {
+        return new Finding(id, other, estimate, threshold, notes, pairs);
     }
 
     public Finding noting(List<String> more) {
         return new Finding(
                 id,
-                kind,
-                change,
+                reason,
                 estimate,
                 threshold,
                 Stream.concat(notes.stream(), more.stream()).toList(),

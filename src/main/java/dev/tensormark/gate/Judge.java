@@ -4,23 +4,25 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Explanation;
+import dev.tensormark.result.Outcome;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.Unchecked;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Risk;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sets what each case is held to, and makes every verdict, for stored and for live results alike.
- *
  *
  * @param risk of a false alarm, for each verdict
  */
@@ -57,40 +59,39 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
      * @param complete whether the cases have had their chance to show each metric
      */
     public Verdicts conclude(Coverage coverage, List<Case> cases, List<Results> stored, boolean complete) {
-        List<String> unchecked = new ArrayList<>(coverage.unchecked());
-        Map<CaseId, String> overheads = new HashMap<>();
-        unchecked.addAll(Budgets.overheadsWithoutARun(policy.rules(), stored));
-        stored.stream().map(Results::run).filter(Objects::nonNull).forEach(run -> {
-            unchecked.addAll(Budgets.notReached(policy.rules(), run));
-            overheads.putAll(Budgets.brokenOverheads(policy.rules(), run));
-        });
-
+        List<Reason> unchecked = new ArrayList<>(coverage.unchecked());
+        unchecked.addAll(Budgets.overheadsWithoutARun(policy.all(), stored));
+        Map<CaseId, List<BudgetResult>> ofRecords = stored.stream()
+                .map(Results::run)
+                .filter(Objects::nonNull)
+                .flatMap(run -> Budgets.ofRecord(policy.all(), run).stream())
+                .collect(Collectors.groupingBy(BudgetResult::id, LinkedHashMap::new, Collectors.toList()));
+        List<BudgetResult> budgets = new ArrayList<>();
+        ofRecords.values().forEach(budgets::addAll);
         List<CaseVerdict> verdicts = new ArrayList<>();
-        List<String> uncheckable = new ArrayList<>();
         for (Case judged : cases) {
-            List<String> broken = new ArrayList<>();
+            List<BudgetResult> own = new ArrayList<>();
             if (judged.stored != null) {
-                CaseId id = judged.evidence.main().id();
-                Optional.ofNullable(overheads.get(judged.stored.id())).ifPresent(broken::add);
-                for (Budgets.Outcome budget : Budgets.outcomes(policy.rules(), id, judged.stored)) {
-                    if (budget.state() == Budgets.State.BROKEN) {
-                        broken.add(budget.sentence());
-                    } else if (budget.state() == Budgets.State.UNCHECKED) {
-                        uncheckable.add(id.shortName() + ": " + budget.sentence());
-                    }
-                }
+                own.addAll(Budgets.ofCase(policy.all(), judged.evidence.main().id(), judged.stored));
+                budgets.addAll(own);
+                own.addAll(0, ofRecords.getOrDefault(judged.stored.id(), List.of()));
             }
             judged.evidence
                     .findings()
-                    .forEach(finding -> verdicts.add(verdict(finding, judged, broken, terms.accepted())));
+                    .forEach(finding -> verdicts.add(verdict(finding, judged, own, terms.accepted())));
         }
-
-        // A shard, or what is left after --only-changed, need not have a case with each metric.
         List<String> warnings = new ArrayList<>(coverage.warnings());
-        boolean wholeSuite = coverage.shard() == null && coverage.notMeasured().isEmpty();
-        (wholeSuite ? unchecked : warnings)
-                .addAll(complete ? ExtraMetric.unused(terms.metrics(), verdicts) : List.of());
-        warnings.removeAll(unchecked);
+        List<SuiteReason> unused = complete ? ExtraMetric.unused(terms.metrics(), verdicts) : List.of();
+        // A shard, or what is left after --only-changed, need not have a case with each metric.
+        if (coverage.shard() == null && coverage.notMeasured().isEmpty()) {
+            unchecked.addAll(unused);
+        } else {
+            unused.forEach(metric -> warnings.add(metric.text()));
+        }
+        List<String> others = Stream.concat(
+                        unchecked.stream().map(Reason::text), sentences(budgets, Outcome.NotChecked.SUSPECT).stream())
+                .toList();
+        warnings.removeAll(others);
         warnings.addAll(0, terms.warnings());
         terms.accepted().stream()
                 .filter(acceptance -> Stream.concat(
@@ -107,7 +108,17 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
                 warnings,
                 verdicts,
                 coverage.notMeasured(),
-                new Unchecked(uncheckable, unchecked));
+                new Unchecked(sentences(budgets, Outcome.NotChecked.UNCHECKABLE), others));
+    }
+
+    /** On the budgets with this outcome, each after the name of its case. */
+    private static List<String> sentences(List<BudgetResult> budgets, Outcome outcome) {
+        Function<CaseId, String> labels =
+                CaseId.labels(budgets.stream().map(BudgetResult::id).distinct().toList());
+        return budgets.stream()
+                .filter(budget -> budget.isBinding() && budget.outcome() == outcome)
+                .map(budget -> labels.apply(budget.id()) + ": " + budget.text())
+                .toList();
     }
 
     /** The verdict on one finding of a case that has no budget. */
@@ -115,45 +126,46 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
         return verdict(finding, new Case(evidence, false, null), List.of(), List.of());
     }
 
-    /** What a finding comes to. A case that the base lacks or fails on passes, and one that the new side does fails. */
-    public static Verdict outcome(Finding finding) {
-        return switch (finding.kind()) {
-            case COMPARED -> Verdict.valueOf(finding.change().name());
-            case COLD -> Verdict.INCONCLUSIVE;
-            case NO_BASE_RESULT -> Verdict.ADDED;
-            case NO_NEW_RESULT -> Verdict.MISSING;
-        };
-    }
-
     private static CaseVerdict verdict(
-            Finding finding, Case judged, List<String> brokenBudgets, List<Acceptance> accepted) {
-        Verdict outcome = outcome(finding);
-        List<String> notes = new ArrayList<>(finding.notes());
+            Finding finding, Case judged, List<BudgetResult> budgets, List<Acceptance> accepted) {
         // An overhead's threshold is a budget, which no acceptance lifts.
-        for (Acceptance acceptance : judged.overhead ? List.<Acceptance>of() : accepted) {
-            Optional<Verdict> under = acceptance.covers(finding.id()) ? acceptance.outcome(finding) : Optional.empty();
-            if (under.isPresent() && outcome != Verdict.ACCEPTED) {
-                outcome = under.get();
-                notes.add(acceptance.note(outcome));
-            }
-        }
+        List<CaseReason> rulings = accepted.stream()
+                .filter(acceptance -> !judged.overhead && acceptance.covers(finding.id()))
+                .<CaseReason>flatMap(acceptance ->
+                        acceptance
+                                .ruleOn(finding)
+                                .map(ruling -> new CaseReason.UnderAcceptance(acceptance, ruling))
+                                .stream())
+                .toList();
+        Optional<CaseReason> accepting = rulings.stream()
+                .filter(ruling -> ruling.verdict() == Verdict.ACCEPTED)
+                .findFirst();
         boolean main = finding.id().equals(judged.evidence.main().id());
         // Only a time has pairs.
         boolean overBudget = judged.overhead
-                && outcome(finding) == Verdict.REGRESSED
+                && finding.verdict() == Verdict.REGRESSED
                 && !finding.pairs().isEmpty();
+        List<BudgetResult> own =
+                overBudget ? List.of(new BudgetResult.OverheadRegressed(finding.id())) : main ? budgets : List.of();
         return new CaseVerdict(
                 finding.id(),
-                outcome,
+                accepting.orElse(finding.reason()).verdict(),
+                finding.reason().code(),
                 finding.estimate(),
                 finding.threshold(),
-                notes,
-                overBudget
-                        ? List.of("The overhead is over its budget, which is the threshold shown.")
-                        : main ? brokenBudgets : List.of(),
+                Stream.of(
+                                Stream.of(finding.reason().text()).filter(text -> !text.isEmpty()),
+                                finding.notes().stream(),
+                                accepting.map(List::of).orElse(rulings).stream().map(Reason::text))
+                        .flatMap(Function.identity())
+                        .toList(),
+                own.stream()
+                        .filter(budget -> budget.outcome() == Outcome.Decided.FAILED)
+                        .map(Reason::text)
+                        .toList(),
                 main ? judged.evidence.secondary() : Map.of(),
                 finding.pairs(),
                 judged.evidence.causes().getOrDefault(finding.id(), Explanation.NONE),
-                finding.kind() == Finding.Kind.COLD);
+                finding.reason() instanceof CaseReason.NotWarm);
     }
 }

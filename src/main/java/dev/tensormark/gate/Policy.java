@@ -4,17 +4,31 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.GateRule;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The thresholds and budgets of a gate.
  *
  * @param defaultThreshold for a case that no rule gives one; 0.05 for 5%
+ * @param proposed the rules as the change under test has them. They count only where they are stricter.
  */
-public record Policy(double defaultThreshold, List<GateRule> rules) {
+public record Policy(double defaultThreshold, List<GateRule> rules, List<GateRule> proposed) {
     public Policy {
         rules = List.copyOf(rules);
+        proposed = List.copyOf(proposed);
+    }
+
+    public Policy(double defaultThreshold, List<GateRule> rules) {
+        this(defaultThreshold, rules, List.of());
+    }
+
+    /** Every budget of these is in force. */
+    public List<GateRule> all() {
+        return Stream.concat(rules.stream(), proposed.stream()).distinct().toList();
     }
 
     /** The last rule that covers the case and has a threshold decides. */
@@ -23,41 +37,44 @@ public record Policy(double defaultThreshold, List<GateRule> rules) {
     }
 
     public double thresholdFor(CaseId id, double otherwise) {
-        return rules.stream()
-                .filter(rule -> rule.covers(id))
-                .map(GateRule::threshold)
-                .filter(Objects::nonNull)
-                .reduce(otherwise, (earlier, later) -> later);
+        return Math.min(
+                last(rules, rule -> rule.covers(id), GateRule::threshold).orElse(otherwise),
+                last(proposed, rule -> rule.covers(id), GateRule::threshold).orElse(Double.MAX_VALUE));
     }
 
     /** What the new case may cost over the base, by the last rule with such a budget that covers only the new one. */
     public Optional<Double> overheadFor(CaseId base, CaseId next) {
-        return rules.stream()
-                .filter(rule -> rule.covers(next) && !rule.covers(base))
-                .map(rule -> rule.budgets().get(GateRule.OVERHEAD))
-                .filter(Objects::nonNull)
-                .reduce((earlier, later) -> later);
+        return Stream.of(rules, proposed)
+                .flatMap(some -> last(
+                        some,
+                        rule -> rule.covers(next) && !rule.covers(base),
+                        rule -> rule.budgets().get(GateRule.OVERHEAD))
+                        .stream())
+                .reduce(Math::min);
     }
 
-    /** A warning for each rule that guards nothing, which is most often a typo. An overhead budget waits for its comparison. */
-    public List<String> idleRules(Collection<CaseId> cases) {
-        return rules.stream()
-                .filter(rule -> !rule.budgets().containsKey(GateRule.OVERHEAD))
-                .filter(rule -> cases.stream().noneMatch(rule::covers))
-                .map(Policy::idle)
-                .toList();
+    /** The rules that guard nothing, which is most often a typo. An overhead budget waits for its comparison. */
+    public List<SuiteReason> idleRules(Collection<CaseId> cases) {
+        return idle(cases, rule -> !rule.budgets().containsKey(GateRule.OVERHEAD));
     }
 
     /** The same for those that have budgets, of any kind. */
-    public List<String> idleBudgets(Collection<CaseId> cases) {
-        return rules.stream()
-                .filter(rule -> !rule.budgets().isEmpty() && cases.stream().noneMatch(rule::covers))
-                .map(Policy::idle)
+    public List<SuiteReason> idleBudgets(Collection<CaseId> cases) {
+        return idle(cases, rule -> !rule.budgets().isEmpty());
+    }
+
+    private List<SuiteReason> idle(Collection<CaseId> cases, Predicate<GateRule> among) {
+        return all().stream()
+                .filter(rule -> among.test(rule) && cases.stream().noneMatch(rule::covers))
+                .<SuiteReason>map(SuiteReason.RuleCoversNoCase::new)
                 .toList();
     }
 
-    private static String idle(GateRule rule) {
-        return "The gate rule for '" + rule.include() + "'" + (rule.params().isEmpty() ? "" : " with " + rule.params())
-                + " covers no case here.";
+    private static Optional<Double> last(
+            List<GateRule> rules, Predicate<GateRule> applies, Function<GateRule, @Nullable Double> value) {
+        return rules.stream()
+                .filter(applies)
+                .flatMap(rule -> Stream.ofNullable(value.apply(rule)))
+                .reduce((earlier, later) -> later);
     }
 }

@@ -6,7 +6,6 @@ import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,17 +19,13 @@ import org.jspecify.annotations.Nullable;
  * One case on one side of a comparison, over all of that side's runs.
  *
  * @param runs one measurement for each run that has it
- * @param failure why it failed or is unfinished in some run
- * @param unavailable why it was unavailable in some run
+ * @param unmeasured its record in a run in which it got no result. One in which it was only unavailable comes last.
  */
 public record StoredCase(
         CaseId id,
         List<Measurement> runs,
         Map<String, Object> facts,
-        @Nullable String failure,
-        @Nullable String unavailable) {
-
-    static final String UNFINISHED = "Its run is unfinished.";
+        @Nullable CaseRecord unmeasured) {
 
     /** JMH's tables show three decimals. */
     private static final double SMALLEST_PRINTED = 1e-3;
@@ -54,7 +49,7 @@ public record StoredCase(
         RunRecord run = results.run();
         if (run == null) {
             return results.measurements().stream()
-                    .map(one -> new StoredCase(one.id(), List.of(one), Map.of(), null, null))
+                    .map(one -> new StoredCase(one.id(), List.of(one), Map.of(), null))
                     .toList();
         }
         Map<CaseId, List<Measurement>> measured =
@@ -64,12 +59,7 @@ public record StoredCase(
                         one.id(),
                         measured.getOrDefault(one.id(), List.of()),
                         one.facts(),
-                        switch (one.status()) {
-                            case FAILED -> "It failed: " + one.reason();
-                            case PENDING -> UNFINISHED;
-                            case OK, UNAVAILABLE -> null;
-                        },
-                        one.status() == CaseRecord.Status.UNAVAILABLE ? "It is unavailable: " + one.reason() : null))
+                        one.status() == CaseRecord.Status.OK ? null : one))
                 .toList();
     }
 
@@ -78,8 +68,9 @@ public record StoredCase(
                 id,
                 Stream.concat(runs.stream(), later.runs.stream()).toList(),
                 later.facts.isEmpty() ? facts : later.facts,
-                failure == null ? later.failure : failure,
-                unavailable == null ? later.unavailable : unavailable);
+                unmeasured == null || (later.unmeasured != null && unmeasured.status() == CaseRecord.Status.UNAVAILABLE)
+                        ? later.unmeasured
+                        : unmeasured);
     }
 
     /** Whether its fixture found every value that it left open to be the one that the other names. */
@@ -111,7 +102,7 @@ public record StoredCase(
     /** Each run on its own. */
     List<StoredCase> eachRun() {
         return runs.stream()
-                .map(run -> new StoredCase(id, List.of(run), facts, null, null))
+                .map(run -> new StoredCase(id, List.of(run), facts, null))
                 .toList();
     }
 
@@ -138,13 +129,8 @@ public record StoredCase(
                 .toArray();
     }
 
-    /** A score is a mean of its forks, so one outside them was edited or belongs to other data. */
     boolean contradictsItsRawData() {
-        return runs.stream()
-                .map(Measurement::primary)
-                .anyMatch(metric -> !metric.forkMeans().isEmpty()
-                        && (metric.score() < 0.99 * Collections.min(metric.forkMeans())
-                                || metric.score() > 1.01 * Collections.max(metric.forkMeans())));
+        return runs.stream().anyMatch(Measurement::contradictsItsRawData);
     }
 
     private static boolean isCost(double cost) {

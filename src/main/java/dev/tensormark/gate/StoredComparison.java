@@ -1,9 +1,13 @@
 package dev.tensormark.gate;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tensormark.common.Secrets;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.gate.CaseMatcher.Match;
 import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
+import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
@@ -22,8 +26,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Compares results that were measured at different times. */
@@ -31,6 +38,8 @@ public final class StoredComparison {
     private static final String DRIFT =
             "These results were measured at different times, and a machine's drift between two"
                     + " runs can hide a change or keep it undecided. The ab command measures both sides in lockstep, which cancels it.";
+    private static final String OTHER_RULES =
+            "The new run has other thresholds or budgets than the base. The base's apply, and the new run's where they are stricter. --profile names the rules to use.";
     private static final int FORKS_OF_A_BASELINE = 4;
 
     private static final String MODEL = "model";
@@ -40,7 +49,7 @@ public final class StoredComparison {
     /**
      * Each side is a run folder, a JMH file, or a folder of these: repeated runs, or the shards of one.
      *
-     * @param rules null for those that the new run was made with
+     * @param rules null for those that the runs were made with, of which the stricter count
      */
     public static Verdicts of(Path basePath, Path newPath, double defaultThreshold, @Nullable List<GateRule> rules)
             throws IOException {
@@ -99,32 +108,37 @@ public final class StoredComparison {
         List<StoredEvidence> suite = matches.stream()
                 .map(match -> new StoredEvidence(match.base(), match.next()))
                 .toList();
-        Judge judge = terms.judge(rules == null ? storedRules(next) : rules)
+        List<GateRule> ofTheNew = storedRules(next);
+        List<GateRule> ofTheBase = rulesOfTheBase(baselines).orElse(ofTheNew);
+        Judge judge = (rules == null ? terms.judge(ofTheBase, ofTheNew) : terms.judge(rules))
                 .sharingRiskAmong(suite.stream()
                         .mapToInt(stored -> stored.verdictsAtRisk(terms.metrics()))
                         .sum());
         Policy policy = judge.policy();
 
         Set<String> warnings = new LinkedHashSet<>();
-        List<String> unchecked = new ArrayList<>();
+        List<SuiteReason> unchecked = new ArrayList<>();
+        if (rules == null && !isTheSame(ofTheBase, ofTheNew, next)) {
+            warnings.add(OTHER_RULES);
+        }
         tooFewForks(baselines, matches).ifPresent(warnings::add);
         if (!others.isEmpty()) {
             warnings.add(DRIFT);
-        } else if (policy.rules().stream().allMatch(rule -> rule.ceilings().isEmpty())) {
-            unchecked.add("Both sides are the same results, so this shows nothing.");
+        } else if (policy.all().stream().allMatch(rule -> rule.ceilings().isEmpty())) {
+            unchecked.add(SuiteReason.Plain.SAME_RESULTS);
         }
-        // A faster processor hides a regression.
-        Differences.inMachines(baselines, next)
-                .forEach(difference -> (difference.matches("The sides differ in (CPU|number of cores):.*")
-                                ? unchecked
-                                : warnings)
-                        .add(difference));
+        Differences.inMachines(baselines, next).forEach(difference -> {
+            if (Differences.isOfTheProcessor(difference)) {
+                unchecked.add(difference);
+            } else {
+                warnings.add(difference.text());
+            }
+        });
         if (masked
                 && matches.stream()
                         .flatMap(match -> match.either().id().params().values().stream())
                         .anyMatch(value -> value.matches(".*\\*{3}.* \\(2\\)"))) {
-            unchecked.add(
-                    "Some cases differ only in a secret, which is not stored, so they were matched by their order.");
+            unchecked.add(SuiteReason.Plain.MATCHED_BY_ORDER);
         }
         for (Results results : Stream.concat(baselines.stream(), next.stream()).toList()) {
             warnings.addAll(results.warnings());
@@ -133,12 +147,19 @@ public final class StoredComparison {
                     .ifPresent(busy -> warnings.add(results.source() + ": " + busy));
         }
 
+        boolean baseIsWhole = hasEveryShard(baselines, next);
         StoredScores.Noise noise = StoredEvidence.noiseOf(suite, judge.risk());
         List<Judge.Case> cases = matches.stream()
                 .filter(match -> !isFoldedAway(match, matches) && !isRetired(match, baselines, warnings::add))
                 .map(match -> new StoredEvidence(match.base(), match.next()))
-                .flatMap(stored ->
-                        stored.gather(judge.criteria(stored.id(), Optional.empty()), noise, warnings::add).stream())
+                .flatMap(
+                        stored -> stored
+                                .gather(
+                                        judge.criteria(stored.id(), Optional.empty()),
+                                        noise,
+                                        baseIsWhole,
+                                        warnings::add)
+                                .stream())
                 .toList();
         List<CaseId> ids = Stream.concat(
                         cases.stream()
@@ -146,10 +167,17 @@ public final class StoredComparison {
                                 .map(Finding::id),
                         next.stream().flatMap(results -> results.planned().stream()))
                 .toList();
-        warnings.addAll(policy.idleRules(ids));
+        List<SuiteReason> idle = policy.idleRules(ids);
+        idle.forEach(rule -> warnings.add(rule.text()));
+        unchecked.addAll(unavailable(matches, next));
+        boolean anyAdded =
+                cases.stream().anyMatch(found -> found.evidence().main().verdict() == CaseVerdict.Verdict.ADDED);
+        // Results that were passed over may hold a regression, or the base of a case that seems new.
+        Stream.concat(passedOver(newPath, next), anyAdded ? passedOver(basePath, base) : Stream.empty())
+                .forEach(unchecked::add);
         // A run has answered for its own rules, and may have been narrowed on purpose.
         if (rules != null) {
-            policy.idleBudgets(ids).stream().filter(warnings::contains).forEach(unchecked::add);
+            policy.idleBudgets(ids).stream().filter(idle::contains).forEach(unchecked::add);
         }
         return judge.conclude(
                 new Coverage(
@@ -240,10 +268,71 @@ public final class StoredComparison {
         return one != null && !one.runs().isEmpty();
     }
 
+    /** Those that the user asked for, and that neither side could measure. */
+    private static List<SuiteReason> unavailable(List<Match<StoredCase>> matches, List<Results> next) {
+        Set<CaseId> measured = matches.stream()
+                .filter(match -> isMeasured(match.base()) || isMeasured(match.next()))
+                .map(match -> match.either().id())
+                .collect(Collectors.toSet());
+        List<SuiteReason> found = new ArrayList<>();
+        for (RunRecord run : runs(next)) {
+            run.withStatus(CaseRecord.Status.UNAVAILABLE).stream()
+                    .filter(one -> !measured.contains(one.id())
+                            && SuiteReason.Unavailable.wasAskedFor(
+                                    one.id(), run.hasABuiltInProfile(), run.given(), measured))
+                    .forEach(one -> found.add(new SuiteReason.Unavailable(
+                            run.labels().apply(one.id()), String.valueOf(one.reason()), false)));
+        }
+        return found;
+    }
+
+    /** Only results with a warning can have been read in part, which spares the others a second reading. */
+    private static Stream<SuiteReason> passedOver(Path path, List<Results> read) {
+        return read.stream().allMatch(results -> results.warnings().isEmpty())
+                ? Stream.empty()
+                : Results.passedOver(path).stream().map(SuiteReason.ResultsNotRead::new);
+    }
+
+    /** Whether the base is a whole suite, or the same part of it as the new side. */
+    private static boolean hasEveryShard(List<Results> base, List<Results> next) {
+        Function<List<Results>, Set<String>> shardsOf = side -> side.stream()
+                .map(results -> results.run() == null
+                        ? "1/1"
+                        : requireNonNullElse(results.run().shard(), "1/1"))
+                .collect(Collectors.toSet());
+        Set<String> shards = shardsOf.apply(base);
+        return shards.containsAll(shardsOf.apply(next))
+                || shards.stream()
+                        .map(shard -> StringUtils.substringAfter(shard, '/'))
+                        .anyMatch(count -> IntStream.rangeClosed(1, NumberUtils.toInt(count, 1))
+                                .allMatch(index -> shards.contains(index + "/" + count)));
+    }
+
+    /** Those of the latest baseline, if it is a run folder. A built-in profile's budgets belong to the release that ran it. */
+    private static Optional<List<GateRule>> rulesOfTheBase(List<Results> baselines) {
+        return Optional.ofNullable(baselines.get(baselines.size() - 1).run())
+                .map(run -> run.hasABuiltInProfile() ? thresholdsOf(run.gate()) : run.gate());
+    }
+
+    private static boolean isTheSame(List<GateRule> ofTheBase, List<GateRule> ofTheNew, List<Results> next) {
+        return ofTheBase.equals(ofTheNew)
+                || (runs(next).stream().allMatch(RunRecord::hasABuiltInProfile)
+                        && ofTheBase.equals(thresholdsOf(ofTheNew)));
+    }
+
+    private static List<GateRule> thresholdsOf(List<GateRule> rules) {
+        return rules.stream()
+                .filter(rule -> rule.threshold() != null)
+                .map(rule -> new GateRule(rule.include(), rule.params(), rule.threshold(), Map.of()))
+                .toList();
+    }
+
+    private static List<RunRecord> runs(List<Results> side) {
+        return side.stream().map(Results::run).filter(Objects::nonNull).toList();
+    }
+
     private static List<GateRule> storedRules(List<Results> side) {
-        return side.stream()
-                .map(Results::run)
-                .filter(Objects::nonNull)
+        return runs(side).stream()
                 .flatMap(run -> run.gate().stream())
                 .distinct()
                 .toList();

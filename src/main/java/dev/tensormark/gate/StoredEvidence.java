@@ -2,7 +2,9 @@ package dev.tensormark.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.Reasons;
 import dev.tensormark.result.CaseId;
+import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Metric;
 import dev.tensormark.stats.Drift;
@@ -17,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what two sides' stored results say about one case. Either side may lack it. */
@@ -57,47 +58,70 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
         return new StoredScores.Noise(Spreads.of(forks), StoredScores.DRIFT, Drift.shownBy(changes));
     }
 
-    /** Empty if neither side has a result, and the new one did not fail. */
-    Optional<Judge.Case> gather(Criteria criteria, StoredScores.Noise noise, Consumer<String> warn) {
-        if (next != null && next.failure() != null) {
-            return Optional.of(withoutNewResult(criteria, next.failure()));
+    /**
+     * Empty if neither side has a result, and the new one did not fail.
+     *
+     * @param baseIsWhole false if shards of the base are missing, so that a case that it lacks need not be new
+     */
+    Optional<Judge.Case> gather(
+            Criteria criteria, StoredScores.Noise noise, boolean baseIsWhole, Consumer<String> warn) {
+        CaseRecord unmeasured = next == null ? null : next.unmeasured();
+        boolean unavailable = unmeasured != null && unmeasured.status() == CaseRecord.Status.UNAVAILABLE;
+        if (next == null || next.runs().isEmpty() || (unmeasured != null && !unavailable)) {
+            boolean wasMeasured = base != null && !base.runs().isEmpty();
+            return Optional.of(new Judge.Case(blank(withoutNewResult(unmeasured), criteria), false, null))
+                    .filter(missing -> wasMeasured || (unmeasured != null && !unavailable));
         }
-        if (next == null || next.runs().isEmpty()) {
-            String why =
-                    next == null || next.unavailable() == null ? CaseVerdict.NOT_IN_THE_RESULTS : next.unavailable();
-            return base == null || base.runs().isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(withoutNewResult(criteria, why));
+        Evidence evidence;
+        if (next.contradictsItsRawData() || (base != null && base.contradictsItsRawData())) {
+            evidence = blank(CaseReason.Plain.CONTRADICTS_RAW_DATA, criteria);
+        } else if (next.runs().stream()
+                .anyMatch(run -> !Double.isFinite(run.primary().score()))) {
+            evidence = blank(CaseReason.Plain.SCORE_NOT_FINITE, criteria);
+        } else {
+            evidence = base == null || base.runs().isEmpty()
+                    ? blank(withoutBaseResult(baseIsWhole), criteria)
+                    : compare(base, next, criteria, noise, warn);
         }
-        Evidence evidence = base == null || base.runs().isEmpty()
-                ? Evidence.of(withoutBaseResult(criteria, warn))
-                : compare(base, next, criteria, noise, warn);
         return Optional.of(new Judge.Case(evidence, false, next));
     }
 
-    private Judge.Case withoutNewResult(Criteria criteria, String why) {
-        return new Judge.Case(
-                Evidence.of(Finding.blank(id(), Finding.Kind.NO_NEW_RESULT, criteria.threshold(), why)), false, null);
+    private Evidence blank(CaseReason reason, Criteria criteria) {
+        return Evidence.of(Finding.blank(id(), reason, criteria.threshold()));
+    }
+
+    private static CaseReason withoutNewResult(@Nullable CaseRecord record) {
+        if (record == null) {
+            return CaseReason.Plain.NOT_IN_THE_RESULTS;
+        }
+        return switch (record.status()) {
+            case UNAVAILABLE -> new CaseReason.NewSideUnavailable(String.valueOf(record.reason()));
+            case FAILED -> new CaseReason.NewSideFailed("It failed: " + record.reason());
+            case PENDING, OK -> CaseReason.Plain.NEW_RUN_UNFINISHED;
+        };
     }
 
     /** A case that failed in the base is repaired. One that the base never got to is guarded by nothing. */
-    private Finding withoutBaseResult(Criteria criteria, Consumer<String> warn) {
-        boolean unfinished = base != null && StoredCase.UNFINISHED.equals(base.failure());
-        if (unfinished) {
-            warn.accept(
-                    "Some cases are unfinished in the base, so nothing guards them. Finish that run with run --resume.");
+    private CaseReason withoutBaseResult(boolean baseIsWhole) {
+        CaseRecord record = base == null ? null : base.unmeasured();
+        if (record == null) {
+            return baseIsWhole ? CaseReason.Plain.NOT_IN_THE_BASELINE : CaseReason.Plain.BASE_LACKS_SHARDS;
         }
-        return Finding.blank(
-                id(),
-                unfinished ? Finding.Kind.COMPARED : Finding.Kind.NO_BASE_RESULT,
-                criteria.threshold(),
-                "The base has no result for it."
-                        + (base == null ? "" : " " + ObjectUtils.firstNonNull(base.failure(), base.unavailable())));
+        String why = String.valueOf(record.reason());
+        return switch (record.status()) {
+            case UNAVAILABLE ->
+                new CaseReason.BaseNotMeasured(CaseReason.BaseNotMeasured.Doubt.UNAVAILABLE, why, Set.of());
+            case FAILED ->
+                Reasons.isCutOff(why)
+                        ? new CaseReason.BaseNotMeasured(CaseReason.BaseNotMeasured.Doubt.CUT_OFF, why, Set.of())
+                        : new CaseReason.Repaired(why);
+            case PENDING, OK -> CaseReason.Plain.BASE_RUN_UNFINISHED;
+        };
     }
 
     private Evidence compare(
             StoredCase before, StoredCase now, Criteria criteria, StoredScores.Noise noise, Consumer<String> warn) {
-        Differences.inConditions(before, now).forEach(warn);
+        Differences.inConditions(before, now).map(Reason::text).forEach(warn);
         Map<String, CaseVerdict.Secondary> secondary = new TreeMap<>();
         now.last().secondary().forEach((name, score) -> {
             Metric earlier = before.last().secondary().get(name);
@@ -117,7 +141,7 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
             } else {
                 stored.map(values -> values.find(id(), threshold, criteria.risk()))
                         .or(() -> StoredMetric.whyMissing(metric, before, now)
-                                .map(why -> Finding.blank(metric.of(id()), Finding.Kind.COMPARED, threshold, why)))
+                                .map(why -> Finding.blank(metric.of(id()), why, threshold)))
                         .ifPresent(findings::add);
             }
         }

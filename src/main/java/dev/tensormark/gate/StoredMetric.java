@@ -38,18 +38,16 @@ record StoredMetric(ExtraMetric metric, StoredCase base, StoredCase next, String
                                 metric, before, now, model.primary().unit())));
     }
 
-    /** For a case that should have the metric, since a run of it has or it is sampled, and that lacks it somewhere. */
-    static Optional<String> whyMissing(ExtraMetric metric, StoredCase base, StoredCase next) {
-        if (metric.percent() > 0) {
-            return Optional.of("Every run needs JMH's JSON with " + Percentiles.samplesNeeded(metric.percent())
-                            + " samples for it. Measure for longer.")
-                    .filter(why -> next.id().mode().equals("sample"));
+    /** For a case that lacks the metric in some run. Empty if it is no such case as could have it. */
+    static Optional<CaseReason> whyMissing(ExtraMetric metric, StoredCase base, StoredCase next) {
+        if (metric.isATail()) {
+            return Optional.of(new CaseReason.TooFewSamples(Percentiles.samplesNeeded(metric.percent()), null));
         }
-        return Stream.of(base, next)
-                .flatMap(side ->
-                        side.runs().stream().flatMap(run -> stored(metric, run, side.facts(), run.unit()).stream()))
-                .findFirst()
-                .map(some -> "Only some of the runs have this figure. Measure all in the same way.");
+        return !metric.isAFact()
+                        || Stream.of(base, next)
+                                .anyMatch(side -> metric.in(side.facts()).isPresent())
+                ? Optional.of(CaseReason.Plain.METRIC_NOT_RECORDED)
+                : Optional.empty();
     }
 
     Optional<String> remark() {
@@ -69,12 +67,16 @@ record StoredMetric(ExtraMetric metric, StoredCase base, StoredCase next, String
             double ratio = value(next) / value(base);
             Interval interval = new Interval(ratio, ratio / noise, ratio * noise);
             return Finding.of(
-                    metric.of(id),
-                    interval.judge(threshold),
-                    values.within(ratio, interval.low(), interval.high(), "worst forks"),
-                    threshold,
-                    List.of(
-                            "A run keeps one such figure, so the interval is assumed and not measured. ab measures it."));
+                            metric.of(id),
+                            CaseReason.of(interval.judge(threshold), () -> CaseReason.Plain.RUNS_DIFFER),
+                            values.within(ratio, interval.low(), interval.high(), "worst forks"),
+                            threshold)
+                    .noting(
+                            List.of(
+                                    "A run keeps one such figure, so the interval is assumed and not measured. ab measures it."));
+        }
+        if (metric == ExtraMetric.ALLOCATION && (base.contradictsItsRawData() || next.contradictsItsRawData())) {
+            return Finding.blank(metric.of(id), CaseReason.Plain.CONTRADICTS_RAW_DATA, threshold);
         }
         Finding found = new StoredScores(
                         metric.of(id),
@@ -91,7 +93,7 @@ record StoredMetric(ExtraMetric metric, StoredCase base, StoredCase next, String
         Estimate within = found.estimate();
         return Finding.of(
                 found.id(),
-                found.change(),
+                found.reason(),
                 new Estimate(
                         requireNonNullElse(within.ratio(), values.ratio()),
                         within.low(),
@@ -100,8 +102,7 @@ record StoredMetric(ExtraMetric metric, StoredCase base, StoredCase next, String
                         values.newScore(),
                         values.unit(),
                         within.basis()),
-                threshold,
-                found.notes());
+                threshold);
     }
 
     private static double value(StoredCase side) {
@@ -119,7 +120,7 @@ record StoredMetric(ExtraMetric metric, StoredCase base, StoredCase next, String
         }
         return runs.size() < side.runs().size()
                 ? Optional.empty()
-                : Optional.of(new StoredCase(side.id(), runs, Map.of(), null, null));
+                : Optional.of(new StoredCase(side.id(), runs, Map.of(), null));
     }
 
     private static Optional<Metric> stored(

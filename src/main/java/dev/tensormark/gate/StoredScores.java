@@ -3,9 +3,7 @@ package dev.tensormark.gate;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict.Estimate;
 import dev.tensormark.result.Measurement;
-import dev.tensormark.result.Metric;
 import dev.tensormark.stats.Change;
-import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Interval;
 import dev.tensormark.stats.Risk;
 import dev.tensormark.stats.Spreads;
@@ -14,7 +12,6 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -32,8 +29,6 @@ record StoredScores(CaseId id, StoredCase base, StoredCase next, double threshol
 
     /** Of mean times on a shared machine, whose speed nearly halves while a neighbour has the other thread of its core. */
     static final double DRIFT = 1.9;
-
-    private static final String USE_AB = "compare the two jars with ab.";
 
     private static final double BEYOND_ROUNDING = 2;
     private static final int RANGES_OF_DRIFT = 4;
@@ -53,9 +48,7 @@ record StoredScores(CaseId id, StoredCase base, StoredCase next, double threshol
     Finding find() {
         double[] baseRuns = base.runCosts();
         double[] nextRuns = next.runCosts();
-        if (next.runs().stream().anyMatch(run -> !Double.isFinite(run.primary().score())) && baseRuns.length > 0) {
-            return Finding.blank(id, Finding.Kind.NO_NEW_RESULT, threshold, "The new score is not a finite number.");
-        }
+
         boolean vague = baseRuns.length < base.runs().size()
                 || nextRuns.length < next.runs().size();
         if (vague
@@ -65,28 +58,21 @@ record StoredScores(CaseId id, StoredCase base, StoredCase next, double threshol
                                 * (1 + threshold)
                                 * base.costBounds(true).max().orElseThrow()) {
             return finding(
-                    Change.REGRESSED,
-                    Estimate.NONE,
-                    "The score went from " + show(base) + " to " + show(next)
-                            + ". That gives no exact ratio, but it is many times worse.");
+                    new CaseReason.ManyTimesWorse(
+                            base.last().primary(), next.last().primary()),
+                    Estimate.NONE);
         }
-        if (baseRuns.length == 0 || nextRuns.length == 0) {
-            return undecided(
-                    Estimate.NONE,
-                    "A score is zero, approximate or not a number. Use JMH's JSON, or a finer time unit.");
+        if (baseRuns.length == 0 || nextRuns.length < next.runs().size()) {
+            return finding(CaseReason.Plain.NO_EXACT_SCORE, Estimate.NONE);
         }
         if (!batchSizesAgree()) {
-            return undecided(
-                    Estimate.NONE,
-                    "The scores are for batches of different sizes. Measure both sides with the same -bs.");
+            return finding(CaseReason.Plain.BATCH_SIZES_DIFFER, Estimate.NONE);
         }
         Estimate scores = Estimate.ofCosts(
                 StoredCosts.geometricMean(baseRuns),
                 StoredCosts.geometricMean(nextRuns),
                 base.last().primary().unit());
-        if (base.contradictsItsRawData() || next.contradictsItsRawData()) {
-            return undecided(scores, "A score does not agree with its own raw data. Use the file as JMH wrote it.");
-        }
+
         if (baseRuns.length + nextRuns.length > 2) {
             Interval interval = StoredCosts.byRuns(baseRuns, nextRuns, next.forkCosts(), risk);
             if (interval.judge(threshold) == Change.INCONCLUSIVE
@@ -99,7 +85,7 @@ record StoredScores(CaseId id, StoredCase base, StoredCase next, double threshol
                     scores,
                     interval,
                     baseRuns.length + " and " + nextRuns.length + " runs",
-                    () -> "The runs differ too much to tell. Add baseline runs, or " + USE_AB);
+                    () -> CaseReason.Plain.RUNS_DIFFER);
         }
         return byForks(scores, nextRuns[0] / baseRuns[0]);
     }
@@ -127,41 +113,30 @@ record StoredScores(CaseId id, StoredCase base, StoredCase next, double threshol
                 each.stream().mapToDouble(Interval::high).max().orElseThrow() * room));
     }
 
-    private static String show(StoredCase side) {
-        Metric metric = side.last().primary();
-        return (metric.approximate() ? "about " : "") + Digits.plain(metric.score(), 4) + " " + metric.unit();
-    }
-
     private Finding byForks(Estimate scores, double ratio) {
         double[] baseForks = base.forkCosts();
         double[] nextForks = next.forkCosts();
         int fewest = Math.min(baseForks.length, nextForks.length);
-        if (fewest == 0) {
-            return undecided(
-                    scores,
-                    "There is no raw data. Save JMH's JSON (-rf json) with 5 or more forks a side, or " + USE_AB);
-        }
-        if (fewest == 1) {
-            return undecided(scores, "One fork says nothing about noise. Measure 5 or more forks a side, or " + USE_AB);
+        if (fewest < 2) {
+            return finding(fewest == 0 ? CaseReason.Plain.NO_RAW_DATA : CaseReason.Plain.ONE_FORK, scores);
         }
         Interval interval = StoredCosts.byForks(ratio, baseForks, nextForks, risk, noise.spreads);
         String basis = baseForks.length + " and " + nextForks.length + " forks";
         Change byForks = interval.judge(threshold);
         if ((byForks == Change.REGRESSED && interval.low() <= noise.drift && ratio <= noise.suiteDrift)
                 || (byForks == Change.IMPROVED && interval.high() >= 1 / noise.drift)) {
-            return finding(
-                    byForks == Change.REGRESSED ? Change.INCONCLUSIVE : Change.UNCHANGED,
-                    scores.within(ratio, interval.low(), interval.high(), basis),
-                    "One run on each side cannot tell a change of this size from the machine's drift. Add baseline runs, or "
-                            + USE_AB);
+            Estimate estimate = scores.within(ratio, interval.low(), interval.high(), basis);
+            return byForks == Change.REGRESSED
+                    ? finding(CaseReason.Plain.MAY_BE_DRIFT, estimate)
+                    : finding(CaseReason.Plain.NOT_SLOWER, estimate)
+                            .noting(List.of(CaseReason.Plain.MAY_BE_DRIFT.text()));
         }
-        return decide(scores, interval, basis, () -> {
-            OptionalInt forks = StoredCosts.forksToSettle(ratio, baseForks, nextForks, threshold, risk);
-            return forks.isPresent()
-                    ? "The forks differ too much to tell. Measure about " + forks.getAsInt() + " forks a side, or "
-                            + USE_AB
-                    : "More forks are unlikely to settle this. Raise the threshold, or " + USE_AB;
-        });
+        return decide(
+                scores,
+                interval,
+                basis,
+                () -> new CaseReason.ForksDiffer(
+                        StoredCosts.forksToSettle(ratio, baseForks, nextForks, threshold, risk)));
     }
 
     private boolean batchSizesAgree() {
@@ -173,17 +148,13 @@ record StoredScores(CaseId id, StoredCase base, StoredCase next, double threshol
                 <= 1;
     }
 
-    private Finding decide(Estimate scores, Interval interval, String basis, Supplier<String> advice) {
-        Estimate estimate = scores.within(interval.ratio(), interval.low(), interval.high(), basis);
-        Change change = interval.judge(threshold);
-        return change == Change.INCONCLUSIVE ? undecided(estimate, advice.get()) : finding(change, estimate);
+    private Finding decide(Estimate scores, Interval interval, String basis, Supplier<CaseReason> ifUndecided) {
+        return finding(
+                CaseReason.of(interval.judge(threshold), ifUndecided),
+                scores.within(interval.ratio(), interval.low(), interval.high(), basis));
     }
 
-    private Finding undecided(Estimate estimate, String why) {
-        return finding(Change.INCONCLUSIVE, estimate, why);
-    }
-
-    private Finding finding(Change change, Estimate estimate, String... notes) {
-        return Finding.of(id, change, estimate, threshold, List.of(notes));
+    private Finding finding(CaseReason reason, Estimate estimate) {
+        return Finding.of(id, reason, estimate, threshold);
     }
 }

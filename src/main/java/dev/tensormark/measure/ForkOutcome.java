@@ -28,7 +28,7 @@ public sealed interface ForkOutcome {
     /** With {@code mayPass} the cause may lie outside the case, as when a fork is killed or the machine sleeps */
     record Unmeasured(CaseRecord.Status status, String reason, boolean mayPass) implements ForkOutcome, Serializable {
         public static Unmeasured hung(CaseRecord one) {
-            return cutShort("The fork was still running after " + Quantities.format(ForkLauncher.limit(one))
+            return cutShort(Reasons.HUNG + Quantities.format(ForkLauncher.limit(one))
                     + " and was killed. If the case is just slow, raise \"timeout\" in the profile.");
         }
 

@@ -1,9 +1,7 @@
 package dev.tensormark.measure;
 
-import static java.util.stream.Collectors.joining;
-
 import com.sun.management.OperatingSystemMXBean;
-import dev.tensormark.agent.JvmFlags;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -12,9 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * JVM options that make two forks of the same code run alike.
@@ -23,21 +21,25 @@ import java.util.stream.Stream;
  * -Xbatch} a method is compiled when its count is reached, and not when the compiler gets to it, so both forks of a pair get
  * the same code. No maximum is set for the heap, so it can still grow as it would have.
  *
- * @param flags the HotSpot flags that may be used
  * @param heap whether to size the heap
+ * @param hugePages whether to put that heap into huge pages
  * @param compiler whether to add {@code -Xbatch}
  */
-public record Steadying(List<String> flags, boolean heap, boolean compiler) {
-    public static final Steadying NONE = new Steadying(List.of(), false, false);
+public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
+    public static final Steadying NONE = new Steadying(false, false, false);
 
-    public static final String BATCH = "-Xbatch";
-    public static final String PRE_TOUCH = "-XX:+" + JvmFlags.PRE_TOUCH;
+    private static final String PRE_TOUCH = "AlwaysPreTouch";
+    private static final String HUGE_PAGES = "UseTransparentHugePages";
+    private static final String SCALING = "CompileThresholdScaling";
 
-    private static final Pattern FROM_A_FILE = Pattern.compile("(^|\\s)@|-XX:(Flags|VMOptionsFile)=");
-    private static final Pattern SIZES_THE_HEAP =
-            Pattern.compile("-Xm[nsx]|HeapSize|NewSize|RAM|Epsilon|AggressiveHeap");
+    /** A heap of the user's can be of any size, and touching it can take minutes or more memory than there is. */
+    private static final Pattern SIZES_THE_HEAP = Pattern.compile(
+            "^(Min|Max|Initial|SoftMax)HeapSize$|^(Max)?NewSize$|^OldSize$|RAM|HeapSizeLimit|Epsilon|AggressiveHeap|"
+                    + PRE_TOUCH);
+
+    private static final Pattern CHOOSES_PAGES = Pattern.compile("LargePage|HugePage|HugeTLB");
     private static final Pattern STEERS_THE_COMPILER =
-            Pattern.compile("-X(int|comp|batch)|BackgroundCompilation|Threshold|Tiered|JVMCI");
+            Pattern.compile("BackgroundCompilation|CompileThreshold|CompilationMode|Tier|JVMCI");
 
     private static final long LEAST_HEAP = 256L << 20;
     private static final int HEAP_OVER_LIVE = 3;
@@ -48,9 +50,6 @@ public record Steadying(List<String> flags, boolean heap, boolean compiler) {
     private static final double HIGHEST_SCALING = 1.2;
     private static final double GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
-    /** One side's JVM: the flags that it has of those above, and the options that the user gave it. */
-    public record Jvm(List<String> flags, List<String> options) {}
-
     /** Pauses for compiling and collecting are part of a single shot, a percentile and a memory figure, so only means are steadied. */
     public static boolean suits(CaseId id) {
         return id.mode().equals("avgt") || id.mode().equals("thrpt");
@@ -58,31 +57,26 @@ public record Steadying(List<String> flags, boolean heap, boolean compiler) {
 
     /** For forks of this JVM whose times are reported as they are. They get the heap alone, since {@code -Xbatch} can move the level. */
     public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
-        Steadying all = of(
-                List.of(new Jvm(
-                        JvmFlags.present(), ManagementFactory.getRuntimeMXBean().getInputArguments())),
-                given);
-        return new Steadying(all.flags, all.heap, false).options(0, liveBytes);
+        List<String> options =
+                new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        options.addAll(given);
+        JvmFlags flags =
+                JvmFlags.of(Side.ofThisJar().java(), options, Path.of("").toAbsolutePath(), Map.of());
+        Steadying all = of(List.of(flags));
+        return new Steadying(all.heap, all.hugePages, false).options(0, liveBytes);
     }
 
     /** Both sides get the same, so what either lacks or sets itself is left out for both. */
-    public static Steadying of(List<Jvm> sides, List<String> moreOptions) {
-        String given = Stream.concat(sides.stream().flatMap(side -> side.options.stream()), moreOptions.stream())
-                .collect(joining(" "));
-        if (FROM_A_FILE.matcher(given).find()) {
-            return NONE;
-        }
-        // A heap of the user's can be of any size, and touching it can take minutes or more memory than there is.
-        boolean heap = !SIZES_THE_HEAP.matcher(given).find();
-        List<String> flags = sides.get(0).flags.stream()
-                .filter(flag -> sides.stream().allMatch(side -> side.flags.contains(flag)) && !given.contains(flag))
-                .filter(flag -> !flag.equals(JvmFlags.HUGE_PAGES) || (hasHugePages() && !given.contains("LargePages")))
-                .toList();
+    public static Steadying of(List<JvmFlags> sides) {
+        boolean heap = sides.stream().allMatch(side -> side.isFree(PRE_TOUCH, SIZES_THE_HEAP));
         return new Steadying(
-                flags,
-                heap && flags.contains(JvmFlags.PRE_TOUCH),
-                flags.contains(JvmFlags.SCALING)
-                        && !STEERS_THE_COMPILER.matcher(given).find());
+                heap,
+                heap && hasHugePages() && sides.stream().allMatch(side -> side.isFree(HUGE_PAGES, CHOOSES_PAGES)),
+                // -Xint and -Xcomp switch one of these two off, and the JVM does not count that as set.
+                sides.stream()
+                        .allMatch(side -> side.isFree(SCALING, STEERS_THE_COMPILER)
+                                && side.isOn("UseCompiler")
+                                && side.isOn("UseInterpreter")));
     }
 
     /**
@@ -96,16 +90,16 @@ public record Steadying(List<String> flags, boolean heap, boolean compiler) {
             long memory = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
                     .getTotalMemorySize();
             long wanted = Long.highestOneBit(2 * Math.max(LEAST_HEAP, HEAP_OVER_LIVE * liveBytes) - 1);
-            options.addAll(List.of("-Xms" + (Math.min(wanted, memory / 8) >> 20) + "m", PRE_TOUCH));
-            if (flags.contains(JvmFlags.HUGE_PAGES)) {
-                options.add("-XX:+" + JvmFlags.HUGE_PAGES);
+            options.addAll(List.of("-Xms" + (Math.min(wanted, memory / 8) >> 20) + "m", "-XX:+" + PRE_TOUCH));
+            if (hugePages) {
+                options.add("-XX:+" + HUGE_PAGES);
             }
         }
         if (compiler) {
             // Steps of the golden ratio cover the range evenly, however many pairs there are.
             double scaling =
                     HIGHEST_SCALING * Math.pow(LOWEST_SCALING / HIGHEST_SCALING, (0.2 + pair * GOLDEN_RATIO) % 1);
-            options.addAll(List.of(BATCH, String.format(Locale.ROOT, "-XX:%s=%.2f", JvmFlags.SCALING, scaling)));
+            options.addAll(List.of("-Xbatch", String.format(Locale.ROOT, "-XX:%s=%.2f", SCALING, scaling)));
         }
         return options;
     }
@@ -113,7 +107,7 @@ public record Steadying(List<String> flags, boolean heap, boolean compiler) {
     /** A sentence for the report, if anything is added. */
     public Optional<String> note(long liveBytes) {
         String options = String.join(" ", options(0, liveBytes))
-                .replaceFirst("-XX:" + JvmFlags.SCALING + "=.*", "and another " + JvmFlags.SCALING + " in each pair");
+                .replaceFirst("-XX:" + SCALING + "=.*", "and another " + SCALING + " in each pair");
         return options.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Both sides' forks were steadied with " + options + ". --plain-forks leaves that out.");

@@ -33,6 +33,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -91,9 +92,29 @@ public final class ProfileReader {
     public static Profile read(String nameOrFile) {
         boolean builtIn = BUILT_IN.contains(Values.fold(nameOrFile));
         String name = builtIn ? Values.fold(nameOrFile) : UserPaths.withoutHome(nameOrFile.strip());
-        try (Reader in = builtIn
-                ? openBuiltIn(name.equals(BASELINE) ? "quick" : name)
-                : TextFiles.open(locate(nameOrFile), MAX_MEBIBYTES)) {
+        return read(
+                name,
+                builtIn,
+                () -> builtIn
+                        ? openBuiltIn(name.equals(BASELINE) ? "quick" : name)
+                        : TextFiles.open(locate(nameOrFile), MAX_MEBIBYTES));
+    }
+
+    /** A file that messages call by another name. */
+    public static Profile read(Path file, String name) {
+        return read(name, false, () -> TextFiles.open(file, MAX_MEBIBYTES));
+    }
+
+    /** The files that a name can stand for, in the order in which they are tried. A built-in profile has none. */
+    public static List<Path> filesFor(String nameOrFile) {
+        Path given = UserPaths.parse(nameOrFile);
+        return BUILT_IN.contains(Values.fold(nameOrFile))
+                ? List.of()
+                : List.of(given, Path.of("profiles").resolve(given + ".json"));
+    }
+
+    private static Profile read(String name, boolean builtIn, IOSupplier<Reader> text) {
+        try (Reader in = text.get()) {
             return profile(
                     name,
                     builtIn,
@@ -115,7 +136,7 @@ public final class ProfileReader {
 
     private static Path locate(String nameOrFile) {
         Path given = UserPaths.parse(nameOrFile);
-        return Stream.of(given, Path.of("profiles").resolve(given + ".json"))
+        return filesFor(nameOrFile).stream()
                 .filter(file -> Files.exists(file) && !Files.isDirectory(file))
                 .findFirst()
                 .orElseThrow(() -> new BadInputException(

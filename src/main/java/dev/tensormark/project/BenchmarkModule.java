@@ -144,6 +144,12 @@ record BenchmarkModule(String path, List<String> benchmarks, Set<String> sourceR
                 .collect(Collectors.toSet());
     }
 
+    /** Whether Maven or Gradle writes its output into this folder. */
+    static boolean isBuildOutput(Path folder) {
+        return (folder.endsWith("target") || folder.endsWith("build"))
+                && BUILD_FILES.stream().map(folder::resolveSibling).anyMatch(Files::exists);
+    }
+
     @Override
     public String toString() {
         return path.isEmpty() ? "the top folder" : path;

@@ -1,6 +1,10 @@
 package dev.tensormark.project;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tensormark.common.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,6 +21,7 @@ import org.apache.commons.lang3.StringUtils;
 /** A commit of the repository that holds the working folder. Its id is the full hash. */
 public record Commit(String id, List<String> parents, String subject) {
     private static final int MAX_COMMITS = 1_000_000;
+    private static final int MOST_LINKS = 40;
 
     /** The one that a branch, a tag or a hash names. */
     public static Commit of(String ref) {
@@ -47,31 +52,90 @@ public record Commit(String id, List<String> parents, String subject) {
                 .toList();
     }
 
-    /** A line of a commit's message, after its key. */
-    public record Trailer(String commit, String value) {}
+    /**
+     * A line of a commit's message, after its key.
+     *
+     * @param isNew whether the commit is provably no part of the base
+     */
+    public record Trailer(String commit, String value, boolean isNew) {}
 
-    /** Those with this key in the commits that HEAD has and the ref lacks, wherever in the message: squashing moves and indents them. */
+    /** Those with this key in the commits that HEAD has and the ref seems to lack, wherever in the message: squashing moves and indents them. */
     public static List<Trailer> trailersSince(String ref, String key) {
+        String base = GitBuilds.commitOf(ref);
+        List<Trailer> found = trailers(base + "..HEAD", key);
+        if (found.isEmpty()) {
+            return found;
+        }
+        boolean related = Git.run("merge-base", base, "HEAD").isPresent();
+        List<String> cuts = whereTheHistoryIsCut(base);
+        // A branch that was squashed or rebased into the base still has its own commits.
+        Set<String> merged =
+                trailers("HEAD.." + base, key).stream().map(Trailer::value).collect(Collectors.toSet());
+        return found.stream()
+                .filter(trailer -> !merged.contains(trailer.value))
+                .map(trailer -> new Trailer(
+                        trailer.commit.substring(0, 12),
+                        trailer.value,
+                        // A commit that comes after every cut cannot lie in the history that they hide.
+                        related
+                                && cuts.stream()
+                                        .allMatch(cut -> Git.run("merge-base", "--is-ancestor", cut, trailer.commit)
+                                                .isPresent())))
+                .toList();
+    }
+
+    private static List<Trailer> trailers(String range, String key) {
         Pattern line = Pattern.compile("(?im)^[ \\t*>-]*" + Pattern.quote(key) + "[ \\t]*:(.*)$");
-        return Git.list(
-                        Path.of("").toAbsolutePath(),
-                        "log",
-                        "-z",
-                        "--no-show-signature",
-                        "--format=%H%n%B",
-                        GitBuilds.commitOf(ref) + "..HEAD")
+        return Git.list(Path.of("").toAbsolutePath(), "log", "-z", "--no-show-signature", "--format=%H%n%B", range)
                 .stream()
                 .flatMap(message -> line.matcher(message)
                         .results()
                         .map(found -> new Trailer(
-                                message.substring(0, 12), found.group(1).strip())))
+                                StringUtils.substringBefore(message, '\n'),
+                                found.group(1).strip(),
+                                false)))
                 .toList();
     }
 
-    /** Whether the working tree has another version of a file at the repository's top than the ref has. */
-    public static boolean hasChangedSince(String ref, String file) {
-        Optional<String> before = Git.run("rev-parse", "--verify", "--quiet", GitBuilds.commitOf(ref) + ":" + file);
-        return !before.equals(Git.top().flatMap(top -> Git.runIn(top, "hash-object", "--", file)));
+    /** The ancestors of a commit that have parents which a shallow clone leaves out. */
+    private static List<String> whereTheHistoryIsCut(String commit) {
+        return log("--max-parents=0", commit).stream()
+                .map(Commit::id)
+                .filter(root -> Git.run("cat-file", "commit", root)
+                        .map(text -> StringUtils.substringBefore(text, "\n\n").contains("\nparent "))
+                        .orElse(true))
+                .toList();
+    }
+
+    /**
+     * Saves in a folder the version that a ref has of one of the user's files. Nothing if it has none, or the file lies outside
+     * the repository.
+     */
+    public static Optional<Path> save(String ref, Path file, Path folder) throws IOException {
+        Path top = GitBuilds.top();
+        String commit = GitBuilds.commitOf(ref);
+        Path place = file.toAbsolutePath().normalize();
+        if (!place.startsWith(top) && Files.exists(place)) {
+            place = place.toRealPath();
+        }
+        for (int links = 0; place.startsWith(top) && links < MOST_LINKS; links++) {
+            String path = FileTrees.relative(top, place);
+            List<String> entry = Git.list(top, "--literal-pathspecs", "ls-tree", "-z", commit, "--", path);
+            if (entry.isEmpty() || entry.get(0).startsWith("040000 ")) {
+                // The way to the file may lead through a link to a folder.
+                if (!Files.exists(place) || place.toRealPath().equals(place)) {
+                    break;
+                }
+                place = place.toRealPath();
+                continue;
+            }
+            byte[] content = Git.blob(top, commit + ":" + path);
+            if (!entry.get(0).startsWith("120000 ")) {
+                return Optional.of(Files.write(Files.createTempFile(folder, "base", ""), content));
+            }
+            place = place.resolveSibling(new String(content, UTF_8)).normalize();
+        }
+        return Optional.empty();
     }
 
     /** Those of these hashes, whole or cut short, that are commits in the folder's repository, oldest first. */

@@ -11,15 +11,14 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Files named as {@code REF:PATH}, with those beside them and their Git LFS content. Closing removes their checkouts. */
-public final class CommittedFiles implements AutoCloseable {
+/** Files named as {@code REF:PATH}, with those beside them and their Git LFS content. They last as long as the temporary folder. */
+public final class CommittedFiles {
     private final Path scratch;
-    private final Checkouts checkouts;
+
     private final Map<String, Path> trees = new HashMap<>();
 
     public CommittedFiles(Scratch scratch) {
         this.scratch = scratch.path();
-        checkouts = new Checkouts(this.scratch);
     }
 
     /** Any other name is returned as it is. As in git, PATH starts at the repository's top unless it starts with a dot and a slash. */
@@ -35,7 +34,7 @@ public final class CommittedFiles implements AutoCloseable {
         Path tree = trees.get(commit);
         if (tree == null) {
             tree = Files.createTempDirectory(scratch, "tree");
-            checkouts.ofCommit(top, commit, tree);
+            Checkouts.ofCommit(top, commit, tree);
             trees.put(commit, tree);
         }
         Path file = tree.resolve(
@@ -54,10 +53,5 @@ public final class CommittedFiles implements AutoCloseable {
                     + ShellWords.quote(ref));
         }
         return file.toString();
-    }
-
-    @Override
-    public void close() {
-        checkouts.close();
     }
 }

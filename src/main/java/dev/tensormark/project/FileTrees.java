@@ -23,12 +23,26 @@ final class FileTrees {
     /** With its permissions and its time. A folder comes without its content. */
     static void copy(Path from, Path to) throws IOException {
         Files.createDirectories(requireNonNull(to.getParent()));
+        if (Files.isRegularFile(from, LinkOption.NOFOLLOW_LINKS) && Files.size(from) >= Clones.LEAST_BYTES) {
+            // cp would write through a link that lies there.
+            Files.deleteIfExists(to);
+            if (Clones.make(from, to)) {
+                return;
+            }
+        }
         Files.copy(
                 from,
                 to,
                 StandardCopyOption.COPY_ATTRIBUTES,
                 StandardCopyOption.REPLACE_EXISTING,
                 LinkOption.NOFOLLOW_LINKS);
+    }
+
+    /** False if a file or a link lies on the way to the path. Through a link we would write elsewhere. */
+    static boolean canHold(Path path, Path top) {
+        return upward(requireNonNull(path.getParent()), top)
+                .allMatch(part -> Files.isDirectory(part, LinkOption.NOFOLLOW_LINKS)
+                        || Files.notExists(part, LinkOption.NOFOLLOW_LINKS));
     }
 
     static boolean differ(Path file, Path other) throws IOException {
@@ -39,8 +53,8 @@ final class FileTrees {
         return both ? Files.mismatch(file, other) >= 0 : (Files.isRegularFile(file) || Files.isRegularFile(other));
     }
 
-    /** The size and time of each file at or under a path, of at most so many. What cannot be read is passed over. */
-    static Map<Path, String> stamps(Path start, int most) throws IOException {
+    /** The size and time of each file at or under a path. What cannot be read is passed over. */
+    static Map<Path, String> stamps(Path start) throws IOException {
         Map<Path, String> stamps = new TreeMap<>();
         Files.walkFileTree(start, new SimpleFileVisitor<>() {
             @Override
@@ -48,7 +62,7 @@ final class FileTrees {
                 if (!about.isOther()) {
                     stamps.put(file, about.size() + " " + about.lastModifiedTime());
                 }
-                return stamps.size() < most ? FileVisitResult.CONTINUE : FileVisitResult.TERMINATE;
+                return FileVisitResult.CONTINUE;
             }
 
             @Override
@@ -57,10 +71,6 @@ final class FileTrees {
             }
         });
         return stamps;
-    }
-
-    static Map<Path, String> stamps(Path start) throws IOException {
-        return stamps(start, Integer.MAX_VALUE);
     }
 
     /** Sorted, and empty for a folder that cannot be read. */

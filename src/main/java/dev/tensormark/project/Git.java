@@ -39,6 +39,18 @@ public final class Git {
     }
 
     static Optional<String> run(Path folder, Map<String, String> variables, OutputStream errors, String... arguments) {
+        return bytes(folder, variables, errors, arguments).map(printed -> new String(printed, UTF_8));
+    }
+
+    /** A committed file as it is, whatever its encoding. */
+    static byte[] blob(Path folder, String name) {
+        return bytes(folder, Map.of(), OutputStream.nullOutputStream(), "cat-file", "blob", name)
+                .orElseThrow(
+                        () -> new BadInputException("git cannot read " + name + ". Check that git show works on it."));
+    }
+
+    private static Optional<byte[]> bytes(
+            Path folder, Map<String, String> variables, OutputStream errors, String... arguments) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         Map<String, @Nullable String> environment = environment(variables);
         // Containers give safe.directory and credentials this way. It names no repository, and git itself keeps it for
@@ -47,7 +59,7 @@ public final class Git {
         try {
             return new Program(List.of(ArrayUtils.insert(0, arguments, "git")), folder, LIMIT, environment)
                             .succeeds(printed, errors)
-                    ? Optional.of(printed.toString(UTF_8))
+                    ? Optional.of(printed.toByteArray())
                     : Optional.empty();
         } catch (IOException notInstalled) {
             return Optional.empty();
@@ -71,6 +83,11 @@ public final class Git {
                 .map(StringUtils::chomp)
                 .filter(StringUtils::isNotEmpty)
                 .map(Path::of);
+    }
+
+    /** A setting that names a folder of ours with no hooks. The user's are meant for their own checkouts. */
+    static String noHooks(Path ourFolder) {
+        return "core.hooksPath=" + ourFolder.resolve(".git/no-hooks");
     }
 
     /** These variables, and none that ties a program to the user's repository. */

@@ -9,7 +9,6 @@ import dev.tensormark.common.Secrets;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,11 +27,11 @@ import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Makes sides of git refs and of the working tree in temporary folders, so that the user's own files and build are untouched. */
-public final class GitBuilds implements AutoCloseable {
+public final class GitBuilds {
     private final Path scratch;
     private final Recipe recipe;
     private final Consumer<String> progress;
-    private final Checkouts checkouts;
+
     private final KeptBuilds kept = KeptBuilds.ofThisUser();
     /** As Maven and Gradle choose it. The forks run on it too, unless the build names another. */
     private final Path jdk = Path.of(StringUtils.defaultIfBlank(System.getenv("JAVA_HOME"), SystemUtils.JAVA_HOME));
@@ -53,7 +52,6 @@ public final class GitBuilds implements AutoCloseable {
         this.scratch = scratch.path();
         this.recipe = recipe;
         this.progress = progress;
-        checkouts = new Checkouts(this.scratch);
     }
 
     /** Untracked files belong to the working tree's change, so it gets only those that a parameter names. */
@@ -76,6 +74,11 @@ public final class GitBuilds implements AutoCloseable {
     public Side ofWorkingTree() throws IOException {
         boolean clean = Git.runIn(
                         users().top,
+                        // Git LFS would store each changed file in the user's repository, and install its hooks there.
+                        "-c",
+                        "lfs.storage=" + scratch.resolve("lfs"),
+                        "-c",
+                        Git.noHooks(scratch),
                         "--no-optional-locks",
                         "status",
                         "--porcelain",
@@ -90,31 +93,40 @@ public final class GitBuilds implements AutoCloseable {
             throws IOException {
         UsersTree users = users();
         Path tree = Files.createTempDirectory(scratch, "tree");
+        SideFiles empty = filesIn(tree, users, Set.of(), Set.of());
+        Set<String> absent = Set.of();
         if (commit == null) {
-            checkouts.ofWorkingTree(users.top, tree);
+            Checkouts.ofWorkingTree(
+                    users.top,
+                    tree,
+                    file -> empty.shares(users.top.relativize(file))
+                            && users.untracked.contains(FileTrees.relative(users.top, file)));
         } else {
-            checkouts.ofCommit(users.top, commit, tree);
+            absent = Checkouts.ofCommit(users.top, commit, tree);
         }
-        Set<String> sources = Listing.VISIBLE.in(tree);
-        String lent = lendIgnoredResources(tree);
+        SideFiles files = filesIn(tree, users, Listing.VISIBLE.in(tree), absent);
+        Set<String> sources = files.sources();
+        files.redirectLinks();
+        String lent = lendIgnoredResources(files);
         Built built = commit == null
                 ? build(name, tree)
-                : buildOrRestore(name, tree, key(commit, sources + lent, tree), afresh);
+                : buildOrRestore(name, tree, key(commit, sources + lent + absent), afresh);
         Settings settings = recipe.cases().patterns().isEmpty()
                 ? built.settings()
                 : built.settings().withoutIncludes();
         if (!settings.arguments().isEmpty()) {
             progress.accept("Its build's settings for JMH: " + Secrets.inText(String.join(" ", settings.arguments())));
         }
-        List<String> shared = Stream.concat(
-                        users.ignored.stream(), users.untracked.stream().filter(getsUntracked))
+        List<String> extras = Stream.concat(
+                        users.ignored.stream(),
+                        users.untracked.stream().filter(getsUntracked.or(file -> files.shares(Path.of(file)))))
                 .toList();
         return new Side(
                 name,
                 ClassPaths.join(built.classPath()),
                 requireNonNullElse(built.java(), Side.javaIn(jdk)),
                 List.of(),
-                new SideFiles(users.top, users.folder, tree, sources, List.of(new SideFiles.Extra(users.top, shared))),
+                extras.isEmpty() ? files : files.with(List.of(new SideFiles.Extra(users.top, extras))),
                 settings,
                 BenchmarkModule.helperClasses(users.modules, sources));
     }
@@ -154,26 +166,27 @@ public final class GitBuilds implements AutoCloseable {
                 built.inputs());
     }
 
+    private SideFiles filesIn(Path tree, UsersTree users, Set<String> sources, Set<String> absent) {
+        return new SideFiles(users.top, users.folder, tree, sources, List.of(), List.of(), absent)
+                .sharing(recipe.shared());
+    }
+
     /** Downloaded data that is packaged as a resource must be there for the build. Returns what tells its state. */
-    private String lendIgnoredResources(Path tree) throws IOException {
+    private String lendIgnoredResources(SideFiles files) throws IOException {
         UsersTree users = users();
+        List<String> resources = users.ignored.stream()
+                .filter(path -> path.matches("(.*/)?src/[^/]+/resources(/.*)?"))
+                .toList();
+        new CopyPlan(files).add(users.top, resources).writeInto(files.root());
         Map<Path, String> lent = new TreeMap<>();
-        for (String path : users.ignored) {
-            if (path.matches("(.*/)?src/[^/]+/resources(/.*)?")) {
-                lent.putAll(FileTrees.stamps(users.top.resolve(path)));
-            }
-        }
-        for (Path file : lent.keySet()) {
-            Path own = tree.resolve(users.top.relativize(file));
-            if (Files.notExists(own, LinkOption.NOFOLLOW_LINKS)) {
-                FileTrees.copy(file, own);
-            }
+        for (String path : resources) {
+            lent.putAll(FileTrees.stamps(users.top.resolve(path)));
         }
         return lent.toString();
     }
 
     /** Of all that a build depends on and that is known beforehand. */
-    private String key(String commit, String files, Path tree) throws IOException {
+    private String key(String commit, String files) throws IOException {
         Path home = Path.of(SystemUtils.USER_HOME);
         Path gradle = Path.of(StringUtils.defaultIfBlank(
                 System.getenv("GRADLE_USER_HOME"), home.resolve(".gradle").toString()));
@@ -187,10 +200,7 @@ public final class GitBuilds implements AutoCloseable {
                 recipe.arguments(),
                 recipe.jar(),
                 recipe.classPath(),
-                jdk,
-                Listing.IN_LFS.in(tree).stream()
-                        .filter(file -> LargeFiles.isPointer(tree.resolve(file)))
-                        .toList()));
+                jdk));
         for (Path settings : List.of(
                 jdk.resolve("release"),
                 home.resolve(".m2/settings.xml"),
@@ -222,6 +232,10 @@ public final class GitBuilds implements AutoCloseable {
                     recipe.command() == null ? BenchmarkModule.choose(modules, top, here, recipe) : null,
                     Listing.IGNORED.in(top),
                     Listing.UNTRACKED.in(top));
+            // Files that are too large to copy are refused now, and not after the builds.
+            new CopyPlan(filesIn(scratch, found, Set.of(), Set.of()))
+                    .add(top, found.ignored)
+                    .add(top, found.untracked);
         }
         return found;
     }
@@ -234,15 +248,9 @@ public final class GitBuilds implements AutoCloseable {
                 .strip();
     }
 
-    private static Path top() {
+    static Path top() {
         return Git.top()
                 .orElseThrow(() -> new BadInputException(
                         "Building a commit needs git, and must be run in a git repository that you own."));
-    }
-
-    /** Makes the repository forget the worktrees. */
-    @Override
-    public void close() {
-        checkouts.close();
     }
 }

@@ -30,10 +30,11 @@ enum Listing {
 
     Set<String> in(Path checkout) {
         Set<String> paths = new TreeSet<>(here(checkout));
-        for (String submodule :
-                submodules(checkout, "ls-files", "-z", "--stage").keySet()) {
-            paths.remove(submodule);
-            in(checkout.resolve(submodule)).forEach(path -> paths.add(submodule + "/" + path));
+        for (String submodule : submodules(checkout).keySet()) {
+            if (isRepository(checkout.resolve(UserPaths.parse("./" + submodule)))) {
+                paths.remove(submodule);
+                in(checkout.resolve(submodule)).forEach(path -> paths.add(submodule + "/" + path));
+            }
         }
         return paths;
     }
@@ -46,13 +47,12 @@ enum Listing {
                 .toList();
     }
 
-    /** The submodules that are checked out, among those that a git command lists, each with the words before its path. */
-    static Map<String, String[]> submodules(Path checkout, String... command) {
-        Map<String, String[]> found = new TreeMap<>();
-        for (String line : Git.list(checkout, command)) {
-            String path = StringUtils.substringAfter(line, '\t');
-            if (line.startsWith("160000 ") && isRepository(checkout.resolve(UserPaths.parse("./" + path)))) {
-                found.put(path, StringUtils.split(line));
+    /** The commit of each submodule in the index, by its path, whether or not it is checked out. */
+    static Map<String, String> submodules(Path checkout) {
+        Map<String, String> found = new TreeMap<>();
+        for (String line : Git.list(checkout, "ls-files", "-z", "--stage")) {
+            if (line.startsWith("160000 ")) {
+                found.put(StringUtils.substringAfter(line, '\t'), StringUtils.split(line)[1]);
             }
         }
         return found;

@@ -1,6 +1,7 @@
 package dev.tensormark.project;
 
 import dev.tensormark.plan.Selection;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param classPath in place of a jar; {@code @FILE} for one that the build writes into a file
  * @param module the folder that holds the benchmarks, or its last name
  * @param cases those that are wanted, which may settle the module and name files
+ * @param shared the files and folders that the sides link to, in place of a copy
  * @param afresh whether to build even what was built before
  */
 public record Recipe(
@@ -22,4 +24,5 @@ public record Recipe(
         @Nullable String classPath,
         @Nullable String module,
         Selection cases,
+        List<Path> shared,
         boolean afresh) {}

@@ -92,6 +92,34 @@ public record Side(
         }
     }
 
+    /**
+     * For a side that was built elsewhere, with these of the user's files linked and not copied.
+     *
+     * @throws BadInputException if the others are too many or too large to copy
+     */
+    public Side sharing(List<Path> paths) throws IOException {
+        if (files == null) {
+            return this;
+        }
+        SideFiles sharing = files.sharing(paths);
+        sharing.plan();
+        return with(sharing);
+    }
+
+    /** Without the user's ignored and untracked files, which their working tree may have written. */
+    public Side withOnlyItsOwnFiles() {
+        return files == null ? this : with(files.with(List.of()));
+    }
+
+    /** The submodules and the files in Git LFS whose content it lacks. */
+    public Set<String> absentFiles() {
+        return files == null ? Set.of() : files.absent();
+    }
+
+    private Side with(SideFiles others) {
+        return new Side(name, classPath, java, jvmArgs, others, settings, benchmarkSources);
+    }
+
     /** With its name unchanged, on the running JVM. */
     public Side onThisJvm() {
         return new Side(name, classPath, thisJava(), jvmArgs, files, settings, benchmarkSources);
@@ -104,10 +132,7 @@ public record Side(
 
     /** This side with the files that only the other has. It is this side itself if there are none. */
     public Side borrowingFilesFrom(Side other) throws IOException {
-        return files == null || other.files == null
-                ? this
-                : new Side(
-                        name, classPath, java, jvmArgs, files.borrowingFrom(other.files), settings, benchmarkSources);
+        return files == null || other.files == null ? this : with(files.borrowingFrom(other.files));
     }
 
     /** This side's code under the other's benchmarks and their settings. Their classes are copied into the folder. */

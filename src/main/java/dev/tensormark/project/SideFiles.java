@@ -28,8 +28,17 @@ import org.apache.commons.lang3.Strings;
  * @param root what stands for {@code usersTop} on this side: its checkout, or for a jar {@code usersTop} itself
  * @param sources the files of a checkout before its build
  * @param extras further files, each used only where the side has none of that name
+ * @param shared the paths under {@code usersTop} that the user wants linked, and not copied
+ * @param absent the submodules and the files in Git LFS whose content the checkout lacks
  */
-public record SideFiles(Path usersTop, String folder, Path root, Set<String> sources, List<Extra> extras) {
+public record SideFiles(
+        Path usersTop,
+        String folder,
+        Path root,
+        Set<String> sources,
+        List<Extra> extras,
+        List<Path> shared,
+        Set<String> absent) {
     private static final Pattern WORD = Pattern.compile("[^;=:,]*[./\\\\][^;=:,]*");
 
     /** Files and folders under a root. */
@@ -39,7 +48,49 @@ public record SideFiles(Path usersTop, String folder, Path root, Set<String> sou
     static SideFiles ofTheUser() {
         Path here = Path.of("").toAbsolutePath();
         Path top = Git.top().filter(here::startsWith).orElse(here);
-        return new SideFiles(top, FileTrees.relative(top, here), top, Set.of(), List.of());
+        return new SideFiles(top, FileTrees.relative(top, here), top, Set.of(), List.of(), List.of(), Set.of());
+    }
+
+    /** The paths start in the working folder. */
+    SideFiles sharing(List<Path> paths) {
+        List<Path> fromTheTop = paths.stream()
+                .map(path -> usersTop.relativize(
+                        usersTop.resolve(folder).resolve(path).normalize()))
+                .toList();
+        return new SideFiles(usersTop, folder, root, sources, extras, fromTheTop, absent);
+    }
+
+    SideFiles with(List<Extra> others) {
+        return new SideFiles(usersTop, folder, root, sources, others, shared, absent);
+    }
+
+    /** For a path from the top. */
+    boolean shares(Path path) {
+        return shared.stream().anyMatch(given -> given.toString().isEmpty() || path.startsWith(given));
+    }
+
+    /**
+     * All that a workspace gets.
+     *
+     * @throws BadInputException if the user's files among them are too many or too large to copy */
+    CopyPlan plan() throws IOException {
+        CopyPlan plan = new CopyPlan(this).add(root, List.of(""));
+        for (Extra extra : extras) {
+            plan.add(extra.root, extra.paths);
+        }
+        return plan;
+    }
+
+    /** Changes a fresh checkout's links as a {@link CopyPlan} would, so that its build cannot write through one. */
+    void redirectLinks() throws IOException {
+        List<String> links = sources.stream()
+                .filter(file -> Files.isSymbolicLink(root.resolve(file)))
+                .toList();
+        CopyPlan plan = new CopyPlan(this).add(root, links);
+        for (String link : links) {
+            Files.delete(root.resolve(link));
+        }
+        plan.writeInto(root);
     }
 
     public boolean isCheckout() {
@@ -50,20 +101,16 @@ public record SideFiles(Path usersTop, String folder, Path root, Set<String> sou
         return root.resolve(folder);
     }
 
-    /** With the files that only the other side has. */
+    /** With the files that only the other side has. They never stand in for content that this side's checkout lacks. */
     SideFiles borrowingFrom(SideFiles other) throws IOException {
         List<String> lacking = changedIn(other).stream()
-                .filter(file -> Files.notExists(root.resolve(file)))
+                .filter(file ->
+                        Files.notExists(root.resolve(file)) && absent.stream().noneMatch(Path.of(file)::startsWith))
                 .toList();
         return lacking.isEmpty()
                 ? this
-                : new SideFiles(
-                        usersTop,
-                        folder,
-                        root,
-                        sources,
-                        Stream.concat(Stream.of(new Extra(other.root, lacking)), extras.stream())
-                                .toList());
+                : with(Stream.concat(Stream.of(new Extra(other.root, lacking)), extras.stream())
+                        .toList());
     }
 
     /**

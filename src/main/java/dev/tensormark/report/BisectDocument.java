@@ -19,6 +19,7 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Changes;
 import dev.tensormark.result.Explanation;
+import dev.tensormark.result.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -43,9 +44,12 @@ public final class BisectDocument implements Document {
         ends = requireNonNull(steps.get(0).verdict());
     }
 
-    /** Whether it names a commit or a range that is confirmed to hold a change. */
-    public boolean isConfirmed() {
-        return found.kind() != Search.Kind.NO_CHANGE && found.kind() != Search.Kind.UNCONFIRMED;
+    /** Only a commit or a range that is confirmed to hold a change answers the question. */
+    public Outcome outcome() {
+        return switch (found.kind()) {
+            case COMMIT, UNTESTABLE, SEVERAL_STEPS -> Outcome.Decided.CLEARED;
+            case UNCONFIRMED, NO_CHANGE -> Outcome.NotChecked.SUSPECT;
+        };
     }
 
     @Override

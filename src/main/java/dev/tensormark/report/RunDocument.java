@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.gate.Budgets;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Section;
 import dev.tensormark.report.content.Table;
@@ -115,7 +114,7 @@ public final class RunDocument implements Document {
                 .filter(contest -> contest.cases().size() > 1)
                 .map(Fastest::sentence)
                 .forEach(lines::add);
-        sources.forEach(results -> lines.addAll(Budgets.held(results)));
+        sources.forEach(results -> lines.addAll(RunBudgets.held(results)));
         lines.addAll(UnmeasuredCase.summary(unmeasured));
         List<String> alarms = new ArrayList<>();
         Views.ALL.forEach(view -> alarms.addAll(view.alarms(measured)));
@@ -219,8 +218,9 @@ public final class RunDocument implements Document {
             alarms.add(failed + " of " + (now.size() + missing.size()) + " cases failed.");
         }
         Views.ALL.forEach(view -> alarms.addAll(view.alarms(now)));
-        current.forEach(results -> alarms.addAll(Budgets.broken(results)));
-        current.forEach(results -> alarms.addAll(Budgets.unchecked(results).all()));
+        current.forEach(results ->
+                alarms.addAll(Stream.concat(RunBudgets.broken(results).stream(), RunBudgets.unchecked(results).stream())
+                        .toList()));
         return alarms;
     }
 }

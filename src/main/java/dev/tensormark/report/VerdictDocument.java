@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.ShellWords;
+import dev.tensormark.gate.CaseReason;
 import dev.tensormark.report.content.Comment;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Section;
@@ -25,6 +26,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -123,7 +125,7 @@ public final class VerdictDocument implements Document {
     private List<String> howToAccept() {
         Map<String, Double> limits = new LinkedHashMap<>();
         for (CaseVerdict verdict : worstFirst()) {
-            if ((verdict.verdict() == Verdict.REGRESSED || CaseVerdict.tellsOfARemoval(verdict.notes()))
+            if ((verdict.verdict() == Verdict.REGRESSED || CaseReason.isARemoval(verdict.reason()))
                     && verdict.fails()
                     && verdict.brokenBudgets().isEmpty()) {
                 double ratio = requireNonNullElse(verdict.estimate().ratio(), Double.POSITIVE_INFINITY);
@@ -217,7 +219,7 @@ public final class VerdictDocument implements Document {
         return verdicts.cases().stream()
                 .sorted(Comparator.comparing((CaseVerdict verdict) -> !verdict.fails())
                         .thenComparing(CaseVerdict::verdict)
-                        .thenComparing(verdict -> !Strictness.USUAL.holdsBack(verdict))
+                        .thenComparing(verdict -> !Strictness.SUSPECTS_ONLY.holdsBack(verdict))
                         .thenComparingDouble(verdict -> verdict.verdict() == Verdict.REGRESSED
                                 ? -requireNonNullElse(verdict.estimate().ratio(), Double.MAX_VALUE)
                                 : 0))
@@ -242,15 +244,27 @@ public final class VerdictDocument implements Document {
         List<String> lines =
                 new ArrayList<>(List.of(outcome() + ": " + (counts.isEmpty() ? "no cases" : String.join(", ", counts))
                         + "." + (verdicts.shard() == null ? "" : " Shard " + verdicts.shard() + ".")));
-        long held =
-                verdicts.cases().stream().filter(Strictness.USUAL::holdsBack).count();
-        if (held > 0 && !verdicts.fail()) {
-            lines.add("Not cleared: " + held + (held == 1 ? " case looks" : " cases look")
-                    + " slower than the threshold, never got warm, or had no figure.");
+        if (!verdicts.fail()) {
+            notCleared().ifPresent(lines::add);
         }
         lines.addAll(verdicts.unchecked().all());
         lines.addAll(List.of("Base: " + verdicts.baseSource(), "New: " + verdicts.newSource()));
         return lines;
+    }
+
+    private Optional<String> notCleared() {
+        long open = verdicts.count(Verdict.INCONCLUSIVE);
+        long suspects = verdicts.cases().stream()
+                .filter(Strictness.SUSPECTS_ONLY::holdsBack)
+                .count();
+        if (suspects > 0) {
+            return Optional.of("Not cleared: " + suspects + (suspects == 1 ? " case looks" : " cases look")
+                    + " slower than the threshold, never got warm, or had no figure.");
+        }
+        return open > 0 && strictness == Strictness.STRICT
+                ? Optional.of("No case looks slower than its threshold, but a slowdown is not ruled out for " + open
+                        + ". The notes say what would settle that, and --suspects-only lets it pass.")
+                : Optional.empty();
     }
 
     private String outcome() {

@@ -10,9 +10,9 @@ import java.nio.file.Path;
 public final class VerdictReport {
     private final VerdictDocument document;
 
-    /** With {@code strict}, any inconclusive case keeps the gate from passing. */
+    /** With {@code strict}, any inconclusive case keeps the gate from passing, as on the command line. Without it, only a suspect does. */
     public VerdictReport(Verdicts verdicts, boolean strict) {
-        this(verdicts, strict ? Strictness.STRICT : Strictness.USUAL);
+        this(verdicts, strict ? Strictness.STRICT : Strictness.SUSPECTS_ONLY);
     }
 
     public VerdictReport(Verdicts verdicts, Strictness strictness) {

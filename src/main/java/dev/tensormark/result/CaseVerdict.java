@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the gate says about one case.
  *
+ * @param reason a word for what led to the verdict, such as {@code only-in-the-base}; null if that is not recorded
  * @param threshold 0.05 for 5%
  * @param brokenBudgets one sentence for each; any fails the gate, whatever the verdict
  * @param secondary the secondary metrics that both sides have, which get no verdict
@@ -29,26 +30,36 @@ import org.jspecify.annotations.Nullable;
 public record CaseVerdict(
         @JsonUnwrapped CaseId id,
         Verdict verdict,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String reason,
         @JsonUnwrapped Estimate estimate,
         double threshold,
         List<String> notes,
         List<String> brokenBudgets,
         Map<String, Secondary> secondary,
-
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Pair> pairs,
-
         @JsonUnwrapped Explanation explanation,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cold) {
-
-    public static final String ONLY_IN_THE_BASE = "Only the base side has it.";
-    public static final String NOT_IN_THE_RESULTS = "The new results lack it. JMH leaves out a benchmark that fails.";
-
     public CaseVerdict {
         Stream.of(id, verdict, estimate).forEach(Objects::requireNonNull);
         notes = notes.stream().map(Secrets::inText).toList();
         brokenBudgets = List.copyOf(brokenBudgets);
         secondary = Collections.unmodifiableMap(new TreeMap<>(secondary));
         pairs = List.copyOf(requireNonNullElse(pairs, List.of()));
+    }
+
+    /** With no recorded reason. */
+    public CaseVerdict(
+            CaseId id,
+            Verdict verdict,
+            Estimate estimate,
+            double threshold,
+            List<String> notes,
+            List<String> brokenBudgets,
+            Map<String, Secondary> secondary,
+            List<Pair> pairs,
+            Explanation explanation,
+            boolean cold) {
+        this(id, verdict, null, estimate, threshold, notes, brokenBudgets, secondary, pairs, explanation, cold);
     }
 
     public static CaseVerdict of(CaseId id, Verdict verdict, Estimate estimate, double threshold, List<String> notes) {
@@ -58,16 +69,25 @@ public record CaseVerdict(
 
     public CaseVerdict named(CaseId other) {
         return new CaseVerdict(
-                other, verdict, estimate, threshold, notes, brokenBudgets, secondary, pairs, explanation, cold);
+                other, verdict, reason, estimate, threshold, notes, brokenBudgets, secondary, pairs, explanation, cold);
     }
 
-    /** Whether a missing case is gone, and not known to fail. */
-    public static boolean tellsOfARemoval(List<String> notes) {
-        return notes.contains(ONLY_IN_THE_BASE) || notes.contains(NOT_IN_THE_RESULTS);
+    public Outcome outcome() {
+        if (!brokenBudgets.isEmpty()) {
+            return Outcome.Decided.FAILED;
+        }
+        return switch (verdict) {
+            case UNCHANGED, IMPROVED, ACCEPTED, ADDED -> Outcome.Decided.CLEARED;
+            case REGRESSED, MISSING -> Outcome.Decided.FAILED;
+            case INCONCLUSIVE ->
+                !cold && estimate.ratio != null && estimate.ratio <= 1 + threshold
+                        ? Outcome.NotChecked.LOOKS_NO_SLOWER
+                        : Outcome.NotChecked.SUSPECT;
+        };
     }
 
     public boolean fails() {
-        return verdict == Verdict.REGRESSED || verdict == Verdict.MISSING || !brokenBudgets.isEmpty();
+        return outcome() == Outcome.Decided.FAILED;
     }
 
     /** Worst first. */

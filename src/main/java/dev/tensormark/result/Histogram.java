@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Counted values in ascending order. */
@@ -100,5 +101,14 @@ public final class Histogram {
             }
             recent.clear();
         }
+    }
+
+    double mean() {
+        double[] times = values();
+        long[] calls = counts();
+        return IntStream.range(0, times.length)
+                        .mapToDouble(i -> times[i] * calls[i])
+                        .sum()
+                / total();
     }
 }

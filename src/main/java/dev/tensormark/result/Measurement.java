@@ -2,6 +2,7 @@ package dev.tensormark.result;
 
 import dev.tensormark.common.facts.Cameras;
 import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,6 +30,8 @@ public record Measurement(
     /** The condition that tells masked values apart. It is compared and never shown. */
     public static final String SECRETS = "digest of masked values";
 
+    private static final double ROUNDING = 0.01;
+
     public Measurement {
         secondary = secondary.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(secondary));
         shots = List.copyOf(shots);
@@ -38,6 +41,22 @@ public record Measurement(
     /** The same numbers under a fuller id than their file gave. */
     public Measurement named(CaseId fuller) {
         return new Measurement(fuller, primary, secondary, calls, shots, conditions);
+    }
+
+    /** A score is the mean of its raw data, so one that is not was edited, or belongs to other data. */
+    public boolean contradictsItsRawData() {
+        DoubleSummaryStatistics forks =
+                primary.forkMeans().stream().mapToDouble(Double::doubleValue).summaryStatistics();
+        if (forks.getCount() == 0 || !Double.isFinite(primary.score())) {
+            return false;
+        }
+        // Forks that take samples weigh as much as they have calls.
+        double mean = calls != null
+                ? calls.mean()
+                : id.mode().equals("sample")
+                        ? Math.max(forks.getMin(), Math.min(forks.getMax(), primary.score()))
+                        : forks.getAverage();
+        return !(Math.abs(primary.score() - mean) <= ROUNDING * primary.score());
     }
 
     public ScoreUnit unit() {

@@ -77,6 +77,12 @@ final class ResultTree {
         return runs;
     }
 
+    /** One of the results that {@link #read} leaves unread. */
+    static Optional<Path> passedOver(Path root) {
+        ResultTree tree = new ResultTree(root, false);
+        return tree.in(root, 0).isEmpty() ? Optional.empty() : tree.furtherDown();
+    }
+
     static boolean isAnEmptyList(Path file) {
         if (formOf(file) != 0 || file.toFile().length() > LONGEST_EMPTY_LIST) {
             return false;
@@ -97,18 +103,21 @@ final class ResultTree {
                 .map(Found::results)
                 .collect(Collectors.toCollection(ArrayList::new));
         if (!onTop.isEmpty()) {
-            tree.passedOver().ifPresent(warning -> runs.set(0, warned(runs.get(0), warning)));
+            tree.furtherDown()
+                    .ifPresent(path -> runs.set(
+                            0,
+                            warned(
+                                    runs.get(0),
+                                    "Only the results directly in " + root
+                                            + " were read, and not those further down, such as " + path + ".")));
         }
         return runs;
     }
 
     /** A subfolder beside runs is often where the old ones were put away, so it is named and not read. */
-    private Optional<String> passedOver() {
+    private Optional<Path> furtherDown() {
         try {
-            return below(root, 0).stream()
-                    .findFirst()
-                    .map(found -> "Only the results directly in " + root
-                            + " were read, and not those further down, such as " + found.path + ".");
+            return below(root, 0).stream().findFirst().map(Found::path);
         } catch (UnreadableFileException notAskedFor) {
             return Optional.empty();
         }

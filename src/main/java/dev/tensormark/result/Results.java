@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -114,6 +115,13 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         List<Results> runs =
                 Files.isDirectory(path) && !new RunFolder(path).holdsARun() ? ResultTree.readWithGaps(path) : List.of();
         return runs.isEmpty() ? List.of(read(path)) : runs;
+    }
+
+    /** One of the results under a path that {@link #readAll} leaves unread. */
+    public static Optional<Path> passedOver(Path path) {
+        return Files.isDirectory(path) && !new RunFolder(path).holdsARun()
+                ? ResultTree.passedOver(path)
+                : Optional.empty();
     }
 
     static Results gap(Path source) {

@@ -2,6 +2,7 @@ package dev.tensormark.result;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tensormark.common.Secrets;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shard as {@code I/N}, if the run is one part of a suite
  * @param required the engines and devices that had to be available
+ * @param given the names of the parameters whose values the user gave
  * @param gate the profile's thresholds and budgets
  * @param commit the commit that the jar was built from, with {@code -dirty} after uncommitted changes
  * @param finished null while cases are pending
@@ -26,6 +28,7 @@ public record RunRecord(
         String profile,
         @Nullable String shard,
         List<String> required,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> given,
         List<GateRule> gate,
         @Nullable String commit,
         String started,
@@ -41,6 +44,7 @@ public record RunRecord(
     public RunRecord {
         Stream.of(profile, started, environment).forEach(Objects::requireNonNull);
         required = List.copyOf(required);
+        given = List.copyOf(requireNonNullElse(given, List.of()));
         gate = List.copyOf(requireNonNullElse(gate, List.of()));
         cases = List.copyOf(cases);
     }
@@ -48,6 +52,10 @@ public record RunRecord(
     /** Short names that tell this run's cases apart. */
     public Function<CaseId, String> labels() {
         return CaseId.labels(cases.stream().map(CaseRecord::id).toList());
+    }
+
+    public boolean hasABuiltInProfile() {
+        return BUILT_IN_PROFILES.contains(profile);
     }
 
     public List<CaseRecord> withStatus(CaseRecord.Status status) {
@@ -68,6 +76,7 @@ public record RunRecord(
                 profile,
                 shard,
                 required,
+                given,
                 gate,
                 commit,
                 started,
@@ -85,6 +94,7 @@ public record RunRecord(
                 profile,
                 shard,
                 required,
+                given,
                 gate.stream().map(rule -> rule.masked(masked)).toList(),
                 commit,
                 started,
@@ -99,7 +109,8 @@ public record RunRecord(
     }
 
     public RunRecord finishedAt(String time) {
-        return new RunRecord(formatVersion, profile, shard, required, gate, commit, started, time, environment, cases);
+        return new RunRecord(
+                formatVersion, profile, shard, required, given, gate, commit, started, time, environment, cases);
     }
 
     /** A warning if others took much of the machine while cases were measured. */

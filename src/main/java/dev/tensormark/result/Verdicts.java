@@ -9,6 +9,7 @@ import dev.tensormark.common.Secrets;
 import dev.tensormark.common.UnreadableFileException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -143,6 +144,16 @@ public record Verdicts(
     @JsonIgnore
     public boolean isAgainstACommit() {
         return method.equals("ab") && baseSource.matches(".* \\([0-9a-f]{12}\\)|[^\\s=:]{2,}:.+");
+    }
+
+    /** One for each thing that was asked for. A case that reaches nothing that changed is cleared by that, as is a shard that got no case. */
+    public List<Outcome> outcomes() {
+        List<Outcome> all = new ArrayList<>();
+        cases.forEach(one -> all.add(one.outcome()));
+        notMeasured.forEach(id -> all.add(Outcome.Decided.CLEARED));
+        unchecked.budgets().forEach(budget -> all.add(Outcome.NotChecked.UNCHECKABLE));
+        unchecked.others().forEach(other -> all.add(Outcome.NotChecked.SUSPECT));
+        return all.isEmpty() && shard != null ? List.of(Outcome.Decided.CLEARED) : all;
     }
 
     public boolean fail() {

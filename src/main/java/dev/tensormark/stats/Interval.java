@@ -34,9 +34,18 @@ public record Interval(double ratio, double low, double high) {
      * trimmed (Tukey and McLaughlin), since one pause of the machine would widen it for all. Below that it is Student's.
      */
     public static Interval ofLogRatios(double[] logRatios) {
+        return ofLogRatios(logRatios, trimmedAtEachEnd(logRatios.length));
+    }
+
+    /** Student's interval however many there are, for a verdict, which must not overlook a cost that only some ratios hold. */
+    public static Interval ofAllLogRatios(double[] logRatios) {
+        return ofLogRatios(logRatios, 0);
+    }
+
+    private static Interval ofLogRatios(double[] logRatios, int trimmed) {
         double[] sorted = DoubleStream.of(logRatios).sorted().toArray();
         int n = sorted.length;
-        int trimmed = trimmedAtEachEnd(n);
+
         double[] kept = Arrays.copyOfRange(sorted, trimmed, n - trimmed);
         double[] clamped = DoubleStream.of(sorted)
                 .map(value -> Math.max(kept[0], Math.min(kept[kept.length - 1], value)))

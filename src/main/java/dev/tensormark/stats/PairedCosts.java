@@ -166,11 +166,10 @@ public final class PairedCosts {
         if (clearing.high() <= 1 + threshold) {
             return new Finding(Change.UNCHANGED, clearing, false);
         }
-        // Time in all is what a user pays, so the typical turn speaks only where the means have no verdict.
+        // The typical turn is blind to rare costs, so it can show a slowdown but never clear a case.
         Finding byTypical = change(typicalLogRatios, each, early);
-        boolean sameWay = (byTypical.change == Change.REGRESSED) == (clearing.ratio() > 1);
-        return byTypical.change != Change.INCONCLUSIVE && sameWay
-                ? new Finding(byTypical.change, byTypical.interval, true)
+        return byTypical.change == Change.REGRESSED && clearing.ratio() > 1
+                ? new Finding(Change.REGRESSED, byTypical.interval, true)
                 : byMean;
     }
 

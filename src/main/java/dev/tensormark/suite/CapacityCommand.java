@@ -3,14 +3,17 @@ package dev.tensormark.suite;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.cli.Converters;
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.common.Quantities;
 import dev.tensormark.common.Values;
+import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.report.layout.Format;
+import dev.tensormark.result.Outcome;
+import dev.tensormark.result.Strictness;
 import dev.tensormark.suite.capacity.AnswerFolder;
 import dev.tensormark.suite.capacity.BoxLoad;
 import dev.tensormark.suite.capacity.Capacity;
@@ -43,6 +46,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
 
     @Option(
             names = "--budget",
+            converter = Converters.ExactDuration.class,
             paramLabel = "TIME",
             description = "How long the last camera may wait for its result, such as 100ms.")
     @Nullable
@@ -96,6 +100,11 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
     @Nullable
     String cameras;
 
+    @Option(
+            names = "--allow-undecided",
+            description = "Exit with 0 even if the paced run is too short to confirm the answer.")
+    boolean allowUndecided;
+
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
     void setFormat(String text) {
         format = Format.parse(text, CapacityDocument.FORMATS);
@@ -135,7 +144,13 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
         Path profile = AnswerFolder.save(answer.get(), folder, terminal::progress);
         terminal.progress("");
         terminal.result(terminal.render(format, new CapacityDocument(answer.get(), profile)));
-        return profile == null ? ExitStatus.FAILED : ExitStatus.OK;
+        Outcome outcome = profile == null ? Outcome.Decided.FAILED : Outcome.Decided.CLEARED;
+        if (profile != null && request.length().compareTo(SHORT_RUN) < 0) {
+            SuiteReason tooShort = new SuiteReason.PacedRunTooShort(SHORT_RUN);
+            terminal.progress("Undecided: " + tooShort.text());
+            outcome = tooShort.outcome();
+        }
+        return ExitStatus.of(List.of(outcome), allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.STRICT);
     }
 
     private BoxLoad models() {
@@ -167,7 +182,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
         Duration slowest = models.slowestPeriod();
         Duration least = duration != null ? duration : periods == null ? USUAL_LENGTH : Duration.ZERO;
         long count = Math.max(
-                least.plus(slowest).minusMillis(1).dividedBy(slowest),
+                least.plus(slowest).minusNanos(1).dividedBy(slowest),
                 periods != null
                         ? Values.wholeNumber("--periods", periods, 4, 100_000)
                         : duration == null ? USUAL_PERIODS : 4);
@@ -176,10 +191,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
             throw new BadInputException("The paced run would have over " + MAX_PERIODS
                     + " periods of one model, which is the limit. Give a shorter --duration or fewer --periods.");
         }
-        if (slowest.multipliedBy(count).compareTo(SHORT_RUN) < 0) {
-            terminal.warning("A paced run of under " + Quantities.format(SHORT_RUN)
-                    + " is too short to rest a verdict on. Give --duration 30s.");
-        }
+
         return (int) count;
     }
 }

@@ -19,6 +19,7 @@ import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Planner;
+import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.CommittedFiles;
 import dev.tensormark.project.Side;
@@ -87,20 +88,15 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
         out.check(folder -> false);
         Optional<Verdicts> verdicts;
         try (WholeJvm jvm = new WholeJvm();
-                Scratch scratch = new Scratch();
-                CommittedFiles committed = new CommittedFiles(scratch)) {
-            try {
-                String oldFile = committed.locate(old);
-                verdicts = compare(
-                        oldFile,
-                        committed.locate(next),
-                        terms(gate.terms(oldFile.equals(old) ? null : StringUtils.substringBefore(old, ':'))),
-                        scratch,
-                        jvm);
-            } finally {
-                // Removing the checkouts needs git.
-                jvm.spareChildren();
-            }
+                Scratch scratch = new Scratch()) {
+            CommittedFiles committed = new CommittedFiles(scratch);
+            String oldFile = committed.locate(old);
+            verdicts = compare(
+                    oldFile,
+                    committed.locate(next),
+                    terms(gate.terms(oldFile.equals(old) ? null : StringUtils.substringBefore(old, ':'))),
+                    scratch,
+                    jvm);
         }
         if (verdicts.isEmpty()) {
             terminal.progress("Interrupted. There is no verdict.");
@@ -153,7 +149,8 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
         Duration forTails = TimeLimits.limitForRareCosts(2 * outputs.callSeconds());
         AbRequest request = new AbRequest(
                 new Selection(List.of(ModelCases.BENCHMARK), sized, null),
-                null,
+                Profile.NONE,
+                List.of(),
                 new AbRequest.Vary("model", oldFile, newFile, List.of(old, next)),
                 terms,
                 new TimeLimits(

@@ -19,6 +19,7 @@ import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Planner;
+import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.Side;
 import dev.tensormark.report.content.Document;
@@ -144,7 +145,8 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
         String written = ModelFile.isBuiltIn(out) ? out.toAbsolutePath().toString() : out.toString();
         Optional<Verdicts> verdicts = speed(new AbRequest(
                 new Selection(List.of(ModelCases.BENCHMARK), sized, null),
-                null,
+                Profile.NONE,
+                List.of(),
                 new AbRequest.Vary("model", in, written, List.of()),
                 Terms.of(LEAST_GAIN, Set.of()),
                 new TimeLimits(maxTime, null),

@@ -6,14 +6,12 @@ import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
+import dev.tensormark.gate.CaseReason;
 import dev.tensormark.gate.Finding;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.result.CaseVerdict;
-import dev.tensormark.stats.Change;
 import dev.tensormark.stats.Digits;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.model.ModelFile;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,15 +34,11 @@ record OutputChange(Finding finding, double callSeconds) {
     /** Empty if the files leave it open, so that the models must run. */
     static Optional<OutputChange> byTheFiles(ModelFile old, ModelFile next) {
         if (old.sha256().equals(next.sha256())) {
-            return Optional.of(of(Change.UNCHANGED, "The two files are the same, so nothing was measured.", 0));
+            return Optional.of(of(CaseReason.Plain.SAME_MODEL_FILES, 0));
         }
         return ports(old).equals(ports(next))
                 ? Optional.empty()
-                : Optional.of(of(
-                        Change.REGRESSED,
-                        "Its inputs or outputs changed, so nothing was measured. It had " + ports(old) + ", and has "
-                                + ports(next) + ".",
-                        0));
+                : Optional.of(of(new CaseReason.PortsChanged(ports(old), ports(next)), 0));
     }
 
     /** The parameters are those of the new model's case. */
@@ -66,25 +60,19 @@ record OutputChange(Finding finding, double callSeconds) {
                     + Objects.toString(found.outputNote(), "");
             Optional<String> objection = limit.forACase(true, ROUNDING).objection(facts);
             if (objection.isEmpty()) {
-                return of(Change.UNCHANGED, figures, seconds);
+                return of(new CaseReason.OutputsAgree(figures.strip()), seconds);
             }
             return limit.equals(AccuracyLimit.NONE) && found.output() != OutputFinding.NAN
-                    ? of(
-                            Change.INCONCLUSIVE,
-                            "The outputs differ, which may be for better or worse. Judge them with --score and --min-score, or with --tolerance. "
-                                    + figures,
-                            seconds)
+                    ? of(new CaseReason.OutputsNotJudged(figures.strip()), seconds)
                     : of(
-                            Change.REGRESSED,
-                            "Its output " + objection.get()
-                                    + (found.output() == OutputFinding.NAN ? "" : " " + figures),
+                            new CaseReason.OutputsDiffer(
+                                    objection.get(), found.output() == OutputFinding.NAN ? "" : figures),
                             seconds);
         }
     }
 
-    private static OutputChange of(Change change, String note, double callSeconds) {
-        return new OutputChange(
-                Finding.of(ID, change, CaseVerdict.Estimate.NONE, 0, List.of(note.strip())), callSeconds);
+    private static OutputChange of(CaseReason reason, double callSeconds) {
+        return new OutputChange(Finding.blank(ID, reason, 0), callSeconds);
     }
 
     /** A free axis's name is no part of what a caller sees. */

@@ -7,11 +7,10 @@ import dev.tensormark.cli.SelectionOptions;
 import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.common.facts.AccuracyLimit;
-import dev.tensormark.gate.Budgets;
 import dev.tensormark.gate.Policy;
-import dev.tensormark.plan.Catalog;
-import dev.tensormark.plan.Listed;
+import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.report.RunBudgets;
 import dev.tensormark.report.RunDocument;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
@@ -19,14 +18,12 @@ import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.CaseRecord;
-import dev.tensormark.result.GateRule;
+import dev.tensormark.result.Outcome;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;
 import dev.tensormark.result.Strictness;
-import dev.tensormark.result.Unchecked;
 import dev.tensormark.suite.run.Destination;
-import dev.tensormark.suite.run.Requirements;
 import dev.tensormark.suite.run.ResumeCheck;
 import dev.tensormark.suite.run.RunLoop;
 import dev.tensormark.suite.run.RunOrder;
@@ -38,7 +35,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -94,7 +91,10 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
             description = "Fail if this engine or device is unavailable.")
     List<String> required = new ArrayList<>();
 
-    @Option(names = "--allow-undecided", description = "Exit with 0 even if a budget's case could not run.")
+    @Option(
+            names = "--allow-undecided",
+            description =
+                    "Exit with 0 even if a case that was asked for is unavailable, or an overhead is not settled.")
     boolean allowUndecided;
 
     @Override
@@ -105,7 +105,9 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
         RunRecord plan = resuming ? ResumeCheck.accept(folder, namesCases() ? request() : null) : RunPlan.of(request());
         if (dryRun) {
             terminal.result(Document.of(planTable(plan)));
-            return exitStatus(plan, List.of());
+            List<SuiteReason> unmet = RunOutcomes.unmet(plan);
+            unmet.forEach(reason -> terminal.error(reason.text()));
+            return unmet.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
         }
         if (plan.finished() != null) {
             terminal.progress("The run in " + folder.path() + " finished at " + plan.finished()
@@ -115,10 +117,10 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
         if (resume && !resuming) {
             terminal.progress("There is no run to resume in " + folder.path() + ", so a new one starts.");
         }
-        Requirements.unmet(plan).forEach(unmet -> terminal.warning("This run will fail. " + unmet));
+        RunOutcomes.unmet(plan).forEach(unmet -> terminal.warning("This run will fail. " + unmet.text()));
         new Policy(0, plan.gate())
                 .idleRules(plan.cases().stream().map(CaseRecord::id).toList())
-                .forEach(terminal::warning);
+                .forEach(idle -> terminal.warning(idle.text()));
         try (WholeJvm jvm = new WholeJvm()) {
             RunRecord run = resuming
                     ? RunLoop.resume(plan, folder, jvm, terminal::progress)
@@ -144,45 +146,21 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
                         ? terminal.render(Format.TEXT, report)
                         : TextLayout.document(
                                 report.brief().summary(), terminal.width().orElse(USUAL_WIDTH)));
-        boolean wholeOwnProfile = profile != null
-                && cases.selection().isEverything()
-                && !RunRecord.BUILT_IN_PROFILES.contains(run.profile());
-        Unchecked unchecked = Budgets.unchecked(results)
-                .and(Unchecked.ofOthers(new Policy(
-                                0,
-                                run.gate().stream()
-                                        .filter(rule -> wholeOwnProfile || namesNoBenchmark(rule))
-                                        .toList())
-                        .idleBudgets(run.cases().stream().map(CaseRecord::id).toList())));
-        List<String> binding = (allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.USUAL).binding(unchecked);
-        unchecked
-                .all()
-                .forEach(
-                        binding.isEmpty()
-                                ? terminal::warning
-                                : sentence -> terminal.progress("Undecided: " + sentence));
-        int status = exitStatus(run, Budgets.broken(results));
-        return status == ExitStatus.OK && !binding.isEmpty() ? ExitStatus.UNDECIDED : status;
-    }
-
-    /** A rule that matches no benchmark of the whole suite is a mistake, however the run was narrowed. */
-    private static boolean namesNoBenchmark(GateRule rule) {
-        return new Catalog()
-                .all().stream()
-                        .map(Listed::benchmark)
-                        .noneMatch(Pattern.compile(rule.include()).asPredicate());
-    }
-
-    private int exitStatus(RunRecord run, List<String> brokenBudgets) {
-        List<String> problems = new ArrayList<>(Requirements.unmet(run));
-        int failed = run.withStatus(CaseRecord.Status.FAILED).size();
-        if (failed > 0) {
-            problems.add(failed + " of " + run.cases().size()
-                    + " cases failed. Their finished forks are kept, and run --resume tries again.");
+        RunOutcomes outcomes = RunOutcomes.of(
+                run, results, profile != null && cases.selection().isEverything());
+        int status = ExitStatus.of(outcomes.all(), allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.STRICT);
+        Consumer<String> undecided =
+                status == ExitStatus.OK ? terminal::warning : sentence -> terminal.progress("Undecided: " + sentence);
+        RunBudgets.unchecked(results).forEach(undecided);
+        for (SuiteReason reason : outcomes.reasons()) {
+            if (reason.outcome() == Outcome.Decided.FAILED) {
+                terminal.error(reason.text());
+            } else {
+                undecided.accept(reason.text());
+            }
         }
-        problems.addAll(brokenBudgets);
-        problems.forEach(terminal::error);
-        return problems.isEmpty() ? ExitStatus.OK : ExitStatus.FAILED;
+        RunBudgets.broken(results).forEach(terminal::error);
+        return status;
     }
 
     private RunOrder request() {

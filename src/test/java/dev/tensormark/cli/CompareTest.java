@@ -8,15 +8,18 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.RunRecord;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.JmhFiles;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -28,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
 
 class CompareTest {
@@ -109,17 +113,61 @@ class CompareTest {
     }
 
     @Test
-    void anUndecidedCaseThatLooksNoSlowerPassesUnlessStrict() throws IOException {
+    void anUndecidedCaseThatLooksNoSlowerPassesOnlyOnRequest() throws IOException {
         String base = file("a", average("", 10));
         String next = file("b", JmhFiles.entry("a.B.c", "avgt", "", "ms/op", 10, "'rawData':[[10]]"));
 
-        assertThat(compare(base, next).status()).isZero();
+        assertThat(compare(base, next).status()).isEqualTo(3);
+        assertThat(compare(base, next, "--suspects-only").status()).isZero();
         assertThat(compare(base, next, "--strict").status()).isEqualTo(3);
         assertThat(compare(base, next, "--metric", "allocation").status()).isEqualTo(3);
         assertThat(compare(base, base).status()).isEqualTo(3);
         assertThat(compare(base, next, "--profile", profile("'include': 'B', 'budgets': {'overhead': '1%'}"))
                         .status())
                 .isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[30],[30.1],[29.9]", "[10],[10],[10],[40]"})
+    void aScoreThatContradictsItsRawDataIsASuspectAndHoldsNoBudget(String forks) throws IOException {
+        String base = file("a", average("", 10));
+        String next = file("b", JmhFiles.entry("a.B.c", "avgt", "", "ms/op", 10, "'rawData':[" + forks + "]"));
+
+        assertThat(compare(base, next, "--suspects-only", "--accept", ".").status())
+                .isEqualTo(3);
+        assertThat(compare(next, base, "--suspects-only").status()).isEqualTo(3);
+        assertThat(compare(
+                                next,
+                                next,
+                                "--allow-undecided",
+                                "--profile",
+                                profile("'include': 'B', 'budgets': {'mean': '1h'}"))
+                        .status())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void aRunIsJudgedByTheRulesOfItsBase() throws IOException {
+        List<String> runs = new ArrayList<>();
+        for (String rule : List.of("'threshold':0.1,'budgets':{'mean':1e-9}", "'threshold':9,'budgets':{}")) {
+            Path run = folder.resolve("run" + runs.size());
+            FileUtils.copyDirectory(new File("src/test/resources/released/run-inference"), run.toFile());
+            ObjectNode record = (ObjectNode)
+                    new ObjectMapper().readTree(run.resolve("run.json").toFile());
+            record.put("profile", "own.json")
+                    .set(
+                            "gate",
+                            new ObjectMapper()
+                                    .readTree(("[{'include':'infer','params':{}," + rule + "}]").replace('\'', '"')));
+            Files.writeString(run.resolve("run.json"), record.toString());
+            runs.add(run.toString());
+        }
+
+        ChildJvm.Exit exit = compare(runs.get(0), runs.get(1));
+
+        assertThat(exit.status()).isEqualTo(1);
+        assertThat(cases(exit).at("/0/threshold").asDouble()).isEqualTo(0.1);
+        assertThat(exit.out()).contains("over its budget of 1 ns", "other thresholds or budgets than the base");
     }
 
     @Test
@@ -209,7 +257,8 @@ class CompareTest {
     void aProfileSetsBudgets(String rule, int status, String expected) throws IOException {
         String sampled = JmhFiles.sampled(JmhFiles.INFER, "'batch':'4'", 700);
         String results = file("a", allocating(sampled, 48));
-        ChildJvm.Exit exit = compare(results, results, "--profile", profile("'include': 'infer', " + rule));
+        ChildJvm.Exit exit =
+                compare(results, results, "--suspects-only", "--profile", profile("'include': 'infer', " + rule));
         assertThat(exit.status()).isEqualTo(status);
         assertThat(exit.out() + exit.err()).contains(expected.replace("unchanged", "\"brokenBudgets\" : [ ]"));
     }
@@ -329,7 +378,7 @@ class CompareTest {
         RunRecord run = broken.readRecord();
         broken.write(run.withCase(0, run.cases().get(0).endedAs(CaseRecord.Status.FAILED, "boom")));
 
-        ChildJvm.Exit exit = compare(broken.path().toString(), whole.toString());
+        ChildJvm.Exit exit = compare(broken.path().toString(), whole.toString(), "--suspects-only");
 
         assertThat(verdicts(exit).get(0)).isEqualTo("added");
         assertThat(exit.status()).isZero();
@@ -339,7 +388,7 @@ class CompareTest {
                                 "--profile",
                                 profile("'include': 'infer', 'budgets': {'mean': '1h'}"))
                         .err())
-                .containsPattern("The mean budget of .* was not checked: the case is failed");
+                .containsPattern("infer.*: The mean budget was not checked: the case is failed");
     }
 
     @Test

@@ -79,7 +79,24 @@ class EditedBenchmarkTest {
         project.benchmark(THROWS).commit().benchmark(Repository.NAPS).commit();
 
         project.ab().gives(0, "added").saying("The base side failed", "boom", "ran once");
-        project.ab("--base-jvm-args=-XX:+Nope").gives(1, "missing");
+        project.ab("--base-jvm-args=-XX:+Nope").gives(3, "inconclusive");
+        project.library(4)
+                .commit()
+                .ab("--base-jvm-args=-XX:+Nope")
+                .gives(3, "inconclusive")
+                .saying("works without the JVM options");
+    }
+
+    @Test
+    void aBenchmarkThatRunsOnlyOnItsOwnSideIsNotClearedUnlessAccepted() throws Exception {
+        project.commit().benchmark(Repository.NAPS.replace("nap(", "doze("));
+        project.write(
+                        "src/main/java/nap/Clock.java",
+                        "package nap; public class Clock { public static void doze(long ms) throws Exception { Thread.sleep(ms); } }")
+                .commit();
+
+        project.ab().gives(3, "inconclusive").saying("may not do the same work");
+        project.ab("--accept", "Naps 40%").gives(0, "accepted");
     }
 
     @Test

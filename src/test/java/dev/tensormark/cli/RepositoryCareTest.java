@@ -2,11 +2,18 @@ package dev.tensormark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.common.Digests;
 import dev.tensormark.project.Git;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.ForeignJar;
 import dev.tensormark.testing.Repository;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -54,14 +61,63 @@ class RepositoryCareTest {
     }
 
     @Test
-    void aKilledRunsWorktreeIsRemovedAndTheUsersOwnIsNot() throws Exception {
-        project.commit()
-                .sh(
-                        "git worktree add -q --detach ../tensormark-forks-1/tree && git worktree add -q --detach ../unmounted && rm -r ../tensormark-forks-1 ../unmounted");
+    void aBuildAndABenchmarkThatOverwriteAllTheyFindChangeNothingOfTheUsers() throws Exception {
+        Repository.need("git-lfs");
+        String vandal =
+                "git config core.hooksPath \"$PWD/hooks\"; git tag -f vandal; git -C vendor config vandal.was here;"
+                        + " find -L . -type f ! -path './out/*' -exec sh -c 'for f; do chmod u+w \"$f\"; echo x > \"$f\"; done' - {} +";
+        project.write("../vandal.sh", vandal)
+                .write(".gitignore", "out/\n/data\n/big.db\n/outside\n/clone\n")
+                .write("fixtures/a", "tracked")
+                .write("../elsewhere/b", "outside")
+                .write("m.bin", "in LFS")
+                .benchmark(
+                        "@Setup public void wreck() throws Exception { new ProcessBuilder(\"sh\", \"%s/vandal.sh\").start().waitFor();"
+                                        .formatted(folder)
+                                + " if (Files.size(Path.of(\"big.db\")) != 2 || Files.size(Path.of(\"outside/b\")) != 2) throw new Error(); }"
+                                + Repository.NAPS)
+                .sh("""
+                        set -e; git clone -q . ../library; git clone -q . clone
+                        git -c protocol.file.allow=always submodule -q add "$PWD/../library" vendor
+                        git lfs install --local; git lfs track '*.bin'
+                        ln -s "$PWD/fixtures" data; ln -s "$PWD/../elsewhere" outside; ln -s "$PWD/fixtures/a" tracked-link
+                        dd if=/dev/null of=big.db bs=1048576 seek=65""");
+        project.commit().commit().library(4).commit().write("untracked", "mine").write("m.bin", "edited");
+        project.sh("JAVA_HOME='" + SystemUtils.JAVA_HOME + "'; " + Repository.JAVAC.get(1));
+        String[] build = {
+            "--build", Repository.JAVAC.get(1) + " && sh '" + folder + "/vandal.sh'", "--cp", Repository.JAVAC.get(3)
+        };
+        Map<Path, String> before = digests();
 
-        project.ab("--dry-run");
+        assertThat(project.abIn(".", ArrayUtils.add(build, "--dry-run")).exit().out())
+                .contains("1 case to measure");
+        project.abIn(".", build).gives(1, "regressed");
+        ChildJvm.Exit bisection = project.tensormark(
+                ".", ArrayUtils.insert(0, build, "bisect", "--good", "HEAD~2", "--threshold", "40%"));
+        String jars = "out:" + Repository.JMH;
+        new Repository.Judged(project.tensormark(
+                        ".", "ab", "--base-cp", jars, "--new-cp", jars, "--threshold", "40%", "--format", "json"))
+                .gives(0, "unchanged");
 
-        assertThat(project.sh("git worktree list")).hasLineCount(2).contains("unmounted");
+        assertThat(bisection.out()).as(bisection.err()).startsWith("Commit ");
+        assertThat(digests()).isEqualTo(before);
+    }
+
+    /** Of every file, link and folder of the user's, with {@code .git} and what a link leads to. */
+    private Map<Path, String> digests() throws IOException {
+        Map<Path, String> all = new TreeMap<>();
+        try (Stream<Path> files = Stream.concat(Files.walk(project.top), Files.walk(folder.resolve("elsewhere")))) {
+            for (Path file : files.toList()) {
+                all.put(
+                        file,
+                        Files.isSymbolicLink(file)
+                                ? Files.readSymbolicLink(file).toString()
+                                : Files.isDirectory(file)
+                                        ? ""
+                                        : Digests.sha256(file) + Files.getPosixFilePermissions(file));
+            }
+        }
+        return all;
     }
 
     @Test

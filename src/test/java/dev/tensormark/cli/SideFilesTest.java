@@ -2,6 +2,7 @@ package dev.tensormark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.Repository;
 import java.nio.file.Path;
 import org.apache.commons.lang3.SystemUtils;
@@ -118,15 +119,88 @@ class SideFilesTest {
     }
 
     @Test
-    void aWriteToAFileTooLargeToCopyGivesNoVerdict() throws Exception {
+    void filesTooLargeToCopyAreRefusedBeforeAnyBuildUnlessTheyAreShared() throws Exception {
         project.benchmark(
-                "@Setup public void make() throws Exception { Files.writeString(Path.of(\"out.bin\"), \"x\", StandardOpenOption.APPEND); }"
+                "@Setup public void make() throws Exception { Files.writeString(Path.of(\"big/0\"), \"x\", StandardOpenOption.APPEND); }"
                         + Repository.NAPS);
-        project.write(".gitignore", "out*").commit().commit().sh("dd if=/dev/null of=out.bin bs=1048576 seek=100");
+        // Sparse, and each too small to be cloned.
+        project.write(".gitignore", "out\nbig")
+                .commit()
+                .commit()
+                .sh(
+                        "mkdir big; for i in $(seq 0 600); do dd if=/dev/null of=big/$i bs=1048576 seek=7 2>/dev/null; done");
 
-        Repository.Judged judged = project.ab().saying("out.bin changed while it ran");
+        ChildJvm.Exit refused = project.ab().exit();
 
-        assertThat(judged.cases().findValuesAsText("verdict")).containsExactly("inconclusive");
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.err())
+                .contains("big (4 GB in 602 files)", "--share big")
+                .doesNotContain("Building")
+                .hasLineCount(1);
+        project.ab("--share", "big").gives(3, "inconclusive").saying("big/0 changed while it ran");
+    }
+
+    @Test
+    void anAbsoluteLinkLeadsToEachSidesOwnData() throws Exception {
+        project.benchmark(reads("\"data/n\""))
+                .write(".gitignore", "out/\n/data")
+                .write("fixtures/n", "20")
+                .commit();
+        project.write("fixtures/n", "80").commit().sh("ln -s \"$PWD/fixtures\" data");
+
+        project.ab().gives(1, "regressed").by(4);
+    }
+
+    @Test
+    void aSubmoduleThatMovedIsFoundAndOneThatIsGoneExcusesNothing() throws Exception {
+        String corpus = "package nap; class Corpus { static String file = \"%s/n\"; }";
+        project.benchmark(reads("Corpus.file"))
+                .write("src/main/java/nap/Corpus.java", corpus.formatted("old"))
+                .sh("""
+                set -e; git init -q ../corpus; cd ../corpus; git config user.name t; git config user.email t@example.org
+                printf 20 > n; git add n; git commit -qm small; cd -
+                git -c protocol.file.allow=always submodule -q add "$PWD/../corpus" old""");
+        project.commit().write("src/main/java/nap/Corpus.java", corpus.formatted("new"));
+        project.sh(
+                "printf 80 > ../corpus/n; git -C ../corpus commit -qam large; git mv old new; git -C new pull -q origin HEAD");
+
+        project.commit().ab().gives(1, "regressed").by(4);
+
+        project.sh("git rm -qf new; git commit -q --amend -m gone");
+        project.write("n/n", "80")
+                .write("src/main/java/nap/Corpus.java", corpus.formatted("n"))
+                .sh("git add -A; git commit -q --amend -m gone");
+        project.ab().gives(1, "regressed").by(4);
+
+        project.sh("rm -rf .git/modules");
+        project.ab().gives(3, "inconclusive").saying("its checkout lacks the content of old");
+    }
+
+    @Test
+    void aMovedFileInGitLfsIsFoundWithItsContentOnlyInTheWorkingTree() throws Exception {
+        Repository.need("git-lfs");
+        project.sh("git lfs install --local --skip-smudge && git lfs track '*.bin'");
+        project.benchmark(reads("\"a.bin\"")).write("a.bin", "20").commit().sh("git mv a.bin b.bin");
+        project.benchmark(reads("\"b.bin\"")).write("b.bin", "80").commit();
+        project.sh("rm $(grep -rl 80 .git/lfs/objects)");
+
+        project.ab().gives(1, "regressed").by(4);
+    }
+
+    @Test
+    void anIgnoredFileThatBreaksTheBaseIsLeftOut() throws Exception {
+        project.benchmark("@Setup public void load() { if (Files.exists(Path.of(\"cache\"))) Clock.load(); }"
+                        + Repository.NAPS)
+                .write(".gitignore", "out/\ncache");
+        String clock =
+                "package nap; public class Clock { static void load() { %s } public static void nap(long ms) throws Exception { Thread.sleep(%d * ms); } }";
+        project.write("src/main/java/nap/Clock.java", clock.formatted("throw new Error();", 1))
+                .commit();
+        project.write("src/main/java/nap/Clock.java", clock.formatted("", 4))
+                .write("cache", "of the new format")
+                .commit();
+
+        project.ab().gives(1, "regressed").saying("without the files that git ignores");
     }
 
     @Test

@@ -80,7 +80,7 @@ class UsageTest {
             ab --vary engine=openvino   | two values
             ab --vary a=1,2 --max-time 30 | --max-time must be a time
             ab --vary a=1,2 --warmup 3  | --warmup must be a time
-            ab --vary a=1,2 --strict --allow-undecided | not both
+            ab --vary a=1,2 --strict --allow-undecided | only one of
             bisect --good v1 --format junit | Choose from: text, markdown, json, html.
             capacity --budget 9ms --format html | Choose from: text, json.
             capacity --budget 9ms --tolerance 1 | --tolerance must be a percentage

@@ -6,7 +6,6 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.stats.Change;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,36 +28,46 @@ class AcceptanceTest {
 
     @ParameterizedTest
     @CsvSource({
-        "parse$, REGRESSED, 9, ACCEPTED",
-        "parse 20%, REGRESSED, 1.19, ACCEPTED",
-        "parse 20%, REGRESSED, 1.21, REGRESSED",
-        "parse size=10, INCONCLUSIVE, 1.1, ACCEPTED",
-        "parse size=2, REGRESSED, 1.1, REGRESSED",
-        "parse, INCONCLUSIVE, 1.01, INCONCLUSIVE",
-        "parse, IMPROVED, 0.5, IMPROVED"
+        "parse$, SLOWER, 9, 10, ACCEPTED",
+        "parse 20%, SLOWER, 1.19, 1.3, ACCEPTED",
+        "parse 20%, SLOWER, 1.21, 1.3, REGRESSED",
+        "parse size=2, SLOWER, 1.1, 1.2, REGRESSED",
+        "parse size=10, RUNS_DIFFER, 1.1, 3, ACCEPTED",
+        "parse 20%, RUNS_DIFFER, 1.01, 1.19, ACCEPTED",
+        "parse 20%, RUNS_DIFFER, 1.1, 3, INCONCLUSIVE",
+        "parse, BUSY_BETWEEN_TURNS, 1.1, 1.2, INCONCLUSIVE",
+        "parse, FASTER, 0.5, 0.6, IMPROVED"
     })
     void onlyASlowdownWithinItsLimitIsAcceptedAndItsFigureStays(
-            String accepted, Change change, double ratio, Verdict expected) {
-        CaseVerdict verdict = judge(
-                        accepted,
-                        Finding.of(ID, change, CaseVerdict.Estimate.ofCosts(1, ratio, "s/op"), 0.05, List.of()))
-                .cases()
-                .get(0);
+            String accepted, CaseReason.Plain reason, double ratio, double high, Verdict expected) {
+        CaseVerdict.Estimate estimate =
+                CaseVerdict.Estimate.ofCosts(1, ratio, "s/op").within(ratio, ratio * ratio / high, high, "");
+
+        CaseVerdict verdict =
+                judge(accepted, Finding.of(ID, reason, estimate, 0.05)).cases().get(0);
 
         assertThat(verdict.verdict()).isEqualTo(expected);
         assertThat(verdict.estimate().ratio()).isEqualTo(ratio);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "parse, ONLY_IN_THE_BASE, false",
+        "parse, NOT_IN_THE_RESULTS, false",
+        "parse 20%, ONLY_IN_THE_BASE, true",
+        "parse 20%, NOT_IN_THE_RESULTS, true",
+        "parse, SCORE_NOT_FINITE, true"
+    })
+    void aRemovalIsAcceptedOnlyWithNoLimit(String accepted, CaseReason.Plain reason, boolean fails) {
+        assertThat(judge(accepted, Finding.blank(ID, reason, 0.05)).fail()).isEqualTo(fails);
+    }
+
     @Test
-    void aRemovalCanBeAcceptedAndAFailureCannot() {
-        assertThat(judge("parse", Finding.blank(ID, Finding.Kind.NO_NEW_RESULT, 0.05, CaseVerdict.ONLY_IN_THE_BASE))
-                        .fail())
-                .isFalse();
-        assertThat(judge("parse", Finding.blank(ID, Finding.Kind.NO_NEW_RESULT, 0.05, "The new side failed."))
-                        .fail())
-                .isTrue();
-        assertThat(judge("prase", Finding.blank(ID, Finding.Kind.NO_BASE_RESULT, 0.05, ""))
-                        .warnings())
+    void aFailureIsNeverAcceptedAndATypoIsNamed() {
+        Finding failed = Finding.blank(ID, new CaseReason.NewSideFailed("Only the base side has it."), 0.05);
+
+        assertThat(judge("parse", failed).fail()).isTrue();
+        assertThat(judge("prase", failed).warnings())
                 .containsExactly("An acceptance matches no case: 'prase' in --accept.");
     }
 }

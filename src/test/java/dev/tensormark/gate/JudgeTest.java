@@ -3,6 +3,7 @@ package dev.tensormark.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
@@ -12,11 +13,11 @@ import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Metric;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.stats.Change;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,22 +28,52 @@ class JudgeTest {
 
     @ParameterizedTest
     @CsvSource({
-        "COMPARED, REGRESSED, REGRESSED, true, false",
-        "COMPARED, UNCHANGED, UNCHANGED, false, false",
-        "COMPARED, INCONCLUSIVE, INCONCLUSIVE, false, false",
-        "COLD, INCONCLUSIVE, INCONCLUSIVE, false, true",
-        "NO_BASE_RESULT, INCONCLUSIVE, ADDED, false, false",
-        "NO_NEW_RESULT, INCONCLUSIVE, MISSING, true, false"
+        "SLOWER, 1.2, 1.3, REGRESSED, 1, 1, 1",
+        "NOT_SLOWER, 1.01, 1.04, UNCHANGED, 0, 0, 0",
+        "NOT_SLOWER, 1.01, 1.06, INCONCLUSIVE, 3, 0, 0",
+        "FASTER, 0.5, NaN, INCONCLUSIVE, 3, 0, 0",
+        "RUNS_DIFFER, 0.9, 1.3, INCONCLUSIVE, 3, 0, 0",
+        "RUNS_DIFFER, 1.1, 1.3, INCONCLUSIVE, 3, 3, 0",
+        "ONLY_ON_THE_NEW_SIDE, 1, 1, ADDED, 0, 0, 0",
+        "ONLY_IN_THE_BASE, 1, 1, MISSING, 1, 1, 1"
     })
-    void eachFindingHasOneOutcome(Finding.Kind kind, Change change, Verdict verdict, boolean fails, boolean undecided) {
-        Finding finding = new Finding(ID, kind, change, Estimate.ofCosts(1, 1.01, "s/op"), 0.05, List.of(), List.of());
+    void eachFindingHasOneOutcome(
+            CaseReason.Plain reason,
+            double ratio,
+            double high,
+            Verdict verdict,
+            int usual,
+            int suspectsOnly,
+            int allowingAll) {
+        Finding finding = Finding.of(ID, reason, Estimate.NONE.within(ratio, 0.1, high, ""), 0.05);
 
         Verdicts verdicts = judge(List.of(), Set.of())
                 .conclude(WHOLE, List.of(new Judge.Case(Evidence.of(finding), false, null)), List.of(), true);
 
         assertThat(verdicts.cases()).extracting(CaseVerdict::verdict).containsExactly(verdict);
-        assertThat(verdicts.fail()).isEqualTo(fails);
-        assertThat(Strictness.USUAL.isUndecided(verdicts)).isEqualTo(undecided);
+        assertThat(Stream.of(Strictness.values()).map(strictness -> ExitStatus.of(verdicts.outcomes(), strictness)))
+                .containsExactly(usual, suspectsOnly, allowingAll);
+    }
+
+    @Test
+    void checkingNothingIsNoPass() {
+        assertThat(ExitStatus.of(List.of(), Strictness.STRICT)).isEqualTo(3);
+    }
+
+    @Test
+    void theRulesOfAChangeCountOnlyWhereTheyAreStricter() {
+        Terms terms = Terms.of(0.05, Set.of());
+        List<GateRule> base = List.of(rule("B", 0.1, Map.of("mean", 1.0)));
+        Policy looser =
+                terms.judge(base, List.of(rule("B", 9.0, Map.of("mean", 5.0)))).policy();
+
+        assertThat(looser.thresholdFor(ID)).isEqualTo(0.1);
+        assertThat(looser.all()).containsAll(base);
+        assertThat(terms.judge(List.of(), base).policy().thresholdFor(ID)).isEqualTo(0.05);
+        assertThat(terms.judge(base, List.of(rule("B", 0.01, Map.of())))
+                        .policy()
+                        .thresholdFor(ID))
+                .isEqualTo(0.01);
     }
 
     @Test
@@ -65,8 +96,7 @@ class JudgeTest {
     void aBrokenBudgetFailsAnUnchangedCaseAndOneThatCannotBeCheckedIsNamed() {
         Measurement twoSeconds =
                 new Measurement(ID, new Metric(2, "s/op", false, List.of()), Map.of(), null, List.of(), Map.of());
-        Judge.Case stored =
-                new Judge.Case(unchanged(), false, new StoredCase(ID, List.of(twoSeconds), Map.of(), null, null));
+        Judge.Case stored = new Judge.Case(unchanged(), false, new StoredCase(ID, List.of(twoSeconds), Map.of(), null));
 
         Verdicts verdicts = judge(List.of(rule("B", null, Map.of("mean", 1.0, "p99", 5.0))), Set.of())
                 .conclude(WHOLE, List.of(stored), List.of(), true);
@@ -93,7 +123,7 @@ class JudgeTest {
     }
 
     private static Evidence unchanged() {
-        return Evidence.of(Finding.of(ID, Change.UNCHANGED, Estimate.NONE, 0.05, List.of()));
+        return Evidence.of(Finding.of(ID, CaseReason.Plain.NOT_SLOWER, Estimate.NONE.within(1, 0.99, 1.01, ""), 0.05));
     }
 
     private static GateRule rule(String include, Double threshold, Map<String, Double> budgets) {

@@ -23,7 +23,7 @@ class SidePathsTest {
         /u/repo2/m.onnx               | /u/repo2/m.onnx
         """)
     void onlyAPathIntoTheRepositoryLeadsToTheSidesCopy(String given, String moved) {
-        assertThat(new SideFiles(Path.of("/u/repo"), "", Path.of("/tree"), Set.of(), List.of())
+        assertThat(new SideFiles(Path.of("/u/repo"), "", Path.of("/tree"), Set.of(), List.of(), List.of(), Set.of())
                         .moved(given, Path.of("/copy")))
                 .isEqualTo(moved);
     }

@@ -3,7 +3,6 @@ package dev.tensormark.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.cli.InProcess;
-import dev.tensormark.gate.Budgets;
 import dev.tensormark.gate.StoredComparison;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.CaseRecord;
@@ -74,8 +73,8 @@ class ComparisonsTest {
 
     @Test
     void onlyTheWholeIntervalBreaksAnOverheadBudget() throws IOException {
-        assertThat(Budgets.broken(run("a", QUIET, 1.0, 1.1, 1.21))).isEmpty();
-        assertThat(Budgets.broken(run("b", QUIET, 1.05, 1.051, 1.052)))
+        assertThat(RunBudgets.broken(run("a", QUIET, 1.0, 1.1, 1.21))).isEmpty();
+        assertThat(RunBudgets.broken(run("b", QUIET, 1.05, 1.051, 1.052)))
                 .singleElement()
                 .asString()
                 .contains("overhead is +5.1% (+4.9% to +5.3%)", "budget of 1%");
@@ -83,33 +82,36 @@ class ComparisonsTest {
 
     @Test
     void onlyTheWholeIntervalPutsAnOverheadWithinItsBudget() throws IOException {
-        assertThat(Budgets.held(run("one", QUIET, 0.9)))
+        assertThat(RunBudgets.held(run("one", QUIET, 0.9)))
                 .singleElement()
                 .asString()
-                .endsWith("not proven over 1%.");
-        assertThat(Budgets.held(run("noisy", QUIET, 0.9, 1.0, 1.1)))
+                .endsWith("too short to check its budget of 1%.");
+        assertThat(RunBudgets.held(run("noisy", QUIET, 0.9, 1.0, 1.1)))
                 .singleElement()
                 .asString()
-                .endsWith("not proven over 1%.");
-        assertThat(Budgets.held(run("steady", QUIET, 1.0, 1.001, 1.002)))
+                .endsWith("too short to check its budget of 1%.");
+        assertThat(RunBudgets.held(run("steady", QUIET, 1.0, 1.001, 1.002)))
                 .singleElement()
                 .asString()
                 .endsWith("within 1%.");
     }
 
     @Test
-    void anOverheadThatHasOneRoundOrOnlyLooksOverIsUnchecked() throws IOException {
-        assertThat(Budgets.unchecked(ofTheUser(run("one", QUIET, 1.5))).all())
+    void anOverheadThatHasOneRoundOrAnOpenIntervalIsUnchecked() throws IOException {
+        assertThat(RunBudgets.unchecked(ofTheUser(run("level", QUIET, 0.9, 1.0, 1.1))))
+                .hasSize(1);
+        assertThat(RunBudgets.unchecked(
+                        ofTheUser(run("stall", QUIET, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0))))
+                .hasSize(1);
+        assertThat(RunBudgets.unchecked(ofTheUser(run("one", QUIET, 1.5))))
                 .singleElement()
                 .asString()
-                .contains("two rounds");
-        assertThat(Budgets.unchecked(ofTheUser(run("noisy", QUIET, 1.0, 1.1, 1.21)))
-                        .all())
+                .contains("one round");
+        assertThat(RunBudgets.unchecked(ofTheUser(run("noisy", QUIET, 1.0, 1.1, 1.21))))
                 .singleElement()
                 .asString()
-                .contains("looks over");
-        assertThat(Budgets.unchecked(ofTheUser(run("two", QUIET, 1.5, 1.5))).all())
-                .isEmpty();
+                .contains("Give more forks");
+        assertThat(RunBudgets.unchecked(ofTheUser(run("two", QUIET, 1.5, 1.5)))).isEmpty();
     }
 
     @Test
@@ -127,6 +129,7 @@ class ComparisonsTest {
                         1,
                         "own.json",
                         null,
+                        List.of(),
                         List.of(),
                         run.gate(),
                         null,
@@ -164,6 +167,7 @@ class ComparisonsTest {
                 1,
                 "quick",
                 null,
+                List.of(),
                 List.of(),
                 List.of(new GateRule("c", Map.of("loop", List.of("b")), null, Map.of(GateRule.OVERHEAD, 0.01))),
                 null,

@@ -28,9 +28,7 @@ class VerdictWordsTest {
                 new ArrayList<>(Collections.nCopies(unchanged, verdict(Verdict.UNCHANGED, 0.99, 1.01)));
         cases.addAll(Collections.nCopies(undecided, verdict(Verdict.INCONCLUSIVE, 0.8, 1.2)));
         assertThat(report(cases).toText()).startsWith(headline + "\n");
-        assertThat(report(cases).isUndecided())
-                .as("only --strict changes the exit status")
-                .isFalse();
+        assertThat(report(cases).isUndecided()).as("no case is a suspect").isFalse();
     }
 
     @Test

@@ -54,6 +54,37 @@ class SecretsTest {
         assertThat(Secrets.inText(masked)).isEqualTo(masked);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        dbPass        | a1b                                              | ***
+        DB_PW         | a1b                                              | ***
+        pwd           | a1b                                              | ***
+        pass          | a1b                                              | ***
+        storepass     | a1b                                              | ***
+        pass_word     | a1b                                              | ***
+        password2     | a1b                                              | ***
+        secretValue   | a1b                                              | ***
+        signingKey    | a1b                                              | ***
+        conn          | Server=db;Pwd=a1b                                | Server=db;Pwd=***
+        conn          | Server=db; Password = a b;Port=1                 | Server=db; Password = ***;Port=1
+        conn          | Server=db;Password=a b                           | Server=db;Password=***
+        conn          | Password=a,b&c;Server=db                         | Password=***;Server=db
+        conn          | DSN=x;PWD={a;b}}c};UID=u                         | DSN=x;PWD=***;UID=u
+        conn          | AccountName=n;AccountKey=YWI=;Suffix=s           | AccountName=n;AccountKey=***;Suffix=s
+        url           | jdbc:mysql://db/x?user=u&pass=a1b&ssl=1          | jdbc:mysql://db/x?user=u&pass=***&ssl=1
+        url           | jdbc:oracle:thin:u/a1b@db:1521                   | jdbc:oracle:thin:***@db:1521
+        dsn           | u:a1b@tcp(db:3306)/x                             | ***@tcp(db:3306)/x
+        bypass        | cache                                            | cache
+        pass          | two                                              | two
+        firstPass     | 3                                                | 3
+        tokenText     | word                                             | word
+        key           | user1                                            | user1
+        """)
+    void masksAParameterHoweverItIsSpelt(String name, String value, String masked) {
+        assertThat(Secrets.inParameter(name, value)).isEqualTo(masked);
+        assertThat(Secrets.inParameter(name, masked)).isEqualTo(masked);
+    }
+
     @Test
     void aValueThatWasSeenUnderItsNameIsMaskedWithoutIt() {
         Secrets.learn(List.of("-Ddb.password=invented-41"), Map.of());

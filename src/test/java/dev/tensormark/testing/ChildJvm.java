@@ -85,7 +85,10 @@ public final class ChildJvm {
         command.add(Path.of(SystemUtils.JAVA_HOME, "bin", "java").toString());
         command.add("-Djava.io.tmpdir=" + Files.createDirectories(temporaryFolder()));
         // Short-lived JVMs finish sooner without the optimizing compiler.
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+        command.add("-XX:TieredStopAtLevel=1");
+        if (!environment.getOrDefault("JAVA_TOOL_OPTIONS", "").contains("GC")) {
+            command.add("-XX:+UseSerialGC");
+        }
         command.addAll(options);
         command.addAll(classOptions);
         command.add(main.getName());

@@ -3,6 +3,7 @@ package dev.tensormark.gate.ab;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Interruption;
 import dev.tensormark.common.Scratch;
+import dev.tensormark.gate.CaseReason;
 import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.Finding;
 import dev.tensormark.gate.Judge;
@@ -12,8 +13,6 @@ import dev.tensormark.measure.JmhLock;
 import dev.tensormark.measure.turns.ForkHost;
 import dev.tensormark.measure.turns.Machine;
 import dev.tensormark.measure.turns.SideProcess;
-import dev.tensormark.plan.Profile;
-import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.plan.Triage;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class AbComparison implements AutoCloseable {
 
     private final AbRequest request;
-    private final Profile profile;
+
     private final ForkHost.Starter starter;
     private final Machine machine;
     private final Interruption interruption;
@@ -65,7 +64,7 @@ public final class AbComparison implements AutoCloseable {
         this.machine = machine;
         this.interruption = interruption;
         this.progress = progress;
-        profile = request.profile() == null ? Profile.NONE : ProfileReader.read(request.profile());
+
         request.varied();
         request.selection().overrides();
     }
@@ -77,7 +76,7 @@ public final class AbComparison implements AutoCloseable {
 
     /** What would be compared. */
     public AbPlan plan(Side base, Side next) throws IOException {
-        return new AbPlan(request, profile, start(base, next), base, next);
+        return new AbPlan(request, start(base, next), base, next);
     }
 
     /**
@@ -96,14 +95,7 @@ public final class AbComparison implements AutoCloseable {
     public Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
         Triage triage = request.totalTime() == null ? null : new Triage(request.totalTime(), machine.clock());
         CaseComparer sides = start(base, next);
-        return new SuiteRun(
-                        request,
-                        new AbPlan(request, profile, sides, base, next),
-                        sides,
-                        machine,
-                        triage,
-                        known,
-                        progress)
+        return new SuiteRun(request, new AbPlan(request, sides, base, next), sides, machine, triage, known, progress)
                 .run(interruption, soFar);
     }
 
@@ -125,9 +117,10 @@ public final class AbComparison implements AutoCloseable {
                     .findFirst()
                     .orElseGet(() -> Finding.blank(
                             verdict,
-                            Finding.Kind.NO_NEW_RESULT,
-                            threshold,
-                            String.join(" ", measured.main().notes())));
+                            measured.main().estimate().ratio() == null
+                                    ? measured.main().reason()
+                                    : CaseReason.Plain.METRIC_NOT_RECORDED,
+                            threshold));
             return sides.wasInterrupted()
                     ? Optional.empty()
                     : Optional.of(Judge.verdict(wanted, evidence).named(verdict));
@@ -166,7 +159,7 @@ public final class AbComparison implements AutoCloseable {
                 verdict.mode(),
                 verdict.threads(),
                 verdict.params());
-        List<PlannedCase> all = new Pairing(request, profile).plan(sides.lists, base, next);
+        List<PlannedCase> all = new Pairing(request).plan(sides.lists, base, next);
         // The verdict has its secrets masked.
         UnaryOperator<CaseId> masked =
                 CaseId.masking(all.stream().map(PlannedCase::id).toList());

@@ -4,6 +4,8 @@ import dev.tensormark.common.UserPaths;
 import dev.tensormark.gate.Coverage;
 import dev.tensormark.gate.Judge;
 import dev.tensormark.gate.Policy;
+import dev.tensormark.gate.Reason;
+import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
@@ -35,10 +37,11 @@ public final class AbPlan {
     /** Why a case is measured at all under {@code --only-changed}, or why twice. */
     private final Map<CaseId, String> reasons = new HashMap<>();
 
-    AbPlan(AbRequest request, Profile profile, CaseComparer sides, Side base, Side next) throws IOException {
-        pairing = new Pairing(request, profile);
+    AbPlan(AbRequest request, CaseComparer sides, Side base, Side next) throws IOException {
+        Profile profile = request.profile();
+        pairing = new Pairing(request);
         List<PlannedCase> all = pairing.plan(sides.lists, base, next);
-        Judge ofOneVerdict = request.terms().judge(profile.gate());
+        Judge ofOneVerdict = request.terms().judge(profile.gate(), request.proposed());
         List<PlannedCase> suite = new ArrayList<>();
         List<CaseId> leftOut = new ArrayList<>();
         int verdicts = 0;
@@ -62,29 +65,36 @@ public final class AbPlan {
         List<CaseId> ids = all.stream().map(PlannedCase::id).toList();
         UnaryOperator<CaseId> masked = CaseId.masking(ids);
         labels = masked.andThen(CaseId.labels(ids.stream().map(masked).toList()));
-        List<GateRule> budgeted = profile.builtIn() || !request.budgets() ? List.of() : profile.gate();
+        List<GateRule> budgeted = profile.builtIn() || !request.budgets()
+                ? List.of()
+                : Stream.concat(profile.gate().stream(), request.proposed().stream())
+                        .distinct()
+                        .toList();
+        List<SuiteReason> unchecked = new ArrayList<>(pairing.unchecked());
+        budgeted.forEach(
+                rule -> budgetsLeftUnchecked(rule, all, request.selection().isEverything())
+                        .ifPresent(unchecked::add));
+        // A shard cannot tell from its own verdicts that no case of the suite has a percentile.
+        request.terms().metrics().stream()
+                .filter(metric -> metric.isATail()
+                        && ids.stream().noneMatch(id -> id.mode().equals("sample")))
+                .sorted()
+                .forEach(metric -> unchecked.add(new SuiteReason.NoCaseHasMetric(metric)));
         coverage = new Coverage(
                 "ab",
                 name(request, 0, base),
                 name(request, 1, next),
                 request.selection().shard(),
                 leftOut,
-                Stream.concat(pairing.warnings().stream(), judge.policy().idleRules(ids).stream())
+                Stream.concat(pairing.suggested().stream(), judge.policy().idleRules(ids).stream())
+                        .map(Reason::text)
                         .toList(),
-                Stream.concat(
-                                pairing.unchecked().stream(),
-                                budgeted.stream()
-                                        .flatMap(rule ->
-                                                budgetsLeftUnchecked(
-                                                        rule,
-                                                        all,
-                                                        request.selection().isEverything())
-                                                        .stream()))
-                        .toList());
+                unchecked);
     }
 
     /** Of all budgets, a comparison can check only an overhead between the two values that it varies. */
-    private static Optional<String> budgetsLeftUnchecked(GateRule rule, List<PlannedCase> all, boolean everything) {
+    private static Optional<SuiteReason> budgetsLeftUnchecked(
+            GateRule rule, List<PlannedCase> all, boolean everything) {
         boolean overheadIsJudged = all.stream()
                 .anyMatch(planned ->
                         planned.overheadBudget(new Policy(0, List.of(rule))).isPresent());
@@ -93,13 +103,13 @@ public final class AbPlan {
                 everything || all.stream().map(PlannedCase::next).anyMatch(id -> id != null && rule.covers(id));
         return names.isEmpty() || !applies
                 ? Optional.empty()
-                : Optional.of(
-                        "ab judges changes only, so the budgets " + String.join(", ", names) + " for '" + rule.include()
-                                + "' were not checked. Check them with run or compare, and give ab --no-budgets.");
+                : Optional.of(new SuiteReason.BudgetsUnderAb(rule, names));
     }
 
     public List<String> warnings() {
-        return Stream.concat(coverage.warnings().stream(), coverage.unchecked().stream())
+        return Stream.concat(
+                        coverage.warnings().stream(),
+                        coverage.unchecked().stream().map(Reason::text))
                 .toList();
     }
 

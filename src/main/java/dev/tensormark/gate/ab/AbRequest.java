@@ -3,7 +3,9 @@ package dev.tensormark.gate.ab;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.gate.Terms;
 import dev.tensormark.measure.turns.TimeLimits;
+import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.result.GateRule;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the user asks {@code ab} to compare.
  *
- * @param profile whose cases and thresholds to use; null for every benchmark with its default values
+ * @param profile whose cases and thresholds to use; {@link Profile#NONE} for every benchmark with its default values
+ * @param proposed the rules of that profile as the change under test has them, which count only where they are stricter
  * @param vary to give the base one value of a parameter and the new side another
  * @param totalTime for all cases together, or null for no such limit
  * @param budgets whether the profile's budgets are asked for, which ab cannot check
@@ -23,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record AbRequest(
         Selection selection,
-        @Nullable String profile,
+        Profile profile,
+        List<GateRule> proposed,
         @Nullable Vary vary,
         Terms terms,
         TimeLimits limits,

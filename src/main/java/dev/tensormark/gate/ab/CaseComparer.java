@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Interruption;
-import dev.tensormark.common.Reasons;
+import dev.tensormark.gate.CaseReason;
+import dev.tensormark.gate.CaseReason.BaseNotMeasured.Doubt;
 import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.gate.Finding;
@@ -21,9 +22,8 @@ import dev.tensormark.measure.turns.SideFailure;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Explanation;
-import dev.tensormark.stats.Change;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -105,14 +105,19 @@ final class CaseComparer implements AutoCloseable {
     Optional<Evidence> compare(CaseTask task) throws IOException {
         try {
             if (task.planned().next() == null) {
-                return Optional.of(task.blank(Finding.Kind.NO_NEW_RESULT, CaseVerdict.ONLY_IN_THE_BASE));
+                return Optional.of(task.blank(CaseReason.Plain.ONLY_IN_THE_BASE));
             }
             return Optional.of(
-                    task.planned().base() == null ? withoutBase(task, "Only the new side has it.") : onBothSides(task));
+                    task.planned().base() == null
+                            ? withoutBase(task, CaseReason.Plain.ONLY_ON_THE_NEW_SIDE)
+                            : onBothSides(task));
         } catch (SideFailure failure) {
             return failure.isOutOfTime()
                     ? Optional.empty()
-                    : Optional.of(task.blank(Finding.Kind.NO_NEW_RESULT, failure.reason()));
+                    : Optional.of(task.blank(
+                            failure.isOfTheBase()
+                                    ? notMeasured(Doubt.CUT_OFF, failure)
+                                    : new CaseReason.NewSideFailed(failure.reason())));
         }
     }
 
@@ -133,20 +138,18 @@ final class CaseComparer implements AutoCloseable {
         try {
             evidence = measure(task, Way.AS_THEY_ARE);
         } catch (SideFailure failure) {
-            if (!failure.isOfTheBase()
-                    || failure.isOutOfTime()
-                    || Reasons.isAKill(failure.reason())
-                    || interruption.wasTheCause()
-                    || !changes.canBeRepaired(planned)) {
+            if (!failure.isOfTheBase() || failure.isOutOfTime() || interruption.wasTheCause()) {
                 throw failure;
             }
-            Optional<Evidence> lent = versions.baseLacksFiles() ? ifItRuns(task, Way.WITH_NEW_FILES) : Optional.empty();
-            if (lent.isEmpty()) {
-                return withoutBase(whole, failure.reason());
+            if (failure.kind != SideFailure.Kind.BROKE) {
+                versions.asTheyAre().runAlone(task, false);
+                return task.blank(notMeasured(Doubt.CUT_OFF, failure));
             }
-            evidence = lent.get()
-                    .noting("The base ran with the files that only the new side has. Without them: "
-                            + failure.reason());
+            Optional<Evidence> mended = withOtherFiles(task, failure);
+            if (mended.isEmpty()) {
+                return withoutBase(whole, whyTheBaseFails(task, failure));
+            }
+            evidence = mended.get();
         }
         Optional<String> edit = changes.edit(planned);
         if (edit.isEmpty()) {
@@ -159,6 +162,54 @@ final class CaseComparer implements AutoCloseable {
                         "The benchmark was edited (" + edit.get() + "), and other code or files changed too. ")
                 : evidence.noting(
                         "Only the benchmark itself changed (" + edit.get() + "). Each side ran its own version.");
+    }
+
+    /** The files that the base was given may be what it fails on. */
+    private Optional<Evidence> withOtherFiles(CaseTask task, SideFailure failure) throws SideFailure, IOException {
+        Optional<Evidence> lent =
+                versions.changesTheBase(Way.WITH_NEW_FILES) ? ifItRuns(task, Way.WITH_NEW_FILES) : Optional.empty();
+        if (lent.isPresent()) {
+            return lent.map(found -> found.noting(
+                    "The base ran with the files that only the new side has. Without them: " + failure.reason()));
+        }
+        return (versions.changesTheBase(Way.WITHOUT_USERS_FILES)
+                        ? ifItRuns(task, Way.WITHOUT_USERS_FILES)
+                        : Optional.<Evidence>empty())
+                .map(found -> found.noting(
+                        "Both sides ran without the files that git ignores. With them: " + failure.reason()));
+    }
+
+    /** A case counts as repaired only if the base fails with nothing of ours or of the user's in its way. */
+    private CaseReason whyTheBaseFails(CaseTask task, SideFailure failure) throws SideFailure, IOException {
+        for (Map.Entry<Way, Doubt> trial : List.of(
+                Map.entry(Way.AS_THEY_ARE, Doubt.WORKS_ALONE),
+                Map.entry(Way.WITHOUT_BASE_OPTIONS, Doubt.WORKS_WITHOUT_OPTIONS),
+                Map.entry(Way.WITHOUT_USERS_FILES, Doubt.WORKS_WITHOUT_USERS_FILES))) {
+            try {
+                if (trial.getKey() == Way.AS_THEY_ARE || versions.changesTheBase(trial.getKey())) {
+                    versions.get(trial.getKey()).runAlone(task, true);
+                    return notMeasured(trial.getValue(), failure);
+                }
+            } catch (SideFailure again) {
+                if (again.isOutOfTime()) {
+                    throw again;
+                }
+                if (again.kind != SideFailure.Kind.BROKE) {
+                    return notMeasured(Doubt.CUT_OFF, again);
+                }
+            }
+        }
+        if (!versions.asTheyAre().hosts.base.absentFiles().isEmpty()) {
+            return notMeasured(Doubt.CHECKOUT_NOT_WHOLE, failure);
+        }
+        return changes.canBeRepaired(task.planned())
+                ? new CaseReason.Repaired(failure.reason())
+                : notMeasured(Doubt.NO_CHANGE_EXPLAINS_IT, failure);
+    }
+
+    private CaseReason notMeasured(Doubt doubt, SideFailure failure) {
+        return new CaseReason.BaseNotMeasured(
+                doubt, failure.reason(), versions.asTheyAre().hosts.base.absentFiles());
     }
 
     /** The base's version comes first, since the edit may have dropped the very input that became slow. */
@@ -176,10 +227,8 @@ final class CaseComparer implements AutoCloseable {
                 if (failure.kind != SideFailure.Kind.BROKE || way != Way.BASE_BENCHMARK_ON_BOTH) {
                     throw failure;
                 }
-                return task.blank(
-                        Finding.Kind.COMPARED,
-                        edited + "With each side's own version, it is " + brief(asTheyAre.main())
-                                + ", but the base's version fails on the new code. " + failure.reason());
+                return task.blank(new CaseReason.OldBenchmarkFails(failure.reason()))
+                        .noting(edited + "With each side's own version, it is " + brief(asTheyAre.main()) + ".");
             }
             if (found.isPresent()) {
                 String version = "with the " + (way == Way.BASE_BENCHMARK_ON_BOTH ? "base's" : "new")
@@ -201,18 +250,24 @@ final class CaseComparer implements AutoCloseable {
                         .with(List.copyOf(worst.values()));
             }
         }
-        return asTheyAre.noting(edited + "Neither version could be measured on both sides, so each side ran its own.");
+        return asTheyAre
+                .with(asTheyAre.findings().stream()
+                        .map(own -> own.verdict() == Verdict.UNCHANGED || own.verdict() == Verdict.IMPROVED
+                                ? own.because(CaseReason.Plain.BENCHMARK_REWRITTEN)
+                                : own)
+                        .toList())
+                .noting(edited + "Each side ran its own version.");
     }
 
     /** For a case that the base lacks or fails on. */
-    private Evidence withoutBase(CaseTask task, String why) throws SideFailure, IOException {
+    private Evidence withoutBase(CaseTask task, CaseReason why) throws SideFailure, IOException {
         boolean worthComparing = changes.inOtherCode(task.planned());
         Optional<Evidence> compared = worthComparing ? ifItRuns(task, Way.NEW_BENCHMARK_ON_BOTH) : Optional.empty();
         if (compared.isPresent()) {
-            return compared.get().noting(List.of(why, "The new benchmark ran on both sides' code."));
+            return compared.get().noting(List.of(why.text(), "The new benchmark ran on both sides' code."));
         }
         versions.asTheyAre().runAlone(task, false);
-        return task.blank(Finding.Kind.NO_BASE_RESULT, why)
+        return task.blank(why)
                 .noting((worthComparing ? "It does not run on the base's code" : "Nothing else that it reaches changed")
                         + ", so it ran once, and works.");
     }
@@ -225,7 +280,7 @@ final class CaseComparer implements AutoCloseable {
             boolean excused = way == Way.BASE_BENCHMARK_ON_BOTH
                     ? !failure.isOfTheBase()
                             && DOES_NOT_LINK.matcher(failure.reason()).find()
-                    : failure.isOfTheBase();
+                    : way == Way.WITHOUT_USERS_FILES || failure.isOfTheBase();
             if (!excused || failure.isOutOfTime() || interruption.wasTheCause()) {
                 throw failure;
             }
@@ -240,18 +295,19 @@ final class CaseComparer implements AutoCloseable {
     }
 
     private static boolean isWorse(Finding first, Finding second) {
-        List<Change> order = List.of(Change.IMPROVED, Change.UNCHANGED, Change.INCONCLUSIVE, Change.REGRESSED);
-        return Comparator.comparing((Finding finding) -> order.indexOf(finding.change()))
+        List<Verdict> order =
+                List.of(Verdict.IMPROVED, Verdict.UNCHANGED, Verdict.INCONCLUSIVE, Verdict.MISSING, Verdict.REGRESSED);
+        // One with no figure is a suspect, and so worse than any that has one.
+        return Comparator.comparing((Finding finding) -> order.indexOf(finding.verdict()))
                         .thenComparing(
-                                finding -> requireNonNullElse(finding.estimate().ratio(), 0.0))
+                                finding -> requireNonNullElse(finding.estimate().ratio(), Double.MAX_VALUE))
                         .compare(first, second)
                 >= 0;
     }
 
     private static String brief(Finding finding) {
         Double ratio = finding.estimate().ratio();
-        return Judge.outcome(finding)
-                + (ratio == null ? "" : String.format(Locale.ROOT, " (%+.1f%%)", 100 * (ratio - 1)));
+        return finding.verdict() + (ratio == null ? "" : String.format(Locale.ROOT, " (%+.1f%%)", 100 * (ratio - 1)));
     }
 
     /** Adds the causes of a regression in time and of one in allocation. A group is profiled once. */
@@ -262,7 +318,7 @@ final class CaseComparer implements AutoCloseable {
         for (Finding finding : evidence.findings()) {
             boolean allocation =
                     finding.id().equals(ExtraMetric.ALLOCATION.of(task.planned().id()));
-            if (finding.change() != Change.REGRESSED || interruption.isRequested()) {
+            if (finding.verdict() != Verdict.REGRESSED || interruption.isRequested()) {
                 findings.add(finding);
             } else if (allocation || (!finding.pairs().isEmpty() && !timeIsExplained)) {
                 timeIsExplained |= !allocation;

@@ -1,5 +1,6 @@
 package dev.tensormark.gate.ab;
 
+import dev.tensormark.gate.CaseReason;
 import dev.tensormark.gate.Criteria;
 import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.ExtraMetric;
@@ -33,19 +34,16 @@ record CaseTask(PlannedCase planned, TimeLimits limits, OptionalLong deadline, C
         return limits.maxTime() == null ? this : within(limits.limit().dividedBy(2));
     }
 
-    Evidence blank(Finding.Kind kind, String why) {
-        return Evidence.of(Finding.blank(planned.id(), kind, criteria.threshold(), why));
+    Evidence blank(CaseReason reason) {
+        return Evidence.of(Finding.blank(planned.id(), reason, criteria.threshold()));
     }
 
     /** A finding with no numbers for each percentile that is judged and passes the test. */
-    List<Finding> blankTails(Predicate<ExtraMetric> which, Function<ExtraMetric, String> why) {
+    List<Finding> blankTails(Predicate<ExtraMetric> which, Function<ExtraMetric, CaseReason> why) {
         return criteria.metrics().entrySet().stream()
                 .filter(judged -> judged.getKey().isATail() && which.test(judged.getKey()))
-                .map(judged -> Finding.blank(
-                        judged.getKey().of(planned.id()),
-                        Finding.Kind.COMPARED,
-                        judged.getValue(),
-                        why.apply(judged.getKey())))
+                .map(judged ->
+                        Finding.blank(judged.getKey().of(planned.id()), why.apply(judged.getKey()), judged.getValue()))
                 .toList();
     }
 }

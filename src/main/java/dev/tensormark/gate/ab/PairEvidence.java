@@ -1,6 +1,6 @@
 package dev.tensormark.gate.ab;
 
-import dev.tensormark.common.Quantities;
+import dev.tensormark.gate.CaseReason;
 import dev.tensormark.gate.Criteria;
 import dev.tensormark.gate.Differences;
 import dev.tensormark.gate.Evidence;
@@ -12,6 +12,7 @@ import dev.tensormark.measure.turns.PairRunner;
 import dev.tensormark.measure.turns.Score;
 import dev.tensormark.measure.turns.SideFailure;
 import dev.tensormark.measure.turns.TimeLimits;
+import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Estimate;
 import dev.tensormark.result.ScoreUnit;
@@ -34,17 +35,22 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /** Puts what a case's pairs showed into findings and notes. */
-record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured) {
+record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured, boolean unsteadied) {
+    private static final String UNSTEADIED =
+            "One side stalled again and again under the options that steady the forks, so both were measured without them.";
 
     /** Measures pairs until the stopping rule has had enough. */
     static PairEvidence measure(CaseTask task, PairRunner runner) throws SideFailure {
         StoppingRule rule = new StoppingRule(runner.specs(), task.limits(), task.criteria());
         StoppingRule.Decision decision = rule.after(StoppingRule.Progress.START);
+        boolean plain = false;
         while (decision instanceof StoppingRule.GoOn next) {
-            ForkPair pair = runner.run(next.kept().pairs(), next.warmUp(), Duration.ZERO);
+            plain = next.kept().plain();
+            ForkPair pair =
+                    (plain ? runner.unsteadied() : runner).run(next.kept().pairs(), next.warmUp(), Duration.ZERO);
             decision = rule.after(next.kept().and(pair));
         }
-        return new PairEvidence(task, runner, (StoppingRule.Stop) decision);
+        return new PairEvidence(task, runner, (StoppingRule.Stop) decision, plain);
     }
 
     /** For the benchmark, its group's members, and the extra metrics other than percentiles. */
@@ -61,8 +67,31 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
                     + first.next().members() + ".");
         }
         notes.addAll(remarks(measured.pairs(), task.criteria(), metric -> !metric.isATail()));
-        runner.note(measured.pairs()).ifPresent(notes::add);
-        return new Evidence(findings(), counters(), Map.of()).noting(notes);
+        (unsteadied ? Optional.of(UNSTEADIED) : runner.note(measured.pairs())).ifPresent(notes::add);
+        return new Evidence(findings(), counters(), Map.of())
+                .and(unmeasured(first))
+                .noting(notes);
+    }
+
+    /** For the methods that a group has lost, and the metrics that the case should have and a fork did not give. */
+    private List<Finding> unmeasured(ForkPair first) {
+        List<Finding> findings = new ArrayList<>();
+        CaseId id = task.planned().id();
+        first.base().members().stream()
+                .filter(member -> !first.next().members().contains(member))
+                .map(member -> new Figure(member, null, task.criteria().threshold()))
+                .forEach(gone -> findings.add(
+                        Finding.blank(gone.name(id), CaseReason.Plain.ONLY_IN_THE_BASE, gone.threshold())));
+        task.criteria().metrics().forEach((metric, threshold) -> {
+            boolean expected = metric.isAFact()
+                    ? first.results()
+                            .anyMatch(fork -> Figure.value(metric, fork).isPresent())
+                    : !metric.isATail();
+            if (expected && !new Figure("", metric, threshold).isIn(first)) {
+                findings.add(Finding.blank(metric.of(id), CaseReason.Plain.METRIC_NOT_RECORDED, threshold));
+            }
+        });
+        return findings;
     }
 
     /** For the percentiles, from forks that took samples. */
@@ -71,9 +100,8 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
         List<Finding> findings = new ArrayList<>(findings());
         findings.addAll(task.blankTails(
                 metric -> !new Figure("", metric, 0).isIn(first),
-                metric -> "A fork needs " + Percentiles.samplesNeeded(metric.percent())
-                        + " calls for it. Give --max-time " + Quantities.roundUp(TimeLimits.limitForRareCosts(first))
-                        + "."));
+                metric -> new CaseReason.TooFewSamples(
+                        Percentiles.samplesNeeded(metric.percent()), TimeLimits.limitForRareCosts(first))));
         return findings;
     }
 
@@ -122,18 +150,16 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
                 notes.add("The change is that of the typical turn. The means point the same way, but are noisier.");
             }
         }
-        Optional<String> cold = figure.needsWarmUp() ? check.whyNotWarm(change) : Optional.empty();
-        Optional<String> doubt = cold.isEmpty() && figure.needsWarmUp() ? check.whyTooShort(change) : cold;
-        if (doubt.isPresent() || change == Change.INCONCLUSIVE) {
-            notes.add(doubt.orElseGet(() -> advice(test)));
-            change = Change.INCONCLUSIVE;
-        }
-        notes.addAll(check.notes(change));
+        Change shown = change;
+        Optional<CaseReason> doubt = figure.needsWarmUp()
+                ? whyNotTimedAlike(shown).or(() -> check.whyNotWarm(shown)).or(() -> check.whyTooShort(shown))
+                : Optional.empty();
+        notes.addAll(check.notes(doubt.isPresent() ? Change.INCONCLUSIVE : shown));
         return new Finding(
                 figure.name(task.planned().id()),
-                cold.isPresent() ? Finding.Kind.COLD : Finding.Kind.COMPARED,
-                change,
-                estimate,
+                doubt.orElseGet(() -> CaseReason.of(shown, () -> undecided(test))),
+                // Such a figure is no estimate of what plain JMH would find.
+                figure.needsWarmUp() && whyNotTimedAlike(shown).isPresent() ? Estimate.NONE : estimate,
                 figure.threshold(),
                 notes,
                 figure.metric() == null
@@ -141,17 +167,23 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
                         : List.of());
     }
 
-    private String advice(SequentialTest test) {
+    private Optional<CaseReason> whyNotTimedAlike(Change change) {
+        if (!runner.apart()
+                && measured.pairs().stream().flatMap(ForkPair::results).anyMatch(ForkResult::restless)) {
+            return Optional.of(CaseReason.Plain.BUSY_BETWEEN_TURNS);
+        }
+        return measured.skewed() && change != Change.REGRESSED
+                ? Optional.of(CaseReason.Plain.SKEWED_BY_STEADYING)
+                : Optional.empty();
+    }
+
+    private CaseReason undecided(SequentialTest test) {
         OptionalInt needed = test.costs.pairsToSettle();
         return needed.isEmpty()
-                ? "For pairs that differ this much, the change is too near the threshold for more time to settle. Choose another --threshold."
-                : "The time ran out before the verdict was clear. About " + needed.getAsInt()
-                        + " pairs would settle it: give --max-time "
-                        + Quantities.roundUp(measured.pairs()
-                                .get(0)
-                                .took()
-                                .plus(measured.nextPair().multipliedBy(needed.getAsInt())))
-                        + ".";
+                ? CaseReason.Plain.TOO_NEAR_THE_THRESHOLD
+                : new CaseReason.PairsDiffer(
+                        needed.getAsInt(),
+                        measured.pairs().get(0).took().plus(measured.nextPair().multipliedBy(needed.getAsInt())));
     }
 
     /** The warm-up's scores are those of the whole group, so a member has none. */

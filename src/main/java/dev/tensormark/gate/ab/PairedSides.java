@@ -3,11 +3,9 @@ package dev.tensormark.gate.ab;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.Interruption;
-import dev.tensormark.common.Reasons;
-import dev.tensormark.common.UserPaths;
+import dev.tensormark.gate.CaseReason;
 import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.ExtraMetric;
-import dev.tensormark.gate.Finding;
 import dev.tensormark.measure.Steadying;
 import dev.tensormark.measure.turns.ForkHost;
 import dev.tensormark.measure.turns.ForkPair;
@@ -18,15 +16,17 @@ import dev.tensormark.measure.turns.PairRunner;
 import dev.tensormark.measure.turns.Round;
 import dev.tensormark.measure.turns.SideFailure;
 import dev.tensormark.result.CaseId;
-import dev.tensormark.stats.Change;
+import dev.tensormark.result.CaseVerdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.commons.lang3.ObjectUtils;
 
 /** Measures cases on two given sides, and finds out why when a pair of forks fails. Owns the sides' hosts. */
@@ -42,6 +42,12 @@ final class PairedSides implements AutoCloseable {
     private final Interruption interruption;
     /** The benchmarks whose forks collide, each with how that showed. */
     private final Map<String, String> colliding = new HashMap<>();
+
+    /** The benchmarks whose forks have been steadied. */
+    private final Set<String> steadied = new HashSet<>();
+
+    /** Those that failed so, and now run without it, each with its failure. */
+    private final Map<String, String> unsteadied = new HashMap<>();
 
     PairedSides(Hosts hosts, boolean steady, Machine machine, Interruption interruption) {
         this.steady = steady;
@@ -70,11 +76,18 @@ final class PairedSides implements AutoCloseable {
     }
 
     private Steadying steadying(PlannedCase planned, ForkHost base, ForkHost next) {
-        return steady && Steadying.suits(planned.id())
-                ? Steadying.of(
-                        List.of(base.jvm(requireNonNull(planned.base())), next.jvm(requireNonNull(planned.next()))),
-                        planned.entry().jvmArgs())
+        List<String> options = planned.entry().jvmArgs();
+        Steadying steadying = steady
+                        && Steadying.suits(planned.id())
+                        && !unsteadied.containsKey(planned.id().benchmark())
+                ? Steadying.of(List.of(
+                        base.flags(requireNonNull(planned.base()), options),
+                        next.flags(requireNonNull(planned.next()), options)))
                 : Steadying.NONE;
+        if (!steadying.equals(Steadying.NONE)) {
+            steadied.add(planned.id().benchmark());
+        }
+        return steadying;
     }
 
     /** One pair with no more warm-up than its scores ask for, which can raise a suspicion but settles nothing. */
@@ -95,19 +108,19 @@ final class PairedSides implements AutoCloseable {
         try {
             evidence = measureOnce(task);
         } catch (SideFailure failure) {
-            if (failure.isOutOfTime()
-                    || interruption.wasTheCause()
-                    || !(Reasons.isAKill(failure.reason()) || isWorthAnotherTry(task, failure))) {
+            if (failure.isOutOfTime() || interruption.wasTheCause() || !isWorthAnotherTry(task, failure)) {
                 throw failure;
             }
             evidence = measureOnce(task);
         }
         Optional<Path> shared = hosts.changedSharedFile();
         if (shared.isPresent()) {
-            return task.blank(
-                    Finding.Kind.COMPARED,
-                    UserPaths.withoutHome(shared.get().toString())
-                            + " changed while it ran, and the sides share it, since it is past the limits for a copy. If the benchmark makes it, delete it first.");
+            return task.blank(new CaseReason.SharedFileChanged(shared.get()));
+        }
+        String withSteadying = unsteadied.get(task.planned().id().benchmark());
+        if (withSteadying != null) {
+            evidence = evidence.noting(
+                    "Both sides ran without the options that steady the forks. With them: " + withSteadying);
         }
         String collision = colliding.get(task.planned().id().benchmark());
         return collision == null ? evidence : evidence.noting(APART + " " + collision);
@@ -123,37 +136,63 @@ final class PairedSides implements AutoCloseable {
         });
     }
 
-    /** Forks collide if each works alone and the two fail together once more. Without that, a rare crash would pass for a collision. */
+    /**
+     * Our steadying or a collision is to blame if each fork works alone and plain, and the two fail together once more. Without
+     * that, a rare crash of the new side would be excused. A base that fails only now and then is no reason to stop the change.
+     */
     private boolean isWorthAnotherTry(CaseTask task, SideFailure failure) throws SideFailure, IOException {
-        if (colliding.containsKey(task.planned().id().benchmark())) {
+        String benchmark = task.planned().id().benchmark();
+        boolean killed = failure.kind == SideFailure.Kind.KILLED;
+        if (!killed && colliding.containsKey(benchmark)) {
             return false;
         }
-        long start = machine.clock().getAsLong();
-        runAlone(task, failure.isOfTheBase());
-        runAlone(task, !failure.isOfTheBase());
-        long now = machine.clock().getAsLong();
-        // A fork that waits for a lock says nothing, and it is known by now how long the two take.
-        long limit = now + Math.max(LEAST_TIME_TO_COLLIDE.toNanos(), 3 * (now - start));
-        boolean deadlineFirst = task.deadline().isPresent() && task.deadline().getAsLong() - limit < 0;
+        if (!killed) {
+            long start = machine.clock().getAsLong();
+            runAlone(task, failure.isOfTheBase());
+            runAlone(task, !failure.isOfTheBase());
+            // A fork that waits for a lock says nothing, and it is known by now how long the two take.
+            Duration limit =
+                    ObjectUtils.max(LEAST_TIME_TO_COLLIDE, machine.since(start).multipliedBy(3));
+            if (failTogether(task, limit)) {
+                if (!dropSteadying(benchmark, failure) || failTogether(task, limit)) {
+                    unsteadied.remove(benchmark);
+                    colliding.put(
+                            benchmark,
+                            failure.kind == SideFailure.Kind.HUNG
+                                    ? "Together, one waited without end."
+                                    : "Together: " + failure.reason());
+                }
+                return true;
+            }
+        }
+        if (killed || failure.isOfTheBase()) {
+            dropSteadying(benchmark, failure);
+            return true;
+        }
+        return false;
+    }
+
+    /** False if the benchmark had none. */
+    private boolean dropSteadying(String benchmark, SideFailure failure) {
+        return steadied.contains(benchmark) && unsteadied.putIfAbsent(benchmark, failure.reason()) == null;
+    }
+
+    private boolean failTogether(CaseTask task, Duration limit) throws SideFailure, IOException {
+        long end = machine.clock().getAsLong() + limit.toNanos();
+        boolean deadlineFirst = task.deadline().isPresent() && task.deadline().getAsLong() - end < 0;
         try {
             glance(
                     deadlineFirst
                             ? task
-                            : new CaseTask(task.planned(), task.limits(), OptionalLong.of(limit), task.criteria()),
+                            : new CaseTask(task.planned(), task.limits(), OptionalLong.of(end), task.criteria()),
                     false);
+            return false;
         } catch (SideFailure again) {
             if (again.isOutOfTime() && deadlineFirst) {
                 throw again;
             }
-            colliding.put(
-                    task.planned().id().benchmark(),
-                    failure.kind == SideFailure.Kind.HUNG
-                            ? "Together, one waited without end."
-                            : "Together: " + failure.reason());
             return true;
         }
-        // A base that fails only now and then is no reason to stop the change.
-        return failure.isOfTheBase();
     }
 
     /** Percentiles take pairs of their own: sampling skips most fast calls, so its mean could miss a stall. */
@@ -168,7 +207,8 @@ final class PairedSides implements AutoCloseable {
                         .noting(PairEvidence.remarks(
                                 sampled.measured().pairs(), task.criteria(), ExtraMetric::isATail));
             }
-            if (task.planned().id().mode().equals("sample") && means.main().change() != Change.REGRESSED) {
+            if (task.planned().id().mode().equals("sample")
+                    && means.main().verdict() != CaseVerdict.Verdict.REGRESSED) {
                 ForkPair pair = glance(
                         task.within(ObjectUtils.min(
                                 TIME_FOR_A_LOOK_AT_TAILS, task.limits().limit().dividedBy(4))),
@@ -177,11 +217,13 @@ final class PairedSides implements AutoCloseable {
             }
             return means;
         } catch (SideFailure failure) {
-            // A failed look at percentiles that nobody asked for takes nothing from the verdict.
-            if (tails && !failure.isOutOfTime()) {
+            // A look at percentiles that nobody asked for takes nothing from the verdict, unless the new side broke in
+            // it.
+            if (!failure.isOutOfTime()
+                    && (tails || (!failure.isOfTheBase() && failure.kind == SideFailure.Kind.BROKE))) {
                 throw failure;
             }
-            return means.and(task.blankTails(metric -> true, metric -> SuiteRun.OUT_OF_TIME));
+            return means.and(task.blankTails(metric -> true, metric -> CaseReason.Plain.OUT_OF_TOTAL_TIME));
         }
     }
 

@@ -3,6 +3,8 @@ package dev.tensormark.gate.ab;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.gate.CaseMatcher;
+import dev.tensormark.gate.Reason;
+import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Planner;
@@ -29,8 +31,8 @@ final class Pairing {
 
     private final AbRequest request;
     private final Planner planner;
-    private final Set<String> warnings = new LinkedHashSet<>();
-    private final Set<String> unchecked = new LinkedHashSet<>();
+    private final Set<SuiteReason> suggested = new LinkedHashSet<>();
+    private final Set<SuiteReason> unchecked = new LinkedHashSet<>();
 
     /**
      * One side's case.
@@ -45,9 +47,9 @@ final class Pairing {
             Profile.Entry entry,
             @Nullable String unavailable) {}
 
-    Pairing(AbRequest request, Profile profile) {
+    Pairing(AbRequest request) {
         this.request = request;
-        planner = new Planner(new Catalog(), profile, request.selection());
+        planner = new Planner(new Catalog(), request.profile(), request.selection());
     }
 
     /** The lists are the base's and the new side's benchmarks. */
@@ -60,6 +62,11 @@ final class Pairing {
                 match(cases(lists.get(0), varied.get(0), baseSide), cases(lists.get(1), varied.get(1), newSide));
         Function<CaseId, String> labels = CaseId.labels(
                 matches.stream().map(match -> match.either().reported).toList());
+        List<CaseId> available = matches.stream()
+                .map(CaseMatcher.Match::either)
+                .filter(sided -> sided.unavailable == null)
+                .map(OneSided::reported)
+                .toList();
         List<PlannedCase> planned = new ArrayList<>();
         for (CaseMatcher.Match<OneSided> match : matches) {
             OneSided base = match.base();
@@ -78,16 +85,22 @@ final class Pairing {
                         notes));
             } else {
                 boolean onOneSide = Stream.of(base, next).anyMatch(side -> side != null && side.unavailable == null);
-                (onOneSide ? unchecked : warnings)
-                        .add(labels.apply(either.reported) + " is unavailable" + (onOneSide ? " on one side" : "")
-                                + " and was not compared: " + unavailable);
+                boolean asked = onOneSide
+                        || SuiteReason.Unavailable.wasAskedFor(
+                                either.reported,
+                                request.profile().builtIn(),
+                                request.selection().overrides().keySet(),
+                                available);
+                (asked ? unchecked : suggested)
+                        .add(new SuiteReason.Unavailable(labels.apply(either.reported), unavailable, onOneSide));
             }
         }
         if (planned.stream().allMatch(found -> found.next() == null)
                 || (planned.stream().noneMatch(PlannedCase::isOnBothSides)
                         && planned.stream().anyMatch(found -> found.next() == null))) {
-            Optional<String> unavailable =
-                    Stream.concat(unchecked.stream(), warnings.stream()).findFirst();
+            Optional<String> unavailable = Stream.concat(unchecked.stream(), suggested.stream())
+                    .map(Reason::text)
+                    .findFirst();
             throw unavailable.isEmpty()
                     ? new BadInputException(
                             "The two sides have no case in common. Compare jars with the same benchmarks, modes and parameters.")
@@ -102,13 +115,14 @@ final class Pairing {
                 : planner.contrast(planned.base(), planned.next());
     }
 
-    /** The cases that one side could have run. */
-    Set<String> unchecked() {
+    /** The unavailable cases that were asked for, or that one side could have run. */
+    Set<SuiteReason> unchecked() {
         return unchecked;
     }
 
-    Set<String> warnings() {
-        return warnings;
+    /** The unavailable cases that only a built-in profile suggested. */
+    Set<SuiteReason> suggested() {
+        return suggested;
     }
 
     /** A replaced model can take another shape, and is still the same case. */

@@ -5,6 +5,8 @@ import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkSpec;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.stats.Change;
+import dev.tensormark.stats.Interval;
+import dev.tensormark.stats.StoredCosts;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,17 +15,21 @@ import org.apache.commons.lang3.ObjectUtils;
 /** Says, from nothing but the pairs so far, whether a case needs another pair and how long that should warm up. */
 record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) {
 
+    /** A correction matters from this size on, or from a tenth of the change that was found if that is more. */
+    private static final double SMALL_CORRECTION = 0.01;
+
     /**
      * The pairs that count.
      *
      * @param warmUp that every pair must serve, since earlier pairs proved not to be warm; zero if none did
-     * @param lost the time that those earlier pairs took
+     * @param lost the time that dropped pairs took
+     * @param plain whether the forks go without steadying, since it changed the ratio of earlier pairs
      */
-    record Progress(List<ForkPair> pairs, Duration warmUp, Duration lost) {
-        static final Progress START = new Progress(List.of(), Duration.ZERO, Duration.ZERO);
+    record Progress(List<ForkPair> pairs, Duration warmUp, Duration lost, boolean plain) {
+        static final Progress START = new Progress(List.of(), Duration.ZERO, Duration.ZERO, false);
 
         Progress and(ForkPair pair) {
-            return new Progress(Stream.concat(pairs.stream(), Stream.of(pair)).toList(), warmUp, lost);
+            return new Progress(Stream.concat(pairs.stream(), Stream.of(pair)).toList(), warmUp, lost, plain);
         }
 
         Duration spentOn(int count) {
@@ -36,8 +42,14 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
     /** Measure one more pair with at least this warm-up, and add it to those that are kept. */
     record GoOn(Progress kept, Duration warmUp) implements Decision {}
 
-    /** {@code nextPair} is what one more pair would have taken. */
-    record Stop(List<ForkPair> pairs, List<SequentialTest> tests, Duration nextPair) implements Decision {}
+    /**
+     * No more pairs.
+     *
+     * @param nextPair what one more would have taken
+     * @param skewed whether steadying changed their ratio, with no time left to measure without it
+     */
+    record Stop(List<ForkPair> pairs, List<SequentialTest> tests, Duration nextPair, boolean skewed)
+            implements Decision {}
 
     Decision after(Progress progress) {
         List<ForkPair> pairs = progress.pairs;
@@ -69,6 +81,11 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
         }
         boolean over = last || tests.stream().allMatch(SequentialTest::isDecided);
 
+        boolean skewed = isSkewed(pairs, over);
+        if (skewed && !limits.isSpent(spent, nextPair)) {
+            Progress afresh = new Progress(List.of(), progress.warmUp, spent, true);
+            return new GoOn(afresh, warmUpAfter(afresh));
+        }
         WarmUpCheck check = new WarmUpCheck(pairs, specs, limits, criteria.threshold());
         boolean moving = check.scoresMove();
         Duration longer =
@@ -78,9 +95,30 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
                 && (moving || (over && check.wereCutTooShort()))
                 && isAffordable(longer, spent)) {
             // What was timed so far was not warm, so it is dropped.
-            return new GoOn(new Progress(List.of(), longer, spent), longer);
+            return new GoOn(new Progress(List.of(), longer, spent, progress.plain), longer);
         }
-        return over ? new Stop(pairs, tests, nextPair) : new GoOn(progress, warmUp);
+        return over ? new Stop(pairs, tests, nextPair, skewed) : new GoOn(progress, warmUp);
+    }
+
+    /**
+     * Whether the turns that were left out for a compilation hold a cost of one side's own, as when its code is compiled again and
+     * again. Plain JMH counts a part of that, and only forks without steadying can tell how much. That is so if leaving them
+     * out moved the ratio one way beyond doubt, or if the case would end within its threshold only because of it.
+     */
+    private boolean isSkewed(List<ForkPair> pairs, boolean over) {
+        if (pairs.size() < 2) {
+            return false;
+        }
+        Interval correction = Interval.ofAllLogRatios(
+                pairs.stream().mapToDouble(ForkPair::correction).toArray());
+        double ratio = StoredCosts.geometricMean(pairs.stream()
+                .mapToDouble(pair -> pair.next().cost("") / pair.base().cost(""))
+                .toArray());
+        double small = 1 + Math.max(SMALL_CORRECTION, Math.abs(Math.log(ratio)) / 10);
+        double limit = 1 + criteria.threshold();
+        return correction.low() > small
+                || correction.high() < 1 / small
+                || (over && ratio <= limit && ratio * correction.ratio() > limit);
     }
 
     /** The first pair serves the declared warm-up, and later ones as much of it as the first needed. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.Interruption;
 import dev.tensormark.common.Quantities;
+import dev.tensormark.gate.CaseReason;
 import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.Finding;
 import dev.tensormark.gate.Judge;
@@ -11,9 +12,9 @@ import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.Machine;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Triage;
+import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.stats.Change;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes a plan's cases through their glances, their pairs and their profiles, within the time for them all. */
 final class SuiteRun {
-    static final String OUT_OF_TIME =
-            "The total time ran out before it was judged. Give a longer --total-time, or fewer cases.";
 
     private final AbRequest request;
     private final AbPlan plan;
@@ -166,10 +165,10 @@ final class SuiteRun {
             evidence.findings()
                     .forEach(finding -> progress.accept("    "
                             + (evidence.findings().size() > 1 ? finding.id().method() + " " : "")
-                            + Judge.outcome(finding)));
+                            + finding.verdict()));
             reached.put(
                     planned,
-                    evidence.main().kind() == Finding.Kind.NO_NEW_RESULT || !known.isEmpty()
+                    evidence.main().verdict() == CaseVerdict.Verdict.MISSING || !known.isEmpty()
                             ? evidence
                             : evidence.noting(plan.pairing.contrast(planned)));
         }
@@ -195,16 +194,13 @@ final class SuiteRun {
         CaseTask task = task(planned, request.limits(), OptionalLong.empty());
         Glance glance = glances.get(planned);
         if (!finished || glance == null) {
-            return task.blank(
-                    Finding.Kind.COMPARED,
-                    finished ? OUT_OF_TIME : "The comparison ended before this case. Run ab again.");
+            return task.blank(finished ? CaseReason.Plain.OUT_OF_TOTAL_TIME : CaseReason.Plain.NOT_REACHED);
         }
         return Evidence.of(Finding.of(
                         planned.id(),
-                        Change.INCONCLUSIVE,
+                        CaseReason.Plain.OUT_OF_TOTAL_TIME,
                         glance.estimate(),
-                        task.criteria().threshold(),
-                        List.of(OUT_OF_TIME)))
+                        task.criteria().threshold()))
                 .noting(
                         glance.estimate().ratio() == null
                                 ? List.of()

@@ -9,6 +9,7 @@ import dev.tensormark.result.CaseId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
@@ -28,6 +29,10 @@ final class Versions implements AutoCloseable {
         AS_THEY_ARE,
         /** The same, and the base gets the files that only the new side has. */
         WITH_NEW_FILES,
+        /** The same, and neither gets the user's ignored and untracked files. */
+        WITHOUT_USERS_FILES,
+        /** The same, and the base gets none of the JVM options that the user gave it. */
+        WITHOUT_BASE_OPTIONS,
         BASE_BENCHMARK_ON_BOTH,
         NEW_BENCHMARK_ON_BOTH;
 
@@ -35,7 +40,7 @@ final class Versions implements AutoCloseable {
         PlannedCase applyTo(PlannedCase planned) {
             CaseId ofBase = requireNonNullElse(planned.base(), requireNonNull(planned.next()));
             CaseId ofNew = requireNonNull(planned.next());
-            if (this == AS_THEY_ARE || this == WITH_NEW_FILES) {
+            if (this != BASE_BENCHMARK_ON_BOTH && this != NEW_BENCHMARK_ON_BOTH) {
                 return planned;
             }
             CaseId donor = this == BASE_BENCHMARK_ON_BOTH ? ofBase : ofNew;
@@ -66,6 +71,9 @@ final class Versions implements AutoCloseable {
                     switch (way) {
                         case AS_THEY_ARE -> asTheyAre();
                         case WITH_NEW_FILES -> matchups.apply(base.borrowingFilesFrom(next), next);
+                        case WITHOUT_USERS_FILES ->
+                            matchups.apply(base.withOnlyItsOwnFiles(), next.withOnlyItsOwnFiles());
+                        case WITHOUT_BASE_OPTIONS -> matchups.apply(base.on(null, List.of()), next);
                         case BASE_BENCHMARK_ON_BOTH -> matchups.apply(base, next.underBenchmarksOf(base, folder(way)));
                         case NEW_BENCHMARK_ON_BOTH -> matchups.apply(base.underBenchmarksOf(next, folder(way)), next);
                     });
@@ -73,8 +81,9 @@ final class Versions implements AutoCloseable {
         return requireNonNull(made.get(way));
     }
 
-    boolean baseLacksFiles() throws IOException {
-        return !get(Way.WITH_NEW_FILES).hosts.base.equals(base);
+    /** Whether the base runs otherwise in this way than it does as it is. */
+    boolean changesTheBase(Way way) throws IOException {
+        return !get(way).hosts.base.equals(base);
     }
 
     private Path folder(Way way) throws IOException {

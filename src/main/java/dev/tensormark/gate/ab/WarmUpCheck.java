@@ -1,6 +1,8 @@
 package dev.tensormark.gate.ab;
 
 import dev.tensormark.common.Quantities;
+import dev.tensormark.gate.CaseReason;
+import dev.tensormark.gate.CaseReason.NotWarm;
 import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkSpec;
 import dev.tensormark.measure.turns.TimeLimits;
@@ -27,41 +29,37 @@ record WarmUpCheck(List<ForkPair> pairs, List<ForkSpec> specs, TimeLimits limits
     }
 
     /** Why its warm-up keeps this verdict from standing, if it does. */
-    Optional<String> whyNotWarm(Change change) {
+    Optional<CaseReason> whyNotWarm(Change change) {
         Optional<ForkPair> cold = pairs.stream().filter(pair -> !pair.wasWarm()).findFirst();
         if (cold.isPresent() && !(change == Change.REGRESSED && pairs.stream().allMatch(WarmUpCheck::mayGoOn))) {
             Duration had = cold.get().warmUp();
             Duration owed = owed(specs);
-            String more = "Give --max-time "
-                    + Quantities.roundUp(ObjectUtils.max(had.multipliedBy(2), owed, Duration.ofSeconds(2))
-                            .multipliedBy(12))
-                    + ", or fix the warm-up with --warmup.";
-            return Optional.of(
+            return Optional.of(new NotWarm(
                     !pairs.get(0).wasWarm() && had.compareTo(owed) < 0
-                            ? "There was no time for the warm-up that it declares. " + more
-                            : "Its scores were still moving, or its compiler still at work, after "
-                                    + Quantities.format(had) + " of warm-up. " + more);
+                            ? NotWarm.Sign.DECLARED_WARM_UP_CUT
+                            : NotWarm.Sign.NEVER_LEVELLED,
+                    had,
+                    ObjectUtils.max(had.multipliedBy(2), owed, Duration.ofSeconds(2))
+                            .multipliedBy(12)));
         }
         if (cold.isEmpty() && scoresMove()) {
-            return Optional.of(
-                    "Its scores were still moving while they were timed, in pair after pair. Give a longer --warmup, such as "
-                            + Quantities.roundUp(longestWarmUp().multipliedBy(4)) + ".");
+            return Optional.of(new NotWarm(
+                    NotWarm.Sign.MOVED_WHILE_TIMED,
+                    longestWarmUp(),
+                    longestWarmUp().multipliedBy(4)));
         }
-        if (wereCutTooShort()) {
-            return Optional.of("The first pair, which warmed up longest, disagrees with the others. Give --warmup "
-                    + Quantities.roundUp(longestWarmUp()) + ".");
-        }
-        return Optional.empty();
+        return wereCutTooShort()
+                ? Optional.of(new NotWarm(NotWarm.Sign.FIRST_PAIR_DISAGREES, longestWarmUp(), longestWarmUp()))
+                : Optional.empty();
     }
 
     /** Why this verdict cannot stand on iterations that had to be cut, if it cannot. */
-    Optional<String> whyTooShort(Change change) {
+    Optional<CaseReason> whyTooShort(Change change) {
         return change == Change.REGRESSED
                 ? Optional.empty()
                 : cutIteration()
-                        .map(declared -> "Its iterations of " + Quantities.format(declared) + " were cut to "
-                                + Quantities.format(limits.longestIteration()) + ". Give --max-time "
-                                + Quantities.roundUp(declared.multipliedBy(20)) + ".");
+                        .map(declared -> new CaseReason.IterationsCut(
+                                declared, limits.longestIteration(), declared.multipliedBy(20)));
     }
 
     /** Whether more pairs can give a verdict. A new side that only gets slower beside a steady base can still regress. */
@@ -111,10 +109,7 @@ record WarmUpCheck(List<ForkPair> pairs, List<ForkSpec> specs, TimeLimits limits
                 && pairs.stream().anyMatch(pair -> pair.next().calls() < 1000)) {
             notes.add("A fork made fewer than 1,000 calls, so a cost as rare as that may have gone unseen.");
         }
-        if (pairs.stream().allMatch(pair -> pair.base().restless())
-                || pairs.stream().allMatch(pair -> pair.next().restless())) {
-            notes.add("A side kept the processor busy between its turns, which slows the other side.");
-        }
+
         return notes;
     }
 

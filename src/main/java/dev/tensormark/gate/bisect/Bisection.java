@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds and compares the commits that a search asks for. */
@@ -108,7 +109,9 @@ public final class Bisection {
         try {
             Verdicts all = lockstep.compareUnlocked(side(good), side(bad), soFar -> {})
                     .orElseThrow(CancellationException::new);
-            all.warnings().forEach(warning -> progress.accept("Warning: " + warning));
+            List<String> warnings = Stream.concat(all.warnings().stream(), all.unchecked().all().stream())
+                    .toList();
+            warnings.forEach(warning -> progress.accept("Warning: " + warning));
             Optional<CaseVerdict> broken =
                     all.count(Verdict.REGRESSED) > 0 ? Optional.empty() : firstBroken(all, good, bad);
             if (broken.isPresent()) {
@@ -129,7 +132,7 @@ public final class Bisection {
                             "No case reaches anything that changed between the ends. Leave out --only-changed."));
             long others = all.count(Verdict.REGRESSED) - 1;
             List<String> notes = new ArrayList<>(most.notes());
-            all.warnings().forEach(warning -> notes.add("Warning: " + warning));
+            warnings.forEach(warning -> notes.add("Warning: " + warning));
             if (others > 0) {
                 notes.add(others
                         + " more regressed between the ends, perhaps through other commits. Bisect each by its name.");

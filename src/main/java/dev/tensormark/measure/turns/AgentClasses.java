@@ -20,7 +20,7 @@ final class AgentClasses {
             "CollectorTime",
             "CompilerTime",
             "Iteration",
-            "JvmFlags",
+            "KernelTime",
             "LeadIn",
             "SideHost",
             "TurnReport",

@@ -1,7 +1,7 @@
 package dev.tensormark.measure.turns;
 
 import dev.tensormark.agent.Message;
-import dev.tensormark.measure.Steadying;
+import dev.tensormark.measure.JvmFlags;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
@@ -24,8 +24,8 @@ public interface ForkHost extends AutoCloseable {
 
     Declared declared(CaseId id);
 
-    /** What its JVM can be tuned with, and the options that the case's forks have already. */
-    Steadying.Jvm jvm(CaseId id);
+    /** The flags of a JVM that is started as the case's forks are, with these further options. */
+    JvmFlags flags(CaseId id, List<String> options);
 
     /** Makes later forks of the case keep iterations across turns, and says whether it has any use for that. */
     boolean splice(CaseId id) throws SideFailure;
@@ -46,6 +46,9 @@ public interface ForkHost extends AutoCloseable {
 
     /** Whether the fork stopped using the processor within the limit. */
     boolean awaitQuiet(Duration limit);
+
+    /** Stops the fork, with the processes that it started, until its next turn. False where the system cannot. */
+    boolean suspend();
 
     /** Waits for the fork's exit after its last turn, and returns what it printed. */
     String awaitEnd() throws SideFailure;

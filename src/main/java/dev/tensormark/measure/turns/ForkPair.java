@@ -45,6 +45,11 @@ public record ForkPair(ForkResult base, ForkResult next, Duration took) {
         return warmUp().multipliedBy(unsettled).dividedBy(spans);
     }
 
+    /** By how much the logarithm of its ratio would grow with the turns that were left out for a compilation. */
+    public double correction() {
+        return next.correction() - base.correction();
+    }
+
     /** Turn by turn. */
     public double[] logRatios() {
         return differences(base.logCosts(), next.logCosts());

@@ -20,10 +20,17 @@ import java.util.stream.Stream;
  *
  * @param scores those of the measured turns
  * @param warm false if it was timed before it was ready
- * @param restless whether it mostly stayed busy after its turns
+ * @param restless whether it could not be stopped between its turns, and mostly stayed busy then
+ * @param correction the logarithm of its cost with the turns in which -Xbatch held a side up, over that without them
  */
 public record ForkResult(
-        WarmUp warmUp, boolean warm, List<Score> scores, String printed, boolean restless, Instant timedFrom) {
+        WarmUp warmUp,
+        boolean warm,
+        List<Score> scores,
+        String printed,
+        boolean restless,
+        Instant timedFrom,
+        double correction) {
     /** One for each iteration, of a group's member or for {@code ""} of the whole benchmark. */
     public List<PairedCosts.Turn> turns(String member) {
         return iterations(scores).stream()
@@ -47,7 +54,8 @@ public record ForkResult(
                                 .toList(),
                         printed,
                         restless,
-                        timedFrom);
+                        timedFrom,
+                        correction);
     }
 
     public double cost(String member) {

@@ -3,7 +3,7 @@ package dev.tensormark.measure.turns;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.agent.Message;
-import dev.tensormark.measure.Steadying;
+import dev.tensormark.stats.PairedCosts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,6 +22,10 @@ final class LiveFork {
 
     private final TimeLimits limits;
     private final Pauses pauses;
+
+    /** Every timed turn, those that are later left out included. */
+    private final List<PairedCosts.Turn> uncorrected = new ArrayList<>();
+
     private @Nullable Score latest;
     private @Nullable String printed;
     private Message.TakeTurn turn = new Message.TakeTurn();
@@ -29,12 +33,14 @@ final class LiveFork {
 
     private int turns;
     private int restlessTurns;
+    private boolean unstopped;
 
     /** Starts it. It ends after so many turns, or for 0 when it is told to. */
-    LiveFork(ForkSpec spec, TimeLimits limits, int turnsInAll) throws SideFailure {
+    LiveFork(ForkSpec spec, TimeLimits limits, boolean preTouched, int turnsInAll) throws SideFailure {
         this.spec = spec;
         this.limits = limits;
-        pauses = new Pauses(spec.jvmArgs().contains(Steadying.PRE_TOUCH));
+        pauses = new Pauses(preTouched);
+
         spec.host().startFork(spec, turnsInAll);
     }
 
@@ -51,7 +57,7 @@ final class LiveFork {
         warmUp.add(end(), shared);
     }
 
-    /** A whole turn with nothing else running, which ends only when the fork is quiet or gone. */
+    /** A whole turn with nothing else running, which ends only when the fork is stopped or gone. */
     void measure(Duration length, boolean finish, Duration leadIn) throws SideFailure {
         if (measured.isEmpty()) {
             timedFrom = Instant.now();
@@ -63,11 +69,21 @@ final class LiveFork {
         begin(length, iteration(), order);
         Score score = end();
         measured.add(score);
+        uncorrected.add(score.turn());
         if (score.last()) {
             printed = spec.host().awaitEnd();
         } else {
-            awaitQuiet();
+            suspend();
         }
+    }
+
+    /**
+     * Keeps the fork from working until its next turn. Its threads would slow the other side, and what they got done meanwhile,
+     * such as compiling or emptying a queue, would cost it nothing.
+     */
+    void suspend() {
+        unstopped |= !spec.host().suspend();
+        awaitQuiet();
     }
 
     /** A fork that has never gone quiet is waited for less long. */
@@ -83,11 +99,11 @@ final class LiveFork {
     }
 
     /** Whether compiling took over a third of the timed turn with this index. */
-    boolean waitedForItsCompiler(int index) {
+    boolean compiledMuchIn(int index) {
         long before =
                 index == 0 ? warmUp.compileMillis() : measured.get(index - 1).compileMillis();
         Score timed = measured.get(index);
-        return spec.jvmArgs().contains(Steadying.BATCH) && timed.compileMillis() - before > 1e3 * timed.seconds() / 3;
+        return timed.compileMillis() - before > 1e3 * timed.seconds() / 3;
     }
 
     boolean isInsideAnIteration() {
@@ -113,7 +129,16 @@ final class LiveFork {
     }
 
     ForkResult result(boolean warm) {
-        return new ForkResult(warmUp, warm, measured, requireNonNull(printed), restlessTurns > turns / 2, timedFrom);
+        double kept =
+                PairedCosts.Turn.meanCost(measured.stream().map(Score::turn).toList());
+        return new ForkResult(
+                warmUp,
+                warm,
+                measured,
+                requireNonNull(printed),
+                unstopped && restlessTurns > turns / 2,
+                timedFrom,
+                Math.log(PairedCosts.Turn.meanCost(uncorrected) / kept));
     }
 
     private void begin(Duration length, Duration iteration, Message.TakeTurn order) throws SideFailure {

@@ -41,6 +41,10 @@ public record PairRunner(
         return new PairRunner(otherBase, otherNext, limits, machine, apart, setUpAlone, steadying);
     }
 
+    public PairRunner unsteadied() {
+        return new PairRunner(base, next, limits, machine, apart, setUpAlone, Steadying.NONE);
+    }
+
     public PairRunner takingSamples() {
         return with(base.takingSamples(), next.takingSamples());
     }
@@ -56,6 +60,7 @@ public record PairRunner(
         List<ForkResult> results = new ArrayList<>();
         for (List<ForkSpec> together : apart ? order.stream().map(List::of).toList() : List.of(order)) {
             results.addAll(new Round(together, limits, machine)
+                    .steadiedBy(steadying)
                     .settingUpAlone(setUpAlone)
                     .timedFor(leastTimed)
                     .afterPairsThatDifferedBy(spread(earlier))

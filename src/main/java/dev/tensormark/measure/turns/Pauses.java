@@ -7,7 +7,8 @@ import java.time.Duration;
  *
  * <p>A collection starts when any thread finds the young generation handed out. With short turns that is often the thread that
  * takes the turns, between two of them, while the benchmark's thread still has room in its own buffer. Such a pause is added to
- * the next turn. And a pre-touched heap that grows is touched inside a pause, which plain JMH never waits for.
+ * the next turn. And a pre-touched heap that grows is touched inside a pause, which plain JMH never waits for. Touching
+ * is the kernel's work and collecting is the JVM's own, so only the kernel's share of such a pause is left out.
  */
 final class Pauses {
     /** What JMH and the turn-taking allocate for a turn. That garbage is not the benchmark's. */
@@ -15,8 +16,6 @@ final class Pauses {
 
     private final boolean preTouched;
     private long heapSize = Long.MAX_VALUE;
-    /** The seconds of pauses in the latest turn that had any and in which the heap kept its size. */
-    private double usual;
 
     Pauses(boolean preTouched) {
         this.preTouched = preTouched;
@@ -27,17 +26,14 @@ final class Pauses {
         Score.Paused paused = score.paused();
         boolean touched = preTouched && paused.heapSize() > heapSize;
         heapSize = paused.heapSize();
-        if (!touched && paused.before() + paused.inTurn() > 0) {
-            usual = paused.before() + paused.inTurn();
-        }
-        double most = touched ? usual : Double.MAX_VALUE;
+        double touching = touched ? paused.kernelShare() : 0;
         double ordered = Math.max(1, length.toNanos()) / 1e9;
         // The calls take less than the turn where a fixture runs between them, and its part of a pause is never timed.
         double timed = Math.min(score.seconds(), ordered);
         double bytes = score.bytes() * score.turn().operations();
         double share = (bytes < 0 ? 1 : bytes / (bytes + OWN_BYTES)) * timed / ordered;
-        double seconds = Math.max(timed, score.seconds() - Math.max(0, paused.inTurn() - most))
-                + share * Math.min(paused.before(), most);
+        double seconds = Math.max(timed, score.seconds() - touching * paused.inTurn())
+                + share * (1 - touching) * paused.before();
         return score.taking(seconds);
     }
 }

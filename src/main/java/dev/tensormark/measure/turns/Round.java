@@ -1,5 +1,6 @@
 package dev.tensormark.measure.turns;
 
+import dev.tensormark.measure.Steadying;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.stats.PairedCosts;
 import dev.tensormark.stats.Trends;
@@ -33,6 +34,7 @@ public final class Round {
     private boolean setsUpAlone;
     private Duration leastTimed = Duration.ZERO;
     private double spread;
+    private Steadying steadying = Steadying.NONE;
 
     public Round(List<ForkSpec> specs, TimeLimits limits, Machine machine) {
         this.specs = specs;
@@ -58,6 +60,12 @@ public final class Round {
         return this;
     }
 
+    /** Says which of the forks' options are ours. Only the stalls that those cause are left out. */
+    Round steadiedBy(Steadying added) {
+        steadying = added;
+        return this;
+    }
+
     /** Returns the results in the order of the specs. Unless the user fixed it, each warms up for at least so long. */
     public List<ForkResult> run(Duration leastWarmUp) throws SideFailure {
         long start = machine.clock().getAsLong();
@@ -69,6 +77,7 @@ public final class Round {
         List<Boolean> warm = warmUp(leastWarmUp);
         measure(machine.since(start));
         stalledCycles().forEach(cycle -> forks.forEach(fork -> fork.measured.remove(cycle.intValue())));
+
         return IntStream.range(0, forks.size())
                 .mapToObj(i -> forks.get(i).result(warm.get(i)))
                 .toList();
@@ -89,6 +98,7 @@ public final class Round {
             return declared.shots();
         }
         warmUpAsDeclared(declared, alone);
+        forks.forEach(LiveFork::suspend);
         Duration turn = forks.stream()
                 .map(fork -> TimeLimits.trueTurnFor(fork.call(), profiled))
                 .reduce(Duration.ZERO, ObjectUtils::max);
@@ -111,6 +121,7 @@ public final class Round {
             forks.add(new LiveFork(
                     spec,
                     limits,
+                    steadying.heap(),
                     spec.shootsAsDeclared(limits)
                             ? warmUpShots(spec) + spec.declared().shots()
                             : 0));
@@ -135,11 +146,14 @@ public final class Round {
     /** Single shots measure a JVM at a stated age, so there are exactly as many as declared. */
     private void shoot() throws SideFailure {
         forks.forEach(LiveFork::awaitQuiet);
+        forks.forEach(LiveFork::suspend);
         for (int shot = 0; !forks.stream().allMatch(LiveFork::hasEnded); shot++) {
             machine.meter().sample();
             for (LiveFork fork : forks) {
                 if (shot < warmUpShots(fork.spec)) {
-                    warmAlone(fork);
+                    fork.beginWarmUpTurn(turn());
+                    fork.endWarmUpTurn(false);
+                    fork.suspend();
                 } else if (!fork.hasEnded()) {
                     fork.measure(turn(), false, Duration.ZERO);
                 }
@@ -170,6 +184,7 @@ public final class Round {
             warmCycle(forks.stream().filter(LiveFork::isInsideAnIteration).toList(), canShare());
         }
         forks.forEach(LiveFork::awaitQuiet);
+        forks.forEach(LiveFork::suspend);
         return warm;
     }
 
@@ -264,16 +279,15 @@ public final class Round {
 
     /**
      * Steadying makes a late compilation stop the benchmark, where plain JMH would have gone on. These are such cycles, the
-     * latest first. There are none if they are many, which is the benchmark's own doing, or if an iteration spans turns and must
-     * stay whole.
+     * latest first. There are none if an iteration spans turns and must stay whole, or if too few cycles would be left.
      */
     private List<Integer> stalledCycles() {
         List<Integer> stalled = IntStream.range(0, cycles())
-                .filter(cycle -> forks.stream().anyMatch(fork -> fork.waitedForItsCompiler(cycle)))
+                .filter(cycle -> steadying.compiler() && forks.stream().anyMatch(fork -> fork.compiledMuchIn(cycle)))
                 .boxed()
                 .sorted(Comparator.reverseOrder())
                 .toList();
-        return stalled.size() > cycles() / 5 || forks.stream().anyMatch(fork -> fork.spec.spliced())
+        return stalled.size() > cycles() / 2 || forks.stream().anyMatch(fork -> fork.spec.spliced())
                 ? List.of()
                 : stalled;
     }

@@ -72,8 +72,12 @@ public record Score(
                 times);
     }
 
-    /** The seconds for which the collector stopped the fork since the turn before and in this one, and the heap's size after that. */
-    public record Paused(double before, double inTurn, long heapSize) {}
+    /**
+     * The seconds for which the collector stopped the fork since the turn before and in this one, and the heap's size after that.
+     *
+     * @param kernelShare of the fork's processor time over both; 0 if the system does not tell
+     */
+    public record Paused(double before, double inTurn, long heapSize, double kernelShare) {}
 
     public record Counter(double score, String unit) {}
 
@@ -106,7 +110,7 @@ public record Score(
                 counters,
                 taken.bytes,
                 taken.heapBytes,
-                new Paused(taken.pausedMillisBefore / 1e3, taken.pausedMillis / 1e3, taken.heapSize),
+                new Paused(taken.pausedMillisBefore / 1e3, taken.pausedMillis / 1e3, taken.heapSize, taken.kernelShare),
                 taken.samples);
     }
 

@@ -13,7 +13,12 @@ public final class SideFailure extends Exception {
     public final Kind kind;
 
     public enum Kind {
+        /** The benchmark threw, or its JVM crashed or did not start. */
         BROKE,
+        /** A signal ended it, as when the system is short of memory. */
+        KILLED,
+        /** Our own host or agent failed, which says nothing of the benchmark. */
+        NOT_RUN,
         HUNG,
         OUT_OF_TIME
     }

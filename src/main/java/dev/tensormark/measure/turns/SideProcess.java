@@ -10,11 +10,12 @@ import dev.tensormark.agent.Wire;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.FullDiskException;
 import dev.tensormark.common.Quantities;
+import dev.tensormark.common.Reasons;
 import dev.tensormark.common.Scratch;
 import dev.tensormark.common.Secrets;
 import dev.tensormark.measure.ForkLauncher;
+import dev.tensormark.measure.JvmFlags;
 import dev.tensormark.measure.Quiet;
-import dev.tensormark.measure.Steadying;
 import dev.tensormark.measure.patch.Harness;
 import dev.tensormark.measure.patch.LateStart;
 import dev.tensormark.plan.Listed;
@@ -87,7 +88,9 @@ public final class SideProcess implements ForkHost {
     private final BlockingQueue<Wire> connections = new LinkedBlockingQueue<>();
     private final Process process;
     private final Map<String, Declared> declared = new HashMap<>();
-    private final Map<String, Steadying.Jvm> jvms = new HashMap<>();
+    private final Map<String, List<String>> declaredJvmArgs = new HashMap<>();
+    private final Suspender suspender = new Suspender();
+    private final Map<String, String> environment;
     private Duration patience;
     private Duration exitPatience = EXIT_PATIENCE;
     private Path crashFolder;
@@ -98,7 +101,11 @@ public final class SideProcess implements ForkHost {
     private Duration turnLength = Duration.ZERO;
     private @Nullable Wire host;
     private @Nullable Wire fork;
+
+    /** The host, and then the fork with what it started. */
     private List<ProcessHandle> family = List.of();
+
+    private boolean isSetUp;
 
     /** Starts the host. A fork that is silent for longer than {@code patience} counts as hung. */
     public SideProcess(String role, Side side, Scratch scratch, Duration patience) throws IOException {
@@ -110,9 +117,9 @@ public final class SideProcess implements ForkHost {
         workspace = side.files() == null ? null : new Workspace(side.files(), folder.resolve("files"));
         List<String> command = new ArrayList<>(List.of(
                 side.java().toString(),
-                // The host only relays, and must not take processor time from the turns.
+                // The host only relays, and must not take processor time from the turns. It names no
+                // collector, since a JVM refuses to start if JAVA_TOOL_OPTIONS names another.
                 "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve(TEMPORARY)),
                 "-cp",
@@ -148,6 +155,7 @@ public final class SideProcess implements ForkHost {
         if (workspace != null) {
             builder.environment().put("PWD", workspace.workingFolder().toString());
         }
+        environment = Map.copyOf(builder.environment());
         process = builder.start();
         Thread acceptor = new Thread(this::accept, "lockstep-accept");
         acceptor.setDaemon(true);
@@ -160,12 +168,7 @@ public final class SideProcess implements ForkHost {
         List<Listed> listed = new ArrayList<>();
         Message.Benchmarks list = expect(Message.Benchmarks.class);
         for (Message.Benchmark found : list.all) {
-            jvms.put(
-                    found.name,
-                    new Steadying.Jvm(
-                            list.flags,
-                            Stream.concat(found.jvmArgs.stream(), side.jvmArgs().stream())
-                                    .toList()));
+            declaredJvmArgs.put(found.name, found.jvmArgs);
             listed.add(new Listed(found.name, found.mode, found.threads, found.params));
             declared.put(found.name + " " + found.mode, Declared.of(found));
         }
@@ -179,8 +182,14 @@ public final class SideProcess implements ForkHost {
     }
 
     @Override
-    public Steadying.Jvm jvm(CaseId id) {
-        return requireNonNull(jvms.get(id.benchmark()));
+    public JvmFlags flags(CaseId id, List<String> options) {
+        return JvmFlags.of(
+                side.java(),
+                Stream.of(requireNonNull(declaredJvmArgs.get(id.benchmark())), options, side.jvmArgs())
+                        .flatMap(List::stream)
+                        .toList(),
+                workspace == null ? Path.of("").toAbsolutePath() : workspace.workingFolder(),
+                environment);
     }
 
     @Override
@@ -231,7 +240,7 @@ public final class SideProcess implements ForkHost {
             }
             return changed.isPresent();
         } catch (IOException e) {
-            throw new SideFailure(role, "could not be prepared: " + e.getMessage());
+            throw new SideFailure(role, "could not be prepared: " + e.getMessage(), SideFailure.Kind.NOT_RUN);
         }
     }
 
@@ -262,6 +271,12 @@ public final class SideProcess implements ForkHost {
     public void awaitFork() throws SideFailure {
         expect(Message.Ready.class);
         fork = connections.poll();
+        isSetUp = false;
+
+        findFamily();
+    }
+
+    private void findFamily() {
         family = Stream.concat(Stream.of(process.toHandle()), process.descendants())
                 .toList();
     }
@@ -269,6 +284,7 @@ public final class SideProcess implements ForkHost {
     @Override
     public void go(Message.TakeTurn order) throws SideFailure {
         turnLength = order.length;
+        suspender.resume();
         send(fork, order);
     }
 
@@ -278,12 +294,22 @@ public final class SideProcess implements ForkHost {
         if (!score.last()) {
             expect(Message.Ready.class);
         }
+        if (!isSetUp) {
+            // The first turn holds the set-up, which may have started a server.
+            isSetUp = true;
+            findFamily();
+        }
         return score;
     }
 
     @Override
     public boolean awaitQuiet(Duration limit) {
         return Quiet.await(family, limit);
+    }
+
+    @Override
+    public boolean suspend() {
+        return suspender.stop(family.subList(1, family.size()));
     }
 
     @Override
@@ -342,7 +368,7 @@ public final class SideProcess implements ForkHost {
                     + ". Start this jar on a newer one, or give one with --base-jvm and --new-jvm.");
         }
         if (!(message instanceof Message.ForkEnded end)) {
-            return new SideFailure(role, "lost its JMH process. " + hostLog());
+            return new SideFailure(role, "lost its JMH process. " + hostLog(), SideFailure.Kind.NOT_RUN);
         }
         String exception = end.failure.replaceFirst("^dev\\.tensormark\\.(common|workload)\\.\\w+: ", "");
         if (exception.isEmpty()) {
@@ -350,7 +376,12 @@ public final class SideProcess implements ForkHost {
         }
         // A JVM that cannot start, or crashes, says why only in what it prints.
         boolean died = exception.contains("Forked VM failed");
-        return new SideFailure(role, "failed: " + exception + (died ? ". It printed: " + printedBy(end) : ""));
+        return new SideFailure(
+                role,
+                "failed: " + exception + (died ? ". It printed: " + printedBy(end) : ""),
+                Reasons.isAKill(exception)
+                        ? SideFailure.Kind.KILLED
+                        : end.ofTheAgent ? SideFailure.Kind.NOT_RUN : SideFailure.Kind.BROKE);
     }
 
     private String hostLog() {
@@ -410,6 +441,7 @@ public final class SideProcess implements ForkHost {
         // The next fork may need a port or a lock that these hold.
         Quiet.await(forks, EXIT_PATIENCE);
         process.destroyForcibly().onExit().join();
+        suspender.close();
         IOUtils.closeQuietly(server, host, fork);
         connections.forEach(IOUtils::closeQuietly);
         FileUtils.deleteQuietly(folder.toFile());

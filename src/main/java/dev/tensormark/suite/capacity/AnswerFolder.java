@@ -4,20 +4,25 @@ import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.layout.JsonLayout;
+import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.serve.SettingsFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a capacity answer goes. It cannot be made again, so an earlier one is never replaced. */
 public final class AnswerFolder {
     private static final String PAGE = "capacity.html";
+
+    private static final Pattern SETTINGS = Pattern.compile("settings(-\\d{1,2})?\\.json");
 
     private AnswerFolder() {}
 
@@ -36,12 +41,13 @@ public final class AnswerFolder {
         boolean fits = sizing.cameras() > 0;
         String guard = fits ? GuardProfile.of(sizing, folder) : "";
         Map<String, String> settings = fits ? settings(sizing, folder) : Map.of();
-        for (String name : Stream.concat(
-                        fits ? Stream.of(PAGE, GuardProfile.FILE_NAME) : Stream.of(PAGE), settings.keySet().stream())
-                .toList()) {
-            if (Files.exists(folder.resolve(name))) {
-                progress.accept(
-                        "Moved the earlier " + name + " to " + AtomicFiles.moveAside(folder.resolve(name)) + ".");
+        // All of the earlier answer goes, since what stayed would pass for a part of this one.
+        for (Path earlier : Files.isDirectory(folder) ? Results.children(folder) : List.<Path>of()) {
+            String name = String.valueOf(earlier.getFileName());
+            if (name.equals(PAGE)
+                    || name.equals(GuardProfile.FILE_NAME)
+                    || SETTINGS.matcher(name).matches()) {
+                progress.accept("Moved the earlier " + name + " to " + AtomicFiles.moveAside(earlier) + ".");
             }
         }
         AtomicFiles.write(folder.resolve(PAGE), Format.HTML.render(new CapacityDocument(sizing, null)));
@@ -53,8 +59,6 @@ public final class AnswerFolder {
         Path profile = folder.resolve(GuardProfile.FILE_NAME);
         if (fits) {
             AtomicFiles.write(profile, guard);
-        } else if (Files.exists(profile)) {
-            progress.accept(profile + " is from an earlier answer, and was left as it is.");
         }
         return fits ? profile : null;
     }

@@ -1,6 +1,8 @@
 package dev.tensormark.suite.capacity;
 
+import dev.tensormark.common.Quantities;
 import dev.tensormark.common.Values;
+import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -38,16 +40,26 @@ record CameraSetting(Map<String, String> model, int batch, int threads, int stre
         return options.equals(Values.AUTO) ? "" : options;
     }
 
-    Map<String, String> params(int cameras, long periodMillis) {
+    Map<String, String> params(int cameras, Duration period) {
         Map<String, String> params = new TreeMap<>(model);
-        Map.of("batch", batch, "threads", threads, "streams", streams, "cameras", cameras, "periodMillis", periodMillis)
+        Map.of(
+                        "batch",
+                        batch,
+                        "threads",
+                        threads,
+                        "streams",
+                        streams,
+                        "cameras",
+                        cameras,
+                        "periodMillis",
+                        Quantities.inMillis(period))
                 .forEach((name, value) -> params.put(name, value.toString()));
         return params;
     }
 
     /** For one full call on each stream, back to back. */
     Map<String, String> fullParams() {
-        return params(batch * streams, 0);
+        return params(batch * streams, Duration.ZERO);
     }
 
     String engine() {

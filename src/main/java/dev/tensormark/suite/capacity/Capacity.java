@@ -164,7 +164,7 @@ public final class Capacity {
                 : cores
                         / choices.stream()
                                 .mapToDouble(choice ->
-                                        choice.cores(choice.demand().period().toMillis() / 1e3))
+                                        choice.cores(choice.demand().period().toNanos() / 1e9))
                                 .sum();
         return choices.stream()
                 .mapToDouble(choice -> choice.estimate(request.load().spread()))
@@ -187,7 +187,7 @@ public final class Capacity {
         Service service = outcome == null ? null : outcome.trial().services().get(index);
         Map<String, String> params = service == null
                 ? estimate(best).params()
-                : service.setting().params(service.cameras(), demand.period().toMillis());
+                : service.setting().params(service.cameras(), demand.period());
         // The paced run may have another batch than the probe.
         Map<String, Object> facts = new TreeMap<>(best.probe().stored());
         facts.keySet().removeAll(Set.of("maxLoadSeconds", "maxFirstCallSeconds"));
@@ -202,8 +202,8 @@ public final class Capacity {
                 params.getOrDefault("model", ""),
                 new CapacityAnswer(
                         outcome != null && outcome.met() ? outcome.trial().cameras() : 0,
-                        (double) demand.budget().toMillis(),
-                        (double) demand.period().toMillis(),
+                        demand.budget().toNanos() / 1e6,
+                        demand.period().toNanos() / 1e6,
                         request.accuracyFor(demand).share(),
                         params,
                         facts,
@@ -216,7 +216,7 @@ public final class Capacity {
                                 .toList(),
                         model.leftOut,
                         load),
-                (double) demand.deadline().toMillis(),
+                demand.deadline().toNanos() / 1e6,
                 service == null ? null : service.missRate(),
                 service == null ? null : service.cpuShare(),
                 service != null && service.queueGrew(),

@@ -103,10 +103,10 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                 : String.format(
                         Locale.ROOT,
                         answer.budgetMs() > limit().deadlineMs()
-                                ? "a deadline of %2$.0f ms, since a window comes that often. Waits of up to the budget of %1$.0f ms were not tested; --queue allows them."
-                                : "a budget of %.0f ms, with a window every %.0f ms.",
-                        answer.budgetMs(),
-                        answer.periodMs());
+                                ? "a deadline of %2$s ms, since a window comes that often. Waits of up to the budget of %1$s ms were not tested; --queue allows them."
+                                : "a budget of %s ms, with a window every %s ms.",
+                        Digits.plain(answer.budgetMs(), 9),
+                        Digits.plain(answer.periodMs(), 9));
         terms += sizing.request().load().spread() ? " Their windows are spread over the period." : "";
         CapacityAnswer.Paced paced = answer.paced();
         if (answer.cameras() > 0) {

@@ -25,7 +25,7 @@ public record CapacityRequest(
         return accuracy.forACase(model.isScored(), USUAL_TOLERANCE);
     }
 
-    Duration length() {
+    public Duration length() {
         return load.slowestPeriod().multipliedBy(periods);
     }
 }

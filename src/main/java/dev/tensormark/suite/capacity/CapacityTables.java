@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tensormark.common.Values;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Percentiles;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,8 +39,8 @@ record CapacityTables(Sizing sizing) {
                         "Paced run: the longest wait in a period, from due time, in ms", rows)
                 .text("Model", row -> row.part.model())
                 .rightAligned("Cameras", row -> row.paced.cameras())
-                .rightAligned("Period", row -> (long) row.part.answer().periodMs())
-                .rightAligned("Deadline", row -> (long) row.part.deadlineMs());
+                .rightAligned("Period", row -> Digits.plain(row.part.answer().periodMs(), 9))
+                .rightAligned("Deadline", row -> Digits.plain(row.part.deadlineMs(), 9));
         Stream.of("p50", "p95", "p99", "max")
                 .forEach(name ->
                         table.number(name, row -> row.paced.lastCameraMs().get(name)));

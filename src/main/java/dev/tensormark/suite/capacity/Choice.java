@@ -19,7 +19,7 @@ record Choice(Demand demand, CameraSetting best, double callSeconds, boolean any
 
     /** The cameras that a tight loop serves on an idle machine. Part of a call counts if the batch can be trimmed to fit. */
     double estimate(boolean spread) {
-        double calls = (spread ? demand.period().toMillis() / 1e3 : demand.limitSeconds()) / callSeconds;
+        double calls = (spread ? demand.period().toNanos() / 1e9 : demand.limitSeconds()) / callSeconds;
         return (anyBatch ? calls : Math.floor(calls)) * best.batch() * best.streams();
     }
 
@@ -41,9 +41,9 @@ record Choice(Demand demand, CameraSetting best, double callSeconds, boolean any
 
     /** A window that arrives by itself waits for its batch to fill, and then for the call. Both get half of the deadline. */
     private int largestBatch(int cameras, boolean spread) {
-        double perCamera = demand.period().toMillis() / 1e3 / cameras + callSeconds / best.batch();
+        double perCamera = demand.period().toNanos() / 1e9 / cameras + callSeconds / best.batch();
         return spread
-                ? (int) Math.max(1, Math.min(best.batch(), demand.deadline().toMillis() / 2e3 / perCamera))
+                ? (int) Math.max(1, Math.min(best.batch(), demand.deadline().toNanos() / 2e9 / perCamera))
                 : best.batch();
     }
 }

@@ -18,7 +18,7 @@ public record Demand(Duration budget, Duration period, boolean queue, Map<String
     private static final Duration LONGEST_PERIOD = Duration.ofHours(1);
 
     public static Duration period(String name, String text) {
-        Duration period = Quantities.duration(name, text);
+        Duration period = Quantities.exactDuration(name, text);
         if (period.compareTo(LONGEST_PERIOD) > 0) {
             throw new BadInputException(name + " can be at most 1h.");
         }
@@ -41,6 +41,6 @@ public record Demand(Duration budget, Duration period, boolean queue, Map<String
 
     /** The time for the calls of windows that arrive together. A queue adds none, since it must not grow. */
     double limitSeconds() {
-        return Math.min(budget.toMillis(), period.toMillis()) / 1e3;
+        return ObjectUtils.min(budget, period).toNanos() / 1e9;
     }
 }

@@ -57,10 +57,12 @@ final class GuardProfile {
         BoxLoad load = sizing.request().load();
         Demand first = load.models().get(0);
         if (!sizing.request().fromFile() && !load.spread() && first.deadline().compareTo(first.period()) <= 0) {
-            long limit = first.deadline().toMillis();
+            Duration limit = first.deadline();
             settings.get(0).put("periodMillis", "0");
-            budgets.put("p95", limit + "ms");
-            String time = Math.max(1000, limit * GUARDED_ROUNDS / GUARD_FORKS) + "ms";
+            budgets.put("p95", Quantities.inMillis(limit) + "ms");
+            String time = Math.max(
+                            1000,
+                            limit.multipliedBy(GUARDED_ROUNDS / GUARD_FORKS).toMillis()) + "ms";
             Map<String, Object> timing = Map.of("forks", GUARD_FORKS, "iterations", 1, "time", time);
             return document(sizing, CameraForks.BENCHMARK, settings.get(0), timing, budgets);
         }

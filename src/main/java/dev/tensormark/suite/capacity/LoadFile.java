@@ -46,7 +46,7 @@ public final class LoadFile {
                     Duration.class,
                     JsonInput.reader((key, value) -> key.equals("period")
                             ? Demand.period("it", scalar(value))
-                            : Quantities.duration("it", scalar(value))));
+                            : Quantities.exactDuration("it", scalar(value))));
 
     private final Path file;
     private final JsonInput json;
@@ -92,8 +92,8 @@ public final class LoadFile {
             root.withArrayProperty("models")
                     .addObject()
                     .put("model", params.remove("model"))
-                    .put("period", demand.period().toMillis() + "ms")
-                    .put("budget", demand.budget().toMillis() + "ms")
+                    .put("period", Quantities.inMillis(demand.period()) + "ms")
+                    .put("budget", Quantities.inMillis(demand.budget()) + "ms")
                     .put("queue", demand.queue())
                     .putPOJO("params", params);
         }

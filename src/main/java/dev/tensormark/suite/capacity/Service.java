@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 record Service(Demand demand, CameraSetting setting, int cameras, List<PacedResult> forks) {
 
     CameraBox.Model model() {
-        return new CameraBox.Model(setting.params(cameras, 0), demand.period(), demand.deadline());
+        return new CameraBox.Model(setting.params(cameras, Duration.ZERO), demand.period(), demand.deadline());
     }
 
     Service and(PacedResult fork) {
@@ -51,7 +51,7 @@ record Service(Demand demand, CameraSetting setting, int cameras, List<PacedResu
     /** A slow period's longest wait, as a share of the deadline. */
     double lateness() {
         double[] sorted = sortedMillis();
-        return sorted[(int) (0.9 * (sorted.length - 1))] / demand.deadline().toMillis();
+        return sorted[(int) (0.9 * (sorted.length - 1))] / (demand.deadline().toNanos() / 1e6);
     }
 
     /** The larger of its lateness and how busy its streams are. At 1 the model only just keeps up. */

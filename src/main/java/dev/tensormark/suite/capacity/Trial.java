@@ -31,7 +31,7 @@ record Trial(List<Service> services, int periods) {
     boolean holds(double share, Duration length) {
         return services.stream()
                 .allMatch(service -> service.missed()
-                        <= share * length.toMillis() / service.demand().period().toMillis());
+                        <= share * length.toNanos() / service.demand().period().toNanos());
     }
 
     double missRate() {

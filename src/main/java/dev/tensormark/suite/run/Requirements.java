@@ -3,7 +3,9 @@ package dev.tensormark.suite.run;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunRecord;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -11,15 +13,16 @@ import java.util.stream.Stream;
 public final class Requirements {
     private Requirements() {}
 
-    /** One sentence for each required name that has an unavailable case. */
-    public static List<String> unmet(RunRecord run) {
-        return run.required().stream()
-                .flatMap(name -> run.withStatus(CaseRecord.Status.UNAVAILABLE).stream()
-                        .filter(planned -> runsOn(planned, name) && !isAnExtra(planned, run))
-                        .limit(1)
-                        .map(planned -> name + " is required, but "
-                                + run.labels().apply(planned.id()) + " is unavailable: " + planned.reason()))
-                .toList();
+    /** The first unavailable case of each required name that has one. */
+    public static Map<String, CaseRecord> unmet(RunRecord run) {
+        Map<String, CaseRecord> unmet = new LinkedHashMap<>();
+        for (String name : run.required()) {
+            run.withStatus(CaseRecord.Status.UNAVAILABLE).stream()
+                    .filter(planned -> runsOn(planned, name) && !isAnExtra(planned, run))
+                    .findFirst()
+                    .ifPresent(planned -> unmet.put(name, planned));
+        }
+        return unmet;
     }
 
     static void checkPlanned(List<String> required, Supplier<Stream<CaseRecord>> suite) {
@@ -33,7 +36,7 @@ public final class Requirements {
 
     /** The built-in profiles try int8 on any model. That it has nothing to quantize says nothing of an engine that runs it. */
     private static boolean isAnExtra(CaseRecord planned, RunRecord run) {
-        return RunRecord.BUILT_IN_PROFILES.contains(run.profile())
+        return run.hasABuiltInProfile()
                 && "int8".equals(planned.params().get("precision"))
                 && run.cases().stream()
                         .anyMatch(other -> !"int8".equals(other.params().get("precision")));

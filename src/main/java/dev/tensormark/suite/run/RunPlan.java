@@ -74,6 +74,7 @@ public final class RunPlan {
                 profile.name(),
                 request.selection().shard(),
                 request.required(),
+                List.copyOf(request.selection().overrides().keySet()),
                 request.accuracy().equals(AccuracyLimit.NONE)
                         ? profile.gate()
                         : Stream.concat(

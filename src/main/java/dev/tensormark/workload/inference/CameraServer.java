@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -70,8 +69,8 @@ public final class CameraServer implements AutoCloseable {
     /** Sleeps until the next windows are due. After a round that overran, they are due already, and have been waiting. */
     public void awaitWindows() {
         // The cameras start with the first wait, so that no time spent on setting up counts against them.
-        due = (started && settings.periodMillis() > 0 ? due : System.nanoTime())
-                + TimeUnit.MILLISECONDS.toNanos(settings.periodMillis());
+        due = (started && !settings.period().isZero() ? due : System.nanoTime())
+                + settings.period().toNanos();
         started = true;
         for (long left = due - System.nanoTime(); left > 0; left = due - System.nanoTime()) {
             LockSupport.parkNanos(left - AWAKE_NANOS);

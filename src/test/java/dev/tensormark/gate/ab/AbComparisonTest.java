@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.common.Quantities;
+import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.measure.turns.FakeSide;
 import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.CaseVerdict;
@@ -14,6 +15,8 @@ import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,7 +91,7 @@ class AbComparisonTest extends Comparisons {
         Verdicts verdicts = compare("first", null).orElseThrow();
 
         assertThat(verdicts.cases().get(0).estimate().ratio()).isLessThan(1.05);
-        assertThat(Strictness.USUAL.isUndecided(verdicts)).isTrue();
+        assertThat(Strictness.SUSPECTS_ONLY.isUndecided(verdicts)).isTrue();
         assertThat(Strictness.ALLOW_UNDECIDED.isUndecided(verdicts)).isFalse();
     }
 
@@ -126,5 +129,34 @@ class AbComparisonTest extends Comparisons {
         maxTime = Quantities.duration("", undecided.notes().get(0).replaceFirst(".*--max-time (\\w+)\\.$", "$1"));
         assertThat(maxTime).isLessThan(Duration.ofMinutes(20));
         assertThat(outcomes(compare("first", null).orElseThrow())).containsExactly("first unchanged");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, REGRESSED, slower", "false, INCONCLUSIVE, busy-between-turns"})
+    void threadsThatStayBusyNeverMakeASideLookLevel(boolean canBeSuspended, Verdict expected, String reason)
+            throws IOException {
+        next.restless = true;
+        next.canBeSuspended = canBeSuspended;
+        base.rival = next;
+
+        CaseVerdict only = compare("first", null).orElseThrow().cases().get(0);
+
+        assertThat(only.verdict()).isEqualTo(expected);
+        assertThat(only.reason()).isEqualTo(reason);
+    }
+
+    @Test
+    void aMethodThatAGroupLostIsMissingAndAMetricThatAForkLacksIsNotChecked() throws IOException {
+        base.members = Map.of("read", 1.0, "write", 1.0);
+        next.members = Map.of("read", 1.0, "peek", 1.0);
+        next.bytes = -1;
+        metrics = Set.of(ExtraMetric.ALLOCATION);
+
+        assertThat(outcomes(compare("first", null).orElseThrow()))
+                .containsExactly(
+                        "first unchanged",
+                        "first:read unchanged",
+                        "first:write missing",
+                        "first:allocation inconclusive");
     }
 }

@@ -1,10 +1,12 @@
 package dev.tensormark.gate.ab;
 
 import dev.tensormark.common.Interruption;
+import dev.tensormark.gate.Acceptance;
 import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.gate.Terms;
 import dev.tensormark.measure.turns.FakeSide;
 import dev.tensormark.measure.turns.TimeLimits;
+import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.Verdicts;
@@ -28,14 +30,18 @@ abstract class Comparisons {
     Duration totalTime;
     boolean steady = true;
     Set<ExtraMetric> metrics = Set.of();
+    List<Acceptance> accepted = List.of();
+    Side baseSide = Side.ofThisJar();
+    Side newSide = Side.ofThisJar();
     int interruptedAfterTurns = Integer.MAX_VALUE;
 
     Optional<Verdicts> compare(String pattern, String shard) throws IOException {
         AbRequest request = new AbRequest(
                 new Selection(List.of(pattern), List.of(), shard),
+                Profile.NONE,
+                List.of(),
                 null,
-                null,
-                Terms.of(0.05, metrics),
+                new Terms(0.05, List.of(), metrics, accepted, List.of()),
                 new TimeLimits(maxTime, warmUp),
                 totalTime,
                 false,
@@ -59,7 +65,7 @@ abstract class Comparisons {
                 FakeSide.machine(2, clock),
                 interruption,
                 line -> {})) {
-            return lockstep.compareUnlocked(Side.ofThisJar(), Side.ofThisJar(), soFar::add);
+            return lockstep.compareUnlocked(baseSide, newSide, soFar::add);
         }
     }
 

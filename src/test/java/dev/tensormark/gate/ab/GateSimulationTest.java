@@ -176,11 +176,11 @@ class GateSimulationTest {
                                         Map.of(),
                                         0,
                                         0,
-                                        new Score.Paused(0, 0, 0),
+                                        new Score.Paused(0, 0, 0, 0),
                                         Map.of());
                             })
                             .toList();
-                    return new ForkResult(new WarmUp(), true, scores, "", false, Instant.EPOCH);
+                    return new ForkResult(new WarmUp(), true, scores, "", false, Instant.EPOCH, 0);
                 });
     }
 

@@ -2,10 +2,11 @@ package dev.tensormark.gate.ab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tensormark.agent.JvmFlags;
-import dev.tensormark.measure.Steadying;
+import dev.tensormark.measure.turns.FakeSide;
 import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.CaseVerdict.Verdict;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,8 +15,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SteadyForksTest extends Comparisons {
     SteadyForksTest() {
-        base.jvm = new Steadying.Jvm(List.of(JvmFlags.PRE_TOUCH, JvmFlags.SCALING), List.of());
-        next.jvm = base.jvm;
+        base.flags = FakeSide.HOTSPOT;
+        next.flags = FakeSide.HOTSPOT;
     }
 
     @Test
@@ -63,5 +64,35 @@ class SteadyForksTest extends Comparisons {
         assertThat(compare("first", null).orElseThrow().cases().get(0).notes())
                 .noneMatch(note -> note.contains("steadied"));
         assertThat(base.jvmArgs).isNotEmpty().allMatch(List::isEmpty);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, REGRESSED, 1.08, 1.16", "false, IMPROVED, 0.86, 0.93"})
+    void codeThatIsCompiledAgainAndAgainCostsWhatItDoesInPlainForks(
+            boolean onTheNewSide, Verdict expected, double least, double most) throws IOException {
+        (onTheNewSide ? next : base).recompilesEvery = 0.3;
+        warmUp = Duration.ofSeconds(1);
+
+        CaseVerdict verdict = compare("first", null).orElseThrow().cases().get(0);
+
+        assertThat(verdict.verdict()).isEqualTo(expected);
+        assertThat(verdict.estimate().ratio()).isBetween(least, most);
+        assertThat(verdict.notes()).anyMatch(note -> note.contains("measured without them"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSideThatOurOptionsBreakIsMeasuredWithoutThem(boolean isTheBase) throws IOException {
+        FakeSide broken = isTheBase ? base : next;
+        broken.failsIn = "first";
+        broken.failsOnlyIfSteadied = true;
+        next.cost = age -> 4e-4;
+
+        CaseVerdict verdict = compare("first", null).orElseThrow().cases().get(0);
+
+        assertThat(verdict.verdict()).isEqualTo(Verdict.REGRESSED);
+        assertThat(verdict.notes())
+                .anyMatch(note -> note.contains("without the options that steady"))
+                .noneMatch(note -> note.contains("one after the other"));
     }
 }

@@ -39,7 +39,7 @@ class SuiteTest extends Comparisons {
             assertThat(verdicts.warnings())
                     .anyMatch(warning -> warning.contains("cases undecided, of which 0 had not even a glance"));
             assertThat(verdicts.cases())
-                    .filteredOn(one -> one.notes().contains(SuiteRun.OUT_OF_TIME))
+                    .filteredOn(one -> "out-of-total-time".equals(one.reason()))
                     .isNotEmpty()
                     .allMatch(one -> one.verdict() == Verdict.INCONCLUSIVE
                             && one.estimate().low() == null);

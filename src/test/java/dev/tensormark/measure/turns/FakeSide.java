@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.agent.Message;
 import dev.tensormark.common.CpuClock;
+import dev.tensormark.measure.JvmFlags;
 import dev.tensormark.measure.LoadMeter;
-import dev.tensormark.measure.Steadying;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.stats.PairedCosts;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleSupplier;
@@ -56,7 +57,32 @@ public final class FakeSide implements ForkHost {
     /** A factor on the cost of each benchmark method that has one. */
     public Map<String, Double> slower = Map.of();
 
-    public Steadying.Jvm jvm = new Steadying.Jvm(List.of(), List.of());
+    public static final JvmFlags HOTSPOT = new JvmFlags(
+            Map.of(
+                    "AlwaysPreTouch",
+                    "false",
+                    "CompileThresholdScaling",
+                    "1.0",
+                    "UseCompiler",
+                    "true",
+                    "UseInterpreter",
+                    "true"),
+            Set.of());
+
+    public JvmFlags flags = JvmFlags.NONE;
+
+    /** It is compiled again so often, which stops it for 0.1 s under -Xbatch and else costs a third of that. */
+    public double recompilesEvery = Double.MAX_VALUE;
+
+    /** The other side, whose busy threads make this one take three times as long unless they are suspended. */
+    public FakeSide rival;
+
+    public boolean canBeSuspended = true;
+    public SideFailure.Kind failure = SideFailure.Kind.BROKE;
+    public boolean failsOnlyIfSteadied;
+    private boolean suspended;
+    private boolean steadied;
+    private double compiled;
     public final List<List<String>> jvmArgs = new ArrayList<>();
     public long heapBytes;
 
@@ -121,8 +147,8 @@ public final class FakeSide implements ForkHost {
     }
 
     @Override
-    public Steadying.Jvm jvm(CaseId id) {
-        return jvm;
+    public JvmFlags flags(CaseId id, List<String> options) {
+        return flags;
     }
 
     @Override
@@ -138,6 +164,8 @@ public final class FakeSide implements ForkHost {
         forks++;
         jvmArgs.add(spec.jvmArgs());
         age = 0;
+        compiled = 0;
+        steadied = spec.jvmArgs().contains("-Xbatch");
         inIteration = 0;
         speed = Math.exp(spread * noise.nextGaussian());
         turnsLeft = turnsInAll > 0 ? turnsInAll : Integer.MAX_VALUE;
@@ -152,14 +180,15 @@ public final class FakeSide implements ForkHost {
     public void go(Message.TakeTurn order) {
         assertThat(turnsLeft--).isPositive();
         turns.add(name);
+        suspended = false;
         this.order = order;
         turnStart = clock.get();
     }
 
     @Override
     public Score awaitScore() throws SideFailure {
-        if (id.method().equals(failsIn) && failuresLeft-- > 0) {
-            throw new SideFailure(name, "failed: boom");
+        if (id.method().equals(failsIn) && (steadied || !failsOnlyIfSteadied) && failuresLeft-- > 0) {
+            throw new SideFailure(name, "failed: boom", failure);
         }
         if (deadline.isPresent() && clock.get() > deadline.getAsLong()) {
             throw new SideFailure(name, "ran out of time", SideFailure.Kind.OUT_OF_TIME);
@@ -167,13 +196,16 @@ public final class FakeSide implements ForkHost {
         boolean spliced = withinIteration != null;
         double call = cost.applyAsDouble(age)
                 * speed
+                * (restless || (rival != null && rival.restless && !rival.suspended && rival.turnsLeft > 0) ? 3 : 1)
                 * slower.getOrDefault(id.method(), 1.0)
                 * (spliced ? withinIteration.applyAsDouble(inIteration) : 1);
         long calls = id.mode().equals("ss") ? 1 : (long) Math.ceil(order.length.toNanos() / 1e9 / call);
         double touching = age < heapGrowsAt && age + calls * call >= heapGrowsAt ? 1 : 0;
         double pause =
                 (int) ((age + calls * call) / COLLECTS_EVERY) > (int) (age / COLLECTS_EVERY) ? pauseBetweenTurns : 0;
-        call += touching / calls;
+        double compiling = (long) ((age + calls * call) / recompilesEvery) > (long) (age / recompilesEvery) ? 0.1 : 0;
+        compiled += compiling;
+        call += (touching + compiling / (steadied ? 1 : 3)) / calls;
         double seconds = calls * call;
         age += seconds;
         clock.accumulateAndGet(turnStart + (long) (seconds * 1e9), Math::max);
@@ -189,7 +221,7 @@ public final class FakeSide implements ForkHost {
                 "us/op",
                 seconds,
                 calls,
-                (long) (1e3 * Math.min(age, compilesFor)),
+                (long) (1e3 * (Math.min(age, compilesFor) + compiled)),
                 closes,
                 turnsLeft == 0,
                 unevenness.getAsDouble(),
@@ -197,13 +229,19 @@ public final class FakeSide implements ForkHost {
                 Map.of(),
                 bytes,
                 heapBytes,
-                new Score.Paused(pause, touching, age >= heapGrowsAt ? 2 : 1),
+                new Score.Paused(pause, touching, age >= heapGrowsAt ? 2 : 1, touching),
                 sampling ? tail(call) : Map.of());
     }
 
     @Override
     public boolean awaitQuiet(Duration limit) {
-        return !restless;
+        return !restless || suspended;
+    }
+
+    @Override
+    public boolean suspend() {
+        suspended = canBeSuspended;
+        return suspended;
     }
 
     @Override

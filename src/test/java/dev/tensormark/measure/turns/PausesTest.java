@@ -23,8 +23,7 @@ class PausesTest {
         "0.001, 9900000, 0.0109"
     })
     void aPauseBetweenTurnsCountsAsFarAsTheTimedCallsCausedIt(double timed, double bytes, double expected) {
-        Score settled = new Pauses(false).settle(turn(timed, bytes, new Score.Paused(0.1, 0, 1)), TURN);
-
+        Score settled = new Pauses(false).settle(turn(timed, bytes, new Score.Paused(0.1, 0, 1, 0)), TURN);
         assertThat(settled.seconds()).isCloseTo(expected, within(1e-9));
         assertThat(settled.turn().cost()).isCloseTo(expected / 100, within(1e-9));
         assertThat(settled.members().get("member")).isCloseTo(expected / 50, within(1e-9));
@@ -32,20 +31,24 @@ class PausesTest {
 
     @Test
     void aPauseInsideATurnIsNotCountedTwice() {
-        Score score = turn(0.11, 1e7, new Score.Paused(0, 0.1, 1));
-
+        Score score = turn(0.11, 1e7, new Score.Paused(0, 0.1, 1, 0.5));
         assertThat(new Pauses(true).settle(score, TURN)).isEqualTo(score);
     }
 
     @ParameterizedTest
-    @CsvSource({"true, 0, 1, 0.11", "true, 1, 0, 0.11", "false, 0, 1, 1.01", "false, 1, 0, 1.01"})
-    void whereAPreTouchedHeapGrowsOnlyTheUsualPauseCounts(
-            boolean preTouched, double before, double inTurn, double expected) {
+    @CsvSource({
+        "true, 0, 1, 0.9, 0.11",
+        "true, 1, 0, 0.9, 0.11",
+        "true, 0, 1, 0, 1.01",
+        "false, 0, 1, 0.9, 1.01",
+        "false, 1, 0, 0.9, 1.01"
+    })
+    void whereAPreTouchedHeapGrowsOnlyTheKernelsShareOfThePauseIsLeftOut(
+            boolean preTouched, double before, double inTurn, double kernel, double expected) {
         Pauses pauses = new Pauses(preTouched);
-        pauses.settle(turn(0.11, 1e12, new Score.Paused(0, 0.1, 1)), TURN);
-        pauses.settle(turn(0.01, 1e12, new Score.Paused(0, 0, 1)), TURN);
+        pauses.settle(turn(0.01, 1e12, new Score.Paused(0, 0, 1, 0)), TURN);
 
-        Score grown = pauses.settle(turn(0.01 + inTurn, 1e12, new Score.Paused(before, inTurn, 2)), TURN);
+        Score grown = pauses.settle(turn(0.01 + inTurn, 1e12, new Score.Paused(before, inTurn, 2, kernel)), TURN);
 
         assertThat(grown.seconds()).isCloseTo(expected, within(1e-6));
     }

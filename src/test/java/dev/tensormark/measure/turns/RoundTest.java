@@ -43,7 +43,8 @@ class RoundTest {
     }
 
     @Test
-    void aSideThatStaysBusyIsMarked() throws SideFailure {
+    void aSideThatStaysBusyAndCannotBeSuspendedIsMarked() throws SideFailure {
+        first.canBeSuspended = false;
         first.restless = true;
         assertThat(run(null)).extracting(ForkResult::restless).containsExactly(true, false);
     }

@@ -95,11 +95,15 @@ class CapacityTest {
         TestModels.write(folder, TestModels.matMul(1, "", 4));
         ChildJvm jvm = new ChildJvm(folder);
         ChildJvm.Exit exit =
-                jvm.tensormark(("capacity|--budget|300ms|--period|300ms|--periods|4|--cameras|5|--format|json"
+                jvm.tensormark(("capacity|--budget|299.5ms|--period|333.3ms|--periods|4|--cameras|5|--format|json"
                                 + "|-p|model=a model.onnx|-p|engine=onnxruntime|-p|streams=2")
                         .split("\\|"));
-        assertThat(exit.status()).as(exit.err()).isZero();
+        assertThat(exit.status()).as(exit.err()).isEqualTo(3);
+        assertThat(exit.err()).contains("too short to confirm");
         JsonNode answer = new ObjectMapper().readTree(exit.out());
+        assertThat(answer.get("budgetMs").asDouble()).isEqualTo(299.5);
+        assertThat(answer.at("/params/periodMillis").asText()).isEqualTo("333.3");
+        assertThat(folder.resolve(answer.get("profile").asText())).content().contains("299.5ms");
         assertThat(answer.get("cameras").asInt()).isEqualTo(5);
         assertThat(answer.at("/params/batch").asText()).isEqualTo("1");
         assertThat(answer.at("/paced/meanWaitMs").asDouble())
@@ -114,7 +118,7 @@ class CapacityTest {
                 profile,
                 Files.readString(profile)
                         .replace("\"forks\" : 4", "\"forks\" : 1")
-                        .replace("15000ms", "100ms"));
+                        .replace("14975ms", "100ms"));
         ModelProto.Builder zeroed = TestModels.matMul(1, "", 4).toBuilder();
         zeroed.getGraphBuilder().getInitializerBuilder(0).setRawData(ByteString.copyFrom(new byte[64]));
         TestModels.write(folder, zeroed.build());
@@ -137,6 +141,26 @@ class CapacityTest {
 
         assertThat(folder.resolve("profile.json")).content().contains("3 cameras fit");
         assertThat(Results.children(folder)).anySatisfy(file -> assertThat(file).hasContent("edited by hand"));
+    }
+
+    @Test
+    void whereNothingFitsNoPartOfAnEarlierAnswerStays() throws IOException {
+        for (String name : List.of("profile.json", "settings.json", "settings-2.json")) {
+            Files.writeString(folder.resolve(name), "earlier");
+        }
+        CapacityAnswer.Estimate estimate = new CapacityAnswer.Estimate(Map.of(), 20, 0);
+
+        AnswerFolder.save(
+                sizing(new CapacityAnswer(
+                        0, 2.5, 33.3, 0.01, Map.of(), Map.of(), null, estimate, List.of(), List.of(), null)),
+                folder,
+                line -> {});
+
+        assertThat(Results.children(folder))
+                .extracting(file -> file.getFileName().toString())
+                .hasSize(4)
+                .doesNotContain("profile.json", "settings.json", "settings-2.json");
+        assertThat(folder.resolve("capacity.html")).content().contains("2.5 ms", "33.3 ms");
     }
 
     @ParameterizedTest

@@ -131,7 +131,16 @@ class LoadTest {
         ChildJvm jvm = new ChildJvm(folder);
 
         ChildJvm.Exit exit = jvm.tensormark(
-                "capacity", "--load", "models, mine/load.json", "--cameras", "3", "--periods", "4", "--format", "json");
+                "capacity",
+                "--load",
+                "models, mine/load.json",
+                "--cameras",
+                "3",
+                "--periods",
+                "4",
+                "--allow-undecided",
+                "--format",
+                "json");
 
         assertThat(exit.status()).as(exit.err()).isZero();
         JsonNode answer = new ObjectMapper().readTree(exit.out());

@@ -69,7 +69,7 @@ class DeviceTest {
         ChildJvm.Exit exit = withStandIn()
                 .withEnvironment(Map.of("STAND_IN_NO_DEVICE", "1"))
                 .tensormark("run", "--tables", "copyLimit", "--profile", "smoke", "-p", "dst=cuda");
-        assertThat(exit.status()).as(exit.err()).isZero();
+        assertThat(exit.status()).as(exit.err()).isEqualTo(3);
         assertThat(exit.out()).contains("unavailable", "CUDA_ERROR_NO_DEVICE");
     }
 

@@ -1,16 +1,20 @@
 package dev.tensormark.workload.inference.input;
 
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Quantities;
 import dev.tensormark.common.Values;
+import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /**
  * How many cameras a server has, and how it serves them.
  *
  * @param streams models loaded side by side, each with a thread that calls it
- * @param periodMillis between two windows of a camera; 0 serves the next as soon as the last are done
+ * @param period between two windows of a camera; 0 serves the next as soon as the last are done
  */
-public record CameraCase(int cameras, int streams, int periodMillis) {
+public record CameraCase(int cameras, int streams, Duration period) {
     /** A name among the parameters of a model that shares the cores with other models. */
     public static final String BESIDE_OTHERS = "besideOthers";
 
@@ -18,7 +22,16 @@ public record CameraCase(int cameras, int streams, int periodMillis) {
         return new CameraCase(
                 Values.wholeNumber("cameras", params.getOrDefault("cameras", "14"), 1, 10_000_000),
                 Values.wholeNumber("streams", params.getOrDefault("streams", "1"), 1, 1024),
-                Values.wholeNumber("periodMillis", params.getOrDefault("periodMillis", "0"), 0, 3_600_000));
+                period(params.getOrDefault("periodMillis", "0")));
+    }
+
+    /** A camera at 30 frames a second has a period of 33.3 ms. */
+    private static Duration period(String millis) {
+        double value = NumberUtils.toDouble(millis.strip(), Double.NaN);
+        if (!(value >= 0 && value <= 3_600_000)) {
+            throw new BadInputException("periodMillis must be a number from 0 to 3600000, not '" + millis + "'.");
+        }
+        return Duration.ofNanos(Math.round(1e6 * value));
     }
 
     /** An inference case's parameters with these added. */
@@ -30,7 +43,7 @@ public record CameraCase(int cameras, int streams, int periodMillis) {
                 "streams",
                 String.valueOf(streams),
                 "periodMillis",
-                String.valueOf(periodMillis)));
+                Quantities.inMillis(period)));
         return params;
     }
 }

@@ -1,0 +1,67 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.result.Strictness;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Which settings judge a change that edits them: the base's, unless the change's own are stricter or only say how to build and run. */
+final class SettingsInForce {
+    /** Both sides get these alike, and the new code may not run without them. */
+    private static final Set<String> OF_THE_CHANGE = Set.of("build-args", "jvm-args", "share", "explain");
+
+    /** Switches that check less when they are on. */
+    private static final Set<String> LENIENT = Set.of("only-changed", "no-budgets");
+
+    private SettingsInForce() {}
+
+    static SettingsText of(SettingsText base, SettingsText change) {
+        Map<String, List<String>> values = new LinkedHashMap<>();
+        for (String key : SettingsText.KEYS) {
+            List<String> chosen = choose(key, base, change);
+            if (!chosen.isEmpty()) {
+                values.put(key, chosen);
+            }
+        }
+        return new SettingsText(base.name(), values);
+    }
+
+    private static List<String> choose(String key, SettingsText base, SettingsText change) {
+        if (key.equals("metric")) {
+            return Stream.concat(base.get(key).stream(), change.get(key).stream())
+                    .distinct()
+                    .toList();
+        }
+        boolean ofTheChange = OF_THE_CHANGE.contains(key)
+                || (key.equals("threshold") && threshold(change) < threshold(base))
+                || (LENIENT.contains(key) && !change.isOn(key))
+                || (RepositorySettings.STRICTNESS.contains(key)
+                        && strictness(change).compareTo(strictness(base)) <= 0)
+                // Another module or jar has other benchmarks, so the change may name one only where the base names
+                // none.
+                || (RepositorySettings.BUILD.contains(key)
+                        && RepositorySettings.BUILD.stream().noneMatch(base.values()::containsKey));
+        return (ofTheChange ? change : base).get(key);
+    }
+
+    private static double threshold(SettingsText settings) {
+        try {
+            return settings.get("threshold").stream()
+                    .map(text -> Quantities.threshold("threshold", text))
+                    .findFirst()
+                    .orElse(ThresholdOptions.USUAL);
+        } catch (BadInputException e) {
+            throw settings.refusal(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Strictness strictness(SettingsText settings) {
+        return settings.isOn("allow-undecided")
+                ? Strictness.ALLOW_UNDECIDED
+                : settings.isOn("suspects-only") ? Strictness.SUSPECTS_ONLY : Strictness.STRICT;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.tensormark.gate;
+
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.GateRule;
+import dev.tensormark.result.Outcome;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.Set;
+
+/** Something that was asked of a whole command, and was not checked or failed. */
+public sealed interface SuiteReason extends Reason {
+    default Outcome outcome() {
+        return Outcome.NotChecked.SUSPECT;
+    }
+
+    enum Plain implements SuiteReason {
+        SAME_RESULTS,
+        MATCHED_BY_ORDER,
+        NOTHING_MEASURED
+    }
+
+    /** Two sides that differ in an aspect other than their code, with its values on each. */
+    record SidesDiffer(String aspect, Set<String> base, Set<String> next) implements SuiteReason {}
+
+    record ResultsNotRead(Path example) implements SuiteReason {}
+
+    record RuleCoversNoCase(GateRule rule) implements SuiteReason {}
+
+    record NoCaseHasMetric(ExtraMetric metric) implements SuiteReason {}
+
+    record BudgetsUnderAb(GateRule rule, Set<String> budgets) implements SuiteReason {}
+
+    record OverheadNeedsARun(GateRule rule) implements SuiteReason {}
+
+    record PacedRunTooShort(Duration least) implements SuiteReason {}
+
+    record Unavailable(String label, String why, boolean onOneSide) implements SuiteReason {
+        /**
+         * Whether the user asked for a case that cannot run. A built-in profile only suggests its cases, unless the user named a
+         * value with which none can run.
+         *
+         * @param given the names of the parameters whose values the user gave
+         */
+        public static boolean wasAskedFor(
+                CaseId id, boolean builtIn, Collection<String> given, Collection<CaseId> available) {
+            return !builtIn
+                    || given.stream()
+                            .filter(id.params()::containsKey)
+                            .anyMatch(name -> available.stream()
+                                    .noneMatch(other -> Objects.equals(
+                                            other.params().get(name),
+                                            id.params().get(name))));
+        }
+    }
+
+    /** {@code --require} names an engine or a device on which this case cannot run. */
+    record RequiredUnavailable(String name, String label, String why) implements SuiteReason {
+        @Override
+        public Outcome outcome() {
+            return Outcome.Decided.FAILED;
+        }
+    }
+
+    record CasesFailed(int failed, int all) implements SuiteReason {
+        @Override
+        public Outcome outcome() {
+            return Outcome.Decided.FAILED;
+        }
+    }
+}

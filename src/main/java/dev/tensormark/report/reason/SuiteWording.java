@@ -1,0 +1,82 @@
+package dev.tensormark.report.reason;
+
+import dev.tensormark.common.Quantities;
+import dev.tensormark.gate.ExtraMetric;
+import dev.tensormark.gate.SuiteReason;
+import dev.tensormark.result.GateRule;
+import dev.tensormark.result.Measurement;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+
+/** The sentences on what a whole command left unchecked, or failed in. */
+final class SuiteWording {
+    private SuiteWording() {}
+
+    static String of(SuiteReason reason) {
+        if (reason instanceof SuiteReason.Plain plain) {
+            return switch (plain) {
+                case SAME_RESULTS -> "Both sides are the same results, so this shows nothing.";
+                case MATCHED_BY_ORDER ->
+                    "Some cases differ only in a secret, which is not stored, so they were matched by their order.";
+                case NOTHING_MEASURED ->
+                    "No case can run here, so nothing was measured. The devices command lists what is here.";
+            };
+        }
+        if (reason instanceof SuiteReason.SidesDiffer sides) {
+            return sides.aspect().equals(Measurement.SECRETS)
+                    ? "The sides' JVM options differ, perhaps in a value that is masked."
+                    : "The sides differ in " + sides.aspect() + ": " + values(sides.base()) + " in the base, "
+                            + values(sides.next()) + " in the new.";
+        }
+        if (reason instanceof SuiteReason.ResultsNotRead unread) {
+            return unread.example()
+                    + " was not compared, since other results lie above it. Give a folder with only the results to compare.";
+        }
+        if (reason instanceof SuiteReason.RuleCoversNoCase idle) {
+            GateRule rule = idle.rule();
+            return "The gate rule for '" + rule.include() + "'"
+                    + (rule.params().isEmpty() ? "" : " with " + rule.params()) + " covers no case here.";
+        }
+        if (reason instanceof SuiteReason.NoCaseHasMetric unused) {
+            return "No case was judged by " + unused.metric() + ", which needs " + needs(unused.metric());
+        }
+        if (reason instanceof SuiteReason.BudgetsUnderAb left) {
+            return "ab judges changes only, so the budgets " + String.join(", ", left.budgets()) + " for '"
+                    + left.rule().include()
+                    + "' were not checked. Check them with run or compare, and give ab --no-budgets.";
+        }
+        if (reason instanceof SuiteReason.OverheadNeedsARun overhead) {
+            return "The overhead budget for '" + overhead.rule().include()
+                    + "' was not checked: that takes a run folder with rivals.";
+        }
+        if (reason instanceof SuiteReason.PacedRunTooShort paced) {
+            return "A paced run of under " + Quantities.format(paced.least())
+                    + " is too short to confirm the answer. Give --duration 30s.";
+        }
+        if (reason instanceof SuiteReason.Unavailable unavailable) {
+            return unavailable.label() + " is unavailable" + (unavailable.onOneSide() ? " on one side" : "")
+                    + " and was not measured: " + unavailable.why();
+        }
+        if (reason instanceof SuiteReason.RequiredUnavailable required) {
+            return required.name() + " is required, but " + required.label() + " is unavailable: " + required.why();
+        }
+        if (reason instanceof SuiteReason.CasesFailed cases) {
+            return cases.failed() + " of " + cases.all()
+                    + " cases failed. Their finished forks are kept, and run --resume tries again.";
+        }
+        throw ReasonWording.noWordsFor(reason);
+    }
+
+    private static String needs(ExtraMetric metric) {
+        if (metric.isAFact()) {
+            return "a model's benchmark under run or ab.";
+        }
+        return metric.isATail()
+                ? "a benchmark in sample mode, and for compare its JSON."
+                : "results with JMH's gc profiler.";
+    }
+
+    private static String values(Set<String> values) {
+        return StringUtils.abbreviate(String.join(" or ", values), 200);
+    }
+}
