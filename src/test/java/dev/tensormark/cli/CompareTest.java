@@ -378,7 +378,7 @@ class CompareTest {
         RunRecord run = broken.readRecord();
         broken.write(run.withCase(0, run.cases().get(0).endedAs(CaseRecord.Status.FAILED, "boom")));
 
-        ChildJvm.Exit exit = compare(broken.path().toString(), whole.toString(), "--suspects-only");
+        ChildJvm.Exit exit = compare(broken.path().toString(), whole.toString(), "--allow-undecided");
 
         assertThat(verdicts(exit).get(0)).isEqualTo("added");
         assertThat(exit.status()).isZero();
