@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.Scratch;
 import dev.tensormark.plan.ProfileReader;
-import dev.tensormark.project.Commit;
+import dev.tensormark.project.FileAtRef;
 import dev.tensormark.project.Git;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,7 +67,7 @@ record RepositorySettings(Path top, ParseResult given, Supplier<CommandLine> par
         }
         try (Scratch scratch = new Scratch()) {
             return settings.apply(
-                    SettingsText.read(Commit.save(baseRef, file, scratch.path()), baseRef + ":" + FILE_NAME),
+                    SettingsText.read(FileAtRef.save(baseRef, file, scratch.path()), baseRef + ":" + FILE_NAME),
                     own,
                     words);
         }

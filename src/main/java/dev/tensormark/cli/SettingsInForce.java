@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Which settings judge a change that edits them: the base's, unless the change's own are stricter or only say how to build and run. */
+/** Which settings judge a change that edits them: the base's, unless the change's own are stricter or can hide nothing. */
 final class SettingsInForce {
-    /** Both sides get these alike, and the new code may not run without them. */
-    private static final Set<String> OF_THE_CHANGE = Set.of("build-args", "jvm-args", "share", "explain");
+    /** These change no verdict. */
+    private static final Set<String> OF_THE_CHANGE = Set.of("share", "explain");
 
     /** Switches that check less when they are on. */
     private static final Set<String> LENIENT = Set.of("only-changed", "no-budgets");
@@ -41,6 +41,7 @@ final class SettingsInForce {
                 || (LENIENT.contains(key) && !change.isOn(key))
                 || (RepositorySettings.STRICTNESS.contains(key)
                         && strictness(change).compareTo(strictness(base)) <= 0)
+                || (key.equals("build-args") && base.get(key).isEmpty())
                 // Another module or jar has other benchmarks, so the change may name one only where the base names
                 // none.
                 || (RepositorySettings.BUILD.contains(key)

@@ -21,10 +21,15 @@ public final class Secrets {
     private static final String LOOSE_NAME =
             "(?i:[\\w.-]{0,200}?(?:passw|passphrase|pass(?![a-z])|pwd|secret|token(?!iz)|credential|auth|cookie|signature|key(?![a-z]))[\\w.-]{0,200})";
 
+    /** Before {@code Pass}, these mean a pass over data. */
+    private static final String NO_ACCOUNT =
+            "(?i:render|compiler|num|first|second|last|single|multi|one|two|forward|backward|low|high|band|per|max|min)";
+
     /** How a name ends that surely holds a secret. Benchmarks have parameters such as {@code key}, {@code tokens} and {@code bypass}. */
     private static final String SURE_NAME = "(?:"
             + "(?i:pass[._-]?(?:w(?:or)?d|wrd|phrase|code)s?|psw(?:or)?d|(?<!old)pwd|secrets?|token|credentials?|authorization|cookie)"
-            + "|(?i:[a-z0-9][._-](?:pass|pw|creds)|(?:db|store|key|user|admin|root|proxy)pass)|[A-Za-z0-9](?:Pass|Pw|Creds)"
+            + "|(?i:[a-z0-9][._-](?:pass|pw|creds)|(?:db|store|key|user|admin|root|proxy)pass)|[A-Za-z0-9](?:(?<!"
+            + NO_ACCOUNT + ")Pass|Pw|Creds)"
             + "|(?i:(?:api|access|private|secret|licen[cs]e|auth|account|master|signing|encryption|ssh|subscription)[._-]?keys?|accesssignature)"
             + ")(?:(?<!(?i:token))[._-]?(?i:\\d{1,2}|value|hash|text|string|b64|base64))?";
 
@@ -35,8 +40,8 @@ public final class Secrets {
 
     /** Short names, and values with spaces, braces or quotes, which only a connection string's separators make plain. */
     private static final Pattern IN_A_CONNECTION_STRING = Pattern.compile(
-            "((?<=[;&?] ?)(?i:pass|pw)|(?<=; ?)\\w{0,40}" + SURE_NAME + "|" + SURE_NAME + "(?= ?=[^;=\\n]{1,200};))"
-                    + " ?= ?(\\{(?:[^}\\n]|}}){1,200}}|'[^'\\n]*'|\"[^\"\\n]*\"|[^;=\\n\"]{1,200}(?=;)|(?<![&?](?i:pass|pw)=)[^;=,\\n\"'|<]{1,200}$|[^\\s,;&'\"]+)");
+            "((?<=[;&?])(?i:pass|pw)|(?<=; ?)\\w{0,40}" + SURE_NAME + "|" + SURE_NAME + "(?= ?=[^;=\\n]{1,200};))"
+                    + " ?= ?(\\{(?:[^}\\n]|}}){1,200}}|'[^'\\n]*'|\"[^\"\\n]*\"|[^;\\n\"]{1,200}(?=;)|(?<![&?](?i:pass|pw)=)[^;=,\\n\"'|<]{1,200}$|[^\\s,;&'\"]+)");
 
     private static final Pattern OPTION =
             Pattern.compile("(?<![\\w-])-(?:D|javaagent:|agentlib:|agentpath:)[^\\s\"]*[^\\s\",\\]]");
@@ -48,6 +53,7 @@ public final class Secrets {
             "(?<=://)[^/\\s]{1,500}(?=@)"
                     + "|(?<=\\bBearer |(?i:authorization: (?:basic|token) |private-token: |x-api-key: ))[\\w.~+/=-]{6,}"
                     + "|(?<=jdbc:oracle:(?:thin|oci):)[^/@\\s]{1,100}/[^@\\s]{1,200}(?=@)|(?<![^\\s=])[\\w.-]{1,100}:[^@\\s]{1,200}(?=@(?:tcp|unix)\\()"
+                    + "|(?<=://)[^/\\s:@]{1,100}:(?!\\d*[/?#])[^\\s@]{1,200}(?=@)|(?<=(?i:password) = )[^\\s;]+"
                     + "|(?<= -u | --user )[^\\s:]{1,100}:\\S+"
                     + "|(?<=[?&](?:key|sig|signature)=)[^\\s&'\"]{8,}"
                     + "|(?<=(?i:password|secret|api_?key|token)\"\\s{0,2}:\\s{0,2}\")[^\"\\n]+|(?<=(?i:password|secret|api_?key): )\\S*\\d\\S*"

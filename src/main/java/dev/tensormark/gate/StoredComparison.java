@@ -109,7 +109,7 @@ public final class StoredComparison {
                 .map(match -> new StoredEvidence(match.base(), match.next()))
                 .toList();
         List<GateRule> ofTheNew = storedRules(next);
-        List<GateRule> ofTheBase = rulesOfTheBase(baselines).orElse(ofTheNew);
+        List<GateRule> ofTheBase = rulesOfTheBase(baselines);
         Judge judge = (rules == null ? terms.judge(ofTheBase, ofTheNew) : terms.judge(rules))
                 .sharingRiskAmong(suite.stream()
                         .mapToInt(stored -> stored.verdictsAtRisk(terms.metrics()))
@@ -148,6 +148,13 @@ public final class StoredComparison {
         }
 
         boolean baseIsWhole = hasEveryShard(baselines, next);
+        // A base that was slowed down hides a regression.
+        if (!others.isEmpty()
+                && baselines.stream()
+                        .allMatch(results -> results.run() != null
+                                && results.run().busyWarning().isPresent())) {
+            unchecked.add(SuiteReason.Plain.BASE_WAS_BUSY);
+        }
         StoredScores.Noise noise = StoredEvidence.noiseOf(suite, judge.risk());
         List<Judge.Case> cases = matches.stream()
                 .filter(match -> !isFoldedAway(match, matches) && !isRetired(match, baselines, warnings::add))
@@ -309,9 +316,10 @@ public final class StoredComparison {
     }
 
     /** Those of the latest baseline, if it is a run folder. A built-in profile's budgets belong to the release that ran it. */
-    private static Optional<List<GateRule>> rulesOfTheBase(List<Results> baselines) {
+    private static List<GateRule> rulesOfTheBase(List<Results> baselines) {
         return Optional.ofNullable(baselines.get(baselines.size() - 1).run())
-                .map(run -> run.hasABuiltInProfile() ? thresholdsOf(run.gate()) : run.gate());
+                .map(run -> run.hasABuiltInProfile() ? thresholdsOf(run.gate()) : run.gate())
+                .orElse(List.of());
     }
 
     private static boolean isTheSame(List<GateRule> ofTheBase, List<GateRule> ofTheNew, List<Results> next) {

@@ -17,6 +17,7 @@ public sealed interface SuiteReason extends Reason {
 
     enum Plain implements SuiteReason {
         SAME_RESULTS,
+        BASE_WAS_BUSY,
         MATCHED_BY_ORDER,
         NOTHING_MEASURED
     }

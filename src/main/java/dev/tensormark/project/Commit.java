@@ -1,16 +1,11 @@
 package dev.tensormark.project;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tensormark.common.BadInputException;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -21,7 +16,6 @@ import org.apache.commons.lang3.StringUtils;
 /** A commit of the repository that holds the working folder. Its id is the full hash. */
 public record Commit(String id, List<String> parents, String subject) {
     private static final int MAX_COMMITS = 1_000_000;
-    private static final int MOST_LINKS = 40;
 
     /** The one that a branch, a tag or a hash names. */
     public static Commit of(String ref) {
@@ -68,11 +62,11 @@ public record Commit(String id, List<String> parents, String subject) {
         }
         boolean related = Git.run("merge-base", base, "HEAD").isPresent();
         List<String> cuts = whereTheHistoryIsCut(base);
-        // A branch that was squashed or rebased into the base still has its own commits.
-        Set<String> merged =
-                trailers("HEAD.." + base, key).stream().map(Trailer::value).collect(Collectors.toSet());
+
         return found.stream()
-                .filter(trailer -> !merged.contains(trailer.value))
+                // A branch that was squashed or rebased into the base still has its own commits.
+                .filter(trailer -> trailers(trailer.commit + ".." + base, key).stream()
+                        .noneMatch(merged -> merged.value.equals(trailer.value)))
                 .map(trailer -> new Trailer(
                         trailer.commit.substring(0, 12),
                         trailer.value,
@@ -105,37 +99,6 @@ public record Commit(String id, List<String> parents, String subject) {
                         .map(text -> StringUtils.substringBefore(text, "\n\n").contains("\nparent "))
                         .orElse(true))
                 .toList();
-    }
-
-    /**
-     * Saves in a folder the version that a ref has of one of the user's files. Nothing if it has none, or the file lies outside
-     * the repository.
-     */
-    public static Optional<Path> save(String ref, Path file, Path folder) throws IOException {
-        Path top = GitBuilds.top();
-        String commit = GitBuilds.commitOf(ref);
-        Path place = file.toAbsolutePath().normalize();
-        if (!place.startsWith(top) && Files.exists(place)) {
-            place = place.toRealPath();
-        }
-        for (int links = 0; place.startsWith(top) && links < MOST_LINKS; links++) {
-            String path = FileTrees.relative(top, place);
-            List<String> entry = Git.list(top, "--literal-pathspecs", "ls-tree", "-z", commit, "--", path);
-            if (entry.isEmpty() || entry.get(0).startsWith("040000 ")) {
-                // The way to the file may lead through a link to a folder.
-                if (!Files.exists(place) || place.toRealPath().equals(place)) {
-                    break;
-                }
-                place = place.toRealPath();
-                continue;
-            }
-            byte[] content = Git.blob(top, commit + ":" + path);
-            if (!entry.get(0).startsWith("120000 ")) {
-                return Optional.of(Files.write(Files.createTempFile(folder, "base", ""), content));
-            }
-            place = place.resolveSibling(new String(content, UTF_8)).normalize();
-        }
-        return Optional.empty();
     }
 
     /** Those of these hashes, whole or cut short, that are commits in the folder's repository, oldest first. */

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Files named as {@code REF:PATH}, with those beside them and their Git LFS content. They last as long as the temporary folder. */
 public final class CommittedFiles {
@@ -35,6 +37,9 @@ public final class CommittedFiles {
         if (tree == null) {
             tree = Files.createTempDirectory(scratch, "tree");
             Checkouts.ofCommit(top, commit, tree);
+            // A link into the user's tree would lead to the working tree's model. Nothing writes here, so others can
+            // stay.
+            new SideFiles(top, "", tree, Set.of(), List.of(), List.of(Path.of("")), Set.of()).redirectLinks();
             trees.put(commit, tree);
         }
         Path file = tree.resolve(

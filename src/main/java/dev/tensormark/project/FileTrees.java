@@ -49,6 +49,17 @@ final class FileTrees {
         if (Files.isSymbolicLink(file) && Files.isSymbolicLink(other)) {
             return !Files.readSymbolicLink(file).equals(Files.readSymbolicLink(other));
         }
+        if (Files.isDirectory(file) || Files.isDirectory(other)) {
+            // The copy of a folder that a link led to, or a repository within the repository.
+            for (Path child : Stream.concat(children(file).stream(), children(other).stream())
+                    .map(Path::getFileName)
+                    .distinct()
+                    .toList()) {
+                if (!child.endsWith(".git") && differ(file.resolve(child), other.resolve(child))) {
+                    return true;
+                }
+            }
+        }
         boolean both = Files.isRegularFile(file) && Files.isRegularFile(other);
         return both ? Files.mismatch(file, other) >= 0 : (Files.isRegularFile(file) || Files.isRegularFile(other));
     }

@@ -73,9 +73,10 @@ record GitFolder(Path path) {
         }
         Path own = tree.resolve(".git");
         Path common = common();
-        Files.writeString(
-                Files.createDirectories(own.resolve("objects/info")).resolve("alternates"),
-                common.resolve("objects") + "\n");
+        // In two steps, since Git LFS hard-links the content that it finds beside a folder that is borrowed from
+        // directly.
+        borrow(own.resolve("objects"), "../borrowed/objects");
+        borrow(own.resolve("borrowed/objects"), common.resolve("objects").toString());
         for (String file : List.of("shallow", "info/exclude", "info/attributes")) {
             if (Files.isRegularFile(common.resolve(file))) {
                 FileUtils.copyFile(
@@ -92,6 +93,10 @@ record GitFolder(Path path) {
         if (head.isPresent()) {
             Files.writeString(own.resolve("HEAD"), head.get() + "\n");
         }
+    }
+
+    private static void borrow(Path objects, String from) throws IOException {
+        Files.writeString(Files.createDirectories(objects.resolve("info")).resolve("alternates"), from + "\n");
     }
 
     /** In the form of git's settings file. A checkout needs the filters and line endings, and a partial clone its remote. */

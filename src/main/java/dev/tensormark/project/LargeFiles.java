@@ -28,7 +28,7 @@ final class LargeFiles {
 
     /**
      * Puts content in place of a checkout's pointers: a copy from the user's store or working tree, or else from the repository's
-     * server. Git LFS itself would hard-link the user's store. A pointer that the user's own tree has too is not fetched,
+     * server.  A pointer that the user's own tree has too is not fetched,
      * since they chose not to.
      *
      * @return the files that are still pointers
@@ -73,6 +73,8 @@ final class LargeFiles {
                     "--index");
             FileUtils.deleteDirectory(checkout.resolve(".git/lfs").toFile());
         }
+        // The index still has the pointers' sizes, by which git would take the files for edited.
+        Git.runIn(checkout, "-c", Git.noHooks(checkout), "read-tree", "HEAD");
         return pointersIn(checkout);
     }
 

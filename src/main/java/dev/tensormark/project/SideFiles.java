@@ -83,9 +83,10 @@ public record SideFiles(
 
     /** Changes a fresh checkout's links as a {@link CopyPlan} would, so that its build cannot write through one. */
     void redirectLinks() throws IOException {
-        List<String> links = sources.stream()
-                .filter(file -> Files.isSymbolicLink(root.resolve(file)))
-                .toList();
+        List<String> links;
+        try (Stream<Path> all = Files.find(root, Integer.MAX_VALUE, (file, about) -> about.isSymbolicLink())) {
+            links = all.map(link -> FileTrees.relative(root, link)).toList();
+        }
         CopyPlan plan = new CopyPlan(this).add(root, links);
         for (String link : links) {
             Files.delete(root.resolve(link));

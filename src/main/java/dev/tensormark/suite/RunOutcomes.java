@@ -14,7 +14,9 @@ import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import dev.tensormark.suite.run.Requirements;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -33,9 +35,12 @@ record RunOutcomes(RunRecord run, List<SuiteReason> reasons, List<BudgetResult> 
                 .map(CaseRecord::id)
                 .toList();
         Function<CaseId, String> labels = run.labels();
+        // One missing engine makes many cases unavailable, and the first says it all.
+        Set<String> causes = new HashSet<>();
         unavailable.stream()
                 .filter(one ->
-                        SuiteReason.Unavailable.wasAskedFor(one.id(), run.hasABuiltInProfile(), run.given(), available))
+                        SuiteReason.Unavailable.wasAskedFor(one.id(), run.hasABuiltInProfile(), run.given(), available)
+                                && causes.add(String.valueOf(one.reason())))
                 .forEach(one -> reasons.add(
                         new SuiteReason.Unavailable(labels.apply(one.id()), String.valueOf(one.reason()), false)));
         if (reasons.isEmpty() && available.isEmpty() && !unavailable.isEmpty()) {

@@ -66,10 +66,10 @@ class InferenceRunTest {
 
     @Test
     @NeedsOnnxRuntime
-    void aMissingEngineFailsOnlyWhenRequired() throws Exception {
+    void aMissingEngineThatWasNamedIsNotCheckedAndFailsWhenRequired() throws Exception {
         ChildJvm jvm = new ChildJvm(folder).withEnvironment(Map.of("TENSORMARK_OPENVINO_DIR", folder.toString()));
         ChildJvm.Exit optional = jvm.tensormark("run", "--tables", "Inference", "-p", "engine=openvino");
-        assertThat(optional.status()).as(optional.err()).isZero();
+        assertThat(optional.status()).as(optional.err()).isEqualTo(3);
         assertThat(optional.out()).contains("unavailable", "holds no OpenVINO", "Nothing was measured");
 
         ChildJvm.Exit required =

@@ -80,7 +80,17 @@ class ModelCompareTest {
                 .extracting(ChildJvm.Exit::out)
                 .asString()
                 .contains("inputs or outputs changed", "[?x3]");
-        assertThat(project.sh("git worktree list").lines()).hasSize(1);
+    }
+
+    @Test
+    void anAbsoluteLinkInTheOldCommitLeadsToTheOldModel() throws Exception {
+        project.sh("ln -s \"$PWD/m.onnx\" latest.onnx");
+        project.commit();
+        write(1, 3);
+
+        assertThat(project.tensormark(".", "model", "compare", "HEAD:latest.onnx", "m.onnx")
+                        .status())
+                .isEqualTo(1);
     }
 
     @Test

@@ -64,7 +64,7 @@ class RepositoryCareTest {
     void aBuildAndABenchmarkThatOverwriteAllTheyFindChangeNothingOfTheUsers() throws Exception {
         Repository.need("git-lfs");
         String vandal =
-                "git config core.hooksPath \"$PWD/hooks\"; git tag -f vandal; git -C vendor config vandal.was here;"
+                "git config core.hooksPath \"$PWD/hooks\"; git tag -f vandal; git lfs checkout; git checkout -q m.bin; git -C vendor config vandal.was here;"
                         + " find -L . -type f ! -path './out/*' -exec sh -c 'for f; do chmod u+w \"$f\"; echo x > \"$f\"; done' - {} +";
         project.write("../vandal.sh", vandal)
                 .write(".gitignore", "out/\n/data\n/big.db\n/outside\n/clone\n")
@@ -80,7 +80,7 @@ class RepositoryCareTest {
                         set -e; git clone -q . ../library; git clone -q . clone
                         git -c protocol.file.allow=always submodule -q add "$PWD/../library" vendor
                         git lfs install --local; git lfs track '*.bin'
-                        ln -s "$PWD/fixtures" data; ln -s "$PWD/../elsewhere" outside; ln -s "$PWD/fixtures/a" tracked-link
+                        ln -s "$PWD/fixtures" clone/link; ln -s "$PWD/fixtures" data; ln -s "$PWD/../elsewhere" outside; ln -s "$PWD/fixtures/a" tracked-link
                         dd if=/dev/null of=big.db bs=1048576 seek=65""");
         project.commit().commit().library(4).commit().write("untracked", "mine").write("m.bin", "edited");
         project.sh("JAVA_HOME='" + SystemUtils.JAVA_HOME + "'; " + Repository.JAVAC.get(1));
@@ -100,7 +100,7 @@ class RepositoryCareTest {
                 .gives(0, "unchanged");
 
         assertThat(bisection.out()).as(bisection.err()).startsWith("Commit ");
-        assertThat(digests()).isEqualTo(before);
+        assertThat(digests().entrySet()).containsExactlyInAnyOrderElementsOf(before.entrySet());
     }
 
     /** Of every file, link and folder of the user's, with {@code .git} and what a link leads to. */

@@ -69,7 +69,7 @@ class RepositorySettingsTest {
             ''                     | case-threshold=a=900%   | ''                       | case-threshold (not set)
             module=all             | module=few              | --module=all             | module (all)
             ''                     | module=few              | --module=few             |
-            jvm-args=-Da           | jvm-args=-Db            | --jvm-args=-Db           |
+            jvm-args=-Da           | jvm-args=-Db            | --jvm-args=-Da           | jvm-args (-Da)
             """)
     void aChangeCannotLoosenItsOwnRules(String base, String change, String added, String overruled) throws IOException {
         RepositorySettings.Applied applied = apply(base, change, "ab --base-ref=main");

@@ -28,8 +28,7 @@ class RivalsTest {
         ChildJvm jvm = new ChildJvm(folder);
 
         ChildJvm.Exit exit = jvm.tensormark("run", "--tables", "--profile", "p.json", "--out", "run");
-
-        assertThat(exit.status()).as(exit.err()).isZero();
+        assertThat(exit.status()).as(exit.err()).isEqualTo(3);
         assertThat(exit.out()).contains("Ratio", "No such device.");
         JsonNode dawdle = new ObjectMapper()
                 .readTree(folder.resolve("run/jmh.json").toFile())

@@ -99,6 +99,27 @@ class RulesOfTheBaseTest {
         against("../cut", "HEAD~1").gives(0, "accepted");
     }
 
+    @Test
+    void anAcceptanceThatWasSquashedIntoTheBaseIsSpent() throws Exception {
+        project.commit().sh("""
+                set -e; git branch -M main; git checkout -qb feature; git commit -q --allow-empty -m 'Meant\n\nBenchmark-Accept: Naps'
+                git checkout -q main; git commit -q --allow-empty -m 'Squashed\n\n* Benchmark-Accept: Naps'
+                git checkout -q feature; git merge -q main -m merged""");
+        project.library(4).commit();
+
+        against(".", "main").gives(1, "regressed");
+    }
+
+    @Test
+    void aProfileInASubmoduleIsTheBasesToo() throws Exception {
+        project.write("../rules/ci.json", PROFILE.formatted("Naps", "50%")).sh("""
+                set -e; cd ../rules; git init -q; git config user.name t; git config user.email t@example.org; git add .; git commit -qm rules; cd -
+                git -c protocol.file.allow=always submodule -q add "$PWD/../rules" rules""");
+        project.commit().library(4).commit().write("rules/ci.json", PROFILE.formatted("Naps", "900%"));
+
+        project.ab("--profile", "rules/ci.json").gives(1, "regressed");
+    }
+
     private Repository.Judged against(String clone, String ref) throws Exception {
         return new Repository.Judged(project.tensormark(
                 clone,

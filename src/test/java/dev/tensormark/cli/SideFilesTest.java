@@ -256,4 +256,15 @@ class SideFilesTest {
         return "@Benchmark public void run() throws Exception { Clock.nap(Long.parseLong(Files.readString(Path.of(%s)))); }"
                 .formatted(path);
     }
+
+    @Test
+    void aLinkOutOfTheRepositoryThatNowLeadsElsewhereIsAChange() throws Exception {
+        project.benchmark(reads("\"data/n\""))
+                .write("../small/n", "20")
+                .write("../large/n", "80")
+                .sh("ln -s ../small data");
+        project.commit().sh("rm data; ln -s ../large data");
+
+        project.commit().ab("--only-changed").gives(1, "regressed").by(4);
+    }
 }

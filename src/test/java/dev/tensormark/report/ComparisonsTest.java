@@ -151,6 +151,7 @@ class ComparisonsTest {
 
         assertThat(Format.TEXT.render(new RunDocument(List.of(busy))))
                 .contains("other processes took 40%", "hypervisor 5%", " 45%");
+        assertThat(exit.out()).contains("measured on a busy machine");
         assertThat(exit.err()).contains("busy: The machine was busy during 2 of 2 cases");
         assertThat(exit.out().lines().toList().get(1))
                 .contains("cannot serve as a baseline", "--profile quick-baseline");

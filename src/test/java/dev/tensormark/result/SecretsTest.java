@@ -74,6 +74,11 @@ class SecretsTest {
         url           | jdbc:mysql://db/x?user=u&pass=a1b&ssl=1          | jdbc:mysql://db/x?user=u&pass=***&ssl=1
         url           | jdbc:oracle:thin:u/a1b@db:1521                   | jdbc:oracle:thin:***@db:1521
         dsn           | u:a1b@tcp(db:3306)/x                             | ***@tcp(db:3306)/x
+        url           | postgres://u:ab/cd12@db/x                        | postgres://***@db/x
+        conn          | host=h password = a1b dbname=x                   | host=h password = *** dbname=x
+        conn          | Server=db;Password=a=b c;                        | Server=db;Password=***;
+        url           | http://db:80/a@b                                 | http://db:80/a@b
+        renderPass    | shadow                                           | shadow
         bypass        | cache                                            | cache
         pass          | two                                              | two
         firstPass     | 3                                                | 3

@@ -175,6 +175,8 @@ final class CaseComparer implements AutoCloseable {
         return (versions.changesTheBase(Way.WITHOUT_USERS_FILES)
                         ? ifItRuns(task, Way.WITHOUT_USERS_FILES)
                         : Optional.<Evidence>empty())
+                // The case may be meant to read those files, so it cannot be cleared without them.
+                .filter(Evidence::showsARegression)
                 .map(found -> found.noting(
                         "Both sides ran without the files that git ignores. With them: " + failure.reason()));
     }

@@ -118,7 +118,7 @@ final class CaseWording {
             case WORKS_WITHOUT_OPTIONS ->
                 "The base works without the JVM options that it was given. Give them to the new side alone, with --new-jvm-args.";
             case WORKS_WITHOUT_USERS_FILES ->
-                "The base works only without the files that git ignores, and the new side only with them. Run ab in a fresh clone.";
+                "The base works only without the files that git ignores. Delete those that the new code wrote, or run ab in a fresh clone.";
             case CHECKOUT_NOT_WHOLE ->
                 "The base failed, and its checkout lacks the content of "
                         + StringUtils.abbreviate(String.join(", ", base.absent()), 200)

@@ -16,6 +16,8 @@ final class SuiteWording {
         if (reason instanceof SuiteReason.Plain plain) {
             return switch (plain) {
                 case SAME_RESULTS -> "Both sides are the same results, so this shows nothing.";
+                case BASE_WAS_BUSY ->
+                    "The base was measured on a busy machine, so it can hide a slowdown. Measure it again, or use ab.";
                 case MATCHED_BY_ORDER ->
                     "Some cases differ only in a secret, which is not stored, so they were matched by their order.";
                 case NOTHING_MEASURED ->
