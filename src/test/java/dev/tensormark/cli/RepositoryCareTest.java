@@ -106,8 +106,9 @@ class RepositoryCareTest {
     /** Of every file, link and folder of the user's, with {@code .git} and what a link leads to. */
     private Map<Path, String> digests() throws IOException {
         Map<Path, String> all = new TreeMap<>();
-        try (Stream<Path> files = Stream.concat(Files.walk(project.top), Files.walk(folder.resolve("elsewhere")))) {
-            for (Path file : files.toList()) {
+        try (Stream<Path> inside = Files.walk(project.top);
+                Stream<Path> outside = Files.walk(folder.resolve("elsewhere"))) {
+            for (Path file : Stream.concat(inside, outside).toList()) {
                 all.put(
                         file,
                         Files.isSymbolicLink(file)
