@@ -145,7 +145,11 @@ final class CopyPlan {
         } else if (Files.isReadable(from)) {
             items.add(new Item(about.isDirectory() ? Kind.FOLDER : Kind.FILE, from, to));
             if (users) {
-                count(entry, about.isDirectory() || isCloned(from, about.size()) ? 0 : about.size());
+                count(
+                        entry,
+                        about.isDirectory()
+                                ? new Cost(0, 0)
+                                : new Cost(isCloned(from, about.size()) ? 0 : about.size(), 1));
             }
             for (Path child : about.isDirectory() ? FileTrees.children(from) : List.<Path>of()) {
                 Path inCopy = to.resolve(child.getFileName());
@@ -229,8 +233,8 @@ final class CopyPlan {
         return requireNonNull(clonable.get(store));
     }
 
-    private void count(Path entry, long bytes) {
-        costs.merge(entry, new Cost(bytes, 1), Cost::and);
+    private void count(Path entry, Cost cost) {
+        costs.merge(entry, cost, Cost::and);
         if (++files > MOST_FILES) {
             throw refusal(MOST_FILES + " files", Cost::files);
         }

@@ -134,7 +134,7 @@ class SideFilesTest {
 
         assertThat(refused.status()).isEqualTo(2);
         assertThat(refused.err())
-                .contains("big (4 GB in 602 files)", "--share big")
+                .contains("big (4 GB in 601 files)", "--share big")
                 .doesNotContain("Building")
                 .hasLineCount(1);
         project.ab("--share", "big").gives(3, "inconclusive").saying("big/0 changed while it ran");
