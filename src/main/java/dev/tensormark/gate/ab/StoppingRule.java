@@ -18,6 +18,9 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
     /** A correction matters from this size on, or from a tenth of the change that was found if that is more. */
     private static final double SMALL_CORRECTION = 0.01;
 
+    /** By chance, no pair of the corpus had over half of this. Waiting for a second such pair can take a minute. */
+    private static final double OBVIOUS_CORRECTION = 0.2;
+
     /**
      * The pairs that count.
      *
@@ -106,9 +109,7 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
      * out moved the ratio one way beyond doubt, or if the case would end within its threshold only because of it.
      */
     private boolean isSkewed(List<ForkPair> pairs, boolean over) {
-        if (pairs.size() < 2) {
-            return false;
-        }
+        if (pairs.size() < 2) { return Math.abs(pairs.get(0).correction()) > OBVIOUS_CORRECTION; }
         Interval correction = Interval.ofAllLogRatios(
                 pairs.stream().mapToDouble(ForkPair::correction).toArray());
         double ratio = StoredCosts.geometricMean(pairs.stream()
