@@ -86,10 +86,20 @@ public final class AbPlan {
                 name(request, 1, next),
                 request.selection().shard(),
                 leftOut,
-                Stream.concat(pairing.suggested().stream(), judge.policy().idleRules(ids).stream())
+                Stream.concat(
+                                pairing.suggested().stream(),
+                                judge.policy().idleRules(withMetrics(ids, request)).stream())
                         .map(Reason::text)
                         .toList(),
                 unchecked);
+    }
+
+    /** A rule can be meant for a metric's verdict alone. */
+    private static List<CaseId> withMetrics(List<CaseId> cases, AbRequest request) {
+        return cases.stream()
+                .flatMap(id -> Stream.concat(
+                        Stream.of(id), request.terms().metrics().stream().map(metric -> metric.of(id))))
+                .toList();
     }
 
     /** Of all budgets, a comparison can check only an overhead between the two values that it varies. */

@@ -109,7 +109,9 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
      * out moved the ratio one way beyond doubt, or if the case would end within its threshold only because of it.
      */
     private boolean isSkewed(List<ForkPair> pairs, boolean over) {
-        if (pairs.size() < 2) { return Math.abs(pairs.get(0).correction()) > OBVIOUS_CORRECTION; }
+        if (pairs.size() < 2) {
+            return Math.abs(pairs.get(0).correction()) > OBVIOUS_CORRECTION;
+        }
         Interval correction = Interval.ofAllLogRatios(
                 pairs.stream().mapToDouble(ForkPair::correction).toArray());
         double ratio = StoredCosts.geometricMean(pairs.stream()

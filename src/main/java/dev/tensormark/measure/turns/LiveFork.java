@@ -22,6 +22,7 @@ final class LiveFork {
 
     private final TimeLimits limits;
     private final Pauses pauses;
+    private final boolean settlesFirst;
 
     /** Every timed turn, those that are later left out included. */
     private final List<PairedCosts.Turn> uncorrected = new ArrayList<>();
@@ -35,10 +36,17 @@ final class LiveFork {
     private int restlessTurns;
     private boolean unstopped;
 
-    /** Starts it. It ends after so many turns, or for 0 when it is told to. */
-    LiveFork(ForkSpec spec, TimeLimits limits, boolean preTouched, int turnsInAll) throws SideFailure {
+    /**
+     * Starts it. It ends after so many turns, or for 0 when it is told to.
+     *
+     * @param settlesFirst whether it may go quiet before it is suspended. A thread pool that is stopped while it spins holds up
+     *     the first calls of the next turn, which nearly doubled ONNX Runtime's p99.
+     */
+    LiveFork(ForkSpec spec, TimeLimits limits, boolean preTouched, boolean settlesFirst, int turnsInAll)
+            throws SideFailure {
         this.spec = spec;
         this.limits = limits;
+        this.settlesFirst = settlesFirst;
         pauses = new Pauses(preTouched);
 
         spec.host().startFork(spec, turnsInAll);
@@ -82,8 +90,13 @@ final class LiveFork {
      * such as compiling or emptying a queue, would cost it nothing.
      */
     void suspend() {
+        if (settlesFirst) {
+            awaitQuiet();
+        }
         unstopped |= !spec.host().suspend();
-        awaitQuiet();
+        if (!settlesFirst) {
+            awaitQuiet();
+        }
     }
 
     /** A fork that has never gone quiet is waited for less long. */

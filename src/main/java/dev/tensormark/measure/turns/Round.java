@@ -69,7 +69,7 @@ public final class Round {
     /** Returns the results in the order of the specs. Unless the user fixed it, each warms up for at least so long. */
     public List<ForkResult> run(Duration leastWarmUp) throws SideFailure {
         long start = machine.clock().getAsLong();
-        start();
+        start(specs.get(0).takesSamples());
         if (specs.get(0).shootsAsDeclared(limits)) {
             shoot();
             return forks.stream().map(fork -> fork.result(true)).toList();
@@ -92,7 +92,7 @@ public final class Round {
      */
     int runAsDeclared(boolean alone, boolean profiled) throws SideFailure {
         Declared declared = specs.get(0).declared();
-        start();
+        start(true);
         if (specs.get(0).takesSingleShots()) {
             shoot();
             return declared.shots();
@@ -116,12 +116,13 @@ public final class Round {
         return turns;
     }
 
-    private void start() throws SideFailure {
+    private void start(boolean settleBeforeSuspending) throws SideFailure {
         for (ForkSpec spec : specs) {
             forks.add(new LiveFork(
                     spec,
                     limits,
                     steadying.heap(),
+                    settleBeforeSuspending,
                     spec.shootsAsDeclared(limits)
                             ? warmUpShots(spec) + spec.declared().shots()
                             : 0));

@@ -9,6 +9,7 @@ import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.Side;
+import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.time.Duration;
@@ -30,6 +31,7 @@ abstract class Comparisons {
     Duration totalTime;
     boolean steady = true;
     Set<ExtraMetric> metrics = Set.of();
+    List<GateRule> rules = List.of();
     List<Acceptance> accepted = List.of();
     Side baseSide = Side.ofThisJar();
     Side newSide = Side.ofThisJar();
@@ -41,7 +43,7 @@ abstract class Comparisons {
                 Profile.NONE,
                 List.of(),
                 null,
-                new Terms(0.05, List.of(), metrics, accepted, List.of()),
+                new Terms(0.05, rules, metrics, accepted, List.of()),
                 new TimeLimits(maxTime, warmUp),
                 totalTime,
                 false,

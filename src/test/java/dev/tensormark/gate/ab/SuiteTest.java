@@ -8,6 +8,7 @@ import dev.tensormark.measure.turns.Declared;
 import dev.tensormark.measure.turns.FakeSide;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.time.Duration;
@@ -141,6 +142,14 @@ class SuiteTest extends Comparisons {
         metrics = Set.of(ExtraMetric.MEMORY);
         assertThat(outcomes(compare("first", null).orElseThrow()))
                 .containsExactly("first unchanged", "first:memory regressed");
+    }
+
+    @Test
+    void aRuleForAMetricAloneIsNotCalledIdle() throws IOException {
+        metrics = Set.of(ExtraMetric.ALLOCATION);
+        rules = List.of(new GateRule(":allocation$", Map.of(), 0.5, Map.of()));
+
+        assertThat(compare("first", null).orElseThrow().warnings()).isEmpty();
     }
 
     private void list(int count, String mode) {
