@@ -35,22 +35,23 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
 /** Puts what a case's pairs showed into findings and notes. */
-record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured, boolean unsteadied) {
-    private static final String UNSTEADIED =
-            "One side stalled again and again under the options that steady the forks, so both were measured without them.";
+record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured, boolean withoutBatch) {
+    private static final String WITHOUT_BATCH =
+            "One side waited for its compiler again and again under -Xbatch, so both were measured without that option.";
 
     /** Measures pairs until the stopping rule has had enough. */
     static PairEvidence measure(CaseTask task, PairRunner runner) throws SideFailure {
         StoppingRule rule = new StoppingRule(runner.specs(), task.limits(), task.criteria());
         StoppingRule.Decision decision = rule.after(StoppingRule.Progress.START);
-        boolean plain = false;
+        boolean withoutBatch = false;
+        PairRunner used = runner;
         while (decision instanceof StoppingRule.GoOn next) {
-            plain = next.kept().plain();
-            ForkPair pair =
-                    (plain ? runner.unsteadied() : runner).run(next.kept().pairs(), next.warmUp(), Duration.ZERO);
+            withoutBatch = next.kept().withoutBatch();
+            used = withoutBatch ? runner.compilingInTheBackground() : runner;
+            ForkPair pair = used.run(next.kept().pairs(), next.warmUp(), Duration.ZERO);
             decision = rule.after(next.kept().and(pair));
         }
-        return new PairEvidence(task, runner, (StoppingRule.Stop) decision, plain);
+        return new PairEvidence(task, used, (StoppingRule.Stop) decision, withoutBatch);
     }
 
     /** For the benchmark, its group's members, and the extra metrics other than percentiles. */
@@ -67,7 +68,10 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
                     + first.next().members() + ".");
         }
         notes.addAll(remarks(measured.pairs(), task.criteria(), metric -> !metric.isATail()));
-        (unsteadied ? Optional.of(UNSTEADIED) : runner.note(measured.pairs())).ifPresent(notes::add);
+        if (withoutBatch) {
+            notes.add(WITHOUT_BATCH);
+        }
+        runner.note(measured.pairs()).ifPresent(notes::add);
         return new Evidence(findings(), counters(), Map.of())
                 .and(unmeasured(first))
                 .noting(notes);

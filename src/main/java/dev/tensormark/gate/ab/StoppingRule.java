@@ -26,13 +26,13 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
      *
      * @param warmUp that every pair must serve, since earlier pairs proved not to be warm; zero if none did
      * @param lost the time that dropped pairs took
-     * @param plain whether the forks go without steadying, since it changed the ratio of earlier pairs
+     * @param withoutBatch whether the forks go without {@code -Xbatch}, since it changed the ratio of earlier pairs
      */
-    record Progress(List<ForkPair> pairs, Duration warmUp, Duration lost, boolean plain) {
+    record Progress(List<ForkPair> pairs, Duration warmUp, Duration lost, boolean withoutBatch) {
         static final Progress START = new Progress(List.of(), Duration.ZERO, Duration.ZERO, false);
 
         Progress and(ForkPair pair) {
-            return new Progress(Stream.concat(pairs.stream(), Stream.of(pair)).toList(), warmUp, lost, plain);
+            return new Progress(Stream.concat(pairs.stream(), Stream.of(pair)).toList(), warmUp, lost, withoutBatch);
         }
 
         Duration spentOn(int count) {
@@ -98,14 +98,14 @@ record StoppingRule(List<ForkSpec> specs, TimeLimits limits, Criteria criteria) 
                 && (moving || (over && check.wereCutTooShort()))
                 && isAffordable(longer, spent)) {
             // What was timed so far was not warm, so it is dropped.
-            return new GoOn(new Progress(List.of(), longer, spent, progress.plain), longer);
+            return new GoOn(new Progress(List.of(), longer, spent, progress.withoutBatch), longer);
         }
         return over ? new Stop(pairs, tests, nextPair, skewed) : new GoOn(progress, warmUp);
     }
 
     /**
      * Whether the turns that were left out for a compilation hold a cost of one side's own, as when its code is compiled again and
-     * again. Plain JMH counts a part of that, and only forks without steadying can tell how much. That is so if leaving them
+     * again. Plain JMH counts a part of that, and only forks without -Xbatch can tell how much. That is so if leaving them
      * out moved the ratio one way beyond doubt, or if the case would end within its threshold only because of it.
      */
     private boolean isSkewed(List<ForkPair> pairs, boolean over) {

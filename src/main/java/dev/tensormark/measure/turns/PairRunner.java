@@ -41,8 +41,15 @@ public record PairRunner(
         return new PairRunner(otherBase, otherNext, limits, machine, apart, setUpAlone, steadying);
     }
 
-    public PairRunner unsteadied() {
-        return new PairRunner(base, next, limits, machine, apart, setUpAlone, Steadying.NONE);
+    public PairRunner compilingInTheBackground() {
+        return new PairRunner(
+                base,
+                next,
+                limits,
+                machine,
+                apart,
+                setUpAlone,
+                new Steadying(steadying.heap(), steadying.hugePages(), false));
     }
 
     public PairRunner takingSamples() {

@@ -77,7 +77,7 @@ class SteadyForksTest extends Comparisons {
 
         assertThat(verdict.verdict()).isEqualTo(expected);
         assertThat(verdict.estimate().ratio()).isBetween(least, most);
-        assertThat(verdict.notes()).anyMatch(note -> note.contains("measured without them"));
+        assertThat(verdict.notes()).anyMatch(note -> note.contains("measured without that option"));
     }
 
     @ParameterizedTest
