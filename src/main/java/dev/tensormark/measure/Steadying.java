@@ -62,8 +62,12 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
         options.addAll(given);
         JvmFlags flags =
                 JvmFlags.of(Side.ofThisJar().java(), options, Path.of("").toAbsolutePath(), Map.of());
-        Steadying all = of(List.of(flags));
-        return new Steadying(all.heap, all.hugePages, false).options(0, liveBytes);
+        return of(List.of(flags)).heapAlone().options(0, liveBytes);
+    }
+
+    /** The same, with the compiler left as it is by default. */
+    public Steadying heapAlone() {
+        return new Steadying(heap, hugePages, false);
     }
 
     /** Both sides get the same, so what either lacks or sets itself is left out for both. */

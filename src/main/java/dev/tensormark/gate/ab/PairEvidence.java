@@ -155,15 +155,16 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
             }
         }
         Change shown = change;
+        Optional<CaseReason> notTimedAlike = figure.needsWarmUp() ? whyNotTimedAlike(shown) : Optional.empty();
         Optional<CaseReason> doubt = figure.needsWarmUp()
-                ? whyNotTimedAlike(shown).or(() -> check.whyNotWarm(shown)).or(() -> check.whyTooShort(shown))
+                ? notTimedAlike.or(() -> check.whyNotWarm(shown)).or(() -> check.whyTooShort(shown))
                 : Optional.empty();
         notes.addAll(check.notes(doubt.isPresent() ? Change.INCONCLUSIVE : shown));
         return new Finding(
                 figure.name(task.planned().id()),
                 doubt.orElseGet(() -> CaseReason.of(shown, () -> undecided(test))),
                 // Such a figure is no estimate of what plain JMH would find.
-                figure.needsWarmUp() && whyNotTimedAlike(shown).isPresent() ? Estimate.NONE : estimate,
+                notTimedAlike.isPresent() ? Estimate.NONE : estimate,
                 figure.threshold(),
                 notes,
                 figure.metric() == null

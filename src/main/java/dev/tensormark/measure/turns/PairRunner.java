@@ -42,14 +42,7 @@ public record PairRunner(
     }
 
     public PairRunner compilingInTheBackground() {
-        return new PairRunner(
-                base,
-                next,
-                limits,
-                machine,
-                apart,
-                setUpAlone,
-                new Steadying(steadying.heap(), steadying.hugePages(), false));
+        return new PairRunner(base, next, limits, machine, apart, setUpAlone, steadying.heapAlone());
     }
 
     public PairRunner takingSamples() {
