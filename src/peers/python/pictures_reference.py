@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, PngImagePlugin
 
 FOLDER = Path("src/test/resources/pictures")
 ORIENTATION = 0x0112
@@ -14,6 +14,12 @@ def turned(orientation: int) -> Image.Exif:
     exif = Image.Exif()
     exif[ORIENTATION] = orientation
     return exif
+
+
+def png_text(keyword: str, text: str) -> PngImagePlugin.PngInfo:
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add_itxt(keyword, text)
+    return chunks
 
 
 def main() -> None:
@@ -31,6 +37,12 @@ def main() -> None:
     for orientation in range(2, 9):
         rgb.save(FOLDER / f"turned-{orientation}.jpg", exif=turned(orientation))
     rgb.save(FOLDER / "turned-6.png", exif=turned(6))
+    attribute = b'<rdf:Description tiff:Orientation="6"/>'
+    rgb.save(FOLDER / "xmp-6.jpg", xmp=attribute)
+    rgb.save(FOLDER / "xmp-6-exif-1.jpg", xmp=attribute, exif=turned(1))
+    rgb.save(FOLDER / "xmp-8.png", pnginfo=png_text("XML:com.adobe.xmp", "<tiff:Orientation>8</tiff:Orientation>"))
+    raw = turned(3).tobytes()
+    rgb.save(FOLDER / "hex-3.png", pnginfo=png_text("Raw profile type exif", f"\nexif\n{len(raw)}\n{raw.hex()}\n"))
     rgb.resize((5, 4)).save(FOLDER / "small.png")
 
     files = sorted(file for file in FOLDER.iterdir() if file.suffix in (".jpg", ".png"))

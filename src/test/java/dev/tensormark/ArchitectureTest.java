@@ -62,7 +62,7 @@ class ArchitectureTest {
                     gate.ab          | gate gate.explain measure.. plan project result.. stats
                     gate.bisect      | project measure gate.ab result.. stats
                     suite.run..      | project workload.device measure.. plan result
-                    suite.capacity.. | serve workload.. measure plan report.. result stats
+                    suite.capacity.. | serve workload.. gate measure plan report.. result stats
                     bench..          | suite.capacity measure workload..
                     """)
     void aPackageImportsOnlyWhatIsBelowIt(String own, String allowed) {

@@ -1,18 +1,12 @@
 package dev.tensormark.bench;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tensormark.common.facts.CheckedBy;
-import dev.tensormark.common.facts.InferenceFacts;
-import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.workload.inference.CameraBox;
 import dev.tensormark.workload.inference.PacedResult;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -66,19 +60,7 @@ public class CameraBoxBenchmark {
             box = new CameraBox(models, settings.cameras());
             FixtureFacts.publish(settings.facts());
             publishEach(box.facts());
-            List<InferenceFacts> found =
-                    box.facts().stream().map(InferenceFacts::of).toList();
-            List<InferenceFacts> unscored =
-                    found.stream().filter(model -> model.minScore() == null).toList();
-            // A score takes the place of the usual tolerance, which would refuse what it lets pass.
-            publishWorstDeviation(unscored.isEmpty() ? found : unscored);
-            if (found.stream().noneMatch(model -> model.output() == OutputFinding.NAN)) {
-                found.stream()
-                        .map(InferenceFacts::minScore)
-                        .filter(Objects::nonNull)
-                        .min(Comparator.naturalOrder())
-                        .ifPresent(score -> FixtureFacts.publish(Map.of("minScore", score)));
-            }
+
             if (!settings.paced().isZero()) {
                 // The profile's "misses" budget judges this. Waiting for windows is no work that JMH could time.
                 publishWorstMissRate(
@@ -99,35 +81,6 @@ public class CameraBoxBenchmark {
                 worst = Math.max(worst, (double) Collections.frequency(misses, true) / misses.size());
             }
             FixtureFacts.publish(Map.of("maxMissRate", worst));
-        }
-
-        /** Publishes nothing if any model's output could not be compared, since the other models cannot vouch for it. */
-        private static void publishWorstDeviation(List<InferenceFacts> models) {
-            List<InferenceFacts> compared = models.stream()
-                    .filter(model -> model.maxDeviation() != null)
-                    .toList();
-            if (!compared.isEmpty()
-                    && models.stream()
-                            .allMatch(model -> compared.contains(model)
-                                    || (model.output() != OutputFinding.NAN
-                                            && model.output() != OutputFinding.DIFFERS))) {
-                FixtureFacts.publish(Map.of(
-                        "maxDeviation",
-                        compared.stream()
-                                .mapToDouble(model -> requireNonNull(model.maxDeviation()))
-                                .max()
-                                .orElseThrow(),
-                        "maxRelativeDeviation",
-                        compared.stream()
-                                .mapToDouble(model -> requireNonNull(model.maxRelativeDeviation()))
-                                .max()
-                                .orElseThrow(),
-                        "minSnrDb",
-                        compared.stream()
-                                .mapToDouble(model -> requireNonNull(model.minSnrDb()))
-                                .min()
-                                .orElseThrow()));
-            }
         }
 
         private static void publishEach(List<Map<String, Object>> byModel) {

@@ -26,14 +26,13 @@ public class InferenceFixture extends ModelParams {
         inference.load();
         peakOfLoading = ProcessUsage.peakResidentBytes().orElse(0);
         FixtureFacts.publish(inference.check());
-        if (inference.bytesOfFurtherSamples() > 0) {
+        if (inference.leftMemoryBehind()) {
             countMemoryFromNow();
         }
     }
 
-    /** Reading and checking many samples leaves copies behind, which are not the model's. */
     private boolean countMemoryFromNow() {
-        if (inference.bytesOfFurtherSamples() > 0) {
+        if (inference.leftMemoryBehind()) {
             ProcessUsage.giveBackUnusedMemory();
         }
         return ProcessUsage.resetPeak();

@@ -50,6 +50,9 @@ public record Acceptance(Pattern cases, @Nullable Double limit, String source) {
     /** What it says of a finding, or nothing if it has no say. A benchmark that fails is never accepted. */
     Optional<Ruling> ruleOn(Finding finding) {
         CaseVerdict.Estimate estimate = finding.estimate();
+        if (finding.verdict() == CaseVerdict.Verdict.REGRESSED && !canCover(finding.reason())) {
+            return Optional.of(Ruling.NOT_A_SLOWDOWN);
+        }
         return switch (finding.verdict()) {
             case REGRESSED -> Optional.of(allows(estimate.ratio()) ? Ruling.ACCEPTED : Ruling.PAST_ITS_LIMIT);
             case MISSING ->
@@ -60,6 +63,13 @@ public record Acceptance(Pattern cases, @Nullable Double limit, String source) {
                         .filter(ruling -> finding.reason().canBeAccepted() && estimate.ratio() != null);
             default -> Optional.empty();
         };
+    }
+
+    /** A model's new answer is no slowdown, so a pattern covers it only if it names the outputs. */
+    private boolean canCover(CaseReason reason) {
+        return !CaseReason.isABrokenModel(reason.code())
+                && (!(reason instanceof CaseReason.OfAnOutput)
+                        || cases.pattern().contains("outputs"));
     }
 
     private boolean allows(@Nullable Double ratio) {

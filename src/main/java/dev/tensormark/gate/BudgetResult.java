@@ -19,29 +19,21 @@ public sealed interface BudgetResult extends Reason {
 
     /**
      * A figure held against its limit. {@code budget} is one of the names in {@link GateRule}.
-     *
-     * @param generatedInput with {@code untrained}, what an accuracy figure rests on
      */
-    record Compared(CaseId id, String budget, double value, double limit, boolean generatedInput, boolean untrained)
-            implements BudgetResult {
-        public boolean isAFloor() {
-            return budget.equals(GateRule.SCORE) || budget.equals(GateRule.SNR);
-        }
+    record Compared(CaseId id, String budget, double value, double limit) implements BudgetResult {
 
         @Override
         public Outcome outcome() {
             // A value equal to its ceiling can differ from it in the last bit after a change of unit.
-            return (isAFloor() ? value >= limit : value <= limit * (1 + 1e-12))
-                    ? Outcome.Decided.CLEARED
-                    : Outcome.Decided.FAILED;
+            return value <= limit * (1 + 1e-12) ? Outcome.Decided.CLEARED : Outcome.Decided.FAILED;
         }
     }
 
-    /** An output holds NaN, or has another size than the reference's. */
-    record WrongOutput(CaseId id, String budget) implements BudgetResult {
+    /** One output of a model, under all that one rule says of accuracy. */
+    record OfAnOutput(CaseId id, OutputReason output) implements BudgetResult {
         @Override
         public Outcome outcome() {
-            return Outcome.Decided.FAILED;
+            return output.outcome();
         }
     }
 

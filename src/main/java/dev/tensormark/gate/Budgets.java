@@ -19,23 +19,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Checks measurements against absolute limits, and rivals against their overheads. Each budget of each case gets one result. */
 public final class Budgets {
     static final String ALLOCATION = "gc.alloc.rate.norm";
-
-    private static final Map<String, String> ACCURACY_FACTS = Map.of(
-            GateRule.DEVIATION,
-            "maxDeviation",
-            GateRule.RELATIVE_DEVIATION,
-            "maxRelativeDeviation",
-            GateRule.SNR,
-            "minSnrDb",
-            GateRule.SCORE,
-            "minScore");
 
     private Budgets() {}
 
@@ -118,8 +107,10 @@ public final class Budgets {
             List<GateRule> rules, Measurement measured, Map<String, Object> facts) {
         return rules.stream()
                 .filter(rule -> rule.covers(measured.id()))
-                .flatMap(rule -> rule.ceilings().entrySet().stream())
-                .map(budget -> new Check(budget.getKey(), budget.getValue(), measured, facts).result());
+                .flatMap(rule -> Stream.concat(
+                        rule.ceilings().entrySet().stream()
+                                .map(budget -> new Check(budget.getKey(), budget.getValue(), measured, facts).result()),
+                        AccuracyBudgets.of(rule.accuracy(), measured.id(), facts)));
     }
 
     /** One budget and the case that it covers. */
@@ -128,9 +119,7 @@ public final class Budgets {
             if (measured.contradictsItsRawData()) {
                 return lacking(Lack.AGREEING_RAW_DATA);
             }
-            if (ACCURACY_FACTS.containsKey(name)) {
-                return accuracy();
-            }
+
             return switch (name) {
                 case GateRule.MEMORY -> {
                     OptionalDouble mebibytes = ExtraMetric.MEMORY.in(facts);
@@ -170,32 +159,9 @@ public final class Budgets {
                     : found;
         }
 
-        private BudgetResult accuracy() {
-            boolean score = name.equals(GateRule.SCORE);
-            if (!(facts.get(ACCURACY_FACTS.get(name)) instanceof Number found)) {
-                boolean wrong = facts.entrySet().stream()
-                        .anyMatch(fact -> fact.getKey().matches("output(@\\d+)?")
-                                && Set.of("NaN", score ? "" : "differs").contains(String.valueOf(fact.getValue())));
-                return wrong
-                        ? new BudgetResult.WrongOutput(measured.id(), name)
-                        : lacking(score ? Lack.SCORE : Lack.REFERENCE);
-            }
-            if (!facts.containsKey("referenceSha256")
-                    && String.valueOf(facts.get("precision")).contains("+")) {
-                return lacking(Lack.ORIGINAL_MODEL);
-            }
-            return new BudgetResult.Compared(
-                    measured.id(),
-                    name,
-                    found.doubleValue(),
-                    limit,
-                    facts.containsValue("generated") || !facts.containsValue("given"),
-                    "untrained".equals(facts.get("weights")));
-        }
-
         private BudgetResult against(double value) {
             return Double.isFinite(value)
-                    ? new BudgetResult.Compared(measured.id(), name, value, limit, false, false)
+                    ? new BudgetResult.Compared(measured.id(), name, value, limit)
                     : lacking(Lack.EXACT_FIGURE);
         }
 

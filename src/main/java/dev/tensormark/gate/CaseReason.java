@@ -1,5 +1,7 @@
 package dev.tensormark.gate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tensormark.common.Values;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Metric;
@@ -103,6 +105,11 @@ public sealed interface CaseReason extends Reason {
                 || Plain.NOT_IN_THE_RESULTS.code().equals(code);
     }
 
+    /** Whether a model is broken, or no longer fits its callers. No acceptance covers that. */
+    static boolean isABrokenModel(@Nullable String code) {
+        return OfAnOutput.BROKEN.equals(code) || new PortsChanged("", "").code().equals(code);
+    }
+
     /** A score of zero or a rough one gives no ratio, but these two are far apart. */
     record ManyTimesWorse(Metric base, Metric next) implements CaseReason {
         @Override
@@ -190,23 +197,27 @@ public sealed interface CaseReason extends Reason {
 
     record SharedFileChanged(Path file) implements CaseReason {}
 
-    /** Two models' outputs are cleared by a comparison, where a time needs an interval. */
-    record OutputsAgree(String figures) implements CaseReason {
+    /** One output of two models. A comparison clears it, where a time needs an interval. */
+    record OfAnOutput(OutputReason output) implements CaseReason {
+        private static final String BROKEN = "output-broken";
+
         @Override
         public Verdict verdict() {
-            return Verdict.UNCHANGED;
+            return output.ruling().isCleared()
+                    ? Verdict.UNCHANGED
+                    : output.ruling().isFailed() ? Verdict.REGRESSED : Verdict.INCONCLUSIVE;
         }
-    }
 
-    record OutputsDiffer(String objection, String figures) implements CaseReason {
         @Override
-        public Verdict verdict() {
-            return Verdict.REGRESSED;
+        public String code() {
+            return switch (verdict()) {
+                case UNCHANGED -> "output-agrees";
+                case REGRESSED ->
+                    requireNonNull(output.ruling().output().compared()).isBroken() ? BROKEN : "output-differs";
+                default -> "output-not-checked";
+            };
         }
     }
-
-    /** They differ, and the user gave nothing to judge that by. */
-    record OutputsNotJudged(String figures) implements CaseReason {}
 
     /** A model's inputs or outputs have other names, types or shapes. */
     record PortsChanged(String base, String next) implements CaseReason {
@@ -222,7 +233,8 @@ public sealed interface CaseReason extends Reason {
             ACCEPTED,
             PAST_ITS_LIMIT,
             LIMIT_NOT_PROVEN,
-            LIMIT_ON_A_REMOVAL
+            LIMIT_ON_A_REMOVAL,
+            NOT_A_SLOWDOWN
         }
 
         @Override

@@ -3,7 +3,7 @@ package dev.tensormark.gate;
 import java.util.ServiceLoader;
 
 /** Why something that was asked for ended as it did. A reason holds facts, and {@code report} has the words for them. */
-public sealed interface Reason permits CaseReason, BudgetResult, SuiteReason {
+public sealed interface Reason permits CaseReason, BudgetResult, OutputReason, SuiteReason {
     /** In a sentence or two for the user; empty where the verdict says it all. */
     default String text() {
         return Wording.OF_THE_REPORT.of(this);

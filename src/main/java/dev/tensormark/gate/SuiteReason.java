@@ -37,6 +37,9 @@ public sealed interface SuiteReason extends Reason {
 
     record PacedRunTooShort(Duration least) implements SuiteReason {}
 
+    /** A model can be close at a reduced precision on noise, and far off on real data. */
+    record CheckedOnGeneratedInput(String inputs) implements SuiteReason {}
+
     record Unavailable(String label, String why, boolean onOneSide) implements SuiteReason {
         /**
          * Whether the user asked for a case that cannot run. A built-in profile only suggests its cases, unless the user named a

@@ -54,7 +54,7 @@ public final class FixtureFacts {
             if (CaseRecord.isAMinimum(name) && first instanceof Number a && second instanceof Number b) {
                 return a.doubleValue() <= b.doubleValue() ? a : b;
             }
-            if (!first.equals(second)) {
+            if (!first.equals(second) && !CaseRecord.isAnExample(name)) {
                 throw new WorkloadException("Its forks did not measure the same thing: " + name + " was " + first
                         + " and then " + second + ".");
             }

@@ -127,6 +127,7 @@ public final class VerdictDocument implements Document {
         for (CaseVerdict verdict : worstFirst()) {
             if ((verdict.verdict() == Verdict.REGRESSED || CaseReason.isARemoval(verdict.reason()))
                     && verdict.fails()
+                    && !CaseReason.isABrokenModel(verdict.reason())
                     && verdict.brokenBudgets().isEmpty()) {
                 double ratio = requireNonNullElse(verdict.estimate().ratio(), Double.POSITIVE_INFINITY);
                 limits.merge(

@@ -41,6 +41,11 @@ public record CaseRecord(
         requireNonNull(settings, "settings");
     }
 
+    /** Whether a fact only illustrates others, so that it may vary and the first fork's counts. */
+    public static boolean isAnExample(String fact) {
+        return fact.startsWith("example:");
+    }
+
     /** Whether a fact may vary with its smallest value counting. */
     public static boolean isAMinimum(String fact) {
         return fact.matches("(?s)min[A-Z].*");

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -34,7 +35,7 @@ public record GateRule(
     /** For the largest difference of a model's outputs from the reference. */
     public static final String DEVIATION = "deviation";
 
-    /** The same, as a fraction of each output's largest value. */
+    /** The same, as a fraction of the scale of each part of an output. */
     public static final String RELATIVE_DEVIATION = "relativeDeviation";
 
     /** A floor, in decibels, for each output's ratio of signal to noise. */
@@ -103,10 +104,15 @@ public record GateRule(
         return new GateRule(include, masked, threshold, budgets);
     }
 
-    /** The budgets that one measurement can be held against. */
+    public AccuracyLimit accuracy() {
+        return new AccuracyLimit(
+                budgets.get(RELATIVE_DEVIATION), budgets.get(DEVIATION), budgets.get(SNR), budgets.get(SCORE));
+    }
+
+    /** The budgets that one figure of one measurement can be held against. */
     public Map<String, Double> ceilings() {
         Map<String, Double> ceilings = new TreeMap<>(budgets);
-        ceilings.remove(OVERHEAD);
+        ceilings.keySet().removeAll(Set.of(OVERHEAD, DEVIATION, RELATIVE_DEVIATION, SNR, SCORE));
         return ceilings;
     }
 }

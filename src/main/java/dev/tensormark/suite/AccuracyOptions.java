@@ -16,15 +16,15 @@ final class AccuracyOptions {
             names = "--tolerance",
             paramLabel = "PERCENT|DB",
             description =
-                    "How far an output may move: against its largest value as in 1%%, or as a signal-to-noise ratio such as 20dB.")
+                    "How far any part of an output may move: against its own scale as in 1%%, or as a signal-to-noise ratio such as 20dB.")
     @Nullable
     String tolerance;
 
     @Option(
             names = "--score",
-            paramLabel = "top1|COMMAND",
+            paramLabel = "top1|cosine|COMMAND",
             description =
-                    "Judge the outputs by a classifier's agreement, or by a program that is given two folders and prints a number.")
+                    "Judge the outputs by a classifier's agreement, by the least cosine of their vectors, or by a program that is given two folders and prints a number. top1:axis=1 names the axis.")
     @Nullable
     String score;
 
@@ -37,10 +37,7 @@ final class AccuracyOptions {
 
     AccuracyLimit limit() {
         AccuracyLimit given = tolerance == null ? AccuracyLimit.NONE : AccuracyLimit.parse("--tolerance", tolerance);
-        return new AccuracyLimit(
-                given.share(),
-                given.decibels(),
-                minScore == null ? null : AccuracyLimit.parseScore("--min-score", minScore));
+        return given.withScore(minScore == null ? null : AccuracyLimit.parseScore("--min-score", minScore));
     }
 
     /** The values of {@code -p}, with the score among them. */

@@ -9,6 +9,7 @@ import dev.tensormark.cli.Subcommand;
 import dev.tensormark.cli.WholeJvm;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Values;
+import dev.tensormark.gate.OutputReason;
 import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.report.layout.Format;
@@ -102,7 +103,8 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
 
     @Option(
             names = "--allow-undecided",
-            description = "Exit with 0 even if the paced run is too short to confirm the answer.")
+            description =
+                    "Exit with 0 even if the paced run is too short to confirm the answer, or an output was not checked.")
     boolean allowUndecided;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
@@ -144,13 +146,22 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
         Path profile = AnswerFolder.save(answer.get(), folder, terminal::progress);
         terminal.progress("");
         terminal.result(terminal.render(format, new CapacityDocument(answer.get(), profile)));
-        Outcome outcome = profile == null ? Outcome.Decided.FAILED : Outcome.Decided.CLEARED;
+        List<Outcome> outcomes =
+                new ArrayList<>(List.of(profile == null ? Outcome.Decided.FAILED : Outcome.Decided.CLEARED));
+        for (OutputReason output : answer.get().outputs()) {
+            outcomes.add(output.outcome());
+            if (output.ruling().isFailed()) {
+                terminal.error(output.text());
+            } else if (!output.ruling().isCleared()) {
+                terminal.progress("Undecided: " + output.text());
+            }
+        }
         if (profile != null && request.length().compareTo(SHORT_RUN) < 0) {
             SuiteReason tooShort = new SuiteReason.PacedRunTooShort(SHORT_RUN);
             terminal.progress("Undecided: " + tooShort.text());
-            outcome = tooShort.outcome();
+            outcomes.add(tooShort.outcome());
         }
-        return ExitStatus.of(List.of(outcome), allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.STRICT);
+        return ExitStatus.of(outcomes, allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.STRICT);
     }
 
     private BoxLoad models() {

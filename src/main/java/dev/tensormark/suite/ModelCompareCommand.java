@@ -69,6 +69,9 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
     @Mixin
     AccuracyOptions accuracy;
 
+    @Option(names = "--no-timing", description = "Judge the outputs alone, in seconds.")
+    boolean noTiming;
+
     @Option(
             names = "--max-time",
             paramLabel = "TIME",
@@ -126,14 +129,10 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
     private Optional<Verdicts> compare(String oldFile, String newFile, Terms terms, Scratch scratch, WholeJvm jvm)
             throws IOException {
         AccuracyLimit limit = accuracy.limit();
-        Optional<OutputChange> settled = OutputChange.byTheFiles(read(oldFile), read(newFile));
+        ModelFile newModel = read(newFile);
+        Optional<OutputChange> settled = OutputChange.byTheFiles(read(oldFile), newModel);
         if (settled.isPresent()) {
-            return Optional.of(terms.judge(List.of())
-                    .conclude(
-                            new Coverage("ab", old, next, null, List.of(), List.of(), List.of()),
-                            List.of(new Judge.Case(Evidence.of(settled.get().finding()), false, null)),
-                            List.of(),
-                            false));
+            return Optional.of(ofTheOutputs(settled.get(), terms));
         }
         List<String> sized = ModelCases.withSizes(newFile, params, terminal);
         List<Planner.Placed> cases = ModelCases.of(List.of(newFile), accuracy.addedTo(sized));
@@ -145,7 +144,10 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
         UnavailableException.throwIfAny(cases.get(0).unavailable());
         accuracy.checkPaired(AccuracyOptions.isScored(first));
         terminal.progress("Comparing the outputs");
-        OutputChange outputs = OutputChange.byRunning(oldFile, first, limit);
+        OutputChange outputs = OutputChange.byRunning(oldFile, newModel, first, limit, !noTiming);
+        if (noTiming) {
+            return Optional.of(ofTheOutputs(outputs, terms));
+        }
         Duration forTails = TimeLimits.limitForRareCosts(2 * outputs.callSeconds());
         AbRequest request = new AbRequest(
                 new Selection(List.of(ModelCases.BENCHMARK), sized, null),
@@ -164,9 +166,20 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
                 false,
                 false);
         try (AbComparison comparison = new AbComparison(request, scratch, jvm, terminal::progress)) {
-            comparison.include(Evidence.of(outputs.finding()));
+            outputs.findings().forEach(finding -> comparison.include(Evidence.of(finding)));
             return comparison.compare(Side.ofThisJar(), Side.ofThisJar(), soFar -> {});
         }
+    }
+
+    private Verdicts ofTheOutputs(OutputChange outputs, Terms terms) {
+        return terms.judge(List.of())
+                .conclude(
+                        new Coverage("ab", old, next, null, List.of(), List.of(), List.of()),
+                        outputs.findings().stream()
+                                .map(finding -> new Judge.Case(Evidence.of(finding), false, null))
+                                .toList(),
+                        List.of(),
+                        false);
     }
 
     private static ModelFile read(String file) {

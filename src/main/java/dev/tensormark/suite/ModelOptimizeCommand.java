@@ -14,6 +14,10 @@ import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.OutputFacts;
+import dev.tensormark.gate.OutputReason;
+import dev.tensormark.gate.Reason;
+import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.gate.Terms;
 import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.gate.ab.AbRequest;
@@ -26,9 +30,11 @@ import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseVerdict;
+import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Digits;
 import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.rewrite.Optimized;
 import java.io.IOException;
@@ -39,6 +45,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -81,6 +88,11 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
     @Mixin
     AccuracyOptions accuracy;
 
+    @Option(
+            names = "--allow-generated-input",
+            description = "Write an int8 file that was checked on generated input alone.")
+    boolean allowGeneratedInput;
+
     @Option(names = "--no-timing", description = "Check and write it, and do not measure its speed.")
     boolean noTiming;
 
@@ -112,7 +124,9 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
         AccuracyLimit tolerance = accuracy.limit();
         RewrittenModel candidate =
                 RewrittenModel.of(original, new Optimized.Choices(int8, false, keepFloat, keepInputs), measured);
-        boolean allBits = int8 && candidate.objection(tolerance).isPresent();
+        boolean allBits = int8
+                && candidate.objections(tolerance).stream()
+                        .anyMatch(output -> output.ruling().differs());
         if (allBits) {
             candidate = RewrittenModel.of(original, new Optimized.Choices(true, true, keepFloat, keepInputs), measured);
         }
@@ -123,11 +137,21 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
         }
         String setting = setting(measured, InferenceFacts.of(candidate.facts()));
         List<Table> errors = List.of(errors(candidate.facts()));
-        Optional<String> objection = candidate.objection(tolerance);
-        if (objection.isPresent()) {
+        List<OutputReason> objections = candidate.objections(tolerance);
+        if (!objections.isEmpty()) {
             terminal.result(Document.of(List.of(setting), errors));
-            terminal.error(objection.get() + " Nothing was written.");
-            return ExitStatus.FAILED;
+            return refuse(objections);
+        }
+        // The built-in model's weights mean nothing, and nobody deploys it.
+        if (int8
+                && !allowGeneratedInput
+                && !in.equalsIgnoreCase(MetricGan.NAME)
+                && AccuracyFacts.isFromGeneratedInput(candidate.facts())) {
+            terminal.result(Document.of(List.of(setting), errors));
+            SuiteReason onNoise = new SuiteReason.CheckedOnGeneratedInput(
+                    String.valueOf(InferenceFacts.of(candidate.facts()).inputs()));
+            terminal.progress("Undecided: " + onNoise.text() + " Nothing was written.");
+            return ExitStatus.of(List.of(onNoise.outcome()), Strictness.STRICT);
         }
         AtomicFiles.write(out, candidate.content());
         List<String> changes = new ArrayList<>(changes(original, candidate.optimized(), candidate.content().length));
@@ -163,6 +187,24 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
         terminal.progress("");
         terminal.result(Document.of(List.of(gain(verdicts.get().cases().get(0)), setting), errors));
         return ExitStatus.OK;
+    }
+
+    private int refuse(List<OutputReason> objections) {
+        int status =
+                ExitStatus.of(objections.stream().map(OutputReason::outcome).toList(), Strictness.STRICT);
+        String found = objections.stream().map(Reason::text).collect(joining(" "));
+        if (status != ExitStatus.FAILED) {
+            terminal.progress("Undecided: " + found + " Nothing was written.");
+        } else if (objections.stream()
+                .anyMatch(output -> output.ruling().output().compared() == OutputFacts.Kind.NAN)) {
+            terminal.error(
+                    found + " If the original's does too, give real samples with -p inputs. Nothing was written.");
+        } else {
+            terminal.error(
+                    found
+                            + " Leave nodes in float with --keep-float, ease --tolerance, or judge by a --score. Nothing was written.");
+        }
+        return status;
     }
 
     private boolean isInt8() {
@@ -267,16 +309,20 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
     }
 
     private Table errors(Map<String, Object> stored) {
-        TableBuilder<AccuracyFacts.Output> table = new TableBuilder<>(
-                        "Error against " + in + ", on " + AccuracyFacts.basis(stored), AccuracyFacts.outputs(stored))
-                .text("Output", AccuracyFacts.Output::name)
-                .rightAligned("Largest error", AccuracyFacts.Output::error)
-                .rightAligned("SNR dB", AccuracyFacts.Output::snr);
+        TableBuilder<OutputFacts> table = new TableBuilder<>(
+                        "Error against " + in + ", on " + AccuracyFacts.basis(stored), OutputFacts.allIn(stored))
+                .text("Output", OutputFacts::name)
+                .rightAligned("Largest error", OutputFacts::error)
+                .rightAligned("Of its scale", OutputFacts::share)
+                .rightAligned("SNR dB", OutputFacts::snr)
+                .text("Finding", output -> output.maxError() == null ? output.found() : "");
         Optional.ofNullable(InferenceFacts.of(stored).minScore())
-                .ifPresent(score -> table.note("Score: " + Digits.plain(score, 4) + "."));
-        Optional.ofNullable(InferenceFacts.of(stored).outputNote()).ifPresent(table::note);
+                .ifPresent(score -> table.note("Score: " + Digits.plain(score, 5) + "."));
+
         return table.noteIfAny(
-                        output -> output.largestError() > 0 && AccuracyFacts.isFromGeneratedInput(stored),
+                        output -> allowGeneratedInput
+                                && !Objects.equals(output.maxError(), 0.0)
+                                && AccuracyFacts.isFromGeneratedInput(stored),
                         "Real data can give another error. Give samples with -p inputs=NAME=each:FILE.npy.")
                 .build();
     }

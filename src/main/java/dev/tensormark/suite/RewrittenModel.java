@@ -4,7 +4,8 @@ import dev.tensormark.common.Scratch;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.InferenceFacts;
-import dev.tensormark.common.facts.OutputFinding;
+import dev.tensormark.common.facts.OutputRuling;
+import dev.tensormark.gate.OutputReason;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.rewrite.Optimized;
@@ -12,9 +13,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** A rewritten model that is not yet written, and what the check of its output found. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared, and a copy could take gigabytes.
@@ -52,18 +54,17 @@ record RewrittenModel(Optimized optimized, byte[] content, Map<String, Object> f
         }
     }
 
-    /** Why it must not be written. With no limit, that of the output check holds. */
-    Optional<String> objection(AccuracyLimit limit) {
-        OutputFinding found = InferenceFacts.of(facts).output();
-        if (limit.equals(AccuracyLimit.NONE) && found == OutputFinding.AGREES) {
-            return Optional.empty();
-        }
-        return limit.forACase(true, 0)
-                .objection(facts)
-                .map(problem -> "The result's output " + problem
-                        + (found == OutputFinding.NAN
-                                ? " If the original's does too, give real samples with -p inputs."
-                                : " Leave nodes in float with --keep-float, or ease the limit."));
+    /** The outputs that keep it from being written. */
+    List<OutputReason> objections(AccuracyLimit limit) {
+        AccuracyLimit usual = AccuracyLimit.ofShare(
+                AccuracyLimit.usualShare(InferenceFacts.of(facts).precision()));
+        List<OutputRuling> rulings = limit.judge(facts);
+        // With no limit of the user's, an output that is past the usual one fails.
+        List<OutputRuling> binding = limit.equals(AccuracyLimit.NONE) ? usual.judge(facts) : rulings;
+        return IntStream.range(0, rulings.size())
+                .filter(output -> !rulings.get(output).isCleared())
+                .mapToObj(output -> new OutputReason(binding.get(output)))
+                .toList();
     }
 
     /** Whether writing it would lose nothing that cannot be made again. */

@@ -94,7 +94,7 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
     @Option(
             names = "--allow-undecided",
             description =
-                    "Exit with 0 even if a case that was asked for is unavailable, or an overhead is not settled.")
+                    "Exit with 0 even if a case that was asked for is unavailable, an overhead is not settled, or an output was not checked.")
     boolean allowUndecided;
 
     @Override

@@ -74,6 +74,7 @@ class ModelCommandsTest {
                         "int8",
                         "-p",
                         "threads=1",
+                        "--allow-generated-input",
                         "--max-time",
                         "1s");
 
@@ -96,7 +97,7 @@ class ModelCommandsTest {
                 "model", "optimize", model.toString(), out.toString(), "--precision", "int8", "--tolerance", "0.01%");
 
         assertThat(exit.status()).isEqualTo(1);
-        assertThat(exit.err()).contains("over --tolerance", "Nothing was written");
+        assertThat(exit.err()).contains("over the tolerance", "Nothing was written");
         assertThat(out).doesNotExist();
         Files.write(out, Optimized.of(ModelFile.read(model), true).model().toByteArray());
         TestModels.write(folder, TestModels.matMul(1, "", 32));

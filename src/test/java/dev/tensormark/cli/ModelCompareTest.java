@@ -103,7 +103,7 @@ class ModelCompareTest {
                 .containsPattern("inconclusive +outputs");
         assertThat(compare("--score", "top1", "--min-score", "1").out())
                 .containsPattern("unchanged +outputs")
-                .contains("Score: 1");
+                .contains("scores 1");
         assertThat(compare("--tolerance", "20dB").status()).isEqualTo(1);
         write(Float.NaN, 2);
         assertThat(compare())

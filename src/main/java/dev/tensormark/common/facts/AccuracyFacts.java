@@ -1,15 +1,12 @@
 package dev.tensormark.common.facts;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a model's accuracy figures rest on, and those of each output. A stored run may lack any of it.
+ * What a model's accuracy figures rest on. A stored run may lack any of it.
  *
  * @param referenceSha256 null where the model was held against its own file
  * @param inputData {@link #GENERATED}, or {@link #GIVEN} if the user's files hold all that varies
@@ -26,53 +23,8 @@ public record AccuracyFacts(
     public static final String GENERATED = "generated";
     public static final String GIVEN = "given";
 
-    private static final String ERROR = "maxError:";
-    private static final String SNR = "minSnrDb:";
-
-    /** The ratio of signal to noise is null where either is zero. */
-    public record Output(
-            String name, double largestError, @Nullable Double snrDecibels) {
-        public Map<String, Object> toMap() {
-            return snrDecibels == null
-                    ? Map.of(ERROR + name, largestError)
-                    : Map.of(ERROR + name, largestError, SNR + name, snrDecibels);
-        }
-
-        public String error() {
-            return largestError == 0 ? "0" : String.format(Locale.ROOT, "%.1e", largestError);
-        }
-
-        public String snr() {
-            return snrDecibels == null
-                    ? (largestError == 0 ? "exact" : "")
-                    : String.format(Locale.ROOT, "%.1f", snrDecibels);
-        }
-
-        @Override
-        public String toString() {
-            return "'" + name + "' "
-                    + (largestError == 0
-                            ? "is the same"
-                            : "is off by up to " + error() + (snrDecibels == null ? "" : " (SNR " + snr() + " dB)"));
-        }
-    }
-
     public static AccuracyFacts of(Map<String, Object> stored) {
         return Facts.read(stored, AccuracyFacts.class);
-    }
-
-    public static List<Output> outputs(Map<String, Object> stored) {
-        List<Output> outputs = new ArrayList<>();
-        stored.forEach((key, value) -> {
-            if (key.startsWith(ERROR) && value instanceof Number error) {
-                String name = key.substring(ERROR.length());
-                outputs.add(new Output(
-                        name,
-                        error.doubleValue(),
-                        stored.get(SNR + name) instanceof Number snr ? snr.doubleValue() : null));
-            }
-        });
-        return outputs;
     }
 
     public static boolean isFromGeneratedInput(Map<String, Object> stored) {

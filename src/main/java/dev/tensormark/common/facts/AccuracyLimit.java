@@ -6,8 +6,8 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Quantities;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,20 +17,28 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a model's outputs may be from the reference's. Each part is null if it sets no limit.
  *
- * @param share the most that an output may move, against its largest value
+ * @param share the most that any part of an output may move, against its own scale
+ * @param amount the largest difference
  * @param decibels the least ratio of signal to noise of any output
  * @param score the least score
  */
 public record AccuracyLimit(
         @Nullable Double share,
+        @Nullable Double amount,
         @Nullable Double decibels,
         @Nullable Double score) {
-    public static final AccuracyLimit NONE = new AccuracyLimit(null, null, null);
+    public static final AccuracyLimit NONE = new AccuracyLimit(null, null, null, null);
+
+    /** The usual share in f32. Rounding stays far below it; a wrong answer does not. */
+    public static final double ROUNDING = 1e-3;
+
+    /** The usual share at a reduced precision. */
+    private static final double REDUCED = 5e-2;
 
     private static final Pattern DECIBELS = Pattern.compile("(?i)\\s*(\\d{1,3}(?:\\.\\d+)?)\\s*db\\s*");
 
     public static AccuracyLimit ofShare(double share) {
-        return new AccuracyLimit(share, null, null);
+        return new AccuracyLimit(share, null, null, null);
     }
 
     /** Reads {@code 1%} or {@code 20dB}. */
@@ -41,7 +49,7 @@ public record AccuracyLimit(
                     + " must be a percentage such as 1%, or a signal-to-noise ratio such as 20dB, not '" + text + "'.");
         }
         return ratio.matches()
-                ? new AccuracyLimit(null, Double.valueOf(ratio.group(1)), null)
+                ? new AccuracyLimit(null, null, Double.valueOf(ratio.group(1)), null)
                 : ofShare(Quantities.threshold(name, text));
     }
 
@@ -57,34 +65,34 @@ public record AccuracyLimit(
 
     /** For one case. A score takes the place of the usual share, but not of a tolerance that was given. */
     public AccuracyLimit forACase(boolean scored, double usualShare) {
-        AccuracyLimit own = new AccuracyLimit(share, decibels, scored ? score : null);
+        AccuracyLimit own = withScore(scored ? score : null);
         return own.equals(NONE) ? ofShare(usualShare) : own;
     }
 
-    /** What is wrong with the output of a case with these facts, worded to follow "Its output". */
-    public Optional<String> objection(Map<String, Object> stored) {
-        InferenceFacts facts = InferenceFacts.of(stored);
-        String basis = " on " + AccuracyFacts.basis(stored);
-        if (facts.output() == OutputFinding.NAN) {
-            return Optional.of("holds NaN" + basis + ".");
-        }
-        if (score != null && (facts.minScore() == null || facts.minScore() < score)) {
-            return Optional.of(
-                    facts.minScore() == null
-                            ? "could not be scored against a reference."
-                            : "scores " + plain(facts.minScore(), 4) + basis + ", which is under --min-score.");
-        }
-        if ((share != null && facts.maxRelativeDeviation() == null) || (decibels != null && facts.minSnrDb() == null)) {
-            return Optional.of("cannot be held against a reference, or has another size than that.");
-        }
-        if (share != null && requireNonNull(facts.maxRelativeDeviation()) > share) {
-            return Optional.of("is off by " + plain(100 * facts.maxRelativeDeviation(), 2) + "% of its largest value"
-                    + basis + ", which is over --tolerance.");
-        }
-        return decibels != null && requireNonNull(facts.minSnrDb()) < decibels
-                ? Optional.of("has a signal-to-noise ratio of " + plain(facts.minSnrDb(), 3) + " dB" + basis
-                        + ", which is under --tolerance.")
-                : Optional.empty();
+    public boolean hasATolerance() {
+        return !withScore(null).equals(NONE);
+    }
+
+    public AccuracyLimit withScore(@Nullable Double least) {
+        return new AccuracyLimit(share, amount, decibels, least);
+    }
+
+    /** Rules on each output of a case with these facts. One that no limit covers is held to the usual share for its precision. */
+    public List<OutputRuling> judge(Map<String, Object> stored) {
+        return judge(stored, usualShare(InferenceFacts.of(stored).precision()));
+    }
+
+    /** For outputs whose facts are not stored yet. */
+    public List<OutputRuling> judge(List<OutputFacts> outputs, String precision) {
+        return new OutputJudge(this, usualShare(precision), "").ruleOn(outputs);
+    }
+
+    public static double usualShare(@Nullable String precision) {
+        return "f32".equals(precision) ? ROUNDING : REDUCED;
+    }
+
+    public List<OutputRuling> judge(Map<String, Object> stored, double usualShare) {
+        return new OutputJudge(this, usualShare, AccuracyFacts.basis(stored)).ruleOn(OutputFacts.toJudge(stored));
     }
 
     /** As a profile's budgets. */
@@ -101,7 +109,7 @@ public record AccuracyLimit(
         return budgets;
     }
 
-    private static String plain(double value, int digits) {
+    static String plain(double value, int digits) {
         return BigDecimal.valueOf(value)
                 .round(new MathContext(digits))
                 .stripTrailingZeros()

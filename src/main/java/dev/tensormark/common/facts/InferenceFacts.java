@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
  * What loading and checking a model found. A stored run may lack any of it.
  *
  * @param threads null on a device that has no thread count
- * @param outputNote why some outputs were left out of the check
+ * @param outputNote which outputs were not checked, and why
  * @param maxDeviation the largest difference of an output from the reference
- * @param maxRelativeDeviation that difference as a share of the output's largest value
+ * @param maxRelativeDeviation the largest difference as a share of its own part of the output
  * @param minSnrDb the worst output's ratio of signal to noise, within 999 dB either way
  * @param minScore what the {@code score} parameter's measure gave
  */

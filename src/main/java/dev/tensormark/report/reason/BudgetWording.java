@@ -1,15 +1,11 @@
 package dev.tensormark.report.reason;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tensormark.gate.BudgetResult;
 import dev.tensormark.gate.Comparison;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Outcome;
 import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Times;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** One budget's sentence, without the name of its case. */
 final class BudgetWording {
@@ -21,9 +17,8 @@ final class BudgetWording {
         if (result instanceof BudgetResult.Compared compared) {
             return compared(compared);
         }
-        if (result instanceof BudgetResult.WrongOutput wrong) {
-            return name(wrong.budget())
-                    + " is past any budget: an output holds NaN, or has another size than the reference's.";
+        if (result instanceof BudgetResult.OfAnOutput one) {
+            return one.output().text();
         }
         if (result instanceof BudgetResult.Uncheckable lacking) {
             return "The " + name(lacking.budget()) + " budget cannot be checked: " + lack(lacking.lack());
@@ -46,16 +41,9 @@ final class BudgetWording {
     }
 
     private static String compared(BudgetResult.Compared found) {
-        String where = found.outcome() == Outcome.Decided.CLEARED ? "within" : found.isAFloor() ? "under" : "over";
-        String basis = Stream.of(
-                        found.generatedInput() ? "generated input" : null,
-                        found.untrained() ? "untrained weights" : null)
-                .filter(Objects::nonNull)
-                .collect(joining(" and "));
-        return (found.budget().equals(GateRule.SNR) ? "The signal-to-noise ratio" : name(found.budget()))
-                + " is " + figure(found.budget(), found.value()) + ", " + where + " its budget of "
-                + figure(found.budget(), found.limit()) + "."
-                + (basis.isEmpty() ? "" : " That is on " + basis + ".");
+        return found.budget() + " is " + figure(found.budget(), found.value()) + ", "
+                + (found.outcome() == Outcome.Decided.CLEARED ? "within" : "over") + " its budget of "
+                + figure(found.budget(), found.limit()) + ".";
     }
 
     private static String overhead(BudgetResult.Overhead overhead) {
@@ -81,7 +69,7 @@ final class BudgetWording {
             case ALLOCATION -> "the results have no gc.alloc.rate.norm. Measure with the gc profiler.";
             case SINGLE_CALLS -> "the results hold no single calls. Use JMH's JSON of sample mode, or narrow the rule.";
             case CAMERAS -> "only inference has cameras. Narrow the rule.";
-            case SCORE -> "no output was scored. Give the score parameter.";
+            case SCORE -> "no output was scored. Give the score parameter a measure that suits the outputs.";
             case REFERENCE -> "no output was held against a reference.";
             case ORIGINAL_MODEL ->
                 "the model has a reduced precision of its own, and was held only against itself. Name its original with -p reference=FILE.";
@@ -99,9 +87,7 @@ final class BudgetWording {
         return switch (budget) {
             case GateRule.MEMORY -> Digits.plain(value / (1 << 20), DIGITS) + " MiB";
             case GateRule.BYTES_PER_CALL -> Digits.plain(value, DIGITS) + " B";
-            case GateRule.SNR -> Digits.plain(value, DIGITS) + " dB";
-            case GateRule.SCORE, GateRule.DEVIATION -> Digits.plain(value, DIGITS);
-            case GateRule.MISSES, GateRule.RELATIVE_DEVIATION -> ReasonWording.percent(value);
+            case GateRule.MISSES -> ReasonWording.percent(value);
             default -> Times.format(value, DIGITS);
         };
     }

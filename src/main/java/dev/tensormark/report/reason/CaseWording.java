@@ -152,6 +152,9 @@ final class CaseWording {
             case ACCEPTED -> "Accepted by " + source + (limit == null ? "." : ", " + upTo + ".");
             case PAST_ITS_LIMIT -> "Only " + upTo + " is accepted by " + source + ".";
             case LIMIT_NOT_PROVEN -> "Only " + upTo + " is accepted by " + source + ", and more is not ruled out.";
+            case NOT_A_SLOWDOWN ->
+                "The pattern in " + source
+                        + " does not cover this. One that names the outputs accepts a new answer, and none accepts a broken model.";
             case LIMIT_ON_A_REMOVAL ->
                 "The limit in " + source
                         + " accepts only a measured change. If the case was removed on purpose, accept it with no limit.";
@@ -159,15 +162,8 @@ final class CaseWording {
     }
 
     private static String outputs(CaseReason reason) {
-        if (reason instanceof CaseReason.OutputsAgree agree) {
-            return agree.figures();
-        }
-        if (reason instanceof CaseReason.OutputsDiffer differ) {
-            return ("Its output " + differ.objection() + " " + differ.figures()).strip();
-        }
-        if (reason instanceof CaseReason.OutputsNotJudged open) {
-            return "The outputs differ, which may be for better or worse. Judge them with --score and --min-score, or with --tolerance. "
-                    + open.figures();
+        if (reason instanceof CaseReason.OfAnOutput one) {
+            return one.output().text();
         }
         if (reason instanceof CaseReason.PortsChanged ports) {
             return "Its inputs or outputs changed, so nothing was measured. It had " + ports.base() + ", and has "

@@ -2,6 +2,7 @@ package dev.tensormark.report.reason;
 
 import dev.tensormark.gate.BudgetResult;
 import dev.tensormark.gate.CaseReason;
+import dev.tensormark.gate.OutputReason;
 import dev.tensormark.gate.Reason;
 import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.stats.Digits;
@@ -12,6 +13,9 @@ public final class ReasonWording implements Reason.Wording {
     public String of(Reason reason) {
         if (reason instanceof CaseReason ofACase) {
             return CaseWording.of(ofACase);
+        }
+        if (reason instanceof OutputReason output) {
+            return OutputWording.of(output);
         }
         return reason instanceof BudgetResult budget ? BudgetWording.of(budget) : SuiteWording.of((SuiteReason) reason);
     }

@@ -51,6 +51,10 @@ final class SuiteWording {
             return "The overhead budget for '" + overhead.rule().include()
                     + "' was not checked: that takes a run folder with rivals.";
         }
+        if (reason instanceof SuiteReason.CheckedOnGeneratedInput noise) {
+            return "Generated input cannot show what int8 loses on real data, and the inputs were: " + noise.inputs()
+                    + ". Give samples or a constant for each, as in -p inputs=NAME=each:FILE.npy or NAME=pictures:FOLDER, or give --allow-generated-input.";
+        }
         if (reason instanceof SuiteReason.PacedRunTooShort paced) {
             return "A paced run of under " + Quantities.format(paced.least())
                     + " is too short to confirm the answer. Give --duration 30s.";

@@ -2,6 +2,7 @@ package dev.tensormark.report.view;
 
 import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.OutputFacts;
 import dev.tensormark.report.MeasuredCase;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
@@ -12,13 +13,13 @@ import org.apache.commons.lang3.StringUtils;
 final class AccuracyTable {
     private AccuracyTable() {}
 
-    private record Row(MeasuredCase measured, AccuracyFacts.Output output) {}
+    private record Row(MeasuredCase measured, OutputFacts output) {}
 
     static Table of(List<MeasuredCase> cases, boolean severalSources) {
         List<Row> rows = cases.stream()
                 .filter(AccuracyTable::isTelling)
                 .flatMap(measured ->
-                        AccuracyFacts.outputs(measured.facts()).stream().map(output -> new Row(measured, output)))
+                        OutputFacts.allIn(measured.facts()).stream().map(output -> new Row(measured, output)))
                 .toList();
         return new TableBuilder<>("Inference: accuracy of each output", rows)
                 .text("Source", row -> severalSources ? row.measured.source() : "")
@@ -39,7 +40,9 @@ final class AccuracyTable {
                 .textIfVaried("Shape", row -> row.measured.param("shape"))
                 .text("Output", row -> row.output.name())
                 .rightAligned("Largest error", row -> row.output.error())
+                .rightAligned("Of its scale", row -> row.output.share())
                 .rightAligned("SNR dB", row -> row.output.snr())
+                .text("Finding", row -> row.output.maxError() == null ? row.output.found() : "")
                 .rightAligned(
                         "Calls", row -> AccuracyFacts.of(row.measured.facts()).checkedCalls())
                 .text("On", row -> AccuracyFacts.basis(row.measured.facts()))

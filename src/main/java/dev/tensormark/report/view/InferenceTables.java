@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
+import dev.tensormark.common.facts.OutputRuling;
 import dev.tensormark.common.facts.UsageFacts;
+import dev.tensormark.gate.OutputReason;
 import dev.tensormark.report.Cases;
 import dev.tensormark.report.MeasuredCase;
 import dev.tensormark.report.TimingColumns;
@@ -115,6 +118,13 @@ public final class InferenceTables {
         return table.notes(row -> Stream.concat(
                         Stream.ofNullable(facts(row).outputNote()),
                         AccuracyFacts.of(row.facts()).adviceOnInputs().stream()))
+                .notes(row -> flag(row).equals("DIFFERS")
+                        ? differing(row)
+                                .limit(1)
+                                .filter(ruling -> !ruling.output().name().isEmpty())
+                                .map(ruling -> row.param("engine") + " at " + row.inUse("precision") + ": "
+                                        + new OutputReason(ruling).text())
+                        : Stream.empty())
                 .text("Output", InferenceTables::flag)
                 .rightAligned("Deviation", InferenceTables::deviation)
                 .number("Score", row -> facts(row).minScore())
@@ -203,7 +213,14 @@ public final class InferenceTables {
         OutputFinding output = facts(row).output();
         return output == OutputFinding.NAN
                 ? "NaN"
-                : output == OutputFinding.DIFFERS && facts(row).minScore() == null ? "DIFFERS" : "";
+                : output == OutputFinding.DIFFERS && differing(row).findAny().isPresent() ? "DIFFERS" : "";
+    }
+
+    /** A score speaks for the outputs that it covers, unless they are broken. */
+    private static Stream<OutputRuling> differing(MeasuredCase row) {
+        return AccuracyLimit.NONE.judge(row.facts()).stream()
+                .filter(ruling -> ruling.isFailed()
+                        || (ruling.differs() && ruling.output().minScore() == null));
     }
 
     /** The reference is ONNX Runtime's, so only another engine's row can bear it out. */

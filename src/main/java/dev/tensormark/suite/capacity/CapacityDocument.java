@@ -217,7 +217,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
         boolean doubtful = AccuracyFacts.isFromGeneratedInput(answer.facts()) && !"f32".equals(facts.precision());
         return String.format(
                         Locale.ROOT,
-                        "At %s its output is off by %s%% of the largest value, on %s; %s.",
+                        "At %s its output is off by %s%% of its scale, on %s; %s.",
                         facts.precision(),
                         Digits.plain(100 * deviation, 2),
                         AccuracyFacts.basis(answer.facts()),

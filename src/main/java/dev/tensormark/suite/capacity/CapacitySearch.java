@@ -3,8 +3,9 @@ package dev.tensormark.suite.capacity;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.AccuracyLimit;
-import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
+import dev.tensormark.common.facts.OutputRuling;
+import dev.tensormark.gate.OutputReason;
 import dev.tensormark.workload.inference.model.MetricGan;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -181,7 +183,7 @@ final class CapacitySearch {
         progress.accept("Trying " + setting);
         try {
             CameraForks.Probe probe = prober.apply(setting);
-            UnavailableException.throwIfAny(objection(probe));
+            UnavailableException.throwIfAny(objection(setting, probe));
             double calls = demand.limitSeconds() / probe.seconds();
             double cameras = new Choice(demand, setting, probe.seconds(), choices.anyBatch()).estimate(false);
             Found found = new Found(setting, probe, calls < 1 ? calls : cameras);
@@ -200,19 +202,24 @@ final class CapacitySearch {
         }
     }
 
-    private @Nullable String objection(CameraForks.Probe probe) {
-        InferenceFacts facts = probe.facts();
-        boolean ownReference = AccuracyFacts.of(probe.stored()).referenceSha256() == null;
-        String precision = String.valueOf(facts.precision());
-        Double deviation = facts.maxRelativeDeviation();
-        if (ownReference
-                && facts.minScore() == null
-                && (precision.equals("f32") || (precision.startsWith("f32") && deviation == null))) {
-            return facts.output() == OutputFinding.DIFFERS
-                    ? "Its output differs from the reference by more than rounding explains."
-                    : null;
+    /**
+     * A setting at a reduced precision competes only if all its outputs are cleared. One in f32 gives up nothing, so only an output that
+     * is known to be off keeps it out, and NaN is left to {@link #leaveOutNanUnlessAllHaveIt}.
+     */
+    private @Nullable String objection(CameraSetting setting, CameraForks.Probe probe) {
+        boolean f32 = "f32".equals(setting.model().get("precision"));
+        boolean ownFile = AccuracyFacts.of(probe.stored()).referenceSha256() == null;
+        if (f32 && ownFile && probe.facts().output() == OutputFinding.NAN) {
+            return null;
         }
-        return accuracy.objection(probe.stored()).map("Its output "::concat).orElse(null);
+        Stream<OutputRuling> usual = f32 && ownFile && probe.facts().minScore() == null
+                ? AccuracyLimit.NONE.judge(probe.stored()).stream()
+                : Stream.empty();
+        return Stream.concat(accuracy.judge(probe.stored()).stream(), usual)
+                .filter(ruling -> f32 ? ruling.differs() : !ruling.isCleared())
+                .map(ruling -> new OutputReason(ruling).text())
+                .findFirst()
+                .orElse(null);
     }
 
     private List<Found> ranked() {

@@ -4,7 +4,8 @@ import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.Quantities;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
-import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.AccuracyLimit;
+import dev.tensormark.common.facts.OutputRuling;
 import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.workload.inference.model.MetricGan;
@@ -39,11 +40,12 @@ final class GuardProfile {
         List<Map<String, String>> settings = new ArrayList<>();
         for (Sizing.Part part : sizing.models()) {
             Map<String, String> params = new TreeMap<>(part.answer().params());
-            InferenceFacts facts = InferenceFacts.of(part.answer().facts());
-            if (facts.maxRelativeDeviation() != null || facts.minScore() != null) {
-                budgets.putAll(sizing.request()
-                        .accuracyFor(sizing.request().load().models().get(settings.size()))
-                        .toBudgets());
+            AccuracyLimit limit = sizing.request()
+                    .accuracyFor(sizing.request().load().models().get(settings.size()));
+            List<OutputRuling> outputs = limit.judge(part.answer().facts());
+            if (outputs.stream().anyMatch(OutputRuling::isCleared)
+                    && outputs.stream().noneMatch(OutputRuling::isFailed)) {
+                budgets.putAll(limit.toBudgets());
                 if (!part.model().equals(MetricGan.NAME)
                         && params.getOrDefault("reference", Values.AUTO).equals(Values.AUTO)) {
                     // A model that is held against its own file always agrees, so the guard needs the file as it is

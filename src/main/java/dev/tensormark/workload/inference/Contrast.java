@@ -1,17 +1,18 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.WorkloadException;
 import dev.tensormark.common.facts.AccuracyFacts;
-import dev.tensormark.workload.inference.model.Looseness;
-import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.common.facts.OutputFacts;
+import dev.tensormark.workload.inference.compare.OutputComparison;
+import dev.tensormark.workload.inference.compare.Scorer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** How far the outputs of two cases differ from each other. */
@@ -36,17 +37,21 @@ final class Contrast {
             }
             base.load();
             next.load();
-            Map<Integer, OutputError> errors = new TreeMap<>();
+            OutputComparison comparison = new OutputComparison(after.model(), matching.lineages(before.model()));
             Lane ofBase = base.wholeLane();
             Lane ofNew = next.wholeLane();
             for (int call = 0; call < after.feed().calls(); call++) {
-                OutputError.addAll(errors, matching.renumber(base.callAndRead(ofBase)), next.callAndRead(ofNew));
+                comparison.add(
+                        after.feed().at(call),
+                        matching.renumber(base.callAndRead(ofBase)),
+                        next.callAndRead(ofNew),
+                        Map.of(),
+                        Scorer.NONE);
             }
-            errors.keySet().retainAll(matching.outputs());
-            List<String> parts = errors.entrySet().stream()
+            List<String> parts = comparison.facts().stream()
                     .sorted(Comparator.comparingDouble(
-                            error -> -error.getValue().judge(true).relative()))
-                    .map(error -> describe(after.model(), error.getKey(), error.getValue()))
+                            output -> -requireNonNullElse(output.maxRelativeError(), Double.POSITIVE_INFINITY)))
+                    .map(Contrast::describe)
                     .toList();
             return "Against the base's outputs, on " + AccuracyFacts.basis(next.check()) + ": "
                     + parts.stream().limit(OUTPUTS_NAMED).collect(joining(", "))
@@ -58,12 +63,8 @@ final class Contrast {
         }
     }
 
-    private static String describe(ModelFile model, int index, OutputError error) {
-        String name = model.outputs().get(index).name();
-        return model.looseness().get(index) == Looseness.RANDOM
-                ? "'" + name + "' is random"
-                : error.toFacts(name)
-                        .map(Object::toString)
-                        .orElse("'" + name + "' has another size, or values that are not finite");
+    private static String describe(OutputFacts output) {
+        return "'" + output.name() + "' " + output.found()
+                + (output.minSnrDb() == null ? "" : " (SNR " + output.snr() + " dB)");
     }
 }

@@ -7,6 +7,7 @@ import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -36,7 +37,13 @@ record Feed(List<List<Tensor>> samples, Map<Integer, Integer> carried) implement
     }
 
     List<Tensor> first() {
-        return samples.stream().map(own -> own.get(0)).toList();
+        return at(0);
+    }
+
+    List<Tensor> at(long call) {
+        return IntStream.range(0, samples.size())
+                .mapToObj(input -> at(input, call))
+                .toList();
     }
 
     /** The first calls, as far as every input has them in memory. Timed calls read no file. */

@@ -1,45 +1,52 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.common.WorkloadException;
 import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.InferenceFacts;
+import dev.tensormark.common.facts.OutputFacts;
 import dev.tensormark.common.facts.OutputFinding;
+import dev.tensormark.common.facts.OutputRuling;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.input.InputPlan;
 import dev.tensormark.workload.inference.input.Precision;
-import dev.tensormark.workload.inference.model.Looseness;
 import dev.tensormark.workload.inference.model.ModelFile;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
-/** What a check of a loaded model found, by the index of each output. */
-record Findings(Subject subject, Engine.Placement placement, Map<Integer, OutputError> errors, Scorer scorer) {
+/** What a check of a loaded model found. */
+record Findings(Subject subject, Engine.Placement placement, List<OutputFacts> outputs) {
+    /** Stands for "no noise", since JSON has no infinity. */
+    private static final double EXACT_DECIBELS = 999;
 
     /** @throws WorkloadException if the built-in model's answer is wrong */
     Map<String, Object> toFacts(String engineVersion, double loadSeconds, double firstCallSeconds) {
         ModelFile model = subject.model();
         ModelFile original = subject.original();
         InputPlan plan = subject.plan();
-        boolean builtIn = plan.settings().modelFile() == null;
         String precision = Stream.concat(Stream.of(placement.precision()), model.ownPrecisions().stream())
                 .distinct()
                 .collect(joining("+"));
-        boolean fullPrecision = precision.equals(Precision.F32.toString());
-        Map<Integer, Looseness> excused = excused(fullPrecision);
-        Map<Integer, OutputError> binding = new TreeMap<>(errors);
-        binding.keySet().removeAll(excused.keySet());
-        OutputCheck check = OutputCheck.of(binding.values(), fullPrecision);
-        if (builtIn && original == null) {
-            check.requireAgreement();
+        List<OutputRuling> rulings = AccuracyLimit.NONE.judge(outputs, precision);
+        OutputFinding finding = OutputFinding.of(rulings);
+        if (plan.settings().modelFile() == null && original == null && finding != OutputFinding.AGREES) {
+            throw new WorkloadException(
+                    outputs.get(0).subject() + " " + outputs.get(0).found()
+                            + ", against ONNX Runtime's CPU f32 result. Rounding does not explain that.");
         }
-        // At reduced precision, a deviation that leaves outputs out would vouch for too much.
-        boolean compared = (fullPrecision || excused.isEmpty())
-                && check.finding() != OutputFinding.UNCHECKED
-                && Double.isFinite(check.relative());
+        // A figure for the whole model would vouch for too much if it left an output out.
+        List<OutputFacts> measured =
+                outputs.stream().allMatch(output -> output.maxError() != null) ? outputs : List.of();
         Map<String, Object> facts = Facts.toMap(new InferenceFacts(
                 engineVersion,
                 placement.device(),
@@ -51,19 +58,12 @@ record Findings(Subject subject, Engine.Placement placement, Map<Integer, Output
                 model.sha256(),
                 plan.describe(),
                 plan.sha256().get(),
-                check.finding(),
-                excused.isEmpty() ? null : describe(excused),
-                compared ? check.deviation() : null,
-                compared ? check.relative() : null,
-                compared
-                        ? Double.valueOf(binding.values().stream()
-                                .mapToDouble(OutputError::decibels)
-                                .min()
-                                .orElseThrow())
-                        : null,
-                check.finding() == OutputFinding.NAN
-                        ? null
-                        : scorer.score().stream().boxed().findFirst().orElse(null),
+                finding,
+                subject.answers().isEmpty() ? null : noteOnUnchecked(rulings),
+                worst(measured, OutputFacts::maxError, Math::max),
+                worst(measured, OutputFacts::maxRelativeError, Math::max),
+                worst(measured, output -> requireNonNullElse(output.minSnrDb(), EXACT_DECIBELS), Math::min),
+                worst(outputs, OutputFacts::minScore, Math::min),
                 loadSeconds,
                 firstCallSeconds));
         facts.putAll(Facts.toMap(new AccuracyFacts(
@@ -74,32 +74,31 @@ record Findings(Subject subject, Engine.Placement placement, Map<Integer, Output
                         ? null
                         : model.weightsAsInputs(),
                 StringUtils.defaultIfEmpty(String.join(";", plan.uncarriedState(model.outputs())), null))));
-        binding.forEach((index, error) ->
-                error.toFacts(model.outputs().get(index).name()).ifPresent(output -> facts.putAll(output.toMap())));
+        outputs.forEach(output -> facts.putAll(output.toMap()));
         return facts;
     }
 
-    /** The outputs that are random, and those that differ where a tie can explain it. NaN is never excused. */
-    private Map<Integer, Looseness> excused(boolean fullPrecision) {
-        Map<Integer, Looseness> excused = new TreeMap<>();
-        errors.forEach((index, error) -> {
-            Looseness looseness = subject.model().looseness().get(index);
-            OutputFinding finding = error.judge(fullPrecision).finding();
-            if ((looseness == Looseness.RANDOM && finding != OutputFinding.NAN)
-                    || (looseness == Looseness.TIES && finding == OutputFinding.DIFFERS)) {
-                excused.put(index, looseness);
-            }
-        });
-        return excused;
+    private static @Nullable Double worst(
+            List<OutputFacts> outputs, Function<OutputFacts, @Nullable Double> figure, BinaryOperator<Double> worse) {
+        return outputs.stream()
+                .map(figure)
+                .filter(Objects::nonNull)
+                .reduce(worse)
+                .orElse(null);
     }
 
-    private String describe(Map<Integer, Looseness> excused) {
-        return excused.entrySet().stream()
-                .map(output -> "The output '"
-                        + subject.model().outputs().get(output.getKey()).name()
-                        + (output.getValue() == Looseness.RANDOM
-                                ? "' is random and was not checked."
-                                : "' differs, as it may where TopK meets a tie, and was not checked."))
-                .collect(joining(" "));
+    private static @Nullable String noteOnUnchecked(List<OutputRuling> rulings) {
+        return StringUtils.defaultIfEmpty(
+                rulings.stream()
+                        .filter(ruling -> !ruling.isCleared()
+                                && !ruling.differs()
+                                && ruling.output().minScore() == null)
+                        .map(ruling -> ruling.output().subject() + " "
+                                + (ruling.ground() == OutputRuling.Ground.UNSEEN_TIE
+                                        ? "has rows that a tie brought in,"
+                                        : ruling.output().found())
+                                + " and was not checked.")
+                        .collect(joining(" ")),
+                null);
     }
 }

@@ -5,11 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.WorkloadException;
+import dev.tensormark.common.facts.OutputFacts;
 import dev.tensormark.serve.Loader;
 import dev.tensormark.serve.Model;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.input.InferenceCase;
+import dev.tensormark.workload.inference.input.Precision;
 import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.workload.inference.model.Value;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +32,7 @@ public final class Inference implements AutoCloseable {
     private @Nullable Model model;
     private long calls;
     private long loadNanos;
+    private boolean ranTheReference;
 
     private Inference(Subject subject, Feed feed) {
         this.subject = subject;
@@ -101,11 +106,13 @@ public final class Inference implements AutoCloseable {
     }
 
     /** The outputs hold until the next call. */
-    Map<Integer, Tensor> callAndRead(Lane cameras) {
+    Map<Integer, Value> callAndRead(Lane cameras) {
         // An output that the engine writes only once, or never, must not pass for a right one.
         outputs.values().forEach(output -> output.fill(() -> Double.NaN));
+        session().readEveryType(true);
         cameras.call(loaded());
-        return session().outputs();
+        session().readEveryType(false);
+        return session().values();
     }
 
     public long calls() {
@@ -131,19 +138,16 @@ public final class Inference implements AutoCloseable {
         lane.call(loaded());
         long firstCallNanos = System.nanoTime() - start;
 
-        Lane whole = wholeLane();
-        Map<Integer, OutputError> errors = new TreeMap<>();
-        try (Scorer scorer = Scorer.of(
-                settings.score(), subject.model().outputs(), feed.carried().values())) {
-            for (int call = 0; call < feed.calls(); call++) {
-                Map<Integer, Tensor> expected = subject.answers().of(call);
-                Map<Integer, Tensor> actual = callAndRead(whole);
-                OutputError.addAll(errors, expected, actual);
-                scorer.add(expected, actual);
-            }
-            return new Findings(subject, placement, errors, scorer)
-                    .toFacts(Engine.of(settings.engine()).version(), loadNanos / 1e9, firstCallNanos / 1e9);
-        }
+        OutputCheck check = new OutputCheck(this);
+        List<OutputFacts> found = check.run(placement.precision().equals(Precision.F32.toString()));
+        ranTheReference = check.ranTheReference();
+        return new Findings(subject, placement, found)
+                .toFacts(Engine.of(settings.engine()).version(), loadNanos / 1e9, firstCallNanos / 1e9);
+    }
+
+    /** Whether making it ready or checking it has left copies of samples or a second model behind, which are not this model's memory. */
+    public boolean leftMemoryBehind() {
+        return ranTheReference || bytesOfFurtherSamples() > 0;
     }
 
     /** What the further samples take, which is the benchmark's memory and not the model's. */

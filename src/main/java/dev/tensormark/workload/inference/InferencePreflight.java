@@ -7,6 +7,7 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.ShellWords;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
 import dev.tensormark.common.WorkloadException;
 import dev.tensormark.common.facts.AnswerContrast;
 import dev.tensormark.common.facts.Availability;
@@ -15,12 +16,15 @@ import dev.tensormark.common.facts.Dependencies;
 import dev.tensormark.common.facts.EngineRecipe;
 import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
+import dev.tensormark.workload.inference.compare.OutputComparison;
+import dev.tensormark.workload.inference.compare.Scorer;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.engine.EngineDevice;
 import dev.tensormark.workload.inference.engine.Obstacles;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
+import dev.tensormark.workload.inference.input.NamedScore;
 import dev.tensormark.workload.inference.input.Precision;
 import dev.tensormark.workload.inference.input.StatePairs;
 import dev.tensormark.workload.inference.model.MetricGan;
@@ -188,18 +192,31 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
                 .orElse(null);
     }
 
-    /** Only reading a file shows a value that does not fit, and only a call shows that a state grows. */
+    /** Only reading a file shows a value that does not fit, and only a call shows that a state grows or which axes a score has to choose from. */
     private void tryInputs(InferenceCase settings) {
         InputPlan plan = plan(settings, MetricGan.USUAL_BATCH);
-        if ((!plan.readsFiles() && plan.carried().isEmpty())
-                || !triedInputs.add(Arrays.asList(settings.modelFile(), settings.inputs()))) {
+        boolean needsACall =
+                !plan.carried().isEmpty() || NamedScore.parse(settings.score()).isPresent();
+        if ((!plan.readsFiles() && !needsACall)
+                || !triedInputs.add(Arrays.asList(settings.modelFile(), settings.inputs(), settings.score()))) {
             return;
         }
         ModelFile model = modelOrBuiltIn(settings.modelFile());
         try (Feed feed = Feed.of(plan, model)) {
             feed.samples().forEach(samples -> samples.forEach(decoded -> {}));
-            if (!feed.carried().isEmpty()) {
-                Reference.run(model, model, feed, 1, 1, answer -> {});
+            if (needsACall) {
+                OutputComparison comparison = new OutputComparison(
+                        model, Reference.Matching.of(model, model, Map.of()).lineages(model));
+                try (Scorer scorer = Scorer.of(
+                        settings.score(), model, plan.shapes(), feed.carried().values())) {
+                    Reference.run(
+                            model,
+                            model,
+                            feed,
+                            1,
+                            1,
+                            answer -> comparison.add(feed.first(), answer, answer, Map.of(), scorer));
+                }
             }
         } catch (UnavailableException | WorkloadException e) {
             // Each case reports that for its own engine.
@@ -266,6 +283,7 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
                         settings);
         String command = int8
                 ? "model optimize " + ShellWords.quote(given) + " " + ShellWords.quote(file) + " --precision int8"
+                        + samplesFor(settings)
                 : settings.modelFile() == null ? "model export " + file : null;
         return new EngineRecipe(
                 recipe.settings(),
@@ -273,5 +291,16 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
                                 Stream.ofNullable(command).map("// The file comes from: "::concat),
                                 recipe.lines().stream())
                         .toList());
+    }
+
+    /** What model optimize needs to check an int8 file as this case was checked. */
+    private String samplesFor(InferenceCase settings) {
+        return (settings.inputs().equals(Values.AUTO)
+                        ? ""
+                        : " " + ShellWords.options(Map.of("inputs", settings.inputs())))
+                + (settings.modelFile() != null
+                                && plan(settings, MetricGan.USUAL_BATCH).isGenerated()
+                        ? " --allow-generated-input"
+                        : "");
     }
 }

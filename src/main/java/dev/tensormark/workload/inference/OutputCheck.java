@@ -1,42 +1,172 @@
 package dev.tensormark.workload.inference;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.WorkloadException;
-import dev.tensormark.common.facts.OutputFinding;
-import java.util.Collection;
-import java.util.Locale;
-import org.apache.commons.lang3.ObjectUtils;
+import dev.tensormark.common.facts.AccuracyLimit;
+import dev.tensormark.common.facts.OutputFacts;
+import dev.tensormark.workload.inference.compare.OutputComparison;
+import dev.tensormark.workload.inference.compare.Scorer;
+import dev.tensormark.workload.inference.model.Lineage;
+import dev.tensormark.workload.inference.model.ModelFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * How an engine's outputs compare with the reference.
- *
- * @param deviation the largest absolute difference over all outputs
- * @param relative the largest difference as a share of its output's largest reference value
+ * Compares a loaded model's outputs with the reference's, on every sample. Where they differ, it runs the reference again to see
+ * whether a tie explains that, and whether the file or the engine's settings do.
  */
-record OutputCheck(OutputFinding finding, double deviation, double relative) {
-    /** The worst of the outputs. */
-    static OutputCheck of(Collection<OutputError> outputs, boolean fullPrecision) {
-        return outputs.stream()
-                .map(output -> output.judge(fullPrecision))
-                .reduce(new OutputCheck(OutputFinding.UNCHECKED, 0, 0), OutputCheck::worse);
+final class OutputCheck {
+    private final Inference inference;
+    private final Subject subject;
+    private final ModelFile model;
+    private final ModelFile original;
+    private final Feed feed;
+    private final Reference.Matching matching;
+    private final Map<Integer, Lineage> lineages;
+    private boolean ranTheReference;
+
+    OutputCheck(Inference inference) {
+        this.inference = inference;
+        subject = inference.subject();
+        model = subject.model();
+        original = requireNonNullElse(subject.original(), model);
+        feed = subject.feed();
+        matching = Reference.Matching.of(original, model, feed.carried());
+        lineages = subject.answers().isEmpty() ? Map.of() : matching.lineages(original);
     }
 
-    /** @throws WorkloadException unless the outputs agree */
-    void requireAgreement() {
-        if (finding != OutputFinding.AGREES) {
-            throw new WorkloadException(
-                    finding == OutputFinding.NAN
-                            ? "The output holds NaN."
-                            : String.format(
-                                    Locale.ROOT,
-                                    "The output differs from ONNX Runtime's CPU f32 result by %.2g, which rounding does not explain.",
-                                    deviation));
+    /** @param fullPrecision whether the engine computes in f32, whatever the file prescribes */
+    List<OutputFacts> run(boolean fullPrecision) {
+        List<OutputFacts> outputs;
+        Map<Integer, Double> scores;
+        try (Scorer scorer = subject.scorer()) {
+            OutputComparison comparison = new OutputComparison(model, lineages);
+            Lane lane = inference.wholeLane();
+            for (int call = 0; call < feed.calls(); call++) {
+                comparison.add(
+                        feed.at(call), subject.answers().of(call), inference.callAndRead(lane), Map.of(), scorer);
+            }
+            outputs = new ArrayList<>(comparison.facts());
+            // A program need not cope with NaN.
+            scores = outputs.stream().anyMatch(output -> output.compared() == OutputFacts.Kind.NAN)
+                    ? Map.of()
+                    : scorer.scores();
+        }
+        if (!ModelFile.isIr(original.file())) {
+            try {
+                excuseTies(outputs);
+                findCauses(outputs, fullPrecision);
+            } catch (UnavailableException | WorkloadException e) {
+                // A reference that cannot run in another way leaves the differences standing, with no excuse and no
+                // cause.
+            }
+        }
+        scores.forEach((index, score) -> outputs.set(index, outputs.get(index).scored(score)));
+        IntStream.range(0, original.outputs().size())
+                .filter(own -> matching.outputs().get(own) < 0)
+                .forEach(own -> outputs.add(
+                        OutputFacts.blank(original.outputs().get(own).name(), OutputFacts.Kind.MISSING)));
+        return outputs;
+    }
+
+    /** Whether a second model was in memory beside the one that is checked. */
+    boolean ranTheReference() {
+        return ranTheReference;
+    }
+
+    private static List<Integer> differing(List<OutputFacts> outputs) {
+        return IntStream.range(0, outputs.size())
+                .filter(index -> outputs.get(index).differsByMoreThan(AccuracyLimit.ROUNDING))
+                .boxed()
+                .toList();
+    }
+
+    /** The scores that a ranking chose from can be far larger than the outputs, so they are computed again and never stored. */
+    private void excuseTies(List<OutputFacts> outputs) {
+        List<Lineage.Ranking> rankings = differing(outputs).stream()
+                .flatMap(index ->
+                        Stream.ofNullable(requireNonNull(lineages.get(index)).ranking()))
+                .distinct()
+                .toList();
+        if (rankings.isEmpty()) {
+            return;
+        }
+        try (Reference reference = open(original, true, rankings)) {
+            OutputComparison comparison = new OutputComparison(model, lineages);
+            Lane lane = inference.wholeLane();
+            for (int call = 0; call < feed.calls(); call++) {
+                comparison.add(
+                        feed.at(call), reference.next(), inference.callAndRead(lane), reference.choices(), Scorer.NONE);
+            }
+            List<OutputFacts> aligned = comparison.facts();
+            // One that agreed in place counts too: if the labels have swapped, their boxes must have.
+            lineages.forEach((index, lineage) -> {
+                if (lineage.ranking() != null && rankings.contains(lineage.ranking())) {
+                    outputs.set(index, aligned.get(index));
+                }
+            });
         }
     }
 
-    private OutputCheck worse(OutputCheck other) {
-        return new OutputCheck(
-                ObjectUtils.max(finding, other.finding),
-                Math.max(deviation, other.deviation),
-                Math.max(relative, other.relative));
+    private void findCauses(List<OutputFacts> outputs, boolean fullPrecision) {
+        List<Integer> differing = new ArrayList<>(differing(outputs));
+        if (differing.isEmpty() || ModelFile.isIr(model.file())) {
+            return;
+        }
+        if (!original.sha256().equals(model.sha256())) {
+            List<Integer> byTheFile = differUnoptimized(differing);
+            byTheFile.forEach(index -> outputs.set(index, outputs.get(index).causedBy(OutputFacts.Cause.FILE, null)));
+            differing.removeAll(byTheFile);
+        }
+        // A reduced precision is the plain cause of a difference, and must not hide behind the file's own spread.
+        if (!differing.isEmpty() && fullPrecision) {
+            List<OutputFacts> spread = ownSpread();
+            differing.forEach(index -> outputs.set(
+                    index,
+                    outputs.get(index)
+                            .causedBy(
+                                    OutputFacts.Cause.SETTINGS,
+                                    spread.get(index).maxRelativeError())));
+        }
+    }
+
+    /** Those of the outputs that differ when both files run node by node, as they are written. */
+    private List<Integer> differUnoptimized(List<Integer> outputs) {
+        try (Reference expected = open(original, false, List.of());
+                Reference actual = open(model, false, List.of())) {
+            OutputComparison comparison = new OutputComparison(model, lineages);
+            for (int call = 1; call <= feed.calls(); call++) {
+                comparison.add(feed.at(call - 1), expected.next(), actual.next(), Map.of(), Scorer.NONE);
+                // Two files most often differ at once. Working the figures out after every call would be slow.
+                if (Integer.bitCount(call) == 1 && differing(comparison.facts()).containsAll(outputs)) {
+                    return List.copyOf(outputs);
+                }
+            }
+            return differing(comparison.facts()).stream()
+                    .filter(outputs::contains)
+                    .toList();
+        }
+    }
+
+    /** How far graph optimization moves the reference. In a quantized model, a change of the last bit can move a value by a whole step. */
+    private List<OutputFacts> ownSpread() {
+        try (Reference unoptimized = open(original, false, List.of())) {
+            OutputComparison comparison = new OutputComparison(model, lineages);
+            for (int call = 0; call < feed.calls(); call++) {
+                comparison.add(feed.at(call), subject.answers().of(call), unoptimized.next(), Map.of(), Scorer.NONE);
+            }
+            return comparison.facts();
+        }
+    }
+
+    private Reference open(ModelFile file, boolean optimized, List<Lineage.Ranking> rankings) {
+        ranTheReference = true;
+        return new Reference(file, model, feed, subject.plan().settings().threadCount(), optimized, rankings);
     }
 }

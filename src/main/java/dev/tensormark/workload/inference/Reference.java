@@ -3,78 +3,137 @@ package dev.tensormark.workload.inference;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.workload.inference.compare.OutputComparison;
 import dev.tensormark.workload.inference.engine.Engine;
 import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
 import dev.tensormark.workload.inference.input.StatePairs;
+import dev.tensormark.workload.inference.model.Lineage;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.workload.inference.model.Value;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The answers that a model is held against: those of a plain f32 session on the CPU, which carries a state of its own. */
-final class Reference {
-
-    private Reference() {}
+final class Reference implements AutoCloseable {
+    private final ModelFile original;
+    private final ModelFile model;
+    private final Feed feed;
+    private final Matching matching;
+    private final Map<Integer, Tensor> state = new HashMap<>();
+    private final Collection<Lineage.Ranking> rankings;
+    private final Engine.Session session;
+    private int calls;
 
     /**
-     * For each of the first calls, hands over the outputs of {@code original} by the indices that they have in {@code model}.
-     *
-     * @throws BadInputException if the two do not match, or a state grows
+     * @param optimized whether ONNX Runtime optimizes the graph, as it does by default
+     * @param rankings those of the original whose {@link #choices} are wanted
+     * @throws BadInputException if the two do not match
      * @throws UnavailableException if the original cannot be loaded
      */
+    Reference(
+            ModelFile original,
+            ModelFile model,
+            Feed feed,
+            int threads,
+            boolean optimized,
+            Collection<Lineage.Ranking> rankings) {
+        List<String> exposed = rankings.stream()
+                .flatMap(ranking -> Stream.of(ranking.scores(), ranking.indices()))
+                .toList();
+        this.original = original.exposing(exposed);
+        this.model = model;
+        this.feed = feed;
+        this.rankings = rankings;
+        matching = Matching.of(original, model, feed.carried());
+        Engine.Buffers buffers = new Engine.Buffers(inputs(), Map.of());
+        session = ModelFile.isIr(original.file())
+                ? Engine.of(EngineName.OPENVINO)
+                        .open(
+                                original,
+                                InferenceCase.parse(Map.of("engine", "openvino", "threads", String.valueOf(threads))),
+                                buffers,
+                                false)
+                : new OnnxRuntimeEngine().openPlain(original, buffers, threads, optimized, exposed);
+        session.readEveryType(true);
+    }
+
+    /** Hands over the answers to the first calls. */
     static void run(
             ModelFile original,
             ModelFile model,
             Feed feed,
             int calls,
             int threads,
-            Consumer<Map<Integer, Tensor>> answers) {
-        Matching matching = Matching.of(original, model, feed.carried());
-        Map<Integer, Tensor> state = new HashMap<>();
-        LongFunction<List<Tensor>> inputs = call -> IntStream.range(0, matching.inputs.size())
-                .mapToObj(own -> {
-                    int input = matching.inputs.get(own);
-                    return state.getOrDefault(input, feed.at(input, call))
-                            .as(requireNonNull(original.inputs().get(own).type()));
-                })
-                .toList();
-
-        try (Engine.Session session = open(original, inputs.apply(0), threads)) {
-            for (int call = 0; call < calls; call++) {
-                List<Tensor> values = inputs.apply(call);
-                IntStream.range(0, values.size()).forEach(own -> session.bindInput(own, values.get(own)));
-                Map<Integer, Tensor> answer = matching.renumber(session.runAndRead());
-                answers.accept(answer);
-                feed.carried()
-                        .forEach((input, output) -> state.put(
-                                input,
-                                next(
-                                        model.inputs().get(input),
-                                        feed.at(input, 0),
-                                        state.get(input),
-                                        requireNonNull(answer.get(output)))));
-            }
+            Consumer<Map<Integer, Value>> answers) {
+        try (Reference reference = new Reference(original, model, feed, threads, true, List.of())) {
+            IntStream.range(0, calls).forEach(call -> answers.accept(reference.next()));
         }
     }
 
-    private static Engine.Session open(ModelFile model, List<Tensor> inputs, int threads) {
-        Engine.Buffers buffers = new Engine.Buffers(inputs, Map.of());
-        if (!ModelFile.isIr(model.file())) {
-            return new OnnxRuntimeEngine().openPlain(model, buffers, threads);
+    /**
+     * Makes the next call. The original's outputs come by the indices that they have in the model, and hold until the call after.
+     *
+     * @throws BadInputException if a state grows
+     */
+    Map<Integer, Value> next() {
+        List<Tensor> values = inputs();
+        IntStream.range(0, values.size()).forEach(own -> session.bindInput(own, values.get(own)));
+        session.run();
+        calls++;
+        Map<Integer, Value> answer = matching.renumber(session.values());
+        feed.carried()
+                .forEach((input, output) -> state.put(
+                        input,
+                        next(
+                                model.inputs().get(input),
+                                feed.at(input, 0),
+                                state.get(input),
+                                requireNonNull(answer.get(output)).tensor())));
+        return answer;
+    }
+
+    /** What each ranking chose in the latest call. */
+    Map<Lineage.Ranking, OutputComparison.Choices> choices() {
+        List<String> names = Matching.names(original.outputs());
+        Map<Lineage.Ranking, OutputComparison.Choices> choices = new LinkedHashMap<>();
+        for (Lineage.Ranking ranking : rankings) {
+            Tensor scores = session.output(names.indexOf(ranking.scores()));
+            Tensor indices = session.output(names.indexOf(ranking.indices()));
+            if (scores != null && indices != null) {
+                choices.put(ranking, new OutputComparison.Choices(scores, indices));
+            }
         }
-        InferenceCase settings = InferenceCase.parse(Map.of("engine", "openvino", "threads", String.valueOf(threads)));
-        return Engine.of(EngineName.OPENVINO).open(model, settings, buffers, false);
+        return choices;
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    private List<Tensor> inputs() {
+        return IntStream.range(0, matching.inputs.size())
+                .mapToObj(own -> {
+                    int input = matching.inputs.get(own);
+                    return state.getOrDefault(input, feed.at(input, calls))
+                            .as(requireNonNull(original.inputs().get(own).type()));
+                })
+                .toList();
     }
 
     private static Tensor next(Port input, Tensor first, @Nullable Tensor earlier, Tensor output) {
@@ -104,11 +163,18 @@ final class Reference {
             return found;
         }
 
-        Map<Integer, Tensor> renumber(Map<Integer, Tensor> own) {
-            Map<Integer, Tensor> renumbered = new TreeMap<>();
-            own.forEach((index, values) -> renumbered.put(outputs.get(index), values));
+        /** By the indices in the model, and without the outputs that it lacks. */
+        <T> Map<Integer, T> renumber(Map<Integer, T> own) {
+            Map<Integer, T> renumbered = new TreeMap<>();
+            own.forEach((index, value) -> renumbered.put(index < outputs.size() ? outputs.get(index) : -1, value));
             renumbered.remove(-1);
             return renumbered;
+        }
+
+        Map<Integer, Lineage> lineages(ModelFile original) {
+            return renumber(IntStream.range(0, outputs.size())
+                    .boxed()
+                    .collect(Collectors.toMap(own -> own, original.lineages()::get)));
         }
 
         private static List<Integer> places(List<Port> own, List<Port> others) {

@@ -4,6 +4,7 @@ import dev.tensormark.common.Shape;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.WorkloadException;
 import dev.tensormark.serve.Loader;
+import dev.tensormark.workload.inference.compare.Scorer;
 import dev.tensormark.workload.inference.input.EngineName;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
@@ -56,6 +57,15 @@ record Subject(Loader loader, @Nullable ModelFile original, Feed feed, Answers a
 
     InputPlan plan() {
         return loader.plan();
+    }
+
+    /** The caller closes it. */
+    Scorer scorer() {
+        return Scorer.of(
+                plan().settings().score(),
+                model(),
+                plan().shapes(),
+                feed.carried().values());
     }
 
     /** False where ONNX Runtime cannot give them, which need not stop another engine. */

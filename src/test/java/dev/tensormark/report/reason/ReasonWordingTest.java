@@ -34,7 +34,7 @@ class ReasonWordingTest {
 
     static Stream<Class<?>> kinds() {
         return Stream.of(Reason.class.getPermittedSubclasses())
-                .flatMap(family -> Stream.of(family.getPermittedSubclasses()));
+                .flatMap(family -> family.isSealed() ? Stream.of(family.getPermittedSubclasses()) : Stream.of(family));
     }
 
     @ParameterizedTest

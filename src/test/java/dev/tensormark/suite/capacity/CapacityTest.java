@@ -52,7 +52,7 @@ class CapacityTest {
                 .hasSizeLessThan(10)
                 .filteredOn(setting -> setting.engine().startsWith("slow"))
                 .hasSize(1);
-        assertThat(search.leftOut()).singleElement().asString().contains("bf16", "over --tolerance");
+        assertThat(search.leftOut()).singleElement().asString().contains("bf16", "over the tolerance");
     }
 
     @Test
@@ -123,7 +123,7 @@ class CapacityTest {
         zeroed.getGraphBuilder().getInitializerBuilder(0).setRawData(ByteString.copyFrom(new byte[64]));
         TestModels.write(folder, zeroed.build());
         ChildJvm.Exit guard = jvm.tensormark("run", "--profile", profile.toString());
-        assertThat(guard.err()).contains("deviation is 100%, over its budget of 1%");
+        assertThat(guard.err()).contains("'y' is off by 100%", "over the tolerance of 1%");
         assertThat(guard.status()).isEqualTo(1);
         assertThat(AnswerFolder.choose(profile.getParent(), 14)).isEqualTo(profile.resolveSibling("cameras-14"));
     }

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.within;
 import dev.tensormark.cli.InProcess;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.common.facts.OutputFacts;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.model.OnnxGraph;
+import dev.tensormark.workload.inference.model.TestGraph;
 import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,9 +39,9 @@ class AccuracyTest {
 
         assertThat(facts).containsEntry("precision", "int8").containsEntry("output", "agrees");
         assertThat((double) facts.get("maxDeviation")).isBetween(1e-5, 2e-2);
-        assertThat(AccuracyFacts.outputs(facts))
+        assertThat(OutputFacts.allIn(facts))
                 .singleElement()
-                .satisfies(mask -> assertThat(mask.snrDecibels()).isGreaterThan(40));
+                .satisfies(mask -> assertThat(mask.minSnrDb()).isGreaterThan(40));
         assertThat(AccuracyFacts.basis(facts)).isEqualTo("generated input and untrained weights");
     }
 
@@ -69,8 +71,8 @@ class AccuracyTest {
             Lane once = inference.lane(1);
             IntStream.range(0, 4).forEach(call -> inference.call(often));
 
-            assertThat(inference.callAndRead(once).get(1).get(0)).isEqualTo(1);
-            assertThat(inference.callAndRead(often).get(1).get(0)).isEqualTo(5);
+            assertThat(inference.callAndRead(once).get(1).tensor().get(0)).isEqualTo(1);
+            assertThat(inference.callAndRead(often).get(1).tensor().get(0)).isEqualTo(5);
         }
     }
 
@@ -102,6 +104,37 @@ class AccuracyTest {
     }
 
     @Test
+    void anOutputOfTheReferenceThatTheModelLacksIsNamed() throws IOException {
+        TestGraph graph = new TestGraph("x:float32:1,2").nodes("y = Tanh(x)", "z = Neg(x)");
+        assertThat(check(
+                        "model=" + graph.write(folder.resolve("a.onnx"), "y:float32:1,2"),
+                        "reference=" + graph.write(folder.resolve("b.onnx"), "y:float32:1,2", "z:float32:1,2")))
+                .containsEntry("output", "differs")
+                .containsEntry("compared:z", "missing");
+    }
+
+    /** Folding a normalization into a convolution changes the last bits, and the model magnifies those, as a quantized one does. */
+    @Test
+    void aDifferenceThatGraphOptimizationMakesIsPutDownToTheSettings() throws IOException {
+        Path model = new TestGraph("x:float32:1,4,8,8")
+                .normal("w", 1, 4, 4, 1, 1)
+                .normal("s", 2, 4)
+                .normal("b", 3, 4)
+                .row("v", 1, 2, 3, 5)
+                .row("far", 1e6)
+                .nodes(
+                        "c = Conv(x w)",
+                        "n = BatchNormalization(c s b b v)",
+                        "r = Tanh(n)",
+                        "large = Mul(r far)",
+                        "y = Sin(large)")
+                .write(folder.resolve("m.onnx"), "y:float32:1,4,8,8");
+        Map<String, Object> facts = check("model=" + model, "shape=4x8x8", "options=optimization=none");
+        assertThat((double) facts.get("maxRelativeError:y")).isGreaterThan(0.01);
+        assertThat(facts).containsEntry("output", "agrees").containsEntry("cause:y", "settings");
+    }
+
+    @Test
     void aReferenceWithOtherInputsIsRefused() throws IOException {
         assertThatThrownBy(() -> new InferencePreflight()
                         .normalize(params(
@@ -120,7 +153,7 @@ class AccuracyTest {
         assertThat(new InferencePreflight().contrast(base, next))
                 .singleElement()
                 .asString()
-                .contains("on generated input", "'y' is off by up to 4.0e-01 (SNR 20.0 dB)");
+                .contains("on generated input", "'y' is off by 10%", "(SNR 20.0 dB)");
         assertThat(new InferencePreflight().contrast(base, base)).isEmpty();
     }
 

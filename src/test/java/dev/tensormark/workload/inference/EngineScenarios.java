@@ -58,7 +58,7 @@ final class EngineScenarios {
         Lane lane = inference.wholeLane();
         for (int call = 0; call < 200; call++) {
             state = state / 2 + 2 * call + 1;
-            assertThat(inference.callAndRead(lane).get(0).get(0)).isCloseTo(2 * state, within(1e-3));
+            assertThat(inference.callAndRead(lane).get(0).tensor().get(0)).isCloseTo(2 * state, within(1e-3));
         }
         assertThat(inference.check())
                 .containsEntry("output", "agrees")

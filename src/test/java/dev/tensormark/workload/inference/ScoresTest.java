@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.common.WorkloadException;
 import dev.tensormark.common.facts.AccuracyLimit;
+import dev.tensormark.gate.OutputReason;
+import dev.tensormark.gate.Reason;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.input.InputPlan;
@@ -71,9 +73,11 @@ class ScoresTest {
     void oneCheckHoldsScoresAndTolerances(Double score, String tolerance, String objection) throws IOException {
         AccuracyLimit given = tolerance == null ? AccuracyLimit.NONE : AccuracyLimit.parse("it", tolerance);
 
-        Optional<String> found = new AccuracyLimit(given.share(), given.decibels(), score)
-                .forACase(true, 0.01)
-                .objection(check("top1"));
+        Optional<String> found =
+                OutputReason.of(given.withScore(score).forACase(true, 0.01).judge(check("top1"))).stream()
+                        .filter(output -> !output.ruling().isCleared())
+                        .map(Reason::text)
+                        .findFirst();
 
         assertThat(found.orElse("none")).contains(objection == null ? "none" : objection);
     }

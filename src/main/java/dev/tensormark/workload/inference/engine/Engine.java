@@ -8,6 +8,7 @@ import dev.tensormark.workload.inference.input.ShapeMode;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.workload.inference.model.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -67,16 +68,15 @@ public interface Engine {
 
         int outputCount();
 
-        /** Runs, and returns by index those outputs that are tensors of a known type. */
-        default Map<Integer, Tensor> runAndRead() {
-            run();
-            return outputs();
-        }
+        /** Makes later calls copy sequences, maps and strings too, or not. A check needs them, and a timed call must not pay for them. */
+        default void readEveryType(boolean on) {}
 
-        default Map<Integer, Tensor> outputs() {
-            Map<Integer, Tensor> all = new TreeMap<>();
+        /** By index, those outputs of the latest call that could be read. They hold until the next. */
+        default Map<Integer, Value> values() {
+            Map<Integer, Value> all = new TreeMap<>();
             IntStream.range(0, outputCount())
-                    .forEach(index -> Optional.ofNullable(output(index)).ifPresent(values -> all.put(index, values)));
+                    .forEach(index ->
+                            Optional.ofNullable(output(index)).ifPresent(tensor -> all.put(index, Value.of(tensor))));
             return all;
         }
 

@@ -23,8 +23,10 @@ import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.OnnxGraph;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +34,7 @@ import java.util.UUID;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -78,17 +81,40 @@ public final class OnnxRuntimeEngine implements Engine {
         return true;
     }
 
-    /** A plain session on the CPU, with none of the tuning that the timed path has. The caller closes it. */
-    public Session openPlain(ModelFile model, Buffers buffers, int threads) {
+    /**
+     * A plain session on the CPU, with none of the tuning that the timed path has. The caller closes it.
+     *
+     * @param optimized whether the graph is optimized, as it is by default
+     * @param exposed inner values of the graph, which become further outputs
+     */
+    public Session openPlain(
+            ModelFile model, Buffers buffers, int threads, boolean optimized, Collection<String> exposed) {
         OrtEnvironment environment = environment();
         try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
             OnnxRuntimeSettings.plain(threads, false).applyTo(options, false);
+            if (!optimized) {
+                options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.NO_OPT);
+            }
             Placement placement = new Placement(
                     InferenceCase.CPU, Host.cpuName(), Precision.F32.toString(), threads, ShapeMode.DYNAMIC);
-            return new OnnxRuntimeSession(
-                    environment.createSession(model.file().toString(), options), placement, model, buffers);
+            ModelFile opened = model.exposing(exposed);
+            List<Port> further = opened.outputs()
+                    .subList(model.outputs().size(), opened.outputs().size());
+            if (further.isEmpty()) {
+                return new OnnxRuntimeSession(
+                        environment.createSession(model.file().toString(), options), placement, model, buffers);
+            }
+            options.addConfigEntry(
+                    "session.model_external_initializers_file_folder_path",
+                    String.valueOf(model.file().toAbsolutePath().getParent()));
+            // Protobuf merges a message that is appended into the one before it.
+            byte[] content = ArrayUtils.addAll(Files.readAllBytes(model.file()), OnnxGraph.outputsAlone(further));
+            return new OnnxRuntimeSession(environment.createSession(content, options), placement, opened, buffers);
         } catch (OrtException e) {
             throw new UnavailableException("ONNX Runtime could not load the model: " + reason(e));
+        } catch (IOException | OutOfMemoryError e) {
+            throw new UnavailableException(
+                    "The model " + model.file() + " cannot be read into the Java heap: " + e.getMessage());
         }
     }
 

@@ -1,19 +1,19 @@
 package dev.tensormark.workload.inference.engine;
 
 import ai.onnxruntime.OnnxTensor;
+import ai.onnxruntime.OnnxValue;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtSession;
-import dev.tensormark.common.Shape;
 import dev.tensormark.common.WorkloadException;
-import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
 import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.workload.inference.model.Value;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -36,6 +36,8 @@ final class OnnxRuntimeSession implements Engine.Session {
     private final Map<String, OnnxTensor> outputs = new LinkedHashMap<>();
     private final Set<String> unbound;
     private final Set<String> takenAsFixed = new HashSet<>();
+    private final Map<Integer, Value> others = new HashMap<>();
+    private boolean readsEveryType;
     private boolean sizesVary;
     private boolean closed;
 
@@ -65,25 +67,33 @@ final class OnnxRuntimeSession implements Engine.Session {
     }
 
     private void copy(String name, OrtSession.Result result) {
-        if (!(result.get(name).orElse(null) instanceof OnnxTensor output)) {
-            return;
-        }
-        ElementType type = ElementType.find(known -> known.onnxRuntime == output.getInfo().type);
-        if (type == null) {
-            return;
-        }
         int index = outputNames.indexOf(name);
-        boolean empty = output.getInfo().getNumElements() == 0;
-        Tensor copy = Tensor.refill(
-                latest[index],
-                type,
-                Shape.of(output.getInfo().getShape()),
-                empty ? ByteBuffer.allocate(0) : output.getByteBuffer());
+        OnnxValue value = result.get(name).orElse(null);
+        Tensor copy = OnnxRuntimeValues.tensor(value, latest[index]);
+        if (copy == null) {
+            if (readsEveryType) {
+                others.remove(index);
+                OnnxRuntimeValues.other(value).ifPresent(other -> others.put(index, other));
+            }
+            return;
+        }
         latest[index] = copy;
-        if (!sizesVary && !empty && model.canBind(index)) {
+        if (!sizesVary && copy.size() > 0 && model.canBind(index)) {
             bindOutput(index, copy);
             takenAsFixed.add(name);
         }
+    }
+
+    @Override
+    public void readEveryType(boolean on) {
+        readsEveryType = on;
+    }
+
+    @Override
+    public Map<Integer, Value> values() {
+        Map<Integer, Value> all = Engine.Session.super.values();
+        all.putAll(others);
+        return all;
     }
 
     @Override

@@ -48,8 +48,7 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, Npy
             return new Range(0, type.holds(tableRows - 1.0) ? tableRows - 1.0 : 1, true);
         }
         if (name.contains("mask")) {
-            // In PyTorch's padding masks, true hides a position.
-            return Range.constant(name.matches(".*pad(ding)?_?mask") ? 0 : 1);
+            return Range.constant(hidesWithOnes(input) ? 0 : 1);
         }
         if (isASampleRate(input) && type.holds(16_000)) {
             return Range.constant(16_000);
@@ -69,6 +68,11 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, Npy
             // Safe as an index into nearly any table that could not be found.
             default -> new Range(0, 1, true);
         };
+    }
+
+    /** In PyTorch's padding masks, true hides a position. In other masks it keeps one. */
+    static boolean hidesWithOnes(Port mask) {
+        return Values.fold(mask.name()).matches(".*pad(ding)?_?mask");
     }
 
     static boolean isASampleRate(Port input) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param threads null for one thread a usable core
  * @param modelFile null for the built-in model
  * @param referenceFile the model to check against, or null for the model itself
- * @param score {@code auto} for none, {@code top1}, or a command
+ * @param score {@code auto} for none, a {@link NamedScore}, or a command
  * @param sharesCores whether other streams run beside this one
  */
 public record InferenceCase(
@@ -43,7 +43,6 @@ public record InferenceCase(
     /** The shape of a row that is one value. */
     static final String SCALAR = "scalar";
 
-    public static final String TOP_1 = "top1";
     public static final String CPU = "cpu";
     public static final String ALL_DEVICES = "all";
     public static final List<String> DEVICE_KINDS = List.of(CPU, "gpu", "npu", "cuda");
@@ -147,7 +146,7 @@ public record InferenceCase(
         String word = Values.fold(text);
         return word.isEmpty() || word.equals(Values.AUTO)
                 ? Values.AUTO
-                : word.matches("top-?1") ? TOP_1 : UserPaths.withoutHome(text.strip());
+                : NamedScore.parse(text).map(NamedScore::toString).orElseGet(() -> UserPaths.withoutHome(text.strip()));
     }
 
     private static String parseDevice(String text) {

@@ -1,12 +1,5 @@
 package dev.tensormark.workload.inference.input;
 
-import com.twelvemonkeys.imageio.metadata.Entry;
-import com.twelvemonkeys.imageio.metadata.jpeg.JPEG;
-import com.twelvemonkeys.imageio.metadata.jpeg.JPEGSegment;
-import com.twelvemonkeys.imageio.metadata.jpeg.JPEGSegmentUtil;
-import com.twelvemonkeys.imageio.metadata.tiff.TIFF;
-import com.twelvemonkeys.imageio.metadata.tiff.TIFFReader;
-import com.twelvemonkeys.imageio.stream.ByteArrayImageInputStream;
 import dev.tensormark.common.BadInputException;
 import java.awt.image.BufferedImage;
 import java.awt.image.IndexColorModel;
@@ -24,9 +17,7 @@ import javax.imageio.metadata.IIOMetadataFormatImpl;
 import javax.imageio.metadata.IIOMetadataNode;
 import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.ImageInputStream;
-import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.w3c.dom.NodeList;
 
 /** Decodes a JPEG or PNG file to the levels that it stores, as Pillow does: with no colour profile, no gamma and no alpha. */
 final class PictureFile {
@@ -66,9 +57,9 @@ final class PictureFile {
         if (warnings.stream().anyMatch(LOST_PIXELS.asPredicate())) {
             throw new IOException("it is truncated or damaged");
         }
-        String space = ((IIOMetadataNode)
-                        nodes(reader, IIOMetadataFormatImpl.standardMetadataFormatName, "ColorSpaceType")
-                                .item(0))
+        String space = ((IIOMetadataNode) metadata(reader, IIOMetadataFormatImpl.standardMetadataFormatName)
+                        .getElementsByTagName("ColorSpaceType")
+                        .item(0))
                 .getAttribute("name");
         boolean luma = space.startsWith("YC");
         int bands = raster.getNumBands();
@@ -79,13 +70,7 @@ final class PictureFile {
             // Four bands are inks, which are stored inverted.
             return bands < 4 ? level : (luma ? 255 - level : level) * row[at + 3] / 255;
         });
-        in.seek(0);
-        List<JPEGSegment> exif = JPEGSegmentUtil.readSegments(in, JPEG.APP1, "Exif");
-        // A byte of padding follows the segment's name.
-        return exif.isEmpty()
-                ? pixels
-                : pixels.upright(
-                        orientation(ArrayUtils.subarray(exif.get(0).data().readAllBytes(), 1, Integer.MAX_VALUE)));
+        return pixels.upright(Orientation.ofJpeg(in));
     }
 
     private static double fromLuma(int[] row, int at, int channel) {
@@ -103,14 +88,7 @@ final class PictureFile {
                 image.getColorModel() instanceof IndexColorModel palette
                         ? (row, at, channel) -> (palette.getRGB(row[at]) >> (16 - 8 * channel)) & 0xff
                         : (row, at, channel) -> row[at + (grey ? 0 : channel)] >> excess);
-        NodeList chunks = nodes(reader, "javax_imageio_png_1.0", "UnknownChunk");
-        for (int i = 0; i < chunks.getLength(); i++) {
-            if (chunks.item(i) instanceof IIOMetadataNode chunk
-                    && chunk.getAttribute("type").equals("eXIf")) {
-                return pixels.upright(orientation((byte[]) chunk.getUserObject()));
-            }
-        }
-        return pixels;
+        return pixels.upright(Orientation.ofPng(metadata(reader, "javax_imageio_png_1.0")));
     }
 
     private interface Level {
@@ -132,17 +110,7 @@ final class PictureFile {
         return pixels;
     }
 
-    private static NodeList nodes(ImageReader reader, String format, String name) throws IOException {
-        return ((IIOMetadataNode) reader.getImageMetadata(0).getAsTree(format)).getElementsByTagName(name);
-    }
-
-    /** Viewers show a picture with damaged Exif data as it is stored. */
-    private static int orientation(byte[] exif) {
-        try (ImageInputStream in = new ByteArrayImageInputStream(exif)) {
-            Entry entry = new TIFFReader().read(in).getEntryById(TIFF.TAG_ORIENTATION);
-            return entry != null && entry.getValue() instanceof Number value ? value.intValue() : 1;
-        } catch (IOException damaged) {
-            return 1;
-        }
+    private static IIOMetadataNode metadata(ImageReader reader, String format) throws IOException {
+        return (IIOMetadataNode) reader.getImageMetadata(0).getAsTree(format);
     }
 }

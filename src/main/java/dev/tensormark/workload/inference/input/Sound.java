@@ -6,8 +6,6 @@ import dev.tensormark.common.Values;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;
 import dev.tensormark.workload.inference.model.TensorFile;
-import java.io.EOFException;
-import java.io.IOException;
 import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -15,12 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import javax.sound.sampled.AudioFormat;
-import javax.sound.sampled.AudioInputStream;
-import javax.sound.sampled.AudioSystem;
-import javax.sound.sampled.UnsupportedAudioFileException;
-import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,10 +31,6 @@ record Sound(
         long length,
         @Nullable Integer hop) implements Recording {
     private static final int USUAL_RATE = 16_000;
-    private static final int SAMPLES_AT_ONCE = 1 << 14;
-
-    /** A recorder that writes into a pipe cannot know the size, and puts about this many bytes or more. */
-    private static final long UNKNOWN_SIZE = 0x7FFF_0000L;
 
     static Sound parse(String text) {
         Map<String, String> options = new HashMap<>();
@@ -51,16 +39,14 @@ record Sound(
         String given = options.get("rate");
         int rate = given != null
                 ? Values.wholeNumber("rate", given, 1, 1_000_000)
-                : read(files.get(0), in -> (int) in.getFormat().getSampleRate());
+                : WavFile.open(files.get(0)).rate();
         long length = 0;
         for (Path file : files) {
-            length += read(file, in -> {
-                if (in.getFormat().getSampleRate() != rate) {
-                    throw new BadInputException(file + " has "
-                            + (int) in.getFormat().getSampleRate() + " Hz, not " + rate + ". Resample it.");
-                }
-                return lengthOf(in);
-            });
+            WavFile wav = WavFile.open(file);
+            if (wav.rate() != rate) {
+                throw new BadInputException(file + " has " + wav.rate() + " Hz, not " + rate + ". Resample it.");
+            }
+            length += wav.length();
         }
         return new Sound(
                 path,
@@ -69,15 +55,6 @@ record Sound(
                 given != null,
                 length,
                 options.containsKey("hop") ? Values.wholeNumber("hop", options.get("hop"), 1, 999_999_999) : null);
-    }
-
-    private static long lengthOf(AudioInputStream in) throws IOException {
-        int size = in.getFormat().getFrameSize();
-        long present = in.available() / size;
-        if (present < in.getFrameLength() && in.getFrameLength() * size < UNKNOWN_SIZE) {
-            throw new EOFException();
-        }
-        return present;
     }
 
     /** At another rate than its own, a model gives answers that mean nothing. */
@@ -123,8 +100,9 @@ record Sound(
         TensorFile waveform = new TensorFile();
         long left = (count(input) - 1) * hop(input) + frame(input);
         for (int i = 0; left > 0 && i < files.size(); i++) {
-            long wanted = left;
-            left -= read(files.get(i), in -> copyAsMono(in, Math.min(wanted, lengthOf(in)), waveform));
+            WavFile wav = WavFile.open(files.get(i));
+            wav.copyAsMono(Math.min(left, wav.length()), waveform);
+            left -= wav.length();
         }
         ByteBuffer frame = ByteBuffer.allocate(Math.toIntExact(frame(input) * Float.BYTES));
         return new Reader() {
@@ -150,46 +128,6 @@ record Sound(
                 waveform.close();
             }
         };
-    }
-
-    private static long copyAsMono(AudioInputStream in, long samples, TensorFile waveform) throws IOException {
-        AudioFormat stored = in.getFormat();
-        int channels = stored.getChannels();
-        AudioInputStream floats = AudioSystem.getAudioInputStream(
-                new AudioFormat(
-                        AudioFormat.Encoding.PCM_FLOAT,
-                        stored.getSampleRate(),
-                        Float.SIZE,
-                        channels,
-                        channels * Float.BYTES,
-                        stored.getSampleRate(),
-                        true),
-                stored.getEncoding().toString().startsWith("PCM")
-                        ? in
-                        : AudioSystem.getAudioInputStream(AudioFormat.Encoding.PCM_SIGNED, in));
-        for (long done = 0; done < samples; done += SAMPLES_AT_ONCE) {
-            ByteBuffer mono = ByteBuffer.allocate((int) Math.min(SAMPLES_AT_ONCE, samples - done) * Float.BYTES);
-            ByteBuffer all = ByteBuffer.allocate(mono.capacity() * channels);
-            IOUtils.readFully(floats, all.array());
-            while (mono.hasRemaining()) {
-                float sum = 0;
-                for (int channel = 0; channel < channels; channel++) {
-                    sum += all.getFloat();
-                }
-                mono.putFloat(sum / channels);
-            }
-            waveform.append(mono);
-        }
-        return samples;
-    }
-
-    private static <T> T read(Path file, IOFunction<AudioInputStream, T> reader) {
-        try (AudioInputStream in = AudioSystem.getAudioInputStream(file.toFile())) {
-            return reader.apply(in);
-        } catch (IOException | UnsupportedAudioFileException | IllegalArgumentException e) {
-            throw new BadInputException("The sound " + file
-                    + " is truncated, unreadable, or no WAV file of plain samples. Replace or remove it.");
-        }
     }
 
     @Override

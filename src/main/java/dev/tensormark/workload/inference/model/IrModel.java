@@ -8,13 +8,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.util.Collections;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
@@ -63,9 +67,30 @@ final class IrModel {
                 ofType(layers, "FakeQuantize").findAny().isPresent() ? List.of("quantized") : List.of(),
                 Map.of(),
                 false,
-                Collections.nCopies(outputs.size(), Looseness.NONE),
+                lineages(net, layers),
                 0,
                 false);
+    }
+
+    /** For each result, whether a random layer feeds it. */
+    private static List<Lineage> lineages(Element net, List<Element> layers) {
+        Map<String, List<Element>> edges = children(net, "edges")
+                .flatMap(list -> children(list, "edge"))
+                .collect(Collectors.groupingBy(edge -> edge.getAttribute("from-layer")));
+        Deque<String> open = layers.stream()
+                .filter(layer -> Lineage.isRandom(layer.getAttribute("type")))
+                .map(layer -> layer.getAttribute("id"))
+                .collect(Collectors.toCollection(ArrayDeque::new));
+        Set<String> random = new HashSet<>();
+        while (!open.isEmpty()) {
+            String layer = open.pop();
+            if (random.add(layer)) {
+                edges.getOrDefault(layer, List.of()).forEach(edge -> open.push(edge.getAttribute("to-layer")));
+            }
+        }
+        return ofType(layers, "Result")
+                .map(layer -> new Lineage(random.contains(layer.getAttribute("id")), null))
+                .toList();
     }
 
     private static Element parse(Path file, MessageDigest digest) {

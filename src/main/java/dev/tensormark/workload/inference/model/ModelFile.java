@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownPrecisions number formats other than f32 that the file prescribes for its arithmetic
  * @param tableRows for each input whose values pick rows of a table, the rows of the smallest such table
  * @param sizesFollowData whether an output's size can depend on the inputs' values
- * @param looseness for each output
+ * @param lineages for each output
  * @param weightsAsInputs how many weights a caller could replace, which keeps ONNX Runtime from optimizing with them
  * @param untrained whether it is the built-in model, or was made from it
  */
@@ -41,7 +42,7 @@ public record ModelFile(
         List<String> ownPrecisions,
         Map<String, Long> tableRows,
         boolean sizesFollowData,
-        List<Looseness> looseness,
+        List<Lineage> lineages,
         int weightsAsInputs,
         boolean untrained) {
     /**
@@ -82,7 +83,7 @@ public record ModelFile(
     /** Whether a call writes this output into memory of a size that is known beforehand. */
     public boolean canBind(int output) {
         return !sizesFollowData
-                && looseness.get(output) != Looseness.RANDOM
+                && !lineages.get(output).random()
                 && inputs.stream()
                         .noneMatch(
                                 input -> input.name().equals(outputs.get(output).name()));
@@ -138,8 +139,26 @@ public record ModelFile(
 
     /** The same inputs and outputs in another file. */
     public ModelFile at(Path other) {
+        return with(other, outputs, lineages);
+    }
+
+    /** With these inner values of the graph as further outputs, unless they are outputs already. */
+    public ModelFile exposing(Collection<String> values) {
+        List<Port> more = values.stream()
+                .distinct()
+                .filter(name -> outputs.stream().noneMatch(port -> port.name().equals(name)))
+                .map(name -> new Port(name, null, "an inner value", null))
+                .toList();
+        return with(
+                file,
+                Stream.concat(outputs.stream(), more.stream()).toList(),
+                Stream.concat(lineages.stream(), more.stream().map(port -> Lineage.PLAIN))
+                        .toList());
+    }
+
+    private ModelFile with(Path file, List<Port> outputs, List<Lineage> lineages) {
         return new ModelFile(
-                other,
+                file,
                 format,
                 sha256,
                 weightFiles,
@@ -148,7 +167,7 @@ public record ModelFile(
                 ownPrecisions,
                 tableRows,
                 sizesFollowData,
-                looseness,
+                lineages,
                 weightsAsInputs,
                 untrained);
     }

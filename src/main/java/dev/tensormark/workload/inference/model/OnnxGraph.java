@@ -58,6 +58,13 @@ public final class OnnxGraph {
                 .toByteArray();
     }
 
+    /** A model that holds nothing but the names of these outputs. */
+    public static byte[] outputsAlone(List<Port> outputs) {
+        GraphProto.Builder graph = GraphProto.newBuilder();
+        outputs.forEach(output -> graph.addOutputBuilder().setName(output.name()));
+        return ModelProto.newBuilder().setGraph(graph).build().toByteArray();
+    }
+
     String longs(String name, long... values) {
         graph.addInitializer(tensor(name, DataType.INT64, values.length)
                 .addAllInt64Data(LongStream.of(values).boxed().toList()));

@@ -56,7 +56,7 @@ final class OnnxModel {
                 ownPrecisions(graph),
                 OnnxPorts.tableRows(graph),
                 nodes(graph).map(NodeProto::getOpType).anyMatch(SIZE_FOLLOWS_DATA.asPredicate()),
-                Looseness.ofOutputs(graph),
+                Lineage.ofOutputs(model),
                 // Before version 4 every weight had to be listed, so it says nothing there.
                 model.getIrVersion() < 4
                         ? 0
@@ -72,14 +72,15 @@ final class OnnxModel {
                 .collect(joining(", "));
     }
 
-    /** With those in the bodies of branches and loops. */
     private static Stream<NodeProto> nodes(GraphProto graph) {
-        return graph.getNodeList().stream()
-                .flatMap(node -> Stream.concat(
-                        Stream.of(node),
-                        node.getAttributeList().stream()
-                                .filter(AttributeProto::hasG)
-                                .flatMap(body -> nodes(body.getG()))));
+        return graph.getNodeList().stream().flatMap(OnnxModel::withBodies);
+    }
+
+    /** The node, and those in the bodies of its branches or its loop. */
+    static Stream<NodeProto> withBodies(NodeProto node) {
+        return Stream.concat(
+                Stream.of(node),
+                node.getAttributeList().stream().filter(AttributeProto::hasG).flatMap(body -> nodes(body.getG())));
     }
 
     private static ModelProto parse(Path file, MessageDigest digest) {

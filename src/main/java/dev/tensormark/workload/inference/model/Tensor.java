@@ -64,6 +64,11 @@ public record Tensor(ElementType type, Shape shape, ByteBuffer memory) {
         return type.get(memory, index);
     }
 
+    /** A whole number exactly, which a double cannot hold from 2^53 up. */
+    public long label(int index) {
+        return type == ElementType.INT64 ? memory.getLong(index * Long.BYTES) : (long) get(index);
+    }
+
     public void set(int index, double value) {
         type.put(memory, index, value);
     }

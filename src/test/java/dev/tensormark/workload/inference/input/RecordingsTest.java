@@ -1,5 +1,6 @@
 package dev.tensormark.workload.inference.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -12,6 +13,7 @@ import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -147,6 +149,40 @@ class RecordingsTest {
                 .containsExactly(3, 4);
         Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 48));
         assertThatThrownBy(() -> plan("x:float32:1,2", inputs)).hasMessageContaining("a.wav is truncated");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-1, -1", "36, 0", "2147483647, 2147483647"})
+    void aFloatFileWithTheSizesThatAPipeLeavesIsReadToItsEnd(int whole, int data) throws IOException {
+        Path file = riff(3, 32, whole, data, Float.floatToIntBits(0.25f), Float.floatToIntBits(-0.5f));
+        assertThat(values(plan("x:float32:1,2", "x=sound:" + file)
+                        .makeTensors()
+                        .get(0)
+                        .get(0)))
+                .containsExactly(0.25, -0.5);
+    }
+
+    @Test
+    void samplesOf24BitsIn32AreRefused() throws IOException {
+        Path file = riff(1, 24, 44, 8, 1 << 22, 1 << 21);
+        assertThatThrownBy(() -> plan("x:float32:1,2", "x=sound:" + file)).hasMessageContaining("24 bits in 4 bytes");
+    }
+
+    /** Mono at 16 kHz, with four bytes for each sample. */
+    private Path riff(int encoding, int bits, int wholeSize, int dataSize, int... samples) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(44 + 4 * samples.length).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.put("RIFF".getBytes(ISO_8859_1))
+                .putInt(wholeSize)
+                .put("WAVEfmt ".getBytes(ISO_8859_1))
+                .putInt(16);
+        bytes.putShort((short) encoding)
+                .putShort((short) 1)
+                .putInt(16_000)
+                .putInt(64_000)
+                .putShort((short) 4)
+                .putShort((short) bits);
+        bytes.put("data".getBytes(ISO_8859_1)).putInt(dataSize).asIntBuffer().put(samples);
+        return Files.write(folder.resolve("made.wav"), bytes.array());
     }
 
     private Path wav(String name, int rate, int channels, int... samples) throws IOException {

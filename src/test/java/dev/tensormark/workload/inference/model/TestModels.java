@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import onnx.Onnx.ModelProto;
 import org.apache.commons.lang3.StringUtils;
@@ -68,20 +69,36 @@ public final class TestModels {
     /** The first output of one plain call. */
     public static Tensor run(Path model, Tensor... inputs) {
         try (Engine.Session session = new OnnxRuntimeEngine()
-                .openPlain(ModelFile.read(model), new Engine.Buffers(List.of(inputs), Map.of()), 1)) {
-            return session.runAndRead().get(0);
+                .openPlain(ModelFile.read(model), new Engine.Buffers(List.of(inputs), Map.of()), 1, true, List.of())) {
+            session.run();
+            return session.output(0);
         }
     }
 
     /** Writes values as NumPy would, in float64. */
     public static Path npy(Path file, String shape, double... values) throws IOException {
-        String header = "{'descr': '<f8', 'fortran_order': False, 'shape': (" + shape + "), }\n";
+        return Files.write(
+                file,
+                npy(
+                        "f8",
+                        shape,
+                        DoubleStream.of(values)
+                                .mapToLong(Double::doubleToLongBits)
+                                .toArray()));
+    }
+
+    public static byte[] npyOfLongs(String shape, long... values) {
+        return npy("i8", shape, values);
+    }
+
+    private static byte[] npy(String type, String shape, long[] bits) {
+        String header = "{'descr': '<" + type + "', 'fortran_order': False, 'shape': (" + shape + "), }\n";
         ByteBuffer bytes =
-                ByteBuffer.allocate(10 + header.length() + 8 * values.length).order(ByteOrder.LITTLE_ENDIAN);
+                ByteBuffer.allocate(10 + header.length() + 8 * bits.length).order(ByteOrder.LITTLE_ENDIAN);
         bytes.put(("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header).getBytes(StandardCharsets.ISO_8859_1))
-                .asDoubleBuffer()
-                .put(values);
-        return Files.write(file, bytes.array());
+                .asLongBuffer()
+                .put(bits);
+        return bytes.array();
     }
 
     /** {@code state_out = decay * state + x}, and {@code y} is twice that. */

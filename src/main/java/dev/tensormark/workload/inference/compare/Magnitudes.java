@@ -1,0 +1,42 @@
+package dev.tensormark.workload.inference.compare;
+
+/** The sizes of some reference values and of their errors. */
+final class Magnitudes {
+    double largest;
+    double smallest = Double.POSITIVE_INFINITY;
+    double error;
+    double signal;
+    double noise;
+    long count;
+    boolean signed;
+
+    void add(double expected, double difference) {
+        double size = Math.abs(expected);
+        // Math.max also orders NaN and -0.0, which makes it several times as slow in this loop.
+        if (size > largest) {
+            largest = size;
+        }
+        if (size < smallest) {
+            smallest = size;
+        }
+        if (difference > error) {
+            error = difference;
+        }
+        signal += size * size;
+        noise += difference * difference;
+        count++;
+        signed |= expected < 0;
+    }
+
+    Magnitudes and(Magnitudes other) {
+        Magnitudes both = new Magnitudes();
+        both.largest = Math.max(largest, other.largest);
+        both.smallest = Math.min(smallest, other.smallest);
+        both.error = Math.max(error, other.error);
+        both.signal = signal + other.signal;
+        both.noise = noise + other.noise;
+        both.count = count + other.count;
+        both.signed = signed || other.signed;
+        return both;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.tensormark.workload.inference.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.common.facts.OutputFacts;
+import dev.tensormark.common.facts.OutputFacts.Kind;
+import dev.tensormark.workload.inference.model.Lineage;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.workload.inference.model.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Compares all of a model's outputs with a reference's, call after call. Outputs go by their index in the model. */
+public final class OutputComparison {
+    private final ModelFile model;
+    private final Map<Integer, Lineage> ofTheReference;
+    private final List<OutputError> errors;
+
+    /** For the outputs that follow a ranking, the same without the rows that a tie may have brought in. */
+    private final Map<Integer, OutputError> apartFromTies = new HashMap<>();
+
+    /** What a ranking of the reference was given in one call, and what it chose. */
+    public record Choices(Tensor scores, Tensor indices) {}
+
+    /** @param ofTheReference for each output that the reference has too */
+    public OutputComparison(ModelFile model, Map<Integer, Lineage> ofTheReference) {
+        this.model = model;
+        this.ofTheReference = ofTheReference;
+        errors = Stream.generate(OutputError::new).limit(model.outputs().size()).toList();
+        ofTheReference.forEach((output, lineage) -> {
+            if (lineage.random() || model.lineages().get(output).random()) {
+                errors.get(output).note(lineage.random() ? Kind.RANDOM : Kind.NOW_RANDOM);
+            }
+        });
+    }
+
+    /**
+     * Takes one call. The maps lack the outputs that could not be read.
+     *
+     * @param choices of those rankings whose ties are to be excused
+     */
+    public void add(
+            List<Tensor> inputs,
+            Map<Integer, Value> expected,
+            Map<Integer, Value> actual,
+            Map<Lineage.Ranking, Choices> choices,
+            Scorer scorer) {
+        Map<Integer, Pair> pairs = new TreeMap<>();
+        for (int output = 0; output < errors.size(); output++) {
+            Value wanted = expected.get(output);
+            Value found = actual.get(output);
+            if (found != null && found.tensors().stream().anyMatch(OutputComparison::holdsNan)) {
+                errors.get(output).note(Kind.NAN);
+            } else if (!ofTheReference.containsKey(output)) {
+                errors.get(output).note(Kind.NO_REFERENCE);
+            } else if (wanted == null || found == null) {
+                errors.get(output).note(Kind.UNREADABLE);
+            } else {
+                pairs.put(
+                        output,
+                        new Pair(
+                                wanted,
+                                found,
+                                wanted.isOneTensor()
+                                        ? Padding.of(
+                                                model, inputs, model.outputs().get(output), wanted.tensor())
+                                        : Pair.NO_PADDING));
+            }
+        }
+        scorer.add(pairs);
+        choices.forEach((ranking, chosen) -> addRanked(ranking, chosen, pairs));
+        pairs.forEach((output, pair) -> {
+            errors.get(output).add(pair);
+            if (choices.keySet().stream().anyMatch(ranking -> follows(output, ranking))) {
+                apartFromTies(output).add(pair);
+            }
+        });
+    }
+
+    /** Compares the outputs that have a row for each choice, and takes them off the pairs. */
+    private void addRanked(Lineage.Ranking ranking, Choices chosen, Map<Integer, Pair> pairs) {
+        List<Integer> ranked = pairs.entrySet().stream()
+                .filter(pair -> follows(pair.getKey(), ranking) && Ties.hasARowForEach(chosen.indices, pair.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+        if (ranked.isEmpty()) {
+            return;
+        }
+        Ties ties = new Ties(
+                chosen.scores,
+                chosen.indices,
+                ranking.axis(),
+                ranked.stream().map(pairs::remove).toList());
+        for (int i = 0; i < ranked.size(); i++) {
+            errors.get(ranked.get(i)).add(ties.align(i, false));
+            apartFromTies(ranked.get(i)).add(ties.align(i, true));
+        }
+    }
+
+    private boolean follows(int output, Lineage.Ranking ranking) {
+        return ranking.equals(requireNonNull(ofTheReference.get(output)).ranking());
+    }
+
+    private OutputError apartFromTies(int output) {
+        return apartFromTies.computeIfAbsent(output, first -> new OutputError());
+    }
+
+    private static boolean holdsNan(Tensor values) {
+        for (int i = 0, size = values.type().isFloating() ? values.size() : 0; i < size; i++) {
+            if (Double.isNaN(values.get(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** In the order of the model's outputs. */
+    public List<OutputFacts> facts() {
+        return IntStream.range(0, errors.size()).mapToObj(this::facts).toList();
+    }
+
+    private OutputFacts facts(int output) {
+        String name = model.outputs().get(output).name();
+        OutputFacts whole = errors.get(output).toFacts(name, null);
+        Double excusing = apartFromTies.containsKey(output)
+                ? apartFromTies(output).toFacts(name, null).maxRelativeError()
+                : null;
+        return excusing != null && whole.differsByMoreThan(excusing)
+                ? errors.get(output).toFacts(name, excusing)
+                : whole;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tensormark.workload.inference.compare;
+
+import dev.tensormark.common.Values;
+import dev.tensormark.workload.inference.input.Fill;
+import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Port;
+import dev.tensormark.workload.inference.model.Tensor;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Finds the tokens of an output that a mask among the inputs hides. Engines compute anything there, and no caller reads it. */
+final class Padding {
+    private static final Pattern TOKEN_MASK = Pattern.compile(".*(attention|attn|input|token|pad|padding)_?mask");
+
+    private Padding() {}
+
+    /** For a tensor whose first two axes are those of a mask. A token that any such mask keeps is part of the answer. */
+    static IntPredicate of(ModelFile model, List<Tensor> inputs, Port output, Tensor values) {
+        List<IntPredicate> masks = IntStream.range(0, inputs.size())
+                .filter(input -> covers(model, model.inputs().get(input), inputs.get(input), output, values))
+                .mapToObj(input -> hiddenBy(model.inputs().get(input), inputs.get(input), values))
+                .toList();
+        return masks.stream().reduce(IntPredicate::and).orElse(Pair.NO_PADDING);
+    }
+
+    private static IntPredicate hiddenBy(Port port, Tensor mask, Tensor values) {
+        int width = values.size() / mask.size();
+        int hides = Fill.hidesWithOnes(port) ? 1 : 0;
+        return index -> mask.get(index / width) == hides;
+    }
+
+    private static boolean covers(ModelFile model, Port input, Tensor mask, Port output, Tensor values) {
+        String name = Values.fold(input.name());
+        List<Long> sizes = values.shape().sizes();
+        // Without token ids beside it, a mere "mask" may well mark what the model is to fill in.
+        return (TOKEN_MASK.matcher(name).matches() || name.equals("mask"))
+                && (name.matches(".*(attention|attn|pad).*")
+                        || !model.tableRows().isEmpty())
+                && values.size() > 0
+                && sizes.size() >= 2
+                && sizes.subList(0, 2).equals(mask.shape().sizes())
+                // An additive mask keeps a token with 0, and hides it with a large negative number.
+                && IntStream.range(0, mask.size()).allMatch(token -> mask.get(token) == 0 || mask.get(token) == 1)
+                && isTheSameAxis(model, second(input), second(output), sizes.size());
+    }
+
+    /** Equal sizes can be chance: 384 tokens beside an embedding of 384, or a decoder's tokens beside an encoder's. */
+    private static boolean isTheSameAxis(ModelFile model, Port.Axis ofTheMask, Port.Axis ofTheOutput, int rank) {
+        if (ofTheMask.isNamed() && ofTheMask.equals(ofTheOutput)) {
+            return true;
+        }
+        boolean ofAnotherInput = ofTheOutput.isNamed()
+                && model.inputs().stream().anyMatch(input -> second(input).equals(ofTheOutput));
+        return !ofAnotherInput && (ofTheOutput.isFree() || (rank > 2 && !ofTheMask.isFree()));
+    }
+
+    private static Port.Axis second(Port port) {
+        return port.axes() == null || port.axes().size() < 2
+                ? new Port.Axis(0, "")
+                : port.axes().get(1);
+    }
+}

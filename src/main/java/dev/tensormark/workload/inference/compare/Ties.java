@@ -1,0 +1,251 @@
+package dev.tensormark.workload.inference.compare;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.common.Shape;
+import dev.tensormark.workload.inference.model.ElementType;
+import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.workload.inference.model.Value;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/**
+ * One call's choices of a TopK, ArgMax or ArgMin, and the outputs that have a row for each choice. Engines take tied scores in any
+ * order, so this finds which of the reference's choices each of the model's rows is, and how far apart the two scores are.
+ */
+final class Ties {
+    /** Matching takes the square of this. Beyond it, rows are compared where they stand. */
+    private static final int MOST_MOVED_ROWS = 2000;
+
+    private final Tensor scores;
+    private final Tensor indices;
+    private final List<Rows> outputs;
+    private final int candidates;
+    private final int inner;
+    private final int chosen;
+
+    /** For each of the model's rows, the reference's row that is most like it. */
+    private final int[] match;
+
+    /** For each of the model's rows, the reference's score of its match. */
+    private final double[] matchedScore;
+
+    /** For a row that may be a choice that the reference left out, the nearest such score; NaN for the other rows. */
+    private final double[] unseenScore;
+
+    /** The reference's scores of what it chose, and of what the model chose in the same places. */
+    record Gaps(Tensor ofTheReference, Tensor ofTheModel) {}
+
+    /** An output with the reference's rows in the model's order. */
+    record Aligned(Pair pair, Gaps gaps) {}
+
+    /** @param ranked the outputs for which {@link #hasARowForEach} holds */
+    Ties(Tensor scores, Tensor indices, int axis, Collection<Pair> ranked) {
+        this.scores = scores;
+        this.indices = indices;
+        List<Long> sizes = scores.shape().sizes();
+        int along = Math.floorMod(axis, sizes.size());
+        candidates = sizes.get(along).intValue();
+        inner = (int) new Shape(sizes.subList(along + 1, sizes.size())).elements();
+        chosen = indices.size() / (scores.size() / candidates);
+        outputs = ranked.stream().map(pair -> new Rows(pair, indices)).toList();
+        match = IntStream.range(0, indices.size()).toArray();
+        matchedScore = IntStream.of(match).mapToDouble(this::scoreOf).toArray();
+        unseenScore = IntStream.of(match).mapToDouble(row -> Double.NaN).toArray();
+        for (int list = 0; list < indices.size() / chosen; list++) {
+            int first = list / inner * chosen * inner + list % inner;
+            int[] rows =
+                    IntStream.range(0, chosen).map(rank -> first + rank * inner).toArray();
+            if (IntStream.of(rows).anyMatch(row -> distance(row, row, 0) > 0)) {
+                outputs.stream()
+                        .filter(Rows::holdsTheIndices)
+                        .findFirst()
+                        .ifPresentOrElse(
+                                output ->
+                                        matchByIndex(rows, output.pair.actual().tensor()),
+                                () -> matchByValues(rows));
+            }
+        }
+    }
+
+    /** Whether the output's first axes are those of the indices. */
+    static boolean hasARowForEach(Tensor indices, Pair output) {
+        if (!output.isAlike()
+                || indices.size() == 0
+                || output.expected().tensor().size() == 0) {
+            return false;
+        }
+        List<Long> own = Pair.squeezed(output.expected().tensor());
+        List<Long> first = Pair.squeezed(indices);
+        return own.size() >= first.size() && own.subList(0, first.size()).equals(first);
+    }
+
+    /** The model's own indices say which candidates it chose. One that is no candidate, or comes twice, is no swap. */
+    private void matchByIndex(int[] rows, Tensor ofTheModel) {
+        if (IntStream.of(rows)
+                        .mapToDouble(ofTheModel::get)
+                        .filter(index -> index >= 0 && index < candidates && index == Math.rint(index))
+                        .distinct()
+                        .count()
+                < rows.length) {
+            return;
+        }
+        Map<Long, Integer> rowByIndex =
+                IntStream.of(rows).boxed().collect(Collectors.toMap(indices::label, row -> row));
+        for (int row : rows) {
+            long index = ofTheModel.label(row);
+            match[row] = rowByIndex.getOrDefault(index, row);
+            matchedScore[row] = score(row, index);
+            unseenScore[row] = rowByIndex.containsKey(index) ? Double.NaN : matchedScore[row];
+        }
+    }
+
+    /** Takes the closest pairs of rows first, where a pair is as far apart as the larger of its values' and its scores' difference. */
+    private void matchByValues(int[] rows) {
+        record Match(int row, int ofTheReference, double cost) {}
+        int[] moved =
+                IntStream.of(rows).filter(row -> distance(row, row, 0) > 0).toArray();
+        if (moved.length > MOST_MOVED_ROWS) {
+            return;
+        }
+        List<Match> matches = new ArrayList<>();
+        for (int row : moved) {
+            double inPlace = distance(row, row, Double.POSITIVE_INFINITY);
+            for (int other : moved) {
+                double gap = gap(row, scoreOf(other));
+                double cost = gap > inPlace ? gap : Math.max(gap, distance(row, other, inPlace));
+                if (cost <= inPlace && cost < Double.POSITIVE_INFINITY) {
+                    matches.add(new Match(row, other, cost));
+                }
+            }
+        }
+        matches.sort(Comparator.comparingDouble(Match::cost));
+        Set<Integer> open = IntStream.of(moved).boxed().collect(Collectors.toCollection(TreeSet::new));
+        TreeSet<Integer> free = new TreeSet<>(open);
+        for (Match found : matches) {
+            if (open.contains(found.row) && free.remove(found.ofTheReference)) {
+                open.remove(found.row);
+                match[found.row] = found.ofTheReference;
+            }
+        }
+        open.forEach(row -> match[row] = requireNonNull(free.pollFirst()));
+        Set<Long> taken = IntStream.of(rows).mapToObj(indices::label).collect(Collectors.toSet());
+        // Whatever the order, the nearest candidate that was left out is the one next to the last that was taken.
+        int last = rows[rows.length - 1];
+        Optional<Double> runnerUp = LongStream.range(0, candidates)
+                .filter(index -> !taken.contains(index))
+                .mapToObj(index -> score(last, index))
+                .min(Comparator.comparingDouble(score -> gap(last, score)));
+        for (int row : moved) {
+            matchedScore[row] = scoreOf(match[row]);
+            double cost = Math.max(gap(row, matchedScore[row]), distance(row, match[row], Double.POSITIVE_INFINITY));
+            unseenScore[row] = runnerUp.filter(score -> gap(row, score) < cost).orElse(Double.NaN);
+        }
+    }
+
+    /** With {@code excusing}, a row that may be a choice that the reference left out counts only by that choice's score. */
+    Aligned align(int output, boolean excusing) {
+        Rows rows = outputs.get(output);
+        Tensor expected = rows.pair.expected().tensor();
+        Tensor actual = rows.pair.actual().tensor();
+        Tensor aligned = Tensor.copyOf(expected.type(), expected.shape(), expected.memory());
+        Gaps gaps = new Gaps(
+                Tensor.allocate(ElementType.FLOAT64, indices.shape()),
+                Tensor.allocate(ElementType.FLOAT64, indices.shape()));
+        for (int row = 0; row < match.length; row++) {
+            boolean same = rows.distance(row, row, 0) == 0;
+            // The scores vouch for an index whole, and for no other value of a choice that the reference left out.
+            boolean excused = !same && !Double.isNaN(unseenScore[row]) && (excusing || rows.holdsTheIndices());
+            gaps.ofTheReference.set(row, scoreOf(row));
+            gaps.ofTheModel.set(
+                    row, same && match[row] == row ? scoreOf(row) : excused ? unseenScore[row] : matchedScore[row]);
+            if (excused || match[row] != row) {
+                int bytes = rows.width * expected.type().bytes();
+                aligned.memory()
+                        .put(
+                                row * bytes,
+                                (excused ? actual.as(expected.type()) : expected).memory(),
+                                (excused ? row : match[row]) * bytes,
+                                bytes);
+            }
+        }
+        return new Aligned(
+                new Pair(
+                        new Value(List.of(aligned), rows.pair.expected().texts()),
+                        rows.pair.actual(),
+                        rows.pair.hidden()),
+                gaps);
+    }
+
+    /** The reference's score of a candidate in this row's list. */
+    private double score(int row, long index) {
+        return scores.get((int) ((row / (chosen * inner) * (long) candidates + index) * inner + row % inner));
+    }
+
+    private double scoreOf(int row) {
+        return score(row, indices.label(row));
+    }
+
+    private double gap(int row, double otherScore) {
+        double own = scoreOf(row);
+        return own == otherScore ? 0 : Math.abs(own - otherScore) / Math.max(NumberError.LEAST_SCALE, Math.abs(own));
+    }
+
+    /** Between a row of the model and one of the reference, in all outputs. The search ends once it is past {@code enough}. */
+    private double distance(int row, int ofTheReference, double enough) {
+        double distance = 0;
+        for (int i = 0; i < outputs.size() && distance <= enough; i++) {
+            distance = Math.max(distance, outputs.get(i).distance(row, ofTheReference, enough));
+        }
+        return distance;
+    }
+
+    /** An output as rows, whose columns each have their own scale. */
+    private static final class Rows {
+        final Pair pair;
+        final int width;
+        private final double[] scales;
+        private final boolean holdsTheIndices;
+
+        Rows(Pair pair, Tensor indices) {
+            this.pair = pair;
+            Tensor expected = pair.expected().tensor();
+            width = expected.size() / indices.size();
+            scales = new double[width];
+            Arrays.fill(scales, NumberError.LEAST_SCALE);
+            IntStream.range(0, expected.size())
+                    .forEach(i -> scales[i % width] = Math.max(scales[i % width], Math.abs(expected.get(i))));
+            holdsTheIndices = width == 1
+                    && IntStream.range(0, indices.size()).allMatch(row -> expected.get(row) == indices.get(row));
+        }
+
+        boolean holdsTheIndices() {
+            return holdsTheIndices;
+        }
+
+        double distance(int row, int ofTheReference, double enough) {
+            Tensor expected = pair.expected().tensor();
+            double distance = 0;
+            for (int column = 0; column < width && distance <= enough; column++) {
+                double wanted = expected.get(ofTheReference * width + column);
+                double found = pair.actual().tensor().get(row * width + column);
+                if (wanted != found && !pair.hidden().test(row * width + column)) {
+                    distance = expected.type().isFloating() && Double.isFinite(wanted)
+                            ? Math.max(distance, Math.abs(wanted - found) / scales[column])
+                            : Double.POSITIVE_INFINITY;
+                }
+            }
+            return distance;
+        }
+    }
+}
