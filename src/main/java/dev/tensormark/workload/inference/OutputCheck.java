@@ -12,6 +12,7 @@ import dev.tensormark.workload.inference.compare.Scorer;
 import dev.tensormark.workload.inference.model.Lineage;
 import dev.tensormark.workload.inference.model.ModelFile;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -68,6 +69,12 @@ final class OutputCheck {
             }
         }
         scores.forEach((index, score) -> outputs.set(index, outputs.get(index).scored(score)));
+        // State is no answer. What it does to the later calls is in their score.
+        scores.values().stream()
+                .min(Comparator.naturalOrder())
+                .ifPresent(score -> feed.carried()
+                        .values()
+                        .forEach(index -> outputs.set(index, outputs.get(index).scored(score))));
         IntStream.range(0, original.outputs().size())
                 .filter(own -> matching.outputs().get(own) < 0)
                 .forEach(own -> outputs.add(

@@ -46,7 +46,7 @@ record WavFile(Path file, AudioFormat format, long start, long length) {
             long at = RIFF_HEADER;
             for (int chunk = 0; chunk < MOST_CHUNKS && found.getType().equals(AudioFileFormat.Type.WAVE); chunk++) {
                 ByteBuffer header = read(in, at, CHUNK_HEADER);
-                String id = new String(header.array(), 0, 4, ISO_8859_1);
+                String id = ISO_8859_1.decode(header.slice(0, 4)).toString();
                 long size = Integer.toUnsignedLong(header.getInt(4));
                 at += CHUNK_HEADER;
                 if (id.equals("fmt ")) {
