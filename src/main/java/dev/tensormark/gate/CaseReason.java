@@ -199,6 +199,7 @@ public sealed interface CaseReason extends Reason {
 
     /** One output of two models. A comparison clears it, where a time needs an interval. */
     record OfAnOutput(OutputReason output) implements CaseReason {
+        public static final String NOT_CHECKED = "output-not-checked";
         private static final String BROKEN = "output-broken";
 
         @Override
@@ -214,7 +215,7 @@ public sealed interface CaseReason extends Reason {
                 case UNCHANGED -> "output-agrees";
                 case REGRESSED ->
                     requireNonNull(output.ruling().output().compared()).isBroken() ? BROKEN : "output-differs";
-                default -> "output-not-checked";
+                default -> NOT_CHECKED;
             };
         }
     }

@@ -258,6 +258,14 @@ public final class VerdictDocument implements Document {
         long suspects = verdicts.cases().stream()
                 .filter(Strictness.SUSPECTS_ONLY::holdsBack)
                 .count();
+        if (suspects > 0
+                && suspects
+                        == verdicts.cases().stream()
+                                .filter(one -> CaseReason.OfAnOutput.NOT_CHECKED.equals(one.reason()))
+                                .count()) {
+            return Optional.of(
+                    "Not cleared: " + suspects + (suspects == 1 ? " output was" : " outputs were") + " not checked.");
+        }
         if (suspects > 0) {
             return Optional.of("Not cleared: " + suspects + (suspects == 1 ? " case looks" : " cases look")
                     + " slower than the threshold, never got warm, or had no figure.");

@@ -215,11 +215,11 @@ class ModelCommandsTest {
         assertThat(exit.status()).as(exit.err()).isEqualTo(1);
         assertThat(exit.out())
                 .contains("DIFFERS", "accuracy of each output")
-                .containsPattern("y +1.0e\\+00 +12.0 +1 +generated input");
+                .containsPattern("y +1.0e\\+00 +25% +12.0 +1 +generated input");
         assertThat(exit.err())
                 .contains(
-                        "deviation is 1, over its budget of 0.5. That is on generated input.",
-                        "deviation is 25%, over its budget of 10%.");
+                        "'y' is off by up to 1.0e+00 on generated input, which is over its budget of 0.5.",
+                        "over the tolerance of 10%.");
     }
 
     @Test

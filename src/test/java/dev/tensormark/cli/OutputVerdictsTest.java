@@ -9,11 +9,15 @@ import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import onnx.Onnx.AttributeProto;
+import onnx.Onnx.ModelProto;
+import onnx.Onnx.TypeProto;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
@@ -155,6 +159,34 @@ class OutputVerdictsTest {
         expect(status, TOLERANCE);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1.999, 3", "1.5, 1"})
+    void aClassMapThatWasReshapedIsNotCheckedAtATie(double rival, int status) throws IOException {
+        write(
+                changed -> new TestGraph("x:float32:1,1")
+                        .row("zero", 0)
+                        .longs("twice", 1, 2)
+                        .floats("s", new double[] {5, changed ? rival : 2, 1, changed ? 2 : rival}, 1, 2, 2)
+                        .nodes(
+                                "z = Mul(x zero)",
+                                "m = Add(z s)",
+                                "small = ArgMax(m) axis=1 keepdims=0",
+                                "map = Tile(small twice)"),
+                "map:int64:1,4");
+        expect(status, TOLERANCE);
+    }
+
+    @Test
+    void anotherClassDoesNotLiftTheToleranceBesideAScore() throws IOException {
+        write(
+                changed -> new TestGraph("x:float32:1,1")
+                        .row("zero", 0)
+                        .floats("rows", new double[] {300.5, changed ? 0 : 0.9, 7, 200.5, 0.8, changed ? 9 : 8}, 2, 3)
+                        .nodes("z = Mul(x zero)", "y = Add(z rows)"),
+                "y:float32:2,3");
+        expect(1, TOLERANCE + " --score cosine --min-score 0.9");
+    }
+
     @Test
     void boxesDoNotHideTheScoresBesideThem() throws IOException {
         write(
@@ -282,18 +314,47 @@ class OutputVerdictsTest {
 
     /** The new model spoils the last token of each text. */
     @ParameterizedTest
-    @CsvSource({"attention_mask, 0, 0", "attention_mask, 1, 1", "src_padding_mask, 1, 0", "mask, 0, 1"})
+    @CsvSource({
+        "attention_mask, 0, 0",
+        "attention_mask, 1, 1",
+        "src_padding_mask, 1, 0",
+        "keras_padding_mask, 0, 0",
+        "mask, 0, 1"
+    })
     void paddingThatAMaskHidesIsNoPartOfTheAnswer(String name, int last, int status) throws IOException {
         write(
                 changed -> new TestGraph("x:float32:1,3,8", name + ":int64:1,3")
                         .floats("factor", new double[] {1, 1, changed ? -9 : 1}, 3, 1)
                         .nodes("y = Mul(x factor)"),
                 "y:float32:1,3,8");
-        int kept = name.contains("padding") ? 0 : 1;
+        int kept = name.startsWith("src") ? 0 : 1;
         Files.write(folder.resolve("mask.npy"), TestModels.npyOfLongs("1, 3", kept, kept, last));
         String inputs = "inputs=" + name + "=" + folder.resolve("mask.npy");
         expect(status, new String[] {"--tolerance", "1%", "-p", inputs});
         expect(status, new String[] {"--score", "cosine:axis=2", "--min-score", "0.99", "-p", inputs});
+    }
+
+    @Test
+    void anEmptyOptionalOutputIsNotChecked() throws IOException {
+        write(changed -> logits(1, 8).nodes("maybe = Optional(m)"), "m:float32:1,8", "maybe");
+        for (String name : List.of("old.onnx", "new.onnx")) {
+            ModelProto.Builder model = ModelProto.parseFrom(Files.readAllBytes(folder.resolve(name))).toBuilder();
+            TypeProto tensor = model.getGraph().getOutput(0).getType();
+            model.getGraphBuilder()
+                    .getOutputBuilder(1)
+                    .getTypeBuilder()
+                    .getOptionalTypeBuilder()
+                    .setElemType(tensor);
+            model.getGraphBuilder()
+                    .getNodeBuilder(1)
+                    .clearInput()
+                    .addAttributeBuilder()
+                    .setName("type")
+                    .setType(AttributeProto.AttributeType.TYPE_PROTO)
+                    .setTp(tensor);
+            Files.write(folder.resolve(name), model.build().toByteArray());
+        }
+        expect(3, TOLERANCE, "'maybe' has a type that cannot be read", "1 output was not checked");
     }
 
     @Test

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How one output of a model compares with the reference's, over all calls. A run stores each part as the fact {@code PART:NAME}.
- * The errors are null unless it was compared as {@link Kind#NUMBERS} or {@link Kind#LABELS}.
+ * The errors are null where it could not be compared value by value.
  *
  * @param name empty for all outputs together, in a run that stored no more
  * @param compared null in a run that stored only the errors
@@ -142,7 +142,7 @@ public record OutputFacts(
                 example);
     }
 
-    public OutputFacts causedBy(Cause found, @Nullable Double ownSpread) {
+    public OutputFacts causedBy(@Nullable Cause found, @Nullable Double ownSpread) {
         return new OutputFacts(
                 name,
                 compared,
@@ -162,6 +162,11 @@ public record OutputFacts(
                 || compared == Kind.OTHER_MASK
                 || compared == Kind.OTHER_SHAPE
                 || (maxRelativeError != null && maxRelativeError > share);
+    }
+
+    /** Whether the errors say all that was found. */
+    public boolean isMeasured() {
+        return maxError != null && compared != Kind.OTHER_LABELS;
     }
 
     public String error() {
@@ -198,7 +203,7 @@ public record OutputFacts(
             case LABELS ->
                 same
                         ? "has the same labels or tied ones"
-                        : "has other labels, whose scores in the reference are " + share() + " apart" + where;
+                        : "has swapped labels, whose scores in the reference are " + share() + " apart" + where;
             case OTHER_LABELS -> "has other labels" + where;
             case OTHER_MASK -> "has masked or infinite values in other places than the reference" + where;
             case OTHER_SHAPE -> "has another shape, type or keys than the reference's" + where;

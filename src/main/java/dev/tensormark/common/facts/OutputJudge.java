@@ -39,9 +39,8 @@ record OutputJudge(AccuracyLimit limit, double usualShare, String basis) {
             return ruling(output, Ground.UNDER_SCORE, limit.score());
         }
         // A tolerance holds beside a score, but labels have no size for it to judge.
-        return byError.isFailed() && kind != Kind.LABELS && kind != Kind.OTHER_LABELS
-                ? byError
-                : ruling(output, Ground.SCORES_ENOUGH, limit.score());
+        OutputRuling bySize = kind == Kind.OTHER_LABELS ? byTolerance(output) : byError;
+        return bySize.isFailed() && kind != Kind.LABELS ? bySize : ruling(output, Ground.SCORES_ENOUGH, limit.score());
     }
 
     private OutputRuling byError(OutputFacts output, Kind kind) {

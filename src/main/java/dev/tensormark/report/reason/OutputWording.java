@@ -10,7 +10,7 @@ import dev.tensormark.gate.OutputReason;
 import dev.tensormark.stats.Digits;
 
 /** The sentences on one output of a model: what was found, against which limit, and where the difference comes from. */
-final class OutputWording {
+public final class OutputWording {
     private OutputWording() {}
 
     static String of(OutputReason reason) {
@@ -35,8 +35,13 @@ final class OutputWording {
                                         || output.compared() == OutputFacts.Kind.NOW_RANDOM
                                 ? ""
                                 : on)
-                        + "." + cause(output);
-            case OVER_SHARE -> found + on + ", which is over the tolerance of " + share + "." + cause(output);
+                        + "." + cause(output)
+                        + (output.compared() == OutputFacts.Kind.OTHER_LABELS
+                                ? " No tolerance covers labels; a --score can."
+                                : "");
+            case OVER_SHARE ->
+                (output.isMeasured() ? found : found + " and is off by " + output.share()) + on
+                        + ", which is over the tolerance of " + share + "." + cause(output);
             case OVER_AMOUNT ->
                 output.subject() + " is off by up to " + output.error() + on + ", which is over its budget of " + limit
                         + "." + cause(output);
@@ -54,6 +59,11 @@ final class OutputWording {
                 output.subject()
                         + " has rows that a tie at the end of a TopK or in an ArgMax brought in. The reference has no values for those, so it was not checked. Judge it with --score and --min-score.";
         };
+    }
+
+    /** What was found and where it comes from, with no word on a limit. */
+    public static String finding(OutputFacts output) {
+        return output.subject() + " " + output.found() + "." + cause(output);
     }
 
     private static String cure(OutputFacts output) {

@@ -11,12 +11,12 @@ import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.common.facts.OutputRuling;
 import dev.tensormark.common.facts.UsageFacts;
-import dev.tensormark.gate.OutputReason;
 import dev.tensormark.report.Cases;
 import dev.tensormark.report.MeasuredCase;
 import dev.tensormark.report.TimingColumns;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.report.reason.OutputWording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -123,7 +123,7 @@ public final class InferenceTables {
                                 .limit(1)
                                 .filter(ruling -> !ruling.output().name().isEmpty())
                                 .map(ruling -> row.param("engine") + " at " + row.inUse("precision") + ": "
-                                        + new OutputReason(ruling).text())
+                                        + OutputWording.finding(ruling.output()))
                         : Stream.empty())
                 .text("Output", InferenceTables::flag)
                 .rightAligned("Deviation", InferenceTables::deviation)

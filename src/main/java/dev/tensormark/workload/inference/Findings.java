@@ -45,8 +45,7 @@ record Findings(Subject subject, Engine.Placement placement, List<OutputFacts> o
                             + ", against ONNX Runtime's CPU f32 result. Rounding does not explain that.");
         }
         // A figure for the whole model would vouch for too much if it left an output out.
-        List<OutputFacts> measured =
-                outputs.stream().allMatch(output -> output.maxError() != null) ? outputs : List.of();
+        List<OutputFacts> measured = outputs.stream().allMatch(OutputFacts::isMeasured) ? outputs : List.of();
         Map<String, Object> facts = Facts.toMap(new InferenceFacts(
                 engineVersion,
                 placement.device(),

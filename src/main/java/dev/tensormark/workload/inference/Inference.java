@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * caller at a time and owns at most one loaded model, which {@link #unload} and {@link #close} release.
  */
 public final class Inference implements AutoCloseable {
+    /** The check keeps figures for each index of an axis, which from this length up take megabytes. */
+    private static final int LONG_AXIS = 1 << 14;
+
     private final Subject subject;
     private final InferenceCase settings;
     private final Feed feed;
@@ -145,9 +148,12 @@ public final class Inference implements AutoCloseable {
                 .toFacts(Engine.of(settings.engine()).version(), loadNanos / 1e9, firstCallNanos / 1e9);
     }
 
-    /** Whether making it ready or checking it has left copies of samples or a second model behind, which are not this model's memory. */
+    /** Whether making it ready or checking it has left samples, figures or a second model behind, which are not this model's memory. */
     public boolean leftMemoryBehind() {
-        return ranTheReference || bytesOfFurtherSamples() > 0;
+        return ranTheReference
+                || bytesOfFurtherSamples() > 0
+                || outputs.values().stream()
+                        .anyMatch(output -> output.shape().sizes().stream().anyMatch(size -> size > LONG_AXIS));
     }
 
     /** What the further samples take, which is the benchmark's memory and not the model's. */

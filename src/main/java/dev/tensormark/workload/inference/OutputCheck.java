@@ -60,13 +60,8 @@ final class OutputCheck {
                     : scorer.scores();
         }
         if (!ModelFile.isIr(original.file())) {
-            try {
-                excuseTies(outputs);
-                findCauses(outputs, fullPrecision);
-            } catch (UnavailableException | WorkloadException e) {
-                // A reference that cannot run in another way leaves the differences standing, with no excuse and no
-                // cause.
-            }
+            ifItRuns(() -> findCauses(outputs, fullPrecision));
+            ifItRuns(() -> excuseTies(outputs));
         }
         scores.forEach((index, score) -> outputs.set(index, outputs.get(index).scored(score)));
         // State is no answer. What it does to the later calls is in their score.
@@ -80,6 +75,14 @@ final class OutputCheck {
                 .forEach(own -> outputs.add(
                         OutputFacts.blank(original.outputs().get(own).name(), OutputFacts.Kind.MISSING)));
         return outputs;
+    }
+
+    private static void ifItRuns(Runnable inquiry) {
+        try {
+            inquiry.run();
+        } catch (UnavailableException | WorkloadException e) {
+            // A reference that cannot run in another way leaves the differences standing, with no excuse and no cause.
+        }
     }
 
     /** Whether a second model was in memory beside the one that is checked. */
@@ -115,7 +118,12 @@ final class OutputCheck {
             // One that agreed in place counts too: if the labels have swapped, their boxes must have.
             lineages.forEach((index, lineage) -> {
                 if (lineage.ranking() != null && rankings.contains(lineage.ranking())) {
-                    outputs.set(index, aligned.get(index));
+                    outputs.set(
+                            index,
+                            aligned.get(index)
+                                    .causedBy(
+                                            outputs.get(index).cause(),
+                                            outputs.get(index).maxOwnSpread()));
                 }
             });
         }

@@ -260,7 +260,11 @@ class CapacityTest {
                             (setting.engine().startsWith("slow") ? 2e-3 : 1e-3) * (setting.batch() > 32 ? 1.2 : 1);
                     return new CameraForks.Probe(
                             slowness * (2e-3 + each * setting.batch()) / Math.sqrt(setting.threads()),
-                            Map.of("precision", setting.model().get("precision"), "maxRelativeDeviation", 0.02));
+                            Map.of(
+                                    "precision",
+                                    setting.model().get("precision"),
+                                    "maxRelativeDeviation",
+                                    setting.engine().endsWith("f32") ? 0.0 : 0.02));
                 },
                 line -> {});
     }

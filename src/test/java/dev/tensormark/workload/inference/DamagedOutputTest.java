@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.commons.lang3.ArrayUtils;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Generated models, one of whose outputs is damaged. */
 @NeedsOnnxRuntime
 class DamagedOutputTest {
-    private static final int MODELS = 300;
+    private static final int MODELS = 400;
 
     @TempDir
     Path folder;
@@ -48,7 +49,10 @@ class DamagedOutputTest {
             String activation = List.of("Identity", "Sigmoid", "Softplus").get(random.nextInt(3));
             Damage damage = Damage.values()[seed % Damage.values().length];
             int channel = random.nextInt(channels);
-            double[] scaled = sizes.clone();
+            // Every other new model also has the rounding of another engine.
+            double rounding = random.nextBoolean() ? 1 : 1 + 3e-7;
+            double[] scaled =
+                    DoubleStream.of(sizes).map(size -> size * rounding).toArray();
             double[] shifts = new double[channels];
             long[] order = LongStream.range(0, channels).toArray();
             switch (damage) {

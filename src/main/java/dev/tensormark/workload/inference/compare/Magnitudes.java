@@ -8,7 +8,9 @@ final class Magnitudes {
     double signal;
     double noise;
     long count;
-    boolean signed;
+
+    /** Zero if no value is negative. */
+    double lowest;
 
     void add(double expected, double difference) {
         double size = Math.abs(expected);
@@ -25,7 +27,9 @@ final class Magnitudes {
         signal += size * size;
         noise += difference * difference;
         count++;
-        signed |= expected < 0;
+        if (expected < lowest) {
+            lowest = expected;
+        }
     }
 
     Magnitudes and(Magnitudes other) {
@@ -36,7 +40,7 @@ final class Magnitudes {
         both.signal = signal + other.signal;
         both.noise = noise + other.noise;
         both.count = count + other.count;
-        both.signed = signed || other.signed;
+        both.lowest = Math.min(lowest, other.lowest);
         return both;
     }
 }

@@ -2,6 +2,7 @@ package dev.tensormark.workload.inference.compare;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NumberError {
     /** On a longer axis, neighbours share a slice. */
-    private static final int MOST_SLICES = 1 << 16;
+    private static final int MOST_SLICES = 1 << 20;
 
     /** A value that is this large is a mask, such as the lowest float, and no magnitude. */
     static final double SENTINEL = 1e30;
@@ -32,11 +33,8 @@ final class NumberError {
     /** A part near zero is most often the tail of a sigmoid or a difference, and has the rounding of values near 1. */
     static final double LEAST_SCALE = 5e-4;
 
-    /** What f32's rounding leaves of a difference of values near 1. */
-    private static final double RESIDUE = 1e-5;
-
-    /** An error of up to this many times that of the larger parts is taken for the noise that they all have. */
-    private static final double LIKE_NOISE = 4;
+    /** A few steps of f32. */
+    private static final double ROUNDING_NEAR_ONE = 5e-7;
 
     /** A part of few values may be as small by chance as happens in one output of this many. */
     private static final double CHANCE = 100;
@@ -101,14 +99,16 @@ final class NumberError {
         Slice[][] slices =
                 IntStream.of(varying).mapToObj(axis -> slicesAlong(axis, sizes)).toArray(Slice[][]::new);
         int[] at = new int[slices.length];
+        double mostLabels = mostLabels(actual.type());
         for (int i = 0, size = expected.size(); i < size; i++) {
             if (!hidden.test(i)) {
                 double wanted = expected.get(i);
                 double found = actual.get(i);
                 if (Math.abs(wanted) < SENTINEL && Math.abs(found) < SENTINEL) {
-                    all.add(wanted, found);
+                    boolean labels = isALabel(wanted, mostLabels) && isALabel(found, mostLabels);
+                    all.add(wanted, found, labels);
                     for (int axis = 0; axis < at.length; axis++) {
-                        slices[axis][at[axis]].add(wanted, found);
+                        slices[axis][at[axis]].add(wanted, found, labels);
                     }
                 } else {
                     addSentinel(wanted, found);
@@ -118,6 +118,16 @@ final class NumberError {
                 at[axis] = 0;
             }
         }
+    }
+
+    /** From this size up, a float is often whole by rounding alone. */
+    private static double mostLabels(ElementType type) {
+        return type == ElementType.BFLOAT16 ? 16 : type == ElementType.FLOAT16 ? 128 : 65_536;
+    }
+
+    /** -1 is the usual label for "none". */
+    private static boolean isALabel(double value, double most) {
+        return value == Math.rint(value) && value >= -1 && value < most;
     }
 
     /** For each index of the axis. */
@@ -168,7 +178,9 @@ final class NumberError {
         if (all.all().error == 0) {
             return Figures.NONE;
         }
+        // Of two slices that are as far off, a channel says more than a row.
         return axes.entrySet().stream()
+                .sorted(Comparator.comparing(axis -> axis.getValue().size()))
                 .map(axis -> figures(axis.getValue(), axis.getKey()::name))
                 .reduce(Figures.NONE, Figures::worse)
                 .worse(figures(List.of(all), slice -> null));
@@ -180,21 +192,25 @@ final class NumberError {
      */
     private Figures figures(List<Slice> slices, IntFunction<@Nullable String> names) {
         List<Magnitudes> ofAll = all.parts();
-        double top = ofAll.get(ofAll.size() - 1).largest;
+        Magnitudes usual = ofAll.get(ofAll.size() - 1);
+        double top = usual.largest;
         List<Part> parts = IntStream.range(0, slices.size())
                 .boxed()
                 .flatMap(slice -> slices.get(slice).parts().stream().map(values -> new Part(slice, values)))
                 .sorted(Comparator.comparingDouble(part -> -part.values.largest))
                 .toList();
-        double noise = RESIDUE * Math.min(1, top);
+        // An output that swings about zero is no tail of a sigmoid, however small it is.
+        double least = swings(usual) && top > ROUNDING_NEAR_ONE ? Math.min(LEAST_SCALE, top) : LEAST_SCALE;
+        Noise noise = new Noise(top);
         double worst = 0;
         int worstSlice = 0;
         Map<Integer, Power> bySize = new HashMap<>();
         for (Part part : parts) {
             Magnitudes values = part.values;
-            double own = Math.max(LEAST_SCALE, values.largest);
-            double wide = Math.max(own, scaleForNoise(values, top, parts.size()));
-            double relative = Math.max(values.error / wide, (values.error - noise) / own);
+            double own = Math.max(least, values.largest);
+
+            double wide = Math.max(own, scaleForNoise(values, usual, parts.size()));
+            double relative = Math.max(values.error / wide, (values.error - noise.at(values)) / own);
             if (relative > worst) {
                 worst = relative;
                 worstSlice = part.slice;
@@ -206,10 +222,12 @@ final class NumberError {
             int size = apart ? -1 : (int) (Math.log(Math.max(1, top / scale)) / Math.log(ONE_SIZE));
             // The largest parts give the plain ratio. A smaller one's signal counts at the scale that it is measured
             // on.
-            double signal = Math.max(values.signal, LEAST_SCALE * LEAST_SCALE * values.count)
-                    * (size > 0 ? Math.pow(scale / own, 2) : 1);
+            double signal =
+                    Math.max(values.signal, least * least * values.count) * (size > 0 ? Math.pow(scale / own, 2) : 1);
             bySize.merge(size, new Power(signal, values.noise), Power::and);
-            noise = apart ? noise : Math.max(noise, LIKE_NOISE * values.error);
+            if (!apart) {
+                noise.add(values);
+            }
         }
         double decibels =
                 bySize.values().stream().mapToDouble(Power::decibels).min().orElse(MOST_DECIBELS);
@@ -217,11 +235,17 @@ final class NumberError {
     }
 
     /**
-     * How large a part is taken to be where its error is only the output's noise. A few values may lie near zero by chance, a
-     * probability is on a scale of 1, and a channel that is nearly zero is on one of a hundredth of the output, up to 1.
+     * How large a part is taken to be where its error is only the output's noise. In an output that swings about zero, a few values may
+     * lie near it by chance. A probability is on a scale of 1, and a channel that is nearly zero on a hundredth of the output's, up to 1.
      */
-    private static double scaleForNoise(Magnitudes part, double top, int parts) {
-        double byChance = Math.max(LEAST_SCALE, part.largest) * Math.pow(CHANCE * parts, 1.0 / Math.max(1, part.count));
-        return Math.min(top, Math.max(byChance, part.signed ? Math.min(1, top / 100) : 1));
+    private static double scaleForNoise(Magnitudes part, Magnitudes output, int parts) {
+        double byChance = swings(output)
+                ? Math.max(LEAST_SCALE, part.largest) * Math.pow(CHANCE * parts, 1.0 / Math.max(1, part.count))
+                : 0;
+        return Math.min(output.largest, Math.max(byChance, part.lowest < 0 ? Math.min(1, output.largest / 100) : 1));
+    }
+
+    private static boolean swings(Magnitudes output) {
+        return -ONE_SIZE * output.lowest > output.largest;
     }
 }

@@ -11,9 +11,12 @@ import dev.tensormark.workload.inference.model.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares all of a model's outputs with a reference's, call after call. Outputs go by their index in the model. */
 public final class OutputComparison {
@@ -54,41 +57,36 @@ public final class OutputComparison {
         for (int output = 0; output < errors.size(); output++) {
             Value wanted = expected.get(output);
             Value found = actual.get(output);
-            if (found != null && found.tensors().stream().anyMatch(OutputComparison::holdsNan)) {
+            Pair pair = wanted == null || found == null
+                    ? null
+                    : new Pair(
+                            wanted,
+                            found,
+                            wanted.isOneTensor()
+                                    ? Padding.of(model, inputs, model.outputs().get(output), wanted.tensor())
+                                    : Pair.NO_PADDING);
+            if (found != null && holdsNan(found, pair)) {
                 errors.get(output).note(Kind.NAN);
             } else if (!ofTheReference.containsKey(output)) {
                 errors.get(output).note(Kind.NO_REFERENCE);
-            } else if (wanted == null || found == null) {
+            } else if (pair == null) {
                 errors.get(output).note(Kind.UNREADABLE);
             } else {
-                pairs.put(
-                        output,
-                        new Pair(
-                                wanted,
-                                found,
-                                wanted.isOneTensor()
-                                        ? Padding.of(
-                                                model, inputs, model.outputs().get(output), wanted.tensor())
-                                        : Pair.NO_PADDING));
+                pairs.put(output, pair);
             }
         }
         scorer.add(pairs);
         choices.forEach((ranking, chosen) -> addRanked(ranking, chosen, pairs));
-        pairs.forEach((output, pair) -> {
-            errors.get(output).add(pair);
-            if (choices.keySet().stream().anyMatch(ranking -> follows(output, ranking))) {
-                apartFromTies(output).add(pair);
-            }
-        });
+        pairs.forEach((output, pair) -> errors.get(output).add(pair));
     }
 
-    /** Compares the outputs that have a row for each choice, and takes them off the pairs. */
+    /** Compares the outputs that have a row for each choice, and takes them off the pairs. Others that follow it stay. */
     private void addRanked(Lineage.Ranking ranking, Choices chosen, Map<Integer, Pair> pairs) {
         List<Integer> ranked = pairs.entrySet().stream()
                 .filter(pair -> follows(pair.getKey(), ranking) && Ties.hasARowForEach(chosen.indices, pair.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();
-        if (ranked.isEmpty()) {
+        if (chosen.indices.size() == 0) {
             return;
         }
         Ties ties = new Ties(
@@ -100,6 +98,15 @@ public final class OutputComparison {
             errors.get(ranked.get(i)).add(ties.align(i, false));
             apartFromTies(ranked.get(i)).add(ties.align(i, true));
         }
+        pairs.forEach((output, pair) -> {
+            if (follows(output, ranking)) {
+                if (pair.isAlike()) {
+                    apartFromTies(output).add(ties.atBest(pair));
+                } else {
+                    apartFromTies(output).add(pair);
+                }
+            }
+        });
     }
 
     private boolean follows(int output, Lineage.Ranking ranking) {
@@ -110,10 +117,17 @@ public final class OutputComparison {
         return apartFromTies.computeIfAbsent(output, first -> new OutputError());
     }
 
-    private static boolean holdsNan(Tensor values) {
-        for (int i = 0, size = values.type().isFloating() ? values.size() : 0; i < size; i++) {
-            if (Double.isNaN(values.get(i))) {
-                return true;
+    /** NaN in the padding counts unless the reference has it too, since a mean that multiplies by the mask would pass it on. */
+    private static boolean holdsNan(Value found, @Nullable Pair pair) {
+        IntPredicate harmless = pair != null && pair.isAlike()
+                ? i -> pair.hidden().test(i)
+                        && Double.isNaN(pair.expected().tensor().get(i))
+                : i -> false;
+        for (Tensor values : found.tensors()) {
+            for (int i = 0, size = values.type().isFloating() ? values.size() : 0; i < size; i++) {
+                if (Double.isNaN(values.get(i)) && !harmless.test(i)) {
+                    return true;
+                }
             }
         }
         return false;
@@ -127,11 +141,12 @@ public final class OutputComparison {
     private OutputFacts facts(int output) {
         String name = model.outputs().get(output).name();
         OutputFacts whole = errors.get(output).toFacts(name, null);
-        Double excusing = apartFromTies.containsKey(output)
-                ? apartFromTies(output).toFacts(name, null).maxRelativeError()
-                : null;
-        return excusing != null && whole.differsByMoreThan(excusing)
-                ? errors.get(output).toFacts(name, excusing)
-                : whole;
+        return Optional.ofNullable(apartFromTies.get(output))
+                .map(error -> error.toFacts(name, null))
+                .filter(OutputFacts::isMeasured)
+                .map(OutputFacts::maxRelativeError)
+                .filter(whole::differsByMoreThan)
+                .map(excusing -> errors.get(output).toFacts(name, excusing))
+                .orElse(whole);
     }
 }

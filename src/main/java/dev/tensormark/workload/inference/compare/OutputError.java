@@ -93,7 +93,8 @@ final class OutputError {
             tensor.otherMask().ifPresent(where -> note(Kind.OTHER_MASK, where));
         }
         ties.otherMask().ifPresent(where -> note(Kind.OTHER_LABELS, "a masked one"));
-        if (kind != Kind.NUMBERS && kind != Kind.LABELS) {
+        // Floats beside a column of other labels keep their figures, for a tolerance that stands beside a score.
+        if (kind != Kind.NUMBERS && kind != Kind.LABELS && (kind != Kind.OTHER_LABELS || numbers.isEmpty())) {
             return new OutputFacts(name, kind, null, null, apartFromTies, null, null, null, null, example);
         }
         NumberError.Figures own =
@@ -102,7 +103,7 @@ final class OutputError {
         NumberError.Figures both = own.worse(gaps);
         return new OutputFacts(
                 name,
-                gaps.relative() > own.relative() ? Kind.LABELS : kind,
+                numbers.isEmpty() || kind == Kind.OTHER_LABELS ? kind : Kind.NUMBERS,
                 both.error(),
                 both.relative(),
                 apartFromTies,
@@ -110,6 +111,10 @@ final class OutputError {
                 null,
                 null,
                 null,
-                both.where());
+                kind == Kind.OTHER_LABELS
+                        ? example
+                        : numbers.isEmpty() || gaps.relative() <= own.relative()
+                                ? both.where()
+                                : "the scores that chose its rows");
     }
 }

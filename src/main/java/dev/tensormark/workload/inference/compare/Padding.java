@@ -20,15 +20,32 @@ final class Padding {
     static IntPredicate of(ModelFile model, List<Tensor> inputs, Port output, Tensor values) {
         List<IntPredicate> masks = IntStream.range(0, inputs.size())
                 .filter(input -> covers(model, model.inputs().get(input), inputs.get(input), output, values))
-                .mapToObj(input -> hiddenBy(model.inputs().get(input), inputs.get(input), values))
+                .mapToObj(input -> hiddenBy(
+                        inputs.get(input),
+                        Fill.hidesWithOnes(model.inputs().get(input)) ? paddingValue(inputs.get(input), inputs) : 0,
+                        values))
                 .toList();
         return masks.stream().reduce(IntPredicate::and).orElse(Pair.NO_PADDING);
     }
 
-    private static IntPredicate hiddenBy(Port port, Tensor mask, Tensor values) {
+    private static IntPredicate hiddenBy(Tensor mask, int hides, Tensor values) {
         int width = values.size() / mask.size();
-        int hides = Fill.hidesWithOnes(port) ? 1 : 0;
         return index -> mask.get(index / width) == hides;
+    }
+
+    /** A "padding mask" hides with ones in PyTorch, and with zeros in Keras. Padding has one id throughout, and else is taken to come last. */
+    private static int paddingValue(Tensor mask, List<Tensor> inputs) {
+        int[] values = IntStream.of(0, 1)
+                .filter(value -> inputs.stream()
+                        .filter(input -> input.shape().equals(mask.shape()))
+                        .allMatch(input -> IntStream.range(0, mask.size())
+                                        .filter(token -> mask.get(token) == value)
+                                        .mapToDouble(input::get)
+                                        .distinct()
+                                        .count()
+                                <= 1))
+                .toArray();
+        return values.length == 1 ? values[0] : 1 - (int) mask.get(0);
     }
 
     private static boolean covers(ModelFile model, Port input, Tensor mask, Port output, Tensor values) {
@@ -53,7 +70,7 @@ final class Padding {
         }
         boolean ofAnotherInput = ofTheOutput.isNamed()
                 && model.inputs().stream().anyMatch(input -> second(input).equals(ofTheOutput));
-        return !ofAnotherInput && (ofTheOutput.isFree() || (rank > 2 && !ofTheMask.isFree()));
+        return !ofAnotherInput && rank > 2 && (ofTheOutput.isFree() || !ofTheMask.isFree());
     }
 
     private static Port.Axis second(Port port) {

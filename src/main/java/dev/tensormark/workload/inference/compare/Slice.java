@@ -1,53 +1,69 @@
 package dev.tensormark.workload.inference.compare;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 
 /**
- * The values at one index of one axis, such as a channel, over all calls. A few large values of about one size, such as a mask of
- * -10,000 among logits, are kept apart from the rest, whose errors they would hide.
+ * The values at one index of one axis, such as a channel, over all calls. A mask, such as -10,000 among logits, is
+ * kept apart from the rest, whose errors it would hide.
  */
 final class Slice {
-    /** Large values stand apart if they are this many times all the others. */
+    /** Values over 1 stand apart if they are this many times all the smaller ones. */
     private static final double GAP = 16;
 
-    /** And if they are all within this factor of each other. */
+    /** Masks that are added up, as for padding and for the future, stay within this factor of each other. */
     private static final double SPAN = 4;
 
-    /** A float that is this large is often whole by rounding alone. */
-    private static final double MOST_LABELS = 1 << 16;
+    /** From the largest values down. */
+    private Magnitudes[] levels = {};
 
-    private Magnitudes high = new Magnitudes();
-    private Magnitudes low = new Magnitudes();
     private boolean whole = true;
 
-    void add(double expected, double actual) {
+    /** @param labels whether both values could be labels */
+    void add(double expected, double actual, boolean labels) {
         double size = Math.abs(expected);
-        if (size > GAP * high.largest) {
-            low = low.and(high);
-            high = new Magnitudes();
+        int level = 0;
+        while (level < levels.length && GAP * size < levels[level].largest && levels[level].largest > 1) {
+            level++;
         }
-        (GAP * size < high.largest ? low : high).add(expected, Math.abs(actual - expected));
-        whole = whole && isALabel(expected) && isALabel(actual);
+        if (level == levels.length || (size > 1 && size > GAP * levels[level].largest)) {
+            levels = ArrayUtils.insert(level, levels, new Magnitudes());
+        }
+        levels[level].add(expected, Math.abs(actual - expected));
+        whole &= labels;
     }
 
-    /** -1 is the usual label for "none". */
-    private static boolean isALabel(double value) {
-        return value >= -1 && value < MOST_LABELS && value == Math.rint(value);
-    }
-
-    /** Whether both sides hold only whole numbers, as a detector's column of classes does, and those differ. */
+    /** Whether both sides hold only whole numbers, as a detector's column of classes does, and those differ. Zeros and ones may be probabilities. */
     boolean hasOtherLabels() {
-        return whole && all().error > 0;
+        return whole && all().error > 0 && all().largest > 1;
     }
 
     Magnitudes all() {
-        return high.and(low);
+        return from(0);
     }
 
-    /** All the values, or the large ones that stand apart and then the rest. */
+    /** Each level that stands apart, and last all the other values. */
     List<Magnitudes> parts() {
-        return high.largest > 1 && low.count > 0 && SPAN * high.smallest >= high.largest
-                ? List.of(high, low)
-                : List.of(all());
+        List<Magnitudes> parts = new ArrayList<>(1);
+        while (parts.size() < levels.length - 1 && isAMask(levels[parts.size()])) {
+            parts.add(levels[parts.size()]);
+        }
+        parts.add(from(parts.size()));
+        return parts;
+    }
+
+    /** A mask is added to the values, or takes their place. A few large coordinates beside a small one are neither. */
+    private static boolean isAMask(Magnitudes level) {
+        return -level.lowest == level.largest
+                ? SPAN * level.smallest >= level.largest
+                : level.count > 1 && level.smallest == level.largest;
+    }
+
+    private Magnitudes from(int level) {
+        return level == levels.length - 1
+                ? levels[level]
+                : Arrays.stream(levels, level, levels.length).reduce(new Magnitudes(), Magnitudes::and);
     }
 }

@@ -3,6 +3,7 @@ package dev.tensormark.workload.inference.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.tensormark.common.Shape;
+import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;
 import dev.tensormark.workload.inference.model.Value;
@@ -26,6 +27,9 @@ import java.util.stream.LongStream;
 final class Ties {
     /** Matching takes the square of this. Beyond it, rows are compared where they stand. */
     private static final int MOST_MOVED_ROWS = 2000;
+
+    /** Two rows that are further apart than this share are not the same row in another place. */
+    private static final double MOST_FOR_A_MATCH = 0.25;
 
     private final Tensor scores;
     private final Tensor indices;
@@ -120,11 +124,11 @@ final class Ties {
         }
         List<Match> matches = new ArrayList<>();
         for (int row : moved) {
-            double inPlace = distance(row, row, Double.POSITIVE_INFINITY);
+            double inPlace = Math.min(MOST_FOR_A_MATCH, distance(row, row, MOST_FOR_A_MATCH));
             for (int other : moved) {
                 double gap = gap(row, scoreOf(other));
                 double cost = gap > inPlace ? gap : Math.max(gap, distance(row, other, inPlace));
-                if (cost <= inPlace && cost < Double.POSITIVE_INFINITY) {
+                if (cost <= inPlace) {
                     matches.add(new Match(row, other, cost));
                 }
             }
@@ -138,6 +142,8 @@ final class Ties {
                 match[found.row] = found.ofTheReference;
             }
         }
+        // A row without a match stays in its place, unless another has taken that.
+        open.removeIf(free::remove);
         open.forEach(row -> match[row] = requireNonNull(free.pollFirst()));
         Set<Long> taken = IntStream.of(rows).mapToObj(indices::label).collect(Collectors.toSet());
         // Whatever the order, the nearest candidate that was left out is the one next to the last that was taken.
@@ -185,6 +191,47 @@ final class Ties {
                         rows.pair.actual(),
                         rows.pair.hidden()),
                 gaps);
+    }
+
+    /**
+     * For an output whose rows cannot be told, such as a class map that was enlarged. If a share of its values differs, ties explain
+     * that at best if the same share of the choices, the closest ones, went the other way.
+     */
+    Aligned atBest(Pair output) {
+        Tensor expected = output.expected().tensor();
+        long differing = IntStream.range(0, expected.size())
+                .filter(i -> !output.hidden().test(i)
+                        && !(Math.abs(expected.get(i) - output.actual().tensor().get(i))
+                                <= (expected.type().isFloating()
+                                        ? AccuracyLimit.ROUNDING
+                                                * Math.max(NumberError.LEAST_SCALE, Math.abs(expected.get(i)))
+                                        : 0)))
+                .count();
+        Gaps gaps = new Gaps(
+                Tensor.allocate(ElementType.FLOAT64, Shape.of(1)), Tensor.allocate(ElementType.FLOAT64, Shape.of(1)));
+        if (differing == 0 || candidates == 1) {
+            return new Aligned(output, gaps);
+        }
+        double[] rivals =
+                IntStream.range(0, match.length).mapToDouble(this::nearestRival).toArray();
+        int row = IntStream.range(0, rivals.length)
+                .boxed()
+                .sorted(Comparator.comparingDouble(place -> gap(place, rivals[place])))
+                .skip((differing * rivals.length - 1) / expected.size())
+                .findFirst()
+                .orElseThrow();
+        gaps.ofTheReference.set(0, scoreOf(row));
+        gaps.ofTheModel.set(0, rivals[row]);
+        return new Aligned(new Pair(output.actual(), output.actual(), output.hidden()), gaps);
+    }
+
+    private double nearestRival(int row) {
+        double own = scoreOf(row);
+        return LongStream.range(0, candidates)
+                .filter(index -> index != indices.label(row))
+                .mapToDouble(index -> score(row, index))
+                .reduce((best, other) -> Math.abs(other - own) < Math.abs(best - own) ? other : best)
+                .orElse(own);
     }
 
     /** The reference's score of a candidate in this row's list. */

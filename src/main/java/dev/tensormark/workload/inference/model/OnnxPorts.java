@@ -50,7 +50,7 @@ final class OnnxPorts {
 
     static Port port(ValueInfoProto value) {
         if (!value.getType().hasTensorType()) {
-            return new Port(value.getName(), null, "not a tensor", null);
+            return new Port(value.getName(), null, isOptional(value.getType()) ? Port.OPTIONAL : "not a tensor", null);
         }
         TypeProto.Tensor tensor = value.getType().getTensorType();
         ElementType type = ElementType.find(known -> known.onnx.getNumber() == tensor.getElemType());

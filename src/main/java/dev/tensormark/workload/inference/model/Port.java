@@ -16,6 +16,8 @@ public record Port(
         @Nullable ElementType type,
         String typeName,
         @Nullable List<Axis> axes) {
+    static final String OPTIONAL = "optional";
+
     static Port of(String name, ElementType type, Axis... axes) {
         return new Port(name, type, type.toString(), List.of(axes));
     }
@@ -67,6 +69,10 @@ public record Port(
         public String toString() {
             return isFree() && !equals(ZERO_FOR_FREE) ? StringUtils.defaultIfEmpty(name, "?") : String.valueOf(size);
         }
+    }
+
+    public boolean isOptional() {
+        return typeName.equals(OPTIONAL);
     }
 
     public boolean isFixed() {

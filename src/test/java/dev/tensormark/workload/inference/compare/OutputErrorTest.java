@@ -10,6 +10,7 @@ import dev.tensormark.common.facts.OutputFacts.Kind;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;
 import dev.tensormark.workload.inference.model.Value;
+import java.util.List;
 import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
@@ -57,6 +58,14 @@ class OutputErrorTest {
     }
 
     @Test
+    void aTinyOutputThatIsNoSigmoidHasItsOwnScale() {
+        Random random = new Random(7);
+        assertThat(compare(8, drawn(64, place -> 1e-6 * random.nextGaussian()), place -> 0)
+                        .maxRelativeError())
+                .isCloseTo(1, within(1e-6));
+    }
+
+    @Test
     void aSigmoidNearZeroRaisesNoAlarm() {
         Random random = new Random(2);
         assertThat(compare(8, drawn(64, place -> 1e-8), place -> 9e-8).maxRelativeError())
@@ -87,11 +96,22 @@ class OutputErrorTest {
         assertThat(found.example()).isEqualTo("[:, 4]");
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, 0.88", "100, 0.005"})
+    void noiseInTheBoxesDoesNotExcuseLostScores(int boxes, double score) {
+        Random random = new Random(6);
+        double[] rows = drawn(5 * boxes, place -> place % 5 == 4 ? score : 100 + 500 * random.nextDouble());
+        assertThat(compare(5, rows, place -> place % 5 == 4 ? 0 : rows[place] + 0.3 * random.nextGaussian())
+                        .maxRelativeError())
+                .isGreaterThan(0.8);
+    }
+
     @Test
     void aMaskInEveryRowAndColumnHidesNothing() {
         Random random = new Random(5);
-        double[] rows = drawn(400, place -> random.nextInt(3) == 0 ? -1000 : random.nextGaussian());
-        assertThat(compare(20, rows, place -> rows[place] == -1000 ? -1000 : rows[place] / 2)
+        double[] rows = drawn(
+                400, place -> List.of(-1e9, -1000.0, random.nextGaussian()).get(random.nextInt(3)));
+        assertThat(compare(20, rows, place -> rows[place] <= -1000 ? rows[place] : rows[place] / 2)
                         .maxRelativeError())
                 .isCloseTo(0.5, within(0.01));
     }
