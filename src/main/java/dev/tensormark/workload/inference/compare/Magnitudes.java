@@ -32,15 +32,13 @@ final class Magnitudes {
         }
     }
 
-    Magnitudes and(Magnitudes other) {
-        Magnitudes both = new Magnitudes();
-        both.largest = Math.max(largest, other.largest);
-        both.smallest = Math.min(smallest, other.smallest);
-        both.error = Math.max(error, other.error);
-        both.signal = signal + other.signal;
-        both.noise = noise + other.noise;
-        both.count = count + other.count;
-        both.lowest = Math.min(lowest, other.lowest);
-        return both;
+    void addAll(Magnitudes other) {
+        largest = Math.max(largest, other.largest);
+        smallest = Math.min(smallest, other.smallest);
+        lowest = Math.min(lowest, other.lowest);
+        error = Math.max(error, other.error);
+        signal += other.signal;
+        noise += other.noise;
+        count += other.count;
     }
 }

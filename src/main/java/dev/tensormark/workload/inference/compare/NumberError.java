@@ -98,26 +98,39 @@ final class NumberError {
                 IntStream.range(0, sizes.length).filter(axis -> sizes[axis] > 1).toArray();
         Slice[][] slices =
                 IntStream.of(varying).mapToObj(axis -> slicesAlong(axis, sizes)).toArray(Slice[][]::new);
-        int[] at = new int[slices.length];
-        double mostLabels = mostLabels(actual.type());
-        for (int i = 0, size = expected.size(); i < size; i++) {
-            if (!hidden.test(i)) {
-                double wanted = expected.get(i);
-                double found = actual.get(i);
-                if (Math.abs(wanted) < SENTINEL && Math.abs(found) < SENTINEL) {
-                    boolean labels = isALabel(wanted, mostLabels) && isALabel(found, mostLabels);
-                    all.add(wanted, found, labels);
-                    for (int axis = 0; axis < at.length; axis++) {
-                        slices[axis][at[axis]].add(wanted, found, labels);
-                    }
-                } else {
-                    addSentinel(wanted, found);
-                }
+        // A row along the last axis lies in one slice of every other axis, so it is summed up once for all of them.
+        Slice[] columns = slices.length == 0 ? new Slice[] {new Slice()} : slices[slices.length - 1];
+        int[] at = new int[Math.max(0, slices.length - 1)];
+        for (int start = 0; start < expected.size(); start += columns.length) {
+            Slice row = addRow(expected, actual, hidden, start, columns);
+            all.addAll(row);
+            for (int axis = 0; axis < at.length; axis++) {
+                slices[axis][at[axis]].addAll(row);
             }
             for (int axis = at.length - 1; axis >= 0 && ++at[axis] == slices[axis].length; axis--) {
                 at[axis] = 0;
             }
         }
+    }
+
+    private Slice addRow(Tensor expected, Tensor actual, IntPredicate hidden, int start, Slice[] columns) {
+        Slice row = new Slice();
+        double mostLabels = mostLabels(actual.type());
+        for (int column = 0; column < columns.length; column++) {
+            if (hidden.test(start + column)) {
+                continue;
+            }
+            double wanted = expected.get(start + column);
+            double found = actual.get(start + column);
+            if (Math.abs(wanted) < SENTINEL && Math.abs(found) < SENTINEL) {
+                boolean labels = isALabel(wanted, mostLabels) && isALabel(found, mostLabels);
+                row.add(wanted, found, labels);
+                columns[column].add(wanted, found, labels);
+            } else {
+                addSentinel(wanted, found);
+            }
+        }
+        return row;
     }
 
     /** From this size up, a float is often whole by rounding alone. */

@@ -23,7 +23,18 @@ final class Slice {
 
     /** @param labels whether both values could be labels */
     void add(double expected, double actual, boolean labels) {
-        double size = Math.abs(expected);
+        levelOf(Math.abs(expected)).add(expected, Math.abs(actual - expected));
+        whole &= labels;
+    }
+
+    void addAll(Slice other) {
+        for (Magnitudes level : other.levels) {
+            levelOf(level.largest).addAll(level);
+        }
+        whole &= other.whole;
+    }
+
+    private Magnitudes levelOf(double size) {
         int level = 0;
         while (level < levels.length && GAP * size < levels[level].largest && levels[level].largest > 1) {
             level++;
@@ -31,8 +42,7 @@ final class Slice {
         if (level == levels.length || (size > 1 && size > GAP * levels[level].largest)) {
             levels = ArrayUtils.insert(level, levels, new Magnitudes());
         }
-        levels[level].add(expected, Math.abs(actual - expected));
-        whole &= labels;
+        return levels[level];
     }
 
     /** Whether both sides hold only whole numbers, as a detector's column of classes does, and those differ. Zeros and ones may be probabilities. */
@@ -62,8 +72,8 @@ final class Slice {
     }
 
     private Magnitudes from(int level) {
-        return level == levels.length - 1
-                ? levels[level]
-                : Arrays.stream(levels, level, levels.length).reduce(new Magnitudes(), Magnitudes::and);
+        Magnitudes rest = new Magnitudes();
+        Arrays.stream(levels, level, levels.length).forEach(rest::addAll);
+        return rest;
     }
 }

@@ -49,11 +49,8 @@ final class OnnxRuntimeSession implements Engine.Session {
         inputNames = model.inputs().stream().map(Port::name).toList();
         outputNames = model.outputs().stream().map(Port::name).toList();
         unbound = new LinkedHashSet<>(outputNames);
-        // The Java binding crashes the JVM when it is handed an optional output that is empty. A call must ask for
-        // something, though.
-        if (!model.outputs().stream().allMatch(Port::isOptional)) {
-            model.outputs().stream().filter(Port::isOptional).map(Port::name).forEach(unbound::remove);
-        }
+        // The Java binding crashes the JVM when it is handed an optional output that is empty.
+        model.outputs().stream().filter(Port::isOptional).map(Port::name).forEach(unbound::remove);
         try {
             buffers.bindTo(this);
         } catch (WorkloadException e) {

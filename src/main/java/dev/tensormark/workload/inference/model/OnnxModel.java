@@ -46,13 +46,19 @@ final class OnnxModel {
         ModelProto model = parse(file, digest);
         GraphProto graph = model.getGraph();
         List<String> weights = readWeightFiles(file, graph, digest);
+        List<Port> outputs = graph.getOutputList().stream().map(OnnxPorts::port).toList();
+        if (outputs.stream().allMatch(Port::isOptional)) {
+            throw ModelFile.refusal(
+                    file,
+                    "has only outputs of the optional type, which Java cannot read safely. Export them as tensors.");
+        }
         return new ModelFile(
                 file,
                 "ONNX, opset " + opsets(model),
                 HexFormat.of().formatHex(digest.digest()),
                 weights,
                 OnnxPorts.inputs(graph),
-                graph.getOutputList().stream().map(OnnxPorts::port).toList(),
+                outputs,
                 ownPrecisions(graph),
                 OnnxPorts.tableRows(graph),
                 nodes(graph).map(NodeProto::getOpType).anyMatch(SIZE_FOLLOWS_DATA.asPredicate()),
