@@ -207,7 +207,7 @@ class ModelCommandsTest {
         Files.write(folder.resolve("bad.onnx"), TestModels.accumulator(0.5f).toByteArray());
         Files.writeString(folder.resolve("p.json"), """
                 {"settings": {"forks": 1, "warmupIterations": 0, "iterations": 1, "time": "10ms"},
-                 "benchmarks": [{"include": "infer$", "params": {"model": "bad.onnx", "reference": "good.onnx", "inputs": "x=1;state=1"}}],
+                 "benchmarks": [{"include": "infer$", "params": {"model": "bad.onnx", "reference": "good.onnx", "inputs": "x=0.25;state=1"}}],
                  "gate": [{"include": "infer$", "budgets": {"deviation": 0.5}}, {"include": "infer$", "budgets": {"deviation": "10%"}}]}""");
 
         ChildJvm.Exit exit = new ChildJvm(folder).tensormark("run", "--tables", "--profile", "p.json");
@@ -215,7 +215,7 @@ class ModelCommandsTest {
         assertThat(exit.status()).as(exit.err()).isEqualTo(1);
         assertThat(exit.out())
                 .contains("DIFFERS", "accuracy of each output")
-                .containsPattern("y +1.0e\\+00 +25% +12.0 +1 +generated input");
+                .containsPattern("y +1.0e\\+00 +40% +8.0 +1 +generated input");
         assertThat(exit.err())
                 .contains(
                         "'y' is off by up to 1.0e+00 on generated input, which is over its budget of 0.5.",

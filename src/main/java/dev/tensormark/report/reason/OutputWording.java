@@ -40,8 +40,10 @@ public final class OutputWording {
                                 ? " No tolerance covers labels; a --score can."
                                 : "");
             case OVER_SHARE ->
-                (output.isMeasured() ? found : found + " and is off by " + output.share()) + on
-                        + ", which is over the tolerance of " + share + "." + cause(output);
+                (output.compared() == OutputFacts.Kind.OTHER_LABELS
+                                ? found + " and is off by " + output.share()
+                                : found)
+                        + on + ", which is over the tolerance of " + share + "." + cause(output);
             case OVER_AMOUNT ->
                 output.subject() + " is off by up to " + output.error() + on + ", which is over its budget of " + limit
                         + "." + cause(output);
