@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Holds each output of a case's models against a rule's budgets on accuracy. */
 final class AccuracyBudgets {
@@ -42,13 +43,7 @@ final class AccuracyBudgets {
 
     private static Stream<BudgetResult> ofOneModel(AccuracyLimit limit, CaseId id, Map<String, Object> facts) {
         List<OutputRuling> rulings = limit.judge(facts);
-        Lack lack = limit.score() != null && !isScored(facts)
-                ? Lack.SCORE
-                : rulings.stream()
-                                .allMatch(ruling -> ruling.output().compared() == OutputFacts.Kind.NO_REFERENCE
-                                        && !ruling.isCleared())
-                        ? Lack.REFERENCE
-                        : AccuracyFacts.lacksItsOriginal(facts) ? Lack.ORIGINAL_MODEL : null;
+        Lack lack = lack(limit, facts, rulings);
         Stream<BudgetResult> each = OutputReason.of(rulings).stream()
                 .filter(output -> lack == null
                         || output.ruling().ground() == OutputRuling.Ground.WRONG
@@ -59,6 +54,19 @@ final class AccuracyBudgets {
         return lack == null || OutputFinding.NAN.isIn(facts)
                 ? each
                 : Stream.concat(each, Stream.of(new BudgetResult.Uncheckable(id, budget, lack)));
+    }
+
+    /** What keeps the limit from being checked at all, or null. */
+    private static @Nullable Lack lack(AccuracyLimit limit, Map<String, Object> facts, List<OutputRuling> rulings) {
+        if (limit.score() != null && !isScored(facts)) {
+            return Lack.SCORE;
+        }
+        if (rulings.stream()
+                .allMatch(
+                        ruling -> ruling.output().compared() == OutputFacts.Kind.NO_REFERENCE && !ruling.isCleared())) {
+            return Lack.REFERENCE;
+        }
+        return AccuracyFacts.lacksItsOriginal(facts) ? Lack.ORIGINAL_MODEL : null;
     }
 
     private static boolean isScored(Map<String, Object> facts) {

@@ -315,7 +315,7 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
                 .rightAligned("Largest error", OutputFacts::error)
                 .rightAligned("Of its scale", OutputFacts::share)
                 .rightAligned("SNR dB", OutputFacts::snr)
-                .text("Finding", output -> output.isMeasured() ? "" : output.found());
+                .text("Finding", OutputFacts::remark);
         Optional.ofNullable(InferenceFacts.of(stored).minScore())
                 .ifPresent(score -> table.note("Score: " + Digits.plain(score, 5) + "."));
 

@@ -73,6 +73,14 @@ class OutputVerdictsTest {
                 .nodes("z = Mul(x zero)", "m = Add(z s)", "v i = TopK(m k)");
     }
 
+    /** Two pixels of two classes. In the new model, the second pixel's scores of 2 and {@code rival} change places. */
+    private static TestGraph classMap(boolean changed, double rival) {
+        return new TestGraph("x:float32:1,1")
+                .row("zero", 0)
+                .floats("s", new double[] {5, changed ? rival : 2, 1, changed ? 2 : rival}, 1, 2, 2)
+                .nodes("z = Mul(x zero)", "m = Add(z s)", "map = ArgMax(m) axis=1 keepdims=0");
+    }
+
     @Test
     void wrongLabelsBehindATopKFailBesideRightScores() throws IOException {
         write(
@@ -150,12 +158,7 @@ class OutputVerdictsTest {
     @ParameterizedTest
     @CsvSource({"1.999, 0", "1.5, 1"})
     void anArgMaxAlongChannelsMayFlipOnlyAtATie(double rival, int status) throws IOException {
-        write(
-                changed -> new TestGraph("x:float32:1,1")
-                        .row("zero", 0)
-                        .floats("s", new double[] {5, changed ? rival : 2, 1, changed ? 2 : rival}, 1, 2, 2)
-                        .nodes("z = Mul(x zero)", "m = Add(z s)", "map = ArgMax(m) axis=1 keepdims=0"),
-                "map:int64:1,2");
+        write(changed -> classMap(changed, rival), "map:int64:1,2");
         expect(status, TOLERANCE);
     }
 
@@ -163,16 +166,8 @@ class OutputVerdictsTest {
     @CsvSource({"1.999, 3", "1.5, 1"})
     void aClassMapThatWasReshapedIsNotCheckedAtATie(double rival, int status) throws IOException {
         write(
-                changed -> new TestGraph("x:float32:1,1")
-                        .row("zero", 0)
-                        .longs("twice", 1, 2)
-                        .floats("s", new double[] {5, changed ? rival : 2, 1, changed ? 2 : rival}, 1, 2, 2)
-                        .nodes(
-                                "z = Mul(x zero)",
-                                "m = Add(z s)",
-                                "small = ArgMax(m) axis=1 keepdims=0",
-                                "map = Tile(small twice)"),
-                "map:int64:1,4");
+                changed -> classMap(changed, rival).longs("twice", 1, 2).nodes("large = Tile(map twice)"),
+                "large:int64:1,4");
         expect(status, TOLERANCE);
     }
 
@@ -355,6 +350,17 @@ class OutputVerdictsTest {
             Files.write(folder.resolve(name), model.build().toByteArray());
         }
         expect(3, TOLERANCE, "'maybe' has a type that cannot be read", "1 output was not checked");
+    }
+
+    @Test
+    void anEmbeddingAsWideAsTheTextIsLongIsNoPadding() throws IOException {
+        write(
+                changed -> new TestGraph("x:float32:1,3", "attention_mask:int64:1,3")
+                        .row("factor", 1, 1, changed ? 0 : 1)
+                        .nodes("y = Mul(x factor)"),
+                "y:float32:1,width");
+        Path mask = Files.write(folder.resolve("mask.npy"), TestModels.npyOfLongs("1, 3", 1, 1, 0));
+        expect(1, new String[] {"--tolerance", "1%", "-p", "inputs=attention_mask=" + mask});
     }
 
     @Test

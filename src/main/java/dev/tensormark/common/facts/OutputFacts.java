@@ -35,6 +35,9 @@ public record OutputFacts(
         @Nullable Cause cause,
         @Nullable Double maxOwnSpread,
         @Nullable String example) {
+    /** The ratio of signal to noise of an exact output, since JSON has no infinity. */
+    public static final double MOST_DECIBELS = 999;
+
     /** What came of the comparison. Of several, over the calls, the later constant counts. */
     public enum Kind {
         EMPTY,
@@ -167,6 +170,11 @@ public record OutputFacts(
     /** Whether the errors say all that was found. */
     public boolean isMeasured() {
         return maxError != null && compared != Kind.OTHER_LABELS;
+    }
+
+    /** For a table: what the figures leave unsaid, or nothing. */
+    public String remark() {
+        return isMeasured() ? "" : found();
     }
 
     public String error() {

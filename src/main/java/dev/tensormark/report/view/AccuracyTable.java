@@ -42,7 +42,7 @@ final class AccuracyTable {
                 .rightAligned("Largest error", row -> row.output.error())
                 .rightAligned("Of its scale", row -> row.output.share())
                 .rightAligned("SNR dB", row -> row.output.snr())
-                .text("Finding", row -> row.output.isMeasured() ? "" : row.output.found())
+                .text("Finding", row -> row.output.remark())
                 .rightAligned(
                         "Calls", row -> AccuracyFacts.of(row.measured.facts()).checkedCalls())
                 .text("On", row -> AccuracyFacts.basis(row.measured.facts()))

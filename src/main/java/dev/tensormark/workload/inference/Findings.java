@@ -26,8 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a check of a loaded model found. */
 record Findings(Subject subject, Engine.Placement placement, List<OutputFacts> outputs) {
-    /** Stands for "no noise", since JSON has no infinity. */
-    private static final double EXACT_DECIBELS = 999;
 
     /** @throws WorkloadException if the built-in model's answer is wrong */
     Map<String, Object> toFacts(String engineVersion, double loadSeconds, double firstCallSeconds) {
@@ -61,7 +59,7 @@ record Findings(Subject subject, Engine.Placement placement, List<OutputFacts> o
                 subject.answers().isEmpty() ? null : noteOnUnchecked(rulings),
                 worst(measured, OutputFacts::maxError, Math::max),
                 worst(measured, OutputFacts::maxRelativeError, Math::max),
-                worst(measured, output -> requireNonNullElse(output.minSnrDb(), EXACT_DECIBELS), Math::min),
+                worst(measured, output -> requireNonNullElse(output.minSnrDb(), OutputFacts.MOST_DECIBELS), Math::min),
                 worst(outputs, OutputFacts::minScore, Math::min),
                 loadSeconds,
                 firstCallSeconds));

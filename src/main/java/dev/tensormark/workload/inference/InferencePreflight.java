@@ -30,6 +30,7 @@ import dev.tensormark.workload.inference.input.StatePairs;
 import dev.tensormark.workload.inference.model.MetricGan;
 import dev.tensormark.workload.inference.model.ModelFile;
 import dev.tensormark.workload.inference.model.Port;
+import dev.tensormark.workload.inference.model.Value;
 import dev.tensormark.workload.inference.rewrite.Optimized;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -195,8 +196,8 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
     /** Only reading a file shows a value that does not fit, and only a call shows that a state grows or which axes a score has to choose from. */
     private void tryInputs(InferenceCase settings) {
         InputPlan plan = plan(settings, MetricGan.USUAL_BATCH);
-        boolean needsACall =
-                !plan.carried().isEmpty() || NamedScore.parse(settings.score()).isPresent();
+        boolean namedScore = NamedScore.parse(settings.score()).isPresent();
+        boolean needsACall = !plan.carried().isEmpty() || namedScore;
         if ((!plan.readsFiles() && !needsACall)
                 || !triedInputs.add(Arrays.asList(settings.modelFile(), settings.inputs(), settings.score()))) {
             return;
@@ -205,21 +206,25 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
         try (Feed feed = Feed.of(plan, model)) {
             feed.samples().forEach(samples -> samples.forEach(decoded -> {}));
             if (needsACall) {
-                OutputComparison comparison = new OutputComparison(
-                        model, Reference.Matching.of(model, model, Map.of()).lineages(model));
-                try (Scorer scorer = Scorer.of(
-                        settings.score(), model, plan.shapes(), feed.carried().values())) {
-                    Reference.run(
-                            model,
-                            model,
-                            feed,
-                            1,
-                            1,
-                            answer -> comparison.add(feed.first(), answer, answer, Map.of(), scorer));
-                }
+                Reference.run(model, model, feed, 1, 1, answer -> {
+                    if (namedScore) {
+                        scoreAgainstItself(settings.score(), model, plan, feed, answer);
+                    }
+                });
             }
         } catch (UnavailableException | WorkloadException e) {
             // Each case reports that for its own engine.
+        }
+    }
+
+    /** @throws BadInputException if the score cannot tell which axis to work along */
+    private static void scoreAgainstItself(
+            String score, ModelFile model, InputPlan plan, Feed feed, Map<Integer, Value> answer) {
+        try (Scorer scorer =
+                Scorer.of(score, model, plan.shapes(), feed.carried().values())) {
+            new OutputComparison(
+                            model, Reference.Matching.of(model, model, Map.of()).lineages(model))
+                    .add(feed.first(), answer, answer, Map.of(), scorer);
         }
     }
 

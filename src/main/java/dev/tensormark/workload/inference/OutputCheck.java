@@ -11,10 +11,13 @@ import dev.tensormark.workload.inference.compare.OutputComparison;
 import dev.tensormark.workload.inference.compare.Scorer;
 import dev.tensormark.workload.inference.model.Lineage;
 import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.workload.inference.model.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -47,13 +50,7 @@ final class OutputCheck {
         List<OutputFacts> outputs;
         Map<Integer, Double> scores;
         try (Scorer scorer = subject.scorer()) {
-            OutputComparison comparison = new OutputComparison(model, lineages);
-            Lane lane = inference.wholeLane();
-            for (int call = 0; call < feed.calls(); call++) {
-                comparison.add(
-                        feed.at(call), subject.answers().of(call), inference.callAndRead(lane), Map.of(), scorer);
-            }
-            outputs = new ArrayList<>(comparison.facts());
+            outputs = new ArrayList<>(compare(subject.answers()::of, ofTheModel(), Map::of, scorer));
             // A program need not cope with NaN.
             scores = outputs.stream().anyMatch(output -> output.compared() == OutputFacts.Kind.NAN)
                     ? Map.of()
@@ -75,6 +72,25 @@ final class OutputCheck {
                 .forEach(own -> outputs.add(
                         OutputFacts.blank(original.outputs().get(own).name(), OutputFacts.Kind.MISSING)));
         return outputs;
+    }
+
+    /** Over all calls. The choices are asked for after each of the reference's answers. */
+    private List<OutputFacts> compare(
+            IntFunction<Map<Integer, Value>> expected,
+            Supplier<Map<Integer, Value>> actual,
+            Supplier<Map<Lineage.Ranking, OutputComparison.Choices>> choices,
+            Scorer scorer) {
+        OutputComparison comparison = new OutputComparison(model, lineages);
+        for (int call = 0; call < feed.calls(); call++) {
+            comparison.add(feed.at(call), expected.apply(call), actual.get(), choices.get(), scorer);
+        }
+        return comparison.facts();
+    }
+
+    /** The loaded model's outputs, from the first sample on. */
+    private Supplier<Map<Integer, Value>> ofTheModel() {
+        Lane lane = inference.wholeLane();
+        return () -> inference.callAndRead(lane);
     }
 
     private static void ifItRuns(Runnable inquiry) {
@@ -108,13 +124,8 @@ final class OutputCheck {
             return;
         }
         try (Reference reference = open(original, true, rankings)) {
-            OutputComparison comparison = new OutputComparison(model, lineages);
-            Lane lane = inference.wholeLane();
-            for (int call = 0; call < feed.calls(); call++) {
-                comparison.add(
-                        feed.at(call), reference.next(), inference.callAndRead(lane), reference.choices(), Scorer.NONE);
-            }
-            List<OutputFacts> aligned = comparison.facts();
+            List<OutputFacts> aligned =
+                    compare(call -> reference.next(), ofTheModel(), reference::choices, Scorer.NONE);
             // One that agreed in place counts too: if the labels have swapped, their boxes must have.
             lineages.forEach((index, lineage) -> {
                 if (lineage.ranking() != null && rankings.contains(lineage.ranking())) {
@@ -172,11 +183,7 @@ final class OutputCheck {
     /** How far graph optimization moves the reference. In a quantized model, a change of the last bit can move a value by a whole step. */
     private List<OutputFacts> ownSpread() {
         try (Reference unoptimized = open(original, false, List.of())) {
-            OutputComparison comparison = new OutputComparison(model, lineages);
-            for (int call = 0; call < feed.calls(); call++) {
-                comparison.add(feed.at(call), subject.answers().of(call), unoptimized.next(), Map.of(), Scorer.NONE);
-            }
-            return comparison.facts();
+            return compare(subject.answers()::of, unoptimized::next, Map::of, Scorer.NONE);
         }
     }
 

@@ -33,10 +33,11 @@ final class Cosine extends Scorer {
             if (answers.contains(output)
                     && pair.expected().isOneTensor()
                     && pair.expected().tensor().type().isFloating()) {
+                boolean alike = pair.isAlike();
                 Vectors.of(score, model.outputs().get(output), pair, inputs)
                         .ifPresent(vectors -> embeddings(pair, vectors)
-                                .forEach(parts -> least.merge(
-                                        output, pair.isAlike() ? cosine(pair, vectors, parts) : -1, Math::min)));
+                                .forEach(parts ->
+                                        least.merge(output, alike ? cosine(pair, vectors, parts) : -1, Math::min)));
             }
         });
     }

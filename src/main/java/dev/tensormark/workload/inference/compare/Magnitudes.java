@@ -14,7 +14,7 @@ final class Magnitudes {
 
     void add(double expected, double difference) {
         double size = Math.abs(expected);
-        // Math.max also orders NaN and -0.0, which makes it several times as slow in this loop.
+        // This runs twice for each value. Math.max would also have to order NaN and -0.0.
         if (size > largest) {
             largest = size;
         }

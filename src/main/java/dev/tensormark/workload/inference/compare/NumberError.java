@@ -2,6 +2,7 @@ package dev.tensormark.workload.inference.compare;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tensormark.common.facts.OutputFacts;
 import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;
 import java.util.ArrayList;
@@ -42,8 +43,6 @@ final class NumberError {
     /** Parts whose scales are within this factor share one ratio of signal to noise. */
     private static final double ONE_SIZE = 16;
 
-    private static final double MOST_DECIBELS = 999;
-
     private final Map<Axis, List<Slice>> axes = new LinkedHashMap<>();
     private final Slice all = new Slice();
     private @Nullable String otherMask;
@@ -58,7 +57,7 @@ final class NumberError {
             double relative,
             double decibels,
             @Nullable String where) {
-        static final Figures NONE = new Figures(0, 0, MOST_DECIBELS, null);
+        static final Figures NONE = new Figures(0, 0, OutputFacts.MOST_DECIBELS, null);
 
         Figures worse(Figures other) {
             return new Figures(
@@ -87,7 +86,9 @@ final class NumberError {
         }
 
         double decibels() {
-            return noise == 0 ? MOST_DECIBELS : Math.min(MOST_DECIBELS, 10 * Math.log10(signal / noise));
+            return noise == 0
+                    ? OutputFacts.MOST_DECIBELS
+                    : Math.min(OutputFacts.MOST_DECIBELS, 10 * Math.log10(signal / noise));
         }
     }
 
@@ -243,7 +244,7 @@ final class NumberError {
             }
         }
         double decibels =
-                bySize.values().stream().mapToDouble(Power::decibels).min().orElse(MOST_DECIBELS);
+                bySize.values().stream().mapToDouble(Power::decibels).min().orElse(OutputFacts.MOST_DECIBELS);
         return new Figures(all.all().error, worst, decibels, names.apply(worstSlice));
     }
 

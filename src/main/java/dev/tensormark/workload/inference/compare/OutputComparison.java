@@ -82,13 +82,13 @@ public final class OutputComparison {
 
     /** Compares the outputs that have a row for each choice, and takes them off the pairs. Others that follow it stay. */
     private void addRanked(Lineage.Ranking ranking, Choices chosen, Map<Integer, Pair> pairs) {
+        if (chosen.indices.size() == 0) {
+            return;
+        }
         List<Integer> ranked = pairs.entrySet().stream()
                 .filter(pair -> follows(pair.getKey(), ranking) && Ties.hasARowForEach(chosen.indices, pair.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();
-        if (chosen.indices.size() == 0) {
-            return;
-        }
         Ties ties = new Ties(
                 chosen.scores,
                 chosen.indices,

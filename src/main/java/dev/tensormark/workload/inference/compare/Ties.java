@@ -8,7 +8,6 @@ import dev.tensormark.workload.inference.model.ElementType;
 import dev.tensormark.workload.inference.model.Tensor;
 import dev.tensormark.workload.inference.model.Value;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -34,9 +33,11 @@ final class Ties {
     private final Tensor scores;
     private final Tensor indices;
     private final List<Rows> outputs;
-    private final int candidates;
-    private final int inner;
-    private final int chosen;
+
+    /** The lists of scores to choose from, and the same lists as rows of what was chosen. */
+    private final Vectors candidates;
+
+    private final Vectors chosen;
 
     /** For each of the model's rows, the reference's row that is most like it. */
     private final int[] match;
@@ -48,7 +49,11 @@ final class Ties {
     private final double[] unseenScore;
 
     /** The reference's scores of what it chose, and of what the model chose in the same places. */
-    record Gaps(Tensor ofTheReference, Tensor ofTheModel) {}
+    record Gaps(Tensor ofTheReference, Tensor ofTheModel) {
+        Gaps(Shape shape) {
+            this(Tensor.allocate(ElementType.FLOAT64, shape), Tensor.allocate(ElementType.FLOAT64, shape));
+        }
+    }
 
     /** An output with the reference's rows in the model's order. */
     record Aligned(Pair pair, Gaps gaps) {}
@@ -57,19 +62,18 @@ final class Ties {
     Ties(Tensor scores, Tensor indices, int axis, Collection<Pair> ranked) {
         this.scores = scores;
         this.indices = indices;
-        List<Long> sizes = scores.shape().sizes();
-        int along = Math.floorMod(axis, sizes.size());
-        candidates = sizes.get(along).intValue();
-        inner = (int) new Shape(sizes.subList(along + 1, sizes.size())).elements();
-        chosen = indices.size() / (scores.size() / candidates);
+        candidates = Vectors.along(
+                scores.shape(), Math.floorMod(axis, scores.shape().sizes().size()));
+        chosen = new Vectors(candidates.count(), indices.size() / candidates.count(), candidates.step());
         outputs = ranked.stream().map(pair -> new Rows(pair, indices)).toList();
         match = IntStream.range(0, indices.size()).toArray();
         matchedScore = IntStream.of(match).mapToDouble(this::scoreOf).toArray();
         unseenScore = IntStream.of(match).mapToDouble(row -> Double.NaN).toArray();
-        for (int list = 0; list < indices.size() / chosen; list++) {
-            int first = list / inner * chosen * inner + list % inner;
-            int[] rows =
-                    IntStream.range(0, chosen).map(rank -> first + rank * inner).toArray();
+        for (int list = 0; list < chosen.count(); list++) {
+            int first = chosen.at(list, 0);
+            int[] rows = IntStream.range(0, chosen.length())
+                    .map(rank -> first + rank * chosen.step())
+                    .toArray();
             if (IntStream.of(rows).anyMatch(row -> distance(row, row, 0) > 0)) {
                 outputs.stream()
                         .filter(Rows::holdsTheIndices)
@@ -84,9 +88,7 @@ final class Ties {
 
     /** Whether the output's first axes are those of the indices. */
     static boolean hasARowForEach(Tensor indices, Pair output) {
-        if (!output.isAlike()
-                || indices.size() == 0
-                || output.expected().tensor().size() == 0) {
+        if (!output.isAlike() || output.expected().tensor().size() == 0) {
             return false;
         }
         List<Long> own = Pair.squeezed(output.expected().tensor());
@@ -98,7 +100,7 @@ final class Ties {
     private void matchByIndex(int[] rows, Tensor ofTheModel) {
         if (IntStream.of(rows)
                         .mapToDouble(ofTheModel::get)
-                        .filter(index -> index >= 0 && index < candidates && index == Math.rint(index))
+                        .filter(index -> index >= 0 && index < candidates.length() && index == Math.rint(index))
                         .distinct()
                         .count()
                 < rows.length) {
@@ -148,7 +150,7 @@ final class Ties {
         Set<Long> taken = IntStream.of(rows).mapToObj(indices::label).collect(Collectors.toSet());
         // Whatever the order, the nearest candidate that was left out is the one next to the last that was taken.
         int last = rows[rows.length - 1];
-        Optional<Double> runnerUp = LongStream.range(0, candidates)
+        Optional<Double> runnerUp = LongStream.range(0, candidates.length())
                 .filter(index -> !taken.contains(index))
                 .mapToObj(index -> score(last, index))
                 .min(Comparator.comparingDouble(score -> gap(last, score)));
@@ -163,11 +165,9 @@ final class Ties {
     Aligned align(int output, boolean excusing) {
         Rows rows = outputs.get(output);
         Tensor expected = rows.pair.expected().tensor();
-        Tensor actual = rows.pair.actual().tensor();
+        Tensor actual = rows.pair.actual().tensor().as(expected.type());
         Tensor aligned = Tensor.copyOf(expected.type(), expected.shape(), expected.memory());
-        Gaps gaps = new Gaps(
-                Tensor.allocate(ElementType.FLOAT64, indices.shape()),
-                Tensor.allocate(ElementType.FLOAT64, indices.shape()));
+        Gaps gaps = new Gaps(indices.shape());
         for (int row = 0; row < match.length; row++) {
             boolean same = rows.distance(row, row, 0) == 0;
             // The scores vouch for an index whole, and for no other value of a choice that the reference left out.
@@ -180,7 +180,7 @@ final class Ties {
                 aligned.memory()
                         .put(
                                 row * bytes,
-                                (excused ? actual.as(expected.type()) : expected).memory(),
+                                (excused ? actual : expected).memory(),
                                 (excused ? row : match[row]) * bytes,
                                 bytes);
             }
@@ -207,9 +207,8 @@ final class Ties {
                                                 * Math.max(NumberError.LEAST_SCALE, Math.abs(expected.get(i)))
                                         : 0)))
                 .count();
-        Gaps gaps = new Gaps(
-                Tensor.allocate(ElementType.FLOAT64, Shape.of(1)), Tensor.allocate(ElementType.FLOAT64, Shape.of(1)));
-        if (differing == 0 || candidates == 1) {
+        Gaps gaps = new Gaps(Shape.of(1));
+        if (differing == 0 || candidates.length() == 1) {
             return new Aligned(output, gaps);
         }
         double[] rivals =
@@ -227,7 +226,7 @@ final class Ties {
 
     private double nearestRival(int row) {
         double own = scoreOf(row);
-        return LongStream.range(0, candidates)
+        return LongStream.range(0, candidates.length())
                 .filter(index -> index != indices.label(row))
                 .mapToDouble(index -> score(row, index))
                 .reduce((best, other) -> Math.abs(other - own) < Math.abs(best - own) ? other : best)
@@ -236,7 +235,7 @@ final class Ties {
 
     /** The reference's score of a candidate in this row's list. */
     private double score(int row, long index) {
-        return scores.get((int) ((row / (chosen * inner) * (long) candidates + index) * inner + row % inner));
+        return scores.get(candidates.at(chosen.vectorAt(row), (int) index));
     }
 
     private double scoreOf(int row) {
@@ -255,44 +254,5 @@ final class Ties {
             distance = Math.max(distance, outputs.get(i).distance(row, ofTheReference, enough));
         }
         return distance;
-    }
-
-    /** An output as rows, whose columns each have their own scale. */
-    private static final class Rows {
-        final Pair pair;
-        final int width;
-        private final double[] scales;
-        private final boolean holdsTheIndices;
-
-        Rows(Pair pair, Tensor indices) {
-            this.pair = pair;
-            Tensor expected = pair.expected().tensor();
-            width = expected.size() / indices.size();
-            scales = new double[width];
-            Arrays.fill(scales, NumberError.LEAST_SCALE);
-            IntStream.range(0, expected.size())
-                    .forEach(i -> scales[i % width] = Math.max(scales[i % width], Math.abs(expected.get(i))));
-            holdsTheIndices = width == 1
-                    && IntStream.range(0, indices.size()).allMatch(row -> expected.get(row) == indices.get(row));
-        }
-
-        boolean holdsTheIndices() {
-            return holdsTheIndices;
-        }
-
-        double distance(int row, int ofTheReference, double enough) {
-            Tensor expected = pair.expected().tensor();
-            double distance = 0;
-            for (int column = 0; column < width && distance <= enough; column++) {
-                double wanted = expected.get(ofTheReference * width + column);
-                double found = pair.actual().tensor().get(row * width + column);
-                if (wanted != found && !pair.hidden().test(row * width + column)) {
-                    distance = expected.type().isFloating() && Double.isFinite(wanted)
-                            ? Math.max(distance, Math.abs(wanted - found) / scales[column])
-                            : Double.POSITIVE_INFINITY;
-                }
-            }
-            return distance;
-        }
     }
 }

@@ -20,6 +20,18 @@ record Vectors(int count, int length, int step) {
     /** No picture is this narrow, and no picture has more channels. */
     private static final int MOST_CHANNELS = 4;
 
+    static Vectors along(Shape shape, int axis) {
+        List<Long> sizes = shape.sizes();
+        return new Vectors(
+                (int) (shape.elements() / sizes.get(axis)), sizes.get(axis).intValue(), (int)
+                        new Shape(sizes.subList(axis + 1, sizes.size())).elements());
+    }
+
+    /** The vector that a place in the tensor belongs to. */
+    int vectorAt(int place) {
+        return place / (length * step) * step + place % step;
+    }
+
     /** The place of a vector's value in the tensor. */
     int at(int vector, int index) {
         return (vector / step * length + index) * step + vector % step;
@@ -48,10 +60,7 @@ record Vectors(int count, int length, int step) {
         }
         return axes.stream()
                 .filter(axis -> axis >= 0 && axis < sizes.size() && sizes.get(axis) > 1)
-                .map(axis -> new Vectors(
-                        (int) (shape.elements() / sizes.get(axis)),
-                        sizes.get(axis).intValue(),
-                        (int) new Shape(sizes.subList(axis + 1, sizes.size())).elements()))
+                .map(axis -> along(shape, axis))
                 .findFirst();
     }
 

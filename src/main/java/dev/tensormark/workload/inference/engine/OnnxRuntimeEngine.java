@@ -91,10 +91,8 @@ public final class OnnxRuntimeEngine implements Engine {
             ModelFile model, Buffers buffers, int threads, boolean optimized, Collection<String> exposed) {
         OrtEnvironment environment = environment();
         try (OrtSession.SessionOptions options = new OrtSession.SessionOptions()) {
-            OnnxRuntimeSettings.plain(threads, false).applyTo(options, false);
-            if (!optimized) {
-                options.setOptimizationLevel(OrtSession.SessionOptions.OptLevel.NO_OPT);
-            }
+            (optimized ? OnnxRuntimeSettings.plain(threads, false) : OnnxRuntimeSettings.unoptimized(threads))
+                    .applyTo(options, false);
             Placement placement = new Placement(
                     InferenceCase.CPU, Host.cpuName(), Precision.F32.toString(), threads, ShapeMode.DYNAMIC);
             ModelFile opened = model.exposing(exposed);

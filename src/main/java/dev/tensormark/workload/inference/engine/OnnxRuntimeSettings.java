@@ -32,6 +32,10 @@ record OnnxRuntimeSettings(
         return new OnnxRuntimeSettings(threads, OptLevel.ALL_OPT, Map.of(), Map.of(), cuda);
     }
 
+    static OnnxRuntimeSettings unoptimized(int threads) {
+        return new OnnxRuntimeSettings(threads, OptLevel.NO_OPT, Map.of(), Map.of(), false);
+    }
+
     static OnnxRuntimeSettings of(InferenceCase settings, List<Port> ports, List<Shape> shapes) {
         Map<String, String> entries = new TreeMap<>(settings.options().values());
         OptLevel level =

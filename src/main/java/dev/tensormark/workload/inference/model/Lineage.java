@@ -25,6 +25,9 @@ public record Lineage(boolean random, @Nullable Ranking ranking) {
     /** In ONNX and in OpenVINO's IR. */
     private static final Pattern RANDOM = Pattern.compile("Random.*|Multinomial|Bernoulli");
 
+    private static final Set<String> OF_THE_SHAPE = Set.of("Shape", "Size");
+    private static final Set<String> RANKINGS = Set.of("TopK", "ArgMax", "ArgMin");
+
     /** A TopK, ArgMax or ArgMin node of the main graph, with the names of its input and of its indices. */
     public record Ranking(int node, String scores, String indices, int axis) {}
 
@@ -41,7 +44,7 @@ public record Lineage(boolean random, @Nullable Ranking ranking) {
             List<NodeProto> withBodies = OnnxModel.withBodies(node).toList();
             boolean random = withBodies.stream().anyMatch(inner -> isRandom(inner, model, Set.of()));
             // A tensor's shape does not depend on its values.
-            Lineage given = node.getOpType().matches("Shape|Size")
+            Lineage given = OF_THE_SHAPE.contains(node.getOpType())
                     ? PLAIN
                     : withBodies.stream()
                             .flatMap(inner -> inner.getInputList().stream())
@@ -95,16 +98,11 @@ public record Lineage(boolean random, @Nullable Ranking ranking) {
     private static Optional<Ranking> ranking(NodeProto node, int place) {
         boolean topK = node.getOpType().equals("TopK");
         int indices = topK ? 1 : 0;
-        if (!node.getOpType().matches("TopK|ArgMax|ArgMin")
-                || node.getInputCount() == 0
-                || node.getOutputCount() <= indices) {
+        if (!RANKINGS.contains(node.getOpType()) || node.getInputCount() == 0 || node.getOutputCount() <= indices) {
             return Optional.empty();
         }
-        int axis = node.getAttributeList().stream()
-                .filter(attribute -> attribute.getName().equals("axis"))
-                .map(attribute -> (int) attribute.getI())
-                .findFirst()
-                .orElse(topK ? -1 : 0);
+        AttributeProto given = OnnxPorts.attribute(node, "axis");
+        int axis = topK && given.getName().isEmpty() ? -1 : (int) given.getI();
         return Optional.of(new Ranking(place, node.getInput(0), node.getOutput(indices), axis));
     }
 }

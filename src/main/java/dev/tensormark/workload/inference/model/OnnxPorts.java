@@ -110,7 +110,8 @@ final class OnnxPorts {
                 || type.getAllFields().keySet().stream().anyMatch(field -> field.getNumber() == OPTIONAL_TYPE);
     }
 
-    private static AttributeProto attribute(NodeProto node, String name) {
+    /** One with no name and no value if the node lacks it. */
+    static AttributeProto attribute(NodeProto node, String name) {
         return node.getAttributeList().stream()
                 .filter(attribute -> attribute.getName().equals(name))
                 .findFirst()

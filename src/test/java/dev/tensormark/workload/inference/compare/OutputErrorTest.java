@@ -107,6 +107,15 @@ class OutputErrorTest {
     }
 
     @Test
+    void boxesDoNotHideScoresOnOneLongAxis() {
+        Random random = new Random(8);
+        double[] flat = drawn(151_200, place -> random.nextDouble() * (place % 6 == 4 ? 1 : 640));
+        assertThat(compare(flat.length, flat, place -> flat[place] * (place % 6 == 4 ? 0.88 : 1))
+                        .maxRelativeError())
+                .isCloseTo(0.12, within(0.001));
+    }
+
+    @Test
     void aMaskInEveryRowAndColumnHidesNothing() {
         Random random = new Random(5);
         double[] rows = drawn(
