@@ -185,7 +185,7 @@
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
+      <artifactId>asm-commons</artifactId>
       <version>9.11.1</version>
     </dependency>
     <dependency>
@@ -490,7 +490,7 @@
                   <include>org.apache.commons:*</include>
                   <include>org.jfree:jfreechart</include>
                   <include>org.openjdk.jmh:jmh-core</include>
-                  <include>org.ow2.asm:asm</include>
+                  <include>org.ow2.asm:*</include>
                   <include>org.slf4j:*</include>
                   <include>org.webjars.npm:chart.js</include>
                   <include>org.zeroturnaround:zt-exec</include>

@@ -3,7 +3,7 @@ description: Fails a change that makes a JMH benchmark or a model slower, and ke
 
 inputs:
   args:
-    description: Further arguments for ab, or for model compare.
+    description: Further arguments for ab, or for model compare. By default, ab has --only-changed and --total-time 10m.
     default: ''
   base:
     description: The ref to compare with. By default the pull request's base, or the commit before a push.
@@ -48,6 +48,7 @@ runs:
       with:
         path: |
           ~/.cache/tensormark/builds
+          ~/.cache/tensormark/traces
           ~/.m2/repository
         key: tensormark-builds-${{ runner.os }}-${{ steps.paths.outputs.artifact }}-${{ github.sha }}
         restore-keys: tensormark-builds-${{ runner.os }}-

@@ -54,12 +54,13 @@ class ArchitectureTest {
             workload..       | serve
                     serve            | workload.inference.*
             gate             | result.. stats
-                    report..         | gate gate.bisect project result.. stats
+                    report..         | gate gate.bisect project result.. select stats
                     plan..           | result
                     measure..        | agent plan project result stats
                     project..        | agent plan
                     gate.explain     | gate measure result..
-                    gate.ab          | gate gate.explain measure.. plan project result.. stats
+                    select           | agent measure.. project result
+                    gate.ab          | gate gate.explain measure.. plan project result.. select stats
                     gate.bisect      | project measure gate.ab result.. stats
                     suite.run..      | project workload.device measure.. plan result
                     suite.capacity.. | serve workload.. gate measure plan report.. result stats

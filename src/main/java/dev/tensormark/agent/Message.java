@@ -122,4 +122,55 @@ public interface Message extends Serializable {
         /** JMH's result or exception, serialized, if it was asked for. Another side's JMH may be of another version. */
         public byte @Nullable [] result;
     }
+
+    /** To a tracer. */
+    final class TraceCase implements Message {
+        public String benchmark = "";
+        public int threads;
+        public final Map<String, String> params = new TreeMap<>();
+
+        /** How many single shots to take, each of so many calls; 0 for a benchmark in any other mode. */
+        public int shots;
+
+        public int batch;
+    }
+
+    /** From a tracer, while it loads a class. */
+    final class Instrument implements Message {
+        public String name = "";
+        public byte[] file = {};
+    }
+
+    /** The answer to that. */
+    final class Instrumented implements Message {
+        public byte[] file = {};
+
+        /** Where its probes count in {@link Probes#COUNTS}, and how many they are. */
+        public int type;
+
+        public int blocks;
+    }
+
+    /** From a tracer, after a case. */
+    final class Traced implements Message {
+        /** Empty if there was none. */
+        public String failure = "";
+
+        /** Of {@link Probes#COUNTS}, in the whole case and in its timed calls. */
+        public final Map<Integer, long[]> all = new TreeMap<>();
+
+        public final Map<Integer, long[]> timed = new TreeMap<>();
+
+        /** The timed calls of each thread. */
+        public long calls;
+
+        /** See {@link TracedCalls#spans}. */
+        public final List<double[]> spans = new ArrayList<>();
+
+        /** See {@link Probes#SEEN}. */
+        public final List<String> seen = new ArrayList<>();
+
+        /** Whether the case left something in the JVM that the next would meet. */
+        public boolean spoilt;
+    }
 }

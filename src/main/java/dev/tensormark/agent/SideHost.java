@@ -47,7 +47,7 @@ public final class SideHost {
     private final Options given;
 
     private final BoundedLog printed = new BoundedLog();
-    private final OutputFormat output = keepOnlyWhatForksPrint();
+    private final OutputFormat output = keepingOnlyWhatIsPrinted(printed);
     private final Set<BenchmarkListEntry> benchmarks;
 
     private SideHost(String port, Options given) {
@@ -147,10 +147,7 @@ public final class SideHost {
                     .run().stream().findFirst().orElse(null);
         } catch (RunnerException | RuntimeException e) {
             outcome = e;
-            Throwable cause = e.getCause() == null ? e : e.getCause();
-            while (cause instanceof BenchmarkException && cause.getSuppressed().length > 0) {
-                cause = cause.getSuppressed()[0];
-            }
+            Throwable cause = causeOf(e);
             ended.failure = cause.toString();
             ended.ofTheAgent = Arrays.stream(cause.getStackTrace())
                     .anyMatch(frame -> frame.getClassName().equals(TurnTaker.class.getName()));
@@ -164,6 +161,15 @@ public final class SideHost {
             ended.result = bytes.toByteArray();
         }
         return ended;
+    }
+
+    /** What the benchmark threw, without JMH's wrappings. */
+    static Throwable causeOf(Exception failure) {
+        Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+        while (cause instanceof BenchmarkException && cause.getSuppressed().length > 0) {
+            cause = cause.getSuppressed()[0];
+        }
+        return cause;
     }
 
     private ChainedOptionsBuilder options(Message.StartFork order) {
@@ -219,7 +225,7 @@ public final class SideHost {
     }
 
     /** Formatting every iteration would take processor time from the turns. */
-    private OutputFormat keepOnlyWhatForksPrint() {
+    static OutputFormat keepingOnlyWhatIsPrinted(BoundedLog printed) {
         return (OutputFormat) Proxy.newProxyInstance(
                 OutputFormat.class.getClassLoader(), new Class<?>[] {OutputFormat.class}, (proxy, method, values) -> {
                     if (method.getName().equals("write")) {

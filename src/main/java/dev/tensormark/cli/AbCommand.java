@@ -1,19 +1,17 @@
 package dev.tensormark.cli;
 
 import dev.tensormark.common.BadInputException;
-import dev.tensormark.common.Quantities;
 import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.gate.ab.AbPlan;
 import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.project.Side;
+import dev.tensormark.report.PlanDocument;
 import dev.tensormark.report.VerdictDocument;
-import dev.tensormark.report.content.Document;
-import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.Verdicts;
+import dev.tensormark.select.Outlook;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +36,9 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
     @Option(names = "--no-budgets", description = "Leave the profile's budgets to run or compare.")
     boolean noBudgets;
 
-    @Option(names = "--dry-run", description = "Build, and list the cases; measure nothing.")
+    @Option(
+            names = "--dry-run",
+            description = "Build, and list the chosen cases with their reasons and expected times; time nothing.")
     boolean dryRun;
 
     @Mixin
@@ -105,16 +105,11 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
         AbPlan agenda = found.get();
         request.terms().warnings().forEach(terminal::warning);
         agenda.warnings().forEach(terminal::warning);
-        int count = agenda.measured().size();
-        String title = count + (count == 1 ? " case" : " cases") + " to measure, in at most "
-                + Quantities.format(request.longestFor(count))
-                + (request.onlyChanged() ? "; " + agenda.leftOut().size() + " left out" : "");
-        terminal.result(Document.of(
-                new TableBuilder<>(title, List.copyOf(agenda.outlook().entrySet()))
-                        .text("Case", entry -> agenda.label(entry.getKey()))
-                        .textIfVaried("Mode", entry -> entry.getKey().mode())
-                        .text("Plan", Map.Entry::getValue)
-                        .build()));
+        int count = (int) agenda.outlook().stream()
+                .filter(one -> one.fate() != Outlook.Fate.MISSING)
+                .count();
+        terminal.result(
+                new PlanDocument(agenda.outlook(), agenda.coverage(), agenda::label, request.longestFor(count)));
         return ExitStatus.OK;
     }
 

@@ -35,7 +35,7 @@ public final class ActionCommand extends Subcommand {
         String model = event.variable("INPUT_MODEL");
         List<String> command = new ArrayList<>(
                 model.isEmpty()
-                        ? List.of("ab", "--base-ref=" + base)
+                        ? List.of("ab", "--base-ref=" + base, MeasuringOptions.FOR_A_PULL_REQUEST)
                         : List.of("model", "compare", base + ":./" + model, model));
         command.addAll(SideOptions.words(List.of(event.variable("INPUT_ARGS"))));
         event.acceptances().forEach(text -> command.add("--accept=" + text));

@@ -1,5 +1,7 @@
 package dev.tensormark.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tensormark.gate.ab.AbRequest;
 import dev.tensormark.measure.turns.TimeLimits;
 import java.time.Duration;
@@ -9,6 +11,10 @@ import picocli.CommandLine.Option;
 
 /** What {@code ab} and {@code bisect} measure, and for how long. */
 final class MeasuringOptions {
+    static final String FOR_A_PULL_REQUEST = "--for-a-pull-request";
+
+    private static final Duration TIME_FOR_A_PULL_REQUEST = Duration.ofMinutes(10);
+
     @Mixin
     SelectionOptions cases;
 
@@ -37,12 +43,20 @@ final class MeasuringOptions {
     @Option(
             names = "--total-time",
             paramLabel = "TIME",
-            description = "For all cases together, after the builds. Each gets a glance, and the suspects the rest.")
+            description =
+                    "For all cases together, after the builds. If that is too short for all, it goes to those in which the change weighs most.")
     @Nullable
     Duration totalTime;
 
-    @Option(names = "--only-changed", description = "Leave out the cases that reach no class or resource that differs.")
-    boolean onlyChanged;
+    @Option(
+            names = "--only-changed",
+            description = "Trace the cases, and leave out those that run nothing that changed.")
+    @Nullable
+    Boolean onlyChanged;
+
+    /** For the Action, whose defaults must yield to the repository's settings as well as to flags. */
+    @Option(names = FOR_A_PULL_REQUEST, hidden = true)
+    boolean forAPullRequest;
 
     @Option(
             names = "--explain",
@@ -50,6 +64,7 @@ final class MeasuringOptions {
     boolean explain;
 
     AbRequest request(AbRequest.@Nullable Vary vary, GateRules rules, boolean budgets, boolean explainEach) {
+        boolean selects = requireNonNullElse(onlyChanged, forAPullRequest);
         return new AbRequest(
                 cases.selection(),
                 rules.profile(),
@@ -57,8 +72,8 @@ final class MeasuringOptions {
                 vary,
                 rules.terms(),
                 new TimeLimits(maxTime, warmUp),
-                totalTime,
-                onlyChanged,
+                totalTime == null && forAPullRequest && selects ? TIME_FOR_A_PULL_REQUEST : totalTime,
+                selects,
                 budgets,
                 explainEach,
                 cases.steady());

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows the steps of long work as one bar on a terminal, and as a line now and then in a log. Other lines are printed as they come. */
 final class Progress {
-    /** As in {@code [3/40, 2 min left] what}. */
+    /** As in {@code [3/40, 2 min left] what}. Quick steps have a word before the number, and a log never lists them all. */
     private static final Pattern STEP = Pattern.compile("\\[[a-z ]*(\\d+)/(\\d+), ([^]]+)] (.*)");
 
     private static final int MOST_STEPS_LISTED = 20;
@@ -53,7 +53,8 @@ final class Progress {
                     "[" + bar + "] " + step.group(3) + ": " + step.group(4), width.getAsInt() - 1));
             err.flush();
             barIsShown = true;
-        } else if (steps <= MOST_STEPS_LISTED || clock.getAsLong() - nextLine >= 0) {
+        } else if ((steps <= MOST_STEPS_LISTED && Character.isDigit(line.charAt(1)))
+                || clock.getAsLong() - nextLine >= 0) {
             err.println(line);
             unsaid = null;
             nextLine = clock.getAsLong() + BETWEEN_LINES.toNanos();

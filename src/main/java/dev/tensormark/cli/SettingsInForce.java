@@ -38,7 +38,11 @@ final class SettingsInForce {
         }
         boolean ofTheChange = OF_THE_CHANGE.contains(key)
                 || (key.equals("threshold") && threshold(change) < threshold(base))
-                || (LENIENT.contains(key) && !change.isOn(key))
+                // The Action switches only-changed on where no file has it, so leaving out the base's false would
+                // loosen the rule.
+                || (LENIENT.contains(key)
+                        && !change.isOn(key)
+                        && (base.isOn(key) || !change.get(key).isEmpty()))
                 || (RepositorySettings.STRICTNESS.contains(key)
                         && strictness(change).compareTo(strictness(base)) <= 0)
                 || (key.equals("build-args") && base.get(key).isEmpty())

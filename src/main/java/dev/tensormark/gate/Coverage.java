@@ -1,6 +1,7 @@
 package dev.tensormark.gate;
 
 import dev.tensormark.result.CaseId;
+import dev.tensormark.result.Selected;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param method {@code ab} or {@code compare}
  * @param shard as {@code I/N}, if it is one part of a suite
- * @param notMeasured the cases that reach nothing that changed
+ * @param notMeasured the cases that run nothing that changed
+ * @param selected null unless the cases were chosen by the change
  * @param unchecked what was asked for and could not be checked
  */
 public record Coverage(
@@ -19,17 +21,31 @@ public record Coverage(
         String next,
         @Nullable String shard,
         List<CaseId> notMeasured,
+        @Nullable Selected selected,
         List<String> warnings,
         List<SuiteReason> unchecked) {
 
-    public Coverage warningFirst(List<String> more) {
+    /** Of a whole suite. */
+    public Coverage(String method, String base, String next, List<String> warnings, List<SuiteReason> unchecked) {
+        this(method, base, next, null, List.of(), null, warnings, unchecked);
+    }
+
+    /** With what the measuring brought: warnings, which come first, further cases that were not timed, and more that was not checked. */
+    public Coverage after(List<String> said, List<CaseId> notTimed, List<SuiteReason> notChecked) {
         return new Coverage(
                 method,
                 base,
                 next,
                 shard,
                 notMeasured,
-                Stream.concat(more.stream(), warnings.stream()).toList(),
-                unchecked);
+                selected == null ? null : selected.alsoNotTiming(notTimed),
+                Stream.concat(said.stream(), warnings.stream()).toList(),
+                Stream.concat(notChecked.stream(), unchecked.stream()).toList());
+    }
+
+    /** The cases that get no verdict. */
+    Stream<CaseId> leftOut() {
+        return Stream.concat(
+                notMeasured.stream(), Stream.ofNullable(selected).flatMap(chosen -> chosen.notTimed().stream()));
     }
 }

@@ -83,7 +83,7 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
         List<String> warnings = new ArrayList<>(coverage.warnings());
         List<SuiteReason> unused = complete ? ExtraMetric.unused(terms.metrics(), verdicts) : List.of();
         // A shard, or what is left after --only-changed, need not have a case with each metric.
-        if (coverage.shard() == null && coverage.notMeasured().isEmpty()) {
+        if (coverage.shard() == null && coverage.leftOut().findAny().isEmpty()) {
             unchecked.addAll(unused);
         } else {
             unused.forEach(metric -> warnings.add(metric.text()));
@@ -94,8 +94,7 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
         warnings.removeAll(others);
         warnings.addAll(0, terms.warnings());
         terms.accepted().stream()
-                .filter(acceptance -> Stream.concat(
-                                verdicts.stream().map(CaseVerdict::id), coverage.notMeasured().stream())
+                .filter(acceptance -> Stream.concat(verdicts.stream().map(CaseVerdict::id), coverage.leftOut())
                         .noneMatch(acceptance::covers))
                 .forEach(idle ->
                         warnings.add(Verdicts.IDLE_ACCEPTANCE + ": '" + idle.cases() + "' in " + idle.source() + "."));
@@ -108,6 +107,7 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
                 warnings,
                 verdicts,
                 coverage.notMeasured(),
+                coverage.selected(),
                 new Unchecked(sentences(budgets, Outcome.NotChecked.UNCHECKABLE), others));
     }
 

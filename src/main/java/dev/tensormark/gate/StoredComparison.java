@@ -187,14 +187,7 @@ public final class StoredComparison {
             policy.idleBudgets(ids).stream().filter(idle::contains).forEach(unchecked::add);
         }
         return judge.conclude(
-                new Coverage(
-                        "compare",
-                        basePath.toString(),
-                        newPath.toString(),
-                        null,
-                        List.of(),
-                        List.copyOf(warnings),
-                        unchecked),
+                new Coverage("compare", basePath.toString(), newPath.toString(), List.copyOf(warnings), unchecked),
                 cases,
                 next,
                 true);

@@ -25,6 +25,12 @@ public sealed interface SuiteReason extends Reason {
     /** Two sides that differ in an aspect other than their code, with its values on each. */
     record SidesDiffer(String aspect, Set<String> base, Set<String> next) implements SuiteReason {}
 
+    /** The total time left so many cases undecided that a pass needs. With the time given here it is expected to suffice. */
+    record OutOfTotalTime(int cases, Duration needed) implements SuiteReason {}
+
+    /** So many cases could not be traced, such as this one. It is a warning, since they are timed. */
+    record Untraced(int cases, String label, String why) implements SuiteReason {}
+
     record ResultsNotRead(Path example) implements SuiteReason {}
 
     record RuleCoversNoCase(GateRule rule) implements SuiteReason {}

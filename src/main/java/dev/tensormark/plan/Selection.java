@@ -132,15 +132,19 @@ public record Selection(
         return Map.entry(name, values);
     }
 
+    /** From 0. */
+    public int shardIndex() {
+        return shard == null ? 0 : Integer.parseInt(StringUtils.substringBefore(shard, '/')) - 1;
+    }
+
+    public int shardCount() {
+        return shard == null ? 1 : Integer.parseInt(StringUtils.substringAfter(shard, '/'));
+    }
+
     /** This shard's part of a list that every shard sees in the same order. */
     public <T> List<T> shareOf(List<T> all) {
-        if (shard == null) {
-            return all;
-        }
-        int index = Integer.parseInt(StringUtils.substringBefore(shard, '/'));
-        int count = Integer.parseInt(StringUtils.substringAfter(shard, '/'));
         return IntStream.range(0, all.size())
-                .filter(i -> i % count == index - 1)
+                .filter(i -> i % shardCount() == shardIndex())
                 .mapToObj(all::get)
                 .toList();
     }

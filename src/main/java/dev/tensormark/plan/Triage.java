@@ -5,18 +5,8 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.apache.commons.lang3.ObjectUtils;
 
-/**
- * Shares out one time among a suite's cases. Each gets a glance, and the rest goes to those that looked worst. The glances
- * only set the order, so the verdicts keep their risk.
- */
+/** Shares out one time among a suite's cases. */
 public final class Triage {
-    private static final double SHARE_FOR_GLANCES = 0.6;
-
-    /** With so much for each, every case can be judged in its turn. */
-    private static final Duration AMPLE = Duration.ofMinutes(1);
-
-    private static final Duration SHORTEST_GLANCE = Duration.ofSeconds(1);
-    private static final Duration LONGEST_GLANCE = Duration.ofSeconds(10);
 
     /** A verdict takes several pairs, so less is of no use. */
     private static final Duration SHORTEST_CASE = Duration.ofSeconds(8);
@@ -26,7 +16,6 @@ public final class Triage {
 
     private final LongSupplier clock;
     private final long end;
-    private final long endOfGlances;
 
     /** A case may use more than its share while it looks slower. */
     public record Allowance(Duration share, Duration atMost) {}
@@ -34,7 +23,6 @@ public final class Triage {
     public Triage(Duration total, LongSupplier clock) {
         this.clock = clock;
         end = clock.getAsLong() + total.toNanos();
-        endOfGlances = end - (long) ((1 - SHARE_FOR_GLANCES) * total.toNanos());
     }
 
     public long end() {
@@ -45,30 +33,7 @@ public final class Triage {
         return Duration.ofNanos(Math.max(0, end - clock.getAsLong()));
     }
 
-    public boolean needsGlances(int cases) {
-        return cases > 1 && left().compareTo(AMPLE.multipliedBy(cases)) < 0;
-    }
-
-    /** How many of so many cases get another glance. With few, each can be judged in any case. */
-    public static int secondGlances(int cases) {
-        return cases < 10 ? 0 : cases / 5;
-    }
-
-    /** For the next of so many glances, or nothing once their time is over. */
-    public Optional<Duration> timeForAGlance(int toCome) {
-        long left = endOfGlances - clock.getAsLong();
-        return left <= 0
-                ? Optional.empty()
-                : Optional.of(ObjectUtils.median(SHORTEST_GLANCE, Duration.ofNanos(left / toCome), LONGEST_GLANCE));
-    }
-
-    /** A case that is slow to start must not use up the others' glances. */
-    public long endOfAGlance(Duration time) {
-        return Math.min(
-                end, clock.getAsLong() + time.multipliedBy(2).plusSeconds(5).toNanos());
-    }
-
-    /** For the next of so many cases; nothing if too little is left. Only cases in the order of their glances get overtime. */
+    /** For the next of so many cases; nothing if too little is left. Only ranked cases, which come with the most suspect first, get overtime. */
     public Optional<Allowance> timeForACase(int toCome, boolean ranked) {
         // The last pair may run a little over.
         Duration left = left().multipliedBy(9).dividedBy(10);

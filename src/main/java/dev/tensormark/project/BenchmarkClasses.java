@@ -1,5 +1,8 @@
 package dev.tensormark.project;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tensormark.agent.CaseLoader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -8,22 +11,25 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.objectweb.asm.ClassReader;
 
 /**
  * The classes on a class path that are its benchmarks, as against the code that they measure: those with JMH's annotations, what
  * JMH generated from them, their nested classes, and all that comes from a source folder of benchmarks.
  */
-final class BenchmarkClasses {
+public final class BenchmarkClasses {
     private static final Pattern GENERATED = Pattern.compile(".*_jmh(Test|Type\\w*)");
     private static final String CLASS = ".class";
+    private static final int UTF8_TAG = 1;
 
     private final ClassIndex index;
     private final Set<String> outermost;
 
-    BenchmarkClasses(ClassIndex index, Set<String> fromBenchmarkSources) throws IOException {
+    public BenchmarkClasses(ClassIndex index, Set<String> fromBenchmarkSources) throws IOException {
         this.index = index;
         outermost = new HashSet<>(fromBenchmarkSources);
         Deque<String> waiting = index.names().stream()
@@ -34,25 +40,24 @@ final class BenchmarkClasses {
         Set<String> seen = new HashSet<>(waiting);
         while (!waiting.isEmpty()) {
             String type = waiting.poll();
-            Set<String> words =
-                    ClassOutline.of(index.first(type + CLASS), Set.of()).words();
+            Set<String> words = wordsIn(index.first(type + CLASS));
             if (isGenerated(type)
                     || words.stream().anyMatch(word -> word.startsWith("Lorg/openjdk/jmh/annotations/"))) {
                 outermost.add(outermostOf(type));
                 words.stream()
-                        .filter(word -> !ClassPaths.isOfJmh(word))
+                        .filter(word -> !CaseLoader.JMH.matcher(word).matches())
                         .filter(word -> index.names().contains(word + CLASS) && seen.add(word))
                         .forEach(waiting::add);
             }
         }
     }
 
-    static boolean isGenerated(String type) {
+    public static boolean isGenerated(String type) {
         return GENERATED.matcher(type).matches();
     }
 
     /** For a name such as {@code a/b/C$D}. */
-    boolean has(String type) {
+    public boolean has(String type) {
         return outermost.contains(outermostOf(type));
     }
 
@@ -69,6 +74,16 @@ final class BenchmarkClasses {
                 FileUtils.writeByteArrayToFile(copy.toFile(), index.first(name));
             }
         }
+    }
+
+    /** Every name and text in a class file's constants. */
+    private static Set<String> wordsIn(byte[] file) {
+        ClassReader pool = ClassFiles.reader(file);
+        return IntStream.range(1, pool.getItemCount())
+                .map(pool::getItem)
+                .filter(at -> at > 0 && file[at - 1] == UTF8_TAG)
+                .mapToObj(at -> new String(file, at + 2, pool.readUnsignedShort(at), UTF_8))
+                .collect(Collectors.toSet());
     }
 
     private static String outermostOf(String type) {

@@ -3,15 +3,16 @@ package dev.tensormark.project;
 import static java.util.Objects.requireNonNull;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -21,14 +22,16 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.IOSupplier;
 
 /** The files of a class path by name, each as a JVM would find it first. Owns the open jars. */
-final class ClassIndex implements AutoCloseable {
+public final class ClassIndex implements AutoCloseable {
+    private final List<Path> entries;
     private final List<ZipFile> jars = new ArrayList<>();
-    private final Map<String, List<Copy>> files = new HashMap<>();
+    private final NavigableMap<String, List<Copy>> files = new TreeMap<>();
 
     private record Copy(IOSupplier<InputStream> content, IOSupplier<Long> checksum) {}
 
-    ClassIndex(String classPath) throws IOException {
-        for (Path entry : ClassPaths.entries(classPath)) {
+    public ClassIndex(String classPath) throws IOException {
+        entries = ClassPaths.entries(classPath);
+        for (Path entry : entries) {
             if (Files.isDirectory(entry)) {
                 try (Stream<Path> tree = Files.walk(entry)) {
                     tree.filter(Files::isRegularFile)
@@ -45,12 +48,22 @@ final class ClassIndex implements AutoCloseable {
         }
     }
 
-    Set<String> names() {
+    public Set<String> names() {
         return files.keySet();
     }
 
+    /** Whether the absolute path is one of its jars, or lies in one of its folders. */
+    public boolean isOnTheClassPath(String path) {
+        return entries.stream().anyMatch(entry -> (path + File.separator).startsWith(entry + File.separator));
+    }
+
+    /** In order. */
+    public Set<String> namesStartingWith(String prefix) {
+        return files.subMap(prefix, prefix + Character.MAX_VALUE).keySet();
+    }
+
     /** Empty if there is no such file. */
-    byte[] first(String name) throws IOException {
+    public byte[] first(String name) throws IOException {
         List<Copy> found = files.get(name);
         return found == null ? new byte[0] : read(found.get(0));
     }
@@ -63,7 +76,7 @@ final class ClassIndex implements AutoCloseable {
     }
 
     /** Every file of that name, one after the other, since a program can ask for them all. */
-    byte[] all(String name) throws IOException {
+    public byte[] all(String name) throws IOException {
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (Copy file : files.getOrDefault(name, List.of())) {
             all.write(read(file));
@@ -73,7 +86,7 @@ final class ClassIndex implements AutoCloseable {
     }
 
     /** Of each file of that name. A jar has them ready, so its content is not read. */
-    List<Long> checksums(String name) throws IOException {
+    public List<Long> checksums(String name) throws IOException {
         List<Long> checksums = new ArrayList<>();
         for (Copy file : files.getOrDefault(name, List.of())) {
             checksums.add(file.checksum.get());

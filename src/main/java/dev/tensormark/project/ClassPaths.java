@@ -45,11 +45,6 @@ final class ClassPaths {
         return List.copyOf(entries);
     }
 
-    /** For a name such as {@code a/b/C}. */
-    static boolean isOfJmh(String type) {
-        return type.matches("org/openjdk/jmh/(runner|infra|results|util|profile|annotations)/.*");
-    }
-
     static String join(List<Path> entries) {
         return StringUtils.join(entries, File.pathSeparator);
     }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -98,6 +99,17 @@ public record SideFiles(
         return !root.equals(usersTop);
     }
 
+    /** Where a workspace's file or folder comes from, by its path from the top: this side's own, or else the user's that it is given. */
+    public Optional<Path> sourceOf(String path) {
+        Stream<Path> given = extras.stream()
+                .filter(extra -> extra.paths.stream().anyMatch(extraPath -> (path + "/").startsWith(extraPath + "/")))
+                .map(Extra::root);
+        return Stream.concat(Stream.of(root), given)
+                .map(top -> top.resolve(path))
+                .filter(Files::exists)
+                .findFirst();
+    }
+
     Path workingFolder() {
         return root.resolve(folder);
     }
@@ -119,7 +131,7 @@ public record SideFiles(
      *
      * @throws BadInputException if one is only a pointer, which would be measured in place of its content
      */
-    List<String> changedIn(SideFiles other) throws IOException {
+    public List<String> changedIn(SideFiles other) throws IOException {
         if (root.equals(other.root)) {
             return List.of();
         }

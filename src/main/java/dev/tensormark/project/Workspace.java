@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tensormark.common.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,17 @@ public final class Workspace {
 
     public Path workingFolder() {
         return top.resolve(files.folder());
+    }
+
+    /** For a path as a fork spells it: the same from the top of this copy, or nothing if it leads elsewhere. */
+    public Optional<String> fromTheTop(String path) {
+        try {
+            return Optional.of(workingFolder().resolve(path).normalize())
+                    .filter(file -> file.startsWith(top))
+                    .map(file -> FileTrees.relative(top, file));
+        } catch (InvalidPathException notAPath) {
+            return Optional.empty();
+        }
     }
 
     /** A parameter or an option, with each absolute path into the user's tree leading into this copy. */

@@ -18,6 +18,7 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Changes;
+import dev.tensormark.result.Outcome;
 import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import dev.tensormark.stats.Digits;
@@ -27,7 +28,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -55,9 +55,7 @@ public final class VerdictDocument implements Document {
     public VerdictDocument(Verdicts verdicts, Strictness strictness) {
         this.verdicts = verdicts;
         this.strictness = strictness;
-        labels = CaseId.labels(
-                Stream.concat(verdicts.cases().stream().map(CaseVerdict::id), verdicts.notMeasured().stream())
-                        .toList());
+        labels = CaseId.labels(verdicts.ids());
     }
 
     public boolean isUndecided() {
@@ -100,9 +98,10 @@ public final class VerdictDocument implements Document {
             }
             List<Table> first = new ArrayList<>(List.of(changes("Cases that need a decision", urgent)));
             first.addAll(new Causes(urgent, labels).tables(Causes.FEW));
+            first.add(LeftOutTables.notCovered(verdicts.selected(), LeftOutTables.FEW));
             List<Table> rest = new ArrayList<>(List.of(changes(CHANGES, others)));
             rest.addAll(new Causes(others, labels).tables(Causes.FEW));
-            rest.addAll(details(all.subList(0, shown)));
+            rest.addAll(details(all.subList(0, shown), LeftOutTables.FEW));
             Comment draft = new Comment(
                     title() + ". " + heading.get(0),
                     List.of(Section.of("", lines, first).pruned(), Section.of("", howToAccept(), List.of())),
@@ -168,7 +167,7 @@ public final class VerdictDocument implements Document {
                         verdicts.fail() || readsAsUndecided(),
                         headingAndWarnings(),
                         RatioCharts.of(cases, labels),
-                        tables(cases, List.of())),
+                        tables(cases, List.of(), Integer.MAX_VALUE)),
                 new Causes(cases, labels).section(),
                 Section.ofCharts("Evidence", PairCharts.of(cases, labels), List.of()));
     }
@@ -191,7 +190,11 @@ public final class VerdictDocument implements Document {
             entries.add(entry(verdict.id(), message, failed, !failed && verdict.verdict() == Verdict.INCONCLUSIVE));
         }
         verdicts.notMeasured()
-                .forEach(id -> entries.add(entry(id, "Not measured: it reaches nothing that changed.", false, true)));
+                .forEach(id -> entries.add(entry(id, "Not affected: it runs nothing that changed.", false, true)));
+        Stream.ofNullable(verdicts.selected())
+                .flatMap(selected -> selected.notTimed().stream())
+                .forEach(id ->
+                        entries.add(entry(id, "Not judged: the change weighs more in other cases.", false, true)));
         for (String sentence : verdicts.unchecked().all()) {
             boolean failed = strictness.binding(verdicts.unchecked()).contains(sentence);
             entries.add(new TestSuite.Entry("Not checked", sentence, sentence, failed, !failed));
@@ -239,14 +242,18 @@ public final class VerdictDocument implements Document {
         if (overBudget > 0) {
             counts.add(0, overBudget + " with a broken budget");
         }
-        if (!verdicts.notMeasured().isEmpty()) {
-            counts.add(verdicts.notMeasured().size() + " not measured");
-        }
+        counts.addAll(LeftOutTables.counts(verdicts.notMeasured(), verdicts.selected()));
         List<String> lines =
                 new ArrayList<>(List.of(outcome() + ": " + (counts.isEmpty() ? "no cases" : String.join(", ", counts))
                         + "." + (verdicts.shard() == null ? "" : " Shard " + verdicts.shard() + ".")));
         if (!verdicts.fail()) {
             notCleared().ifPresent(lines::add);
+        }
+        if (verdicts.selected() != null
+                && !verdicts.cases().isEmpty()
+                && verdicts.count(Verdict.ACCEPTED) == 0
+                && Strictness.STRICT.conclude(verdicts.outcomes()) == Outcome.Decided.CLEARED) {
+            lines.add("Each changed method that a benchmark runs was cleared in the cases where it weighs most.");
         }
         lines.addAll(verdicts.unchecked().all());
         lines.addAll(List.of("Base: " + verdicts.baseSource(), "New: " + verdicts.newSource()));
@@ -303,12 +310,19 @@ public final class VerdictDocument implements Document {
     }
 
     private List<Section> brief(List<String> lines, List<CaseVerdict> cases) {
-        return List.of(Section.of("Verdicts", lines, tables(cases, new Causes(cases, labels).tables(Causes.FEW)))
+        return List.of(Section.of(
+                        "Verdicts",
+                        lines,
+                        tables(cases, new Causes(cases, labels).tables(Causes.FEW), LeftOutTables.FEW))
                 .pruned());
     }
 
-    private List<Table> tables(List<CaseVerdict> cases, List<Table> causes) {
-        return Stream.of(List.of(changes(CHANGES, cases)), causes, details(cases))
+    private List<Table> tables(List<CaseVerdict> cases, List<Table> causes, int mostLeftOut) {
+        return Stream.of(
+                        List.of(changes(CHANGES, cases)),
+                        causes,
+                        List.of(LeftOutTables.notCovered(verdicts.selected(), mostLeftOut)),
+                        details(cases, mostLeftOut))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -339,20 +353,13 @@ public final class VerdictDocument implements Document {
                 .build();
     }
 
-    private List<Table> details(List<CaseVerdict> cases) {
+    private List<Table> details(List<CaseVerdict> cases, int mostLeftOut) {
         List<Table> tables = new ArrayList<>();
         Views.ALL.forEach(view -> tables.addAll(view.verdictTables(
                 verdicts,
                 cases.stream().filter(verdict -> view.has(verdict.id())).toList())));
         tables.add(secondaryMetrics(cases));
-        tables.add(new TableBuilder<>(
-                        "Not measured, since they reach nothing that changed",
-                        List.copyOf(verdicts.notMeasured().stream()
-                                .collect(Collectors.groupingBy(CaseId::benchmark, TreeMap::new, Collectors.toList()))
-                                .values()))
-                .text("Benchmark", ids -> ids.get(0).shortName())
-                .rightAligned("Cases", List::size)
-                .build());
+        tables.addAll(LeftOutTables.cases(verdicts.notMeasured(), verdicts.selected(), mostLeftOut));
         return tables;
     }
 

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param method {@code ab} or {@code compare}
  * @param shard as {@code I/N}, if these are one part of a suite
- * @param notMeasured the cases that were left out, since they reach nothing that changed
+ * @param notMeasured the cases that are not affected, since they run nothing that changed
+ * @param selected null unless the cases were chosen by the change
  */
 public record Verdicts(
         int formatVersion,
@@ -36,6 +37,7 @@ public record Verdicts(
         List<CaseVerdict> cases,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CaseId> notMeasured,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Selected selected,
 
         @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Unchecked.IfNothing.class)
         Unchecked unchecked) {
@@ -56,11 +58,26 @@ public record Verdicts(
         newSource = Secrets.inText(newSource);
         warnings = warnings.stream().map(Secrets::inText).toList();
         unchecked = requireNonNullElse(unchecked, Unchecked.NOTHING);
-        UnaryOperator<CaseId> masked =
-                CaseId.masking(Stream.concat(cases.stream().map(CaseVerdict::id), notMeasured.stream())
-                        .toList());
+        UnaryOperator<CaseId> masked = CaseId.masking(idsOf(cases, notMeasured, selected));
         cases = cases.stream().map(one -> one.named(masked.apply(one.id()))).toList();
         notMeasured = notMeasured.stream().map(masked).toList();
+        selected = selected == null
+                ? null
+                : new Selected(selected.notTimed().stream().map(masked).toList(), selected.notCovered());
+    }
+
+    /** Of every case, timed or not. */
+    public List<CaseId> ids() {
+        return idsOf(cases, notMeasured, selected);
+    }
+
+    private static List<CaseId> idsOf(List<CaseVerdict> cases, List<CaseId> notAffected, @Nullable Selected selected) {
+        return Stream.of(
+                        cases.stream().map(CaseVerdict::id).toList(),
+                        notAffected,
+                        selected == null ? List.<CaseId>of() : selected.notTimed())
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** The verdict files that a path stands for: itself, the one in it, or one in each of its subfolders. */
@@ -121,6 +138,7 @@ public record Verdicts(
                         .flatMap(part -> part.notMeasured.stream())
                         .distinct()
                         .toList(),
+                Selected.ofShards(parts),
                 parts.stream().map(Verdicts::unchecked).reduce(Unchecked.NOTHING, Unchecked::and));
     }
 
@@ -146,7 +164,7 @@ public record Verdicts(
         return method.equals("ab") && baseSource.matches(".* \\([0-9a-f]{12}\\)|[^\\s=:]{2,}:.+");
     }
 
-    /** One for each thing that was asked for. A case that reaches nothing that changed is cleared by that, as is a shard that got no case. */
+    /** One for each thing that was asked for. A case that runs nothing that changed is cleared by that, as is a shard that got no case. One for which others stood has none. */
     public List<Outcome> outcomes() {
         List<Outcome> all = new ArrayList<>();
         cases.forEach(one -> all.add(one.outcome()));

@@ -174,7 +174,7 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
     private Verdicts ofTheOutputs(OutputChange outputs, Terms terms) {
         return terms.judge(List.of())
                 .conclude(
-                        new Coverage("ab", old, next, null, List.of(), List.of(), List.of()),
+                        new Coverage("ab", old, next, List.of(), List.of()),
                         outputs.findings().stream()
                                 .map(finding -> new Judge.Case(Evidence.of(finding), false, null))
                                 .toList(),

@@ -20,7 +20,7 @@ class AcceptanceTest {
         return new Terms(0.05, List.of(), Set.of(), List.of(Acceptance.parse(accepted, "--accept")), List.of())
                 .judge(List.of())
                 .conclude(
-                        new Coverage("ab", "", "", null, List.of(), List.of(), List.of()),
+                        new Coverage("ab", "", "", List.of(), List.of()),
                         List.of(new Judge.Case(Evidence.of(finding), false, null)),
                         List.of(),
                         true);

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JudgeTest {
     private static final CaseId ID = new CaseId("a.B.c", "sample", 1, Map.of());
-    private static final Coverage WHOLE = new Coverage("ab", "base", "new", null, List.of(), List.of(), List.of());
+    private static final Coverage WHOLE = new Coverage("ab", "base", "new", List.of(), List.of());
 
     @ParameterizedTest
     @CsvSource({
@@ -114,7 +114,10 @@ class JudgeTest {
         List<Judge.Case> cases = List.of(new Judge.Case(unchanged(), false, null));
 
         Verdicts shard = judge.conclude(
-                new Coverage("ab", "base", "new", "1/2", List.of(), List.of(), List.of()), cases, List.of(), true);
+                new Coverage("ab", "base", "new", "1/2", List.of(), null, List.of(), List.of()),
+                cases,
+                List.of(),
+                true);
 
         assertThat(judge.conclude(WHOLE, cases, List.of(), true).unchecked().others())
                 .hasSize(1)

@@ -185,7 +185,8 @@ class PageInBrowserTest {
                 .toList();
         ChromeDriver page = open(
                 new VerdictReport(
-                                new Verdicts(1, "ab", "a", "b", null, List.of(), cases, List.of(), Unchecked.NOTHING),
+                                new Verdicts(
+                                        1, "ab", "a", "b", null, List.of(), cases, List.of(), null, Unchecked.NOTHING),
                                 false)
                         .toHtml(),
                 390,

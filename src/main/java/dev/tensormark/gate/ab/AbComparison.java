@@ -3,6 +3,7 @@ package dev.tensormark.gate.ab;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Interruption;
 import dev.tensormark.common.Scratch;
+import dev.tensormark.common.UserPaths;
 import dev.tensormark.gate.CaseReason;
 import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.Finding;
@@ -18,6 +19,7 @@ import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Verdicts;
+import dev.tensormark.select.Selector;
 import dev.tensormark.stats.Risk;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,7 +40,7 @@ public final class AbComparison implements AutoCloseable {
     private final ForkHost.Starter starter;
     private final Machine machine;
     private final Interruption interruption;
-    private final Consumer<String> progress;
+    private final Selector.Means tracing;
     private final List<Evidence> known = new ArrayList<>();
     private @Nullable CaseComparer open;
 
@@ -50,7 +52,12 @@ public final class AbComparison implements AutoCloseable {
                         new SideProcess(role, side, scratch, request.limits().patience()),
                 Machine.real(),
                 interruption,
-                progress);
+                new Selector.Means(
+                        scratch,
+                        UserPaths.cacheFolder().resolve("traces"),
+                        Runtime.getRuntime().availableProcessors(),
+                        request.limits().patience(),
+                        progress));
     }
 
     AbComparison(
@@ -58,12 +65,12 @@ public final class AbComparison implements AutoCloseable {
             ForkHost.Starter starter,
             Machine machine,
             Interruption interruption,
-            Consumer<String> progress) {
+            Selector.Means tracing) {
         this.request = request;
         this.starter = starter;
         this.machine = machine;
         this.interruption = interruption;
-        this.progress = progress;
+        this.tracing = tracing;
 
         request.varied();
         request.selection().overrides();
@@ -76,7 +83,7 @@ public final class AbComparison implements AutoCloseable {
 
     /** What would be compared. */
     public AbPlan plan(Side base, Side next) throws IOException {
-        return new AbPlan(request, start(base, next), base, next);
+        return new AbPlan(request, start(base, next), base, next, null);
     }
 
     /**
@@ -95,7 +102,14 @@ public final class AbComparison implements AutoCloseable {
     public Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
         Triage triage = request.totalTime() == null ? null : new Triage(request.totalTime(), machine.clock());
         CaseComparer sides = start(base, next);
-        return new SuiteRun(request, new AbPlan(request, sides, base, next), sides, machine, triage, known, progress)
+        return new SuiteRun(
+                        request,
+                        new AbPlan(request, sides, base, next, triage),
+                        sides,
+                        machine,
+                        triage,
+                        known,
+                        tracing.progress())
                 .run(interruption, soFar);
     }
 
@@ -143,6 +157,20 @@ public final class AbComparison implements AutoCloseable {
         }
     }
 
+    public boolean leavesOutUnaffected() {
+        return request.onlyChanged();
+    }
+
+    /** Whether the case of an earlier verdict runs nothing that differs between two sides. */
+    public boolean isUnaffected(CaseId verdict, Side base, Side next) throws IOException {
+
+        try (CaseComparer sides = start(base, next)) {
+            PlannedCase planned = caseOf(verdict, sides, base, next);
+            sides.changes.trace(List.of(planned), () -> false);
+            return !sides.changes.impact(planned).isAffected();
+        }
+    }
+
     /** Whether the side lists the benchmark of an earlier verdict. */
     public boolean has(CaseId verdict, Side side) throws IOException {
         try (CaseComparer sides = start(side, side)) {
@@ -152,8 +180,12 @@ public final class AbComparison implements AutoCloseable {
         }
     }
 
-    /** The case that an earlier verdict belongs to. */
     private CaseTask task(CaseId verdict, CaseComparer sides, Side base, Side next, Judge judge) {
+        return CaseTask.of(caseOf(verdict, sides, base, next), request.limits(), OptionalLong.empty(), judge);
+    }
+
+    /** The case that an earlier verdict belongs to. */
+    private PlannedCase caseOf(CaseId verdict, CaseComparer sides, Side base, Side next) {
         CaseId whole = new CaseId(
                 StringUtils.substringBefore(verdict.benchmark(), ':'),
                 verdict.mode(),
@@ -172,13 +204,12 @@ public final class AbComparison implements AutoCloseable {
                                 .allMatch(param -> param.getValue()
                                         .equals(whole.params().getOrDefault(param.getKey(), param.getValue()))))
                 .findFirst()
-                .map(planned -> CaseTask.of(planned, request.limits(), OptionalLong.empty(), judge))
                 .orElseThrow(() -> new BadInputException("It lacks " + whole.shortName() + "."));
     }
 
     private CaseComparer start(Side base, Side next) throws IOException {
         close();
-        open = new CaseComparer(starter, base, next, request.steady(), machine, interruption);
+        open = new CaseComparer(starter, base, next, request.steady(), machine, tracing, interruption);
         return open;
     }
 

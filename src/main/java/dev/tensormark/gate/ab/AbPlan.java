@@ -7,14 +7,18 @@ import dev.tensormark.gate.Policy;
 import dev.tensormark.gate.Reason;
 import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.plan.Profile;
+import dev.tensormark.plan.Selection;
+import dev.tensormark.plan.Triage;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Verdicts;
+import dev.tensormark.select.Outlook;
+import dev.tensormark.select.Shards;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,44 +27,40 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** What a comparison will measure, and what it leaves out. */
 public final class AbPlan {
-    /** This shard's cases. */
-    final List<PlannedCase> cases;
+    /** Of this shard's cases. */
+    final Agenda agenda;
 
     final Judge judge;
     final Coverage coverage;
     final Pairing pairing;
     private final Function<CaseId, String> labels;
 
-    /** Why a case is measured at all under {@code --only-changed}, or why twice. */
-    private final Map<CaseId, String> reasons = new HashMap<>();
-
-    AbPlan(AbRequest request, CaseComparer sides, Side base, Side next) throws IOException {
+    /** The triage is that of a total time which is already running. */
+    AbPlan(AbRequest request, CaseComparer sides, Side base, Side next, @Nullable Triage running) throws IOException {
         Profile profile = request.profile();
         pairing = new Pairing(request);
         List<PlannedCase> all = pairing.plan(sides.lists, base, next);
         Judge ofOneVerdict = request.terms().judge(profile.gate(), request.proposed());
-        List<PlannedCase> suite = new ArrayList<>();
-        List<CaseId> leftOut = new ArrayList<>();
+        Selection asked = request.selection();
+        agenda = Agenda.of(
+                Shards.part(
+                        all,
+                        planned -> sides.expected(planned, request.limits(), Duration.ZERO),
+                        asked.shardIndex(),
+                        asked.shardCount()),
+                request,
+                sides,
+                running);
         int verdicts = 0;
-        for (PlannedCase planned : all) {
-            Optional<String> reason = sides.isMeasuredTwice(planned)
-                    ? sides.changes
-                            .edit(planned)
-                            .map(edit -> "twice, since " + edit + " and other code or files changed")
-                    : request.onlyChanged() && planned.isOnBothSides() ? sides.changes.any(planned) : Optional.empty();
-            reason.ifPresent(why -> reasons.put(planned.id(), why));
-            if (request.onlyChanged() && planned.isOnBothSides() && reason.isEmpty()) {
-                leftOut.add(planned.id());
-            } else {
-                suite.add(planned);
-                verdicts += sides.verdictsOf(planned, ofOneVerdict);
-            }
+        for (PlannedCase planned : agenda.cases().keySet()) {
+            verdicts += sides.verdictsOf(planned, ofOneVerdict);
         }
-        cases = request.selection().shareOf(suite);
-        judge = ofOneVerdict.sharingRiskAmong(verdicts);
+        // Each shard has an equal part of the suite's risk.
+        judge = ofOneVerdict.sharingRiskAmong(verdicts * asked.shardCount());
 
         List<CaseId> ids = all.stream().map(PlannedCase::id).toList();
         UnaryOperator<CaseId> masked = CaseId.masking(ids);
@@ -85,13 +85,27 @@ public final class AbPlan {
                 name(request, 0, base),
                 name(request, 1, next),
                 request.selection().shard(),
-                leftOut,
-                Stream.concat(
-                                pairing.suggested().stream(),
-                                judge.policy().idleRules(withMetrics(ids, request)).stream())
+                agenda.notAffected(),
+                agenda.selected(),
+                Stream.<Collection<? extends Reason>>of(
+                                pairing.suggested(), judge.policy().idleRules(withMetrics(ids, request)), untraced())
+                        .flatMap(Collection::stream)
                         .map(Reason::text)
                         .toList(),
                 unchecked);
+    }
+
+    private List<SuiteReason> untraced() {
+        List<Outlook> all = outlook().stream()
+                .filter(one -> one.impact().whyUntraced().isPresent())
+                .toList();
+        return all.stream()
+                .limit(1)
+                .<SuiteReason>map(first -> new SuiteReason.Untraced(
+                        all.size(),
+                        label(first.id()),
+                        first.impact().whyUntraced().orElseThrow()))
+                .toList();
     }
 
     /** A rule can be meant for a metric's verdict alone. */
@@ -123,28 +137,13 @@ public final class AbPlan {
                 .toList();
     }
 
-    public List<CaseId> measured() {
-        return cases.stream()
-                .filter(planned -> planned.next() != null)
-                .map(PlannedCase::id)
-                .toList();
+    public Coverage coverage() {
+        return coverage;
     }
 
-    public List<CaseId> leftOut() {
-        return coverage.notMeasured();
-    }
-
-    /** What will become of each case, in words. */
-    public Map<CaseId, String> outlook() {
-        Map<CaseId, String> outlook = new LinkedHashMap<>();
-        for (PlannedCase planned : cases) {
-            String reason = planned.base() == null ? "it is new" : reasons.get(planned.id());
-            outlook.put(
-                    planned.id(),
-                    planned.next() == null ? "missing" : reason == null ? "measure" : "measure: " + reason);
-        }
-        leftOut().forEach(id -> outlook.put(id, "not measured: it reaches nothing that changed"));
-        return outlook;
+    /** The cases to be taken up, in their order. */
+    public List<Outlook> outlook() {
+        return List.copyOf(agenda.cases().values());
     }
 
     public String label(CaseId id) {

@@ -15,16 +15,18 @@ import dev.tensormark.gate.ab.Versions.Way;
 import dev.tensormark.gate.explain.Inquiry;
 import dev.tensormark.measure.turns.Declared;
 import dev.tensormark.measure.turns.ForkHost;
-import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.Hosts;
 import dev.tensormark.measure.turns.Machine;
 import dev.tensormark.measure.turns.SideFailure;
+import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Explanation;
+import dev.tensormark.select.Selector;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -53,7 +55,13 @@ final class CaseComparer implements AutoCloseable {
 
     /** Starts both sides. */
     CaseComparer(
-            ForkHost.Starter starter, Side base, Side next, boolean steady, Machine machine, Interruption interruption)
+            ForkHost.Starter starter,
+            Side base,
+            Side next,
+            boolean steady,
+            Machine machine,
+            Selector.Means tracing,
+            Interruption interruption)
             throws IOException {
         this.interruption = interruption;
 
@@ -62,9 +70,12 @@ final class CaseComparer implements AutoCloseable {
                 next,
                 (first, second) -> new PairedSides(new Hosts(starter, first, second), steady, machine, interruption));
         try {
-            declared = versions.asTheyAre().hosts.attempt(OptionalLong.empty(), (ofBase, ofNew) -> ofNew::declared);
+            List<Function<CaseId, Declared>> both = versions.asTheyAre()
+                    .hosts
+                    .attempt(OptionalLong.empty(), (ofBase, ofNew) -> List.of(ofBase::declared, ofNew::declared));
+            declared = both.get(1);
             lists = versions.asTheyAre().hosts.lists();
-            changes = new SideChanges(base, next, declared);
+            changes = new SideChanges(base, next, both, tracing, interruption);
         } catch (SideFailure failure) {
             throw new BadInputException(failure.reason() + " Check that the jar holds JMH and runs on that JVM.");
         } catch (IOException | RuntimeException e) {
@@ -95,10 +106,15 @@ final class CaseComparer implements AutoCloseable {
         return versions.asTheyAre().hosts.areRunning() ? interruption.isRequested() : interruption.wasTheCause();
     }
 
-    Optional<Glance> glance(CaseTask task, List<ForkPair> earlier) throws IOException {
-        return isMeasuredTwice(task.planned())
-                ? Optional.of(Glance.blind(task, "Its benchmark was edited, so it had no glance."))
-                : Glance.at(task, versions.asTheyAre(), earlier);
+    /** About how long one measurement of the case takes, if each of its forks spends so long on set-up. */
+    Duration expected(PlannedCase planned, TimeLimits limits, Duration setUp) {
+        CaseId id = planned.next();
+        return id == null
+                ? Duration.ZERO
+                : limits.expected(
+                        declared.apply(id).under(planned.entry().settings()),
+                        id.mode().equals("ss"),
+                        setUp);
     }
 
     /** Empty if the deadline passed before the case was settled. */
@@ -270,7 +286,7 @@ final class CaseComparer implements AutoCloseable {
         }
         versions.asTheyAre().runAlone(task, false);
         return task.blank(why)
-                .noting((worthComparing ? "It does not run on the base's code" : "Nothing else that it reaches changed")
+                .noting((worthComparing ? "It does not run on the base's code" : "Nothing else that it runs changed")
                         + ", so it ran once, and works.");
     }
 

@@ -90,16 +90,12 @@ final class PairedSides implements AutoCloseable {
         return steadying;
     }
 
-    /** One pair with no more warm-up than its scores ask for, which can raise a suspicion but settles nothing. */
-    ForkPair glance(CaseTask task, boolean takingSamples, List<ForkPair> earlier, Duration leastTimed)
-            throws SideFailure, IOException {
+    /** One pair with no more warm-up than its scores ask for, which settles nothing. */
+    private ForkPair shortPair(CaseTask task, boolean takingSamples) throws SideFailure, IOException {
         return run(
                 task,
-                runner -> (takingSamples ? runner.takingSamples() : runner).run(earlier, Duration.ZERO, leastTimed));
-    }
-
-    private ForkPair glance(CaseTask task, boolean takingSamples) throws SideFailure, IOException {
-        return glance(task, takingSamples, List.of(), Duration.ZERO);
+                runner ->
+                        (takingSamples ? runner.takingSamples() : runner).run(List.of(), Duration.ZERO, Duration.ZERO));
     }
 
     /** A side that fails here also fails alone, or now and then. */
@@ -181,7 +177,7 @@ final class PairedSides implements AutoCloseable {
         long end = machine.clock().getAsLong() + limit.toNanos();
         boolean deadlineFirst = task.deadline().isPresent() && task.deadline().getAsLong() - end < 0;
         try {
-            glance(
+            shortPair(
                     deadlineFirst
                             ? task
                             : new CaseTask(task.planned(), task.limits(), OptionalLong.of(end), task.criteria()),
@@ -209,7 +205,7 @@ final class PairedSides implements AutoCloseable {
             }
             if (task.planned().id().mode().equals("sample")
                     && means.main().verdict() != CaseVerdict.Verdict.REGRESSED) {
-                ForkPair pair = glance(
+                ForkPair pair = shortPair(
                         task.within(ObjectUtils.min(
                                 TIME_FOR_A_LOOK_AT_TAILS, task.limits().limit().dividedBy(4))),
                         true);

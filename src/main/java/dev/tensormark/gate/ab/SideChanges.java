@@ -2,87 +2,103 @@ package dev.tensormark.gate.ab;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.Interruption;
 import dev.tensormark.measure.turns.Declared;
-import dev.tensormark.project.Reach;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
+import dev.tensormark.select.Impact;
+import dev.tensormark.select.Selector;
+import dev.tensormark.select.TracedCase;
 import java.io.IOException;
-import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** What differs between two sides for each case. Owns their class paths' open jars. */
+/** What differs between two sides for each case. A case is traced when the answer depends on what it runs. Owns the selector. */
 final class SideChanges implements AutoCloseable {
-    private final Side next;
+    private final Selector selector;
     private final boolean sameJvm;
-    /** Null where both are one jar. */
-    private final @Nullable Reach reach;
+    private final Interruption interruption;
 
-    private final Function<CaseId, Declared> declared;
+    /** Of the base's benchmarks, and of the new side's. */
+    private final List<Function<CaseId, Declared>> declared;
 
-    /** The function knows the benchmarks of the new side. */
-    SideChanges(Side base, Side next, Function<CaseId, Declared> declared) throws IOException {
-        this.next = next;
+    SideChanges(
+            Side base,
+            Side next,
+            List<Function<CaseId, Declared>> declared,
+            Selector.Means means,
+            Interruption interruption)
+            throws IOException {
         this.declared = declared;
+        this.interruption = interruption;
         sameJvm = base.hasTheJvmOf(next);
-        reach = base.classPath().equals(next.classPath()) && Objects.equals(base.files(), next.files())
-                ? null
-                : new Reach(base, next);
+        selector = new Selector(base, next, means);
     }
 
-    /** The first reason found why the case can have changed. */
-    Optional<String> any(PlannedCase planned) throws IOException {
-        if (!sameJvm) {
-            return Optional.of("the sides' JVMs or their options differ");
+    /** Traces all of these at once, for {@link #impact}. It stops early once the time is up. */
+    void trace(List<PlannedCase> cases, BooleanSupplier timeIsUp) throws IOException {
+        selector.trace(pairsOf(cases), true, () -> interruption.isRequested() || timeIsUp.getAsBoolean());
+    }
+
+    /** Traces them at once if {@link #edit} would trace each. */
+    void traceIfEdited(List<PlannedCase> cases, BooleanSupplier timeIsUp) throws IOException {
+        if (selector.benchmarksWereEdited()) {
+            selector.trace(pairsOf(cases), false, () -> interruption.isRequested() || timeIsUp.getAsBoolean());
         }
-        if (!Objects.equals(planned.base(), planned.next())) {
-            return Optional.of("its parameters differ");
-        }
-        return reach == null ? Optional.empty() : reach.change(harness(planned), texts(planned));
+    }
+
+    Impact impact(PlannedCase planned) {
+        return selector.impact(pairOf(planned));
+    }
+
+    List<String> notCovered() {
+        return selector.notCovered();
     }
 
     /** Whether the change under test can be why a case fails on one side only. */
     boolean canBeRepaired(PlannedCase planned) throws IOException {
-        return sameJvm
-                && reach != null
-                && reach.change(harness(planned), texts(planned)).isPresent();
+        return sameJvm && (edit(planned).isPresent() || inOtherCode(planned));
     }
 
     /** What differs in the benchmark's own classes or settings. */
     Optional<String> edit(PlannedCase planned) throws IOException {
-        return reach == null ? Optional.empty() : reach.edit(harness(planned));
+        if (selector.settingsDiffer()) {
+            return Optional.of("the build's settings for JMH");
+        }
+        traceIfEdited(List.of(planned), () -> false);
+        return selector.edit(pairOf(planned));
     }
 
     /** Whether anything else that it meets can have changed. */
     boolean inOtherCode(PlannedCase planned) throws IOException {
-        return !sameJvm
-                || (reach != null
-                        && reach.changeInOtherCode(harness(planned), texts(planned))
-                                .isPresent());
+        selector.trace(List.of(pairOf(planned)), false, interruption::isRequested);
+        return selector.touchesOtherCode(pairOf(planned));
     }
 
-    private String harness(PlannedCase planned) {
-        return declared.apply(requireNonNull(planned.next())).harness();
-    }
-
-    private List<String> texts(PlannedCase planned) {
-        return Stream.of(
-                        planned.id().params().values(),
-                        planned.entry().jvmArgs(),
-                        next.jvmArgs(),
-                        next.settings().jmhOptions())
-                .flatMap(Collection::stream)
+    private List<Selector.Pair> pairsOf(List<PlannedCase> cases) {
+        return cases.stream()
+                .filter(planned -> planned.next() != null)
+                .map(this::pairOf)
                 .toList();
+    }
+
+    private Selector.Pair pairOf(PlannedCase planned) {
+        return new Selector.Pair(
+                planned.base() == null ? null : traced(0, planned.base(), planned),
+                traced(1, requireNonNull(planned.next()), planned));
+    }
+
+    private TracedCase traced(int side, CaseId id, PlannedCase planned) {
+        return TracedCase.of(
+                id,
+                declared.get(side).apply(id).under(planned.entry().settings()),
+                planned.entry().jvmArgs());
     }
 
     @Override
     public void close() {
-        if (reach != null) {
-            reach.close();
-        }
+        selector.close();
     }
 }

@@ -5,31 +5,31 @@ import static java.util.Objects.requireNonNull;
 import dev.tensormark.common.Interruption;
 import dev.tensormark.common.Quantities;
 import dev.tensormark.gate.CaseReason;
+import dev.tensormark.gate.Coverage;
 import dev.tensormark.gate.Evidence;
-import dev.tensormark.gate.Finding;
 import dev.tensormark.gate.Judge;
-import dev.tensormark.measure.turns.ForkPair;
+import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.measure.turns.Machine;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Triage;
+import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Load;
+import dev.tensormark.result.Outcome;
+import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a plan's cases through their glances, their pairs and their profiles, within the time for them all. */
+/** Takes a plan's cases through their pairs and their profiles, within the time for them all. */
 final class SuiteRun {
 
     private final AbRequest request;
@@ -42,7 +42,6 @@ final class SuiteRun {
     /** Null without a total time. */
     private final @Nullable Triage triage;
 
-    private final Map<PlannedCase, Glance> glances = new HashMap<>();
     private final Map<PlannedCase, Evidence> reached = new LinkedHashMap<>();
     private final List<@Nullable Load> loads = new ArrayList<>();
 
@@ -65,13 +64,10 @@ final class SuiteRun {
 
     /** Empty after an interruption. */
     Optional<Verdicts> run(Interruption interruption, Consumer<Verdicts> soFar) throws IOException {
-        List<PlannedCase> order = new ArrayList<>(plan.cases);
-        if (triage != null) {
-            glanceTwice(triage, interruption);
-            order.sort(worstFirst());
-        }
+        List<PlannedCase> order = List.copyOf(plan.agenda.cases().keySet());
+        machine.meter().take();
         for (int done = 0; done < order.size() && !interruption.isRequested(); done++) {
-            if (!measure(order.get(done), done, order.size() - done)) {
+            if (!measure(order, done)) {
                 break;
             }
             if (sides.wasInterrupted()) {
@@ -96,61 +92,25 @@ final class SuiteRun {
         return sides.wasInterrupted() ? Optional.empty() : Optional.of(verdicts(true));
     }
 
-    /** One glance is noisy, so the cases that looked worst get another. That costs less than judging one of them in vain. */
-    private void glanceTwice(Triage time, Interruption interruption) throws IOException {
-        List<PlannedCase> cases =
-                plan.cases.stream().filter(PlannedCase::isOnBothSides).toList();
-        if (time.needsGlances(cases.size())) {
-            int again = Triage.secondGlances(cases.size());
-            glanceAt(cases, "glance", again, time, interruption);
-            List<PlannedCase> worst = cases.stream()
-                    .filter(planned -> !pairsOfGlances(planned).isEmpty())
-                    .sorted(worstFirst())
-                    .limit(again)
-                    .toList();
-            glanceAt(worst, "second glance", 0, time, interruption);
-        }
-        machine.meter().take();
-    }
-
-    /** Leaves time for so many glances after these. */
-    private void glanceAt(List<PlannedCase> cases, String what, int later, Triage time, Interruption interruption)
-            throws IOException {
-        for (int done = 0; done < cases.size() && !interruption.isRequested(); done++) {
-            Optional<Duration> length = time.timeForAGlance(cases.size() - done + later);
-            if (length.isEmpty()) {
-                break;
-            }
-            PlannedCase planned = cases.get(done);
-            progress.accept("[" + what + " " + (done + 1) + "/" + cases.size() + ", " + Quantities.format(time.left())
-                    + " left] " + plan.label(planned.id()));
-            // A warm-up that the user fixed is for the verdicts.
-            CaseTask task =
-                    task(planned, new TimeLimits(length.get(), null), OptionalLong.of(time.endOfAGlance(length.get())));
-            sides.glance(task, pairsOfGlances(planned)).ifPresent(glance -> glances.put(planned, glance));
-        }
-    }
-
-    private List<ForkPair> pairsOfGlances(PlannedCase planned) {
-        Glance glance = glances.get(planned);
-        return glance == null ? List.of() : glance.pairs();
-    }
-
-    private Comparator<PlannedCase> worstFirst() {
-        return Comparator.comparingDouble(this::suspicion).reversed();
-    }
-
-    /** A case that is gone takes no time, so it comes first. One that had no glance ranks as a change of its threshold. */
-    private double suspicion(PlannedCase planned) {
-        Glance glance = glances.get(planned);
-        return planned.next() == null ? Double.POSITIVE_INFINITY : glance == null ? 1 : glance.suspicion();
-    }
-
-    /** Returns false if there is no time left for it. */
-    private boolean measure(PlannedCase planned, int done, int toCome) throws IOException {
+    /** Takes up the case after so many others. Returns false if there is no time left for it. */
+    private boolean measure(List<PlannedCase> order, int done) throws IOException {
+        PlannedCase planned = order.get(done);
+        int toCome = order.size() - done;
+        boolean needed = plan.agenda.isNeeded(planned);
+        // The cases that a pass needs share all the time. Each of the others starts only if it is expected to end.
+        int sharing = needed
+                ? (int) order.stream().skip(done).filter(plan.agenda::isNeeded).count()
+                : toCome;
         Optional<TimeLimits> limits = triage == null || planned.next() == null
                 ? Optional.of(request.limits())
-                : triage.timeForACase(toCome, !glances.isEmpty()).map(request.limits()::allowing);
+                : triage.timeForACase(sharing, plan.agenda.selected() != null)
+                        .filter(time -> needed
+                                || time.atMost()
+                                                .compareTo(plan.agenda
+                                                        .outlook(planned)
+                                                        .expected())
+                                        >= 0)
+                        .map(request.limits()::allowing);
         if (limits.isEmpty()) {
             return false;
         }
@@ -176,52 +136,58 @@ final class SuiteRun {
     }
 
     private Verdicts verdicts(boolean finished) {
-        List<Judge.Case> cases = plan.cases.stream()
-                .map(planned -> new Judge.Case(
-                        Optional.ofNullable(reached.get(planned)).orElseGet(() -> unreached(planned, finished)),
-                        planned.overheadBudget(plan.judge.policy()).isPresent(),
-                        null))
-                .collect(Collectors.toCollection(ArrayList::new));
+        List<Judge.Case> cases = new ArrayList<>();
+        List<CaseId> notTimed = new ArrayList<>();
+        for (PlannedCase planned : plan.agenda.cases().keySet()) {
+            if (finished && !plan.agenda.isNeeded(planned) && addsNothing(planned)) {
+                notTimed.add(planned.id());
+            } else {
+                Evidence evidence = Optional.ofNullable(reached.get(planned))
+                        .orElseGet(() -> task(planned, request.limits(), OptionalLong.empty())
+                                .blank(finished ? CaseReason.Plain.OUT_OF_TOTAL_TIME : CaseReason.Plain.NOT_REACHED));
+                cases.add(new Judge.Case(
+                        evidence, planned.overheadBudget(plan.judge.policy()).isPresent(), null));
+            }
+        }
         known.forEach(evidence -> cases.add(new Judge.Case(evidence, false, null)));
-        return plan.judge.conclude(
-                plan.coverage.warningFirst(finished ? warnings() : List.of("This comparison is unfinished.")),
-                cases,
-                List.of(),
-                finished && !reached.isEmpty());
+        Coverage coverage = finished
+                ? plan.coverage.after(
+                        Load.warning(loads).stream().toList(),
+                        notTimed,
+                        outOfTime().stream().toList())
+                : plan.coverage.after(List.of("This comparison is unfinished."), List.of(), List.of());
+        return plan.judge.conclude(coverage, cases, List.of(), finished && !reached.isEmpty());
     }
 
-    private Evidence unreached(PlannedCase planned, boolean finished) {
-        CaseTask task = task(planned, request.limits(), OptionalLong.empty());
-        Glance glance = glances.get(planned);
-        if (!finished || glance == null) {
-            return task.blank(finished ? CaseReason.Plain.OUT_OF_TOTAL_TIME : CaseReason.Plain.NOT_REACHED);
-        }
-        return Evidence.of(Finding.of(
-                        planned.id(),
-                        CaseReason.Plain.OUT_OF_TOTAL_TIME,
-                        glance.estimate(),
-                        task.criteria().threshold()))
-                .noting(
-                        glance.estimate().ratio() == null
-                                ? List.of()
-                                : List.of("The change shown is from one short pair."))
-                .noting(glance.remarks());
+    /** Whether the case got no verdict, and raised no suspicion either. */
+    private boolean addsNothing(PlannedCase planned) {
+        return !reached.containsKey(planned)
+                || (outcomes(planned).stream().allMatch(Strictness.SUSPECTS_ONLY::passes)
+                        && outcomes(planned).contains(Outcome.NotChecked.LOOKS_NO_SLOWER));
     }
 
-    private List<String> warnings() {
-        List<String> warnings = new ArrayList<>();
-        List<PlannedCase> left = plan.cases.stream()
-                .filter(planned -> !reached.containsKey(planned))
+    private List<Outcome> outcomes(PlannedCase planned) {
+        Evidence evidence = requireNonNull(reached.get(planned));
+        return evidence.findings().stream()
+                .map(finding -> Judge.verdict(finding, evidence).outcome())
                 .toList();
-        if (!left.isEmpty()) {
-            warnings.add(
-                    "The total time left " + left.size() + " of " + plan.cases.size() + " cases undecided, of which "
-                            + left.stream()
-                                    .filter(planned -> !glances.containsKey(planned))
-                                    .count() + " had not even a glance.");
+    }
+
+    /** How long it would take, if the total time kept a needed case from being judged. */
+    private Optional<SuiteReason> outOfTime() {
+        List<PlannedCase> open = plan.agenda.cases().keySet().stream()
+                .filter(plan.agenda::isNeeded)
+                .filter(planned -> !reached.containsKey(planned)
+                        || Strictness.STRICT.conclude(outcomes(planned)) instanceof Outcome.NotChecked)
+                .toList();
+        if (request.totalTime() == null || reached.keySet().containsAll(open)) {
+            return Optional.empty();
         }
-        Load.warning(loads).ifPresent(warnings::add);
-        return warnings;
+        return Optional.of(new SuiteReason.OutOfTotalTime(
+                open.size(),
+                open.stream()
+                        .map(planned -> plan.agenda.outlook(planned).expected())
+                        .reduce(request.totalTime(), Duration::plus)));
     }
 
     private CaseTask task(PlannedCase planned, TimeLimits limits, OptionalLong deadline) {

@@ -22,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,8 +89,10 @@ public final class Bisection {
             CaseVerdict changed = requireNonNull(ends.verdict());
             Search.Finding found = new Search.Finding(Search.Kind.NO_CHANGE, List.of(), ends);
             if (ends.shows(Verdict.REGRESSED) || ends.shows(Verdict.IMPROVED) || ends.isABreak()) {
-                Search.Scale scale = (purpose, earlier, later, threshold) ->
-                        journal.step(() -> step(purpose, ends, earlier, later, threshold), progress);
+                Search.Scale scale = (purpose, earlier, later, threshold) -> journal.step(
+                        () -> untimed(purpose, ends, earlier, later, journal.steps())
+                                .orElseGet(() -> step(purpose, ends, earlier, later, threshold)),
+                        progress);
                 Search search = ends.isABreak()
                         ? Search.forABreak(scale)
                         : new Search(scale, ends.ratio(), changed.threshold());
@@ -129,7 +132,7 @@ public final class Bisection {
                             .thenComparingDouble(one -> -Math.abs(
                                     Math.log(requireNonNullElse(one.estimate().ratio(), 1.0)))))
                     .orElseThrow(() -> new BadInputException(
-                            "No case reaches anything that changed between the ends. Leave out --only-changed."));
+                            "No case runs anything that changed between the ends. Leave out --only-changed."));
             long others = all.count(Verdict.REGRESSED) - 1;
             List<String> notes = new ArrayList<>(most.notes());
             warnings.forEach(warning -> notes.add("Warning: " + warning));
@@ -159,6 +162,52 @@ public final class Bisection {
             } catch (BadInputException oneEndLacksIt) {
                 rethrowUnlessOfACommit(oneEndLacksIt);
             }
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * A step of the search that needs no timing, since the case runs the same code in this commit as in one whose cost is known.
+     * A confirmation that led to more steps has put the costs before it in doubt.
+     */
+    private Optional<Step> untimed(Step.Purpose purpose, Step ends, Commit earlier, Commit later, List<Step> steps) {
+        if (purpose != Step.Purpose.SEARCH || ends.isABreak() || !lockstep.leavesOutUnaffected()) {
+            return Optional.empty();
+        }
+        CaseVerdict changed = requireNonNull(ends.verdict());
+        Map<Commit, CaseVerdict.Estimate> known = new LinkedHashMap<>();
+        for (Step step : steps) {
+            if (step.purpose() == Step.Purpose.CONFIRMATION) {
+                known.clear();
+            } else if (step.against().equals(earlier) && step.verdict() != null && !Double.isNaN(step.ratio())) {
+                known.put(step.commit(), step.verdict().estimate());
+            }
+        }
+        known.put(earlier, new CaseVerdict.Estimate(1.0, null, null, null, null, null, null));
+        try {
+            for (Map.Entry<Commit, CaseVerdict.Estimate> other : known.entrySet()) {
+                if (lockstep.isUnaffected(changed.id(), side(other.getKey()), side(later))) {
+                    String basis = "the same code as " + other.getKey().brief();
+                    progress.accept("Skipping " + later + ": the case runs " + basis + ".");
+                    CaseVerdict.Estimate cost = other.getValue();
+                    return Optional.of(new Step(
+                            purpose,
+                            earlier,
+                            later,
+                            CaseVerdict.of(
+                                    changed.id(),
+                                    Verdict.INCONCLUSIVE,
+                                    new CaseVerdict.Estimate(
+                                            cost.ratio(), cost.low(), cost.high(), null, null, null, basis),
+                                    changed.threshold(),
+                                    List.of()),
+                            null));
+                }
+            }
+        } catch (BadInputException | UnavailableException theStepReportsIt) {
+            rethrowUnlessOfACommit(theStepReportsIt);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         return Optional.empty();
     }

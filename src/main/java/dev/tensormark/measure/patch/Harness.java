@@ -1,13 +1,11 @@
 package dev.tensormark.measure.patch;
 
 import dev.tensormark.agent.Iteration;
-import java.nio.ByteBuffer;
+import dev.tensormark.project.ClassFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -54,20 +52,8 @@ public final class Harness extends ClassVisitor {
     /** The changed class, or nothing if the benchmark has nothing that follows iterations. */
     public static Optional<byte[]> spliced(byte[] generated) {
         List<Guard> guards = new ArrayList<>();
-        byte[] changed = rewritten(generated, (writer, name) -> new Harness(writer, name, guards));
+        byte[] changed = ClassFiles.rewritten(generated, (writer, name) -> new Harness(writer, name, guards));
         return guards.isEmpty() ? Optional.empty() : Optional.of(changed);
-    }
-
-    /** The class after it has passed through a visitor, which is given the class's name. */
-    static byte[] rewritten(byte[] generated, BiFunction<ClassWriter, String, ClassVisitor> change) {
-        // ASM refuses a version newer than itself, but JMH generates nothing that needs one.
-        ByteBuffer older = ByteBuffer.wrap(generated.clone());
-        short version = older.getShort(6);
-        ClassReader reader = new ClassReader(
-                older.putShort(6, (short) Math.min(version, Opcodes.V17)).array());
-        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-        reader.accept(change.apply(writer, reader.getClassName()), 0);
-        return ByteBuffer.wrap(writer.toByteArray()).putShort(6, version).array();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.tensormark.measure.patch;
 
 import dev.tensormark.agent.LeadIn;
+import dev.tensormark.project.ClassFiles;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.MethodVisitor;
@@ -16,7 +17,7 @@ public final class LateStart extends MethodVisitor {
     }
 
     public static byte[] in(byte[] generated) {
-        return Harness.rewritten(generated, (writer, className) -> new ClassVisitor(Opcodes.ASM9, writer) {
+        return ClassFiles.rewritten(generated, (writer, className) -> new ClassVisitor(Opcodes.ASM9, writer) {
             @Override
             public MethodVisitor visitMethod(
                     int access,

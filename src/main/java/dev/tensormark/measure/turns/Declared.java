@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param harness the class that JMH generated for it
  * @param members the methods of its group, or 1
+ * @param jvmArgs all that its annotations and its build give its forks
  */
-public record Declared(String harness, int members, Phase warmUp, Phase measurement) {
+public record Declared(String harness, int members, List<String> jvmArgs, Phase warmUp, Phase measurement) {
     /** JMH's own for an iteration, and for warm-up iterations. */
     private static final Duration USUAL_TIME = Duration.ofSeconds(10);
 
@@ -33,7 +34,12 @@ public record Declared(String harness, int members, Phase warmUp, Phase measurem
     }
 
     static Declared of(Message.Benchmark found) {
-        return new Declared(found.harness, found.members, Phase.of(found.warmUp), Phase.of(found.measurement));
+        return new Declared(
+                found.harness,
+                found.members,
+                List.copyOf(found.jvmArgs),
+                Phase.of(found.warmUp),
+                Phase.of(found.measurement));
     }
 
     /** With a run's settings in place of all that it declares. */
@@ -41,16 +47,18 @@ public record Declared(String harness, int members, Phase warmUp, Phase measurem
         return new Declared(
                 harness,
                 members,
+                jvmArgs,
                 warmUp.with(run.warmupIterations(), Duration.ofMillis(run.warmupMillis())),
                 measurement.with(run.iterations(), Duration.ofMillis(run.iterationMillis())));
     }
 
-    Declared under(List<Profile.Settings> profile) {
+    public Declared under(List<Profile.Settings> profile) {
         Declared all = this;
         for (Profile.Settings given : profile) {
             all = new Declared(
                     harness,
                     members,
+                    jvmArgs,
                     all.warmUp.with(given.warmupIterations(), given.warmupTime()),
                     all.measurement.with(given.iterations(), given.time()));
         }
@@ -73,11 +81,11 @@ public record Declared(String harness, int members, Phase warmUp, Phase measurem
         return requireNonNullElse(warmUp.time, iteration());
     }
 
-    int warmUpShots() {
+    public int warmUpShots() {
         return requireNonNullElse(warmUp.count, 0);
     }
 
-    int shots() {
+    public int shots() {
         return Math.max(1, requireNonNullElse(measurement.count, 1));
     }
 }

@@ -1,8 +1,6 @@
 package dev.tensormark.measure.turns;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.agent.Message;
 import dev.tensormark.agent.SideHost;
@@ -19,19 +17,13 @@ import dev.tensormark.measure.Quiet;
 import dev.tensormark.measure.patch.Harness;
 import dev.tensormark.measure.patch.LateStart;
 import dev.tensormark.plan.Listed;
-import dev.tensormark.project.Git;
 import dev.tensormark.project.Side;
 import dev.tensormark.project.Workspace;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.ObjectInputFilter;
-import java.io.ObjectInputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.AbstractMap;
@@ -48,7 +40,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
@@ -61,34 +52,24 @@ public final class SideProcess implements ForkHost {
     /** A fork's stray threads can keep it alive after its last turn. */
     private static final Duration EXIT_PATIENCE = Duration.ofSeconds(3);
 
-    /** The folder of changed classes, which come before the side's own. */
-    private static final String SPLICED = "spliced";
-
-    private static final String TEMPORARY = "tmp";
-
     private static final Pattern TOO_NEW =
             Pattern.compile("UnsupportedClassVersionError.*?class file version (\\d+)\\.\\d+.*?up to (\\d+)");
     private static final int FIRST_CLASS_VERSION = 44;
 
     private static final int LONGEST_PRINTED = 20_000;
 
-    /** Any process of this machine can connect, so nothing but messages is read. */
-    private static final ObjectInputFilter ONLY_MESSAGES = ObjectInputFilter.Config.createFilter(
-            "maxdepth=10;dev.tensormark.agent.Message$*;java.lang.*;java.time.*;java.util.ArrayList;java.util.TreeMap;java.util.AbstractMap$SimpleEntry;!*");
-
     private record HostDied() implements Message {}
 
     private final String role;
     private final Side side;
-    private final Path folder;
-    private final @Nullable Workspace workspace;
+    private final SideLauncher launcher;
 
     private final ServerSocket server = new ServerSocket(0, 2, InetAddress.getLoopbackAddress());
     private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
     private final BlockingQueue<Wire> connections = new LinkedBlockingQueue<>();
     private final Process process;
     private final Map<String, Declared> declared = new HashMap<>();
-    private final Map<String, List<String>> declaredJvmArgs = new HashMap<>();
+
     private final Suspender suspender = new Suspender();
     private final Map<String, String> environment;
     private Duration patience;
@@ -112,54 +93,19 @@ public final class SideProcess implements ForkHost {
         this.role = role;
         this.side = side;
         this.patience = patience;
-        folder = Files.createTempDirectory(scratch.path(), role);
-        crashFolder = folder;
-        workspace = side.files() == null ? null : new Workspace(side.files(), folder.resolve("files"));
-        List<String> command = new ArrayList<>(List.of(
-                side.java().toString(),
-                // The host only relays, and must not take processor time from the turns. It names no
-                // collector, since a JVM refuses to start if JAVA_TOOL_OPTIONS names another.
-                "-XX:TieredStopAtLevel=1",
-                "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve(TEMPORARY)),
-                "-cp",
-                String.join(
-                        File.pathSeparator,
-                        AgentClasses.in(scratch).toString(),
-                        Files.createDirectory(folder.resolve(SPLICED)).toString(),
-                        side.classPath()),
-                SideHost.class.getName(),
-                String.valueOf(server.getLocalPort()),
-                scratch.path().toString()));
-        // A parameter's path is located with each fork, so that both sides list the same value.
-        List<String> settings = side.settings().arguments();
-        IntStream.range(0, settings.size())
-                .mapToObj(i -> i > 0 && settings.get(i - 1).equals("-p") ? settings.get(i) : locate(settings.get(i)))
-                .forEach(command::add);
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(workspace == null ? null : workspace.workingFolder().toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("host.log").toFile());
-        builder.environment().keySet().removeAll(Git.LOCAL_VARIABLES);
-        if (side.files() != null && side.files().isCheckout()) {
-            System.getenv().forEach((name, value) -> {
-                if (!name.matches("HOME|PATH|JAVA_HOME|TMPDIR|(GIT|XDG|TENSORMARK)_.*")
-                        && !locate(value).equals(value)) {
-                    builder.environment().put(name, locate(value));
-                }
-            });
-        }
-        side.settings()
-                .environment()
-                .forEach((name, value) -> builder.environment().put(name, locate(value)));
-        if (workspace != null) {
-            builder.environment().put("PWD", workspace.workingFolder().toString());
-        }
+        launcher = new SideLauncher(role, side, scratch);
+        crashFolder = launcher.folder();
+        // The host only relays, and must not take processor time from the turns. It names no
+        // collector, since a JVM refuses to start if JAVA_TOOL_OPTIONS names another.
+        ProcessBuilder builder = launcher.command(
+                List.of("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + launcher.temporary()),
+                SideHost.class,
+                List.of(String.valueOf(server.getLocalPort()), scratch.path().toString()),
+                hostLog());
         environment = Map.copyOf(builder.environment());
         process = builder.start();
-        Thread acceptor = new Thread(this::accept, "lockstep-accept");
-        acceptor.setDaemon(true);
-        acceptor.start();
+        // The host connects first, and after it one fork at a time.
+        SideLauncher.listen(server, connections::add, messages::add);
         Future<?> unused = process.onExit().thenRun(() -> messages.add(new HostDied()));
     }
 
@@ -168,7 +114,7 @@ public final class SideProcess implements ForkHost {
         List<Listed> listed = new ArrayList<>();
         Message.Benchmarks list = expect(Message.Benchmarks.class);
         for (Message.Benchmark found : list.all) {
-            declaredJvmArgs.put(found.name, found.jvmArgs);
+
             listed.add(new Listed(found.name, found.mode, found.threads, found.params));
             declared.put(found.name + " " + found.mode, Declared.of(found));
         }
@@ -185,10 +131,10 @@ public final class SideProcess implements ForkHost {
     public JvmFlags flags(CaseId id, List<String> options) {
         return JvmFlags.of(
                 side.java(),
-                Stream.of(requireNonNull(declaredJvmArgs.get(id.benchmark())), options, side.jvmArgs())
+                Stream.of(declared(id).jvmArgs(), options, side.jvmArgs())
                         .flatMap(List::stream)
                         .toList(),
-                workspace == null ? Path.of("").toAbsolutePath() : workspace.workingFolder(),
+                launcher.workingFolder(),
                 environment);
     }
 
@@ -219,11 +165,8 @@ public final class SideProcess implements ForkHost {
 
     @Override
     public Optional<Path> changedSharedFile() throws IOException {
-        return workspace == null ? Optional.empty() : workspace.changedSharedFile();
-    }
-
-    private String locate(String text) {
-        return workspace == null ? text : workspace.locate(text);
+        Optional<Workspace> workspace = launcher.workspace();
+        return workspace.isEmpty() ? Optional.empty() : workspace.get().changedSharedFile();
     }
 
     boolean isAlive() {
@@ -236,7 +179,7 @@ public final class SideProcess implements ForkHost {
             Optional<byte[]> changed = change.apply(side.resource(name));
             if (changed.isPresent()) {
                 FileUtils.writeByteArrayToFile(
-                        folder.resolve(SPLICED).resolve(name).toFile(), changed.get());
+                        launcher.changedClasses().resolve(name).toFile(), changed.get());
             }
             return changed.isPresent();
         } catch (IOException e) {
@@ -255,10 +198,8 @@ public final class SideProcess implements ForkHost {
         order.turns = turns;
         order.takeSamples = spec.takesSamples();
         order.keepResult = profilersOfAKeptFork != null;
-        Stream.concat(spec.jvmArgs().stream(), side.jvmArgs().stream())
-                .forEach(option -> order.jvmArgs.add(option.startsWith("-D") ? locate(option) : option));
-        order.jvmArgs.addAll(ForkLauncher.housekeeping(folder.resolve(TEMPORARY), crashFolder));
-        running.params().forEach((name, value) -> order.params.put(name, locate(value)));
+        order.jvmArgs.addAll(launcher.benchmarkOptions(spec.jvmArgs(), crashFolder));
+        running.params().forEach((name, value) -> order.params.put(name, launcher.locate(value)));
         Stream.ofNullable(profilersOfAKeptFork)
                 .flatMap(List::stream)
                 .map(ForkLauncher::profilerConfig)
@@ -358,7 +299,8 @@ public final class SideProcess implements ForkHost {
     }
 
     private SideFailure failure(Message message) {
-        String said = (message instanceof Message.ForkEnded end ? printedBy(end) + " " + end.failure : "") + hostLog();
+        String said = (message instanceof Message.ForkEnded end ? printedBy(end) + " " + end.failure : "")
+                + SideLauncher.said(hostLog());
         FullDiskException.throwIfSaidIn(said);
         Matcher versions = TOO_NEW.matcher(said);
         if (versions.find()) {
@@ -368,7 +310,8 @@ public final class SideProcess implements ForkHost {
                     + ". Start this jar on a newer one, or give one with --base-jvm and --new-jvm.");
         }
         if (!(message instanceof Message.ForkEnded end)) {
-            return new SideFailure(role, "lost its JMH process. " + hostLog(), SideFailure.Kind.NOT_RUN);
+            return new SideFailure(
+                    role, "lost its JMH process. " + SideLauncher.said(hostLog()), SideFailure.Kind.NOT_RUN);
         }
         String exception = end.failure.replaceFirst("^dev\\.tensormark\\.(common|workload)\\.\\w+: ", "");
         if (exception.isEmpty()) {
@@ -384,15 +327,8 @@ public final class SideProcess implements ForkHost {
                         : end.ofTheAgent ? SideFailure.Kind.NOT_RUN : SideFailure.Kind.BROKE);
     }
 
-    private String hostLog() {
-        try {
-            return new String(Files.readAllBytes(folder.resolve("host.log")), UTF_8)
-                    .lines()
-                    .filter(line -> !line.startsWith("\tat ") && !line.startsWith("WARNING"))
-                    .collect(joining(" "));
-        } catch (IOException e) {
-            return "";
-        }
+    private Path hostLog() {
+        return launcher.folder().resolve("host.log");
     }
 
     private @Nullable Message poll(Duration limit) {
@@ -414,25 +350,6 @@ public final class SideProcess implements ForkHost {
         }
     }
 
-    /** The host connects first, and after it one fork at a time. */
-    private void accept() {
-        try {
-            while (true) {
-                Wire wire = new Wire(server.accept());
-                connections.add(wire);
-                wire.listen(SideProcess::readingOnlyMessages, messages::add, () -> {});
-            }
-        } catch (IOException closed) {
-            IOUtils.closeQuietly(server);
-        }
-    }
-
-    private static ObjectInputStream readingOnlyMessages(InputStream socket) throws IOException {
-        ObjectInputStream in = new ObjectInputStream(socket);
-        in.setObjectInputFilter(ONLY_MESSAGES);
-        return in;
-    }
-
     @Override
     public void close() {
         List<ProcessHandle> forks =
@@ -444,6 +361,6 @@ public final class SideProcess implements ForkHost {
         suspender.close();
         IOUtils.closeQuietly(server, host, fork);
         connections.forEach(IOUtils::closeQuietly);
-        FileUtils.deleteQuietly(folder.toFile());
+        launcher.close();
     }
 }

@@ -37,6 +37,12 @@ public record TimeLimits(
     private static final int ENOUGH_PAIRS = 12;
     private static final int FEWEST_PAIRS = 4;
 
+    /** What a verdict usually takes, besides the declared warm-up and the set-up. */
+    private static final int USUAL_PAIRS = 8;
+
+    private static final Duration USUAL_PAIR = Duration.ofSeconds(5);
+    private static final Duration USUAL_PAIR_OF_SHOTS = Duration.ofSeconds(2);
+
     private static final Duration SHORTEST_TURN = Duration.ofMillis(20);
     private static final Duration LONGEST_TURN = Duration.ofMillis(100);
 
@@ -108,9 +114,12 @@ public record TimeLimits(
         return time.compareTo(limit()) < 0 ? new TimeLimits(time, warmUp, share) : this;
     }
 
+    /** With a share of a total time, a case goes on until that is spent, since nothing is gained by giving it up sooner. */
     public TimeLimits allowing(Triage.Allowance time) {
         return new TimeLimits(
-                within(time.atMost()).maxTime, warmUp, time.share().equals(time.atMost()) ? null : time.share());
+                ObjectUtils.min(time.atMost(), limit()),
+                warmUp,
+                time.share().equals(time.atMost()) ? null : time.share());
     }
 
     /** Whether a case that does not look slower should end, undecided as it is. */
@@ -128,9 +137,15 @@ public record TimeLimits(
         return maxTime == null ? USUAL_PATIENCE : ObjectUtils.max(maxTime.multipliedBy(2), SHORTEST_PATIENCE);
     }
 
-    /** For a case that gets only one pair in its time. */
-    public Duration timedInAGlance() {
-        return limit().dividedBy(5);
+    /** About how long a verdict takes. It is for planning, and knows nothing of the case's noise. */
+    public Duration expected(Declared declared, boolean singleShots, Duration setUp) {
+        Duration warming = singleShots
+                ? Duration.ZERO
+                : warmUp == null
+                        ? ObjectUtils.min(declared.warmUpTime(), LONGEST_DECLARED_WARM_UP)
+                        : warmUp.multipliedBy(USUAL_PAIRS);
+        Duration pair = (singleShots ? USUAL_PAIR_OF_SHOTS : USUAL_PAIR).plus(setUp);
+        return ObjectUtils.min(limit(), warming.plus(pair.multipliedBy(USUAL_PAIRS)));
     }
 
     /** On the clock, for one pair. */

@@ -30,6 +30,18 @@ final class SuiteWording {
                     : "The sides differ in " + sides.aspect() + ": " + values(sides.base()) + " in the base, "
                             + values(sides.next()) + " in the new.";
         }
+        if (reason instanceof SuiteReason.OutOfTotalTime late) {
+            return "The total time ran out with " + late.cases() + (late.cases() == 1 ? " case" : " cases")
+                    + " undecided that a pass needs. Give about --total-time " + Quantities.roundUp(late.needed())
+                    + ".";
+        }
+        if (reason instanceof SuiteReason.Untraced untraced) {
+            return (untraced.cases() == 1
+                            ? "A case could not be traced, so any change affects it. It is "
+                            : untraced.cases()
+                                    + " cases could not be traced, so any change affects them. The first is ")
+                    + untraced.label() + ": " + untraced.why();
+        }
         if (reason instanceof SuiteReason.ResultsNotRead unread) {
             return unread.example()
                     + " was not compared, since other results lie above it. Give a folder with only the results to compare.";

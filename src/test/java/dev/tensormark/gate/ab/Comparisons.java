@@ -1,6 +1,7 @@
 package dev.tensormark.gate.ab;
 
 import dev.tensormark.common.Interruption;
+import dev.tensormark.common.Scratch;
 import dev.tensormark.gate.Acceptance;
 import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.gate.Terms;
@@ -11,6 +12,7 @@ import dev.tensormark.plan.Selection;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Verdicts;
+import dev.tensormark.select.Selector;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,12 +63,13 @@ abstract class Comparisons {
                 return isRequested();
             }
         };
-        try (AbComparison lockstep = new AbComparison(
-                request,
-                (role, side) -> role.equals("base") ? base : next,
-                FakeSide.machine(2, clock),
-                interruption,
-                line -> {})) {
+        try (Scratch scratch = new Scratch();
+                AbComparison lockstep = new AbComparison(
+                        request,
+                        (role, side) -> role.equals("base") ? base : next,
+                        FakeSide.machine(2, clock),
+                        interruption,
+                        new Selector.Means(scratch, scratch.path(), 1, Duration.ofMinutes(1), line -> {}))) {
             return lockstep.compareUnlocked(baseSide, newSide, soFar::add);
         }
     }

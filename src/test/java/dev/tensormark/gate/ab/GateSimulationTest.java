@@ -116,7 +116,7 @@ class GateSimulationTest {
                 null,
                 new CaseId("a.B.c", "avgt", 1, Map.of()),
                 List.of(),
-                new Declared("", 1, none, none),
+                new Declared("", 1, List.of(), none, none),
                 false,
                 false,
                 false);

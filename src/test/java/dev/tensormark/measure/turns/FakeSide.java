@@ -143,7 +143,7 @@ public final class FakeSide implements ForkHost {
 
     @Override
     public Declared declared(CaseId id) {
-        return new Declared("", Math.max(1, members.size()), warmUp, measurement);
+        return new Declared("", Math.max(1, members.size()), List.of(), warmUp, measurement);
     }
 
     @Override

@@ -1,0 +1,94 @@
+package dev.tensormark.gate.ab;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tensormark.plan.Triage;
+import dev.tensormark.result.CaseId;
+import dev.tensormark.result.Selected;
+import dev.tensormark.select.Impact;
+import dev.tensormark.select.Outlook;
+import dev.tensormark.select.Shortlist;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cases that a comparison takes up, in their order, and those that it leaves out.
+ *
+ * @param selected null if the cases were not chosen by the change
+ */
+record Agenda(
+        Map<PlannedCase, Outlook> cases,
+        List<CaseId> notAffected,
+        @Nullable Selected selected) {
+    /** Chooses by the change if that was asked for, or if the total time is too short for all. Tracing counts toward that time, if it is running. */
+    static Agenda of(List<PlannedCase> suite, AbRequest request, CaseComparer sides, @Nullable Triage running)
+            throws IOException {
+        BooleanSupplier timeIsUp = () -> running != null && running.left().isZero();
+        Duration forAll = suite.stream()
+                .map(planned -> sides.expected(planned, request.limits(), Duration.ZERO))
+                .reduce(Duration.ZERO, Duration::plus);
+        Map<PlannedCase, Outlook> cases = new LinkedHashMap<>();
+        if (!request.onlyChanged() && (request.totalTime() == null || forAll.compareTo(request.totalTime()) <= 0)) {
+            sides.changes.traceIfEdited(suite, timeIsUp);
+            for (PlannedCase planned : suite) {
+                cases.put(planned, outlook(planned, Impact.NONE, request, sides));
+            }
+            return new Agenda(cases, List.of(), null);
+        }
+        sides.changes.trace(suite, timeIsUp);
+        List<CaseId> notAffected = new ArrayList<>();
+        Map<PlannedCase, Outlook> affected = new LinkedHashMap<>();
+        for (PlannedCase planned : suite) {
+            Impact impact = planned.next() == null ? Impact.NONE : sides.changes.impact(planned);
+            if (planned.next() == null || impact.isAffected()) {
+                (planned.next() == null ? cases : affected).put(planned, outlook(planned, impact, request, sides));
+            } else {
+                notAffected.add(planned.id());
+            }
+        }
+        List<Shortlist.Candidate<PlannedCase>> candidates = affected.entrySet().stream()
+                .map(one -> new Shortlist.Candidate<>(
+                        one.getKey(),
+                        one.getKey().id(),
+                        one.getValue().impact(),
+                        one.getValue().expected()))
+                .toList();
+        for (Shortlist.Choice<PlannedCase> choice :
+                Shortlist.of(candidates, running == null ? request.totalTime() : running.left())) {
+            Outlook outlook = requireNonNull(affected.remove(choice.key()));
+            cases.put(choice.key(), choice.needed() ? outlook : outlook.ifTimeRemains());
+        }
+        // A case that was not traced in time may run any method.
+        List<String> notCovered = timeIsUp.getAsBoolean() ? List.of() : sides.changes.notCovered();
+        return new Agenda(
+                cases,
+                notAffected,
+                new Selected(affected.keySet().stream().map(PlannedCase::id).toList(), notCovered));
+    }
+
+    private static Outlook outlook(PlannedCase planned, Impact impact, AbRequest request, CaseComparer sides)
+            throws IOException {
+        String edit =
+                sides.isMeasuredTwice(planned) ? sides.changes.edit(planned).orElseThrow() : null;
+        return new Outlook(
+                planned.id(),
+                planned.next() == null ? Outlook.Fate.MISSING : Outlook.Fate.NEEDED,
+                impact,
+                sides.expected(planned, request.limits(), impact.traced()).multipliedBy(edit == null ? 1 : 2),
+                edit);
+    }
+
+    Outlook outlook(PlannedCase planned) {
+        return requireNonNull(cases.get(planned));
+    }
+
+    boolean isNeeded(PlannedCase planned) {
+        return outlook(planned).fate() != Outlook.Fate.IF_TIME_REMAINS;
+    }
+}

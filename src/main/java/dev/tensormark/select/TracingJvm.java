@@ -1,0 +1,178 @@
+package dev.tensormark.select;
+
+import dev.tensormark.agent.Message;
+import dev.tensormark.agent.Tracer;
+import dev.tensormark.agent.Wire;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.common.Reasons;
+import dev.tensormark.common.Scratch;
+import dev.tensormark.common.Secrets;
+import dev.tensormark.measure.turns.AgentClasses;
+import dev.tensormark.measure.turns.SideLauncher;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+
+/** One JVM that traces cases with the same options, one after another. Closing kills it, with all that it started. */
+final class TracingJvm implements Closeable {
+    /** What a case allocates outside the heap may stay until the JVM ends. */
+    private static final int MOST_CASES = 100;
+
+    private static final Duration BETWEEN_CHECKS = Duration.ofMillis(100);
+
+    private final Contents contents;
+    private final Probing probing;
+    private final SideLauncher launcher;
+    private final List<String> jvmArgs;
+    private final Path log;
+    private final ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
+    private final CompletableFuture<Wire> wire = new CompletableFuture<>();
+    private final Process process;
+    private int casesLeft = MOST_CASES;
+    private boolean connected;
+
+    private record Connected() implements Message {}
+
+    /** A case could not be traced. */
+    static final class Failure extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        /** Whether it threw or died, which another case or a fork beside it can have caused. */
+        final boolean isWorthAnotherTry;
+
+        Failure(String why, boolean isWorthAnotherTry) {
+            super(Reasons.tidy(why), null, false, false);
+            this.isWorthAnotherTry = isWorthAnotherTry;
+        }
+    }
+
+    TracingJvm(Contents contents, Probing probing, SideLauncher launcher, List<String> jvmArgs, Scratch scratch)
+            throws IOException {
+        this.contents = contents;
+        this.probing = probing;
+        this.launcher = launcher;
+        this.jvmArgs = jvmArgs;
+        log = Files.createTempFile(launcher.folder(), "tracer", ".log");
+        // The optimizing compiler would remove allocations at a moment of its own choosing. Verifying would load
+        // classes that never run.
+        List<String> options = new ArrayList<>(List.of(
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote",
+                "-XX:-UsePerfData",
+                "-Djmh.ignoreLock=true"));
+        options.addAll(AgentClasses.forTracing(scratch));
+        options.addAll(launcher.benchmarkOptions(jvmArgs, launcher.folder()));
+        process = launcher.command(
+                        options,
+                        Tracer.class,
+                        List.of(String.valueOf(server.getLocalPort()), String.join(",", Hooks.CLASSES)),
+                        log)
+                .start();
+        SideLauncher.listen(
+                server,
+                opened -> {
+                    wire.complete(opened);
+                    messages.add(new Connected());
+                },
+                messages::add);
+    }
+
+    /** Whether the case would run here as it does in a new JVM. */
+    boolean suits(TracedCase traced) {
+        return casesLeft > 0 && jvmArgs.equals(traced.jvmArgs());
+    }
+
+    Trace trace(TracedCase traced, Duration patience, BooleanSupplier isCalledOff) throws Failure {
+        int left = casesLeft - 1;
+        casesLeft = 0;
+        Message.TraceCase order = new Message.TraceCase();
+        order.benchmark = traced.id().benchmark();
+        order.threads = traced.id().threads();
+        order.shots = traced.shots();
+        order.batch = traced.batch();
+        Secrets.learn(jvmArgs, traced.id().params());
+        traced.id().params().forEach((name, value) -> order.params.put(name, launcher.locate(value)));
+        long start = System.nanoTime();
+        Message.Traced found = run(order, patience, isCalledOff);
+        if (!found.failure.isEmpty()) {
+            throw new Failure(found.failure, true);
+        }
+        Sightings sightings = new Sightings(contents, probing, launcher.workspace(), found.seen);
+        // A native library can belong to one class loader only.
+        casesLeft = found.spoilt || sightings.includeALibrary() ? 0 : left;
+        Map<String, Trace.Run> methods = probing.methodsIn(found);
+        // Threads reach a number of calls at different times, so only their total is exact.
+        List<Trace.Work> spans = order.threads == 1
+                ? found.spans.stream()
+                        .map(span -> new Trace.Work(span[0], span[1]))
+                        .toList()
+                : List.of(new Trace.Work(
+                        methods.values().stream().mapToDouble(Trace.Run::timed).sum() / found.calls, 0));
+        return new Trace(
+                        0,
+                        methods,
+                        sightings.parts(Stream.concat(
+                                        order.params.values().stream(),
+                                        launcher.benchmarkOptions(jvmArgs, launcher.folder()).stream())
+                                .toList()),
+                        spans,
+                        Duration.ofNanos(System.nanoTime() - start).toMillis())
+                .on(contents);
+    }
+
+    private Message.Traced run(Message.TraceCase order, Duration patience, BooleanSupplier isCalledOff) throws Failure {
+        long end = System.nanoTime() + patience.toNanos();
+        try {
+            if (connected) {
+                wire.join().send(order);
+            }
+            while (!isCalledOff.getAsBoolean()) {
+                Message message = messages.poll(BETWEEN_CHECKS.toMillis(), TimeUnit.MILLISECONDS);
+                if (message instanceof Message.Traced traced) {
+                    return traced;
+                } else if (message instanceof Message.Instrument request) {
+                    wire.join().send(probing.instrument(request));
+                } else if (message instanceof Connected && !connected) {
+                    connected = true;
+                    wire.join().send(order);
+                } else if (!process.isAlive()) {
+                    throw new Failure(
+                            "Its JVM ended with status " + process.exitValue() + ". " + SideLauncher.said(log), true);
+                } else if (System.nanoTime() - end > 0) {
+                    throw new Failure("It was still running after " + Quantities.format(patience) + ".", false);
+                }
+            }
+        } catch (IOException | IllegalArgumentException e) {
+            throw new Failure(String.valueOf(e.getMessage()), true);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        throw new Failure(Tracing.OUT_OF_TIME, false);
+    }
+
+    @Override
+    public void close() {
+        List<ProcessHandle> started = process.descendants().toList();
+        process.destroyForcibly().onExit().join();
+        started.forEach(ProcessHandle::destroyForcibly);
+        IOUtils.closeQuietly(server, wire.getNow(null));
+        FileUtils.deleteQuietly(log.toFile());
+    }
+}
