@@ -8,13 +8,14 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Has the gate put probes into each class as it is loaded. The gate does it, since ASM here could clash with a side's own. */
 final class Instrumenter implements ClassFileTransformer {
     /** What the system class loader loads for JMH and for us. */
-    private static final Pattern SHARED =
+    private static final Pattern OF_THE_HARNESS =
             Pattern.compile("(dev/tensormark/agent|joptsimple|org/apache/commons/math3)/.*");
 
     private final ClassLoader system = ClassLoader.getSystemClassLoader();
@@ -26,8 +27,8 @@ final class Instrumenter implements ClassFileTransformer {
     private final Map<String, byte[]> known = new HashMap<>();
     private volatile CompletableFuture<Message.Instrumented> reply = new CompletableFuture<>();
 
-    /** Whether the system class loader has a class of the side, which a later case would find initialized. */
-    volatile boolean leaked;
+    /** The side's classes in the system class loader, by their places in {@link Probes#COUNTS}. Once one has run, a later case would find it initialized. */
+    final Set<Integer> shared = ConcurrentHashMap.newKeySet();
 
     /** A JVM ignores what a transformer throws, and would run the class unseen. */
     volatile String failure = "";
@@ -60,34 +61,35 @@ final class Instrumenter implements ClassFileTransformer {
                         || loader == system.getParent()
                         || name.startsWith("jdk/")
                         || jmh.matcher(name).matches()
-                        || (loader == system && SHARED.matcher(name).matches())) {
+                        || (loader == system && OF_THE_HARNESS.matcher(name).matches())) {
                     return null;
                 }
-                leaked |= loader == system
-                        && domain != null
-                        && domain.getCodeSource() != null
-                        && String.valueOf(domain.getCodeSource().getLocation()).startsWith("file:");
+
                 Probes.see(CaseLoader.CLASS, name, "");
             }
-            return instrumented(name, file);
+            return instrumented(name, file, loader == system);
         } catch (IOException | RuntimeException | Error e) {
             failure = name + " could not be instrumented: " + e;
             return null;
         }
     }
 
-    private synchronized byte[] instrumented(String name, byte[] file) throws IOException {
-        String key = name + " " + Arrays.hashCode(file);
+    private synchronized byte[] instrumented(String name, byte[] file, boolean isShared) throws IOException {
+        String key = name + isShared + Arrays.hashCode(file);
         byte[] changed = known.get(key);
         if (changed == null) {
             Message.Instrument request = new Message.Instrument();
             request.name = name;
             request.file = file;
+            request.shared = isShared;
             reply = new CompletableFuture<>();
             wire.send(request);
             Message.Instrumented answer = reply.join();
             if (answer.blocks > 0) {
                 Probes.COUNTS[answer.type] = new long[answer.blocks];
+                if (isShared) {
+                    shared.add(answer.type);
+                }
             }
             changed = answer.file;
             known.put(key, changed);

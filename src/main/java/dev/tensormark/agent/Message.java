@@ -139,6 +139,9 @@ public interface Message extends Serializable {
     final class Instrument implements Message {
         public String name = "";
         public byte[] file = {};
+
+        /** Whether the system class loader asks, which all cases share. Its copy of a class is counted apart. */
+        public boolean shared;
     }
 
     /** The answer to that. */

@@ -1,5 +1,6 @@
 package dev.tensormark.agent;
 
+import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.zip.ZipFile;
@@ -17,6 +18,8 @@ public final class Probes {
 
     public static final Set<String> SEEN = ConcurrentHashMap.newKeySet();
 
+    public static volatile @Nullable ClassLoader ofTheCase;
+
     private Probes() {}
 
     public static void enter(int type, int block, int instructions) {
@@ -25,7 +28,15 @@ public final class Probes {
 
     /** Notes a call of the JDK that opens a file, reflects on a class, or starts something that has no probes. */
     public static void see(String kind, @Nullable Object first, @Nullable Object second) {
+        if (first instanceof ZipFile && isOfAClassLoader(new Throwable().getStackTrace())) {
+            return;
+        }
         SEEN.add(kind + SEPARATOR + text(first) + SEPARATOR + text(second));
+    }
+
+    /** A class loader lists a jar to check its index, which is no scan of the class path. */
+    private static boolean isOfAClassLoader(StackTraceElement[] callers) {
+        return Arrays.stream(callers).anyMatch(caller -> caller.getClassName().endsWith("URLClassPath$JarLoader"));
     }
 
     private static String text(@Nullable Object value) {
@@ -42,6 +53,11 @@ public final class Probes {
 
     /** Replaces JMH's {@link Class#forName}, so that one JMH can run each case in a class loader of its own. */
     public static Class<?> forName(String name) throws ClassNotFoundException {
-        return Class.forName(name, true, Thread.currentThread().getContextClassLoader());
+        return Class.forName(name, true, ofTheCase);
+    }
+
+    /** Replaces that of {@link ClassLoader} in a side's code, which expects it to be the loader of its own classes. */
+    public static @Nullable ClassLoader getSystemClassLoader() {
+        return ofTheCase;
     }
 }

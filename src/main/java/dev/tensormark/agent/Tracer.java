@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Properties;
 import java.util.Set;
@@ -92,7 +93,8 @@ public final class Tracer {
         Probes.SEEN.clear();
         TracedCalls calls = TracedCalls.begin(order.shots > 0);
         Message.Traced traced = new Message.Traced();
-        Thread.currentThread().setContextClassLoader(new CaseLoader());
+        Probes.ofTheCase = new CaseLoader();
+        Thread.currentThread().setContextClassLoader(Probes.ofTheCase);
         try {
             new Runner(options(order), SideHost.keepingOnlyWhatIsPrinted(printed)).run();
             traced.failure =
@@ -105,7 +107,7 @@ public final class Tracer {
         traced.calls = calls.timedCalls();
         traced.spans.addAll(calls.spans);
         traced.seen.addAll(Probes.SEEN);
-        traced.spoilt = instrumenter.leaked
+        traced.spoilt = !Collections.disjoint(instrumenter.shared, traced.all.keySet())
                 || Thread.getAllStackTraces().keySet().stream()
                         .anyMatch(thread -> !threads.contains(thread) && isBusy(thread));
         System.setProperties(properties);

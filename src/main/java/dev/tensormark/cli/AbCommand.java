@@ -97,7 +97,11 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
     private int listCases(AbRequest request) throws IOException {
         Optional<AbPlan> found;
         try (WholeJvm jvm = new WholeJvm()) {
-            found = withSides(request, jvm, (lockstep, base, next) -> Optional.of(lockstep.plan(base, next)));
+            found = withSides(
+                    request,
+                    jvm,
+                    (lockstep, base, next) ->
+                            Optional.of(lockstep.plan(base, next)).filter(plan -> !jvm.isRequested()));
         }
         if (found.isEmpty()) {
             return ExitStatus.INTERRUPTED;

@@ -56,6 +56,7 @@ final class Hooks {
                     1,
                     2),
             new Hook("java/lang/foreign/Linker", "nativeLinker\\(.*", Kind.NATIVE_CODE, NONE, NONE),
+            new Hook("java/lang/UnsatisfiedLinkError", "<init>\\(Ljava/lang/String;.*", Kind.UNTRACED, 1, NONE),
             new Hook("java/lang/ProcessBuilder", "start\\(.*", Kind.CHILD_PROCESS, 0, NONE));
 
     /** Those that are changed. */

@@ -58,7 +58,7 @@ final class Probing {
         }
         return !contents.hasClass(request.name)
                 ? answer
-                : done.computeIfAbsent(request.name + " " + Arrays.hashCode(request.file), key -> {
+                : done.computeIfAbsent(request.name + request.shared + Arrays.hashCode(request.file), key -> {
                     try {
                         addProbes(answer);
                     } catch (IllegalArgumentException | IndexOutOfBoundsException unreadableOrTooLarge) {
@@ -85,6 +85,13 @@ final class Probing {
                         probe(method, first, type, blocks.size(), size);
                         blocks.add(stable);
                     });
+                    for (AbstractInsnNode instruction : method.instructions) {
+                        if (instruction instanceof MethodInsnNode call
+                                && call.name.equals("getSystemClassLoader")
+                                && call.owner.equals("java/lang/ClassLoader")) {
+                            call.owner = Type.getInternalName(Probes.class);
+                        }
+                    }
                     if (method.name.endsWith("_ss_jmhStub")) {
                         countOff(method);
                     }

@@ -2,6 +2,7 @@ package dev.tensormark.select;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.agent.CaseLoader;
 import dev.tensormark.agent.Probes;
 import dev.tensormark.project.SideFiles;
 import dev.tensormark.project.Workspace;
@@ -23,6 +24,7 @@ final class Sightings {
     private final Optional<Workspace> workspace;
     private final Map<Kind, Set<String>> parts = new EnumMap<>(Kind.class);
     private boolean includeALibrary;
+    private boolean includeATakenLibrary;
 
     /** The entries are those of {@link Probes#SEEN}. */
     Sightings(Contents contents, Probing probing, Optional<Workspace> workspace, List<String> entries) {
@@ -44,7 +46,7 @@ final class Sightings {
                 }
             }
             case DECLARATIONS, FIELD -> {
-                if (contents.hasClass(first)) {
+                if (contents.hasClass(first) && !CaseLoader.JMH.matcher(first).matches()) {
                     add(kind, contents.names.map(first) + (kind == Kind.FIELD ? "." + second : ""));
                 }
             }
@@ -69,12 +71,18 @@ final class Sightings {
                 add(kind, "");
                 addNamedFiles(first);
             }
+            case UNTRACED -> includeATakenLibrary |= first.endsWith("in another classloader");
             default -> addPath(kind, first);
         }
     }
 
     boolean includeALibrary() {
         return includeALibrary;
+    }
+
+    /** A native library belongs to the first class loader that loads its file. A case that is refused it may go another way in silence. */
+    boolean includeATakenLibrary() {
+        return includeATakenLibrary;
     }
 
     /** Code that reads unseen is taken to read each file that one of the case's parameters or options names. */

@@ -7,10 +7,14 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -43,7 +47,7 @@ final class Tracing implements AutoCloseable {
         probing = new Probing(contents);
     }
 
-    /** A case that fails is tried once more, alone and in a new JVM. The label says in the progress what this is for. */
+    /** A case that fails is tried again in a new JVM, and then with no other beside it. The label says in the progress what this is for. */
     void trace(Collection<TracedCase> cases, String label, BooleanSupplier isCalledOff, Listener listener)
             throws IOException {
         if (cases.isEmpty()) {
@@ -56,11 +60,11 @@ final class Tracing implements AutoCloseable {
         Queue<TracedCase> waiting = cases.stream()
                 .sorted(Comparator.comparing(traced -> traced.jvmArgs().toString()))
                 .collect(Collectors.toCollection(ConcurrentLinkedQueue::new));
-        Queue<TracedCase> failed = new ConcurrentLinkedQueue<>();
-        List<CompletableFuture<Void>> workers = IntStream.range(0, Math.min(means.processors(), cases.size()))
+
+        int count = Math.min(means.processors(), cases.size());
+        List<CompletableFuture<Void>> workers = IntStream.range(0, count)
                 .mapToObj(i -> CompletableFuture.runAsync(
-                        () -> Uncheck.run(() -> batch.work(waiting, failed)),
-                        work -> new Thread(work, "tracing").start()))
+                        () -> Uncheck.run(() -> batch.work(waiting)), work -> new Thread(work, "tracing").start()))
                 .toList();
         try {
             CompletableFuture.allOf(workers.toArray(CompletableFuture<?>[]::new))
@@ -68,8 +72,18 @@ final class Tracing implements AutoCloseable {
         } catch (CompletionException e) {
             throw ExceptionUtils.asRuntimeException(e.getCause());
         }
-        for (TracedCase traced : failed) {
-            batch.work(new ArrayDeque<>(List.of(traced)), null);
+        Set<String> failAlone = new HashSet<>();
+        for (TracedCase traced : cases) {
+            TracingJvm.Failure failure = batch.failed.remove(traced);
+            if (failure != null && failure.isWorthAnotherTry && count > 1 && !failAlone.contains(failure.why())) {
+                batch.done.decrementAndGet();
+                batch.work(new ArrayDeque<>(List.of(traced)));
+                failure = batch.failed.get(traced);
+            }
+            if (failure != null) {
+                failAlone.add(failure.why());
+                listener.failed(traced, failure.why());
+            }
         }
     }
 
@@ -80,6 +94,11 @@ final class Tracing implements AutoCloseable {
         private final BooleanSupplier isCalledOff;
         private final Listener listener;
         private final AtomicInteger done = new AtomicInteger();
+        final Map<TracedCase, TracingJvm.Failure> failed = new ConcurrentHashMap<>();
+
+        /** The failures that a new JVM has shown too. A suite can have hundreds of cases that are broken alike. */
+        private final Set<String> ofANewJvm = ConcurrentHashMap.newKeySet();
+
         private final long start = System.nanoTime();
 
         Batch(
@@ -95,30 +114,35 @@ final class Tracing implements AutoCloseable {
             this.listener = listener;
         }
 
-        /** Takes cases until none is left. Those that fail go into the second queue, if there is one. */
-        void work(Queue<TracedCase> waiting, @Nullable Queue<TracedCase> again) throws IOException {
+        /** Takes cases until none is left. */
+        void work(Queue<TracedCase> waiting) throws IOException {
             TracingJvm jvm = null;
             try {
-                for (TracedCase traced = waiting.poll(); traced != null; traced = waiting.poll()) {
-                    if (isCalledOff.getAsBoolean()) {
-                        listener.failed(traced, OUT_OF_TIME);
-                        continue;
-                    }
+                TracedCase traced = waiting.poll();
+                while (traced != null && !isCalledOff.getAsBoolean()) {
                     if (jvm == null || !jvm.suits(traced)) {
                         IOUtils.closeQuietly(jvm);
                         jvm = new TracingJvm(contents, probing, files, traced.jvmArgs(), means.scratch());
                     }
                     announce(traced);
+                    boolean wasNew = jvm.isNew();
                     try {
                         listener.traced(traced, jvm.trace(traced, means.patience(), isCalledOff));
+                        done.incrementAndGet();
                     } catch (TracingJvm.Failure failure) {
-                        if (again != null && failure.isWorthAnotherTry) {
-                            again.add(traced);
+
+                        if (failure.isWorthAnotherTry && !wasNew && !ofANewJvm.contains(failure.why())) {
+                            jvm.retire();
                             continue;
                         }
-                        listener.failed(traced, String.valueOf(failure.getMessage()));
+                        ofANewJvm.add(failure.why());
+                        failed.put(traced, failure);
+                        done.incrementAndGet();
                     }
-                    done.incrementAndGet();
+                    traced = waiting.poll();
+                }
+                for (; traced != null; traced = waiting.poll()) {
+                    failed.put(traced, new TracingJvm.Failure(OUT_OF_TIME, false));
                 }
             } finally {
                 IOUtils.closeQuietly(jvm);

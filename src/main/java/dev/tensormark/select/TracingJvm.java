@@ -33,6 +33,22 @@ final class TracingJvm implements Closeable {
     /** What a case allocates outside the heap may stay until the JVM ends. */
     private static final int MOST_CASES = 100;
 
+    /** Each copy of a native library stays too, with all that it holds, so its case counts as this many. */
+    private static final int CASES_FOR_A_LIBRARY = 10;
+
+    private static final List<String> OPTIONS = List.of(
+            // Each case's classes are compiled anew, so the optimizing compiler pays only for calls that take seconds.
+            "-XX:Tier4InvocationThreshold=2000000",
+            "-XX:Tier4MinInvocationThreshold=2000000",
+            "-XX:Tier4BackEdgeThreshold=5000000",
+            // It would remove allocations at a moment of its own choosing.
+            "-XX:-DoEscapeAnalysis",
+            // The verifier loads classes that never run.
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote",
+            "-XX:-UsePerfData",
+            "-Djmh.ignoreLock=true");
+
     private static final Duration BETWEEN_CHECKS = Duration.ofMillis(100);
 
     private final Contents contents;
@@ -60,6 +76,10 @@ final class TracingJvm implements Closeable {
             super(Reasons.tidy(why), null, false, false);
             this.isWorthAnotherTry = isWorthAnotherTry;
         }
+
+        String why() {
+            return String.valueOf(getMessage());
+        }
     }
 
     TracingJvm(Contents contents, Probing probing, SideLauncher launcher, List<String> jvmArgs, Scratch scratch)
@@ -69,14 +89,7 @@ final class TracingJvm implements Closeable {
         this.launcher = launcher;
         this.jvmArgs = jvmArgs;
         log = Files.createTempFile(launcher.folder(), "tracer", ".log");
-        // The optimizing compiler would remove allocations at a moment of its own choosing. Verifying would load
-        // classes that never run.
-        List<String> options = new ArrayList<>(List.of(
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UnlockDiagnosticVMOptions",
-                "-XX:-BytecodeVerificationRemote",
-                "-XX:-UsePerfData",
-                "-Djmh.ignoreLock=true"));
+        List<String> options = new ArrayList<>(OPTIONS);
         options.addAll(AgentClasses.forTracing(scratch));
         options.addAll(launcher.benchmarkOptions(jvmArgs, launcher.folder()));
         process = launcher.command(
@@ -94,14 +107,23 @@ final class TracingJvm implements Closeable {
                 messages::add);
     }
 
+    boolean isNew() {
+        return casesLeft == MOST_CASES;
+    }
+
+    void retire() {
+        casesLeft = 0;
+    }
+
     /** Whether the case would run here as it does in a new JVM. */
     boolean suits(TracedCase traced) {
         return casesLeft > 0 && jvmArgs.equals(traced.jvmArgs());
     }
 
     Trace trace(TracedCase traced, Duration patience, BooleanSupplier isCalledOff) throws Failure {
-        int left = casesLeft - 1;
-        casesLeft = 0;
+        boolean wasNew = isNew();
+        int left = casesLeft;
+        retire();
         Message.TraceCase order = new Message.TraceCase();
         order.benchmark = traced.id().benchmark();
         order.threads = traced.id().threads();
@@ -111,12 +133,15 @@ final class TracingJvm implements Closeable {
         traced.id().params().forEach((name, value) -> order.params.put(name, launcher.locate(value)));
         long start = System.nanoTime();
         Message.Traced found = run(order, patience, isCalledOff);
+
+        Sightings sightings = new Sightings(contents, probing, launcher.workspace(), found.seen);
+        if (sightings.includeATakenLibrary() && !wasNew) {
+            throw new Failure("An earlier case has its native library.", true);
+        }
+        casesLeft = found.spoilt ? 0 : left - (sightings.includeALibrary() ? CASES_FOR_A_LIBRARY : 1);
         if (!found.failure.isEmpty()) {
             throw new Failure(found.failure, true);
         }
-        Sightings sightings = new Sightings(contents, probing, launcher.workspace(), found.seen);
-        // A native library can belong to one class loader only.
-        casesLeft = found.spoilt || sightings.includeALibrary() ? 0 : left;
         Map<String, Trace.Run> methods = probing.methodsIn(found);
         // Threads reach a number of calls at different times, so only their total is exact.
         List<Trace.Work> spans = order.threads == 1
