@@ -168,7 +168,7 @@ class ArchitectureTest {
                 .that()
                 .resideOutsideOfPackages(packages("cli.. suite workload.*.."))
                 .and()
-                .doNotHaveSimpleName("ParentWatch")
+                .haveNameNotMatching(".*\\.(ParentWatch|Tracer)")
                 .should()
                 .callMethod(System.class, "setProperty", String.class, String.class)
                 .orShould()

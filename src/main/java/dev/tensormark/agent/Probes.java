@@ -7,6 +7,8 @@ import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /** What instrumented code calls in a tracing JVM. It is on the boot class path, so that the JDK's own classes can call it too. */
+@SuppressWarnings({"MutablePublicArray", "PatternMatchingInstanceof"
+}) // The agent is Java 8, and all of it counts into one array.
 public final class Probes {
     public static final int MOST_CLASSES = 1 << 16;
 

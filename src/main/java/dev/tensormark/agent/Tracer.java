@@ -44,6 +44,7 @@ public final class Tracer {
     }
 
     /** Takes the port to connect to, the hooked classes with commas between them, and then JMH's options. */
+    @SuppressWarnings("PatternMatchingInstanceof") // The agent is Java 8.
     public static void main(String[] args)
             throws IOException, InterruptedException, CommandLineOptionException, UnmodifiableClassException {
         Wire wire = Wire.connect(args[0]);

@@ -34,7 +34,8 @@ public final class Wire implements Closeable {
         return new Wire(new Socket(InetAddress.getLoopbackAddress(), Integer.parseInt(port)));
     }
 
-    public void send(Message message) throws IOException {
+    /** Any thread may call it. */
+    public synchronized void send(Message message) throws IOException {
         // Without a reset the streams at both ends hold on to every message, and after one they describe each class
         // anew.
         if (sent++ % MESSAGES_TO_A_RESET == 0) {

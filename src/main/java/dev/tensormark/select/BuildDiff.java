@@ -89,7 +89,7 @@ final class BuildDiff implements AutoCloseable {
         if (!base.side.hasTheJvmOf(next.side)) {
             return Optional.of(new Part(Part.Kind.JVM, ""));
         }
-        if (settingsDiffer()) {
+        if (!base.side.settings().equals(next.side.settings())) {
             return Optional.of(new Part(Part.Kind.SETTINGS, ""));
         }
         return (multiReleaseJars(base) == multiReleaseJars(next) ? Optional.<String>empty() : Optional.of(MANIFEST))
@@ -120,10 +120,6 @@ final class BuildDiff implements AutoCloseable {
 
     boolean differs(Part part) {
         return base.digest(part) != next.digest(part);
-    }
-
-    boolean settingsDiffer() {
-        return !base.side.settings().equals(next.side.settings());
     }
 
     /** Whether the sides hold the same, so that no trace could find a difference. */

@@ -44,7 +44,7 @@ final class Hooks {
             new Hook("java/lang/ClassLoader", "getResources?\\(.*", Kind.RESOURCE, 1, NONE),
             new Hook(
                     "java/lang/Class",
-                    "(privateGetDeclared(Methods|Constructors)|get(Declared)?Fields|annotationData|getRecordComponents)\\(.*",
+                    "(privateGetDeclaredMethods|get(Declared)?(Fields|Constructors)|annotationData|getRecordComponents)\\(.*",
                     Kind.DECLARATIONS,
                     0,
                     NONE),

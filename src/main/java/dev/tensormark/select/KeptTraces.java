@@ -32,6 +32,10 @@ record KeptTraces(Path root) {
     private static final int MOST_OF_A_CASE = 4;
 
     private static final Duration KEPT_FOR = Duration.ofDays(30);
+
+    /** A case may have failed by chance, so it is tried again after this long. */
+    private static final Duration FAILURE_KEPT_FOR = Duration.ofDays(7);
+
     private static final ObjectMapper JSON = JsonFiles.mapper().build();
 
     /** Of all that a trace depends on besides its footprint. It is a digest, since an option may hold a secret. */
@@ -51,7 +55,10 @@ record KeptTraces(Path root) {
 
     /** The latest first, each read when it is asked for. */
     Stream<Trace> of(String key) {
-        return latestFirst(root.resolve(key).toFile()).stream().flatMap(file -> read(file).stream());
+        return latestFirst(root.resolve(key).toFile()).stream()
+                .flatMap(file -> read(file)
+                        .filter(trace -> trace.failure().isEmpty() || file.lastModified() > ago(FAILURE_KEPT_FOR))
+                        .stream());
     }
 
     void keep(String key, Trace trace) {
@@ -66,7 +73,9 @@ record KeptTraces(Path root) {
 
     /** Makes a trace that is used again count as the latest. */
     void touch(String key, Trace trace) {
-        fileOf(key, trace).setLastModified(System.currentTimeMillis());
+        if (trace.failure().isEmpty()) {
+            fileOf(key, trace).setLastModified(System.currentTimeMillis());
+        }
     }
 
     private File fileOf(String key, Trace trace) {
@@ -77,7 +86,7 @@ record KeptTraces(Path root) {
 
     /** Forgets the cases of which no trace has been used for a long time. */
     void prune() {
-        long since = Instant.now().minus(KEPT_FOR).toEpochMilli();
+        long since = ago(KEPT_FOR);
         latestFirst(root.toFile()).stream()
                 .filter(folder -> folder.lastModified() < since
                         && latestFirst(folder).stream().allMatch(file -> file.lastModified() < since))
@@ -99,5 +108,9 @@ record KeptTraces(Path root) {
                 .sorted(Map.Entry.<File, Long>comparingByValue().reversed())
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    private static long ago(Duration time) {
+        return Instant.now().minus(time).toEpochMilli();
     }
 }

@@ -50,7 +50,7 @@ public final class Selector implements AutoCloseable {
     public record Pair(@Nullable TracedCase base, TracedCase next) {}
 
     /** What is known of one side's cases. */
-    private final class OneSide implements Tracing.Listener {
+    private final class OneSide {
         final Contents contents;
         final Tracing tracing;
         final Map<TracedCase, Exposure> exposures = new ConcurrentHashMap<>();
@@ -82,6 +82,9 @@ public final class Selector implements AutoCloseable {
                         && (side == this || side.key(traced).equals(key(traced)))) {
                     side.exposures.computeIfAbsent(
                             traced, unused -> Exposure.of(trace, diff, footprints.get(0), footprints.get(1)));
+                    if (!trace.failure().isEmpty()) {
+                        side.failures.put(traced, trace.failure());
+                    }
                 }
             }
             return exposures.containsKey(traced);
@@ -91,15 +94,14 @@ public final class Selector implements AutoCloseable {
             return !exposures.containsKey(traced) && !failures.containsKey(traced);
         }
 
-        @Override
-        public void traced(TracedCase traced, Trace trace) {
-            kept().keep(key(traced), trace);
-            note(traced, trace);
-        }
-
-        @Override
-        public void failed(TracedCase traced, String why) {
-            failures.put(traced, why);
+        void take(TracedCase traced, TracingJvm.Attempt attempt) {
+            Trace trace = attempt.trace();
+            if (trace == null) {
+                failures.put(traced, attempt.failure());
+            } else {
+                kept().keep(key(traced), trace);
+                note(traced, trace);
+            }
         }
     }
 
@@ -155,7 +157,7 @@ public final class Selector implements AutoCloseable {
             throws IOException {
         List<TracedCase> all = cases.distinct().toList();
         all.parallelStream().filter(side::lacks).forEach(side::restore);
-        side.tracing.trace(all.stream().filter(side::lacks).toList(), label, isCalledOff, side);
+        side.tracing.trace(all.stream().filter(side::lacks).toList(), label, isCalledOff, side::take);
     }
 
     /** The least growth that any count shows is kept. */
@@ -191,7 +193,8 @@ public final class Selector implements AutoCloseable {
                 cases.distinct().toList(),
                 "counting again",
                 isCalledOff,
-                (traced, trace) -> spans.put(traced, trace.spans()));
+                (traced, attempt) ->
+                        Optional.ofNullable(attempt.trace()).ifPresent(trace -> spans.put(traced, trace.spans())));
         return spans;
     }
 
@@ -242,10 +245,6 @@ public final class Selector implements AutoCloseable {
         return diff.editedBenchmark().isPresent();
     }
 
-    public boolean settingsDiffer() {
-        return diff.settingsDiffer();
-    }
-
     /** A class of the case's own benchmark that differs. */
     public Optional<String> edit(Pair pair) {
         return !wasTraced(pair)
@@ -267,7 +266,8 @@ public final class Selector implements AutoCloseable {
     }
 
     private boolean wasTraced(Pair pair) {
-        return sides.get(1).exposures.containsKey(pair.next);
+        return sides.get(1).exposures.containsKey(pair.next)
+                && !sides.get(1).failures.containsKey(pair.next);
     }
 
     private boolean isOfTheBenchmarks(Part part) {

@@ -37,7 +37,7 @@ public final class Shortlist<T> {
     /** An affected case, with the time that a verdict on it is expected to take. */
     public record Candidate<T>(T key, CaseId id, Impact impact, Duration expected) {}
 
-    /** @param needed whether a pass rests on it. The others are timed while time remains. */
+    /** A pass rests on the choices that are needed. The others are timed while time remains. */
     public record Choice<T>(T key, boolean needed) {}
 
     /** The most suspect first. */

@@ -12,9 +12,15 @@ import java.util.Set;
  * @param seen the names of the other parts that it loaded, opened or looked for
  * @param spans the work of one call, in the spans of calls that end at 1, 2, 4, ...
  * @param millis how long the whole case took, for planning alone
+ * @param failure what it threw; empty if it ran to its end
  */
 record Trace(
-        long fingerprint, Map<String, Run> methods, Map<Part.Kind, Set<String>> seen, List<Work> spans, long millis) {
+        long fingerprint,
+        Map<String, Run> methods,
+        Map<Part.Kind, Set<String>> seen,
+        List<Work> spans,
+        long millis,
+        String failure) {
     /**
      * How one method ran.
      *
@@ -52,6 +58,6 @@ record Trace(
     }
 
     Trace on(Contents side) {
-        return new Trace(Footprint.of(this, side).fingerprint(), methods, seen, spans, millis);
+        return new Trace(Footprint.of(this, side).fingerprint(), methods, seen, spans, millis, failure);
     }
 }

@@ -2,6 +2,7 @@ package dev.tensormark.select;
 
 import dev.tensormark.common.Quantities;
 import dev.tensormark.measure.turns.SideLauncher;
+import dev.tensormark.select.TracingJvm.Attempt;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -17,6 +18,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,21 +36,18 @@ final class Tracing implements AutoCloseable {
     private final Selector.Means means;
     private @Nullable SideLauncher launcher;
 
-    /** Is told of each case once, on any thread. */
-    interface Listener {
-        void traced(TracedCase traced, Trace trace);
-
-        default void failed(TracedCase traced, String why) {}
-    }
-
     Tracing(Contents contents, Selector.Means means) {
         this.contents = contents;
         this.means = means;
         probing = new Probing(contents);
     }
 
-    /** A case that fails is tried again in a new JVM, and then with no other beside it. The label says in the progress what this is for. */
-    void trace(Collection<TracedCase> cases, String label, BooleanSupplier isCalledOff, Listener listener)
+    /** A case that fails is tried again in a new JVM, and then with no other beside it. The label says in the progress what this is for. The listener is told of each case once, on any thread. */
+    void trace(
+            Collection<TracedCase> cases,
+            String label,
+            BooleanSupplier isCalledOff,
+            BiConsumer<TracedCase, Attempt> listener)
             throws IOException {
         if (cases.isEmpty()) {
             return;
@@ -74,15 +73,15 @@ final class Tracing implements AutoCloseable {
         }
         Set<String> failAlone = new HashSet<>();
         for (TracedCase traced : cases) {
-            TracingJvm.Failure failure = batch.failed.remove(traced);
-            if (failure != null && failure.isWorthAnotherTry && count > 1 && !failAlone.contains(failure.why())) {
+            Attempt failed = batch.failed.remove(traced);
+            if (failed != null && failed.isWorthAnotherTry() && count > 1 && !failAlone.contains(failed.failure())) {
                 batch.done.decrementAndGet();
                 batch.work(new ArrayDeque<>(List.of(traced)));
-                failure = batch.failed.get(traced);
+                failed = batch.failed.get(traced);
             }
-            if (failure != null) {
-                failAlone.add(failure.why());
-                listener.failed(traced, failure.why());
+            if (failed != null) {
+                failAlone.add(failed.failure());
+                listener.accept(traced, failed);
             }
         }
     }
@@ -92,9 +91,9 @@ final class Tracing implements AutoCloseable {
         private final int size;
         private final String label;
         private final BooleanSupplier isCalledOff;
-        private final Listener listener;
+        private final BiConsumer<TracedCase, Attempt> listener;
         private final AtomicInteger done = new AtomicInteger();
-        final Map<TracedCase, TracingJvm.Failure> failed = new ConcurrentHashMap<>();
+        final Map<TracedCase, Attempt> failed = new ConcurrentHashMap<>();
 
         /** The failures that a new JVM has shown too. A suite can have hundreds of cases that are broken alike. */
         private final Set<String> ofANewJvm = ConcurrentHashMap.newKeySet();
@@ -106,7 +105,7 @@ final class Tracing implements AutoCloseable {
                 Collection<TracedCase> cases,
                 String label,
                 BooleanSupplier isCalledOff,
-                Listener listener) {
+                BiConsumer<TracedCase, Attempt> listener) {
             this.files = files;
             size = cases.size();
             this.label = label;
@@ -126,23 +125,21 @@ final class Tracing implements AutoCloseable {
                     }
                     announce(traced);
                     boolean wasNew = jvm.isNew();
-                    try {
-                        listener.traced(traced, jvm.trace(traced, means.patience(), isCalledOff));
-                        done.incrementAndGet();
-                    } catch (TracingJvm.Failure failure) {
-
-                        if (failure.isWorthAnotherTry && !wasNew && !ofANewJvm.contains(failure.why())) {
-                            jvm.retire();
-                            continue;
-                        }
-                        ofANewJvm.add(failure.why());
-                        failed.put(traced, failure);
-                        done.incrementAndGet();
+                    Attempt attempt = jvm.attempt(traced, means.patience(), isCalledOff);
+                    if (attempt.failure().isEmpty()) {
+                        listener.accept(traced, attempt);
+                    } else if (attempt.isWorthAnotherTry() && !wasNew && !ofANewJvm.contains(attempt.failure())) {
+                        jvm.retire();
+                        continue;
+                    } else {
+                        ofANewJvm.add(attempt.failure());
+                        failed.put(traced, attempt);
                     }
+                    done.incrementAndGet();
                     traced = waiting.poll();
                 }
                 for (; traced != null; traced = waiting.poll()) {
-                    failed.put(traced, new TracingJvm.Failure(OUT_OF_TIME, false));
+                    failed.put(traced, new Attempt(null, OUT_OF_TIME, false));
                 }
             } finally {
                 IOUtils.closeQuietly(jvm);

@@ -27,6 +27,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /** One JVM that traces cases with the same options, one after another. Closing kills it, with all that it started. */
 final class TracingJvm implements Closeable {
@@ -65,22 +66,26 @@ final class TracingJvm implements Closeable {
 
     private record Connected() implements Message {}
 
-    /** A case could not be traced. */
-    static final class Failure extends Exception {
+    /** The JVM died, hung or was called off. */
+    private static final class Failure extends Exception {
         private static final long serialVersionUID = 1L;
 
-        /** Whether it threw or died, which another case or a fork beside it can have caused. */
         final boolean isWorthAnotherTry;
 
         Failure(String why, boolean isWorthAnotherTry) {
             super(Reasons.tidy(why), null, false, false);
             this.isWorthAnotherTry = isWorthAnotherTry;
         }
-
-        String why() {
-            return String.valueOf(getMessage());
-        }
     }
+
+    /**
+     * How tracing a case ended.
+     *
+     * @param trace null if the JVM did not tell what ran
+     * @param failure empty if there was none
+     * @param isWorthAnotherTry whether it threw or died, which an earlier case or one beside it can have caused
+     */
+    record Attempt(@Nullable Trace trace, String failure, boolean isWorthAnotherTry) {}
 
     TracingJvm(Contents contents, Probing probing, SideLauncher launcher, List<String> jvmArgs, Scratch scratch)
             throws IOException {
@@ -120,7 +125,16 @@ final class TracingJvm implements Closeable {
         return casesLeft > 0 && jvmArgs.equals(traced.jvmArgs());
     }
 
-    Trace trace(TracedCase traced, Duration patience, BooleanSupplier isCalledOff) throws Failure {
+    Attempt attempt(TracedCase traced, Duration patience, BooleanSupplier isCalledOff) {
+        try {
+            Trace trace = trace(traced, patience, isCalledOff);
+            return new Attempt(trace, trace.failure(), !trace.failure().isEmpty());
+        } catch (Failure failure) {
+            return new Attempt(null, String.valueOf(failure.getMessage()), failure.isWorthAnotherTry);
+        }
+    }
+
+    private Trace trace(TracedCase traced, Duration patience, BooleanSupplier isCalledOff) throws Failure {
         boolean wasNew = isNew();
         int left = casesLeft;
         retire();
@@ -139,9 +153,7 @@ final class TracingJvm implements Closeable {
             throw new Failure("An earlier case has its native library.", true);
         }
         casesLeft = found.spoilt ? 0 : left - (sightings.includeALibrary() ? CASES_FOR_A_LIBRARY : 1);
-        if (!found.failure.isEmpty()) {
-            throw new Failure(found.failure, true);
-        }
+
         Map<String, Trace.Run> methods = probing.methodsIn(found);
         // Threads reach a number of calls at different times, so only their total is exact.
         List<Trace.Work> spans = order.threads == 1
@@ -149,7 +161,7 @@ final class TracingJvm implements Closeable {
                         .map(span -> new Trace.Work(span[0], span[1]))
                         .toList()
                 : List.of(new Trace.Work(
-                        methods.values().stream().mapToDouble(Trace.Run::timed).sum() / found.calls, 0));
+                        methods.values().stream().mapToDouble(Trace.Run::timed).sum() / Math.max(1, found.calls), 0));
         return new Trace(
                         0,
                         methods,
@@ -158,7 +170,8 @@ final class TracingJvm implements Closeable {
                                         launcher.benchmarkOptions(jvmArgs, launcher.folder()).stream())
                                 .toList()),
                         spans,
-                        Duration.ofNanos(System.nanoTime() - start).toMillis())
+                        Duration.ofNanos(System.nanoTime() - start).toMillis(),
+                        Reasons.tidy(found.failure))
                 .on(contents);
     }
 

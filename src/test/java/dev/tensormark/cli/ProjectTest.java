@@ -74,10 +74,10 @@ class ProjectTest {
         ChildJvm.Exit listed = ab("--module core --base-ref HEAD --only-changed --dry-run");
         ChildJvm.Exit measured = ab("Core|Same --base-ref HEAD --only-changed --max-time 100ms --warmup 0s");
 
-        assertThat(listed.out()).as(listed.err()).contains("1 case to measure", "1 left out", "p.Core changed");
+        assertThat(listed.out()).as(listed.err()).contains("1 case to measure", "1 not affected", "p.Core.");
         assertThat(measured.out())
                 .as(measured.err())
-                .contains("1 inconclusive, 1 not measured")
+                .contains("1 inconclusive, 1 not affected")
                 .containsPattern("Same.idle +1");
         assertThat(Files.readAllLines(folder.resolve("calls")))
                 .hasSize(3)
@@ -105,7 +105,7 @@ class ProjectTest {
         ForeignJar.write(Files.createDirectory(project.resolve("lib")).resolve("a.jar"), "work", "first");
 
         assertThat(ab("--base-cp lib/* --new-cp lib/a.jar --only-changed").out())
-                .startsWith("Nothing to measure: 1 not measured.");
+                .startsWith("Nothing to measure: 1 not affected.");
         assertThat(ab("--base-cp lib --new-cp lib").err()).contains("lacks JMH or its list");
     }
 

@@ -40,7 +40,7 @@ class SideFilesTest {
     }
 
     @Test
-    void proseIsAChangeOnlyForACaseThatNamesIt() throws Exception {
+    void proseIsAChangeOnlyForACaseThatReadsIt() throws Exception {
         project.benchmark(reads("\"docs/\" + \"spec.md\""))
                 .benchmark("src/main/java", "Other", Repository.NAPS)
                 .write("docs/spec.md", "20")
@@ -48,8 +48,8 @@ class SideFilesTest {
         project.write("docs/spec.md", "80").write("README.md", "More words.").commit();
 
         assertThat(project.ab("--only-changed", "--dry-run").exit().out())
-                .containsPattern("Naps.run +measure: nap.Naps may read docs/spec.md")
-                .containsPattern("Other.run +not measured");
+                .containsPattern("Naps.run .*measure: it reads docs/spec.md")
+                .containsPattern("(?s)Not affected.*Other.run +1");
     }
 
     @Test

@@ -11,18 +11,27 @@ import dev.tensormark.select.Selector;
 import dev.tensormark.select.TracedCase;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** What differs between two sides for each case. A case is traced when the answer depends on what it runs. Owns the selector. */
+/** What differs between two sides for each case. A case is traced when the answer depends on what it runs. Owns the selector(). */
 final class SideChanges implements AutoCloseable {
-    private final Selector selector;
-    private final boolean sameJvm;
+    private final Side base;
+    private final Side next;
+    private final Selector.Means means;
+
+    /** Whether the sides are one jar with the same files, so that nothing need be read to compare them. */
+    private final boolean sameBuild;
+
     private final Interruption interruption;
 
     /** Of the base's benchmarks, and of the new side's. */
     private final List<Function<CaseId, Declared>> declared;
+
+    private @Nullable Selector selector;
 
     SideChanges(
             Side base,
@@ -33,48 +42,61 @@ final class SideChanges implements AutoCloseable {
             throws IOException {
         this.declared = declared;
         this.interruption = interruption;
-        sameJvm = base.hasTheJvmOf(next);
-        selector = new Selector(base, next, means);
+        this.base = base;
+        this.next = next;
+        this.means = means;
+        sameBuild = base.classPath().equals(next.classPath()) && Objects.equals(base.files(), next.files());
+        selector = sameBuild ? null : new Selector(base, next, means);
+    }
+
+    private Selector selector() throws IOException {
+        if (selector == null) {
+            selector = new Selector(base, next, means);
+        }
+        return selector;
     }
 
     /** Traces all of these at once, for {@link #impact}. It stops early once the time is up. */
     void trace(List<PlannedCase> cases, BooleanSupplier timeIsUp) throws IOException {
-        selector.trace(pairsOf(cases), true, () -> interruption.isRequested() || timeIsUp.getAsBoolean());
+        selector().trace(pairsOf(cases), true, () -> interruption.isRequested() || timeIsUp.getAsBoolean());
     }
 
     /** Traces them at once if {@link #edit} would trace each. */
     void traceIfEdited(List<PlannedCase> cases, BooleanSupplier timeIsUp) throws IOException {
-        if (selector.benchmarksWereEdited()) {
-            selector.trace(pairsOf(cases), false, () -> interruption.isRequested() || timeIsUp.getAsBoolean());
+        if (!sameBuild && selector().benchmarksWereEdited()) {
+            selector().trace(pairsOf(cases), false, () -> interruption.isRequested() || timeIsUp.getAsBoolean());
         }
     }
 
-    Impact impact(PlannedCase planned) {
-        return selector.impact(pairOf(planned));
+    Impact impact(PlannedCase planned) throws IOException {
+        return selector().impact(pairOf(planned));
     }
 
-    List<String> notCovered() {
-        return selector.notCovered();
+    List<String> notCovered() throws IOException {
+        return selector().notCovered();
     }
 
     /** Whether the change under test can be why a case fails on one side only. */
     boolean canBeRepaired(PlannedCase planned) throws IOException {
-        return sameJvm && (edit(planned).isPresent() || inOtherCode(planned));
+        return base.hasTheJvmOf(next) && (edit(planned).isPresent() || inOtherCode(planned));
     }
 
     /** What differs in the benchmark's own classes or settings. */
     Optional<String> edit(PlannedCase planned) throws IOException {
-        if (selector.settingsDiffer()) {
+        if (!base.settings().equals(next.settings())) {
             return Optional.of("the build's settings for JMH");
         }
         traceIfEdited(List.of(planned), () -> false);
-        return selector.edit(pairOf(planned));
+        return sameBuild ? Optional.empty() : selector().edit(pairOf(planned));
     }
 
     /** Whether anything else that it meets can have changed. */
     boolean inOtherCode(PlannedCase planned) throws IOException {
-        selector.trace(List.of(pairOf(planned)), false, interruption::isRequested);
-        return selector.touchesOtherCode(pairOf(planned));
+        if (sameBuild) {
+            return !base.hasTheJvmOf(next);
+        }
+        selector().trace(List.of(pairOf(planned)), false, interruption::isRequested);
+        return selector().touchesOtherCode(pairOf(planned));
     }
 
     private List<Selector.Pair> pairsOf(List<PlannedCase> cases) {
@@ -99,6 +121,8 @@ final class SideChanges implements AutoCloseable {
 
     @Override
     public void close() {
-        selector.close();
+        if (selector != null) {
+            selector.close();
+        }
     }
 }

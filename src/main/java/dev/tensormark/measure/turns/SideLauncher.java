@@ -142,7 +142,7 @@ public final class SideLauncher implements AutoCloseable {
                         while (true) {
                             Wire wire = new Wire(server.accept());
                             connections.accept(wire);
-                            wire.listen(SideLauncher::readingOnlyMessages, messages, () -> {});
+                            wire.listen(SideLauncher::readingOnlyMessages, messages, () -> IOUtils.closeQuietly(wire));
                         }
                     } catch (IOException closed) {
                         IOUtils.closeQuietly(server);

@@ -221,7 +221,10 @@ class PassIsAProofTest {
                 sides.maxTime = Duration.ofSeconds(5);
             }
             case NO_TIME -> sides.maxTime = Duration.ofMillis(100);
-            case NO_TOTAL_TIME -> sides.totalTime = Duration.ofSeconds(3);
+            case NO_TOTAL_TIME -> {
+                sides.totalTime = Duration.ofSeconds(3);
+                sides.newSide = sides.newSide.on(null, List.of("-Xss2m"));
+            }
             case BUSY_THREADS -> {
                 next.restless = true;
                 next.canBeSuspended = random.nextBoolean();

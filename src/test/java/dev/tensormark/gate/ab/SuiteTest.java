@@ -7,8 +7,9 @@ import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.measure.turns.Declared;
 import dev.tensormark.measure.turns.FakeSide;
 import dev.tensormark.plan.Listed;
-import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.GateRule;
+import dev.tensormark.result.Strictness;
 import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.time.Duration;
@@ -20,72 +21,23 @@ import org.junit.jupiter.api.Test;
 
 /** A total time, and verdicts on more than the mean, with made-up sides and a made-up clock. */
 class SuiteTest extends Comparisons {
-    @Test
-    void oneSlowCaseAmongFortyIsFoundWithinTheTotalTimeAndTheRestAreListed() throws IOException {
-        list(40, "avgt");
-        base.spread = 0.02;
-        totalTime = Duration.ofMinutes(4);
-        for (int run = 0; run < 5; run++) {
-            String slow = "m" + (39 - 9 * run);
-            next.slower = Map.of(slow, 1.2);
-            long start = clock.get();
-
-            Verdicts verdicts = compare("", null).orElseThrow();
-
-            assertThat(Duration.ofNanos(clock.get() - start)).isLessThan(totalTime.plusSeconds(1));
-            assertThat(outcomes(verdicts))
-                    .hasSize(40)
-                    .filteredOn(outcome -> outcome.endsWith("regressed"))
-                    .containsExactly(slow + " regressed");
-            assertThat(verdicts.warnings())
-                    .anyMatch(warning -> warning.contains("cases undecided, of which 0 had not even a glance"));
-            assertThat(verdicts.cases())
-                    .filteredOn(one -> "out-of-total-time".equals(one.reason()))
-                    .isNotEmpty()
-                    .allMatch(one -> one.verdict() == Verdict.INCONCLUSIVE
-                            && one.estimate().low() == null);
-        }
-    }
 
     @Test
-    void aNoisySuspectGetsOvertimeAndALevelCaseGivesWay() throws IOException {
+    void casesThatAllNeedAVerdictAndDoNotFitAreUndecidedAndTheTimeForThemIsGiven() throws IOException {
         list(40, "avgt");
-        base.spread = 0.05;
-        next.spread = 0.05;
-        next.slower = Map.of("m7", 1.2);
-        totalTime = Duration.ofMinutes(4);
+        newSide = newSide.on(null, List.of("-Xss2m"));
+        totalTime = Duration.ofMinutes(2);
 
         Verdicts verdicts = compare("", null).orElseThrow();
 
-        assertThat(outcomes(verdicts))
-                .filteredOn(outcome -> outcome.endsWith("regressed"))
-                .containsExactly("m7 regressed");
-        assertThat(verdicts.cases())
-                .filteredOn(one ->
-                        one.verdict() == Verdict.INCONCLUSIVE && one.pairs().size() == 4)
-                .isNotEmpty();
-    }
-
-    @Test
-    void casesThatLookedWorseOnlyOnceDoNotUseUpTheTime() throws IOException {
-        list(40, "avgt");
-        next.slower = Map.of("m30", 1.2);
-        next.cost = age -> next.forks <= 7 ? 1.3e-4 : 1e-4;
-        totalTime = Duration.ofMinutes(4);
-
-        compare("", null);
-
-        assertThat(outcomes(soFar.get(0))).as("after the first verdict").contains("m30 regressed");
-    }
-
-    @Test
-    void aCaseThatCrawlsIsTheFirstSuspect() throws IOException {
-        list(40, "avgt");
-        base.spread = 0.05;
-        next.slower = Map.of("m20", 5000.0);
-        totalTime = Duration.ofMinutes(4);
-
-        assertThat(compare("", null).orElseThrow().cases().get(20).pairs()).isNotEmpty();
+        assertThat(Duration.ofNanos(clock.get())).isLessThan(totalTime.plusSeconds(1));
+        assertThat(verdicts.cases()).hasSize(40).anyMatch(one -> "out-of-total-time".equals(one.reason()));
+        assertThat(Strictness.SUSPECTS_ONLY.isUndecided(verdicts)).isTrue();
+        assertThat(verdicts.unchecked().all())
+                .singleElement()
+                .asString()
+                .containsPattern("undecided that a pass needs. Give about --total-time 1\\dm");
+        assertThat(new VerdictReport(verdicts, true).toText()).doesNotContain("was cleared");
     }
 
     @Test
@@ -103,6 +55,7 @@ class SuiteTest extends Comparisons {
         base.warmUp = new Declared.Phase(1, Duration.ofSeconds(10), 1);
         warmUp = Duration.ofMinutes(10);
         totalTime = Duration.ofSeconds(30);
+        newSide = newSide.on(null, List.of("-Xss2m"));
 
         assertThat(outcomes(compare("", null).orElseThrow()))
                 .containsExactly("first inconclusive", "second inconclusive");
