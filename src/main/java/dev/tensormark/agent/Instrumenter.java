@@ -86,7 +86,7 @@ final class Instrumenter implements ClassFileTransformer {
             wire.send(request);
             Message.Instrumented answer = reply.join();
             if (answer.blocks > 0) {
-                Probes.COUNTS[answer.type] = new long[answer.blocks];
+                Probes.COUNTS[answer.type] = new long[2 * answer.blocks];
                 if (isShared) {
                     shared.add(answer.type);
                 }

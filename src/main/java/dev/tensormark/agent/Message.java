@@ -133,6 +133,9 @@ public interface Message extends Serializable {
         public int shots;
 
         public int batch;
+
+        /** If not null, the case runs without probes in a fork with these options, to see whether it fails there too. */
+        public @Nullable List<String> plainFork;
     }
 
     /** From a tracer, while it loads a class. */

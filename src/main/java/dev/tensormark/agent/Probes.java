@@ -15,17 +15,20 @@ public final class Probes {
     /** Stands between the kind and the values of an entry in {@link #SEEN}. */
     public static final String SEPARATOR = "\0";
 
-    /** For each instrumented class, the instructions that each basic block has run. Threads may lose each other's counts, but never a first one. */
+    /** For each instrumented class, the instructions that each basic block has run, in each {@link #lane}. Threads may lose each other's counts, but never a first one. */
     public static final long[][] COUNTS = new long[MOST_CLASSES][];
 
     public static final Set<String> SEEN = ConcurrentHashMap.newKeySet();
+
+    /** 1 while JMH's loop runs a fixture that it leaves out of a call's time, and else 0. */
+    public static int lane;
 
     public static volatile @Nullable ClassLoader ofTheCase;
 
     private Probes() {}
 
     public static void enter(int type, int block, int instructions) {
-        COUNTS[type][block] += instructions;
+        COUNTS[type][2 * block + lane] += instructions;
     }
 
     /** Notes a call of the JDK that opens a file, reflects on a class, or starts something that has no probes. */

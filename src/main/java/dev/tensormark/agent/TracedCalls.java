@@ -46,6 +46,7 @@ public final class TracedCalls {
     }
 
     public static TracedCalls begin(boolean singleShots) {
+        Probes.lane = 0;
         current = new TracedCalls(singleShots);
         return current;
     }
@@ -84,8 +85,8 @@ public final class TracedCalls {
         Map<Integer, long[]> counts = counts();
         long run = 0;
         for (long[] blocks : counts.values()) {
-            for (long count : blocks) {
-                run += count;
+            for (int block = 0; block < blocks.length; block += 2) {
+                run += blocks[block];
             }
         }
         if (calls > 0) {

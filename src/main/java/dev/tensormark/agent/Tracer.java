@@ -122,19 +122,26 @@ public final class Tracer {
 
     /** JMH generates every mode for every benchmark. That of single shots is the one whose calls can be counted off. */
     private Options options(Message.TraceCase order) {
+        boolean byTime = order.plainFork != null && order.shots == 0;
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include("^" + Pattern.quote(order.benchmark) + "$")
-                .mode(Mode.SingleShotTime)
-                .forks(0)
+                .mode(byTime ? Mode.AverageTime : Mode.SingleShotTime)
+                .forks(order.plainFork == null ? 0 : 1)
                 .warmupForks(0)
                 .warmupIterations(0)
                 .measurementIterations(Math.max(1, order.shots))
-                .measurementBatchSize(order.shots > 0 ? order.batch : Integer.MAX_VALUE)
+                .measurementTime(TimeValue.milliseconds(100))
+                .measurementBatchSize(order.shots > 0 || byTime ? order.batch : Integer.MAX_VALUE)
                 .threads(order.threads)
                 .timeout(TimeValue.days(2))
                 .shouldFailOnError(true);
         if (given.getThreadGroups().hasValue()) {
             options.threadGroups(given.getThreadGroups().get());
+        }
+        if (order.plainFork != null) {
+            options.jvmArgsPrepend()
+                    .jvmArgs(order.plainFork.toArray(new String[0]))
+                    .jvmArgsAppend();
         }
         order.params.forEach(options::param);
         return options.build();

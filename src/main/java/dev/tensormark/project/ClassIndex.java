@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -55,6 +57,17 @@ public final class ClassIndex implements AutoCloseable {
     /** Whether the absolute path is one of its jars, or lies in one of its folders. */
     public boolean isOnTheClassPath(String path) {
         return entries.stream().anyMatch(entry -> (path + File.separator).startsWith(entry + File.separator));
+    }
+
+    /** The name of a file in one of its folders, by its absolute path. */
+    public Optional<String> nameOf(String path) {
+        return entries.stream()
+                .map(entry -> entry + File.separator)
+                .filter(path::startsWith)
+                .map(folder -> FilenameUtils.normalize(path.substring(folder.length()), true))
+                .filter(Objects::nonNull)
+                .filter(files::containsKey)
+                .findFirst();
     }
 
     /** In order. */

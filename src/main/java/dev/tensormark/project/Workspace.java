@@ -46,15 +46,21 @@ public final class Workspace {
         return top.resolve(files.folder());
     }
 
-    /** For a path as a fork spells it: the same from the top of this copy, or nothing if it leads elsewhere. */
+    /** For a path as a fork spells it: the same from the top of this copy or of the checkout that it was made from. Nothing if it leads elsewhere. */
     public Optional<String> fromTheTop(String path) {
         try {
-            return Optional.of(workingFolder().resolve(path).normalize())
-                    .filter(file -> file.startsWith(top))
-                    .map(file -> FileTrees.relative(top, file));
+            Path file = workingFolder().resolve(path).normalize();
+            return (files.isCheckout() ? Stream.of(top, files.root()) : Stream.of(top))
+                    .filter(file::startsWith)
+                    .findFirst()
+                    .map(start -> FileTrees.relative(start, file));
         } catch (InvalidPathException notAPath) {
             return Optional.empty();
         }
+    }
+
+    public Path top() {
+        return top;
     }
 
     /** A parameter or an option, with each absolute path into the user's tree leading into this copy. */

@@ -34,7 +34,7 @@ final class LeftOutTables {
     static List<Table> cases(List<CaseId> notAffected, @Nullable Selected selected, int most) {
         return List.of(
                 byBenchmark(
-                        "Affected, but not judged, since the change weighs more in other cases",
+                        "Affected, but not judged, since other cases stood for them",
                         selected == null ? List.of() : selected.notTimed(),
                         most),
                 byBenchmark("Not affected, since they run nothing that changed", notAffected, most));

@@ -106,7 +106,7 @@ public record PlanDocument(List<Outlook> cases, Coverage coverage, Function<Case
             case CHILD_PROCESS -> name + " changed, and a process that it starts could read that";
             case NEW_CASE -> "it is new";
             case JVM -> "the sides' JVMs or their options differ";
-            case SETTINGS -> "the build's settings for JMH changed";
+            case SETTINGS -> "its settings for JMH changed";
             case RUNTIME -> name + " changed, which every case depends on";
             case PARAMETERS -> "its parameters differ";
             case UNTRACED -> "it could not be traced: " + StringUtils.abbreviate(name, 200);

@@ -193,8 +193,7 @@ public final class VerdictDocument implements Document {
                 .forEach(id -> entries.add(entry(id, "Not affected: it runs nothing that changed.", false, true)));
         Stream.ofNullable(verdicts.selected())
                 .flatMap(selected -> selected.notTimed().stream())
-                .forEach(id ->
-                        entries.add(entry(id, "Not judged: the change weighs more in other cases.", false, true)));
+                .forEach(id -> entries.add(entry(id, "Not judged: other cases stood for it.", false, true)));
         for (String sentence : verdicts.unchecked().all()) {
             boolean failed = strictness.binding(verdicts.unchecked()).contains(sentence);
             entries.add(new TestSuite.Entry("Not checked", sentence, sentence, failed, !failed));

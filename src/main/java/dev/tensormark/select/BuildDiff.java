@@ -15,10 +15,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 
 /** What differs between two sides, whatever their cases run. Owns their contents. */
 final class BuildDiff implements AutoCloseable {
@@ -164,20 +164,24 @@ final class BuildDiff implements AutoCloseable {
     /** The methods that are new or changed, outside the benchmarks. For a checkout, those of its libraries are left out. */
     Stream<Part> changedMethods() {
         SideFiles own = next.side.files();
-        Set<String> folders = own == null || !own.isCheckout()
+        List<String> sources = own == null || !own.isCheckout()
                 ? null
-                : own.sources().stream()
-                        .filter(SOURCE.asMatchPredicate())
-                        .map(file -> "/" + FilenameUtils.getPath(file))
-                        .collect(Collectors.toSet());
+                : own.sources().stream().filter(SOURCE.asMatchPredicate()).toList();
         return rebuilt.stream()
                 .filter(type ->
                         !isBenchmark(type) && !CaseLoader.JMH.matcher(type).matches())
-                .filter(type -> folders == null
-                        || folders.stream().anyMatch(folder -> folder.endsWith("/" + FilenameUtils.getPath(type))))
+                .filter(type -> sources == null || sources.stream().anyMatch(source -> canBeOf(type, source)))
                 .flatMap(this::changedMethods)
                 .filter(ClassOutline.Method::written)
                 .map(ClassOutline.Method::part);
+    }
+
+    /** Java's folders follow its packages. Kotlin's need not, but its files are named after their classes. */
+    private static boolean canBeOf(String type, String source) {
+        return ("/" + FilenameUtils.getPath(source)).endsWith("/" + FilenameUtils.getPath(type))
+                || FilenameUtils.getBaseName(source)
+                        .equals(Strings.CS.removeEnd(
+                                StringUtils.substringBefore(FilenameUtils.getName(type), '$'), "Kt"));
     }
 
     private static String label(String type) {

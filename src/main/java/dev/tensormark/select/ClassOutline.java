@@ -59,16 +59,10 @@ record ClassOutline(
      *
      * @param written whether it has code that a person wrote
      * @param overrides whether a call that names another class can end up here
-     * @param handedOn the lambdas and method references that it makes
+     * @param calls with the lambdas and method references that it makes
      */
     record Method(
-            Part part,
-            long digest,
-            boolean written,
-            boolean overrides,
-            List<Call> calls,
-            List<Call> handedOn,
-            List<Part> staticFields) {}
+            Part part, long digest, boolean written, boolean overrides, List<Call> calls, List<Part> staticFields) {}
 
     /** The signature is a name with a descriptor. */
     record Call(String owner, String signature, boolean virtual) {}
@@ -133,18 +127,16 @@ record ClassOutline(
 
     private static Method method(String name, List<MethodNode> versions) {
         Set<Call> calls = new HashSet<>();
-        Set<Call> handedOn = new HashSet<>();
+
         Set<Part> fields = new HashSet<>();
         for (MethodNode method : versions) {
+            for (Handle target : targets(method)) {
+                calls.add(new Call(
+                        target.getOwner(),
+                        target.getName() + target.getDesc(),
+                        target.getTag() == Opcodes.H_INVOKEVIRTUAL || target.getTag() == Opcodes.H_INVOKEINTERFACE));
+            }
             for (AbstractInsnNode instruction : method.instructions) {
-                for (Handle target : targets(instruction)) {
-                    (instruction instanceof MethodInsnNode ? calls : handedOn)
-                            .add(new Call(
-                                    target.getOwner(),
-                                    target.getName() + target.getDesc(),
-                                    target.getTag() == Opcodes.H_INVOKEVIRTUAL
-                                            || target.getTag() == Opcodes.H_INVOKEINTERFACE));
-                }
                 if (instruction instanceof FieldInsnNode field
                         && (field.getOpcode() == Opcodes.GETSTATIC || field.getOpcode() == Opcodes.PUTSTATIC)) {
                     fields.add(new Part(Part.Kind.FIELD, field.owner + "." + field.name));
@@ -160,7 +152,6 @@ record ClassOutline(
                         && !first.name.startsWith("access~"),
                 (first.access & Opcodes.ACC_PRIVATE) == 0 && !first.name.startsWith("<"),
                 List.copyOf(calls),
-                List.copyOf(handedOn),
                 List.copyOf(fields));
     }
 

@@ -156,11 +156,11 @@ final class Contents implements AutoCloseable {
                         versionsOf(part.name()),
                         index.namesStartingWith(part.name().isEmpty() ? "" : part.name() + "/").stream()));
             case FILE ->
-                file(part)
+                file(part.name())
                         .map(file -> Files.isRegularFile(file) ? hash(Digests.sha256(file)) : 1L)
                         .orElse(0L);
             case FOLDER ->
-                file(part)
+                file(part.name())
                         .map(folder -> folder.toFile().list())
                         .map(children -> hash(new TreeSet<>(List.of(children)).toString()))
                         .orElse(0L);
@@ -168,8 +168,9 @@ final class Contents implements AutoCloseable {
         });
     }
 
-    private Optional<Path> file(Part part) {
-        return Optional.ofNullable(side.files()).flatMap(files -> files.sourceOf(part.name()));
+    /** By its path from the top. Empty if this side lacks it. */
+    Optional<Path> file(String path) {
+        return Optional.ofNullable(side.files()).flatMap(files -> files.sourceOf(path));
     }
 
     private Stream<String> versionsOf(String file) {

@@ -9,8 +9,6 @@ import java.util.stream.Stream;
 
 /**
  * The parts of one trace that differ between the sides. It is all that is remembered of the trace, since a suite's traces are large.
- *
- *
  */
 record Exposure(Map<Part, Touch> touches, List<Trace.Work> spans, long millis) {
     /** The footprints are those of the trace in the base and in the new side. It holds for at least one of them. */

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** All that a traced case depends on in one side: what it ran and opened, and what that code leads to. */
@@ -40,9 +39,7 @@ final class Footprint {
             side.method(name).ifPresent(method -> {
                 classes.add(method.part().type());
                 method.staticFields().forEach(field -> footprint.parts.put(field, Contact.USED));
-                calls.addAll(method.handedOn());
-                // Set-up ran to its end, so what it did not call, it never will.
-                calls.addAll(run.timed() > 0 ? method.calls() : List.of());
+                calls.addAll(method.calls());
             });
         });
         calls.forEach(call -> signatures.add(call.signature()));
@@ -69,7 +66,7 @@ final class Footprint {
     private void addCallee(Method method) {
         if (parts.putIfAbsent(method.part(), Contact.CALLABLE) == null) {
             String type = method.part().type();
-            Stream.concat(method.calls().stream(), method.handedOn().stream())
+            method.calls().stream()
                     .filter(call -> call.owner().equals(type))
                     .forEach(call -> side.resolve(call).ifPresent(this::addCallee));
         }

@@ -56,6 +56,19 @@ public record Impact(Map<Part, Touch> touches, double growth, Duration traced) {
         return touches.keySet().stream().anyMatch(Part::needsEveryCase);
     }
 
+    boolean isComparable() {
+        return !has(Part.Kind.NEW_CASE) && !has(Part.Kind.UNTRACED);
+    }
+
+    /** Whether it could read a changed file unseen, so that nothing tells which cases do. */
+    boolean readsUnseen() {
+        return has(Part.Kind.NATIVE_CODE) || has(Part.Kind.CHILD_PROCESS);
+    }
+
+    private boolean has(Part.Kind kind) {
+        return touches.keySet().stream().anyMatch(part -> part.kind() == kind);
+    }
+
     /** Whether its timed calls run changed code or use changed data, as against meeting it in set-up or perhaps not at all. */
     boolean isDirect() {
         return touches.entrySet().stream()

@@ -38,7 +38,7 @@ public record Part(Kind kind, String name) {
         NEW_CASE,
         /** The JVM or its options. This and the kinds below tell nothing of where a change weighs, so no case stands for another. */
         JVM,
-        /** The build's settings for JMH. */
+        /** The build's settings for JMH, or the JVM options in a benchmark's annotations. */
         SETTINGS,
         /** JMH itself, or a file that the JDK reads once for all cases. */
         RUNTIME,

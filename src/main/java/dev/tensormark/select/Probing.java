@@ -94,6 +94,7 @@ final class Probing {
                     }
                     if (method.name.endsWith("_ss_jmhStub")) {
                         countOff(method);
+                        setFixturesApart(method);
                     }
                 }
                 accept(writer);
@@ -162,18 +163,31 @@ final class Probing {
         }
     }
 
+    /** The loop reads the clock before and after all its calls. With {@code Level.Invocation} fixtures, it also does so around each call. */
+    private static void setFixturesApart(MethodNode loop) {
+        List<AbstractInsnNode> clocks = Stream.of(loop.instructions.toArray())
+                .filter(instruction -> instruction instanceof MethodInsnNode call && call.name.equals("nanoTime"))
+                .toList();
+        for (int i = 0; clocks.size() > 2 && i < clocks.size(); i++) {
+            loop.instructions.insertBefore(clocks.get(i), new InsnNode(i == 1 ? Opcodes.ICONST_0 : Opcodes.ICONST_1));
+            loop.instructions.insertBefore(
+                    clocks.get(i),
+                    new FieldInsnNode(Opcodes.PUTSTATIC, Type.getInternalName(Probes.class), "lane", "I"));
+        }
+    }
+
     /** Each method that ran, by the name of its {@link Part}. */
     Map<String, Trace.Run> methodsIn(Message.Traced traced) {
         Map<String, Trace.Run> methods = new TreeMap<>();
         traced.all.forEach((type, counts) -> {
             List<String> blocks = requireNonNull(owners.get(type));
             long[] timed = traced.timed.getOrDefault(type, new long[counts.length]);
-            for (int block = 0, entry = 0; block < counts.length; block++) {
+            for (int block = 0, entry = 0; block < blocks.size(); block++) {
                 entry = blocks.get(block).equals(blocks.get(entry)) ? entry : block;
-                if (counts[block] > 0) {
+                if (counts[2 * block] + counts[2 * block + 1] > 0) {
                     methods.merge(
                             blocks.get(block),
-                            new Trace.Run(timed[block], Long.rotateLeft(1, block - entry)),
+                            new Trace.Run(timed[2 * block], Long.rotateLeft(1, block - entry)),
                             Trace.Run::plus);
                 }
             }

@@ -82,7 +82,12 @@ public final class Selector implements AutoCloseable {
                         && (side == this || side.key(traced).equals(key(traced)))) {
                     side.exposures.computeIfAbsent(
                             traced, unused -> Exposure.of(trace, diff, footprints.get(0), footprints.get(1)));
-                    if (!trace.failure().isEmpty()) {
+                    // A case that throws the same in any JVM, before it has run anything that changed, is not affected.
+                    if (!trace.failure().isEmpty()
+                            && !(trace.broken()
+                                    && requireNonNull(side.exposures.get(traced))
+                                            .touches()
+                                            .isEmpty())) {
                         side.failures.put(traced, trace.failure());
                     }
                 }
@@ -94,7 +99,7 @@ public final class Selector implements AutoCloseable {
             return !exposures.containsKey(traced) && !failures.containsKey(traced);
         }
 
-        void take(TracedCase traced, TracingJvm.Attempt attempt) {
+        void take(TracedCase traced, Attempt attempt) {
             Trace trace = attempt.trace();
             if (trace == null) {
                 failures.put(traced, attempt.failure());
@@ -214,6 +219,8 @@ public final class Selector implements AutoCloseable {
             parts.add(new Part(Kind.NEW_CASE, pair.next.id().benchmark()));
         } else if (!pair.base.id().equals(pair.next.id())) {
             parts.add(new Part(Kind.PARAMETERS, ""));
+        } else if (!pair.base.jvmArgs().equals(pair.next.jvmArgs())) {
+            parts.add(new Part(Kind.SETTINGS, ""));
         }
         return parts;
     }
@@ -282,7 +289,8 @@ public final class Selector implements AutoCloseable {
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         return diff.changedMethods()
-                .filter(method -> !run.contains(method))
+                .filter(method ->
+                        !run.contains(method) && !run.contains(new Part(Kind.RESOURCE, method.type() + Contents.CLASS)))
                 .map(Part::label)
                 .distinct()
                 .sorted()

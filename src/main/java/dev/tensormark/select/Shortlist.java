@@ -9,11 +9,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +47,8 @@ public final class Shortlist<T> {
     private final List<Candidate<T>> ranked;
 
     /** By each part that differs: the cases that meet it, with the heaviest first. */
-    private final Map<Part, List<Candidate<T>>> cases = new LinkedHashMap<>();
+    private final Map<Part, List<Candidate<T>>> cases =
+            new TreeMap<>(Comparator.comparing(Part::kind).thenComparing(Part::name));
 
     private final Map<T, Candidate<T>> chosen = new LinkedHashMap<>();
 
@@ -61,6 +65,15 @@ public final class Shortlist<T> {
                 .keySet()
                 .forEach(part ->
                         cases.computeIfAbsent(part, unused -> new ArrayList<>()).add(one)));
+        // A case that may run on one side only can be cleared with no comparison, so it stands for a change only where
+        // no other can.
+        Set<T> oneSided = ranked.stream()
+                .filter(one -> !one.impact.isComparable())
+                .map(Candidate::key)
+                .collect(Collectors.toSet());
+        cases.values().stream()
+                .filter(all -> !all.stream().allMatch(one -> oneSided.contains(one.key)))
+                .forEach(all -> all.removeIf(one -> oneSided.contains(one.key)));
         cases.forEach((part, all) -> all.sort(Comparator.comparing(one -> touch(one, part), Touch.CLOSEST_FIRST)));
     }
 
@@ -71,6 +84,7 @@ public final class Shortlist<T> {
 
     private List<Choice<T>> choose(@Nullable Duration time) {
         ranked.stream().filter(one -> one.impact.needsItsOwnVerdict()).forEach(this::add);
+        addOneOfEachBenchmark(Impact::readsUnseen);
         cover(this::whereCountsGrewMost);
         cover(this::whereItWeighsMost);
         Set<T> needed = Set.copyOf(chosen.keySet());
@@ -83,10 +97,7 @@ public final class Shortlist<T> {
         }
         if (time == null) {
             ranked.stream().filter(one -> one.impact.isDirect()).forEach(this::add);
-            ranked.stream()
-                    .filter(one -> chosen.values().stream()
-                            .noneMatch(other -> other.id.benchmark().equals(one.id.benchmark())))
-                    .forEachOrdered(this::add);
+            addOneOfEachBenchmark(impact -> true);
             return ranked.stream()
                     .filter(this::isChosen)
                     .map(one -> new Choice<>(one.key, true))
@@ -105,6 +116,18 @@ public final class Shortlist<T> {
             }
         }
         return choices;
+    }
+
+    private void addOneOfEachBenchmark(Predicate<Impact> among) {
+        Set<String> have = chosen.values().stream()
+                .filter(one -> among.test(one.impact))
+                .map(one -> one.id.benchmark())
+                .collect(Collectors.toCollection(HashSet::new));
+        for (Candidate<T> one : ranked) {
+            if (among.test(one.impact) && have.add(one.id.benchmark())) {
+                add(one);
+            }
+        }
     }
 
     private List<Candidate<T>> whereItWeighsMost(Part part) {

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.agent.CaseLoader;
 import dev.tensormark.agent.Probes;
-import dev.tensormark.project.SideFiles;
 import dev.tensormark.project.Workspace;
 import dev.tensormark.select.Part.Kind;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 
@@ -63,16 +66,22 @@ final class Sightings {
             case NATIVE_CODE -> {
                 if (first.isEmpty() || contents.hasClass(first)) {
                     add(kind, "");
-                    addNamedFiles(second);
+                    addNamedFiles(second, false);
                     includeALibrary |= !first.isEmpty();
                 }
             }
             case CHILD_PROCESS -> {
                 add(kind, "");
-                addNamedFiles(first);
+                addNamedFiles(first, true);
             }
             case UNTRACED -> includeATakenLibrary |= first.endsWith("in another classloader");
-            default -> addPath(kind, first);
+            default -> {
+                addPath(kind, first);
+                contents.index
+                        .nameOf(first)
+                        .filter(name -> !name.endsWith(Contents.CLASS))
+                        .ifPresent(name -> add(Kind.RESOURCE, name));
+            }
         }
     }
 
@@ -80,31 +89,65 @@ final class Sightings {
         return includeALibrary;
     }
 
-    /** A native library belongs to the first class loader that loads its file. A case that is refused it may go another way in silence. */
-    boolean includeATakenLibrary() {
-        return includeATakenLibrary;
+    /**
+     * Whether the case met what an earlier one left in its JVM: a native library, which belongs to the first class loader that
+     * loads its file, or code that runs though this case did not load it.
+     */
+    boolean showAnEarlierCase(Set<String> methodsRun) {
+        Set<String> loaded = parts.getOrDefault(Kind.CLASS, Set.of());
+        return includeATakenLibrary
+                || !methodsRun.stream().allMatch(method -> loaded.contains(StringUtils.substringBefore(method, '.')));
     }
 
-    /** Code that reads unseen is taken to read each file that one of the case's parameters or options names. */
-    Map<Kind, Set<String>> parts(List<String> parametersAndOptions) {
+    /** The files that it looked at which the side does not bring, and which exist now. */
+    List<Path> madeFiles() {
+        return parts.getOrDefault(Kind.FILE, Set.of()).stream()
+                .filter(path -> contents.file(path).isEmpty())
+                .flatMap(path -> workspace.map(copy -> copy.top().resolve(path)).stream())
+                .filter(Files::exists)
+                .toList();
+    }
+
+    /** A JVM reads the files that its options name before any hook is in place. Code that reads unseen is taken to read those that a parameter names. */
+    void addNamed(Collection<String> parameters, List<String> options) {
+        options.forEach(option -> addNamedFiles(option, !option.startsWith("-D")));
         if (parts.containsKey(Kind.NATIVE_CODE) || parts.containsKey(Kind.CHILD_PROCESS)) {
-            parametersAndOptions.forEach(this::addNamedFiles);
+            parameters.forEach(value -> addNamedFiles(value, true));
         }
+    }
+
+    Map<Kind, Set<String>> parts() {
         return parts;
     }
 
     /** Only a word that names a file is kept, since another could be a secret. */
-    private void addNamedFiles(String text) {
-        SideFiles files = contents.side.files();
-        Stream.concat(Stream.of(text), Stream.of(StringUtils.split(text, " =;:,'\"")))
-                .flatMap(word -> workspace.flatMap(copy -> copy.fromTheTop(word)).stream())
-                .filter(path ->
-                        files != null && !path.isEmpty() && files.sourceOf(path).isPresent())
-                .forEach(path -> add(Kind.FILE, path));
+    private void addNamedFiles(String text, boolean withAllInAFolder) {
+        Stream.concat(Stream.of(text), Stream.of(StringUtils.split(text, " =;:,@'\"")))
+                .flatMap(word -> fromTheTop(word).stream())
+                .filter(path -> !path.isEmpty())
+                .forEach(path -> contents.file(path).ifPresent(source -> {
+                    add(Kind.FILE, path);
+                    if (withAllInAFolder && Files.isDirectory(source)) {
+                        add(Kind.FOLDER, path);
+                        FileUtils.listFiles(source.toFile(), null, true)
+                                .forEach(file -> add(
+                                        Kind.FILE,
+                                        path + "/"
+                                                + FilenameUtils.separatorsToUnix(source.relativize(file.toPath())
+                                                        .toString())));
+                    }
+                }));
+    }
+
+    /** Class loaders open the class path itself, and what they find there is compared as classes and resources. */
+    private Optional<String> fromTheTop(String path) {
+        return contents.index.isOnTheClassPath(path)
+                ? Optional.empty()
+                : workspace.flatMap(copy -> copy.fromTheTop(path));
     }
 
     private void addPath(Kind kind, String path) {
-        workspace.flatMap(copy -> copy.fromTheTop(path)).ifPresent(name -> add(kind, name));
+        fromTheTop(path).ifPresent(name -> add(kind, name));
     }
 
     private void add(Kind kind, String name) {

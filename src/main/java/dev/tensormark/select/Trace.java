@@ -13,6 +13,7 @@ import java.util.Set;
  * @param spans the work of one call, in the spans of calls that end at 1, 2, 4, ...
  * @param millis how long the whole case took, for planning alone
  * @param failure what it threw; empty if it ran to its end
+ * @param broken whether it throws the same in a plain fork, so that this is all that it ever runs
  */
 record Trace(
         long fingerprint,
@@ -20,7 +21,8 @@ record Trace(
         Map<Part.Kind, Set<String>> seen,
         List<Work> spans,
         long millis,
-        String failure) {
+        String failure,
+        boolean broken) {
     /**
      * How one method ran.
      *
@@ -58,6 +60,10 @@ record Trace(
     }
 
     Trace on(Contents side) {
-        return new Trace(Footprint.of(this, side).fingerprint(), methods, seen, spans, millis, failure);
+        return new Trace(Footprint.of(this, side).fingerprint(), methods, seen, spans, millis, failure, broken);
+    }
+
+    Trace asBroken() {
+        return new Trace(fingerprint, methods, seen, spans, millis, failure, true);
     }
 }

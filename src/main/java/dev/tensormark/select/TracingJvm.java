@@ -10,6 +10,7 @@ import dev.tensormark.common.Secrets;
 import dev.tensormark.measure.turns.AgentClasses;
 import dev.tensormark.measure.turns.SideLauncher;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -17,8 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -27,7 +30,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** One JVM that traces cases with the same options, one after another. Closing kills it, with all that it started. */
 final class TracingJvm implements Closeable {
@@ -56,8 +59,20 @@ final class TracingJvm implements Closeable {
     private final Probing probing;
     private final SideLauncher launcher;
     private final List<String> jvmArgs;
+
+    /** Those with the side's own, as a fork would get them. */
+    private final List<String> options;
+
+    private final Path folder;
     private final Path log;
-    private final ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+
+    /** Emptied after each case, so that none finds the work of another done. */
+    private final Path temporary;
+
+    /** Those that were seen while it ran. Once it has died, the system no longer tells. */
+    private final Set<ProcessHandle> started = new HashSet<>();
+
+    private final ServerSocket server;
     private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
     private final CompletableFuture<Wire> wire = new CompletableFuture<>();
     private final Process process;
@@ -78,31 +93,32 @@ final class TracingJvm implements Closeable {
         }
     }
 
-    /**
-     * How tracing a case ended.
-     *
-     * @param trace null if the JVM did not tell what ran
-     * @param failure empty if there was none
-     * @param isWorthAnotherTry whether it threw or died, which an earlier case or one beside it can have caused
-     */
-    record Attempt(@Nullable Trace trace, String failure, boolean isWorthAnotherTry) {}
-
     TracingJvm(Contents contents, Probing probing, SideLauncher launcher, List<String> jvmArgs, Scratch scratch)
             throws IOException {
         this.contents = contents;
         this.probing = probing;
         this.launcher = launcher;
         this.jvmArgs = jvmArgs;
-        log = Files.createTempFile(launcher.folder(), "tracer", ".log");
-        List<String> options = new ArrayList<>(OPTIONS);
-        options.addAll(AgentClasses.forTracing(scratch));
-        options.addAll(launcher.benchmarkOptions(jvmArgs, launcher.folder()));
-        process = launcher.command(
-                        options,
-                        Tracer.class,
-                        List.of(String.valueOf(server.getLocalPort()), String.join(",", Hooks.CLASSES)),
-                        log)
-                .start();
+        folder = Files.createTempDirectory(launcher.folder(), "tracer");
+        log = folder.resolve("log");
+        temporary = Files.createDirectory(folder.resolve("tmp"));
+        options = launcher.benchmarkOptions(jvmArgs, folder);
+        List<String> all = Stream.of(
+                        OPTIONS, AgentClasses.forTracing(scratch), options, List.of("-Djava.io.tmpdir=" + temporary))
+                .flatMap(List::stream)
+                .toList();
+        server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        try {
+            process = launcher.command(
+                            all,
+                            Tracer.class,
+                            List.of(String.valueOf(server.getLocalPort()), String.join(",", Hooks.CLASSES)),
+                            log)
+                    .start();
+        } catch (IOException e) {
+            server.close();
+            throw e;
+        }
         SideLauncher.listen(
                 server,
                 opened -> {
@@ -126,35 +142,26 @@ final class TracingJvm implements Closeable {
     }
 
     Attempt attempt(TracedCase traced, Duration patience, BooleanSupplier isCalledOff) {
-        try {
-            Trace trace = trace(traced, patience, isCalledOff);
-            return new Attempt(trace, trace.failure(), !trace.failure().isEmpty());
-        } catch (Failure failure) {
-            return new Attempt(null, String.valueOf(failure.getMessage()), failure.isWorthAnotherTry);
-        }
-    }
-
-    private Trace trace(TracedCase traced, Duration patience, BooleanSupplier isCalledOff) throws Failure {
         boolean wasNew = isNew();
         int left = casesLeft;
         retire();
-        Message.TraceCase order = new Message.TraceCase();
-        order.benchmark = traced.id().benchmark();
-        order.threads = traced.id().threads();
-        order.shots = traced.shots();
-        order.batch = traced.batch();
-        Secrets.learn(jvmArgs, traced.id().params());
-        traced.id().params().forEach((name, value) -> order.params.put(name, launcher.locate(value)));
+        Message.TraceCase order = order(traced);
         long start = System.nanoTime();
-        Message.Traced found = run(order, patience, isCalledOff);
-
+        Message.Traced found;
+        try {
+            found = run(order, patience, isCalledOff);
+        } catch (Failure failure) {
+            return new Attempt(null, String.valueOf(failure.getMessage()), failure.isWorthAnotherTry, List.of());
+        }
         Sightings sightings = new Sightings(contents, probing, launcher.workspace(), found.seen);
-        if (sightings.includeATakenLibrary() && !wasNew) {
-            throw new Failure("An earlier case has its native library.", true);
+        sightings.addNamed(order.params.values(), options);
+        Map<String, Trace.Run> methods = probing.methodsIn(found);
+        if (!wasNew && sightings.showAnEarlierCase(methods.keySet())) {
+            return new Attempt(null, "It met what an earlier case left in its JVM.", true, List.of());
         }
         casesLeft = found.spoilt ? 0 : left - (sightings.includeALibrary() ? CASES_FOR_A_LIBRARY : 1);
-
-        Map<String, Trace.Run> methods = probing.methodsIn(found);
+        Stream.of(ArrayUtils.nullToEmpty(temporary.toFile().listFiles(), File[].class))
+                .forEach(FileUtils::deleteQuietly);
         // Threads reach a number of calls at different times, so only their total is exact.
         List<Trace.Work> spans = order.threads == 1
                 ? found.spans.stream()
@@ -162,17 +169,38 @@ final class TracingJvm implements Closeable {
                         .toList()
                 : List.of(new Trace.Work(
                         methods.values().stream().mapToDouble(Trace.Run::timed).sum() / Math.max(1, found.calls), 0));
-        return new Trace(
+        Trace trace = new Trace(
                         0,
                         methods,
-                        sightings.parts(Stream.concat(
-                                        order.params.values().stream(),
-                                        launcher.benchmarkOptions(jvmArgs, launcher.folder()).stream())
-                                .toList()),
+                        sightings.parts(),
                         spans,
                         Duration.ofNanos(System.nanoTime() - start).toMillis(),
-                        Reasons.tidy(found.failure))
+                        Reasons.tidy(found.failure),
+                        false)
                 .on(contents);
+        return new Attempt(trace, trace.failure(), !trace.failure().isEmpty(), sightings.madeFiles());
+    }
+
+    /** Whether the case throws this in a plain JMH fork too, which shows that tracing is not to blame. */
+    boolean throwsInAPlainFork(TracedCase traced, String thrown, Duration patience, BooleanSupplier isCalledOff) {
+        Message.TraceCase order = order(traced);
+        order.plainFork = new ArrayList<>(options);
+        try {
+            return Reasons.tidy(run(order, patience, isCalledOff).failure).equals(thrown);
+        } catch (Failure unknown) {
+            return false;
+        }
+    }
+
+    private Message.TraceCase order(TracedCase traced) {
+        Message.TraceCase order = new Message.TraceCase();
+        order.benchmark = traced.id().benchmark();
+        order.threads = traced.id().threads();
+        order.shots = traced.shots();
+        order.batch = traced.batch();
+        Secrets.learn(jvmArgs, traced.id().params());
+        traced.id().params().forEach((name, value) -> order.params.put(name, launcher.locate(value)));
+        return order;
     }
 
     private Message.Traced run(Message.TraceCase order, Duration patience, BooleanSupplier isCalledOff) throws Failure {
@@ -195,6 +223,8 @@ final class TracingJvm implements Closeable {
                             "Its JVM ended with status " + process.exitValue() + ". " + SideLauncher.said(log), true);
                 } else if (System.nanoTime() - end > 0) {
                     throw new Failure("It was still running after " + Quantities.format(patience) + ".", false);
+                } else {
+                    process.descendants().forEach(started::add);
                 }
             }
         } catch (IOException | IllegalArgumentException e) {
@@ -202,15 +232,15 @@ final class TracingJvm implements Closeable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        throw new Failure(Tracing.OUT_OF_TIME, false);
+        throw new Failure(Attempt.CALLED_OFF.failure(), false);
     }
 
     @Override
     public void close() {
-        List<ProcessHandle> started = process.descendants().toList();
+        process.descendants().forEach(started::add);
         process.destroyForcibly().onExit().join();
         started.forEach(ProcessHandle::destroyForcibly);
         IOUtils.closeQuietly(server, wire.getNow(null));
-        FileUtils.deleteQuietly(log.toFile());
+        FileUtils.deleteQuietly(folder.toFile());
     }
 }

@@ -43,6 +43,14 @@ class SelectorTest {
                 @Benchmark public void trap() { trap.run(); }
                 @Benchmark public Object sized() { return Library.work(Integer.parseInt(value)); }
                 @Benchmark public void broken() { throw new IllegalStateException("boom"); }
+                @State(Scope.Thread) public static class Refilled { @Setup(Level.Invocation) public void fill() { Library.work(1000); } }
+                @Benchmark public void refilled(Refilled state) {}
+                @Benchmark public void indexed() throws Exception {
+                    java.io.File index = new java.io.File("index");
+                    if (!index.exists()) { Library.work(1); index.createNewFile(); }
+                }
+                @Benchmark public void shy() { if (getClass().getClassLoader() instanceof java.net.URLClassLoader) throw new Error("shy"); }
+                @Benchmark public void brokenLater() { Library.idle(); broken(); }
                 @Benchmark public void exits() { System.exit(7); }
                 @Benchmark public void hangs() throws Exception { Thread.sleep(3_600_000); }
             }
@@ -180,16 +188,44 @@ class SelectorTest {
     }
 
     @Test
-    void aCaseThatCannotBeTracedIsAffected() throws IOException {
-        List<Selector.Pair> cases = Stream.of("broken", "exits", "sized")
+    void aCaseThatCannotBeTracedIsAffectedUnlessItThrowsInAnyJvmBeforeAChange() throws IOException {
+        List<Selector.Pair> cases = Stream.of("shy", "exits", "brokenLater", "broken", "sized")
                 .map(name -> pair(name, "5", 1))
                 .toList();
 
         Map<Selector.Pair, Impact> found = impacts(library("size", 100, 1), library("size", 100, 2), "broken", cases);
 
-        assertThat(found.get(cases.get(0)).whyUntraced().orElseThrow()).contains("boom");
+        assertThat(found.get(cases.get(0)).whyUntraced().orElseThrow()).contains("shy");
         assertThat(found.get(cases.get(1)).whyUntraced().orElseThrow()).contains("status 7");
-        assertThat(found.get(cases.get(2)).isAffected()).isFalse();
+        assertThat(found.get(cases.get(2)).whyUntraced().orElseThrow()).contains("boom");
+        assertThat(cases.subList(3, 5)).noneMatch(pair -> found.get(pair).isAffected());
+    }
+
+    @Test
+    void aFixtureOfEachCallIsSetUpAndNoCaseFindsTheFileOfAnother() throws IOException {
+        List<Selector.Pair> cases = List.of(
+                pair("refilled", "1", 1), pair("indexed", "1", 1), pair("indexed", "2", 1), pair("indexed", "3", 1));
+
+        Map<Selector.Pair, Impact> found = impacts(library("size", 100, 1), library("size", 101, 1), "fixtures", cases);
+
+        assertThat(found.values())
+                .extracting(impact -> impact.closest().getValue().contact())
+                .containsOnly(Contact.SET_UP);
+    }
+
+    @Test
+    void aFileThatAJvmOptionNamesCounts() throws IOException {
+        for (String side : List.of("hinted", "rehinted")) {
+            FileUtils.write(folder.resolve(side + "/files/hints.md").toFile(), "# " + side, UTF_8);
+        }
+        TracedCase traced =
+                new TracedCase(pair("sized", "5", 1).next().id(), List.of("-XX:CompileCommandFile=hints.md"), 0, 1);
+        Selector.Pair hinted = new Selector.Pair(traced, traced);
+
+        assertThat(impacts(side("hinted"), side("rehinted"), "hints", List.of(hinted))
+                        .get(hinted)
+                        .touches())
+                .containsOnlyKeys(new Part(Part.Kind.FILE, "hints.md"));
     }
 
     @Test
@@ -204,7 +240,7 @@ class SelectorTest {
 
     @Test
     void anotherOptionAffectsAllAndABuildFileNone() throws IOException {
-        Selector.Pair broken = pair("broken", "5", 1);
+        Selector.Pair broken = pair("exits", "5", 1);
         assertThat(impacts(base, base.on(null, List.of("-Xss2m")), "options", List.of(broken))
                         .get(broken)
                         .closest()
@@ -237,8 +273,8 @@ class SelectorTest {
     private static Side library(Object... texts) throws IOException {
         Path own = Files.createTempDirectory(folder, "library");
         Traps.compile(own, List.of(Traps.source(own, "Library", LIBRARY.formatted(texts))), "-proc:none");
-        Side built = side(own.getFileName().toString());
-        return new Side(built.name(), built.classPath(), built.java(), List.of(), null, built.settings(), Set.of());
+        FileUtils.touch(own.resolve("files/Library.java").toFile());
+        return side(own.getFileName().toString());
     }
 
     private static Side side(String name) throws IOException {

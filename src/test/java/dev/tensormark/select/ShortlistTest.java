@@ -65,6 +65,26 @@ class ShortlistTest {
     }
 
     @Test
+    void aNewCaseStandsForNoChangeThatAnOldOneRuns() {
+        cases.add(candidate(
+                300,
+                Map.of(
+                        HELPER,
+                        new Impact.Touch(Contact.TIMED, 1, 1),
+                        new Part(Part.Kind.NEW_CASE, "a.B.m30"),
+                        Impact.Touch.USED),
+                0));
+        assertThat(chosen(TEN_MINUTES)).contains("m30 0 needed", "m29 9 needed");
+    }
+
+    @Test
+    void aFileThatNativeCodeCouldReadNeedsACaseOfEachBenchmark() {
+        cases.replaceAll(one -> new Shortlist.Candidate<>(
+                one.key(), one.id(), Impact.NONE.with(new Part(Part.Kind.NATIVE_CODE, "a.onnx")), one.expected()));
+        assertThat(chosen(TEN_MINUTES)).hasSize(30).allMatch(one -> one.endsWith("needed"));
+    }
+
+    @Test
     void everyChangeHasANeededCaseInWhichItWeighsNearlyMost() {
         for (int seed = 0; seed < 50; seed++) {
             Random random = new Random(seed);

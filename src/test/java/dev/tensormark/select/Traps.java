@@ -151,6 +151,11 @@ final class Traps {
                     "public void run() { try { new ProcessBuilder(\"sh\", \"-c\", \"cat process/*\").start().waitFor(); } catch (Exception e) { throw new Error(e); } }",
                     Map.of("files/process/data", "«a|b»")),
             new Trap(
+                    "sibling",
+                    "RESOURCE weights",
+                    "public void run() { try { sink = Files.readString(Path.of(getClass().getResource(\"config\").toURI()).resolveSibling(\"weights\")); } catch (Exception e) { throw new Error(e); } }",
+                    Map.of("classes/traps/sibling/config", "a", "classes/traps/sibling/weights", "«a|b»")),
+            new Trap(
                     "thrown",
                     "METHOD G.fail()",
                     "static void fail() { sink = «3|4»; sink = Integer.parseInt(\"x\"); } public void run() { try { fail(); } catch (NumberFormatException e) { sink = e; } }"),

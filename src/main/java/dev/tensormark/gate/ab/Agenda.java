@@ -21,11 +21,13 @@ import org.jspecify.annotations.Nullable;
  * The cases that a comparison takes up, in their order, and those that it leaves out.
  *
  * @param selected null if the cases were not chosen by the change
+ * @param tracingWasCut whether the total time ran out before all were traced
  */
 record Agenda(
         Map<PlannedCase, Outlook> cases,
         List<CaseId> notAffected,
-        @Nullable Selected selected) {
+        @Nullable Selected selected,
+        boolean tracingWasCut) {
     /** Chooses by the change if that was asked for, or if the total time is too short for all. Tracing counts toward that time, if it is running. */
     static Agenda of(List<PlannedCase> suite, AbRequest request, CaseComparer sides, @Nullable Triage running)
             throws IOException {
@@ -39,7 +41,7 @@ record Agenda(
             for (PlannedCase planned : suite) {
                 cases.put(planned, outlook(planned, Impact.NONE, request, sides));
             }
-            return new Agenda(cases, List.of(), null);
+            return new Agenda(cases, List.of(), null, false);
         }
         sides.changes.trace(suite, timeIsUp);
         List<CaseId> notAffected = new ArrayList<>();
@@ -65,11 +67,13 @@ record Agenda(
             cases.put(choice.key(), choice.needed() ? outlook : outlook.ifTimeRemains());
         }
         // A case that was not traced in time may run any method.
-        List<String> notCovered = timeIsUp.getAsBoolean() ? List.of() : sides.changes.notCovered();
+        boolean cut = timeIsUp.getAsBoolean();
+        List<String> notCovered = cut ? List.of() : sides.changes.notCovered();
         return new Agenda(
                 cases,
                 notAffected,
-                new Selected(affected.keySet().stream().map(PlannedCase::id).toList(), notCovered));
+                new Selected(affected.keySet().stream().map(PlannedCase::id).toList(), notCovered),
+                cut);
     }
 
     private static Outlook outlook(PlannedCase planned, Impact impact, AbRequest request, CaseComparer sides)

@@ -17,7 +17,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between two sides for each case. A case is traced when the answer depends on what it runs. Owns the selector(). */
+/** What differs between two sides for each case. A case is traced when the answer depends on what it runs. Owns the selector. */
 final class SideChanges implements AutoCloseable {
     private final Side base;
     private final Side next;

@@ -21,12 +21,14 @@ import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a plan's cases through their pairs and their profiles, within the time for them all. */
@@ -43,6 +45,10 @@ final class SuiteRun {
     private final @Nullable Triage triage;
 
     private final Map<PlannedCase, Evidence> reached = new LinkedHashMap<>();
+
+    /** The time that each case was allowed when it started. */
+    private final Map<PlannedCase, Duration> allowed = new HashMap<>();
+
     private final List<@Nullable Load> loads = new ArrayList<>();
 
     SuiteRun(
@@ -114,6 +120,7 @@ final class SuiteRun {
         if (limits.isEmpty()) {
             return false;
         }
+        allowed.put(planned, limits.get().limit());
         Duration left = triage == null ? request.limits().limit().multipliedBy(toCome) : triage.left();
         progress.accept("[" + (done + 1) + "/" + (done + toCome) + ", at most " + Quantities.format(left) + " left] "
                 + plan.label(planned.id()));
@@ -151,18 +158,16 @@ final class SuiteRun {
         }
         known.forEach(evidence -> cases.add(new Judge.Case(evidence, false, null)));
         Coverage coverage = finished
-                ? plan.coverage.after(
-                        Load.warning(loads).stream().toList(),
-                        notTimed,
-                        outOfTime().stream().toList())
+                ? finalCoverage(notTimed)
                 : plan.coverage.after(List.of("This comparison is unfinished."), List.of(), List.of());
         return plan.judge.conclude(coverage, cases, List.of(), finished && !reached.isEmpty());
     }
 
-    /** Whether the case got no verdict, and raised no suspicion either. */
+    /** Whether the case was not started, or stayed undecided and looks no slower. One that outlasted the total time is a suspect. */
     private boolean addsNothing(PlannedCase planned) {
-        return !reached.containsKey(planned)
-                || (outcomes(planned).stream().allMatch(Strictness.SUSPECTS_ONLY::passes)
+        return !allowed.containsKey(planned)
+                || (reached.containsKey(planned)
+                        && outcomes(planned).stream().allMatch(Strictness.SUSPECTS_ONLY::passes)
                         && outcomes(planned).contains(Outcome.NotChecked.LOOKS_NO_SLOWER));
     }
 
@@ -173,21 +178,36 @@ final class SuiteRun {
                 .toList();
     }
 
-    /** How long it would take, if the total time kept a needed case from being judged. */
-    private Optional<SuiteReason> outOfTime() {
+    /** With what the measuring brought. Lack of time keeps the gate from passing where a case has no evidence at all, and is else a warning. */
+    private Coverage finalCoverage(List<CaseId> notTimed) {
+        List<String> warnings = new ArrayList<>(Load.warning(loads).stream().toList());
         List<PlannedCase> open = plan.agenda.cases().keySet().stream()
-                .filter(plan.agenda::isNeeded)
-                .filter(planned -> !reached.containsKey(planned)
-                        || Strictness.STRICT.conclude(outcomes(planned)) instanceof Outcome.NotChecked)
+                .filter(planned -> !notTimed.contains(planned.id()) && isUndecidedForLackOfTime(planned))
                 .toList();
-        if (request.totalTime() == null || reached.keySet().containsAll(open)) {
-            return Optional.empty();
+        Duration total = request.totalTime();
+        if (total == null || open.isEmpty()) {
+            return plan.coverage.after(warnings, notTimed, List.of());
         }
-        return Optional.of(new SuiteReason.OutOfTotalTime(
+        // Most of the cases that were not traced will prove not to be affected.
+        SuiteReason late = new SuiteReason.OutOfTotalTime(
                 open.size(),
-                open.stream()
-                        .map(planned -> plan.agenda.outlook(planned).expected())
-                        .reduce(request.totalTime(), Duration::plus)));
+                plan.agenda.tracingWasCut()
+                        ? total.multipliedBy(2)
+                        : open.stream()
+                                .map(planned -> ObjectUtils.max(
+                                        plan.agenda.outlook(planned).expected(),
+                                        allowed.getOrDefault(planned, Duration.ZERO)))
+                                .reduce(total, Duration::plus));
+        warnings.add(late.text());
+        return plan.coverage.after(warnings, notTimed, reached.keySet().containsAll(open) ? List.of() : List.of(late));
+    }
+
+    private boolean isUndecidedForLackOfTime(PlannedCase planned) {
+        return !reached.containsKey(planned)
+                || (Strictness.STRICT.conclude(outcomes(planned)) instanceof Outcome.NotChecked
+                        && requireNonNull(allowed.get(planned))
+                                        .compareTo(request.limits().limit())
+                                < 0);
     }
 
     private CaseTask task(PlannedCase planned, TimeLimits limits, OptionalLong deadline) {

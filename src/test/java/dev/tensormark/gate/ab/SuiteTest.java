@@ -36,7 +36,7 @@ class SuiteTest extends Comparisons {
         assertThat(verdicts.unchecked().all())
                 .singleElement()
                 .asString()
-                .containsPattern("undecided that a pass needs. Give about --total-time 1\\dm");
+                .containsPattern("undecided that a pass needs. Give about --total-time \\d\\dm");
         assertThat(new VerdictReport(verdicts, true).toText()).doesNotContain("was cleared");
     }
 
