@@ -59,8 +59,13 @@ public final class Workspace {
         }
     }
 
-    public Path top() {
-        return top;
+    /** By its path from the top: a file that exists in this copy itself. One behind a link may be the user's own. */
+    public Optional<Path> ownFile(String path) {
+        try {
+            return Optional.of(top.resolve(path).toRealPath()).filter(real -> real.startsWith(top));
+        } catch (IOException absent) {
+            return Optional.empty();
+        }
     }
 
     /** A parameter or an option, with each absolute path into the user's tree leading into this copy. */

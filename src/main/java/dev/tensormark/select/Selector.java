@@ -80,14 +80,12 @@ public final class Selector implements AutoCloseable {
                 OneSide side = sides.get(i);
                 if (footprints.get(i).fingerprint() == trace.fingerprint()
                         && (side == this || side.key(traced).equals(key(traced)))) {
-                    side.exposures.computeIfAbsent(
+                    Exposure exposure = side.exposures.computeIfAbsent(
                             traced, unused -> Exposure.of(trace, diff, footprints.get(0), footprints.get(1)));
                     // A case that throws the same in any JVM, before it has run anything that changed, is not affected.
-                    if (!trace.failure().isEmpty()
-                            && !(trace.broken()
-                                    && requireNonNull(side.exposures.get(traced))
-                                            .touches()
-                                            .isEmpty())) {
+                    boolean isBrokenAnyway =
+                            trace.broken() && exposure.touches().isEmpty();
+                    if (!trace.failure().isEmpty() && !isBrokenAnyway) {
                         side.failures.put(traced, trace.failure());
                     }
                 }

@@ -103,8 +103,7 @@ final class Sightings {
     List<Path> madeFiles() {
         return parts.getOrDefault(Kind.FILE, Set.of()).stream()
                 .filter(path -> contents.file(path).isEmpty())
-                .flatMap(path -> workspace.map(copy -> copy.top().resolve(path)).stream())
-                .filter(Files::exists)
+                .flatMap(path -> workspace.flatMap(copy -> copy.ownFile(path)).stream())
                 .toList();
     }
 

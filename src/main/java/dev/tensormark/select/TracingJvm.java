@@ -35,7 +35,7 @@ import org.apache.commons.lang3.ArrayUtils;
 /** One JVM that traces cases with the same options, one after another. Closing kills it, with all that it started. */
 final class TracingJvm implements Closeable {
     /** What a case allocates outside the heap may stay until the JVM ends. */
-    private static final int MOST_CASES = 100;
+    private static final int MOST_CASES = 400;
 
     /** Each copy of a native library stays too, with all that it holds, so its case counts as this many. */
     private static final int CASES_FOR_A_LIBRARY = 10;
@@ -186,7 +186,9 @@ final class TracingJvm implements Closeable {
         Message.TraceCase order = order(traced);
         order.plainFork = new ArrayList<>(options);
         try {
-            return Reasons.tidy(run(order, patience, isCalledOff).failure).equals(thrown);
+            String plain = Reasons.tidy(run(order, patience, isCalledOff).failure);
+            // The text that a JVM adds to a NullPointerException is lost on the way from a fork.
+            return thrown.equals(plain) || thrown.startsWith(plain + ": ");
         } catch (Failure unknown) {
             return false;
         }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.common.Scratch;
 import dev.tensormark.project.Side;
+import dev.tensormark.project.Workspace;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.testing.Repository;
 import java.io.File;
@@ -42,7 +43,7 @@ class SelectorTest {
                 }
                 @Benchmark public void trap() { trap.run(); }
                 @Benchmark public Object sized() { return Library.work(Integer.parseInt(value)); }
-                @Benchmark public void broken() { throw new IllegalStateException("boom"); }
+                @Benchmark public void broken() { Object none = trap; none.hashCode(); }
                 @State(Scope.Thread) public static class Refilled { @Setup(Level.Invocation) public void fill() { Library.work(1000); } }
                 @Benchmark public void refilled(Refilled state) {}
                 @Benchmark public void indexed() throws Exception {
@@ -197,7 +198,7 @@ class SelectorTest {
 
         assertThat(found.get(cases.get(0)).whyUntraced().orElseThrow()).contains("shy");
         assertThat(found.get(cases.get(1)).whyUntraced().orElseThrow()).contains("status 7");
-        assertThat(found.get(cases.get(2)).whyUntraced().orElseThrow()).contains("boom");
+        assertThat(found.get(cases.get(2)).whyUntraced().orElseThrow()).contains("NullPointerException");
         assertThat(cases.subList(3, 5)).noneMatch(pair -> found.get(pair).isAffected());
     }
 
@@ -211,6 +212,18 @@ class SelectorTest {
         assertThat(found.values())
                 .extracting(impact -> impact.closest().getValue().contact())
                 .containsOnly(Contact.SET_UP);
+    }
+
+    @Test
+    void aFileOfTheUserBehindALinkIsNeverTakenForOneThatACaseMade() throws IOException {
+        Path users = Files.createDirectories(folder.resolve("linked"));
+        Files.writeString(users.resolve("data"), "a");
+        Workspace copy = new Workspace(base.files(), folder.resolve("copy"));
+        Files.createSymbolicLink(copy.workingFolder().resolve("shared"), users);
+        Files.writeString(copy.workingFolder().resolve("made"), "a");
+
+        assertThat(copy.ownFile("shared/data")).isEmpty();
+        assertThat(copy.ownFile("made")).isPresent();
     }
 
     @Test
