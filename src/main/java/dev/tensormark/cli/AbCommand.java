@@ -9,7 +9,6 @@ import dev.tensormark.report.PlanDocument;
 import dev.tensormark.report.VerdictDocument;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.Verdicts;
-import dev.tensormark.select.Outlook;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -109,11 +108,8 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
         AbPlan agenda = found.get();
         request.terms().warnings().forEach(terminal::warning);
         agenda.warnings().forEach(terminal::warning);
-        int count = (int) agenda.outlook().stream()
-                .filter(one -> one.fate() != Outlook.Fate.MISSING)
-                .count();
-        terminal.result(
-                new PlanDocument(agenda.outlook(), agenda.coverage(), agenda::label, request.longestFor(count)));
+
+        terminal.result(new PlanDocument(agenda.outlook(), agenda.coverage(), agenda::label, request::longestFor));
         return ExitStatus.OK;
     }
 

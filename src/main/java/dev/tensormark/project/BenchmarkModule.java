@@ -30,7 +30,7 @@ import org.apache.commons.lang3.StringUtils;
  */
 record BenchmarkModule(String path, List<String> benchmarks, Set<String> sourceRoots) {
     private static final List<String> BUILD_FILES = List.of("pom.xml", "build.gradle", "build.gradle.kts");
-    private static final Pattern SOURCE = Pattern.compile(".*\\.(java|kt|scala|groovy)");
+    static final Pattern SOURCE = Pattern.compile(".*\\.(java|kt|scala|groovy)");
     private static final Pattern METHOD = Pattern.compile(
             "(?s)@(?:org\\.openjdk\\.jmh\\.annotations\\.)?Benchmark\\b.{0,2000}?\\b(?:public|fun|def)\\s[^(]{0,300}?(\\w+)\\s*\\(");
     private static final Pattern PACKAGE = Pattern.compile("(?m)^package\\s+([\\w.]+)");

@@ -95,6 +95,13 @@ public record SideFiles(
         plan.writeInto(root);
     }
 
+    /** Those of its sources that a JVM language's compiler reads. */
+    public List<String> jvmSources() {
+        return sources.stream()
+                .filter(BenchmarkModule.SOURCE.asMatchPredicate())
+                .toList();
+    }
+
     public boolean isCheckout() {
         return !root.equals(usersTop);
     }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -22,14 +23,16 @@ import org.apache.commons.lang3.StringUtils;
 /**
  * What {@code ab --dry-run} says: each case that would be timed, why, and for how long.
  *
- * @param atMost the limit on the time for them all
+ * @param longestFor the limit on the time for so many cases
  */
-public record PlanDocument(List<Outlook> cases, Coverage coverage, Function<CaseId, String> labels, Duration atMost)
+public record PlanDocument(
+        List<Outlook> cases, Coverage coverage, Function<CaseId, String> labels, IntFunction<Duration> longestFor)
         implements Document {
     @Override
     public List<Section> summary() {
-        long count =
+        int count = (int)
                 cases.stream().filter(one -> one.fate() != Outlook.Fate.MISSING).count();
+        Duration atMost = longestFor.apply(count);
         Duration needed = expected(one -> one.fate() == Outlook.Fate.NEEDED);
         List<String> parts = new ArrayList<>(List.of(count + (count == 1 ? " case" : " cases") + " to measure"
                 + (count == 0

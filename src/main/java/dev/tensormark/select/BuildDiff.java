@@ -35,8 +35,6 @@ final class BuildDiff implements AutoCloseable {
     private static final Pattern PROSE_OR_SOURCE = Pattern.compile(
             "(?i).*\\.(md|markdown|adoc|asciidoc|rst|java|kt|scala|groovy)|(.*/)?(readme|licen[cs]e|notice|changelog|changes|authors|contributing|copying)(\\.txt)?");
 
-    private static final Pattern SOURCE = Pattern.compile(".*\\.(java|kt|scala|groovy)");
-
     final Contents base;
     final Contents next;
     private final List<BenchmarkClasses> benchmarkClasses;
@@ -48,6 +46,7 @@ final class BuildDiff implements AutoCloseable {
 
     private final Optional<String> ofTheBenchmarks;
     private final Optional<String> ofOtherCode;
+    private final Optional<String> data;
 
     /** What differs for every case, if anything does. */
     final Optional<Part> forAll;
@@ -82,6 +81,12 @@ final class BuildDiff implements AutoCloseable {
         }
         ofTheBenchmarks = changedClass(type -> isBenchmark(type) && !BenchmarkClasses.isGenerated(type));
         ofOtherCode = changedClass(type -> !isBenchmark(type));
+        data = files.stream()
+                .filter(BUILD_FILE
+                        .asMatchPredicate()
+                        .or(PROSE_OR_SOURCE.asMatchPredicate())
+                        .negate())
+                .findFirst();
         forAll = forAll();
     }
 
@@ -139,12 +144,7 @@ final class BuildDiff implements AutoCloseable {
 
     /** A file that differs and is neither a source, nor prose, nor for the build. */
     Optional<String> data() {
-        return files.stream()
-                .filter(BUILD_FILE
-                        .asMatchPredicate()
-                        .or(PROSE_OR_SOURCE.asMatchPredicate())
-                        .negate())
-                .findFirst();
+        return data;
     }
 
     /** A class, a resource or a data file that differs, outside the benchmarks. */
@@ -164,9 +164,7 @@ final class BuildDiff implements AutoCloseable {
     /** The methods that are new or changed, outside the benchmarks. For a checkout, those of its libraries are left out. */
     Stream<Part> changedMethods() {
         SideFiles own = next.side.files();
-        List<String> sources = own == null || !own.isCheckout()
-                ? null
-                : own.sources().stream().filter(SOURCE.asMatchPredicate()).toList();
+        List<String> sources = own == null || !own.isCheckout() ? null : own.jvmSources();
         return rebuilt.stream()
                 .filter(type ->
                         !isBenchmark(type) && !CaseLoader.JMH.matcher(type).matches())
@@ -184,7 +182,7 @@ final class BuildDiff implements AutoCloseable {
                                 StringUtils.substringBefore(FilenameUtils.getName(type), '$'), "Kt"));
     }
 
-    private static String label(String type) {
+    static String label(String type) {
         return new Part(Part.Kind.CLASS, type).label();
     }
 

@@ -20,6 +20,7 @@ final class Footprint {
 
     final Map<Part, Contact> parts = new HashMap<>();
     private final Contents side;
+    private long fingerprint;
 
     private Footprint(Contents side) {
         this.side = side;
@@ -45,6 +46,9 @@ final class Footprint {
         calls.forEach(call -> signatures.add(call.signature()));
         footprint.addCallees(calls, classes);
         footprint.addOverrides(signatures, classes);
+        for (Part part : footprint.parts.keySet()) {
+            footprint.fingerprint += side.digest(part) * (2L * part.name().hashCode() + 1);
+        }
         return footprint;
     }
 
@@ -91,10 +95,6 @@ final class Footprint {
 
     /** Of each part with its content, in any order. */
     long fingerprint() {
-        long sum = 0;
-        for (Part part : parts.keySet()) {
-            sum += side.digest(part) * (2L * part.name().hashCode() + 1);
-        }
-        return sum;
+        return fingerprint;
     }
 }

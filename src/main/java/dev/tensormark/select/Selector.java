@@ -56,13 +56,15 @@ public final class Selector implements AutoCloseable {
         final Map<TracedCase, Exposure> exposures = new ConcurrentHashMap<>();
         final Map<TracedCase, String> failures = new ConcurrentHashMap<>();
 
+        private final Map<TracedCase, String> keys = new ConcurrentHashMap<>();
+
         OneSide(Contents contents) {
             this.contents = contents;
             tracing = new Tracing(contents, means);
         }
 
         String key(TracedCase traced) {
-            return Uncheck.get(() -> KeptTraces.key(traced, contents.side));
+            return keys.computeIfAbsent(traced, unused -> Uncheck.get(() -> KeptTraces.key(traced, contents.side)));
         }
 
         /** Takes a kept trace, if one holds for this side. */
@@ -256,7 +258,7 @@ public final class Selector implements AutoCloseable {
                 ? diff.editedBenchmark()
                 : impact(pair).touches().keySet().stream()
                         .filter(part -> isOfTheBenchmarks(part) && !BenchmarkClasses.isGenerated(part.type()))
-                        .map(part -> new Part(Kind.CLASS, part.type()).label())
+                        .map(part -> BuildDiff.label(part.type()))
                         .sorted()
                         .findFirst();
     }
