@@ -4,7 +4,7 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.gate.ab.AbPlan;
 import dev.tensormark.gate.ab.AbRequest;
-import dev.tensormark.project.Side;
+import dev.tensormark.project.Modules;
 import dev.tensormark.report.PlanDocument;
 import dev.tensormark.report.VerdictDocument;
 import dev.tensormark.result.RunFolder;
@@ -114,13 +114,13 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
     }
 
     private interface Work<T> {
-        Optional<T> on(AbComparison lockstep, Side base, Side next) throws IOException;
+        Optional<T> on(AbComparison lockstep, Modules base, Modules next) throws IOException;
     }
 
     /** Returns an empty result after an interruption. */
     private <T> Optional<T> withSides(AbRequest request, WholeJvm jvm, Work<T> work) throws IOException {
         return Measuring.with(request, sides.building, jvm, terminal, (lockstep, builds) -> {
-            List<Side> both = sides.both(builds);
+            List<Modules> both = sides.both(builds);
             return work.on(lockstep, both.get(0), both.get(1));
         });
     }

@@ -98,8 +98,8 @@ public final class BisectCommand extends Subcommand implements Callable<Integer>
                     (lockstep, builds) -> new Bisection(
                                     request,
                                     lockstep,
-                                    (commit, afresh) ->
-                                            builds.ofCommit(commit, afresh).on(jvm, SideOptions.words(jvmArgs)),
+                                    (commit, afresh) -> builds.ofCommit(commit, afresh)
+                                            .map(side -> side.on(jvm, SideOptions.words(jvmArgs))),
                                     whole,
                                     terminal::progress)
                             .run()

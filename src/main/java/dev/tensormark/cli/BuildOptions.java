@@ -45,9 +45,9 @@ final class BuildOptions {
     @Option(
             names = "--module",
             paramLabel = "FOLDER",
-            description = "The module to build, where several hold benchmarks.")
-    @Nullable
-    String module;
+            split = ",",
+            description = "The modules to build. By default, all that have benchmarks.")
+    List<String> modules = new ArrayList<>();
 
     @Option(names = "--rebuild", description = "Build even a commit that was built before.")
     boolean rebuild;
@@ -61,7 +61,7 @@ final class BuildOptions {
 
     /** Whether any option is given that has no meaning without a build. */
     boolean needsABuild() {
-        return command != null || classPath != null || module != null || rebuild || !arguments.isEmpty();
+        return command != null || classPath != null || !modules.isEmpty() || rebuild || !arguments.isEmpty();
     }
 
     void check() {
@@ -72,7 +72,7 @@ final class BuildOptions {
             throw new BadInputException(
                     "--build-args is for a build that the gate works out itself. Put them into --build.");
         }
-        if (module != null && (command != null || jar != null)) {
+        if (!modules.isEmpty() && (command != null || jar != null)) {
             throw new BadInputException(
                     "--module is for a build that the gate works out itself. Leave out --build and --jar, or --module.");
         }
@@ -81,7 +81,7 @@ final class BuildOptions {
     GitBuilds builds(Scratch scratch, Selection cases, Terminal terminal) {
         return new GitBuilds(
                 scratch,
-                new Recipe(command, SideOptions.words(arguments), jar, classPath, module, cases, shared, rebuild),
+                new Recipe(command, SideOptions.words(arguments), jar, classPath, modules, cases, shared, rebuild),
                 terminal::progress);
     }
 }

@@ -46,9 +46,10 @@ final class SettingsInForce {
                 || (RepositorySettings.STRICTNESS.contains(key)
                         && strictness(change).compareTo(strictness(base)) <= 0)
                 || (key.equals("build-args") && base.get(key).isEmpty())
-                // Another module or jar has other benchmarks, so the change may name one only where the base names
-                // none.
+                // Another jar has other benchmarks, so the change may name one only where the base names none. To name
+                // a module would leave out the others.
                 || (RepositorySettings.BUILD.contains(key)
+                        && !key.equals("module")
                         && RepositorySettings.BUILD.stream().noneMatch(base.values()::containsKey));
         return (ofTheChange ? change : base).get(key);
     }

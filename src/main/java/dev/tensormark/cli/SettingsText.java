@@ -28,6 +28,7 @@ record SettingsText(String name, Map<String, List<String>> values) {
             "p",
             "metric",
             "case-threshold",
+            "module",
             "build-args",
             "jvm-args",
             "base-jvm-args",
@@ -36,7 +37,7 @@ record SettingsText(String name, Map<String, List<String>> values) {
     static final List<String> SWITCHES = List.of(
             "only-changed", "explain", "plain-forks", "no-budgets", "strict", "suspects-only", "allow-undecided");
     static final List<String> SINGLE =
-            List.of("threshold", "profile", "max-time", "warmup", "total-time", "module", "build", "jar", "cp");
+            List.of("threshold", "profile", "max-time", "warmup", "total-time", "build", "jar", "cp");
     static final List<String> KEYS =
             Stream.of(SINGLE, LISTS, SWITCHES).flatMap(List::stream).toList();
 

@@ -4,6 +4,7 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.ShellWords;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.project.GitBuilds;
+import dev.tensormark.project.Modules;
 import dev.tensormark.project.Side;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -87,13 +88,18 @@ final class SideOptions {
     }
 
     /** The base and the new side. One that needs no build comes first, so that a fault in it costs no build. */
-    List<Side> both(GitBuilds builds) throws IOException {
-        Side next = buildsBoth() ? null : given(newJar, newClassPath).sharing(building.shared);
-        Side base = baseRef == null ? given(baseJar, baseClassPath).sharing(building.shared) : builds.ofRef(baseRef);
+    List<Modules> both(GitBuilds builds) throws IOException {
+        Modules next = buildsBoth() ? null : given(newJar, newClassPath);
+        Modules base = baseRef == null ? given(baseJar, baseClassPath) : builds.ofRef(baseRef);
+        if (next != null && base.sides().size() > 1) {
+            throw new BadInputException("The new side is one jar or class path, and these modules have benchmarks: "
+                    + String.join(", ", base.sides().keySet()) + ". Choose its module with --module.");
+        }
         // A side that was not built here runs on this JVM, and a second JVM would pass for a change in the code.
         return List.of(
-                (next == null ? base : base.onThisJvm()).on(baseJvm, optionsWith(baseJvmArgs)),
-                (next == null ? builds.ofWorkingTree() : next).on(newJvm, optionsWith(newJvmArgs)));
+                (next == null ? base : base.map(Side::onThisJvm))
+                        .map(side -> side.on(baseJvm, optionsWith(baseJvmArgs))),
+                (next == null ? builds.ofWorkingTree() : next).map(side -> side.on(newJvm, optionsWith(newJvmArgs))));
     }
 
     private List<String> optionsWith(List<String> own) {
@@ -104,13 +110,16 @@ final class SideOptions {
         return baseRef != null && newJar == null && newClassPath == null;
     }
 
-    private Side given(@Nullable Path own, @Nullable String classPath) throws IOException {
+    private Modules given(@Nullable Path own, @Nullable String classPath) throws IOException {
+        Side side;
         if (classPath != null) {
-            return Side.ofClassPath(classPath);
+            side = Side.ofClassPath(classPath);
+        } else if (own != null) {
+            side = Side.ofJar(own);
+        } else {
+            side = building.jar == null ? Side.ofThisJar() : Side.ofJarMatching(building.jar);
         }
-        return own != null
-                ? Side.ofJar(own)
-                : building.jar == null ? Side.ofThisJar() : Side.ofJarMatching(building.jar);
+        return Modules.of(side.sharing(building.shared));
     }
 
     static List<String> words(List<String> given) {

@@ -1,25 +1,24 @@
 package dev.tensormark.project;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.common.BadInputException;
-import dev.tensormark.common.Values;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 
 /**
  * A part of a Maven or Gradle project that has benchmarks in its sources.
@@ -31,77 +30,21 @@ import org.apache.commons.lang3.StringUtils;
 record BenchmarkModule(String path, List<String> benchmarks, Set<String> sourceRoots) {
     private static final List<String> BUILD_FILES = List.of("pom.xml", "build.gradle", "build.gradle.kts");
     static final Pattern SOURCE = Pattern.compile(".*\\.(java|kt|scala|groovy)");
+    /** Templates, and the projects that a build plugin's tests run on. */
+    private static final Pattern SAMPLE = Pattern.compile("(.*/)?src/([^/]+/resources|it/.+/src)/.*");
+
     private static final Pattern METHOD = Pattern.compile(
-            "(?s)@(?:org\\.openjdk\\.jmh\\.annotations\\.)?Benchmark\\b.{0,2000}?\\b(?:public|fun|def)\\s[^(]{0,300}?(\\w+)\\s*\\(");
+            "(?s)@(?:org\\.openjdk\\.jmh\\.annotations\\.|kotlinx\\.benchmark\\.)?Benchmark\\b.{0,2000}?\\b(?:public|fun|def)\\s[^(]{0,300}?(\\w+)\\s*\\(");
     private static final Pattern PACKAGE = Pattern.compile("(?m)^package\\s+([\\w.]+)");
-    private static final Pattern USUAL_JAR = Pattern.compile(
-            "(?s)(?=.*(shade|assembly)-plugin).*(<(finalName|uberjar\\.name)>benchmarks<|benchmarks\\.jar<)");
+
     private static final Pattern NAMED_FOR_BENCHMARKS =
             Pattern.compile("(?i)(.*[/_.-])?(\\w*bench(marks?)?|jmh|perf(ormance)?)[/_.-].*");
-
-    /**
-     * The one that the recipe means, among those under the working folder, or else among all. With none, the working folder's.
-     *
-     * @throws BadInputException if it could mean several
-     */
-    static BenchmarkModule choose(List<BenchmarkModule> everywhere, Path top, Path here, Recipe recipe)
-            throws IOException {
-        List<BenchmarkModule> near = everywhere.stream()
-                .filter(module -> top.resolve(module.path).startsWith(here))
-                .toList();
-        List<BenchmarkModule> all = near.isEmpty() ? everywhere : near;
-        Function<BenchmarkModule, String> shown =
-                module -> StringUtils.defaultIfEmpty(FileTrees.relative(here, top.resolve(module.path)), ".");
-        List<String> paths = all.stream().map(shown).toList();
-        Path pom = here.resolve("pom.xml");
-        if (recipe.jar() != null && Files.exists(pom)) {
-            Path jar = here.resolve(StringUtils.substringBefore(recipe.jar().replace('?', '*'), '*'))
-                    .normalize();
-            return at(
-                    FileTrees.upward(jar, top)
-                            .filter(folder -> Files.exists(folder.resolve("pom.xml")))
-                            .findFirst()
-                            .orElse(here),
-                    everywhere,
-                    top);
-        }
-        // As JMH's archetype does. That jar is what the project's authors run.
-        if (recipe.module() == null
-                && (all.isEmpty()
-                        || (Files.exists(pom)
-                                && USUAL_JAR
-                                        .matcher(Files.readString(pom, ISO_8859_1))
-                                        .lookingAt()
-                                && !Pom.read(pom).filter(Pom::isAggregator).isPresent()))) {
-            return at(here, everywhere, top);
-        }
-        String named = recipe.module() == null
-                ? null
-                : FilenameUtils.separatorsToUnix(recipe.module())
-                        .replace(':', '/')
-                        .replaceAll("^\\.?/|/$", "");
-        List<BenchmarkModule> fitting = all.stream()
-                .filter(module -> named == null
-                        ? module.hasAnyOf(recipe.cases().compiledPatterns())
-                        : paths.contains(named) ? shown.apply(module).equals(named) : module.path.endsWith("/" + named))
-                .toList();
-        if (named != null && fitting.isEmpty()) {
-            throw new BadInputException(Values.unknown("module with benchmarks", named, paths));
-        }
-        // A pattern may name a nested or inheriting class, which the sources do not show.
-        List<BenchmarkModule> left = fitting.isEmpty() ? all : fitting;
-        if (left.size() > 1) {
-            throw new BadInputException("These modules have such benchmarks: "
-                    + left.stream().map(shown).collect(joining(", "))
-                    + ". Choose one with --module, or name its benchmarks.");
-        }
-        return left.get(0);
-    }
 
     static List<BenchmarkModule> allIn(Path top) throws IOException {
         Map<String, BenchmarkModule> modules = new TreeMap<>();
         for (String name : Listing.VISIBLE.in(top).stream()
                 .filter(SOURCE.asMatchPredicate())
+                .filter(SAMPLE.asMatchPredicate().negate())
                 .toList()) {
             Path file = top.resolve(name);
             // Only ASCII matters here, and any bytes can be read so.
@@ -112,7 +55,7 @@ record BenchmarkModule(String path, List<String> benchmarks, Set<String> sourceR
                             .map(found -> found.group(1) + ".")
                             .orElse("")
                     + FilenameUtils.getBaseName(name);
-            List<String> names = text.contains("org.openjdk.jmh.annotations")
+            List<String> names = Strings.CS.containsAny(text, "org.openjdk.jmh.annotations", "kotlinx.benchmark")
                     ? METHOD.matcher(text)
                             .results()
                             .map(method -> type + "." + method.group(1))
@@ -150,20 +93,31 @@ record BenchmarkModule(String path, List<String> benchmarks, Set<String> sourceR
                 && BUILD_FILES.stream().map(folder::resolveSibling).anyMatch(Files::exists);
     }
 
+    /** The classes of its benchmarks that JMH's lists on this class path do not name. */
+    List<String> classesNotListedOn(List<Path> classPath) throws IOException {
+        Set<String> listed = new HashSet<>();
+        for (Path entry : classPath) {
+            ClassPaths.read(List.of(entry), ClassPaths.BENCHMARK_LIST)
+                    .ifPresent(list -> listed.addAll(List.of(StringUtils.split(new String(list, UTF_8), " \n,"))));
+        }
+        return benchmarks.stream()
+                .map(name -> StringUtils.substringBeforeLast(name, "."))
+                .distinct()
+                .filter(type -> !listed.contains(type))
+                .toList();
+    }
+
     @Override
     public String toString() {
         return path.isEmpty() ? "the top folder" : path;
     }
 
-    private static BenchmarkModule at(Path folder, List<BenchmarkModule> all, Path top) {
+    /** The folder as one module, with all the benchmarks under it. */
+    static BenchmarkModule at(Path folder, List<BenchmarkModule> all, Path top) {
         String path = FileTrees.relative(top, folder);
         return all.stream()
                 .filter(module -> top.resolve(module.path).startsWith(folder))
                 .reduce(new BenchmarkModule(path, List.of(), Set.of()), BenchmarkModule::and);
-    }
-
-    private boolean hasAnyOf(List<Pattern> patterns) {
-        return patterns.stream().anyMatch(pattern -> benchmarks.stream().anyMatch(pattern.asPredicate()));
     }
 
     /** A Gradle module need not have a build file of its own. */

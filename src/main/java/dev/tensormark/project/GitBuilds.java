@@ -22,6 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
@@ -38,14 +39,9 @@ public final class GitBuilds {
 
     private @Nullable UsersTree found;
 
-    /** What is read once from the user's own tree, so that all sides build the same module and see the same data. */
+    /** What is read once from the user's own tree, so that all sides build the same modules and see the same data. */
     private record UsersTree(
-            Path top,
-            String folder,
-            List<BenchmarkModule> modules,
-            @Nullable BenchmarkModule module,
-            Set<String> ignored,
-            Set<String> untracked) {}
+            Path top, String folder, ModuleChoice choice, Set<String> ignored, Set<String> untracked) {}
 
     /** The recipe's paths are relative to the working folder, which may lie anywhere in its repository. */
     public GitBuilds(Scratch scratch, Recipe recipe, Consumer<String> progress) {
@@ -55,7 +51,7 @@ public final class GitBuilds {
     }
 
     /** Untracked files belong to the working tree's change, so it gets only those that a parameter names. */
-    public Side ofRef(String ref) throws IOException {
+    public Modules ofRef(String ref) throws IOException {
         String commit = commitOf(ref);
         String given = String.join(" ", recipe.cases().params());
         return side(
@@ -66,12 +62,12 @@ public final class GitBuilds {
     }
 
     /** For a comparison with other commits, so it gets the untracked files too. */
-    public Side ofCommit(Commit commit, boolean afresh) throws IOException {
+    public Modules ofCommit(Commit commit, boolean afresh) throws IOException {
         return side(commit.brief(), commit.id(), afresh || recipe.afresh(), file -> true);
     }
 
     /** With no change in it, it is its commit, and is built and kept as that. */
-    public Side ofWorkingTree() throws IOException {
+    public Modules ofWorkingTree() throws IOException {
         boolean clean = Git.runIn(
                         users().top,
                         // Git LFS would store each changed file in the user's repository, and install its hooks there.
@@ -89,7 +85,7 @@ public final class GitBuilds {
         return side("the working tree", clean ? commitOf("HEAD") : null, recipe.afresh(), file -> false);
     }
 
-    private Side side(String name, @Nullable String commit, boolean afresh, Predicate<String> getsUntracked)
+    private Modules side(String name, @Nullable String commit, boolean afresh, Predicate<String> getsUntracked)
             throws IOException {
         UsersTree users = users();
         Path tree = Files.createTempDirectory(scratch, "tree");
@@ -108,37 +104,58 @@ public final class GitBuilds {
         Set<String> sources = files.sources();
         files.redirectLinks();
         String lent = lendIgnoredResources(files);
+        List<BenchmarkModule> own = BenchmarkModule.allIn(tree);
+        List<BenchmarkModule> wanted = recipe.command() == null ? users.choice.among(own, tree) : List.of();
+        IOSupplier<Built> build = () -> build(name, tree, wanted);
         Built built = commit == null
-                ? build(name, tree)
-                : buildOrRestore(name, tree, key(commit, sources + lent + absent), afresh);
-        Settings settings = recipe.cases().patterns().isEmpty()
-                ? built.settings()
-                : built.settings().withoutIncludes();
-        if (!settings.arguments().isEmpty()) {
-            progress.accept("Its build's settings for JMH: " + Secrets.inText(String.join(" ", settings.arguments())));
+                ? build.get()
+                : buildOrRestore(name, tree, key(commit, sources + lent + absent, wanted), afresh, build);
+        if (!recipe.cases().patterns().isEmpty()) {
+            built = built.withSettings(Settings::withoutIncludes);
         }
+        describe(built, wanted);
         List<String> extras = Stream.concat(
                         users.ignored.stream(),
                         users.untracked.stream().filter(getsUntracked.or(file -> files.shares(Path.of(file)))))
                 .toList();
-        return new Side(
-                name,
-                ClassPaths.join(built.classPath()),
-                requireNonNullElse(built.java(), Side.javaIn(jdk)),
-                List.of(),
-                extras.isEmpty() ? files : files.with(List.of(new SideFiles.Extra(users.top, extras))),
-                settings,
-                BenchmarkModule.helperClasses(users.modules, sources));
+        Set<String> helpers = BenchmarkModule.helperClasses(
+                Stream.concat(own.stream(), users.choice.ofTheUser().stream()).toList(), sources);
+        Map<String, Side> sides = new TreeMap<>();
+        built.modules()
+                .forEach((folder, module) -> sides.put(
+                        folder,
+                        new Side(
+                                name,
+                                ClassPaths.join(module.classPath()),
+                                requireNonNullElse(module.java(), Side.javaIn(jdk)),
+                                List.of(),
+                                extras.isEmpty() ? files : files.with(List.of(new SideFiles.Extra(users.top, extras))),
+                                module.settings(),
+                                helpers)));
+        return new Modules(sides);
     }
 
-    private Built buildOrRestore(String name, Path tree, String key, boolean afresh) throws IOException {
+    private void describe(Built built, List<BenchmarkModule> wanted) {
+        wanted.stream()
+                .filter(module -> !built.modules().containsKey(module.path()))
+                .forEach(module -> progress.accept(
+                        "The benchmarks in " + module + " are no part of a Maven or Gradle build, and are left out."));
+        built.modules().values().stream()
+                .map(module -> String.join(" ", module.settings().arguments()))
+                .filter(StringUtils::isNotEmpty)
+                .distinct()
+                .forEach(settings -> progress.accept("Its build's settings for JMH: " + Secrets.inText(settings)));
+    }
+
+    private Built buildOrRestore(String name, Path tree, String key, boolean afresh, IOSupplier<Built> build)
+            throws IOException {
         Optional<Built> earlier = afresh ? Optional.empty() : kept.restore(key, tree);
         if (earlier.isPresent()) {
             progress.accept("Using the earlier build of " + name + ". --rebuild makes it again.");
             return earlier.get();
         }
         Map<Path, String> before = FileTrees.stamps(tree);
-        Built built = build(name, tree);
+        Built built = build.get();
         try {
             kept.keep(
                     key,
@@ -156,14 +173,11 @@ public final class GitBuilds {
     }
 
     /** Paths in its settings are given as in the user's tree, from where each side leads them to its own files. */
-    private Built build(String name, Path tree) throws IOException {
+    private Built build(String name, Path tree, List<BenchmarkModule> modules) throws IOException {
         UsersTree users = users();
-        Built built = new Project(new BuildTools(name, tree, jdk, progress), users.folder, recipe).build(users.module);
-        return new Built(
-                built.classPath(),
-                built.java(),
-                built.settings().map(text -> text.replace(tree.toString(), users.top.toString())),
-                built.inputs());
+        Project project = new Project(new BuildTools(name, tree, jdk, progress), users.folder, recipe);
+        return (recipe.command() == null ? project.build(modules) : project.buildByTheUsersCommand(recipe.command()))
+                .withSettings(settings -> settings.map(text -> text.replace(tree.toString(), users.top.toString())));
     }
 
     private SideFiles filesIn(Path tree, UsersTree users, Set<String> sources, Set<String> absent) {
@@ -186,7 +200,7 @@ public final class GitBuilds {
     }
 
     /** Of all that a build depends on and that is known beforehand. */
-    private String key(String commit, String files) throws IOException {
+    private String key(String commit, String files, List<BenchmarkModule> modules) throws IOException {
         Path home = Path.of(SystemUtils.USER_HOME);
         Path gradle = Path.of(StringUtils.defaultIfBlank(
                 System.getenv("GRADLE_USER_HOME"), home.resolve(".gradle").toString()));
@@ -195,7 +209,7 @@ public final class GitBuilds {
                 files,
                 users().top,
                 users().folder,
-                users().module,
+                modules,
                 recipe.command(),
                 recipe.arguments(),
                 recipe.jar(),
@@ -223,15 +237,10 @@ public final class GitBuilds {
                         "For a commit that is built, --jar is a path within the project, such as target/benchmarks.jar.");
             }
             Path top = top();
-            Path here = Path.of("").toRealPath();
-            List<BenchmarkModule> modules = BenchmarkModule.allIn(top);
-            found = new UsersTree(
-                    top,
-                    FileTrees.relative(top, here),
-                    modules,
-                    recipe.command() == null ? BenchmarkModule.choose(modules, top, here, recipe) : null,
-                    Listing.IGNORED.in(top),
-                    Listing.UNTRACKED.in(top));
+            String folder = FileTrees.relative(top, Path.of("").toRealPath());
+            ModuleChoice choice = new ModuleChoice(recipe, folder, BenchmarkModule.allIn(top));
+            choice.check();
+            found = new UsersTree(top, folder, choice, Listing.IGNORED.in(top), Listing.UNTRACKED.in(top));
             // Files that are too large to copy are refused now, and not after the builds.
             new CopyPlan(filesIn(scratch, found, Set.of(), Set.of()))
                     .add(top, found.ignored)

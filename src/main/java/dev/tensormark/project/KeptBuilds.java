@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +25,7 @@ record KeptBuilds(Path root) {
     private static final int MOST = 12;
     private static final Duration MAY_BE_IN_USE = Duration.ofHours(6);
     private static final int LARGEST_SEARCHED = 1 << 20;
-    private static final int FORMAT_VERSION = 1;
+    private static final int FORMAT_VERSION = 2;
     /** Written last, so that a build that was cut short is never used. */
     private static final String INDEX = "build.json";
 
@@ -41,15 +40,30 @@ record KeptBuilds(Path root) {
      */
     private record Index(
             int formatVersion,
-            List<String> classPath,
-            @Nullable String java,
-            Settings settings,
+            Map<String, KeptModule> modules,
             Map<String, Long> made,
             Map<String, Long> inputs,
             int checksum) {
         int expected() {
-            return Arrays.asList(classPath, java, settings.arguments(), settings.environment(), made, inputs)
-                    .hashCode();
+            return List.of(new TreeMap<>(modules).toString(), made, inputs).hashCode();
+        }
+    }
+
+    private record KeptModule(
+            List<String> classPath, @Nullable String java, Settings settings) {
+        static KeptModule of(Built.Benchmarks built, Path checkout) {
+            return new KeptModule(
+                    built.classPath().stream()
+                            .map(path ->
+                                    path.startsWith(checkout) ? FileTrees.relative(checkout, path) : path.toString())
+                            .toList(),
+                    built.java() == null ? null : built.java().toString(),
+                    built.settings());
+        }
+
+        Built.Benchmarks in(Path checkout) {
+            return new Built.Benchmarks(
+                    classPath.stream().map(checkout::resolve).toList(), java == null ? null : Path.of(java), settings);
         }
     }
 
@@ -68,11 +82,9 @@ record KeptBuilds(Path root) {
                     FileTrees.copy(entry.resolve(FILES).resolve(file), checkout.resolve(file));
                 }
                 entry.toFile().setLastModified(System.currentTimeMillis());
-                return Optional.of(new Built(
-                        index.classPath.stream().map(checkout::resolve).toList(),
-                        index.java == null ? null : Path.of(index.java),
-                        index.settings,
-                        null));
+                Map<String, Built.Benchmarks> modules = new TreeMap<>();
+                index.modules.forEach((folder, module) -> modules.put(folder, module.in(checkout)));
+                return Optional.of(new Built(modules, null));
             }
         }
         return Optional.empty();
@@ -80,14 +92,20 @@ record KeptBuilds(Path root) {
 
     /** Unless it could go stale unseen, or its settings hold a secret. Each build has a folder of its own, so two at once do not meet. */
     void keep(String key, Built built, Path checkout, List<Path> made) throws IOException {
-        String settings = built.settings().toString();
+        String settings = built.modules().values().stream()
+                .map(Built.Benchmarks::settings)
+                .toList()
+                .toString();
         if (built.inputs() == null || !Secrets.inText(settings).equals(settings) || namesItsCheckout(built, checkout)) {
             return;
         }
         Map<String, Long> inputs = new TreeMap<>();
         for (Path input : Stream.of(
-                        built.inputs().stream(), built.classPath().stream(), Stream.ofNullable(built.java()))
+                        built.inputs().stream(),
+                        built.classPath().stream(),
+                        built.modules().values().stream().flatMap(module -> Stream.ofNullable(module.java())))
                 .flatMap(paths -> paths)
+                .distinct()
                 .toList()) {
             if (!input.startsWith(checkout)) {
                 if (Files.isDirectory(input)) {
@@ -103,17 +121,14 @@ record KeptBuilds(Path root) {
                 FileTrees.copy(file, entry.resolve(FILES).resolve(checkout.relativize(file)));
                 files.put(FileTrees.relative(checkout, file), checksum(file));
             }
-            List<String> classPath = built.classPath().stream()
-                    .map(path -> path.startsWith(checkout) ? FileTrees.relative(checkout, path) : path.toString())
-                    .toList();
-            String java = built.java() == null ? null : built.java().toString();
-            int checksum = new Index(FORMAT_VERSION, classPath, java, built.settings(), files, inputs, 0).expected();
+            Map<String, KeptModule> modules = new TreeMap<>();
+            built.modules().forEach((folder, module) -> modules.put(folder, KeptModule.of(module, checkout)));
+            int checksum = new Index(FORMAT_VERSION, modules, files, inputs, 0).expected();
             AtomicFiles.write(
                     entry.resolve(INDEX),
                     JsonFiles.mapper()
                             .build()
-                            .writeValueAsBytes(new Index(
-                                    FORMAT_VERSION, classPath, java, built.settings(), files, inputs, checksum)));
+                            .writeValueAsBytes(new Index(FORMAT_VERSION, modules, files, inputs, checksum)));
         } catch (IOException e) {
             FileUtils.deleteQuietly(entry.toFile());
             throw e;

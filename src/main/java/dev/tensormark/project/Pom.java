@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
@@ -25,12 +26,18 @@ import javax.xml.transform.stream.StreamResult;
 import org.apache.commons.lang3.StringUtils;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /** A Maven project file of a checkout, as it is written. */
 record Pom(Path file, Element project) {
+    private static final Coordinates BUILD_ORDER = new Coordinates("dev.tensormark", "tensormark-build-order", "1");
+
+    /** With all properties put in. */
+    record Coordinates(String group, String artifact, String version) {}
+
     /** Nothing for a file that is no XML, such as a template. */
     static Optional<Pom> read(Path file) {
         try {
@@ -84,16 +91,10 @@ record Pom(Path file, Element project) {
 
     /** Its parent, dependencies, imports and plugins, in any profile. What it only manages for others is left out. */
     List<Element> needs() {
-        return Stream.concat(Stream.of(project), profiles().stream())
-                .flatMap(part -> Stream.concat(
-                        Stream.of(
-                                        "parent",
-                                        "dependencies/dependency",
-                                        "build/plugins/plugin",
-                                        "build/plugins/plugin/dependencies/dependency")
-                                .flatMap(path -> all(part, path).stream()),
-                        all(part, "dependencyManagement/dependencies/dependency").stream()
-                                .filter(managed -> text(managed, "scope").equals("import"))))
+        return Stream.concat(
+                        inAnyProfile("parent", "dependencies/dependency", "build/plugins/plugin"),
+                        inAnyProfile("dependencyManagement/dependencies/dependency")
+                                .filter(managed -> text(managed, "scope").equals("import")))
                 .toList();
     }
 
@@ -104,15 +105,63 @@ record Pom(Path file, Element project) {
                 .toList();
     }
 
+    /** What its plugins' settings name, in any profile: annotation processors, the plugins' own libraries, artifacts to unpack. */
+    List<Element> tools() {
+        return inAnyProfile("build/plugins/plugin", "build/pluginManagement/plugins/plugin")
+                .flatMap(plugin -> {
+                    NodeList names = plugin.getElementsByTagName("artifactId");
+                    return IntStream.range(0, names.getLength())
+                            .mapToObj(i -> (Element) names.item(i).getParentNode())
+                            .filter(tool -> !tool.isSameNode(plugin)
+                                    && !tool.getTagName().startsWith("exclu"));
+                })
+                .toList();
+    }
+
+    /** What Maven loads before it starts to build. */
+    List<Element> extensions() {
+        return Stream.concat(
+                        all(project, "build/extensions/extension").stream(),
+                        all(project, "build/plugins/plugin").stream()
+                                .filter(plugin -> text(plugin, "extensions").equals("true")))
+                .toList();
+    }
+
+    private Stream<Element> inAnyProfile(String... paths) {
+        return Stream.concat(Stream.of(project), profiles().stream())
+                .flatMap(part -> Stream.of(paths).flatMap(path -> all(part, path).stream()));
+    }
+
     /** Rewrites the file so that it depends on this version of a library, whatever it named or inherited. */
-    void pin(Pom library, String version) throws IOException {
+    void pin(Pom library, Coordinates version) throws IOException {
         List<Element> declared = dependenciesOn(library);
         for (Element dependency :
                 declared.isEmpty() ? List.of(append(child(project, "dependencies"), "dependency")) : declared) {
-            child(dependency, "groupId").setTextContent(library.group());
-            child(dependency, "artifactId").setTextContent(library.artifact());
-            child(dependency, "version").setTextContent(version);
+            name(dependency, version);
         }
+        write();
+    }
+
+    /** Rewrites the file so that Maven builds these projects first. They become the libraries of a plugin that never runs, so no class path gains them. */
+    void buildAfter(List<Coordinates> others) throws IOException {
+        Element plugins = child(child(project, "build"), "plugins");
+        all(plugins, "plugin").stream()
+                .filter(earlier -> text(earlier, "artifactId").equals(BUILD_ORDER.artifact))
+                .forEach(plugins::removeChild);
+        Element plugin = append(plugins, "plugin");
+        name(plugin, BUILD_ORDER);
+        child(plugin, "inherited").setTextContent("false");
+        others.forEach(other -> name(append(child(plugin, "dependencies"), "dependency"), other));
+        write();
+    }
+
+    private static void name(Element element, Coordinates coordinates) {
+        child(element, "groupId").setTextContent(coordinates.group);
+        child(element, "artifactId").setTextContent(coordinates.artifact);
+        child(element, "version").setTextContent(coordinates.version);
+    }
+
+    private void write() throws IOException {
         try {
             StringWriter text = new StringWriter();
             Transformer writer = TransformerFactory.newDefaultInstance().newTransformer();

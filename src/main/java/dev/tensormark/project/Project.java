@@ -1,6 +1,5 @@
 package dev.tensormark.project;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,44 +10,76 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 
 /** Builds the benchmarks of one checkout, with the user's command or with the project's own build tool. */
 record Project(BuildTools tools, String workingFolder, Recipe recipe) {
     private static final String USUAL_JAR = "target/benchmarks.jar";
 
-    /** The module is null for the user's own command. */
-    Built build(@Nullable BenchmarkModule module) throws IOException {
-        Path here = tools.tree().resolve(workingFolder);
-        if (module == null) {
-            if (!Files.isDirectory(here)) {
-                throw new BadInputException(
-                        "This folder does not exist in " + tools.name() + ". Choose a ref that has it.");
-            }
-            tools.shell(requireNonNull(recipe.command()), here);
-            return new Built(named(here), null, Settings.NONE, null);
-        }
-        Path folder = tools.tree().resolve(module.path());
-        if (!Files.isDirectory(folder)) {
+    Built buildByTheUsersCommand(String command) throws IOException {
+        if (!Files.isDirectory(here())) {
             throw new BadInputException(
-                    "The module " + module + " does not exist in " + tools.name() + ". Choose a ref that has it.");
+                    "This folder does not exist in " + tools.name() + ". Choose a ref that has it.");
         }
-        Optional<Path> gradle = GradleBuild.topOf(folder, tools.tree());
-        if (Files.exists(folder.resolve("pom.xml"))
-                && (Files.exists(here.resolve("pom.xml")) || !gradle.equals(Optional.of(here)))) {
-            MavenBuild maven = new MavenBuild(tools, module, recipe.arguments());
-            List<Path> inputs = maven.run();
-            return new Built(isNamed() ? named(here) : maven.classPath(), null, Settings.NONE, inputs);
+        tools.run(tools.shell(command, here()));
+        return new Built(Map.of("", Built.Benchmarks.on(named(here()))), null);
+    }
+
+    /** Starts Maven once for all of its modules, and Gradle once for each build that holds any. */
+    Built build(List<BenchmarkModule> modules) throws IOException {
+        if (modules.isEmpty()) {
+            throw new BadInputException("The benchmarks that you ask for do not exist in " + tools.name()
+                    + ". Choose a ref that has them.");
         }
-        Built built = GradleBuild.run(
-                tools,
-                gradle.orElseThrow(() -> new BadInputException("There is no Maven or Gradle project in this folder of "
-                        + tools.name() + ". Give --build with --jar or --cp, or give --base-cp and --new-cp.")),
-                folder,
-                recipe.arguments());
-        return new Built(isNamed() ? named(here) : built.classPath(), built.java(), built.settings(), built.inputs());
+        if (isNamed() && modules.size() > 1) {
+            throw new BadInputException("--jar and --cp name what one module makes, and these have benchmarks: "
+                    + StringUtils.join(modules, ", ") + ". Choose one with --module, or name its benchmarks.");
+        }
+        List<BenchmarkModule> ofMaven = new ArrayList<>();
+        Map<Path, List<BenchmarkModule>> ofGradle = new TreeMap<>();
+        for (BenchmarkModule module : modules) {
+            Path folder = tools.tree().resolve(module.path());
+            Optional<Path> gradle = GradleBuild.topOf(folder, tools.tree());
+            if (Files.exists(folder.resolve("pom.xml"))
+                    && (Files.exists(here().resolve("pom.xml")) || !gradle.equals(Optional.of(here())))) {
+                ofMaven.add(module);
+            } else {
+                gradle.ifPresent(top -> ofGradle.computeIfAbsent(top, unused -> new ArrayList<>())
+                        .add(module));
+            }
+        }
+        Built built = ofMaven.isEmpty() ? Built.NOTHING : withMaven(ofMaven);
+        for (Map.Entry<Path, List<BenchmarkModule>> build : ofGradle.entrySet()) {
+            built = built.and(new GradleBuild(tools, build.getKey(), build.getValue()).run(recipe.arguments()));
+        }
+        if (built.modules().isEmpty()) {
+            throw new BadInputException("There is no Maven or Gradle project with benchmarks in this folder of "
+                    + tools.name() + ". Give --build with --jar or --cp, or give --base-cp and --new-cp.");
+        }
+        if (!isNamed()) {
+            return built;
+        }
+        Built.Benchmarks only = built.modules().values().iterator().next();
+        return new Built(
+                Map.of(modules.get(0).path(), new Built.Benchmarks(named(here()), only.java(), only.settings())),
+                built.inputs());
+    }
+
+    private Built withMaven(List<BenchmarkModule> modules) throws IOException {
+        List<Path> inputs = new MavenBuild(tools, modules, recipe.arguments()).run();
+        Map<String, Built.Benchmarks> made = new TreeMap<>();
+        for (BenchmarkModule module : modules) {
+            made.put(
+                    module.path(), Built.Benchmarks.on(isNamed() ? List.of() : MavenOutput.classPathOf(module, tools)));
+        }
+        return new Built(made, inputs);
+    }
+
+    private Path here() {
+        return tools.tree().resolve(workingFolder);
     }
 
     private boolean isNamed() {

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -28,12 +29,14 @@ final class Reactor {
 
     private final List<Pom> all;
 
-    /** Those under a source folder are test data. */
-    Reactor(Path tree, Path module) {
+    /** Those under a source folder are test data, unless one of these modules lies in them. */
+    Reactor(Path tree, List<Path> modules) {
         all = Listing.VISIBLE.in(tree).stream()
                 .filter(file -> file.matches("(.*/)?pom\\.xml"))
                 .filter(file -> !file.matches("(.*/)?src/(it|test|main)/.*")
-                        || module.startsWith(requireNonNull(tree.resolve(file).getParent())))
+                        || modules.stream()
+                                .anyMatch(module -> module.startsWith(
+                                        requireNonNull(tree.resolve(file).getParent()))))
                 .map(tree::resolve)
                 .sorted(Comparator.comparingInt(Path::getNameCount))
                 .flatMap(file -> Pom.read(file).stream())
@@ -60,9 +63,57 @@ final class Reactor {
                 List.of(top), pom -> pom.modulesOf(pom.project()).stream().flatMap(file -> at(file).stream()));
     }
 
-    /** These projects and all that they need. */
+    /** These projects and all that they need, their tools included. */
     Set<Pom> withNeeds(Collection<Pom> wanted) {
-        return closure(wanted, pom -> pom.needs().stream().flatMap(need -> find(pom, need).stream()));
+        return closure(wanted, pom -> Stream.concat(needsOf(pom), toolsOf(pom).stream()));
+    }
+
+    private Stream<Pom> needsOf(Pom pom) {
+        return pom.needs().stream().flatMap(need -> find(pom, need).stream());
+    }
+
+    /**
+     * The projects of this checkout that the plugins of a project use, by its own settings or by those that it inherits. A parent
+     * may name a processor for all its modules, so those that the processor is made of are taken to do without it.
+     */
+    Set<Pom> toolsOf(Pom user) {
+        return toolsNamedBy(user)
+                .filter(tool -> !closure(List.of(tool), pom -> Stream.concat(needsOf(pom), ownToolsOf(pom)))
+                        .contains(user))
+                // Of two tools that inherit each other's name, neither comes first.
+                .filter(tool -> toolsNamedBy(tool).noneMatch(user::equals)
+                        || ownToolsOf(user).anyMatch(tool::equals))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private Stream<Pom> toolsNamedBy(Pom user) {
+        return user.isAggregator()
+                ? ownToolsOf(user)
+                : ofThisVersion(user, withParents(user).stream().flatMap(pom -> pom.tools().stream()));
+    }
+
+    private Stream<Pom> ownToolsOf(Pom user) {
+        return ofThisVersion(user, user.tools().stream());
+    }
+
+    List<Pom> extensionsOf(Pom user) {
+        return ofThisVersion(user, user.extensions().stream()).toList();
+    }
+
+    /** A project may be built with an earlier release of its own tool. That release is then what it ships with. */
+    private Stream<Pom> ofThisVersion(Pom user, Stream<Element> named) {
+        return named.flatMap(element -> {
+            String version = resolve(user, Pom.text(element, "version"));
+            return find(user, element)
+                    .filter(tool -> version.isEmpty()
+                            || version.contains("${")
+                            || version.equals(coordinatesOf(tool).version()))
+                    .stream();
+        });
+    }
+
+    Pom.Coordinates coordinatesOf(Pom pom) {
+        return new Pom.Coordinates(groupOf(pom), artifactOf(pom), resolve(pom, pom.version()));
     }
 
     /** The project and its parents. */
@@ -104,7 +155,7 @@ final class Reactor {
     /** Whether one of them names a snapshot or a range of something outside the checkout. */
     boolean restsOnMovingVersions(Collection<Pom> poms) {
         return poms.stream()
-                .anyMatch(pom -> pom.needs().stream()
+                .anyMatch(pom -> Stream.concat(pom.needs().stream(), pom.tools().stream())
                         .anyMatch(need -> find(pom, need).isEmpty()
                                 && MOVING_VERSION
                                         .matcher(resolve(pom, Pom.text(need, "version")))
@@ -112,7 +163,7 @@ final class Reactor {
     }
 
     /** With the properties of the project and its parents put in. */
-    String resolve(Pom pom, String text) {
+    private String resolve(Pom pom, String text) {
         String resolved = text;
         for (int depth = 0; depth < DEEPEST_PROPERTY && resolved.contains("${"); depth++) {
             resolved = PROPERTY.matcher(resolved)

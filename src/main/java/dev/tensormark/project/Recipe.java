@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param arguments further ones for Maven or Gradle
  * @param jar a path or a pattern for what the build makes
  * @param classPath in place of a jar; {@code @FILE} for one that the build writes into a file
- * @param module the folder that holds the benchmarks, or its last name
- * @param cases those that are wanted, which may settle the module and name files
+ * @param modules the folders whose benchmarks are wanted, or their last names; none for all
+ * @param cases those that are wanted, which may narrow the modules and name files
  * @param shared the files and folders that the sides link to, in place of a copy
  * @param afresh whether to build even what was built before
  */
@@ -22,7 +22,7 @@ public record Recipe(
         List<String> arguments,
         @Nullable String jar,
         @Nullable String classPath,
-        @Nullable String module,
+        List<String> modules,
         Selection cases,
         List<Path> shared,
         boolean afresh) {}

@@ -281,16 +281,28 @@ public final class Selector implements AutoCloseable {
         return part.isCode() && diff.isBenchmark(part.type());
     }
 
-    /** The new and changed methods that none of the traced cases ran, in order. */
-    public List<String> notCovered() {
+    /** Two modules can each have a class of one name. A case of one must not stand for a change in the other's. */
+    public Impact acrossModules(Impact impact) {
+        Map<Part, Impact.Touch> touches = new HashMap<>();
+        impact.touches()
+                .forEach((part, touch) -> touches.put(
+                        new Part(
+                                part.kind(), part.name() + " " + diff.base.digest(part) + " " + diff.next.digest(part)),
+                        touch));
+        return new Impact(touches, impact.growth(), impact.traced());
+    }
+
+    /** The new and changed methods that some traced case ran, or those that none ran, in order. */
+    public List<String> changedMethods(boolean wereRun) {
         Set<Part> run = impacts.values().stream()
                 .flatMap(impact -> impact.touches().entrySet().stream())
                 .filter(touch -> touch.getValue().contact() != Contact.CALLABLE)
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         return diff.changedMethods()
-                .filter(method ->
-                        !run.contains(method) && !run.contains(new Part(Kind.RESOURCE, method.type() + Contents.CLASS)))
+                .filter(method -> wereRun
+                        == (run.contains(method)
+                                || run.contains(new Part(Kind.RESOURCE, method.type() + Contents.CLASS))))
                 .map(Part::label)
                 .distinct()
                 .sorted()

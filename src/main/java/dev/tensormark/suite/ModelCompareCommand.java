@@ -22,6 +22,7 @@ import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.project.CommittedFiles;
+import dev.tensormark.project.Modules;
 import dev.tensormark.project.Side;
 import dev.tensormark.report.VerdictDocument;
 import dev.tensormark.result.GateRule;
@@ -167,7 +168,7 @@ final class ModelCompareCommand extends Subcommand implements Callable<Integer> 
                 false);
         try (AbComparison comparison = new AbComparison(request, scratch, jvm, terminal::progress)) {
             outputs.findings().forEach(finding -> comparison.include(Evidence.of(finding)));
-            return comparison.compare(Side.ofThisJar(), Side.ofThisJar(), soFar -> {});
+            return comparison.compare(Modules.of(Side.ofThisJar()), Modules.of(Side.ofThisJar()), soFar -> {});
         }
     }
 

@@ -25,6 +25,7 @@ import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Planner;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.project.Modules;
 import dev.tensormark.project.Side;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Table;
@@ -270,7 +271,7 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
         try (WholeJvm jvm = new WholeJvm();
                 Scratch scratch = new Scratch();
                 AbComparison lockstep = new AbComparison(request, scratch, jvm, terminal::progress)) {
-            return lockstep.compare(Side.ofThisJar(), Side.ofThisJar(), soFar -> {});
+            return lockstep.compare(Modules.of(Side.ofThisJar()), Modules.of(Side.ofThisJar()), soFar -> {});
         }
     }
 

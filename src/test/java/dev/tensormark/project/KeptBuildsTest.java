@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,7 +56,7 @@ class KeptBuildsTest {
                 <project><groupId>g</groupId><artifactId>a</artifactId><properties><far>3-SNAPSHOT</far></properties><dependencies>
                   <dependency><groupId>g</groupId><artifactId>%s</artifactId><version>%s</version></dependency>
                 </dependencies></project>""".formatted(artifact, version));
-        Reactor reactor = new Reactor(project.top, project.top);
+        Reactor reactor = new Reactor(project.top, List.of());
 
         assertThat(reactor.restsOnMovingVersions(
                         reactor.at(project.top.resolve("pom.xml")).stream().toList()))
@@ -68,7 +69,7 @@ class KeptBuildsTest {
         KeptBuilds kept = new KeptBuilds(folder.resolve("kept"));
         kept.keep(
                 "key",
-                new Built(List.of(file.getParent()), null, Settings.NONE, inputs),
+                new Built(Map.of("", Built.Benchmarks.on(List.of(file.getParent()))), inputs),
                 folder.resolve("tree123"),
                 List.of(file));
         return kept;

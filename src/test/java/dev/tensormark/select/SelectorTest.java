@@ -184,7 +184,7 @@ class SelectorTest {
                 Selector selector =
                         new Selector(library("size", 100, 1), library("size", 101, 2), means(scratch, "listed"))) {
             selector.trace(List.of(pair("sized", "5", 1)), false, () -> false);
-            assertThat(selector.notCovered()).containsExactly("suite.Library.idle()");
+            assertThat(selector.changedMethods(false)).containsExactly("suite.Library.idle()");
         }
     }
 

@@ -15,7 +15,7 @@ import dev.tensormark.measure.turns.ForkHost;
 import dev.tensormark.measure.turns.Machine;
 import dev.tensormark.measure.turns.SideProcess;
 import dev.tensormark.plan.Triage;
-import dev.tensormark.project.Side;
+import dev.tensormark.project.Modules;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Verdicts;
@@ -42,7 +42,7 @@ public final class AbComparison implements AutoCloseable {
     private final Interruption interruption;
     private final Selector.Means tracing;
     private final List<Evidence> known = new ArrayList<>();
-    private @Nullable CaseComparer open;
+    private @Nullable ModulePairs open;
 
     /** Checks as much of the request as it can without the sides, which may take minutes to build. */
     public AbComparison(AbRequest request, Scratch scratch, Interruption interruption, Consumer<String> progress) {
@@ -82,7 +82,7 @@ public final class AbComparison implements AutoCloseable {
     }
 
     /** What would be compared. */
-    public AbPlan plan(Side base, Side next) throws IOException {
+    public AbPlan plan(Modules base, Modules next) throws IOException {
         return new AbPlan(request, start(base, next), base, next, null);
     }
 
@@ -91,7 +91,7 @@ public final class AbComparison implements AutoCloseable {
      *
      * @param soFar is given the verdicts after each case but the last, with the cases still to come as inconclusive
      */
-    public Optional<Verdicts> compare(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
+    public Optional<Verdicts> compare(Modules base, Modules next, Consumer<Verdicts> soFar) throws IOException {
         JmhLock lock = new JmhLock();
         try (lock) {
             return compareUnlocked(base, next, soFar);
@@ -99,9 +99,9 @@ public final class AbComparison implements AutoCloseable {
     }
 
     /** As {@link #compare}, for a caller that holds JMH's lock. */
-    public Optional<Verdicts> compareUnlocked(Side base, Side next, Consumer<Verdicts> soFar) throws IOException {
+    public Optional<Verdicts> compareUnlocked(Modules base, Modules next, Consumer<Verdicts> soFar) throws IOException {
         Triage triage = request.totalTime() == null ? null : new Triage(request.totalTime(), machine.clock());
-        CaseComparer sides = start(base, next);
+        ModulePairs sides = start(base, next);
         return new SuiteRun(
                         request,
                         new AbPlan(request, sides, base, next, triage),
@@ -120,12 +120,12 @@ public final class AbComparison implements AutoCloseable {
      * @throws BadInputException if a side cannot start, or they have no case in common
      */
     public Optional<CaseVerdict> again(
-            CaseId verdict, Side base, Side next, double threshold, Risk risk, boolean explain) throws IOException {
-        try (CaseComparer sides = start(base, next)) {
-            CaseTask task = task(
-                    verdict, sides, base, next, new Judge(new Policy(threshold, List.of()), request.terms(), risk));
-            Evidence measured = sides.compare(task).orElseThrow();
-            Evidence evidence = explain ? sides.explain(task, measured, () -> {}) : measured;
+            CaseId verdict, Modules base, Modules next, double threshold, Risk risk, boolean explain)
+            throws IOException {
+        try (ModulePairs sides = start(base, next)) {
+            CaseTask task = task(verdict, sides, new Judge(new Policy(threshold, List.of()), request.terms(), risk));
+            Evidence measured = sides.use(task.planned()).compare(task).orElseThrow();
+            Evidence evidence = explain ? sides.use(task.planned()).explain(task, measured, () -> {}) : measured;
             Finding wanted = evidence.findings().stream()
                     .filter(finding -> finding.id().benchmark().equals(verdict.benchmark()))
                     .findFirst()
@@ -146,14 +146,13 @@ public final class AbComparison implements AutoCloseable {
      *
      * @throws BadInputException if the side cannot start, or lacks the case
      */
-    public Optional<String> failure(CaseId verdict, Side side) throws IOException {
-        try (CaseComparer sides = start(side, side)) {
-            return sides.failure(task(
+    public Optional<String> failure(CaseId verdict, Modules side) throws IOException {
+        try (ModulePairs sides = start(side, side)) {
+            CaseTask task = task(
                     verdict,
                     sides,
-                    side,
-                    side,
-                    Terms.of(request.terms().threshold(), Set.of()).judge(List.of())));
+                    Terms.of(request.terms().threshold(), Set.of()).judge(List.of()));
+            return sides.use(task.planned()).failure(task);
         }
     }
 
@@ -162,36 +161,37 @@ public final class AbComparison implements AutoCloseable {
     }
 
     /** Whether the case of an earlier verdict runs nothing that differs between two sides. */
-    public boolean isUnaffected(CaseId verdict, Side base, Side next) throws IOException {
+    public boolean isUnaffected(CaseId verdict, Modules base, Modules next) throws IOException {
 
-        try (CaseComparer sides = start(base, next)) {
-            PlannedCase planned = caseOf(verdict, sides, base, next);
-            sides.changes.trace(List.of(planned), () -> false);
-            return !sides.changes.impact(planned).isAffected();
+        try (ModulePairs sides = start(base, next)) {
+            PlannedCase planned = caseOf(verdict, sides);
+            sides.of(planned).changes.trace(List.of(planned), () -> false);
+            return !sides.of(planned).changes.impact(planned).isAffected();
         }
     }
 
     /** Whether the side lists the benchmark of an earlier verdict. */
-    public boolean has(CaseId verdict, Side side) throws IOException {
-        try (CaseComparer sides = start(side, side)) {
-            return sides.lists.get(0).stream()
+    public boolean has(CaseId verdict, Modules side) throws IOException {
+        try (ModulePairs sides = start(side, side)) {
+            return sides.all().stream()
+                    .flatMap(module -> module.ofBase().stream())
                     .anyMatch(
                             listed -> listed.benchmark().equals(StringUtils.substringBefore(verdict.benchmark(), ':')));
         }
     }
 
-    private CaseTask task(CaseId verdict, CaseComparer sides, Side base, Side next, Judge judge) {
-        return CaseTask.of(caseOf(verdict, sides, base, next), request.limits(), OptionalLong.empty(), judge);
+    private CaseTask task(CaseId verdict, ModulePairs sides, Judge judge) {
+        return CaseTask.of(caseOf(verdict, sides), request.limits(), OptionalLong.empty(), judge);
     }
 
     /** The case that an earlier verdict belongs to. */
-    private PlannedCase caseOf(CaseId verdict, CaseComparer sides, Side base, Side next) {
+    private PlannedCase caseOf(CaseId verdict, ModulePairs sides) {
         CaseId whole = new CaseId(
                 StringUtils.substringBefore(verdict.benchmark(), ':'),
                 verdict.mode(),
                 verdict.threads(),
                 verdict.params());
-        List<PlannedCase> all = new Pairing(request).plan(sides.lists, base, next);
+        List<PlannedCase> all = new Pairing(request).plan(sides.all());
         // The verdict has its secrets masked.
         UnaryOperator<CaseId> masked =
                 CaseId.masking(all.stream().map(PlannedCase::id).toList());
@@ -200,6 +200,7 @@ public final class AbComparison implements AutoCloseable {
                 .filter(planned -> planned.next() != null
                         && planned.id().benchmark().equals(whole.benchmark())
                         && planned.id().mode().equals(whole.mode())
+                        && planned.module().equals(whole.params().getOrDefault(Pairing.MODULE, planned.module()))
                         && masked.apply(planned.id()).params().entrySet().stream()
                                 .allMatch(param -> param.getValue()
                                         .equals(whole.params().getOrDefault(param.getKey(), param.getValue()))))
@@ -207,9 +208,13 @@ public final class AbComparison implements AutoCloseable {
                 .orElseThrow(() -> new BadInputException("It lacks " + whole.shortName() + "."));
     }
 
-    private CaseComparer start(Side base, Side next) throws IOException {
+    private ModulePairs start(Modules base, Modules next) throws IOException {
         close();
-        open = new CaseComparer(starter, base, next, request.steady(), machine, tracing, interruption);
+        open = new ModulePairs(
+                base,
+                next,
+                (ofBase, ofNew) ->
+                        new CaseComparer(starter, ofBase, ofNew, request.steady(), machine, tracing, interruption));
         return open;
     }
 

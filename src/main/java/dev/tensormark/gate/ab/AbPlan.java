@@ -9,7 +9,7 @@ import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.plan.Triage;
-import dev.tensormark.project.Side;
+import dev.tensormark.project.Modules;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Verdicts;
@@ -40,16 +40,17 @@ public final class AbPlan {
     private final Function<CaseId, String> labels;
 
     /** The triage is that of a total time which is already running. */
-    AbPlan(AbRequest request, CaseComparer sides, Side base, Side next, @Nullable Triage running) throws IOException {
+    AbPlan(AbRequest request, ModulePairs sides, Modules base, Modules next, @Nullable Triage running)
+            throws IOException {
         Profile profile = request.profile();
         pairing = new Pairing(request);
-        List<PlannedCase> all = pairing.plan(sides.lists, base, next);
+        List<PlannedCase> all = pairing.plan(sides.all());
         Judge ofOneVerdict = request.terms().judge(profile.gate(), request.proposed());
         Selection asked = request.selection();
         agenda = Agenda.of(
                 Shards.part(
                         all,
-                        planned -> sides.expected(planned, request.limits(), Duration.ZERO),
+                        planned -> sides.of(planned).expected(planned, request.limits(), Duration.ZERO),
                         asked.shardIndex(),
                         asked.shardCount()),
                 request,
@@ -57,7 +58,7 @@ public final class AbPlan {
                 running);
         int verdicts = 0;
         for (PlannedCase planned : agenda.cases().keySet()) {
-            verdicts += sides.verdictsOf(planned, ofOneVerdict);
+            verdicts += sides.of(planned).verdictsOf(planned, ofOneVerdict);
         }
         // Each shard has an equal part of the suite's risk.
         judge = ofOneVerdict.sharingRiskAmong(verdicts * asked.shardCount());
@@ -150,7 +151,7 @@ public final class AbPlan {
         return labels.apply(id);
     }
 
-    private static String name(AbRequest request, int index, Side side) {
+    private static String name(AbRequest request, int index, Modules side) {
         if (request.vary() != null && !request.vary().labels().isEmpty()) {
             return request.vary().labels().get(index);
         }

@@ -29,38 +29,42 @@ record Agenda(
         @Nullable Selected selected,
         boolean tracingWasCut) {
     /** Chooses by the change if that was asked for, or if the total time is too short for all. Tracing counts toward that time, if it is running. */
-    static Agenda of(List<PlannedCase> suite, AbRequest request, CaseComparer sides, @Nullable Triage running)
+    static Agenda of(List<PlannedCase> suite, AbRequest request, ModulePairs sides, @Nullable Triage running)
             throws IOException {
         BooleanSupplier timeIsUp = () -> running != null && running.left().isZero();
         Duration forAll = suite.stream()
-                .map(planned -> sides.expected(planned, request.limits(), Duration.ZERO))
+                .map(planned -> sides.of(planned).expected(planned, request.limits(), Duration.ZERO))
                 .reduce(Duration.ZERO, Duration::plus);
         Map<PlannedCase, Outlook> cases = new LinkedHashMap<>();
         if (!request.onlyChanged() && (request.totalTime() == null || forAll.compareTo(request.totalTime()) <= 0)) {
-            sides.changes.traceIfEdited(suite, timeIsUp);
+            sides.eachWith(suite, (changes, own) -> changes.traceIfEdited(own, timeIsUp));
             for (PlannedCase planned : suite) {
                 cases.put(planned, outlook(planned, Impact.NONE, request, sides));
             }
             return new Agenda(cases, List.of(), null, false);
         }
-        sides.changes.trace(suite, timeIsUp);
+        sides.eachWith(suite, (changes, own) -> changes.trace(own, timeIsUp));
         List<CaseId> notAffected = new ArrayList<>();
         Map<PlannedCase, Outlook> affected = new LinkedHashMap<>();
         for (PlannedCase planned : suite) {
-            Impact impact = planned.next() == null ? Impact.NONE : sides.changes.impact(planned);
+            Impact impact = planned.next() == null
+                    ? Impact.NONE
+                    : sides.of(planned).changes.impact(planned);
             if (planned.next() == null || impact.isAffected()) {
                 (planned.next() == null ? cases : affected).put(planned, outlook(planned, impact, request, sides));
             } else {
                 notAffected.add(planned.id());
             }
         }
-        List<Shortlist.Candidate<PlannedCase>> candidates = affected.entrySet().stream()
-                .map(one -> new Shortlist.Candidate<>(
-                        one.getKey(),
-                        one.getKey().id(),
-                        one.getValue().impact(),
-                        one.getValue().expected()))
-                .toList();
+        List<Shortlist.Candidate<PlannedCase>> candidates = new ArrayList<>();
+        for (Map.Entry<PlannedCase, Outlook> one : affected.entrySet()) {
+            PlannedCase planned = one.getKey();
+            candidates.add(new Shortlist.Candidate<>(
+                    planned,
+                    planned.id(),
+                    sides.of(planned).changes.acrossModules(one.getValue().impact()),
+                    one.getValue().expected()));
+        }
         for (Shortlist.Choice<PlannedCase> choice :
                 Shortlist.of(candidates, running == null ? request.totalTime() : running.left())) {
             Outlook outlook = requireNonNull(affected.remove(choice.key()));
@@ -68,7 +72,7 @@ record Agenda(
         }
         // A case that was not traced in time may run any method.
         boolean cut = timeIsUp.getAsBoolean();
-        List<String> notCovered = cut ? List.of() : sides.changes.notCovered();
+        List<String> notCovered = cut ? List.of() : sides.notCovered();
         return new Agenda(
                 cases,
                 notAffected,
@@ -76,15 +80,18 @@ record Agenda(
                 cut);
     }
 
-    private static Outlook outlook(PlannedCase planned, Impact impact, AbRequest request, CaseComparer sides)
+    private static Outlook outlook(PlannedCase planned, Impact impact, AbRequest request, ModulePairs sides)
             throws IOException {
-        String edit =
-                sides.isMeasuredTwice(planned) ? sides.changes.edit(planned).orElseThrow() : null;
+        String edit = sides.of(planned).isMeasuredTwice(planned)
+                ? sides.of(planned).changes.edit(planned).orElseThrow()
+                : null;
         return new Outlook(
                 planned.id(),
                 planned.next() == null ? Outlook.Fate.MISSING : Outlook.Fate.NEEDED,
                 impact,
-                sides.expected(planned, request.limits(), impact.traced()).multipliedBy(edit == null ? 1 : 2),
+                sides.of(planned)
+                        .expected(planned, request.limits(), impact.traced())
+                        .multipliedBy(edit == null ? 1 : 2),
                 edit);
     }
 

@@ -285,8 +285,10 @@ final class CaseComparer implements AutoCloseable {
             return compared.get().noting(List.of(why.text(), "The new benchmark ran on both sides' code."));
         }
         versions.asTheyAre().runAlone(task, false);
+        Hosts hosts = versions.asTheyAre().hosts;
+        String alone = hosts.base.equals(hosts.next) ? "Its module is new" : "Nothing else that it runs changed";
         return task.blank(why)
-                .noting((worthComparing ? "It does not run on the base's code" : "Nothing else that it runs changed")
+                .noting((worthComparing ? "It does not run on the base's code" : alone)
                         + ", so it ran once, and works.");
     }
 
@@ -358,6 +360,11 @@ final class CaseComparer implements AutoCloseable {
             }
         }
         return new Evidence(findings, evidence.secondary(), causes);
+    }
+
+    /** Ends the sides' JVMs and deletes their copies of the files. The next case starts them again. */
+    void rest() {
+        versions.rest();
     }
 
     @Override

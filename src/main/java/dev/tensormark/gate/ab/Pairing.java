@@ -22,12 +22,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs up the cases of two sides. */
 final class Pairing {
+
+    /** A parameter that tells apart the benchmarks of one name in several modules. No Java field can have this name. */
+    static final String MODULE = "in-module";
 
     private final AbRequest request;
     private final Planner planner;
@@ -41,6 +45,7 @@ final class Pairing {
      * @param asked the case before it was fitted to the side's files, and its place among the devices
      */
     private record OneSided(
+            String module,
             CaseId reported,
             CaseId run,
             List<Object> asked,
@@ -52,14 +57,21 @@ final class Pairing {
         planner = new Planner(new Catalog(), request.profile(), request.selection());
     }
 
-    /** The lists are the base's and the new side's benchmarks. */
-    List<PlannedCase> plan(List<List<Listed>> lists, Side baseSide, Side newSide) {
+    List<PlannedCase> plan(List<ModulePairs.Pair> modules) {
         List<Map<String, String>> varied = request.varied();
-        List<Listed> all = lists.stream().flatMap(List::stream).toList();
+        List<Listed> all = modules.stream().flatMap(Pairing::listedIn).toList();
         planner.checkProfile(all);
         planner.checkSelection(all, varied.get(0).keySet());
-        List<CaseMatcher.Match<OneSided>> matches =
-                match(cases(lists.get(0), varied.get(0), baseSide), cases(lists.get(1), varied.get(1), newSide));
+        Map<String, Long> modulesWith = modules.stream()
+                .flatMap(module -> listedIn(module).map(Listed::benchmark).distinct())
+                .collect(Collectors.groupingBy(Function.identity(), Collectors.counting()));
+        Predicate<Listed> isAmbiguous = listed -> modulesWith.getOrDefault(listed.benchmark(), 0L) > 1;
+        List<CaseMatcher.Match<OneSided>> matches = new ArrayList<>();
+        for (ModulePairs.Pair pair : modules) {
+            matches.addAll(match(
+                    cases(pair.module(), pair.ofBase(), varied.get(0), pair.base(), isAmbiguous),
+                    cases(pair.module(), pair.ofNew(), varied.get(1), pair.next(), isAmbiguous)));
+        }
         Function<CaseId, String> labels = CaseId.labels(
                 matches.stream().map(match -> match.either().reported).toList());
         List<CaseId> available = matches.stream()
@@ -78,6 +90,7 @@ final class Pairing {
                         ? List.of()
                         : CaseMatcher.differences(base.reported, next.reported);
                 planned.add(new PlannedCase(
+                        either.module,
                         either.reported,
                         base == null ? null : base.run,
                         next == null ? null : next.run,
@@ -141,7 +154,12 @@ final class Pairing {
                         : refitted.getOrDefault(sided.asked, sided.reported));
     }
 
-    private List<OneSided> cases(List<Listed> listed, Map<String, String> varied, Side side) {
+    private static Stream<Listed> listedIn(ModulePairs.Pair module) {
+        return Stream.concat(module.ofBase().stream(), module.ofNew().stream());
+    }
+
+    private List<OneSided> cases(
+            String module, List<Listed> listed, Map<String, String> varied, Side side, Predicate<Listed> isAmbiguous) {
         SideFiles files = side.files();
         Map<CaseId, OneSided> cases = new LinkedHashMap<>();
         for (Planner.Case planned : planner.cases(listed, varied, files == null ? value -> value : files::locate)) {
@@ -151,10 +169,14 @@ final class Pairing {
                 params.replaceAll((name, value) -> files == null ? value : files.unlocate(value));
                 CaseId run = planned.benchmark().id(params);
                 params.keySet().removeAll(varied.keySet());
+                if (isAmbiguous.test(planned.benchmark())) {
+                    params.put(MODULE, module);
+                }
                 CaseId reported = planned.benchmark().id(params);
                 cases.putIfAbsent(
                         reported,
                         new OneSided(
+                                module,
                                 reported,
                                 run,
                                 List.of(planned.benchmark().id(planned.asked()), i),

@@ -7,9 +7,14 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A case as reported, and as each side runs it if it has it. */
+/** A case as reported, and as each side runs it if it has it, with the folder of its module. */
 record PlannedCase(
-        CaseId id, @Nullable CaseId base, @Nullable CaseId next, Profile.Entry entry, List<String> notes) {
+        String module,
+        CaseId id,
+        @Nullable CaseId base,
+        @Nullable CaseId next,
+        Profile.Entry entry,
+        List<String> notes) {
     boolean isOnBothSides() {
         return base != null && next != null;
     }

@@ -72,8 +72,13 @@ final class SideChanges implements AutoCloseable {
         return selector().impact(pairOf(planned));
     }
 
-    List<String> notCovered() throws IOException {
-        return selector().notCovered();
+    /** The impact, with each part named so that it equals a part of another module only if both hold the same change. */
+    Impact acrossModules(Impact impact) throws IOException {
+        return selector().acrossModules(impact);
+    }
+
+    List<String> changedMethods(boolean run) throws IOException {
+        return selector().changedMethods(run);
     }
 
     /** Whether the change under test can be why a case fails on one side only. */

@@ -36,7 +36,7 @@ final class SuiteRun {
 
     private final AbRequest request;
     private final AbPlan plan;
-    private final CaseComparer sides;
+    private final ModulePairs sides;
     private final Machine machine;
     private final List<Evidence> known;
     private final Consumer<String> progress;
@@ -54,7 +54,7 @@ final class SuiteRun {
     SuiteRun(
             AbRequest request,
             AbPlan plan,
-            CaseComparer sides,
+            ModulePairs sides,
             Machine machine,
             @Nullable Triage triage,
             List<Evidence> known,
@@ -89,10 +89,11 @@ final class SuiteRun {
                 soFar.accept(verdicts(true));
                 reached.put(
                         planned,
-                        sides.explain(
-                                task(planned, request.limits(), OptionalLong.empty()),
-                                evidence,
-                                () -> progress.accept("Profiling " + plan.label(planned.id()))));
+                        sides.use(planned)
+                                .explain(
+                                        task(planned, request.limits(), OptionalLong.empty()),
+                                        evidence,
+                                        () -> progress.accept("Profiling " + plan.label(planned.id()))));
             }
         }
         return sides.wasInterrupted() ? Optional.empty() : Optional.of(verdicts(true));
@@ -124,8 +125,9 @@ final class SuiteRun {
         Duration left = triage == null ? request.limits().limit().multipliedBy(toCome) : triage.left();
         progress.accept("[" + (done + 1) + "/" + (done + toCome) + ", at most " + Quantities.format(left) + " left] "
                 + plan.label(planned.id()));
-        Optional<Evidence> found = sides.compare(
-                task(planned, limits.get(), triage == null ? OptionalLong.empty() : OptionalLong.of(triage.end())));
+        Optional<Evidence> found = sides.use(planned)
+                .compare(task(
+                        planned, limits.get(), triage == null ? OptionalLong.empty() : OptionalLong.of(triage.end())));
         loads.add(machine.meter().take());
         if (found.isPresent() && !sides.wasInterrupted()) {
             Evidence evidence = found.get();

@@ -49,7 +49,13 @@ final class Versions implements AutoCloseable {
                 params.replaceAll(own.params()::getOrDefault);
                 return new CaseId(donor.benchmark(), donor.mode(), donor.threads(), params);
             };
-            return new PlannedCase(planned.id(), fit.apply(ofBase), fit.apply(ofNew), planned.entry(), planned.notes());
+            return new PlannedCase(
+                    planned.module(),
+                    planned.id(),
+                    fit.apply(ofBase),
+                    fit.apply(ofNew),
+                    planned.entry(),
+                    planned.notes());
         }
     }
 
@@ -93,9 +99,14 @@ final class Versions implements AutoCloseable {
         return scratch.path().resolve(way.name());
     }
 
+    /** Ends the hosts, which start again when they are needed. */
+    void rest() {
+        made.values().forEach(PairedSides::close);
+    }
+
     @Override
     public void close() {
-        made.values().forEach(PairedSides::close);
+        rest();
         if (scratch != null) {
             scratch.close();
         }

@@ -11,7 +11,7 @@ import dev.tensormark.common.UserPaths;
 import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.measure.JmhLock;
 import dev.tensormark.project.Commit;
-import dev.tensormark.project.Side;
+import dev.tensormark.project.Modules;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
 import dev.tensormark.result.Changes;
@@ -41,7 +41,7 @@ public final class Bisection {
     private final Builder builder;
     private final Interruption interruption;
     private final Consumer<String> progress;
-    private final Map<Commit, Side> built = new HashMap<>();
+    private final Map<Commit, Modules> built = new HashMap<>();
 
     /**
      * What the user asks for.
@@ -57,7 +57,7 @@ public final class Bisection {
 
     public interface Builder {
         /** Throws {@link BadInputException} for a commit that does not build. With {@code afresh}, no earlier build is used. */
-        Side build(Commit commit, boolean afresh) throws IOException;
+        Modules build(Commit commit, boolean afresh) throws IOException;
     }
 
     public Bisection(
@@ -320,7 +320,7 @@ public final class Bisection {
         }
     }
 
-    private Side side(Commit commit) throws IOException {
+    private Modules side(Commit commit) throws IOException {
         if (!built.containsKey(commit)) {
             built.put(commit, builder.build(commit, false));
         }

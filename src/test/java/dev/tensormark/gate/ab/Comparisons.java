@@ -9,6 +9,7 @@ import dev.tensormark.measure.turns.FakeSide;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.project.Modules;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Verdicts;
@@ -70,7 +71,7 @@ abstract class Comparisons {
                         FakeSide.machine(2, clock),
                         interruption,
                         new Selector.Means(scratch, scratch.path(), 1, Duration.ofMinutes(1), line -> {}))) {
-            return lockstep.compareUnlocked(baseSide, newSide, soFar::add);
+            return lockstep.compareUnlocked(Modules.of(baseSide), Modules.of(newSide), soFar::add);
         }
     }
 

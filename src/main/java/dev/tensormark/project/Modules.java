@@ -1,0 +1,28 @@
+package dev.tensormark.project;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** The benchmarks of one commit or jar: a side for each module that has any, by the module's folder. There is at least one. */
+public record Modules(Map<String, Side> sides) {
+    public Modules {
+        sides = Collections.unmodifiableMap(new TreeMap<>(sides));
+    }
+
+    public static Modules of(Side only) {
+        return new Modules(Map.of("", only));
+    }
+
+    /** How reports call it. All its sides have this name. */
+    public String name() {
+        return sides.values().iterator().next().name();
+    }
+
+    public Modules map(UnaryOperator<Side> change) {
+        Map<String, Side> changed = new TreeMap<>(sides);
+        changed.replaceAll((folder, side) -> change.apply(side));
+        return new Modules(changed);
+    }
+}
