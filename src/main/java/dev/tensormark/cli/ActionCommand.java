@@ -1,9 +1,14 @@
 package dev.tensormark.cli;
 
+import dev.tensormark.cli.github.Acceptances;
 import dev.tensormark.cli.github.Comments;
 import dev.tensormark.cli.github.Event;
+import dev.tensormark.cli.github.HiddenCredentials;
+import dev.tensormark.cli.github.JobCheckout;
 import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.UnreadableFileException;
+import dev.tensormark.common.UserPaths;
 import dev.tensormark.report.VerdictDocument;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Outcome;
@@ -16,6 +21,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import picocli.CommandLine.Command;
@@ -26,29 +32,52 @@ import picocli.CommandLine.Parameters;
 public final class ActionCommand extends Subcommand {
     private static final String STATUS = "status";
 
-    /** It runs the code under test, and is given no token. Its outcome goes into the folder, for {@link #report}. */
-    @Command(name = "measure")
-    int measure(@Parameters Path folder) throws IOException {
+    /** It has the token, and runs none of the code under test. It leaves the command for {@link #measure} beside the folder. */
+    @Command(name = "prepare")
+    int prepare(@Parameters Path folder) throws IOException {
         Event event = Event.of(System.getenv());
+        FileUtils.deleteDirectory(folder.toFile());
         event.checkSafe();
-        String base = event.base();
+        String base = new JobCheckout(event).complete();
         String model = event.variable("INPUT_MODEL");
         List<String> command = new ArrayList<>(
                 model.isEmpty()
                         ? List.of("ab", "--base-ref=" + base, MeasuringOptions.FOR_A_PULL_REQUEST)
                         : List.of("model", "compare", base + ":./" + model, model));
         command.addAll(SideOptions.words(List.of(event.variable("INPUT_ARGS"))));
-        event.acceptances().forEach(text -> command.add("--accept=" + text));
+        new Acceptances(event, terminal::warning).since(base).forEach(text -> command.add("--accept=" + text));
         if (!event.variable("INPUT_SHARD").isEmpty()) {
             command.add("--shard=" + event.variable("INPUT_SHARD"));
         }
         command.add("--out=" + folder);
-        int status = Main.execute(command, terminal);
-        AtomicFiles.write(folder.resolve(STATUS), String.valueOf(status));
+        AtomicFiles.write(commandFor(folder), JsonFiles.mapper().build().writeValueAsBytes(command));
+        append(event, "GITHUB_OUTPUT", "cache=" + UserPaths.cacheFolder() + "\n");
         return ExitStatus.OK;
     }
 
-    /** Takes the folder of {@link #measure}, or one with a subfolder for each shard, and exits as the worst of them did. */
+    /** It runs the code under test, and has no token. Its outcome goes into the folder, for {@link #report}. */
+    @Command(name = "measure")
+    int measure(@Parameters Path folder) throws IOException {
+        String[] command =
+                JsonFiles.mapper().build().readValue(commandFor(folder).toFile(), String[].class);
+        HiddenCredentials hidden = new HiddenCredentials(Event.of(System.getenv()));
+        try (hidden) {
+            AtomicFiles.write(folder.resolve(STATUS), String.valueOf(Main.execute(List.of(command), terminal)));
+        }
+        return ExitStatus.OK;
+    }
+
+    private static Path commandFor(Path folder) {
+        return Path.of(folder + ".command.json");
+    }
+
+    /** To the file that the runner names in this variable. */
+    private static void append(Event event, String variable, String text) throws IOException {
+        Files.writeString(
+                Path.of(event.variable(variable)), text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    }
+
+    /** Takes the folder of {@link #measure} or of a single shard, or one with a subfolder for each shard, and exits as the worst of them did. */
     @Command(name = "report")
     int report(@Parameters Path folder) throws IOException {
         Event event = Event.of(System.getenv());
@@ -64,11 +93,10 @@ public final class ActionCommand extends Subcommand {
             markdown = "# Benchmark gate. No verdict.\n\nA step failed or a shard is missing. The log says why.\n";
             status = ExitStatus.BAD_INPUT;
         }
-        Files.writeString(
-                Path.of(event.variable("GITHUB_STEP_SUMMARY")),
-                markdown,
-                StandardOpenOption.CREATE,
-                StandardOpenOption.APPEND);
+        if (event.variable("INPUT_ADVISORY").equals("true")) {
+            markdown = markdown.replaceFirst("\n", "\n\nThis gate is advisory: it does not fail the job.\n");
+        }
+        append(event, "GITHUB_STEP_SUMMARY", markdown);
         comment(event, markdown);
         return status;
     }
@@ -78,10 +106,11 @@ public final class ActionCommand extends Subcommand {
         if (files.isEmpty() || status == ExitStatus.BAD_INPUT) {
             throw new UnreadableFileException(folder, "holds no finished comparison.");
         }
+        // A lone shard is downloaded with no folder of its own, so only its verdicts can tell that others are missing.
+        Verdicts verdicts = Verdicts.readAll(files);
         if (Files.exists(folder.resolve(STATUS))) {
             return Files.readString(folder.resolve("verdicts.md"));
         }
-        Verdicts verdicts = Verdicts.readAll(files);
         // The shards have applied their own options, which their statuses show.
         VerdictDocument merged =
                 new VerdictDocument(verdicts, status == ExitStatus.OK ? Strictness.ALLOW_UNDECIDED : Strictness.STRICT);
@@ -119,11 +148,7 @@ public final class ActionCommand extends Subcommand {
         String link = "\n\n[The run, with the page of charts](" + event.variable("GITHUB_SERVER_URL") + "/" + repository
                 + "/actions/runs/" + event.variable("GITHUB_RUN_ID") + ")";
         try {
-            new Comments(
-                            event.variable("GITHUB_API_URL"),
-                            repository,
-                            event.pullRequest().getAsInt(),
-                            event.variable("INPUT_TOKEN"))
+            new Comments(event.api(), repository, event.pullRequest().getAsInt())
                     .keep(
                             event.variable("INPUT_NAME"),
                             markdown.stripTrailing() + link + "\n",

@@ -66,7 +66,7 @@ public final class GateOptions {
                 accept.stream().map(text -> Acceptance.parse(text, "--accept")).toList());
         List<String> warnings = new ArrayList<>();
         if (baseRef != null) {
-            for (Commit.Trailer trailer : Commit.trailersSince(baseRef, VerdictDocument.TRAILER)) {
+            for (Commit.Trailer trailer : Commit.trailersSince(baseRef, "HEAD", VerdictDocument.TRAILER)) {
                 try {
                     if (trailer.isNew()) {
                         accepted.add(Acceptance.parse(trailer.value(), "commit " + trailer.commit()));

@@ -68,7 +68,9 @@ record BuildTools(String name, Path tree, Path jdk, Consumer<String> progress) {
             return;
         }
         Command own = projectsOwn.get();
-        progress.accept("That failed. Trying the project's own command: " + Secrets.inText(own.shown));
+        progress.accept("That failed. Trying the project's own command"
+                + (own.folder.equals(tree) ? "" : " in " + FileTrees.relative(tree, own.folder)) + ": "
+                + Secrets.inText(own.shown));
         Optional<BuildLog> ownFailed = attempt(own);
         throw failure("failed, as shown above, with JAVA_HOME=" + jdk + ". The project's own command "
                 + (ownFailed.isPresent() ? "fails too. " : "works. ")

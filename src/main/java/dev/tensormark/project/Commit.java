@@ -53,14 +53,14 @@ public record Commit(String id, List<String> parents, String subject) {
      */
     public record Trailer(String commit, String value, boolean isNew) {}
 
-    /** Those with this key in the commits that HEAD has and the ref seems to lack, wherever in the message: squashing moves and indents them. */
-    public static List<Trailer> trailersSince(String ref, String key) {
+    /** Those with this key in the commits that the head has and the ref seems to lack, wherever in the message: squashing moves and indents them. */
+    public static List<Trailer> trailersSince(String ref, String head, String key) {
         String base = GitBuilds.commitOf(ref);
-        List<Trailer> found = trailers(base + "..HEAD", key);
+        List<Trailer> found = trailers(base + ".." + head, key);
         if (found.isEmpty()) {
             return found;
         }
-        boolean related = Git.run("merge-base", base, "HEAD").isPresent();
+        boolean related = Git.run("merge-base", base, head).isPresent();
         List<String> cuts = whereTheHistoryIsCut(base);
 
         return found.stream()

@@ -31,7 +31,12 @@ public final class Git {
 
     /** What git printed in the working folder, or nothing if it failed or is not installed. */
     public static Optional<String> run(String... arguments) {
-        return runIn(Path.of("").toAbsolutePath(), arguments);
+        return runWith(Map.of(), arguments);
+    }
+
+    /** As {@link #run}, with further variables. */
+    public static Optional<String> runWith(Map<String, String> variables, String... arguments) {
+        return run(Path.of("").toAbsolutePath(), variables, OutputStream.nullOutputStream(), arguments);
     }
 
     static Optional<String> runIn(Path folder, String... arguments) {
@@ -83,6 +88,11 @@ public final class Git {
                 .map(StringUtils::chomp)
                 .filter(StringUtils::isNotEmpty)
                 .map(Path::of);
+    }
+
+    /** Those of the repository with this top folder, and of its submodules. None for any other folder. */
+    public static List<Path> settingsFilesOf(Path top) {
+        return GitFolder.of(top).stream().flatMap(GitFolder::settingsFiles).toList();
     }
 
     /** A setting that names a folder of ours with no hooks. The user's are meant for their own checkouts. */

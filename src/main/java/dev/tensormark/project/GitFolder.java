@@ -45,6 +45,12 @@ record GitFolder(Path path) {
         return under(path.resolve("modules")).toList();
     }
 
+    /** Its own and its submodules', at any depth. */
+    Stream<Path> settingsFiles() {
+        return Stream.concat(
+                Stream.of(common().resolve("config")), modules().stream().flatMap(GitFolder::settingsFiles));
+    }
+
     /** Where Git LFS keeps the content with this digest. */
     Function<String, Path> largeFiles() {
         Path store =

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.io.FileUtils;
 
 /** Files in Git LFS, of which a commit holds only a pointer. */
-final class LargeFiles {
+public final class LargeFiles {
     private static final String POINTER = "version https://git-lfs.github.com/spec/";
     private static final int LONGEST_POINTER = 1024;
 
@@ -78,7 +78,7 @@ final class LargeFiles {
         return pointersIn(checkout);
     }
 
-    private static List<String> pointersIn(Path checkout) {
+    public static List<String> pointersIn(Path checkout) {
         return Listing.IN_LFS.here(checkout).stream()
                 .filter(file -> isPointer(checkout.resolve(file)))
                 .toList();

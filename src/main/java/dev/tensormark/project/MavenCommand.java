@@ -159,7 +159,7 @@ final class MavenCommand {
                                                 pom.folder(), tools.tree().resolve(root)),
                                         "/"))
                                 .filter(root -> !root.matches("src/(main|test)|")),
-                        Stream.of("jmh-core"))
+                        Stream.of("jmh-core", "jmh-generator"))
                 .filter(word -> !always.contains(word))
                 .toList();
         Predicate<Element> adds = profile -> lacking.stream().anyMatch(profile.getTextContent()::contains);

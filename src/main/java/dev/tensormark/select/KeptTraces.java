@@ -64,7 +64,7 @@ record KeptTraces(Path root) {
     void keep(String key, Trace trace) {
         File file = fileOf(key, trace);
         try (OutputStream out = new GZIPOutputStream(FileUtils.openOutputStream(file))) {
-            JSON.writeValue(out, trace);
+            JSON.writeValue(out, trace.withoutItsMessage());
         } catch (IOException notKept) {
             FileUtils.deleteQuietly(file);
         }

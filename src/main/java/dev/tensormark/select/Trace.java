@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * What one case did in a few calls. It holds for every side on which its {@link Footprint} has this fingerprint.
@@ -61,6 +62,11 @@ record Trace(
 
     Trace on(Contents side) {
         return new Trace(Footprint.of(this, side).fingerprint(), methods, seen, spans, millis, failure, broken);
+    }
+
+    /** For a cache that others can read: an exception's message may hold anything that the case knew. */
+    Trace withoutItsMessage() {
+        return new Trace(fingerprint, methods, seen, spans, millis, StringUtils.substringBefore(failure, ':'), broken);
     }
 
     Trace asBroken() {

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class CommentsTest {
     private final StandIn github = new StandIn();
-    private final Comments comments = new Comments(github.url(), "o/r", 7, "token");
+    private final Comments comments = new Comments(new Api(github.url(), "token"), "o/r", 7);
 
     CommentsTest() throws IOException {}
 

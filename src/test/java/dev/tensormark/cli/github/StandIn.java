@@ -13,10 +13,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** GitHub's API for the comments of pull request 7, on loopback, after its documented replies. */
+/** GitHub's API for pull request 7, on loopback, after its documented replies. */
 final class StandIn implements AutoCloseable {
     final List<Map<String, Object>> comments = new CopyOnWriteArrayList<>();
     final List<String> requests = new CopyOnWriteArrayList<>();
+    final List<String> gitCredentials = new CopyOnWriteArrayList<>();
+    volatile List<String> labels = List.of();
+    volatile String mergedAs = "";
     volatile boolean readOnly;
     volatile int longestBody = 65_536;
     volatile int limitedRequests;
@@ -48,11 +51,27 @@ final class StandIn implements AutoCloseable {
         requests.add(request);
         Matcher page = Pattern.compile("GET /repos/o/r/issues/7/comments\\?per_page=100&page=(\\d+)")
                 .matcher(request);
-        if (!"Bearer token".equals(call.getRequestHeaders().getFirst("Authorization"))) {
+        Map<String, Object> pull = Map.of(
+                "number",
+                7,
+                "merged_at",
+                "2026-01-01T00:00:00Z",
+                "merge_commit_sha",
+                mergedAs,
+                "labels",
+                labels.stream().map(name -> Map.of("name", name)).toList());
+        if (request.contains("/info/refs")) {
+            gitCredentials.addAll(call.getRequestHeaders().getOrDefault("Authorization", List.of()));
+            reply(call, 404, Map.of());
+        } else if (!"Bearer token".equals(call.getRequestHeaders().getFirst("Authorization"))) {
             reply(call, 401, Map.of("message", "Bad credentials"));
         } else if (requests.size() <= limitedRequests) {
             limitHeaders.forEach(call.getResponseHeaders()::add);
             reply(call, 403, Map.of("message", "API rate limit exceeded"));
+        } else if (request.equals("GET /repos/o/r/pulls/7")) {
+            reply(call, 200, pull);
+        } else if (request.matches("GET /repos/o/r/commits/\\w+/pulls")) {
+            reply(call, 200, List.of(pull));
         } else if (page.matches()) {
             int end = 100 * Integer.parseInt(page.group(1));
             if (end < comments.size()) {
