@@ -24,7 +24,7 @@ record BuildLog(String text) {
     private static final Pattern NOISE = Pattern.compile(
             "(\\[\\w+])?\\s*(|@|at \\S+\\(.*|\\.\\.\\. \\d+ more|-{10,}|(-> )?\\[Help \\d].*"
                     + "|(To see the full stack|Re-run Maven|For more information about the errors|After correcting the problems|mvn <args>).*"
-                    + "|\\* Try:|> (Run with|Get more help|Learn more).*|(FAILURE: Build|BUILD FAILED).*)|\\[(INFO|WARNING|info|warn)].*");
+                    + "|\\* Try:|[>*] (Run with|Get more help|Learn more).*|(FAILURE: Build|BUILD FAILED).*)|\\[(INFO|WARNING|info|warn)].*");
 
     private static final Pattern LEAST_RELEASE = Pattern.compile(
             "(?:release version |invalid (?:target|source) release: (?:1\\.)?"

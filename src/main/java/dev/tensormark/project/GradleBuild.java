@@ -38,9 +38,18 @@ record GradleBuild(BuildTools tools, Path top, List<BenchmarkModule> modules) {
      */
     private record Answer(Map<String, Description> modules, List<String> tools, boolean moving) {}
 
-    /** Of one module. It has {@code classes} and {@code processors} only if no plugin generates its harness. */
+    /**
+     * Of one module. It has {@code classes} and {@code processors} only if no plugin generates its harness.
+     *
+     * @param leftOut its other source sets that have benchmarks
+     */
     private record Description(
-            List<String> classPath, List<String> classes, List<String> processors, String java, Settings settings) {}
+            List<String> classPath,
+            List<String> classes,
+            List<String> processors,
+            String java,
+            List<String> leftOut,
+            Settings settings) {}
 
     /** The folder that Gradle is started in for a module, if the module is part of a Gradle build. */
     static Optional<Path> topOf(Path module, Path tree) {
@@ -67,6 +76,11 @@ record GradleBuild(BuildTools tools, Path top, List<BenchmarkModule> modules) {
         for (BenchmarkModule module : modules) {
             Description said = answer.modules.get(folderOf(module));
             if (said != null) {
+                said.leftOut.forEach(
+                        set -> tools.progress()
+                                .accept(
+                                        "The benchmarks in the source set " + set + " of " + module
+                                                + " are left out, since one set of each module is run. For those, give --build with --cp."));
                 Path java = Side.javaIn(Path.of(said.java));
                 Path jdk = requireNonNull(requireNonNull(java.getParent()).getParent());
                 made.put(

@@ -109,7 +109,12 @@ final class MavenCommand {
                 arguments(
                         notRunning(),
                         top.folder(),
-                        wanted.stream().filter(project -> top.equals(tops.get(project))),
+                        // Maven's -am does not bring in the tools.
+                        Stream.concat(
+                                        wanted.stream(),
+                                        tops.keySet().stream().flatMap(project -> reactor.toolsOf(project).stream()))
+                                .distinct()
+                                .filter(project -> top.equals(tops.get(project))),
                         "-DskipTests"),
                 List.of());
     }

@@ -7,15 +7,16 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
@@ -28,6 +29,9 @@ final class Reactor {
     private static final int DEEPEST_PROPERTY = 8;
 
     private final List<Pom> all;
+    private final Map<List<String>, Pom> byName = new HashMap<>();
+    private final Map<Pom, List<Pom>> needs = new HashMap<>();
+    private final Map<Pom, Set<Pom>> tools = new HashMap<>();
 
     /** Those under a source folder are test data, unless one of these modules lies in them. */
     Reactor(Path tree, List<Path> modules) {
@@ -41,6 +45,10 @@ final class Reactor {
                 .sorted(Comparator.comparingInt(Path::getNameCount))
                 .flatMap(file -> Pom.read(file).stream())
                 .toList();
+        all.forEach(pom -> byName.putIfAbsent(List.of(groupOf(pom), artifactOf(pom)), pom));
+        // What a project names itself counts before what any inherits.
+        all.forEach(pom -> addTools(pom, Stream.of(pom)));
+        all.stream().filter(pom -> !pom.isAggregator()).forEach(pom -> addTools(pom, withParents(pom).stream()));
     }
 
     Optional<Pom> at(Path file) {
@@ -68,32 +76,31 @@ final class Reactor {
         return closure(wanted, pom -> Stream.concat(needsOf(pom), toolsOf(pom).stream()));
     }
 
-    private Stream<Pom> needsOf(Pom pom) {
-        return pom.needs().stream().flatMap(need -> find(pom, need).stream());
+    private Stream<Pom> needsOf(Pom user) {
+        return needs
+                .computeIfAbsent(
+                        user,
+                        unused -> user.needs().stream()
+                                .flatMap(need -> find(user, need).stream())
+                                .toList())
+                .stream();
     }
 
-    /**
-     * The projects of this checkout that the plugins of a project use, by its own settings or by those that it inherits. A parent
-     * may name a processor for all its modules, so those that the processor is made of are taken to do without it.
-     */
+    /** The projects of this checkout that the plugins of a project use, by its own settings or by those that it inherits. */
     Set<Pom> toolsOf(Pom user) {
-        return toolsNamedBy(user)
-                .filter(tool -> !closure(List.of(tool), pom -> Stream.concat(needsOf(pom), ownToolsOf(pom)))
-                        .contains(user))
-                // Of two tools that inherit each other's name, neither comes first.
-                .filter(tool -> toolsNamedBy(tool).noneMatch(user::equals)
-                        || ownToolsOf(user).anyMatch(tool::equals))
-                .collect(Collectors.toCollection(LinkedHashSet::new));
+        return tools.getOrDefault(user, Set.of());
     }
 
-    private Stream<Pom> toolsNamedBy(Pom user) {
-        return user.isAggregator()
-                ? ownToolsOf(user)
-                : ofThisVersion(user, withParents(user).stream().flatMap(pom -> pom.tools().stream()));
-    }
-
-    private Stream<Pom> ownToolsOf(Pom user) {
-        return ofThisVersion(user, user.tools().stream());
+    /** A parent may name a processor for all its modules. Those that the processor is made of are taken to do without it. */
+    private void addTools(Pom user, Stream<Pom> declaring) {
+        ofThisVersion(user, declaring.flatMap(pom -> pom.tools().stream()))
+                .distinct()
+                .forEach(tool -> {
+                    if (!withNeeds(List.of(tool)).contains(user)) {
+                        tools.computeIfAbsent(user, unused -> new LinkedHashSet<>())
+                                .add(tool);
+                    }
+                });
     }
 
     List<Pom> extensionsOf(Pom user) {
@@ -183,11 +190,8 @@ final class Reactor {
     }
 
     private Optional<Pom> find(Pom user, Element need) {
-        String group = resolve(user, Pom.text(need, "groupId"));
-        String artifact = resolve(user, Pom.text(need, "artifactId"));
-        return all.stream()
-                .filter(pom -> artifactOf(pom).equals(artifact) && groupOf(pom).equals(group))
-                .findFirst();
+        return Optional.ofNullable(byName.get(
+                List.of(resolve(user, Pom.text(need, "groupId")), resolve(user, Pom.text(need, "artifactId")))));
     }
 
     private String artifactOf(Pom pom) {
