@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tensormark.testing.Repository;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -94,6 +95,150 @@ class BuildLayoutTest {
     }
 
     @Test
+    void allModulesAreJudgedInOneRunAndOneThatIsRemovedIsMissed() throws Exception {
+        modules("first", "second");
+        for (String module : List.of("first", "second")) {
+            pom(module, named(module), JMH, "");
+            project.library(module + "/src/main/java", 1).benchmark(module + "/src/main/java", "Naps", Repository.NAPS);
+        }
+        // Both classes change, so a case of one module must not stand for the other's.
+        project.commit()
+                .library("second/src/main/java", 4)
+                .write(
+                        "first/src/main/java/nap/Clock.java",
+                        "package nap; public class Clock { public static void nap(long ms) throws Exception { for (int i = 0; i < 1; i++) Thread.sleep(ms, 1); } }");
+
+        Repository.Judged both = project.commit().abIn(".", "--only-changed", "--total-time", "5m");
+
+        assertThat(both.exit().status()).as(both.exit().err()).isEqualTo(1);
+        assertThat(both.cases())
+                .extracting(one -> one.at("/params/in-module").asText() + " "
+                        + one.get("verdict").asText())
+                .containsExactlyInAnyOrder("first unchanged", "second regressed");
+        assertThat(both.exit().err()).containsOnlyOnce("Building the working tree");
+        project.abIn(".", "--module", "first").gives(0, "unchanged");
+
+        modules("first");
+        project.sh("mv second ..");
+        project.commit().abIn(".").gives(1, "unchanged", "missing");
+        project.sh("mv ../second .");
+        project.commit().abIn(".").gives(0, "unchanged", "added").saying("Its module is new");
+    }
+
+    @Test
+    void theRepositorysOwnProcessorComesFromEachSideWhereverItIsListed() throws Exception {
+        modules("perf", "generator");
+        pom(
+                "generator",
+                named("generator"),
+                "",
+                "<plugin><artifactId>maven-compiler-plugin</artifactId><configuration><proc>none</proc></configuration></plugin>");
+        pom(
+                "perf",
+                named("perf"),
+                JMH,
+                "<plugin><artifactId>maven-compiler-plugin</artifactId><configuration><annotationProcessorPaths>"
+                        + needs(GROUP, "generator", "${project.version}")
+                        + needs("org.openjdk.jmh", "jmh-generator-annprocess", "1.37")
+                        + "</annotationProcessorPaths></configuration></plugin>");
+        String generator = """
+                import javax.annotation.processing.*;
+                @SupportedAnnotationTypes("*") public class Generator extends AbstractProcessor {
+                  boolean done;
+                  public boolean process(java.util.Set<? extends javax.lang.model.element.TypeElement> found, RoundEnvironment round) {
+                    if (done) return false;
+                    done = true;
+                    try (var out = processingEnv.getFiler().createSourceFile("nap.Clock").openWriter()) {
+                      out.write("package nap; class Clock { static void nap(long ms) throws Exception { Thread.sleep(%d * ms); } }");
+                    } catch (Exception e) { throw new IllegalStateException(e); }
+                    return false;
+                  }
+                }""";
+        project.write(
+                        "generator/src/main/resources/META-INF/services/javax.annotation.processing.Processor",
+                        "Generator")
+                .write("generator/src/main/java/Generator.java", generator.formatted(1))
+                .benchmark("perf/src/main/java", "Naps", Repository.NAPS)
+                .commit();
+
+        project.write("generator/src/main/java/Generator.java", generator.formatted(4))
+                .commit()
+                .abIn(".")
+                .gives(1, "regressed")
+                .by(4);
+    }
+
+    @Test
+    void aBuildThatReadsGitAndHasAModuleDescriptorWorks() throws Exception {
+        pom(".", named("app"), JMH, """
+                <plugin><groupId>pl.project13.maven</groupId><artifactId>git-commit-id-plugin</artifactId><version>4.9.10</version>
+                  <executions><execution><goals><goal>revision</goal></goals></execution></executions></plugin>
+                <plugin><artifactId>maven-compiler-plugin</artifactId><configuration><proc>none</proc></configuration></plugin>""");
+        project.write("src/main/java/module-info.java", "module nap { requires jmh.core; }")
+                .library(1)
+                .benchmark(Repository.NAPS)
+                .commit();
+
+        project.library(4)
+                .commit()
+                .abIn(".", "--only-changed")
+                .gives(1, "regressed")
+                .by(4);
+    }
+
+    @Test
+    void aFailedBuildSaysWhoseFaultItIs() throws Exception {
+        pom(".", named("app"), JMH, "");
+        project.library(1).benchmark(Repository.NAPS).commit().commit();
+        assertThat(project.abIn(".", "--build-args=-Dmaven.compiler.release=99")
+                        .exit()
+                        .err())
+                .contains("release version 99 not supported", "own command fails too", "needs JDK 99 or later")
+                .doesNotContain("Re-run Maven");
+
+        project.write("mvnw", "#!/bin/sh\ncase \"$*\" in *build-classpath*) exit 1; esac")
+                .sh("chmod +x mvnw");
+        assertThat(project.commit().commit().abIn(".").exit().err()).contains("own command works", "--build");
+    }
+
+    /** Groovy stands for Kotlin: Gradle has its compiler, and javac's processors see neither's sources. */
+    @Test
+    void gradleGatesEveryProjectWithItsOwnSettingsWhateverItsLanguage() throws Exception {
+        project.write("other/build.gradle", """
+                apply plugin: 'groovy'
+                def jmh = files('%s'.split(':'))
+                sourceSets { timing }
+                dependencies { timingImplementation localGroovy(); timingImplementation rootProject; timingImplementation jmh }
+                """.formatted(Repository.JMH));
+        project.write("other/src/timing/groovy/nap/Foreign.groovy", """
+                package nap
+                import org.openjdk.jmh.annotations.*
+                @groovy.transform.CompileStatic @BenchmarkMode(Mode.SingleShotTime) @Warmup(iterations = 1) @Measurement(iterations = 3)
+                class Foreign { @Benchmark public void run() { Clock.nap(20) } }""");
+        project.benchmark("perf/src/main/java", "Naps", """
+                @Param("0") int ms;
+                @Benchmark public void run() throws Exception { Thread.sleep(ms); }
+                @Benchmark public void unwanted() { throw new IllegalStateException(); }""");
+        // The tasks and the block of kotlinx-benchmark, whose plugin is not on Maven Central.
+        gradle("""
+                tasks.register('mainBenchmarkCompile', JavaCompile) { classpath = files(); destinationDirectory = file('build/none') }
+                tasks.register('mainBenchmark', JavaExec) { classpath = sourceSets.main.runtimeClasspath }
+                def main = new Expando(iterations: 3, iterationTimeUnit: 'MILLISECONDS', outputTimeUnit: 'us', excludes: ['unwanted'], params: [ms: [20]])
+                class Block { def targets, configurations }
+                extensions.add('benchmark', new Block(targets: [[name: 'main']], configurations: new Expando(getByName: { main })))
+                """);
+
+        JsonNode cases = project.library(4)
+                .commit()
+                .abIn(".")
+                .gives(1, "regressed", "unchanged")
+                .by(4)
+                .cases();
+
+        assertThat(cases.get(1).toString()).contains("\"ms\":\"20\"", "us/op");
+    }
+
+    @Test
     void gradleNeedsNoPlugin() throws Exception {
         gradle("");
 
@@ -126,7 +271,7 @@ class BuildLayoutTest {
 
     private void gradle(String more) throws Exception {
         Repository.need("gradle");
-        project.write("settings.gradle", "include 'perf'")
+        project.write("settings.gradle", "include 'perf'\nif (file('other').exists()) include 'other'")
                 .write("build.gradle", "apply plugin: 'java'")
                 .library(1);
         project.write("perf/build.gradle", """
@@ -152,6 +297,15 @@ class BuildLayoutTest {
                     <plugin><artifactId>maven-jar-plugin</artifactId><version>3.5.0</version></plugin>
                   </plugins></pluginManagement></build>
                 </project>""".formatted(head, dependencies, plugins));
+    }
+
+    private void modules(String... names) throws IOException {
+        pom(
+                ".",
+                named("top") + "<packaging>pom</packaging><modules><module>" + String.join("</module><module>", names)
+                        + "</module></modules>",
+                "",
+                "");
     }
 
     private static String named(String artifact) {

@@ -70,7 +70,7 @@ class ProjectTest {
         commit();
         write("core/src/test/java/Core.java", BENCHMARK.formatted("Core", "work", 2));
 
-        assertThat(ab("work --base-ref HEAD").err()).contains("core, other", "--module");
+        assertThat(ab("--module absent --base-ref HEAD").err()).contains("core, other");
         ChildJvm.Exit listed = ab("--module core --base-ref HEAD --only-changed --dry-run");
         ChildJvm.Exit measured = ab("Core|Same --base-ref HEAD --only-changed --max-time 100ms --warmup 0s");
 

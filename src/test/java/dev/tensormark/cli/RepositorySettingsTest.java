@@ -68,7 +68,7 @@ class RepositorySettingsTest {
             ''                     | base-jvm-args=-Xint     | ''                       | base-jvm-args (not set)
             ''                     | case-threshold=a=900%   | ''                       | case-threshold (not set)
             module=all             | module=few              | --module=all             | module (all)
-            ''                     | module=few              | --module=few             |
+            ''                     | module=few              | ''                       | module (not set)
             jvm-args=-Da           | jvm-args=-Db            | --jvm-args=-Da           | jvm-args (-Da)
             """)
     void aChangeCannotLoosenItsOwnRules(String base, String change, String added, String overruled) throws IOException {
