@@ -81,23 +81,15 @@ runs:
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: sh "$GITHUB_ACTION_PATH/gate.sh" prepare
+    # Builds and libraries are not cached: they can be private, and any fork can read a branch's caches.
     - id: traces
       if: ${{ steps.prepare.outcome == 'success' }}
       continue-on-error: true
       uses: actions/cache/restore@v6
       with:
-        path: ${{ steps.prepare.outputs.cache }}/traces
+        path: ${{ steps.prepare.outputs.traces }}
         key: tensormark-traces.${{ runner.os }}.${{ steps.paths.outputs.artifact }}.${{ github.run_id }}.${{ github.run_attempt }}
         restore-keys: tensormark-traces.${{ runner.os }}.${{ steps.paths.outputs.artifact }}.
-    # A build can hold private libraries. A pull request's cache is its own, whereas any fork can read a branch's.
-    - id: builds
-      if: ${{ steps.prepare.outcome == 'success' && github.event_name == 'pull_request' }}
-      continue-on-error: true
-      uses: actions/cache/restore@v6
-      with:
-        path: ${{ steps.prepare.outputs.cache }}/builds
-        key: tensormark-sides.${{ runner.os }}.${{ steps.paths.outputs.artifact }}.${{ github.run_id }}.${{ github.run_attempt }}
-        restore-keys: tensormark-sides.${{ runner.os }}.${{ steps.paths.outputs.artifact }}.
     - if: ${{ steps.prepare.outcome == 'success' }}
       continue-on-error: true
       shell: bash
@@ -111,14 +103,8 @@ runs:
       continue-on-error: true
       uses: actions/cache/save@v6
       with:
-        path: ${{ steps.prepare.outputs.cache }}/traces
+        path: ${{ steps.prepare.outputs.traces }}
         key: ${{ steps.traces.outputs.cache-primary-key }}
-    - if: ${{ steps.builds.outcome == 'success' }}
-      continue-on-error: true
-      uses: actions/cache/save@v6
-      with:
-        path: ${{ steps.prepare.outputs.cache }}/builds
-        key: ${{ steps.builds.outputs.cache-primary-key }}
 
     - if: ${{ inputs.merge == 'true' && steps.paths.outcome == 'success' }}
       continue-on-error: true

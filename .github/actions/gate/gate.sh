@@ -1,7 +1,7 @@
 #!/bin/sh
 # The action's steps. Plain POSIX shell, since macOS has bash 3.2.
 #   name    says where things go, and which JDK runs the gate
-#   build   makes the jar, unless it is there
+#   build   makes the jar
 #   end     gives the job its result
 # Any other word is a step of the jar's command "action".
 set -eu
@@ -35,6 +35,11 @@ gate_jdk() {
 
 case $1 in
   name)
+    # GitHub gives a fork's code a read-only token under pull_request alone. The jar could be that code, so it is not the one to check.
+    case $GITHUB_EVENT_NAME in
+      pull_request | merge_group | push | workflow_dispatch | schedule) ;;
+      *) fail "The gate runs the code under test, and under $GITHUB_EVENT_NAME that could be a fork's, with a token that can write. Use pull_request." ;;
+    esac
     jdk=$(gate_jdk)
     [ -n "$jdk" ] || fail "The gate needs a JDK from 17 to 25. Give actions/setup-java two lines for java-version: 21, and then the one that your project builds with."
     [ -z "$INPUT_JAR" ] || [ -f "$INPUT_JAR" ] || fail "The input jar names no file. Download or build it in an earlier step, or leave it out."

@@ -8,7 +8,7 @@ import dev.tensormark.cli.github.JobCheckout;
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.UnreadableFileException;
-import dev.tensormark.common.UserPaths;
+import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.report.VerdictDocument;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Outcome;
@@ -37,7 +37,7 @@ public final class ActionCommand extends Subcommand {
     int prepare(@Parameters Path folder) throws IOException {
         Event event = Event.of(System.getenv());
         FileUtils.deleteDirectory(folder.toFile());
-        event.checkSafe();
+
         String base = new JobCheckout(event).complete();
         String model = event.variable("INPUT_MODEL");
         List<String> command = new ArrayList<>(
@@ -51,7 +51,7 @@ public final class ActionCommand extends Subcommand {
         }
         command.add("--out=" + folder);
         AtomicFiles.write(commandFor(folder), JsonFiles.mapper().build().writeValueAsBytes(command));
-        append(event, "GITHUB_OUTPUT", "cache=" + UserPaths.cacheFolder() + "\n");
+        append(event, "GITHUB_OUTPUT", "traces=" + AbComparison.keptTraces() + "\n");
         return ExitStatus.OK;
     }
 

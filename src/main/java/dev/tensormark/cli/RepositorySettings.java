@@ -7,6 +7,7 @@ import dev.tensormark.common.Scratch;
 import dev.tensormark.plan.ProfileReader;
 import dev.tensormark.project.FileAtRef;
 import dev.tensormark.project.Git;
+import dev.tensormark.project.GitBuilds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.Uncheck;
@@ -69,18 +71,19 @@ record RepositorySettings(Path top, ParseResult given, Supplier<CommandLine> par
             return settings.apply(
                     SettingsText.read(FileAtRef.save(baseRef, file, scratch.path()), baseRef + ":" + FILE_NAME),
                     own,
-                    words);
+                    words,
+                    () -> Uncheck.get(() -> GitBuilds.hasSeveralModules(baseRef, scratch)));
         }
     }
 
     /** For a change, which may have edited the base's settings. */
-    Applied apply(SettingsText base, SettingsText change, String[] words) {
+    Applied apply(SettingsText base, SettingsText change, String[] words, BooleanSupplier hasSeveralModules) {
         // The change's own file must be sound too, or it would break the gate once it is merged.
         List<String> asChanged = added(change, words);
         if (base.values().equals(change.values())) {
             return new Applied(asChanged, Proposal.NONE);
         }
-        SettingsText inForce = SettingsInForce.of(base, change);
+        SettingsText inForce = SettingsInForce.of(base, change, hasSeveralModules);
         Predicate<String> isOverruled = key -> applies(key) && !inForce.get(key).equals(change.get(key));
         String overruled = SettingsText.KEYS.stream()
                 .filter(isOverruled)

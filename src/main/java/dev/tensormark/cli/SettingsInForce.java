@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** Which settings judge a change that edits them: the base's, unless the change's own are stricter or can hide nothing. */
@@ -19,15 +20,26 @@ final class SettingsInForce {
 
     private SettingsInForce() {}
 
-    static SettingsText of(SettingsText base, SettingsText change) {
+    /** Whether the base has several modules with benchmarks is asked only if it matters, since that takes a checkout. */
+    static SettingsText of(SettingsText base, SettingsText change, BooleanSupplier hasSeveralModules) {
         Map<String, List<String>> values = new LinkedHashMap<>();
         for (String key : SettingsText.KEYS) {
-            List<String> chosen = choose(key, base, change);
+            List<String> chosen =
+                    (mayName(key, base, change, hasSeveralModules) ? change.get(key) : choose(key, base, change));
             if (!chosen.isEmpty()) {
                 values.put(key, chosen);
             }
         }
         return new SettingsText(base.name(), values);
+    }
+
+    /** Another module or jar has other benchmarks, so the change may name one only where the base names none, and has no others to leave out. */
+    private static boolean mayName(
+            String key, SettingsText base, SettingsText change, BooleanSupplier hasSeveralModules) {
+        return RepositorySettings.BUILD.contains(key)
+                && !change.get(key).isEmpty()
+                && RepositorySettings.BUILD.stream().noneMatch(base.values()::containsKey)
+                && !hasSeveralModules.getAsBoolean();
     }
 
     private static List<String> choose(String key, SettingsText base, SettingsText change) {
@@ -45,12 +57,7 @@ final class SettingsInForce {
                         && (base.isOn(key) || !change.get(key).isEmpty()))
                 || (RepositorySettings.STRICTNESS.contains(key)
                         && strictness(change).compareTo(strictness(base)) <= 0)
-                || (key.equals("build-args") && base.get(key).isEmpty())
-                // Another jar has other benchmarks, so the change may name one only where the base names none. To name
-                // a module would leave out the others.
-                || (RepositorySettings.BUILD.contains(key)
-                        && !key.equals("module")
-                        && RepositorySettings.BUILD.stream().noneMatch(base.values()::containsKey));
+                || (key.equals("build-args") && base.get(key).isEmpty());
         return (ofTheChange ? change : base).get(key);
     }
 

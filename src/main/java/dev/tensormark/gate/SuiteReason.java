@@ -31,6 +31,9 @@ public sealed interface SuiteReason extends Reason {
     /** So many cases could not be traced, such as this one. It is a warning, since they are timed. */
     record Untraced(int cases, String label, String why) implements SuiteReason {}
 
+    /** Source files with benchmarks that the build of the new side does not list. */
+    record NotBuilt(int files, String first) implements SuiteReason {}
+
     record ResultsNotRead(Path example) implements SuiteReason {}
 
     record RuleCoversNoCase(GateRule rule) implements SuiteReason {}

@@ -90,7 +90,7 @@ public final class Git {
                 .map(Path::of);
     }
 
-    /** Those of the repository with this top folder, and of its submodules. None for any other folder. */
+    /** All that git reads for the repository with this top folder and for its submodules, the user's own included. None for any other folder. */
     public static List<Path> settingsFilesOf(Path top) {
         return GitFolder.of(top).stream().flatMap(GitFolder::settingsFiles).toList();
     }

@@ -17,8 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FilenameUtils;
@@ -113,7 +115,7 @@ public final class GitBuilds {
         if (!recipe.cases().patterns().isEmpty()) {
             built = built.withSettings(Settings::withoutIncludes);
         }
-        describe(built, wanted);
+        showSettings(built);
         List<String> extras = Stream.concat(
                         users.ignored.stream(),
                         users.untracked.stream().filter(getsUntracked.or(file -> files.shares(Path.of(file)))))
@@ -132,14 +134,24 @@ public final class GitBuilds {
                                 extras.isEmpty() ? files : files.with(List.of(new SideFiles.Extra(users.top, extras))),
                                 module.settings(),
                                 helpers)));
-        return new Modules(sides);
+        return new Modules(sides, notBuilt(built, wanted));
     }
 
-    private void describe(Built built, List<BenchmarkModule> wanted) {
-        wanted.stream()
-                .filter(module -> !built.modules().containsKey(module.path()))
-                .forEach(module -> progress.accept(
-                        "The benchmarks in " + module + " are no part of a Maven or Gradle build, and are left out."));
+    /** The source files of the wanted benchmarks that the build has not listed. What the user names with --jar or --cp is all that they want. */
+    private List<String> notBuilt(Built built, List<BenchmarkModule> wanted) throws IOException {
+        List<Pattern> patterns = recipe.cases().compiledPatterns();
+        Set<String> files = new TreeSet<>();
+        for (BenchmarkModule module :
+                recipe.jar() == null && recipe.classPath() == null ? wanted : List.<BenchmarkModule>of()) {
+            Built.Benchmarks made = built.modules().get(module.path());
+            module.notListedOn(made == null ? List.of() : made.classPath()).stream()
+                    .filter(source -> patterns.isEmpty() || patterns.stream().anyMatch(source::mayMatch))
+                    .forEach(source -> files.add(source.path()));
+        }
+        return List.copyOf(files);
+    }
+
+    private void showSettings(Built built) {
         built.modules().values().stream()
                 .map(module -> String.join(" ", module.settings().arguments()))
                 .filter(StringUtils::isNotEmpty)
@@ -209,7 +221,7 @@ public final class GitBuilds {
                 files,
                 users().top,
                 users().folder,
-                modules,
+                modules.stream().map(BenchmarkModule::path).toList(),
                 recipe.command(),
                 recipe.arguments(),
                 recipe.jar(),
@@ -247,6 +259,13 @@ public final class GitBuilds {
                     .add(top, found.untracked);
         }
         return found;
+    }
+
+    /** Whether a ref has benchmarks in more than one module. */
+    public static boolean hasSeveralModules(String ref, Scratch scratch) throws IOException {
+        Path tree = Files.createTempDirectory(scratch.path(), "tree");
+        Checkouts.ofCommit(top(), commitOf(ref), tree);
+        return BenchmarkModule.runnable(BenchmarkModule.allIn(tree)).size() > 1;
     }
 
     static String commitOf(String ref) {

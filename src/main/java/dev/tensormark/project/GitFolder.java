@@ -45,10 +45,17 @@ record GitFolder(Path path) {
         return under(path.resolve("modules")).toList();
     }
 
-    /** Its own and its submodules', at any depth. */
+    /** With those that they include, and those of its submodules at any depth. */
     Stream<Path> settingsFiles() {
         return Stream.concat(
-                Stream.of(common().resolve("config")), modules().stream().flatMap(GitFolder::settingsFiles));
+                Stream.of(StringUtils.split(
+                                run("config", "--list", "--name-only", "--show-origin", "-z")
+                                        .orElse(""),
+                                '\0'))
+                        .filter(origin -> origin.startsWith("file:"))
+                        .distinct()
+                        .map(origin -> path.resolve(StringUtils.substringAfter(origin, ':'))),
+                modules().stream().flatMap(GitFolder::settingsFiles));
     }
 
     /** Where Git LFS keeps the content with this digest. */

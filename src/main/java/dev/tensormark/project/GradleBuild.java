@@ -38,18 +38,9 @@ record GradleBuild(BuildTools tools, Path top, List<BenchmarkModule> modules) {
      */
     private record Answer(Map<String, Description> modules, List<String> tools, boolean moving) {}
 
-    /**
-     * Of one module. It has {@code classes} and {@code processors} only if no plugin generates its harness.
-     *
-     * @param leftOut its other source sets that have benchmarks
-     */
+    /** Of one module. It has {@code classes} and {@code processors} only if no plugin generates its harness. */
     private record Description(
-            List<String> classPath,
-            List<String> classes,
-            List<String> processors,
-            String java,
-            List<String> leftOut,
-            Settings settings) {}
+            List<String> classPath, List<String> classes, List<String> processors, String java, Settings settings) {}
 
     /** The folder that Gradle is started in for a module, if the module is part of a Gradle build. */
     static Optional<Path> topOf(Path module, Path tree) {
@@ -76,11 +67,7 @@ record GradleBuild(BuildTools tools, Path top, List<BenchmarkModule> modules) {
         for (BenchmarkModule module : modules) {
             Description said = answer.modules.get(folderOf(module));
             if (said != null) {
-                said.leftOut.forEach(
-                        set -> tools.progress()
-                                .accept(
-                                        "The benchmarks in the source set " + set + " of " + module
-                                                + " are left out, since one set of each module is run. For those, give --build with --cp."));
+
                 Path java = Side.javaIn(Path.of(said.java));
                 Path jdk = requireNonNull(requireNonNull(java.getParent()).getParent());
                 made.put(
@@ -101,6 +88,12 @@ record GradleBuild(BuildTools tools, Path top, List<BenchmarkModule> modules) {
                 requireNonNull(GradleBuild.class.getResource(SCRIPT)),
                 own.resolve(SCRIPT).toFile());
         Files.write(own.resolve("modules"), modules.stream().map(this::folderOf).toList());
+        Files.write(
+                own.resolve("sources"),
+                modules.stream()
+                        .flatMap(module -> module.sources().stream())
+                        .map(source -> tools.tree().resolve(source.path()).toString())
+                        .toList());
         tools.run(
                 tools.tool(
                         "gradle",

@@ -1,7 +1,6 @@
 package dev.tensormark.project;
 
 import java.io.IOException;
-import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,13 +58,13 @@ record HarnessGenerator(BuildTools tools, BenchmarkModule module, Path jdk) {
         return Stream.concat(Stream.of(harness), classPath.stream()).toList();
     }
 
-    /** JMH lists an abstract class's benchmarks under its subclasses. */
     private List<String> unlistedClasses(List<Path> own) throws IOException {
         List<String> found = new ArrayList<>();
-        for (String type : module.classesNotListedOn(own)) {
-            ClassPaths.read(own, type.replace('.', '/') + ".class")
-                    .filter(file -> !Modifier.isAbstract(ClassFiles.reader(file).getAccess()))
-                    .ifPresent(file -> found.add(type));
+        for (BenchmarkSource source : module.notListedOn(own)) {
+            source.classes().stream()
+                    .map(name -> source.prefix() + name)
+                    .filter(type -> ClassPaths.has(own, type.replace('.', '/') + ".class"))
+                    .forEach(found::add);
         }
         return found;
     }

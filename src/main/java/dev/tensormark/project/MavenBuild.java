@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Packages modules and all of their checkout that they need. Nothing is installed into the user's Maven repository, or taken from there. */
@@ -47,11 +48,9 @@ final class MavenBuild {
             orderTools();
             runMaven();
             for (Pom module : modules.values()) {
-                for (Pom stray : strays(module)) {
-                    throw tools.failure(
-                            "takes " + stray.artifact()
-                                    + " from a Maven repository and not from its own sources. Give --build with --jar or --cp.");
-                }
+                refuse(
+                        strays(module).stream(),
+                        "takes %s from a Maven repository and not from its own sources. Give --build with --jar or --cp.");
             }
         }
         restoreOriginals();
@@ -60,6 +59,13 @@ final class MavenBuild {
                         || outside.stream().anyMatch(jar -> jar.toString().contains("SNAPSHOT"))
                 ? null
                 : outside;
+    }
+
+    /** If there is any such project, with its name in place of {@code %s}. */
+    private void refuse(Stream<Pom> projects, String why) {
+        projects.findFirst().ifPresent(project -> {
+            throw tools.failure(why.replace("%s", project.artifact()));
+        });
     }
 
     private Set<Pom> needed() {
@@ -79,12 +85,14 @@ final class MavenBuild {
     /** Maven does not know that a project needs its annotation processor built first, and would take one that was installed earlier. */
     private void orderTools() throws IOException {
         for (Pom project : needed()) {
-            for (Pom extension : reactor.extensionsOf(project)) {
-                throw tools.failure(
-                        "cannot start: Maven loads the extension " + extension.artifact()
-                                + " before it builds anything, so both sides would get the one that was installed last."
-                                + " Give a --build that installs it into a folder of the side's own, as with -Dmaven.repo.local=.m2.");
-            }
+            refuse(
+                    reactor.extensionsOf(project),
+                    "cannot start: Maven loads the extension %s before it builds anything, so both sides would get the one that was installed last."
+                            + " Give a --build that installs it into a folder of the side's own, as with -Dmaven.repo.local=.m2.");
+            refuse(
+                    reactor.staleToolsOf(project),
+                    "cannot start: it uses another snapshot of %s than this repository's, so both sides would get the one that was installed last."
+                            + " Name the repository's version in the pom.xml, or a release.");
             Set<Pom> first = reactor.toolsOf(project);
             if (!first.isEmpty()) {
                 edit(project)

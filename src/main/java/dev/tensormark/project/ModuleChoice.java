@@ -17,7 +17,7 @@ import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /**
- * Chooses the modules to build in each checkout. A checkout's own sources count, so that a module that a change removes is missed.
+ * Chooses the modules to build in each checkout. A checkout's own sources count, so that a module which a change removes is reported as missing.
  *
  * @param workingFolder from the top of the repository
  * @param ofTheUser the modules of the user's own tree. A pattern that matches there chooses the module in every checkout.
@@ -59,13 +59,13 @@ record ModuleChoice(Recipe recipe, String workingFolder, List<BenchmarkModule> o
             return List.of(BenchmarkModule.at(here, own, tree));
         }
         List<BenchmarkModule> all = inReach(own);
-        if (!recipe.modules().isEmpty()) {
-            all = recipe.modules().stream()
-                    .flatMap(name -> named(name, inReach(own)).stream())
-                    .distinct()
-                    .toList();
-        }
-        return matching(all);
+        return matching(
+                recipe.modules().isEmpty()
+                        ? BenchmarkModule.runnable(all)
+                        : recipe.modules().stream()
+                                .flatMap(name -> named(name, all).stream())
+                                .distinct()
+                                .toList());
     }
 
     /** As JMH's archetype does. That jar is what the project's authors run. */
@@ -93,11 +93,13 @@ record ModuleChoice(Recipe recipe, String workingFolder, List<BenchmarkModule> o
                 .toList();
     }
 
-    /** A pattern that matches no source may name a nested or inheriting class, which could be in any module. */
+    /** A pattern that matches no source may name a class that the build generates, which could be in any module. */
     private List<BenchmarkModule> matching(List<BenchmarkModule> all) {
+        List<BenchmarkModule> known =
+                Stream.concat(inReach(ofTheUser).stream(), all.stream()).toList();
         List<Set<String>> byPattern = recipe.cases().compiledPatterns().stream()
-                .map(pattern -> Stream.concat(inReach(ofTheUser).stream(), all.stream())
-                        .filter(module -> module.benchmarks().stream().anyMatch(pattern.asPredicate()))
+                .map(pattern -> known.stream()
+                        .filter(module -> module.sources().stream().anyMatch(source -> source.mayMatch(pattern)))
                         .map(BenchmarkModule::path)
                         .collect(Collectors.toSet()))
                 .toList();

@@ -59,6 +59,12 @@ record Project(BuildTools tools, String workingFolder, Recipe recipe) {
             throw new BadInputException("There is no Maven or Gradle project with benchmarks in this folder of "
                     + tools.name() + ". Give --build with --jar or --cp, or give --base-cp and --new-cp.");
         }
+        for (BenchmarkModule module : modules) {
+            if (!recipe.modules().isEmpty() && !built.modules().containsKey(module.path())) {
+                throw new BadInputException("The module " + module + " is no part of a Maven or Gradle build in "
+                        + tools.name() + ". Include it with --build-args, or leave it out of --module.");
+            }
+        }
         if (!isNamed()) {
             return built;
         }

@@ -91,7 +91,7 @@ final class Reactor {
         return tools.getOrDefault(user, Set.of());
     }
 
-    /** A parent may name a processor for all its modules. Those that the processor is made of are taken to do without it. */
+    /** A parent may name a processor for all its modules. It is no tool of the modules that it needs itself, which would be a cycle. */
     private void addTools(Pom user, Stream<Pom> declaring) {
         ofThisVersion(user, declaring.flatMap(pom -> pom.tools().stream()))
                 .distinct()
@@ -103,8 +103,22 @@ final class Reactor {
                 });
     }
 
-    List<Pom> extensionsOf(Pom user) {
-        return ofThisVersion(user, user.extensions().stream()).toList();
+    Stream<Pom> extensionsOf(Pom user) {
+        return ofThisVersion(user, user.extensions().stream());
+    }
+
+    /** The projects of this checkout that a project uses as tools in a snapshot or a range that is not the checkout's version. */
+    Stream<Pom> staleToolsOf(Pom user) {
+        return withParents(user).stream()
+                .flatMap(pom -> Stream.concat(
+                        pom.tools().stream(),
+                        pom.needs().stream().filter(need -> need.getTagName().equals("plugin"))))
+                .filter(named -> !user.isAggregator()
+                        && MOVING_VERSION
+                                .matcher(resolve(user, Pom.text(named, "version")))
+                                .matches())
+                .filter(named -> ofThisVersion(user, Stream.of(named)).findAny().isEmpty())
+                .flatMap(named -> find(user, named).stream());
     }
 
     /** A project may be built with an earlier release of its own tool. That release is then what it ships with. */

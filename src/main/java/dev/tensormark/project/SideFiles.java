@@ -97,9 +97,7 @@ public record SideFiles(
 
     /** Those of its sources that a JVM language's compiler reads. */
     public List<String> jvmSources() {
-        return sources.stream()
-                .filter(BenchmarkModule.SOURCE.asMatchPredicate())
-                .toList();
+        return sources.stream().filter(BenchmarkSource.FILE.asMatchPredicate()).toList();
     }
 
     public boolean isCheckout() {

@@ -292,21 +292,22 @@ public final class Selector implements AutoCloseable {
         return new Impact(touches, impact.growth(), impact.traced());
     }
 
-    /** The new and changed methods that some traced case ran, or those that none ran, in order. */
-    public List<String> changedMethods(boolean wereRun) {
+    /** Its digest tells it from a method of the same name in another module. */
+    public record ChangedMethod(String label, long digest) {}
+
+    /** Each new or changed method, and whether any traced case ran it. */
+    public Map<ChangedMethod, Boolean> coverage() {
         Set<Part> run = impacts.values().stream()
                 .flatMap(impact -> impact.touches().entrySet().stream())
                 .filter(touch -> touch.getValue().contact() != Contact.CALLABLE)
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         return diff.changedMethods()
-                .filter(method -> wereRun
-                        == (run.contains(method)
-                                || run.contains(new Part(Kind.RESOURCE, method.type() + Contents.CLASS))))
-                .map(Part::label)
-                .distinct()
-                .sorted()
-                .toList();
+                .collect(Collectors.toMap(
+                        method -> new ChangedMethod(method.label(), diff.next.digest(method)),
+                        method -> run.contains(method)
+                                || run.contains(new Part(Kind.RESOURCE, method.type() + Contents.CLASS)),
+                        Boolean::logicalAnd));
     }
 
     @Override

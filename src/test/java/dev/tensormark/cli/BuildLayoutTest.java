@@ -122,7 +122,7 @@ class BuildLayoutTest {
         project.sh("mv second ..");
         project.commit().abIn(".").gives(1, "unchanged", "missing");
         project.sh("mv ../second .");
-        project.commit().abIn(".").gives(0, "unchanged", "added").saying("Its module is new");
+        project.commit().abIn(".").gives(0, "unchanged", "added").saying("no benchmarks in the base");
     }
 
     @Test
@@ -228,14 +228,15 @@ class BuildLayoutTest {
                 extensions.add('benchmark', new Block(targets: [[name: 'main']], configurations: new Expando(getByName: { main })))
                 """);
 
-        JsonNode cases = project.library(4)
-                .commit()
-                .abIn(".")
-                .gives(1, "regressed", "unchanged")
-                .by(4)
-                .cases();
+        project.benchmark("attic/src/main/java", "Old", Repository.NAPS)
+                .library(4)
+                .commit();
 
-        assertThat(cases.get(1).toString()).contains("\"ms\":\"20\"", "us/op");
+        Repository.Judged judged =
+                project.abIn(".").gives(1, "regressed", "unchanged").by(4);
+
+        assertThat(judged.cases().get(1).toString()).contains("\"ms\":\"20\"", "us/op");
+        assertThat(judged.exit().out()).contains("does not list the benchmarks in attic/src/main/java/nap/Old.java");
     }
 
     @Test

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
 class RepositorySettingsTest {
@@ -24,6 +25,8 @@ class RepositorySettingsTest {
 
     @TempDir
     Path folder;
+
+    private boolean hasSeveralModules;
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -68,7 +71,7 @@ class RepositorySettingsTest {
             ''                     | base-jvm-args=-Xint     | ''                       | base-jvm-args (not set)
             ''                     | case-threshold=a=900%   | ''                       | case-threshold (not set)
             module=all             | module=few              | --module=all             | module (all)
-            ''                     | module=few              | ''                       | module (not set)
+            ''                     | module=few              | --module=few             |
             jvm-args=-Da           | jvm-args=-Db            | --jvm-args=-Da           | jvm-args (-Da)
             """)
     void aChangeCannotLoosenItsOwnRules(String base, String change, String added, String overruled) throws IOException {
@@ -82,6 +85,13 @@ class RepositorySettingsTest {
                 .singleElement()
                 .asString()
                 .contains(overruled == null ? "This change edits" : "the base's values count for " + overruled);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"module=few", "jar=few/target/benchmarks.jar", "build=make few~cp=few"})
+    void aChangeCannotLeaveOutTheOtherModules(String change) throws IOException {
+        hasSeveralModules = true;
+        assertThat(apply("", change, "ab --base-ref=main").words()).containsExactly("ab", "--base-ref=main");
     }
 
     @Test
@@ -105,7 +115,7 @@ class RepositorySettingsTest {
                         Path.of("").toRealPath(),
                         parser().parseArgs(words).subcommand(),
                         RepositorySettingsTest::parser)
-                .apply(read("base", base), read("change", change), words);
+                .apply(read("base", base), read("change", change), words, () -> hasSeveralModules);
     }
 
     private SettingsText read(String name, String lines) throws IOException {

@@ -9,6 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReactorTest {
     private static final String PARENT =
@@ -52,6 +54,18 @@ class ReactorTest {
         pom("perf", "perf", PARENT + uses("processor", "1"));
 
         assertThat(toolsOf("perf")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1-SNAPSHOT, 1", "'[1,)', 1", "1, 0", "2, 0"})
+    void anotherSnapshotOfAToolIsStale(String version, int stale) throws Exception {
+        pom("processor", "processor", PARENT);
+        pom("perf", "perf", PARENT + uses("processor", version));
+        Reactor reactor = new Reactor(project.top, List.of());
+
+        assertThat(reactor.staleToolsOf(
+                        reactor.at(project.top.resolve("perf/pom.xml")).orElseThrow()))
+                .hasSize(stale);
     }
 
     private List<String> toolsOf(String module) {

@@ -184,7 +184,10 @@ class SelectorTest {
                 Selector selector =
                         new Selector(library("size", 100, 1), library("size", 101, 2), means(scratch, "listed"))) {
             selector.trace(List.of(pair("sized", "5", 1)), false, () -> false);
-            assertThat(selector.changedMethods(false)).containsExactly("suite.Library.idle()");
+            assertThat(selector.coverage().entrySet().stream()
+                            .filter(method -> !method.getValue())
+                            .map(method -> method.getKey().label()))
+                    .containsExactly("suite.Library.idle()");
         }
     }
 

@@ -5,7 +5,6 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.JsonFiles;
 import java.io.File;
 import java.io.IOException;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
@@ -38,15 +37,5 @@ public record Event(Map<String, String> variables, JsonNode payload) {
     public boolean isFromAFork() {
         return pullRequest().isPresent()
                 && !payload.at("/pull_request/head/repo/full_name").asText().equals(variable("GITHUB_REPOSITORY"));
-    }
-
-    /** GitHub gives a fork's code a read-only token under {@code pull_request} alone. The other events can hand it one that writes. */
-    public void checkSafe() {
-        String name = variable("GITHUB_EVENT_NAME");
-        if (!List.of("pull_request", "merge_group", "push", "workflow_dispatch", "schedule")
-                .contains(name)) {
-            throw new BadInputException("The gate runs the code under test, and under " + name
-                    + " that could be a fork's, with a token that can write. Use pull_request.");
-        }
     }
 }

@@ -2,7 +2,6 @@ package dev.tensormark.cli.github;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.tensormark.common.UserPaths;
 import dev.tensormark.project.Git;
 import java.io.File;
 import java.io.IOException;
@@ -36,7 +35,7 @@ public final class HiddenCredentials implements AutoCloseable {
 
     public HiddenCredentials(Event event) throws IOException {
         Path temporary = Path.of(event.variable("RUNNER_TEMP"));
-        for (Path file : settingsFiles(temporary, Path.of(event.variable("GITHUB_WORKSPACE")))) {
+        for (Path file : settingsFiles(temporary, event)) {
             String text = Files.readString(file, ISO_8859_1);
             replace(file, CREDENTIAL.matcher(text).replaceAll(""));
             for (MatchResult key : SSH_KEY.matcher(text).results().toList()) {
@@ -45,16 +44,18 @@ public final class HiddenCredentials implements AutoCloseable {
         }
     }
 
-    /** From its version 6, {@code actions/checkout} keeps the header in a file of the runner's temporary folder. */
-    private static List<Path> settingsFiles(Path temporary, Path workspace) {
+    private static List<Path> settingsFiles(Path temporary, Event event) {
+        // In a container job, HOME is not the JVM's user.home.
+        Path home = Path.of(event.variable("HOME"));
         List<Path> files =
-                new ArrayList<>(List.of(UserPaths.parse("~/.gitconfig"), UserPaths.parse("~/.git-credentials")));
+                new ArrayList<>(List.of(home.resolve(".git-credentials"), home.resolve(".config/git/credentials")));
+        // From its version 6, actions/checkout keeps the header in a file of its own.
         children(temporary)
                 .filter(file -> String.valueOf(file.getFileName()).startsWith("git-credentials-"))
                 .forEach(files::add);
-        Stream.concat(Git.top().stream(), folders(workspace, DEEPEST_CHECKOUT))
+        folders(Path.of(event.variable("GITHUB_WORKSPACE")), DEEPEST_CHECKOUT)
                 .forEach(folder -> files.addAll(Git.settingsFilesOf(folder)));
-        return files.stream().filter(Files::isRegularFile).toList();
+        return files.stream().filter(Files::isRegularFile).distinct().toList();
     }
 
     private static Stream<Path> folders(Path top, int depth) {

@@ -7,6 +7,7 @@ import dev.tensormark.project.Git;
 import dev.tensormark.project.LargeFiles;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.ArrayUtils;
@@ -19,19 +20,23 @@ public record JobCheckout(Event event) {
     public String complete() {
         // The messages of all the change's commits are needed, and a build may ask for the history and its tags.
         if (git("rev-parse", "--is-shallow-repository").equals(Optional.of("true"))) {
-            git("rev-parse", "HEAD")
+            if (git("rev-parse", "HEAD")
                     .flatMap(head -> online("fetch", "--quiet", "--tags", "--force", "--unshallow", "origin", head))
-                    .orElseThrow(
-                            () -> new BadInputException(
-                                    "The checkout lacks its history, and it cannot be fetched. Give actions/checkout fetch-depth: 0."));
+                    .isEmpty()) {
+                throw new BadInputException(
+                        "The checkout lacks its history, and it cannot be fetched. Give actions/checkout fetch-depth: 0.");
+            }
             online("submodule", "--quiet", "foreach", "--recursive", "git fetch --quiet --unshallow || :");
         }
         String base = base().orElseThrow(
                         () -> new BadInputException(
                                 "The base is not in the checkout, and cannot be fetched. Give actions/checkout fetch-depth: 0, or give this action a base."));
-        // A partial clone fetches the files that differ when it is asked to compare them.
+        // A partial clone fetches all of a commit's files when it is asked to compare them with none.
         if (git("config", "remote.origin.promisor").isPresent()) {
-            online("diff", "--shortstat", "--no-ext-diff", "--no-textconv", base, "HEAD");
+            String nothing = git("hash-object", "-t", "tree", "--stdin").orElseThrow();
+            List.of(base, "HEAD")
+                    .forEach(
+                            commit -> online("diff", "--shortstat", "--no-ext-diff", "--no-textconv", nothing, commit));
         }
         fetchLargeFiles(base);
         return base;

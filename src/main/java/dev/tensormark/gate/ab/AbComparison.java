@@ -22,6 +22,7 @@ import dev.tensormark.result.Verdicts;
 import dev.tensormark.select.Selector;
 import dev.tensormark.stats.Risk;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +55,7 @@ public final class AbComparison implements AutoCloseable {
                 interruption,
                 new Selector.Means(
                         scratch,
-                        UserPaths.cacheFolder().resolve("traces"),
+                        keptTraces(),
                         Runtime.getRuntime().availableProcessors(),
                         request.limits().patience(),
                         progress));
@@ -74,6 +75,11 @@ public final class AbComparison implements AutoCloseable {
 
         request.varied();
         request.selection().overrides();
+    }
+
+    /** The folder in which traces are kept between runs. */
+    public static Path keptTraces() {
+        return UserPaths.cacheFolder().resolve("traces");
     }
 
     /** Adds what is known of the sides' answers, to be judged with their speed. */

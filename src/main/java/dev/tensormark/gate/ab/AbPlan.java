@@ -89,11 +89,18 @@ public final class AbPlan {
                 agenda.notAffected(),
                 agenda.selected(),
                 Stream.<Collection<? extends Reason>>of(
-                                pairing.suggested(), judge.policy().idleRules(withMetrics(ids, request)), untraced())
+                                pairing.suggested(),
+                                judge.policy().idleRules(withMetrics(ids, request)),
+                                untraced(),
+                                notBuilt(next.notBuilt()))
                         .flatMap(Collection::stream)
                         .map(Reason::text)
                         .toList(),
                 unchecked);
+    }
+
+    private static List<SuiteReason> notBuilt(List<String> files) {
+        return files.isEmpty() ? List.of() : List.of(new SuiteReason.NotBuilt(files.size(), files.get(0)));
     }
 
     private List<SuiteReason> untraced() {

@@ -59,9 +59,11 @@ record Agenda(
         List<Shortlist.Candidate<PlannedCase>> candidates = new ArrayList<>();
         for (Map.Entry<PlannedCase, Outlook> one : affected.entrySet()) {
             PlannedCase planned = one.getKey();
+            // Benchmarks of one name in two modules are two benchmarks.
+            CaseId id = planned.id();
             candidates.add(new Shortlist.Candidate<>(
                     planned,
-                    planned.id(),
+                    new CaseId(planned.module() + " " + id.benchmark(), id.mode(), id.threads(), id.params()),
                     sides.of(planned).changes.acrossModules(one.getValue().impact()),
                     one.getValue().expected()));
         }

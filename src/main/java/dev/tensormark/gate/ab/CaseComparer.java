@@ -286,7 +286,9 @@ final class CaseComparer implements AutoCloseable {
         }
         versions.asTheyAre().runAlone(task, false);
         Hosts hosts = versions.asTheyAre().hosts;
-        String alone = hosts.base.equals(hosts.next) ? "Its module is new" : "Nothing else that it runs changed";
+        String alone = hosts.base.equals(hosts.next)
+                ? "Its module has no benchmarks in the base"
+                : "Nothing else that it runs changed";
         return task.blank(why)
                 .noting((worthComparing ? "It does not run on the base's code" : alone)
                         + ", so it ran once, and works.");

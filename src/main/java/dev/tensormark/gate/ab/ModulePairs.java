@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.project.Modules;
 import dev.tensormark.project.Side;
+import dev.tensormark.select.Selector;
 import java.io.IOException;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,7 +23,7 @@ final class ModulePairs implements AutoCloseable {
 
     private @Nullable CaseComparer running;
 
-    /** A module that only one side has stands on both, with no benchmarks on the other. */
+    /** For a module that only one side has, both sides are that one, and the other's list of benchmarks is empty. */
     record Pair(String module, Side base, Side next, List<Listed> ofBase, List<Listed> ofNew, CaseComparer comparer) {}
 
     interface Opener {
@@ -94,7 +95,7 @@ final class ModulePairs implements AutoCloseable {
         }
     }
 
-    /** Gives each module's changes those of the cases that belong to it. */
+    /** Does the work once for each module, with the cases that belong to that module. */
     void eachWith(List<PlannedCase> cases, IOBiConsumer<SideChanges, List<PlannedCase>> work) throws IOException {
         for (Pair pair : pairs.values()) {
             work.accept(
@@ -107,14 +108,16 @@ final class ModulePairs implements AutoCloseable {
 
     /** The new and changed methods that no traced case of any module ran, in order. */
     List<String> notCovered() throws IOException {
-        Set<String> left = new TreeSet<>();
-        Set<String> run = new HashSet<>();
+        Map<Selector.ChangedMethod, Boolean> wasRun = new HashMap<>();
         for (Pair pair : pairs.values()) {
-            left.addAll(pair.comparer.changes.changedMethods(false));
-            run.addAll(pair.comparer.changes.changedMethods(true));
+            pair.comparer.changes.coverage().forEach((method, run) -> wasRun.merge(method, run, Boolean::logicalOr));
         }
-        left.removeAll(run);
-        return List.copyOf(left);
+        return wasRun.entrySet().stream()
+                .filter(method -> !method.getValue())
+                .map(method -> method.getKey().label())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     boolean wasInterrupted() {

@@ -11,6 +11,7 @@ import dev.tensormark.select.Selector;
 import dev.tensormark.select.TracedCase;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -77,8 +78,8 @@ final class SideChanges implements AutoCloseable {
         return selector().acrossModules(impact);
     }
 
-    List<String> changedMethods(boolean run) throws IOException {
-        return selector().changedMethods(run);
+    Map<Selector.ChangedMethod, Boolean> coverage() throws IOException {
+        return selector().coverage();
     }
 
     /** Whether the change under test can be why a case fails on one side only. */

@@ -42,6 +42,11 @@ final class SuiteWording {
                                     + " cases could not be traced, so any change affects them. The first is ")
                     + untraced.label() + ": " + untraced.why();
         }
+        if (reason instanceof SuiteReason.NotBuilt left) {
+            return "The build does not list the benchmarks in " + left.first()
+                    + (left.files() == 1 ? "" : " and " + (left.files() - 1) + " more")
+                    + ", so they were not compared. If they should be, give a --build and a --cp that hold them.";
+        }
         if (reason instanceof SuiteReason.ResultsNotRead unread) {
             return unread.example()
                     + " was not compared, since other results lie above it. Give a folder with only the results to compare.";

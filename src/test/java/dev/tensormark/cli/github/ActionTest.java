@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ActionTest {
     /** Part of the project's build, as code that looks for the job's token would be. */
     private static final String SPY =
-            "{ env; find .git \"$GITHUB_WORKSPACE/.git\" \"$RUNNER_TEMP\" -type f -exec cat {} +; } >>\"$SEEN\"; ";
+            "{ env; find .git \"$GITHUB_WORKSPACE/.git\" \"$RUNNER_TEMP\" \"$GIT_CONFIG_GLOBAL\" -type f -exec cat {} +; } >>\"$SEEN\"; ";
 
     private final StandIn github = new StandIn();
 
@@ -171,6 +171,7 @@ class ActionTest {
                 git config http.https://example.org/.extraheader 'AUTHORIZATION: basic HUSH'
                 git config -f ../temp/git-credentials-1.config http.https://example.org/.extraheader 'AUTHORIZATION: basic HUSH'
                 git config "includeIf.gitdir:$PWD/.git.path" "$PWD/../temp/git-credentials-1.config"
+                git config -f ../global url.https://HUSH@example.org/.insteadOf git@example.org:
                 git remote add mirror https://x-access-token:HUSH@example.org/o/r
                 echo HUSH >../temp/a-key && git config core.sshCommand '"ssh" -i "$RUNNER_TEMP/a-key"'
                 """;
@@ -229,6 +230,20 @@ class ActionTest {
     }
 
     @Test
+    void aSparseCheckoutIsFilledWhileThereIsAToken() throws Exception {
+        origin.sh("git config uploadpack.allowFilter true");
+        afterCheckout = """
+         rm -rf .git src; git init -q; git remote add origin "file://$from"; git fetch -q --depth 1 --filter=blob:none origin refs/pull/7/merge
+         git sparse-checkout set docs; git checkout -qf FETCH_HEAD; git rev-list --objects --missing=print HEAD | grep -q '^?'""";
+
+        job(false, "args", "--no-such-option");
+
+        assertThat(origin.sh(
+                        "git -C '" + machine + "/workspace' rev-list --objects --missing=print --no-walk HEAD HEAD^1"))
+                .doesNotContain("?");
+    }
+
+    @Test
     void bothSidesGetTheirContentFromGitLfs() throws Exception {
         Repository.need("git-lfs");
         origin.sh("git lfs install --local --skip-repo && git lfs track size.txt");
@@ -284,6 +299,7 @@ class ActionTest {
                 set -e; from=$PWD; cd '%s'; mkdir temp; git init -q workspace; cd workspace; git remote add origin "file://$from"
                 git fetch -q --depth 1 origin %s; GIT_LFS_SKIP_SMUDGE=1 git checkout -q FETCH_HEAD
                 %s""".formatted(machine, runner.github.get("ref"), afterCheckout));
+        runner.environment.put("GIT_CONFIG_GLOBAL", machine.resolve("global").toString());
         Map<String, String> given =
                 new HashMap<>(Map.of("jar", folder.resolve("gate.jar").toString()));
         for (int i = 0; i < inputs.length; i += 2) {

@@ -173,7 +173,7 @@ final class Runner {
     private String value(String expression) {
         String[] or = expression.split("\\|\\|", 2);
         String[] and = expression.split("&&", 2);
-        String[] compared = expression.split("[=!]=");
+        String[] compared = expression.split("[=!]=", 2);
         if (or.length == 2) {
             return isTrue(value(or[0])) ? value(or[0]) : value(or[1]);
         }
