@@ -17,10 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.FilenameUtils;
@@ -134,21 +132,7 @@ public final class GitBuilds {
                                 extras.isEmpty() ? files : files.with(List.of(new SideFiles.Extra(users.top, extras))),
                                 module.settings(),
                                 helpers)));
-        return new Modules(sides, notBuilt(built, wanted));
-    }
-
-    /** The source files of the wanted benchmarks that the build has not listed. What the user names with --jar or --cp is all that they want. */
-    private List<String> notBuilt(Built built, List<BenchmarkModule> wanted) throws IOException {
-        List<Pattern> patterns = recipe.cases().compiledPatterns();
-        Set<String> files = new TreeSet<>();
-        for (BenchmarkModule module :
-                recipe.jar() == null && recipe.classPath() == null ? wanted : List.<BenchmarkModule>of()) {
-            Built.Benchmarks made = built.modules().get(module.path());
-            module.notListedOn(made == null ? List.of() : made.classPath()).stream()
-                    .filter(source -> patterns.isEmpty() || patterns.stream().anyMatch(source::mayMatch))
-                    .forEach(source -> files.add(source.path()));
-        }
-        return List.copyOf(files);
+        return new Modules(sides, users.choice.notBuilt(built, wanted));
     }
 
     private void showSettings(Built built) {

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -66,6 +67,20 @@ record ModuleChoice(Recipe recipe, String workingFolder, List<BenchmarkModule> o
                                 .flatMap(name -> named(name, all).stream())
                                 .distinct()
                                 .toList());
+    }
+
+    /** The source files of the wanted benchmarks that the build has not listed. What the user names with --jar or --cp is all that they want. */
+    List<String> notBuilt(Built built, List<BenchmarkModule> wanted) throws IOException {
+        List<Pattern> patterns = recipe.cases().compiledPatterns();
+        Set<String> files = new TreeSet<>();
+        for (BenchmarkModule module :
+                recipe.jar() == null && recipe.classPath() == null ? wanted : List.<BenchmarkModule>of()) {
+            Built.Benchmarks made = built.modules().get(module.path());
+            module.notListedOn(made == null ? List.of() : made.classPath()).stream()
+                    .filter(source -> patterns.isEmpty() || patterns.stream().anyMatch(source::mayMatch))
+                    .forEach(source -> files.add(source.path()));
+        }
+        return List.copyOf(files);
     }
 
     /** As JMH's archetype does. That jar is what the project's authors run. */

@@ -255,17 +255,18 @@ class BuildLayoutTest {
                 @Benchmark public void unwanted() { throw new IllegalStateException(); }""");
         gradle("""
                 tasks.register('jmhJar', Jar) { from sourceSets.main.output; archiveClassifier = 'jmh' }
-                class Block { def threads, benchmarkMode, excludes, benchmarkParameters, jvmArgsAppend }
+                class Block { def includes = ['nothing'], threads, benchmarkMode, excludes, benchmarkParameters, jvmArgsAppend }
                 extensions.add('jmh', new Block(threads: provider { 3 }, benchmarkMode: ['avgt'], excludes: ['unwanted'],
                     benchmarkParameters: [ms: ['2']], jvmArgsAppend: ['-Dunit=5']))
                 """);
 
         JsonNode cases = project.library(4)
                 .commit()
-                .abIn(".", "--max-time", "1s", "--warmup", "0s")
+                .abIn(".", "Naps", "--max-time", "1s", "--warmup", "0s")
                 .by(4)
                 .cases();
 
+        assertThat(project.abIn(".").exit().err()).contains("the build's includes");
         assertThat(cases).hasSize(1);
         assertThat(cases.get(0).toString()).contains("\"mode\":\"avgt\"", "\"threads\":3", "\"ms\":\"2\"");
     }

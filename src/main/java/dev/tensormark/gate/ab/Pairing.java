@@ -60,6 +60,10 @@ final class Pairing {
     List<PlannedCase> plan(List<ModulePairs.Pair> modules) {
         List<Map<String, String>> varied = request.varied();
         List<Listed> all = modules.stream().flatMap(Pairing::listedIn).toList();
+        if (all.isEmpty()) {
+            throw new BadInputException(
+                    "Neither side lists a benchmark. If the build's includes for JMH match none, give a pattern in their place, such as '.' for all.");
+        }
         planner.checkProfile(all);
         planner.checkSelection(all, varied.get(0).keySet());
         Map<String, Long> modulesWith = modules.stream()
