@@ -172,7 +172,8 @@ class SelectorTest {
                 "counts",
                 cases);
 
-        assertThat(found.get(cases.get(0)).growth()).isZero();
+        // The JVM's count of allocated bytes can differ by a few between equal runs.
+        assertThat(found.get(cases.get(0)).growth()).isLessThan(Shortlist.NOTABLE_GROWTH / 2);
         assertThat(found.get(cases.get(1)).growth()).isCloseTo(0.2, within(0.01));
         assertThat(found.get(cases.get(2)).growth()).isBetween(0.5, 0.95);
         assertThat(found.get(cases.get(3)).closest().getValue().weight()).isGreaterThan(0.95);
