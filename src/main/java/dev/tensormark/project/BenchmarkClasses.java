@@ -25,6 +25,8 @@ public final class BenchmarkClasses {
     private static final Pattern GENERATED = Pattern.compile(".*_jmh(Test|Type\\w*)");
     private static final String CLASS = ".class";
     private static final int UTF8_TAG = 1;
+    /** JMH reads every file of these names on a class path, and not only the first. */
+    private static final Set<String> LISTS = Set.of(ClassPaths.BENCHMARK_LIST, "META-INF/CompilerHints");
 
     private final ClassIndex index;
     private final Set<String> outermost;
@@ -67,11 +69,12 @@ public final class BenchmarkClasses {
             boolean wanted = name.endsWith(CLASS)
                     ? has(FilenameUtils.removeExtension(name))
                     : name.startsWith("META-INF/")
-                            ? name.equals(ClassPaths.BENCHMARK_LIST) || name.equals("META-INF/CompilerHints")
+                            ? LISTS.contains(name)
                             : !other.names().contains(name);
             Path copy = folder.resolve(name).normalize();
             if (wanted && copy.startsWith(folder)) {
-                FileUtils.writeByteArrayToFile(copy.toFile(), index.first(name));
+                FileUtils.writeByteArrayToFile(
+                        copy.toFile(), LISTS.contains(name) ? index.all(name) : index.first(name));
             }
         }
     }

@@ -125,6 +125,26 @@ class BuildLayoutTest {
         project.commit().abIn(".").gives(0, "unchanged", "added").saying("no benchmarks in the base");
     }
 
+    /** JMH joins the lists of benchmarks of all the jars and folders on a class path. */
+    @Test
+    void aBenchmarkThatIsAddedToALaterListOnTheClassPathRunsOnBothSides() throws Exception {
+        modules("first", "second");
+        pom("first", named("first"), JMH, "");
+        pom("second", named("second"), JMH + needs(GROUP, "first", "${project.version}"), "");
+        project.library("first/src/main/java", 1)
+                .benchmark("first/src/main/java", "Naps", Repository.NAPS)
+                .benchmark("second/src/main/java", "Other", Repository.NAPS)
+                .commit();
+
+        project.library("first/src/main/java", 4)
+                .benchmark("first/src/main/java", "Added", Repository.NAPS)
+                .commit()
+                .abIn(".", "--module", "second")
+                .gives(1, "regressed", "regressed", "regressed")
+                .by(4)
+                .saying("The new benchmark ran on both sides' code.");
+    }
+
     @Test
     void theRepositorysOwnProcessorComesFromEachSideWhereverItIsListed() throws Exception {
         modules("perf", "generator");
