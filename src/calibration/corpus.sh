@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Measures the gate on benchmarks over real libraries: runs ab on each with each change, and sums up verdicts, errors and times.
 # Usage: corpus.sh tuning|held-out|BENCHMARK,... [CHANGE,...] [ROUNDS] [ab's arguments...]. GATE names another gate jar.
-# Dialled.java lists the changes. The gate's constants are chosen on the tuning half alone.
+# Dialled.java lists the changes. The gate's constants are chosen on the tuning set alone.
 set -euo pipefail
 here=$(dirname "$0")
 case ${1:?Name the benchmarks: tuning, held-out, or a list with commas} in
-  tuning) benchmarks=Commonmark,GsonRoundTrip,GuavaSort,Lz4,JsoupSelect,CaffeineReads ;;
-  held-out) benchmarks=CommonsCsv,SnakeYamlLoad,Bzip2,LargeMap,JacksonShared ;;
+  tuning) benchmarks=Commonmark,GsonRoundTrip,GuavaSort,Lz4,JsoupSelect,CaffeineReads,CommonsCsv,SnakeYamlLoad,Bzip2,LargeMap,JacksonShared ;;
+  held-out) benchmarks=Re2jFind,WoodstoxRead,JtsUnion,RoaringXor,FreemarkerRender,ZxingEncode,PoolBorrow ;;
   *) benchmarks=$1 ;;
 esac
 changes=${2:-none,edit,work10}
