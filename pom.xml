@@ -149,6 +149,10 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -482,6 +486,7 @@
               <artifactSet>
                 <includes>
                   <include>com.fasterxml.jackson.core:*</include>
+                  <include>com.fasterxml.jackson.datatype:*</include>
                   <include>com.samskivert:jmustache</include>
                   <include>commons-codec:*</include>
                   <include>commons-io:*</include>

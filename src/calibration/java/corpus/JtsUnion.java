@@ -14,7 +14,8 @@ public class JtsUnion extends Dialled {
     int prepare() {
         GeometryFactory factory = new GeometryFactory();
         discs = IntStream.range(0, 8)
-                .mapToObj(i -> factory.createPoint(new Coordinate(i, 0.3 * (i % 3))).buffer(0.9))
+                .mapToObj(i ->
+                        factory.createPoint(new Coordinate(i, 0.3 * (i % 3))).buffer(0.9))
                 .toList();
         return 1;
     }

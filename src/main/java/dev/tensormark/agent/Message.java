@@ -71,6 +71,8 @@ public interface Message extends Serializable {
 
         public int batch = 1;
         public boolean warmUp;
+        /** Whether to undo {@code -Xbatch} before the turn. See {@link BackgroundCompiler}. */
+        public boolean compileInBackground;
         /** Whether to end the fork as soon as JMH can. */
         public boolean finish;
     }

@@ -55,6 +55,9 @@ public final class TurnTaker implements InternalProfiler {
             if (order.finish && !spliced) {
                 set(iteration, "count", Math.min(iteration.getCount(), turn + 1));
             }
+            if (order.compileInBackground) {
+                BackgroundCompiler.switchOn();
+            }
             allocatedBefore = Allocation.byOthers();
             compiler.beginTurn();
             collector.beginTurn();

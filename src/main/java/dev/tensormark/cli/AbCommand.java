@@ -4,6 +4,8 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.gate.ab.AbComparison;
 import dev.tensormark.gate.ab.AbPlan;
 import dev.tensormark.gate.ab.AbRequest;
+import dev.tensormark.gate.ab.Recording;
+import dev.tensormark.gate.ab.Recordings;
 import dev.tensormark.project.Modules;
 import dev.tensormark.report.PlanDocument;
 import dev.tensormark.report.VerdictDocument;
@@ -59,7 +61,10 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
         out.check(folder -> new RunFolder(folder).holdsResults());
         Optional<Verdicts> verdicts;
         try (WholeJvm jvm = new WholeJvm()) {
-            verdicts = withSides(request, jvm, (lockstep, base, next) -> lockstep.compare(base, next, this::keep));
+            verdicts = withSides(request, jvm, (lockstep, base, next) -> {
+                lockstep.recordWith(this::keep);
+                return lockstep.compare(base, next, this::keep);
+            });
             if (verdicts.isEmpty()) {
                 terminal.progress(
                         reached == null || out.folder == null || unsaved != null
@@ -90,6 +95,17 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
             unsaved = null;
         } catch (IOException e) {
             unsaved = e;
+        }
+    }
+
+    /** The verdicts are complete without their recordings, so a failure to save one is only a warning. */
+    private void keep(Recording recording) {
+        try {
+            if (out.folder != null) {
+                Recordings.save(recording, out.folder);
+            }
+        } catch (IOException e) {
+            terminal.warning("A recording was not saved: " + e.getMessage());
         }
     }
 

@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
             ReportCommand.class,
             CompareCommand.class,
             AbCommand.class,
+            ReplayCommand.class,
             BisectCommand.class,
             ActionCommand.class
         },
@@ -28,7 +29,7 @@ import picocli.CommandLine.Command;
         })
 final class GateEdition extends Edition {
     private static final List<String> WORDS =
-            List.of("ab", "action", "bisect", "compare", "report", "--help", "--version", "-h");
+            List.of("ab", "action", "bisect", "compare", "replay", "report", "--help", "--version", "-h");
 
     @Override
     protected int execute(List<String> arguments, Terminal terminal) throws IOException {
@@ -37,7 +38,7 @@ final class GateEdition extends Edition {
                     (arguments.isEmpty()
                                     ? "A command is needed."
                                     : "This jar has no command '" + arguments.get(0) + "'.")
-                            + " It has ab, bisect, compare and report; the other commands and the benchmarks are in benchmarks.jar. See --help.");
+                            + " It has ab, bisect, compare, replay and report; the other commands and the benchmarks are in benchmarks.jar. See --help.");
         }
         return super.execute(arguments, terminal);
     }

@@ -1,5 +1,7 @@
 package dev.tensormark.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -11,19 +13,31 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The one way that JSON is read: within limits, and with errors that give the position. */
 public final class JsonFiles {
     private static final int MAX_NESTING = 64;
     private static final long MAX_MEBIBYTES = 64;
-    private static final ObjectMapper WHOLE_FILES =
-            mapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).build();
+    private static final long MAX_UNPACKED_MEBIBYTES = 256;
+    private static final ObjectMapper WHOLE_FILES = mapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .addModules(new MaskingModule(), new JavaTimeModule())
+            .build();
 
     private JsonFiles() {}
 
@@ -46,6 +60,9 @@ public final class JsonFiles {
         }
         if (failure instanceof AccessDeniedException) {
             return new UnreadableFileException(file, "cannot be read. Check its permissions.");
+        }
+        if (failure instanceof ZipException || failure instanceof EOFException) {
+            return new UnreadableFileException(file, "is not a whole gzip file. " + fix);
         }
         if (failure instanceof JsonProcessingException json) {
             JsonLocation at = json.getLocation();
@@ -73,7 +90,33 @@ public final class JsonFiles {
 
     /** Reads a file of ours that states its format version. */
     public static <T> T readVersioned(Path file, Class<T> type, int newestVersion, String fix) {
-        try (Reader in = TextFiles.open(file, MAX_MEBIBYTES)) {
+        return read(file, () -> TextFiles.open(file, MAX_MEBIBYTES), type, newestVersion, fix);
+    }
+
+    /** As {@link #readVersioned}, for a file that {@link #writeCompressed} wrote. */
+    public static <T> T readCompressed(Path file, Class<T> type, int newestVersion, String fix) {
+        IOSupplier<Reader> unpacked = () -> new InputStreamReader(
+                BoundedInputStream.builder()
+                        .setInputStream(new GZIPInputStream(Files.newInputStream(file)))
+                        .setMaxCount(MAX_UNPACKED_MEBIBYTES << 20)
+                        .setOnMaxCount((limit, count) -> {
+                            throw new UnreadableFileException(
+                                    file, "unpacks to over the limit of " + MAX_UNPACKED_MEBIBYTES + " MiB.");
+                        })
+                        .get(),
+                UTF_8);
+        return read(file, unpacked, type, newestVersion, fix);
+    }
+
+    /** Writes the value as JSON in gzip format, with its secrets masked. */
+    public static void writeCompressed(Path file, Object value) throws IOException {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        WHOLE_FILES.writeValue(new GZIPOutputStream(packed), value);
+        AtomicFiles.write(file, packed.toByteArray());
+    }
+
+    private static <T> T read(Path file, IOSupplier<Reader> opener, Class<T> type, int newestVersion, String fix) {
+        try (Reader in = opener.get()) {
             JsonNode content = WHOLE_FILES.readTree(in);
             int version = content.path("formatVersion").asInt();
             if (version < 1) {

@@ -69,7 +69,6 @@ public sealed interface CaseReason extends Reason {
         BASE_RUN_UNFINISHED,
         BASE_LACKS_SHARDS,
         METRIC_NOT_RECORDED,
-        SKEWED_BY_STEADYING,
         BUSY_BETWEEN_TURNS;
 
         @Override

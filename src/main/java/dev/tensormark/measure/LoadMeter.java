@@ -23,6 +23,7 @@ public final class LoadMeter {
     private long lastRead;
     private @Nullable Sample latest;
     private @Nullable Load total;
+    private @Nullable Load sinceLap;
 
     /** Our own time is read on both sides of the machine's, so that a delay between them is not counted as someone else's. */
     private record Sample(long nanos, Map<Long, Double> own, CpuClock.Reading machine, Map<Long, Double> ownAfter) {}
@@ -62,16 +63,16 @@ public final class LoadMeter {
                 && now.machine.all() > before.machine.all()) {
             double all = now.machine.all() - before.machine.all();
             double others = now.machine.busy() - before.machine.busy() - (sum(now.ownAfter) - sum(before.own));
-            total = Load.sum(
-                    total,
-                    new Load(
-                            others / all,
-                            (now.machine.stolen() - before.machine.stolen()) / all,
-                            (now.nanos - before.nanos) / 1e9,
-                            (now.machine.throttled() - before.machine.throttled())
-                                    / (now.nanos - before.nanos)
-                                    * 1e9
-                                    / Runtime.getRuntime().availableProcessors()));
+            Load span = new Load(
+                    others / all,
+                    (now.machine.stolen() - before.machine.stolen()) / all,
+                    (now.nanos - before.nanos) / 1e9,
+                    (now.machine.throttled() - before.machine.throttled())
+                            / (now.nanos - before.nanos)
+                            * 1e9
+                            / Runtime.getRuntime().availableProcessors());
+            total = Load.sum(total, span);
+            sinceLap = Load.sum(sinceLap, span);
         }
     }
 
@@ -79,7 +80,19 @@ public final class LoadMeter {
     public synchronized @Nullable Load take() {
         Load seen = total;
         total = null;
+        sinceLap = null;
         latest = null;
+        return rounded(seen);
+    }
+
+    /** What was seen since the last lap, or null if nothing was. It still counts for {@link #take}. */
+    public synchronized @Nullable Load lap() {
+        Load seen = sinceLap;
+        sinceLap = null;
+        return rounded(seen);
+    }
+
+    private static @Nullable Load rounded(@Nullable Load seen) {
         return seen == null
                 ? null
                 : new Load(

@@ -1,8 +1,10 @@
 package dev.tensormark.measure;
 
 import com.sun.management.OperatingSystemMXBean;
+import dev.tensormark.agent.BackgroundCompiler;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
+import dev.tensormark.stats.Tuning;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -17,9 +19,9 @@ import java.util.regex.Pattern;
 /**
  * JVM options that make two forks of the same code run alike.
  *
- * <p>A heap that starts large and touched spares the collector new pages, which are dear and come at random. With {@code
- * -Xbatch} a method is compiled when its count is reached, and not when the compiler gets to it, so both forks of a pair get
- * the same code. No maximum is set for the heap, so it can still grow as it would have.
+ * <p>A heap that starts large and pre-touched spares the collector page faults, which are slow and come at random. No maximum
+ * is set, so the heap can still grow. With {@code -Xbatch} a method is compiled when its call count is reached, and not when
+ * the compiler gets to it, so both forks of a pair get the same code. {@link BackgroundCompiler} undoes that after the warm-up.
  *
  * @param heap whether to size the heap
  * @param hugePages whether to put that heap into huge pages
@@ -39,15 +41,8 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
 
     private static final Pattern CHOOSES_PAGES = Pattern.compile("LargePage|HugePage|HugeTLB");
     private static final Pattern STEERS_THE_COMPILER =
-            Pattern.compile("BackgroundCompilation|CompileThreshold|CompilationMode|Tier|JVMCI");
+            Pattern.compile("BackgroundCompilation|CompileThreshold|CompilationMode|CompilerDirectives|Tier|JVMCI");
 
-    private static final long LEAST_HEAP = 256L << 20;
-    private static final int HEAP_OVER_LIVE = 3;
-
-    /** Other thresholds give the compiler other profiles to go by, so one lucky compilation cannot decide every pair. */
-    private static final double LOWEST_SCALING = 0.5;
-
-    private static final double HIGHEST_SCALING = 1.2;
     private static final double GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
     /** Pauses for compiling and collecting are part of a single shot, a percentile and a memory figure, so only means are steadied. */
@@ -62,12 +57,8 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
         options.addAll(given);
         JvmFlags flags =
                 JvmFlags.of(Side.ofThisJar().java(), options, Path.of("").toAbsolutePath(), Map.of());
-        return of(List.of(flags)).heapAlone().options(0, liveBytes);
-    }
-
-    /** The same, with the compiler left as it is by default. */
-    public Steadying heapAlone() {
-        return new Steadying(heap, hugePages, false);
+        Steadying all = of(List.of(flags));
+        return new Steadying(all.heap, all.hugePages, false).options(0, liveBytes);
     }
 
     /** Both sides get the same, so what either lacks or sets itself is left out for both. */
@@ -93,17 +84,22 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
         if (heap) {
             long memory = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
                     .getTotalMemorySize();
-            long wanted = Long.highestOneBit(2 * Math.max(LEAST_HEAP, HEAP_OVER_LIVE * liveBytes) - 1);
+            long wanted = Long.highestOneBit(
+                    2 * Math.max(Tuning.LEAST_HEAP_BYTES, Tuning.HEAP_OVER_LIVE_DATA * liveBytes) - 1);
             options.addAll(List.of("-Xms" + (Math.min(wanted, memory / 8) >> 20) + "m", "-XX:+" + PRE_TOUCH));
             if (hugePages) {
                 options.add("-XX:+" + HUGE_PAGES);
             }
         }
         if (compiler) {
+            // Each pair gets other thresholds, so that one lucky compilation cannot decide every pair.
             // Steps of the golden ratio cover the range evenly, however many pairs there are.
-            double scaling =
-                    HIGHEST_SCALING * Math.pow(LOWEST_SCALING / HIGHEST_SCALING, (0.2 + pair * GOLDEN_RATIO) % 1);
-            options.addAll(List.of("-Xbatch", String.format(Locale.ROOT, "-XX:%s=%.2f", SCALING, scaling)));
+            double scaling = Tuning.HIGHEST_COMPILE_THRESHOLD
+                    * Math.pow(
+                            Tuning.LOWEST_COMPILE_THRESHOLD / Tuning.HIGHEST_COMPILE_THRESHOLD,
+                            (0.2 + pair * GOLDEN_RATIO) % 1);
+            options.addAll(List.of(
+                    "-Xbatch", String.format(Locale.ROOT, "-XX:%s=%.2f", SCALING, scaling), BackgroundCompiler.ACCESS));
         }
         return options;
     }
@@ -111,7 +107,7 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
     /** A sentence for the report, if anything is added. */
     public Optional<String> note(long liveBytes) {
         String options = String.join(" ", options(0, liveBytes))
-                .replaceFirst("-XX:" + SCALING + "=.*", "and another " + SCALING + " in each pair");
+                .replaceFirst("-Xbatch .*", "-Xbatch during warm-up, and another " + SCALING + " in each pair");
         return options.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Both sides' forks were steadied with " + options + ". --plain-forks leaves that out.");

@@ -8,9 +8,6 @@ import org.apache.commons.statistics.descriptive.Variance;
 
 /** Whether measurements in a row have come to rest. Values are logarithms of costs or of ratios. */
 public final class Trends {
-    /** A step this large is one, however noisy the values. */
-    private static final double LARGE = 0.1;
-
     /** A machine's speed holds for a while, so noise is taken between blocks of values and not between neighbours. */
     private static final int BLOCKS = 8;
 
@@ -19,9 +16,6 @@ public final class Trends {
 
     /** Turns the median gap between two neighbours into one value's standard deviation. */
     private static final double DEVIATIONS_IN_A_GAP = 1.05;
-
-    /** Small, since it is asked after every pair and a false trend costs minutes. */
-    private static final Risk OF_A_FALSE_TREND = new Risk(1e-4);
 
     private Trends() {}
 
@@ -46,7 +40,7 @@ public final class Trends {
                         median(Arrays.copyOfRange(values, i * values.length / count, (i + 1) * values.length / count)))
                 .toArray();
         // Fewer values cannot tell noise from a slope.
-        double noise = count < BLOCKS ? LARGE / 2 : Math.min(LARGE, 2.5 * deviation(blocks));
+        double noise = count < BLOCKS ? Tuning.LARGE_STEP / 2 : Math.min(Tuning.LARGE_STEP, 2.5 * deviation(blocks));
         return count > 1 && Math.abs(step(blocks)) <= Math.max(tolerance, noise);
     }
 
@@ -68,7 +62,7 @@ public final class Trends {
             return 0;
         }
         double mean = Mean.of(steps).getAsDouble();
-        double margin = OF_A_FALSE_TREND.standardErrors(steps.length - 1)
+        double margin = Tuning.RISK_OF_A_FALSE_TREND.standardErrors(steps.length - 1)
                 * Math.sqrt(Variance.of(steps).getAsDouble() / steps.length);
         return Math.abs(mean) > margin ? mean : 0;
     }
@@ -80,7 +74,9 @@ public final class Trends {
         }
         double[] rest = Arrays.copyOfRange(values, 1, values.length);
         return Math.abs(values[0] - Mean.of(rest).getAsDouble())
-                > Math.max(tolerance, 6 * Math.sqrt(Variance.of(rest).getAsDouble()));
+                > Math.max(
+                        tolerance,
+                        Tuning.OUTLIER_DEVIATIONS * Math.sqrt(Variance.of(rest).getAsDouble()));
     }
 
     private static double deviation(double[] values) {

@@ -6,6 +6,7 @@ import dev.tensormark.cli.BisectCommand;
 import dev.tensormark.cli.CompareCommand;
 import dev.tensormark.cli.Edition;
 import dev.tensormark.cli.ExitStatus;
+import dev.tensormark.cli.ReplayCommand;
 import dev.tensormark.cli.ReportCommand;
 import dev.tensormark.cli.Terminal;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import picocli.CommandLine.Command;
             ReportCommand.class,
             CompareCommand.class,
             AbCommand.class,
+            ReplayCommand.class,
             BisectCommand.class,
             CapacityCommand.class,
             ModelCommand.class,
@@ -51,10 +53,10 @@ import picocli.CommandLine.Command;
             ExitStatus.HELP
         })
 public final class BenchmarksEdition extends Edition {
-    static final List<String> WORDS =
-            List.of("run", "report", "compare", "ab", "bisect", "capacity", "model", "devices", "setup", "action");
+    static final List<String> WORDS = List.of(
+            "run", "report", "compare", "ab", "replay", "bisect", "capacity", "model", "devices", "setup", "action");
 
-    private static final Set<String> NEED_NO_ENGINE = Set.of("report", "compare", "setup");
+    private static final Set<String> NEED_NO_ENGINE = Set.of("report", "compare", "replay", "setup");
     private static final Set<String> ONLY_INFORM = Set.of("--help", "--version", "-h");
 
     @Override

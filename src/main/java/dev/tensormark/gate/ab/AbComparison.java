@@ -12,10 +12,12 @@ import dev.tensormark.gate.Policy;
 import dev.tensormark.gate.Terms;
 import dev.tensormark.measure.JmhLock;
 import dev.tensormark.measure.turns.ForkHost;
+import dev.tensormark.measure.turns.Hosts;
 import dev.tensormark.measure.turns.Machine;
 import dev.tensormark.measure.turns.SideProcess;
 import dev.tensormark.plan.Triage;
 import dev.tensormark.project.Modules;
+import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Verdicts;
@@ -43,6 +45,7 @@ public final class AbComparison implements AutoCloseable {
     private final Interruption interruption;
     private final Selector.Means tracing;
     private final List<Evidence> known = new ArrayList<>();
+    private Consumer<Recording> recorder = unused -> {};
     private @Nullable ModulePairs open;
 
     /** Checks as much of the request as it can without the sides, which may take minutes to build. */
@@ -85,6 +88,11 @@ public final class AbComparison implements AutoCloseable {
     /** Adds what is known of the sides' answers, to be judged with their speed. */
     public void include(Evidence ofTheAnswers) {
         known.add(ofTheAnswers);
+    }
+
+    /** Hands the recording of each later measurement to the recorder, as soon as that measurement ends. */
+    public void recordWith(Consumer<Recording> recorder) {
+        this.recorder = recorder;
     }
 
     /** What would be compared. */
@@ -217,11 +225,12 @@ public final class AbComparison implements AutoCloseable {
     private ModulePairs start(Modules base, Modules next) throws IOException {
         close();
         open = new ModulePairs(
-                base,
-                next,
-                (ofBase, ofNew) ->
-                        new CaseComparer(starter, ofBase, ofNew, request.steady(), machine, tracing, interruption));
+                base, next, (ofBase, ofNew) -> new CaseComparer(this::pair, ofBase, ofNew, tracing, interruption));
         return open;
+    }
+
+    private PairedSides pair(Side base, Side next) {
+        return new PairedSides(new Hosts(starter, base, next), request.steady(), machine, interruption, recorder);
     }
 
     @Override

@@ -14,9 +14,7 @@ import dev.tensormark.gate.Judge;
 import dev.tensormark.gate.ab.Versions.Way;
 import dev.tensormark.gate.explain.Inquiry;
 import dev.tensormark.measure.turns.Declared;
-import dev.tensormark.measure.turns.ForkHost;
 import dev.tensormark.measure.turns.Hosts;
-import dev.tensormark.measure.turns.Machine;
 import dev.tensormark.measure.turns.SideFailure;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.plan.Listed;
@@ -36,6 +34,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -55,20 +54,14 @@ final class CaseComparer implements AutoCloseable {
 
     /** Starts both sides. */
     CaseComparer(
-            ForkHost.Starter starter,
+            BiFunction<Side, Side, PairedSides> pairing,
             Side base,
             Side next,
-            boolean steady,
-            Machine machine,
             Selector.Means tracing,
             Interruption interruption)
             throws IOException {
         this.interruption = interruption;
-
-        versions = new Versions(
-                base,
-                next,
-                (first, second) -> new PairedSides(new Hosts(starter, first, second), steady, machine, interruption));
+        versions = new Versions(base, next, pairing);
         try {
             List<Function<CaseId, Declared>> both = versions.asTheyAre()
                     .hosts

@@ -3,15 +3,12 @@ package dev.tensormark.gate.ab;
 import dev.tensormark.gate.CaseReason;
 import dev.tensormark.gate.Criteria;
 import dev.tensormark.gate.Evidence;
-import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.gate.Finding;
 import dev.tensormark.gate.Judge;
 import dev.tensormark.measure.turns.TimeLimits;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** One case with what it is held to, and the time that it has. The deadline is on the machine's clock. */
 record CaseTask(PlannedCase planned, TimeLimits limits, OptionalLong deadline, Criteria criteria) {
@@ -38,12 +35,11 @@ record CaseTask(PlannedCase planned, TimeLimits limits, OptionalLong deadline, C
         return Evidence.of(Finding.blank(planned.id(), reason, criteria.threshold()));
     }
 
-    /** A finding with no numbers for each percentile that is judged and passes the test. */
-    List<Finding> blankTails(Predicate<ExtraMetric> which, Function<ExtraMetric, CaseReason> why) {
+    /** A finding with no numbers for each percentile that is judged. */
+    List<Finding> blankTails(CaseReason why) {
         return criteria.metrics().entrySet().stream()
-                .filter(judged -> judged.getKey().isATail() && which.test(judged.getKey()))
-                .map(judged ->
-                        Finding.blank(judged.getKey().of(planned.id()), why.apply(judged.getKey()), judged.getValue()))
+                .filter(judged -> judged.getKey().isATail())
+                .map(judged -> Finding.blank(judged.getKey().of(planned.id()), why, judged.getValue()))
                 .toList();
     }
 }

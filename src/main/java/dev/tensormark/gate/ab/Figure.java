@@ -6,7 +6,6 @@ import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkResult;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict.Estimate;
-import dev.tensormark.stats.PairedCosts;
 import dev.tensormark.stats.StoredCosts;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Figure(String member, @Nullable ExtraMetric metric, double threshold) {
 
-    /** Those that a case's first pair has. Forks that take samples give the percentiles, and other forks all the rest. */
+    /** The figures that a case's first pair has. Forks that take samples give the percentiles, and other forks all the rest. */
     static List<Figure> allIn(ForkPair first, Criteria criteria, boolean sampled) {
         List<Figure> figures = new ArrayList<>();
         if (!sampled) {
@@ -41,7 +40,7 @@ record Figure(String member, @Nullable ExtraMetric metric, double threshold) {
         return figures;
     }
 
-    /** Empty if the fork lacks it. */
+    /** Empty if the fork did not report the metric. */
     static OptionalDouble value(ExtraMetric metric, ForkResult fork) {
         if (metric == ExtraMetric.ALLOCATION) {
             return fork.bytesPerOperation().stream().map(ExtraMetric::bytes).findFirst();
@@ -54,17 +53,20 @@ record Figure(String member, @Nullable ExtraMetric metric, double threshold) {
                 || pair.results().allMatch(fork -> value(metric, fork).isPresent());
     }
 
-    List<PairedCosts.Turn> turns(ForkResult fork) {
-        return metric == null
-                ? fork.turns(member)
-                : List.of(new PairedCosts.Turn(value(metric, fork).orElseThrow(), 1));
-    }
-
     double cost(ForkResult fork) {
-        return PairedCosts.Turn.meanCost(turns(fork));
+        return metric == null ? fork.cost(member) : value(metric, fork).orElseThrow();
     }
 
-    /** Loading comes before any warm-up, and memory does not wait for it. */
+    double ratio(ForkPair pair) {
+        return cost(pair.next()) / cost(pair.base());
+    }
+
+    /** The geometric mean of the pairs' ratios. */
+    double ratio(List<ForkPair> pairs) {
+        return StoredCosts.geometricMean(pairs.stream().mapToDouble(this::ratio).toArray());
+    }
+
+    /** Load time and peak memory do not depend on the warm-up. */
     boolean needsWarmUp() {
         return metric == null || !metric.isAFact();
     }

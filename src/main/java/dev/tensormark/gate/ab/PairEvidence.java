@@ -6,11 +6,10 @@ import dev.tensormark.gate.Differences;
 import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.ExtraMetric;
 import dev.tensormark.gate.Finding;
+import dev.tensormark.measure.turns.Correction;
 import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkResult;
-import dev.tensormark.measure.turns.PairRunner;
 import dev.tensormark.measure.turns.Score;
-import dev.tensormark.measure.turns.SideFailure;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
@@ -22,9 +21,9 @@ import dev.tensormark.stats.Interval;
 import dev.tensormark.stats.PairedCosts;
 import dev.tensormark.stats.Percentiles;
 import dev.tensormark.stats.Trends;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -34,59 +33,44 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 
-/** Puts what a case's pairs showed into findings and notes. */
-record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured, boolean withoutBatch) {
-    private static final String WITHOUT_BATCH =
-            "One side waited for its compiler again and again under -Xbatch, so both were measured without that option.";
+/** Turns the pairs of a finished measurement into findings and notes. */
+record PairEvidence(Conditions conditions, StoppingRule measured) {
+    /** A correction gets a note if it changes a ratio by this share or more. */
+    private static final double NOTABLE_CORRECTION = 0.005;
 
-    /** Measures pairs until the stopping rule has had enough. */
-    static PairEvidence measure(CaseTask task, PairRunner runner) throws SideFailure {
-        StoppingRule rule = new StoppingRule(runner.specs(), task.limits(), task.criteria());
-        StoppingRule.Decision decision = rule.after(StoppingRule.Progress.START);
-        boolean withoutBatch = false;
-        PairRunner used = runner;
-        while (decision instanceof StoppingRule.GoOn next) {
-            withoutBatch = next.kept().withoutBatch();
-            used = withoutBatch ? runner.compilingInTheBackground() : runner;
-            ForkPair pair = used.run(next.kept().pairs(), next.warmUp(), Duration.ZERO);
-            decision = rule.after(next.kept().and(pair));
-        }
-        return new PairEvidence(task, used, (StoppingRule.Stop) decision, withoutBatch);
-    }
-
-    /** For the benchmark, its group's members, and the extra metrics other than percentiles. */
-    Evidence ofMeans() {
+    /**
+     * The findings on the percentiles if the forks took samples, and else on the means and all other metrics.
+     *
+     * @param ofTheForks notes on how the forks were started
+     */
+    Evidence evidence(List<String> ofTheForks) {
         ForkPair first = measured.pairs().get(0);
-        List<String> notes = new ArrayList<>(task.planned().notes());
-        notes.addAll(Differences.inFacts(first.base().facts(), first.next().facts()));
-        if (runner.base().perCall()) {
-            notes.add("Its batch size was " + runner.base().batch() + " and is now "
-                    + runner.next().batch() + ", so the scores are for one call.");
+        if (conditions.samples()) {
+            return new Evidence(tails(first), Map.of(), Map.of());
         }
+        List<String> notes = new ArrayList<>(
+                Differences.inFacts(first.base().facts(), first.next().facts()));
         if (!first.base().members().equals(first.next().members())) {
             notes.add("The group's methods were " + first.base().members() + " and are now "
                     + first.next().members() + ".");
         }
-        notes.addAll(remarks(measured.pairs(), task.criteria(), metric -> !metric.isATail()));
-        if (withoutBatch) {
-            notes.add(WITHOUT_BATCH);
-        }
-        runner.note(measured.pairs()).ifPresent(notes::add);
+        notes.addAll(remarks(measured.pairs(), conditions.criteria(), metric -> !metric.isATail()));
+        notes.addAll(ofTheForks);
         return new Evidence(findings(), counters(), Map.of())
                 .and(unmeasured(first))
                 .noting(notes);
     }
 
-    /** For the methods that a group has lost, and the metrics that the case should have and a fork did not give. */
+    /** Findings for the methods that a group has lost, and for the metrics that the case should have and a fork did not give. */
     private List<Finding> unmeasured(ForkPair first) {
         List<Finding> findings = new ArrayList<>();
-        CaseId id = task.planned().id();
+        CaseId id = conditions.id();
         first.base().members().stream()
                 .filter(member -> !first.next().members().contains(member))
-                .map(member -> new Figure(member, null, task.criteria().threshold()))
+                .map(member -> new Figure(member, null, conditions.criteria().threshold()))
                 .forEach(gone -> findings.add(
                         Finding.blank(gone.name(id), CaseReason.Plain.ONLY_IN_THE_BASE, gone.threshold())));
-        task.criteria().metrics().forEach((metric, threshold) -> {
+        conditions.criteria().metrics().forEach((metric, threshold) -> {
             boolean expected = metric.isAFact()
                     ? first.results()
                             .anyMatch(fork -> Figure.value(metric, fork).isPresent())
@@ -98,14 +82,18 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
         return findings;
     }
 
-    /** For the percentiles, from forks that took samples. */
-    List<Finding> ofTails() {
-        ForkPair first = measured.pairs().get(0);
+    private List<Finding> tails(ForkPair first) {
+        double twoCalls = first.results()
+                .mapToDouble(fork -> fork.seconds() / fork.calls())
+                .sum();
         List<Finding> findings = new ArrayList<>(findings());
-        findings.addAll(task.blankTails(
-                metric -> !new Figure("", metric, 0).isIn(first),
-                metric -> new CaseReason.TooFewSamples(
-                        Percentiles.samplesNeeded(metric.percent()), TimeLimits.limitForRareCosts(first))));
+        conditions.criteria().metrics().forEach((metric, threshold) -> {
+            if (metric.isATail() && !new Figure("", metric, threshold).isIn(first)) {
+                CaseReason tooFew = new CaseReason.TooFewSamples(
+                        Percentiles.samplesNeeded(metric.percent()), TimeLimits.limitForRareCosts(twoCalls));
+                findings.add(Finding.blank(metric.of(conditions.id()), tooFew, threshold));
+            }
+        });
         return findings;
     }
 
@@ -134,8 +122,7 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
     }
 
     private List<Finding> findings() {
-        WarmUpCheck check = new WarmUpCheck(
-                measured.pairs(), runner.specs(), task.limits(), task.criteria().threshold());
+        WarmUpCheck check = new WarmUpCheck(measured.pairs(), conditions);
         return measured.tests().stream().map(test -> finding(test, check)).toList();
     }
 
@@ -150,18 +137,16 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
             Interval interval = result.interval();
             change = result.change();
             estimate = estimate.within(interval.ratio(), interval.low(), interval.high(), test.pairs.size() + " pairs");
-            if (result.ofTypicalTurns()) {
-                notes.add("The change is that of the typical turn. The means point the same way, but are noisier.");
-            }
         }
         Change shown = change;
-        Optional<CaseReason> notTimedAlike = figure.needsWarmUp() ? whyNotTimedAlike(shown) : Optional.empty();
+        Optional<CaseReason> notTimedAlike = figure.needsWarmUp() ? whyNotTimedAlike() : Optional.empty();
         Optional<CaseReason> doubt = figure.needsWarmUp()
                 ? notTimedAlike.or(() -> check.whyNotWarm(shown)).or(() -> check.whyTooShort(shown))
                 : Optional.empty();
         notes.addAll(check.notes(doubt.isPresent() ? Change.INCONCLUSIVE : shown));
+        notes.addAll(corrections(test));
         return new Finding(
-                figure.name(task.planned().id()),
+                figure.name(conditions.id()),
                 doubt.orElseGet(() -> CaseReason.of(shown, () -> undecided(test))),
                 // Such a figure is no estimate of what plain JMH would find.
                 notTimedAlike.isPresent() ? Estimate.NONE : estimate,
@@ -172,14 +157,34 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
                         : List.of());
     }
 
-    private Optional<CaseReason> whyNotTimedAlike(Change change) {
-        if (!runner.apart()
-                && measured.pairs().stream().flatMap(ForkPair::results).anyMatch(ForkResult::restless)) {
-            return Optional.of(CaseReason.Plain.BUSY_BETWEEN_TURNS);
+    private Optional<CaseReason> whyNotTimedAlike() {
+        boolean restless = measured.pairs().stream()
+                .flatMap(ForkPair::results)
+                .anyMatch(fork -> fork.log().restless());
+        return restless && !conditions.apart() ? Optional.of(CaseReason.Plain.BUSY_BETWEEN_TURNS) : Optional.empty();
+    }
+
+    /** A note for the pairs that were dropped, and one for each correction that changed the figure's ratio. */
+    private List<String> corrections(SequentialTest test) {
+        List<String> notes = new ArrayList<>();
+        if (measured.dropped() > 0) {
+            notes.add("The first " + measured.dropped()
+                    + " pairs proved not to be warm. They were dropped, and the rest had a longer warm-up.");
         }
-        return measured.skewed() && change != Change.REGRESSED
-                ? Optional.of(CaseReason.Plain.SKEWED_BY_STEADYING)
-                : Optional.empty();
+        for (Correction correction : Correction.values()) {
+            double without = test.figure.ratio(
+                    test.pairs.stream().map(pair -> pair.without(correction)).toList());
+            if (Math.abs(without / test.figure.ratio(test.pairs) - 1) >= NOTABLE_CORRECTION) {
+                String what = switch (correction) {
+                    case PAUSES_BETWEEN_TURNS -> "Garbage collections between turns were counted";
+                    case HEAP_GROWTH -> "The time to pre-touch a growing heap was left out";
+                    case STARVED_THREADS -> "Turns in which one thread stood still were evened out";
+                };
+                notes.add(String.format(
+                        Locale.ROOT, "%s. Without that, the change would be %+.1f%%.", what, 100 * (without - 1)));
+            }
+        }
+        return notes;
     }
 
     private CaseReason undecided(SequentialTest test) {
@@ -201,10 +206,7 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
                 DoubleStream.of(fork.warmUp().logCosts(figure.member().isEmpty() ? pair.spans() : 0))
                         .mapToObj(logCost -> brief(unit.fromCost(Math.exp(logCost))))
                         .toList());
-        return new CaseVerdict.Pair(
-                brief(figure.cost(pair.next()) / figure.cost(pair.base())),
-                side.apply(pair.base()),
-                side.apply(pair.next()));
+        return new CaseVerdict.Pair(brief(figure.ratio(pair)), side.apply(pair.base()), side.apply(pair.next()));
     }
 
     private static double brief(double value) {
@@ -229,7 +231,7 @@ record PairEvidence(CaseTask task, PairRunner runner, StoppingRule.Stop measured
 
     private Map<String, List<Score.Counter>> counters(Function<ForkPair, ForkResult> side) {
         return measured.pairs().stream()
-                .flatMap(pair -> side.apply(pair).counters(runner.base().takesSingleShots()))
+                .flatMap(pair -> side.apply(pair).counters(conditions.singleShots()))
                 .filter(named -> Double.isFinite(named.getValue().score()))
                 .collect(Collectors.groupingBy(
                         Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));

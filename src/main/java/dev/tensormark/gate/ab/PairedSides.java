@@ -12,6 +12,7 @@ import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkSpec;
 import dev.tensormark.measure.turns.Hosts;
 import dev.tensormark.measure.turns.Machine;
+import dev.tensormark.measure.turns.PairLog;
 import dev.tensormark.measure.turns.PairRunner;
 import dev.tensormark.measure.turns.Round;
 import dev.tensormark.measure.turns.SideFailure;
@@ -20,6 +21,7 @@ import dev.tensormark.result.CaseVerdict;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.ObjectUtils;
 
 /** Measures cases on two given sides, and finds out why when a pair of forks fails. Owns the sides' hosts. */
@@ -40,16 +43,19 @@ final class PairedSides implements AutoCloseable {
     private final boolean steady;
     private final Machine machine;
     private final Interruption interruption;
-    /** The benchmarks whose forks collide, each with how that showed. */
+    private final Consumer<Recording> recorder;
+
+    /** The benchmarks whose two forks cannot be alive together, each with the failure that showed it. */
     private final Map<String, String> colliding = new HashMap<>();
 
     /** The benchmarks whose forks have been steadied. */
     private final Set<String> steadied = new HashSet<>();
 
-    /** Those that failed so, and now run without it, each with its failure. */
+    /** The benchmarks that failed when steadied and now run without it, each with its failure. */
     private final Map<String, String> unsteadied = new HashMap<>();
 
-    PairedSides(Hosts hosts, boolean steady, Machine machine, Interruption interruption) {
+    PairedSides(Hosts hosts, boolean steady, Machine machine, Interruption interruption, Consumer<Recording> recorder) {
+        this.recorder = recorder;
         this.steady = steady;
         this.hosts = hosts;
         this.machine = machine;
@@ -90,7 +96,7 @@ final class PairedSides implements AutoCloseable {
         return steadying;
     }
 
-    /** One pair with no more warm-up than its scores ask for, which settles nothing. */
+    /** Runs one pair without the declared warm-up. No verdict rests on it. */
     private ForkPair shortPair(CaseTask task, boolean takingSamples) throws SideFailure, IOException {
         return run(
                 task,
@@ -98,7 +104,7 @@ final class PairedSides implements AutoCloseable {
                         (takingSamples ? runner.takingSamples() : runner).run(List.of(), Duration.ZERO, Duration.ZERO));
     }
 
-    /** A side that fails here also fails alone, or now and then. */
+    /** Measures the case, and tries once more if our options or the other fork may have caused a failure. */
     Evidence measure(CaseTask task) throws SideFailure, IOException {
         Evidence evidence;
         try {
@@ -128,7 +134,8 @@ final class PairedSides implements AutoCloseable {
         hosts.attempt(task.deadline(), (ofBase, ofNew) -> {
             List<ForkSpec> alone = List.of(
                     ForkSpec.of(base ? ofBase : ofNew, id, task.planned().entry()));
-            return new Round(alone, task.limits(), machine).run(WarmUpCheck.owed(alone));
+            return new Round(alone, task.limits(), machine, Steadying.NONE, false)
+                    .run(Round.Least.warmUpOf(Conditions.firstWarmUp(alone)));
         });
     }
 
@@ -168,7 +175,7 @@ final class PairedSides implements AutoCloseable {
         return false;
     }
 
-    /** False if the benchmark had none. */
+    /** Returns false if the benchmark was not steadied. */
     private boolean dropSteadying(String benchmark, SideFailure failure) {
         return steadied.contains(benchmark) && unsteadied.putIfAbsent(benchmark, failure.reason()) == null;
     }
@@ -195,13 +202,13 @@ final class PairedSides implements AutoCloseable {
     private Evidence measureOnce(CaseTask task) throws SideFailure, IOException {
         boolean tails = task.criteria().judgesTails();
         CaseTask each = tails ? task.halved() : task;
-        Evidence means = run(each, runner -> PairEvidence.measure(each, runner)).ofMeans();
+        Evidence means = run(each, runner -> record(each, runner)).replay().evidence();
         try {
             if (tails) {
-                PairEvidence sampled = run(each, runner -> PairEvidence.measure(each, runner.takingSamples()));
-                return means.and(sampled.ofTails())
-                        .noting(PairEvidence.remarks(
-                                sampled.measured().pairs(), task.criteria(), ExtraMetric::isATail));
+                Recording.Replay sampled = run(each, runner -> record(each, runner.takingSamples()))
+                        .replay();
+                return means.and(sampled.evidence().findings())
+                        .noting(PairEvidence.remarks(sampled.counted(), task.criteria(), ExtraMetric::isATail));
             }
             if (task.planned().id().mode().equals("sample")
                     && means.main().verdict() != CaseVerdict.Verdict.REGRESSED) {
@@ -219,8 +226,29 @@ final class PairedSides implements AutoCloseable {
                     && (tails || (!failure.isOfTheBase() && failure.kind == SideFailure.Kind.BROKE))) {
                 throw failure;
             }
-            return means.and(task.blankTails(metric -> true, metric -> CaseReason.Plain.OUT_OF_TOTAL_TIME));
+            return means.and(task.blankTails(CaseReason.Plain.OUT_OF_TOTAL_TIME));
         }
+    }
+
+    /** Measures pairs until the stopping rule has enough. */
+    private Recording record(CaseTask task, PairRunner runner) throws SideFailure {
+        Conditions conditions = Conditions.of(task, runner);
+        StoppingRule rule = new StoppingRule(conditions);
+        List<PairLog> logs = new ArrayList<>();
+        while (!rule.isOver()) {
+            ForkPair pair = runner.run(rule.pairs(), rule.warmUp(), Duration.ZERO);
+            logs.add(pair.log());
+            rule.add(pair, false);
+        }
+        List<String> notes = new ArrayList<>(task.planned().notes());
+        if (runner.base().perCall()) {
+            notes.add("Its batch size was " + runner.base().batch() + " and is now "
+                    + runner.next().batch() + ", so the scores are for one call.");
+        }
+        runner.note(rule.pairs()).ifPresent(notes::add);
+        Recording recording = new Recording(Recording.FORMAT_VERSION, conditions, notes, logs);
+        recorder.accept(recording);
+        return recording;
     }
 
     @Override

@@ -12,6 +12,7 @@ import dev.tensormark.measure.turns.SideFailure;
 import dev.tensormark.result.CaseVerdict;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /** Runs pairs of profiled forks for a regression. They count for no verdict. */
@@ -48,7 +49,7 @@ final class Profiling {
 
     private static Inquiry.Timed timed(ForkResult fork, ForkSpec spec) {
         return new Inquiry.Timed(
-                fork.timedFrom(),
+                Instant.ofEpochMilli(fork.log().timedFromMillis()),
                 fork.operations(),
                 fork.seconds() * spec.id().threads(),
                 Figure.value(ExtraMetric.ALLOCATION, fork).orElse(1) * fork.operations());

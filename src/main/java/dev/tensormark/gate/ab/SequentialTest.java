@@ -7,10 +7,9 @@ import dev.tensormark.stats.Risk;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Tests one figure after each pair. Once it is decided it stands, however many pairs the case's other figures need. */
+/** Tests one figure after each pair. Once the figure is decided, its verdict stands, however many pairs the case's other figures need. */
 final class SequentialTest {
     final Figure figure;
     final PairedCosts costs;
@@ -25,15 +24,24 @@ final class SequentialTest {
     void add(ForkPair pair) {
         if (!isDecided() && figure.isIn(pair)) {
             pairs.add(pair);
-            costs.add(figure.turns(pair.base()), figure.turns(pair.next()));
+            costs.add(figure.ratio(pair));
         }
     }
 
-    /** Takes what one of the looks of {@link PairedCosts} finds. */
-    void look(Function<PairedCosts, Optional<PairedCosts.Finding>> look) {
-        if (!isDecided() && pairs.size() > 1) {
-            latest = look.apply(costs).orElse(null);
+    void lookEarly() {
+        if (!isDecided()) {
+            latest = costs.earlyFinding().orElse(null);
         }
+    }
+
+    void lookLast() {
+        if (!isDecided()) {
+            latest = costs.lastFinding().orElse(null);
+        }
+    }
+
+    boolean cannotBeCleared(int pairsLeft) {
+        return costs.cannotBeClearedWithin(pairs.size() + pairsLeft);
     }
 
     Optional<PairedCosts.Finding> result() {

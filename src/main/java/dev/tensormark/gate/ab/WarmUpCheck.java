@@ -4,36 +4,27 @@ import dev.tensormark.common.Quantities;
 import dev.tensormark.gate.CaseReason;
 import dev.tensormark.gate.CaseReason.NotWarm;
 import dev.tensormark.measure.turns.ForkPair;
-import dev.tensormark.measure.turns.ForkSpec;
-import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.stats.Change;
 import dev.tensormark.stats.Trends;
+import dev.tensormark.stats.Tuning;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.ObjectUtils;
 
 /** The reasons why a case's pairs may not show what plain JMH would reach. */
-record WarmUpCheck(List<ForkPair> pairs, List<ForkSpec> specs, TimeLimits limits, double threshold) {
-    /** Of one side's cost while it is timed, as a logarithm. */
-    private static final double MOVING = 0.03;
+record WarmUpCheck(List<ForkPair> pairs, Conditions conditions) {
 
-    /** Of the ratio in a second, which a short pair hardly shows and a long run would. */
-    private static final double CREEPING = 0.01;
-
-    /** The warm-up that the annotations declare, as far as the first pair serves it. */
-    static Duration owed(List<ForkSpec> specs) {
-        return ObjectUtils.min(declaredWarmUp(specs), TimeLimits.LONGEST_DECLARED_WARM_UP);
-    }
-
-    /** Why its warm-up keeps this verdict from standing, if it does. */
+    /** Why the warm-up was too short for this verdict, if it was. */
     Optional<CaseReason> whyNotWarm(Change change) {
         Optional<ForkPair> cold = pairs.stream().filter(pair -> !pair.wasWarm()).findFirst();
-        if (cold.isPresent() && !(change == Change.REGRESSED && pairs.stream().allMatch(WarmUpCheck::mayGoOn))) {
+        if (cold.isPresent()
+                && !(change == Change.REGRESSED && pairs.stream().allMatch(WarmUpCheck::canGiveAVerdict))) {
             Duration had = cold.get().warmUp();
-            Duration owed = owed(specs);
+            Duration owed = conditions.firstWarmUp();
             return Optional.of(new NotWarm(
                     !pairs.get(0).wasWarm() && had.compareTo(owed) < 0
                             ? NotWarm.Sign.DECLARED_WARM_UP_CUT
@@ -46,9 +37,9 @@ record WarmUpCheck(List<ForkPair> pairs, List<ForkSpec> specs, TimeLimits limits
             return Optional.of(new NotWarm(
                     NotWarm.Sign.MOVED_WHILE_TIMED,
                     longestWarmUp(),
-                    longestWarmUp().multipliedBy(4)));
+                    longestWarmUp().multipliedBy(Tuning.WARM_UP_GROWTH)));
         }
-        return wereCutTooShort()
+        return firstPairDisagrees()
                 ? Optional.of(new NotWarm(NotWarm.Sign.FIRST_PAIR_DISAGREES, longestWarmUp(), longestWarmUp()))
                 : Optional.empty();
     }
@@ -57,34 +48,37 @@ record WarmUpCheck(List<ForkPair> pairs, List<ForkSpec> specs, TimeLimits limits
     Optional<CaseReason> whyTooShort(Change change) {
         return change == Change.REGRESSED
                 ? Optional.empty()
-                : cutIteration()
+                : pairs.stream()
+                        .flatMap(ForkPair::results)
+                        .flatMap(fork -> Stream.ofNullable(fork.log().cutIteration()))
+                        .findFirst()
                         .map(declared -> new CaseReason.IterationsCut(
-                                declared, limits.longestIteration(), declared.multipliedBy(20)));
+                                declared, conditions.limits().longestIteration(), declared.multipliedBy(20)));
     }
 
-    /** Whether more pairs can give a verdict. A new side that only gets slower beside a steady base can still regress. */
-    static boolean mayGoOn(ForkPair pair) {
-        return pair.wasWarm() || (pair.base().warm() && pair.next().warmUp().movement() > MOVING);
+    /** A pair must be warm, except that a new side which keeps getting slower beside a warm base can still regress. */
+    static boolean canGiveAVerdict(ForkPair pair) {
+        return pair.wasWarm()
+                || (pair.log().base().warm() && pair.next().warmUp().growth() > Tuning.MOVING_COST);
     }
 
-    /** Single-shot benchmarks time a JVM that is still warming, so a trend is expected of them. */
+    /** Whether a cost or the ratio moves the same way during the timing of pair after pair. */
     boolean scoresMove() {
-        if (specs.get(0).shootsAsDeclared(limits)) {
+        if (conditions.timesAColdJvm()) {
             return false;
         }
         double ofRatio = Math.abs(provenStep(ForkPair::logRatios));
         double halfSeconds = pairs.get(pairs.size() - 1).base().seconds() / 2;
-        return ofRatio > Math.min(threshold / 2, CREEPING * halfSeconds)
-                || Math.abs(provenStep(pair -> pair.base().logCosts())) > MOVING
-                || Math.abs(provenStep(pair -> pair.next().logCosts())) > MOVING;
+        return ofRatio > Math.min(conditions.criteria().threshold() / 2, Tuning.MOVING_RATIO * halfSeconds)
+                || Math.abs(provenStep(pair -> pair.base().logCosts())) > Tuning.MOVING_COST
+                || Math.abs(provenStep(pair -> pair.next().logCosts())) > Tuning.MOVING_COST;
     }
 
     /** Noise can hide a late change in the first pair's warm-up, which then shows in its ratio alone. */
-    boolean wereCutTooShort() {
-        double[] ratios = pairs.stream()
-                .mapToDouble(pair -> Math.log(pair.next().cost("") / pair.base().cost("")))
-                .toArray();
-        return Trends.firstStandsApart(ratios, Math.log1p(threshold))
+    boolean firstPairDisagrees() {
+        double[] ratios =
+                pairs.stream().mapToDouble(pair -> Math.log(pair.ratio())).toArray();
+        return Trends.firstStandsApart(ratios, Math.log1p(conditions.criteria().threshold()))
                 && pairs.get(1).warmUp().multipliedBy(2).compareTo(pairs.get(0).warmUp()) < 0;
     }
 
@@ -95,41 +89,27 @@ record WarmUpCheck(List<ForkPair> pairs, List<ForkSpec> specs, TimeLimits limits
     /** What a reader should know even of a verdict that stands. */
     List<String> notes(Change change) {
         List<String> notes = new ArrayList<>();
-        boolean shots = specs.get(0).takesSingleShots();
+        boolean shots = conditions.singleShots();
         if (!shots
-                && limits.warmUp() == null
+                && conditions.limits().warmUp() == null
                 && pairs.get(0).wasWarm()
-                && declaredWarmUp(specs).compareTo(longestWarmUp()) > 0) {
-            notes.add("It declares " + Quantities.format(declaredWarmUp(specs)) + " of warm-up, of which ab serves "
-                    + Quantities.format(TimeLimits.LONGEST_DECLARED_WARM_UP) + ". Give --warmup for more.");
+                && conditions.declaredWarmUp().compareTo(longestWarmUp()) > 0) {
+            notes.add(
+                    "It declares " + Quantities.format(conditions.declaredWarmUp()) + " of warm-up, of which ab serves "
+                            + Quantities.format(Tuning.LONGEST_DECLARED_WARM_UP) + ". Give --warmup for more.");
         }
         if (!shots
                 && change != Change.REGRESSED
                 && change != Change.INCONCLUSIVE
-                && pairs.stream().anyMatch(pair -> pair.next().calls() < 1000)) {
+                && pairs.stream().anyMatch(pair -> pair.next().calls() < Tuning.CALLS_FOR_RARE_COSTS)) {
             notes.add("A fork made fewer than 1,000 calls, so a cost as rare as that may have gone unseen.");
         }
 
         return notes;
     }
 
-    private Optional<Duration> cutIteration() {
-        boolean wholeTurns = pairs.get(0).base().scores().get(0).seconds()
-                        > limits.longestIteration().toSeconds() / 2.0
-                && specs.get(0).id().threads() > 1;
-        return specs.stream()
-                .filter(spec -> spec.spliced() || wholeTurns)
-                .map(spec -> spec.declared().iteration())
-                .filter(declared -> declared.compareTo(limits.longestIteration()) > 0)
-                .findFirst();
-    }
-
     private double provenStep(Function<ForkPair, double[]> values) {
         return Trends.provenStep(
                 pairs.stream().map(values).mapToDouble(Trends::step).toArray());
-    }
-
-    private static Duration declaredWarmUp(List<ForkSpec> specs) {
-        return specs.stream().map(spec -> spec.declared().warmUpTime()).reduce(Duration.ZERO, ObjectUtils::max);
     }
 }

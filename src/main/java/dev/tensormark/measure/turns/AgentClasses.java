@@ -21,6 +21,7 @@ import org.apache.commons.io.FileUtils;
 public final class AgentClasses {
     private static final List<String> PROGRAM = List.of(
             "Allocation",
+            "BackgroundCompiler",
             "BoundedLog",
             "CaseLoader",
             "CollectorTime",

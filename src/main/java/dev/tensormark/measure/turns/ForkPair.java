@@ -1,24 +1,47 @@
 package dev.tensormark.measure.turns;
 
 import dev.tensormark.stats.Trends;
+import dev.tensormark.stats.Tuning;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One fork of each side that ran together, and what they say about warm-up. It took so long on the clock. */
-public record ForkPair(ForkResult base, ForkResult next, Duration took) {
+/** The figures that follow from the log of one pair of forks. */
+public record ForkPair(PairLog log, ForkResult base, ForkResult next) {
     private static final int MOST_SPANS = 20;
-    private static final int TURNS_IN_A_SPAN = 6;
+    private static final int TURNS_IN_A_SPAN = 3;
 
-    /** A machine's drift alone moves one side's cost by less than this. It moves the ratio by next to nothing. */
-    private static final double BEYOND_DRIFT = Math.log(2);
+    public static ForkPair of(PairLog log) {
+        return of(log, EnumSet.allOf(Correction.class));
+    }
+
+    private static ForkPair of(PairLog log, Set<Correction> corrections) {
+        String unit = log.base().timed().get(0).score().unit();
+        return new ForkPair(
+                log, ForkResult.of(log.base(), corrections, unit), ForkResult.of(log.next(), corrections, unit));
+    }
+
+    public ForkPair without(Correction correction) {
+        return of(log, EnumSet.complementOf(EnumSet.of(correction)));
+    }
+
+    /** The new side's mean cost over the base's. */
+    public double ratio() {
+        return next.cost("") / base.cost("");
+    }
+
+    public Duration took() {
+        return log.took();
+    }
 
     public Stream<ForkResult> results() {
         return Stream.of(base, next);
     }
 
     public boolean wasWarm() {
-        return base.warm() && next.warm();
+        return log.base().warm() && log.next().warm();
     }
 
     public Duration warmUp() {
@@ -26,7 +49,7 @@ public record ForkPair(ForkResult base, ForkResult next, Duration took) {
                 (long) (1e9 * Math.min(base.warmUp().seconds(), next.warmUp().seconds())));
     }
 
-    /** How much of its warm-up it took for each side's cost and their ratio to stay where they were then measured. */
+    /** The part of the warm-up after which both costs and their ratio stayed at the level at which they were timed. */
     public Duration warmUpNeeded(double threshold) {
         int spans = spans();
         if (spans == 0) {
@@ -37,28 +60,22 @@ public record ForkPair(ForkResult base, ForkResult next, Duration took) {
         double baseLevel = Trends.median(base.logCosts());
         double nextLevel = Trends.median(next.logCosts());
         int unsettled = IntStream.of(
-                        Trends.settledAfter(ofBase, baseLevel, BEYOND_DRIFT),
-                        Trends.settledAfter(ofNext, nextLevel, BEYOND_DRIFT),
+                        Trends.settledAfter(ofBase, baseLevel, Math.log(Tuning.LARGEST_DRIFT)),
+                        Trends.settledAfter(ofNext, nextLevel, Math.log(Tuning.LARGEST_DRIFT)),
                         Trends.settledAfter(differences(ofBase, ofNext), Trends.median(logRatios()), threshold / 2))
                 .max()
                 .orElseThrow();
         return warmUp().multipliedBy(unsettled).dividedBy(spans);
     }
 
-    /** By how much the logarithm of its ratio would grow with the turns that were left out for a compilation. */
-    public double correction() {
-        return next.correction() - base.correction();
-    }
-
-    /** Turn by turn. */
+    /** The logarithm of the ratio in each cycle. */
     public double[] logRatios() {
         return differences(base.logCosts(), next.logCosts());
     }
 
     /** Into how many equal spans its warm-up can be cut, so that each has several turns. */
     public int spans() {
-        int turns =
-                Math.min(base.warmUp().scores().size(), next.warmUp().scores().size());
+        int turns = Math.min(base.warmUp().turns().size(), next.warmUp().turns().size());
         return Math.min(MOST_SPANS, (turns + TURNS_IN_A_SPAN - 1) / TURNS_IN_A_SPAN);
     }
 

@@ -1,12 +1,9 @@
 package dev.tensormark.measure.turns;
 
-import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.result.Histogram;
 import dev.tensormark.result.ScoreUnit;
 import dev.tensormark.stats.PairedCosts;
 import dev.tensormark.stats.Percentiles;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,46 +13,30 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /**
- * What one side did in one pair.
+ * The figures that follow from one fork's log.
  *
- * @param scores those of the measured turns
- * @param warm false if it was timed before it was ready
- * @param restless whether it could not be stopped between its turns, and mostly stayed busy then
- * @param correction the logarithm of its cost with the turns in which -Xbatch held a side up, over that without them
+ * @param scores those of the timed turns, corrected
  */
-public record ForkResult(
-        WarmUp warmUp,
-        boolean warm,
-        List<Score> scores,
-        String printed,
-        boolean restless,
-        Instant timedFrom,
-        double correction) {
-    /** One for each iteration, of a group's member or for {@code ""} of the whole benchmark. */
+public record ForkResult(ForkLog log, WarmUp warmUp, List<Score> scores) {
+    /** The samples are converted to the unit, since the two sides of a pair may report in different ones. */
+    static ForkResult of(ForkLog log, Set<Correction> corrections, String unit) {
+        String own = log.timed().get(0).score().unit();
+        double factor = ScoreUnit.parse(unit)
+                .orElseThrow()
+                .fromCost(ScoreUnit.parse(own).orElseThrow().toCost(1));
+        return new ForkResult(
+                log,
+                WarmUp.of(log.warmUp()),
+                Correction.apply(corrections, log).stream()
+                        .map(score -> own.equals(unit) ? score : score.withSamplesTimes(factor))
+                        .toList());
+    }
+
+    /** The cost in each iteration, of one method of a group or, for {@code ""}, of the whole benchmark. */
     public List<PairedCosts.Turn> turns(String member) {
         return iterations(scores).stream()
                 .map(iteration -> pooled(iteration, member))
                 .toList();
-    }
-
-    /** For a comparison with a side that reports in another unit. */
-    ForkResult withSamplesIn(String unit) {
-        String own = unit();
-        double factor = ScoreUnit.parse(unit)
-                .orElseThrow()
-                .fromCost(ScoreUnit.parse(own).orElseThrow().toCost(1));
-        return own.equals(unit)
-                ? this
-                : new ForkResult(
-                        warmUp,
-                        warm,
-                        scores.stream()
-                                .map(score -> score.withSamplesTimes(factor))
-                                .toList(),
-                        printed,
-                        restless,
-                        timedFrom,
-                        correction);
     }
 
     public double cost(String member) {
@@ -87,18 +68,26 @@ public record ForkResult(
     }
 
     public Map<String, Object> facts() {
-        try {
-            return FixtureFacts.foundIn(printed);
-        } catch (IOException someoneElsesLine) {
-            return Map.of();
-        }
+        return log.facts();
+    }
+
+    /** The compiler's work while the fork was timed. */
+    public double compileSeconds() {
+        return (scores.get(scores.size() - 1).compileMillis() - warmUp.compileMillis()) / 1e3;
+    }
+
+    /** The collector's pauses in and between the timed turns. */
+    public double pausedSeconds() {
+        return scores.stream()
+                .mapToDouble(score -> score.paused().before() + score.paused().inTurn())
+                .sum();
     }
 
     public double operations() {
         return scores.stream().mapToDouble(score -> score.turn().operations()).sum();
     }
 
-    /** The least heap that it had in use after a timed turn, which is near what it keeps alive. */
+    /** The least heap in use after a timed turn, which is close to what the benchmark keeps alive. */
     public long liveBytes() {
         return scores.stream().mapToLong(Score::heapBytes).min().orElse(0);
     }

@@ -51,6 +51,11 @@ public record ForkSpec(
         return takesSingleShots() && (limits.warmUp() == null || limits.warmUp().isZero());
     }
 
+    /** Whether JMH's score is the mean of several threads' times. */
+    boolean averagesThreads() {
+        return id.mode().equals("avgt") && id.threads() > 1;
+    }
+
     public boolean takesSingleShots() {
         return id.mode().equals("ss");
     }

@@ -1,13 +1,11 @@
 package dev.tensormark.measure.turns;
 
 import dev.tensormark.measure.Steadying;
-import dev.tensormark.stats.Trends;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.statistics.descriptive.StandardDeviation;
 
 /**
  * Runs pairs of forks for one case.
@@ -23,8 +21,6 @@ public record PairRunner(
         boolean apart,
         boolean setUpAlone,
         Steadying steadying) {
-    private static final int PAIRS_FOR_A_SPREAD = 3;
-
     /** JMH's score is for a whole batch, so batches of two sizes are compared call by call. */
     public PairRunner {
         if (base.batch() != next.batch()) {
@@ -41,15 +37,11 @@ public record PairRunner(
         return new PairRunner(otherBase, otherNext, limits, machine, apart, setUpAlone, steadying);
     }
 
-    public PairRunner compilingInTheBackground() {
-        return new PairRunner(base, next, limits, machine, apart, setUpAlone, steadying.heapAlone());
-    }
-
     public PairRunner takingSamples() {
         return with(base.takingSamples(), next.takingSamples());
     }
 
-    /** Going first has a small effect of its own, so the sides take it in turn from pair to pair. */
+    /** Going first has a small effect of its own, so the sides alternate in that from pair to pair. */
     public ForkPair run(List<ForkPair> earlier, Duration leastWarmUp, Duration leastTimed) throws SideFailure {
         long start = machine.clock().getAsLong();
         int baseIndex = earlier.size() % 2;
@@ -57,17 +49,20 @@ public record PairRunner(
         List<ForkSpec> order = (baseIndex == 0 ? Stream.of(base, next) : Stream.of(next, base))
                 .map(spec -> spec.with(options))
                 .toList();
-        List<ForkResult> results = new ArrayList<>();
+        // Threads that needed long turns in one pair will need them again.
+        Duration leastTurn = earlier.isEmpty() || !base.averagesThreads()
+                ? Duration.ZERO
+                : earlier.get(earlier.size() - 1).log().base().timedTurn();
+        List<ForkLog> logs = new ArrayList<>();
         for (List<ForkSpec> together : apart ? order.stream().map(List::of).toList() : List.of(order)) {
-            results.addAll(new Round(together, limits, machine)
-                    .steadiedBy(steadying)
-                    .settingUpAlone(setUpAlone)
-                    .timedFor(leastTimed)
-                    .afterPairsThatDifferedBy(spread(earlier))
-                    .run(leastWarmUp));
+            logs.addAll(new Round(together, limits, machine, steadying, setUpAlone)
+                    .run(new Round.Least(leastWarmUp, leastTimed, leastTurn)));
         }
-        ForkResult ofBase = results.get(baseIndex);
-        return new ForkPair(ofBase, results.get(1 - baseIndex).withSamplesIn(ofBase.unit()), machine.since(start));
+        return ForkPair.of(new PairLog(
+                logs.get(baseIndex),
+                logs.get(1 - baseIndex),
+                machine.since(start),
+                machine.meter().lap()));
     }
 
     /** What was added to the JVMs of these pairs, in a sentence. */
@@ -75,18 +70,7 @@ public record PairRunner(
         return steadying.note(liveBytes(pairs));
     }
 
-    /** By their typical turns, which a pause or a stall does not move. */
-    private static double spread(List<ForkPair> pairs) {
-        return pairs.size() < PAIRS_FOR_A_SPREAD
-                ? 0
-                : StandardDeviation.of(pairs.stream()
-                                .map(ForkPair::logRatios)
-                                .mapToDouble(Trends::median)
-                                .toArray())
-                        .getAsDouble();
-    }
-
-    /** The first pair shows it, so that all later ones get one heap. */
+    /** Only the first pair counts, so that all later pairs get the same heap. */
     private static long liveBytes(List<ForkPair> pairs) {
         return pairs.stream()
                 .limit(1)

@@ -60,7 +60,7 @@ public final class Rivals implements AutoCloseable {
             boolean profiled = cases.stream()
                     .flatMap(rival -> rival.settings().profilers().stream())
                     .anyMatch(profiler -> profiler.matches("gc(:.*)?|.*GCProfiler.*"));
-            int turns = new Round(specs, new TimeLimits(null, null), machine).runAsDeclared(alone, profiled);
+            int turns = new DeclaredRound(specs, machine, alone, profiled).run();
             Load load = machine.meter().take();
             Map<Integer, ForkOutcome> outcomes = new TreeMap<>();
             for (int i = 0; i < cases.size(); i++) {

@@ -36,27 +36,31 @@ public record Score(
         long heapBytes,
         Paused paused,
         Map<Double, Long> samples) {
-    /** With each operation taken as so many. */
+    /** With each operation counted as so many. */
     Score dividedBy(int parts) {
-        return parts == 1 ? this : scaled(parts, 1, 1.0 / parts);
+        return parts == 1 ? this : scaled(parts, 1, 1, 1.0 / parts);
     }
 
     Score withSamplesTimes(double factor) {
-        return scaled(1, 1, factor);
+        return scaled(1, 1, 1, factor);
+    }
+
+    Score withCostTimes(double factor) {
+        return scaled(1, 1, factor, 1);
     }
 
     /** With the same calls in another time. */
     Score taking(double otherSeconds) {
-        return otherSeconds == seconds ? this : scaled(1, otherSeconds / seconds, 1);
+        return otherSeconds == seconds ? this : scaled(1, otherSeconds / seconds, otherSeconds / seconds, 1);
     }
 
-    private Score scaled(int parts, double factorOfTime, double factorOfSamples) {
+    private Score scaled(int parts, double factorOfTime, double factorOfCost, double factorOfSamples) {
         Map<String, Double> costs = new TreeMap<>(members);
-        costs.replaceAll((member, cost) -> cost * factorOfTime / parts);
+        costs.replaceAll((member, cost) -> cost * factorOfCost / parts);
         Map<Double, Long> times = new HashMap<>();
         samples.forEach((time, count) -> times.merge(time * factorOfSamples, count, Long::sum));
         return new Score(
-                new PairedCosts.Turn(turn.cost() * factorOfTime / parts, turn.operations() * parts),
+                new PairedCosts.Turn(turn.cost() * factorOfCost / parts, turn.operations() * parts),
                 unit,
                 seconds * factorOfTime,
                 calls,

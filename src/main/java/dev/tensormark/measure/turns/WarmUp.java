@@ -1,95 +1,86 @@
 package dev.tensormark.measure.turns;
 
 import dev.tensormark.stats.Trends;
+import dev.tensormark.stats.Tuning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One fork's turns before it is timed, and what they say about whether it is warm. */
+/** One fork's turns before it is timed, and whether they show that it is warm. */
 public final class WarmUp {
-    /** A compiler rests when it took less than this share of its side's time for a while. It never quite stops. */
-    private static final double RESTING_SHARE = 0.1;
-
-    private static final double RESTING_SECONDS = 0.1;
-
-    /** Code that keeps making classes never lets it rest, so after this long level scores are enough. */
-    private static final double COMPILER_EXCUSED_SECONDS = 20;
-
     private static final int RECENT_TURNS = 16;
-
-    /** Scores are level when they move by no more than this between the halves of that time. */
-    private static final double LEVEL = 0.005;
-
-    private static final double LEVEL_SECONDS = 2;
 
     private final List<Turn> turns = new ArrayList<>();
     private boolean levelled;
 
     /**
-     * One turn.
+     * A turn, with what follows from the turns before it.
      *
-     * @param shared whether the other side ran meanwhile
-     * @param compiling whether its compiler was at work
-     * @param served the seconds of warm-up up to its end, counted as if the fork had been alone
+     * @param compiling whether the compiler was busy during the turn
+     * @param served the seconds of warm-up up to the turn's end, counted as if the fork had run alone
      */
-    private record Turn(Score score, boolean shared, boolean compiling, double served) {
+    private record Turn(TakenTurn taken, boolean compiling, double served) {
         double logCost() {
-            return Math.log(score.turn().cost());
+            return Math.log(taken.score().turn().cost());
+        }
+
+        long compileMillis() {
+            return taken.score().compileMillis();
         }
     }
 
-    void add(Score score, boolean shared) {
-        long compiled = score.compileMillis() - compileMillis();
-        boolean compiling = compiled > RESTING_SHARE * score.seconds() * 1e3;
-        turns.add(new Turn(score, shared, compiling, seconds() + score.seconds() * (shared ? sharedSpeed() : 1)));
+    static WarmUp of(List<TakenTurn> taken) {
+        WarmUp warmUp = new WarmUp();
+        taken.forEach(warmUp::add);
+        return warmUp;
+    }
+
+    void add(TakenTurn turn) {
+        Score score = turn.score();
+        boolean compiling =
+                score.compileMillis() - compileMillis() > Tuning.IDLE_COMPILER_SHARE * score.seconds() * 1e3;
+        turns.add(new Turn(turn, compiling, seconds() + score.seconds() * (turn.shared() ? sharedSpeed() : 1)));
     }
 
     public double seconds() {
-        return turns.isEmpty() ? 0 : turns.get(turns.size() - 1).served;
+        return turns.isEmpty() ? 0 : latest().served;
     }
 
     long compileMillis() {
-        return turns.isEmpty() ? 0 : turns.get(turns.size() - 1).score.compileMillis();
+        return turns.isEmpty() ? 0 : latest().compileMillis();
     }
 
-    List<Score> scores() {
-        return turns.stream().map(Turn::score).toList();
+    List<TakenTurn> turns() {
+        return turns.stream().map(Turn::taken).toList();
     }
 
-    /** Its recent speed beside the other side over its speed alone, and at most 1. Turns with compiling say nothing of that. */
+    /** The fork's recent speed beside another fork over its speed alone, at most 1. Turns with compiling do not count. */
     double sharedSpeed() {
-        List<Turn> recent = turns.stream()
-                .skip(Math.max(0, turns.size() - RECENT_TURNS))
-                .filter(turn -> !turn.compiling)
-                .toList();
-        double[] alone = recent.stream()
-                .filter(turn -> !turn.shared)
-                .mapToDouble(Turn::logCost)
-                .toArray();
-        double[] shared =
-                recent.stream().filter(Turn::shared).mapToDouble(Turn::logCost).toArray();
+        List<Turn> recent = turns.subList(Math.max(0, turns.size() - RECENT_TURNS), turns.size());
+        double[] alone = logCostsWithIdleCompiler(recent, false);
+        double[] shared = logCostsWithIdleCompiler(recent, true);
         return alone.length == 0 || shared.length == 0
                 ? 1
                 : Math.min(1, Math.exp(Trends.median(alone) - Trends.median(shared)));
     }
 
     /**
-     * Whether its compiler rests and its scores have levelled off. Once level they stay so while the compiler rests,
-     * since the machine's drift would seldom let both sides be level at one moment.
+     * Whether the compiler is idle and the scores have levelled off. Scores that were level once stay so while the compiler
+     * is idle, since the machine's drift would seldom let both forks be level at the same moment.
      */
     boolean isWarm() {
-        boolean rests = seconds() >= COMPILER_EXCUSED_SECONDS || compilerRests();
-        levelled = rests && (levelled || Trends.isLevel(recentLogCosts(), LEVEL) || iterationsAreLevel());
+        boolean idle = seconds() >= Tuning.BUSY_COMPILER_SECONDS || compilerIsIdle();
+        levelled = idle && (levelled || Trends.isLevel(recentLogCosts(), Tuning.LEVEL_SCORES) || iterationsAreLevel());
         return levelled;
     }
 
-    /** How much its cost grew over its second half, as a logarithm. */
-    public double movement() {
+    /** How much the cost grew during the second half of the warm-up, as a logarithm. */
+    public double growth() {
         return Trends.step(
                 turns.stream().skip(turns.size() / 2).mapToDouble(Turn::logCost).toArray());
     }
 
-    /** The typical cost in each of so many equal spans of its time. A span inside one long turn has that turn's. */
+    /** The median cost in each of so many equal spans of the warm-up. A span inside one long turn has that turn's cost. */
     public double[] logCosts(int spans) {
         return IntStream.range(0, spans)
                 .mapToDouble(span -> {
@@ -103,18 +94,29 @@ public final class WarmUp {
                 .toArray();
     }
 
-    /** Those of the latest turns, which are enough to halve and at most the second half. */
+    private Turn latest() {
+        return turns.get(turns.size() - 1);
+    }
+
+    private static double[] logCostsWithIdleCompiler(List<Turn> some, boolean shared) {
+        return some.stream()
+                .filter(turn -> !turn.compiling && turn.taken.shared() == shared)
+                .mapToDouble(Turn::logCost)
+                .toArray();
+    }
+
+    /** The costs of the latest turns: at most the second half of the warm-up, and enough of them to show a trend. */
     private double[] recentLogCosts() {
         int from = turns.size() / 2;
-        while (turns.size() - from > RECENT_TURNS && seconds() - turns.get(from).served > LEVEL_SECONDS) {
+        while (turns.size() - from > RECENT_TURNS && seconds() - turns.get(from).served > Tuning.LEVEL_SECONDS) {
             from++;
         }
         return turns.stream().skip(from).mapToDouble(Turn::logCost).toArray();
     }
 
-    /** A cost may change within each iteration, and be the same from one to the next. */
+    /** A cost may change within each iteration, and still be the same from one iteration to the next. */
     private boolean iterationsAreLevel() {
-        List<Score> all = scores();
+        List<Score> all = turns.stream().map(turn -> turn.taken.score()).toList();
         if (all.stream().allMatch(Score::closes)) {
             return false;
         }
@@ -126,15 +128,14 @@ public final class WarmUp {
                                 .mapToDouble(one ->
                                         Math.log(ForkResult.pooled(one, "").cost()))
                                 .toArray(),
-                        LEVEL);
+                        Tuning.LEVEL_SCORES);
     }
 
-    private boolean compilerRests() {
-        Turn last = turns.get(turns.size() - 1);
+    private boolean compilerIsIdle() {
         for (int i = turns.size() - 2; i >= 0; i--) {
-            double span = last.served - turns.get(i).served;
-            if (span >= Math.max(RESTING_SECONDS, last.served / 4)) {
-                return last.score.compileMillis() - turns.get(i).score.compileMillis() < RESTING_SHARE * span * 1e3;
+            double span = seconds() - turns.get(i).served;
+            if (span >= Math.max(Tuning.IDLE_COMPILER_SECONDS, seconds() / 4)) {
+                return compileMillis() - turns.get(i).compileMillis() < Tuning.IDLE_COMPILER_SHARE * span * 1e3;
             }
         }
         return false;

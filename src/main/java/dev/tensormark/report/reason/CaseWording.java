@@ -43,8 +43,9 @@ final class CaseWording {
                     : "More forks are unlikely to settle this. Raise the threshold, or " + USE_AB;
         }
         if (reason instanceof CaseReason.PairsDiffer pairs) {
-            return "The time ran out before the verdict was clear. About " + pairs.pairsToSettle()
-                    + " pairs would settle it: give --max-time " + Quantities.roundUp(pairs.timeToSettle()) + ".";
+            return "Its pairs of forks differ too much for a verdict in the time allowed. About "
+                    + pairs.pairsToSettle() + " pairs would settle it: give --max-time "
+                    + Quantities.roundUp(pairs.timeToSettle()) + ".";
         }
         if (reason instanceof CaseReason.TooFewSamples few) {
             return few.timeToSettle() == null
@@ -102,8 +103,6 @@ final class CaseWording {
                 "The base has no result for it, and is only a part of its suite. Give all of the base's shards.";
             case METRIC_NOT_RECORDED ->
                 "Not every run or fork has this figure. Measure both sides in the same way, and for allocation under compare with JMH's gc profiler.";
-            case SKEWED_BY_STEADYING ->
-                "One side stalled again and again under the options that steady the forks, and no time was left to measure without them. Give --plain-forks.";
             case BUSY_BETWEEN_TURNS ->
                 "A side kept the processor busy during the other's turns, and this system cannot suspend it. Compare on Linux or macOS.";
         };

@@ -1,0 +1,44 @@
+package dev.tensormark.cli;
+
+import dev.tensormark.gate.Evidence;
+import dev.tensormark.gate.Judge;
+import dev.tensormark.gate.ab.Recording;
+import dev.tensormark.gate.ab.Recordings;
+import dev.tensormark.report.ReplayDocument;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "replay",
+        description = "Work out verdicts again from the turns that ab --out recorded, and show each pair of forks.")
+public final class ReplayCommand extends Subcommand implements Callable<Integer> {
+
+    @Parameters(
+            paramLabel = "RECORDINGS",
+            arity = "1..*",
+            description = "Folders that ab --out wrote, or recordings from them.")
+    List<Path> sources = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException {
+        for (Path source : sources) {
+            for (Path file : Recordings.filesAt(source)) {
+                Recording.Replay replay = Recordings.replay(file);
+                Evidence evidence = replay.evidence();
+                terminal.result(new ReplayDocument(
+                        file.toString(),
+                        evidence.findings().stream()
+                                .map(finding -> Judge.verdict(finding, evidence))
+                                .toList(),
+                        replay.dropped(),
+                        replay.counted()));
+            }
+        }
+        return ExitStatus.OK;
+    }
+}
