@@ -6,9 +6,11 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaCall;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethod;
+import com.tngtech.archunit.core.domain.properties.HasOwner;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
@@ -175,6 +177,17 @@ class ArchitectureTest {
                 .callMethod(System.class, "getProperties")
                 .orShould()
                 .callMethod(Runtime.class, "addShutdownHook", Thread.class)
+                .check(SOURCE);
+    }
+
+    @Test
+    void onlyTheLauncherAndTheSuspenderMakeAProcess() {
+        noClasses()
+                .that()
+                .haveNameNotMatching(".*\\.(Jvm|Suspender)")
+                .should()
+                .callConstructorWhere(JavaCall.Predicates.target(
+                        HasOwner.Predicates.With.owner(JavaClass.Predicates.type(ProcessBuilder.class))))
                 .check(SOURCE);
     }
 

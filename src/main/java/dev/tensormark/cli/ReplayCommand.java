@@ -4,12 +4,15 @@ import dev.tensormark.gate.Evidence;
 import dev.tensormark.gate.Judge;
 import dev.tensormark.gate.ab.Recording;
 import dev.tensormark.gate.ab.Recordings;
+import dev.tensormark.measure.turns.ForkPair;
+import dev.tensormark.measure.turns.ForkResult;
 import dev.tensormark.report.ReplayDocument;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -35,10 +38,30 @@ public final class ReplayCommand extends Subcommand implements Callable<Integer>
                         evidence.findings().stream()
                                 .map(finding -> Judge.verdict(finding, evidence))
                                 .toList(),
-                        replay.dropped(),
-                        replay.counted()));
+                        rows(replay)));
             }
         }
         return ExitStatus.OK;
+    }
+
+    private static List<ReplayDocument.Pair> rows(Recording.Replay replay) {
+        List<ReplayDocument.Pair> rows = new ArrayList<>();
+        for (ForkPair pair : Stream.concat(replay.dropped().stream(), replay.counted().stream())
+                .toList()) {
+            rows.add(new ReplayDocument.Pair(
+                    rows.size() + 1,
+                    pair.ratio(),
+                    times(pair.base()),
+                    times(pair.next()),
+                    pair.log().load(),
+                    pair.wasWarm(),
+                    rows.size() < replay.dropped().size()));
+        }
+        return rows;
+    }
+
+    private static ReplayDocument.Fork times(ForkResult fork) {
+        return new ReplayDocument.Fork(
+                fork.warmUp().seconds(), fork.seconds(), fork.compileSeconds(), fork.pausedSeconds());
     }
 }

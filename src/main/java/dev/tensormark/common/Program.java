@@ -2,15 +2,12 @@ package dev.tensormark.common;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.commons.io.FileUtils;
-import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 import org.zeroturnaround.exec.ProcessExecutor;
 
@@ -47,27 +44,6 @@ public record Program(List<String> command, Path folder, Duration limit, Map<Str
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
-        }
-    }
-
-    /** Runs one of our own classes in a second JVM, and deletes its temporary files however it ends. */
-    public static void runMain(Class<?> main, String argument, Duration limit, OutputStream printed)
-            throws IOException, TimeoutException {
-        Path temporary = Files.createTempDirectory("tensormark-");
-        try {
-            new Program(
-                            List.of(
-                                    Path.of(SystemUtils.JAVA_HOME, "bin", "java")
-                                            .toString(),
-                                    "-Djava.io.tmpdir=" + temporary,
-                                    "-cp",
-                                    SystemUtils.JAVA_CLASS_PATH,
-                                    main.getName(),
-                                    argument),
-                            limit)
-                    .succeeds(printed, printed);
-        } finally {
-            FileUtils.deleteQuietly(temporary.toFile());
         }
     }
 

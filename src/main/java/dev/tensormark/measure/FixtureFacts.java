@@ -23,7 +23,7 @@ public final class FixtureFacts {
 
     private FixtureFacts() {}
 
-    /** Called in a fork before timing. Values are text or numbers. */
+    /** Called in a fork before timing. Values are text, numbers or lists of them. */
     public static void publish(Map<String, Object> facts) {
         try {
             System.out.println(System.lineSeparator() + PREFIX + JSON.writeValueAsString(facts));
@@ -38,6 +38,11 @@ public final class FixtureFacts {
             facts.putAll(JSON.readValue(line.substring(PREFIX.length()), new TypeReference<Map<String, Object>>() {}));
         }
         return facts;
+    }
+
+    /** A fact that {@link #foundIn} returned, as the type that it was published with. */
+    static <T> T as(Class<T> type, Object fact) {
+        return JSON.convertValue(fact, type);
     }
 
     /**

@@ -97,15 +97,17 @@ public final class ForkLauncher implements AutoCloseable {
 
     /** Runs a task in a fork that JMH has no part in, and kills it after the limit. */
     public <T> TaskFork.Reply<T> launch(TaskFork.Task<T> task, Duration limit) throws IOException {
-        return TaskFork.launch(task, limit, scratch.path(), folder, timer);
+        return TaskFork.launch(task, limit, folder);
     }
 
     /** A fork that is killed or crashes cannot delete its temporary files, so they go where we can. */
     public static List<String> housekeeping(Path scratch, Path runFolder) {
-        return List.of(
-                "-Djava.io.tmpdir=" + scratch,
-                "-XX:ErrorFile=" + runFolder.toAbsolutePath().toString().replace("%", "%%") + File.separator
-                        + "crash-%p.log");
+        return List.of("-Djava.io.tmpdir=" + scratch, crashLogsIn(runFolder));
+    }
+
+    static String crashLogsIn(Path folder) {
+        return "-XX:ErrorFile=" + folder.toAbsolutePath().toString().replace("%", "%%") + File.separator
+                + "crash-%p.log";
     }
 
     private Options options(CaseRecord planned, Duration limit) {

@@ -2,12 +2,12 @@ package dev.tensormark.measure;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.tensormark.common.Jvm;
 import dev.tensormark.common.Program;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,8 +33,6 @@ public record JvmFlags(Map<String, String> values, Set<String> chosen) {
 
     private static final Pattern LINE = Pattern.compile("(?m)^\\s*\\w+ +(\\w+) +:?= ?(\\S*).*?(\\{[^{]*})\\s*$");
     private static final Pattern BY_THE_USER = Pattern.compile("command line|environment|config file|jimage");
-    private static final List<String> OPTION_VARIABLES =
-            List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
     private static final Duration LIMIT = Duration.ofMinutes(1);
     private static final Map<Program, JvmFlags> KNOWN = new ConcurrentHashMap<>();
 
@@ -55,7 +53,7 @@ public record JvmFlags(Map<String, String> values, Set<String> chosen) {
             } else if (!flags.isEmpty()) {
                 // Java 8 does not say where a value came from, so it is compared with that of a JVM with no options.
                 Map<String, @Nullable String> none = new HashMap<>();
-                OPTION_VARIABLES.forEach(name -> none.put(name, null));
+                Jvm.OPTION_VARIABLES.forEach(name -> none.put(name, null));
                 Map<String, String> usual = values(run(printing(java, List.of(), folder, none)));
                 values.keySet().stream()
                         .filter(name -> !Objects.equals(values.get(name), usual.get(name)))
@@ -76,10 +74,7 @@ public record JvmFlags(Map<String, String> values, Set<String> chosen) {
 
     private static Program printing(
             Path java, List<String> options, Path folder, Map<String, @Nullable String> variables) {
-        List<String> command = new ArrayList<>(List.of(java.toString()));
-        command.addAll(options);
-        command.addAll(List.of("-XX:+PrintFlagsFinal", "-version"));
-        return new Program(command, folder, LIMIT, variables);
+        return new Program(new Jvm(java, options, "").printingFlags(), folder, LIMIT, variables);
     }
 
     private static List<MatchResult> run(Program program) {

@@ -1,5 +1,6 @@
 package dev.tensormark.measure;
 
+import dev.tensormark.common.ParentWatch;
 import dev.tensormark.common.Scratch;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.tensormark.measure;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.result.CaseRecord;
@@ -30,8 +31,7 @@ public final class SharedFork {
 
     /** In a fork, at its end: for every shot, the nanoseconds that each value took. */
     public static void publish(List<long[]> shots) {
-        FixtureFacts.publish(Map.of(
-                FACT, shots.stream().map(shot -> StringUtils.join(shot, '/')).collect(joining(" "))));
+        FixtureFacts.publish(Map.of(FACT, shots));
     }
 
     /** The outcome for each case. They differ only in the parameter, and have the same settings. */
@@ -57,14 +57,12 @@ public final class SharedFork {
             return Collections.nCopies(cases.size(), outcome);
         }
         Map<String, Object> facts = new TreeMap<>(measured.facts());
-        List<String> shots = List.of(StringUtils.split(String.valueOf(facts.remove(FACT))));
+        List<long[]> shots = List.of(FixtureFacts.as(long[][].class, requireNonNull(facts.remove(FACT))));
         return IntStream.range(0, cases.size())
                 .<ForkOutcome>mapToObj(i -> new ForkOutcome.Measured(
                         JmhResults.ofShots(
                                 measured.result(),
-                                shots.stream()
-                                        .skip(own.warmupIterations())
-                                        .mapToLong(shot -> Long.parseLong(StringUtils.split(shot, '/')[i]))),
+                                shots.stream().skip(own.warmupIterations()).mapToLong(shot -> shot[i])),
                         facts,
                         measured.load()))
                 .toList();

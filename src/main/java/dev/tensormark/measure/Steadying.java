@@ -2,7 +2,7 @@ package dev.tensormark.measure;
 
 import com.sun.management.OperatingSystemMXBean;
 import dev.tensormark.agent.BackgroundCompiler;
-import dev.tensormark.project.Side;
+import dev.tensormark.common.Jvm;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.stats.Tuning;
 import java.io.IOException;
@@ -52,11 +52,8 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
 
     /** For forks of this JVM whose times are reported as they are. They get the heap alone, since {@code -Xbatch} can move the level. */
     public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
-        List<String> options =
-                new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        options.addAll(given);
-        JvmFlags flags =
-                JvmFlags.of(Side.ofThisJar().java(), options, Path.of("").toAbsolutePath(), Map.of());
+        Jvm jvm = Jvm.likeThisOne().with(given);
+        JvmFlags flags = JvmFlags.of(jvm.java(), jvm.options(), Path.of("").toAbsolutePath(), Map.of());
         Steadying all = of(List.of(flags));
         return new Steadying(all.heap, all.hugePages, false).options(0, liveBytes);
     }

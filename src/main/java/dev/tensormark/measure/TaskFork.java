@@ -1,27 +1,19 @@
 package dev.tensormark.measure;
 
 import dev.tensormark.agent.BoundedLog;
+import dev.tensormark.common.Jvm;
 import dev.tensormark.common.Quantities;
-import dev.tensormark.common.Scratch;
+import dev.tensormark.common.SecondJvm;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.RunFolder;
 import java.io.IOException;
 import java.io.Serializable;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import org.apache.commons.lang3.SerializationUtils;
-import org.apache.commons.lang3.SystemUtils;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
 
-/** A fork for work that keeps its own time, and so needs no JMH. The task goes in and its reply comes back as serialized objects. */
+/** A fork for work that keeps its own time, and so needs no JMH. */
 public final class TaskFork {
     private TaskFork() {}
 
@@ -34,56 +26,39 @@ public final class TaskFork {
     public record Reply<T>(@Nullable T result, @Nullable Load load, ForkOutcome.@Nullable Unmeasured failure)
             implements Serializable {}
 
-    /** The fork's entry. It reads a task from the first file, and writes the reply to the second. */
-    public static void main(String[] files) throws IOException {
-        ParentWatch.start(() -> Scratch.delete(Path.of(SystemUtils.JAVA_IO_TMPDIR)));
-        Task<?> task = SerializationUtils.deserialize(Files.readAllBytes(Path.of(files[0])));
-        LoadMeter meter = new LoadMeter();
-        Reply<?> reply;
-        try {
-            meter.sample();
-            Object result = task.run();
-            meter.sample();
-            reply = new Reply<>(result, meter.take(), null);
-        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
-            e.printStackTrace();
-            reply = new Reply<>(null, null, ForkOutcome.Unmeasured.of(new RunnerException(e), ""));
-        }
-        Files.write(Path.of(files[1]), SerializationUtils.serialize(reply));
-    }
-
     /** Starts the fork with this JVM's options, as JMH would, and adds what it prints to the folder's log. */
-    static <T> Reply<T> launch(
-            Task<T> task, Duration limit, Path scratch, RunFolder folder, ScheduledExecutorService timer)
-            throws IOException {
-        Path exchange = Files.createTempDirectory(scratch, "task-");
-        Path request = Files.write(exchange.resolve("request"), SerializationUtils.serialize(task));
-        Path reply = exchange.resolve("reply");
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(SystemUtils.JAVA_HOME, "bin", "java").toString());
-        command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(ForkLauncher.housekeeping(scratch, folder.path()));
-        command.addAll(List.of(
-                "-cp", SystemUtils.JAVA_CLASS_PATH, TaskFork.class.getName(), request.toString(), reply.toString()));
-
-        Process fork = new ProcessBuilder(command).redirectErrorStream(true).start();
-        Future<?> deadline = timer.schedule(fork.toHandle()::destroyForcibly, limit.toMillis(), TimeUnit.MILLISECONDS);
+    static <T> Reply<T> launch(Task<T> task, Duration limit, RunFolder folder) throws IOException {
         BoundedLog log = new BoundedLog();
-        fork.getInputStream().transferTo(log);
-        int status = fork.onExit().join().exitValue();
-        boolean hung = !deadline.cancel(false);
+        SecondJvm.Ending<Reply<T>> ending = SecondJvm.run(
+                Jvm.likeThisOne().with(List.of(ForkLauncher.crashLogsIn(folder.path()))),
+                reply -> reply.accept(metered(task)),
+                limit,
+                log);
         folder.appendToLog(log.toString());
-
-        if (status == 0) {
-            return SerializationUtils.deserialize(Files.readAllBytes(reply));
+        if (ending.exitStatus() == 0 && ending.reply().isPresent()) {
+            return ending.reply().get();
         }
         return new Reply<>(
                 null,
                 null,
-                hung
+                ending.timedOut()
                         ? ForkOutcome.Unmeasured.cutShort(
                                 "The fork was still running after " + Quantities.format(limit) + " and was killed.")
                         : ForkOutcome.Unmeasured.of(
-                                new RunnerException("Forked VM failed with exit code " + status), log.toString()));
+                                new RunnerException("Forked VM failed with exit code " + ending.exitStatus()),
+                                log.toString()));
+    }
+
+    private static <T> Reply<T> metered(Task<T> task) {
+        LoadMeter meter = new LoadMeter();
+        try {
+            meter.sample();
+            T result = task.run();
+            meter.sample();
+            return new Reply<>(result, meter.take(), null);
+        } catch (RuntimeException | LinkageError | OutOfMemoryError e) {
+            e.printStackTrace();
+            return new Reply<>(null, null, ForkOutcome.Unmeasured.of(new RunnerException(e), ""));
+        }
     }
 }

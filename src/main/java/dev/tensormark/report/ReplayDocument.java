@@ -1,7 +1,5 @@
 package dev.tensormark.report;
 
-import dev.tensormark.measure.turns.ForkPair;
-import dev.tensormark.measure.turns.ForkResult;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Section;
 import dev.tensormark.report.content.Table;
@@ -15,17 +13,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * What {@code replay} says of one recording: its verdicts, and the pairs of forks behind them.
- *
- * @param dropped the pairs at the start that proved not to be warm
- */
-public record ReplayDocument(String file, List<CaseVerdict> verdicts, List<ForkPair> dropped, List<ForkPair> counted)
-        implements Document {
-    private record Row(int number, ForkPair pair) {}
+/** What {@code replay} says of one recording: its verdicts, and the pairs of forks behind them. */
+public record ReplayDocument(String file, List<CaseVerdict> verdicts, List<Pair> pairs) implements Document {
+    /** A pair is dropped if later ones show that its warm-up was too short. */
+    public record Pair(
+            int number,
+            double ratio,
+            Fork base,
+            Fork next,
+            @Nullable Load load,
+            boolean warm,
+            boolean dropped) {}
+
+    /** In seconds. The compiling and the collector's pauses are those while the fork was timed. */
+    public record Fork(double warmUp, double timed, double compiling, double paused) {}
 
     @Override
     public List<Section> summary() {
@@ -39,37 +42,27 @@ public record ReplayDocument(String file, List<CaseVerdict> verdicts, List<ForkP
                             + ".");
             lines.addAll(verdict.notes());
         }
-        return List.of(Section.of(file, lines, List.of(pairs())));
+        return List.of(Section.of(file, lines, List.of(table())));
     }
 
-    private Table pairs() {
-        List<ForkPair> all = Stream.concat(dropped.stream(), counted.stream()).toList();
-        List<Row> rows = IntStream.range(0, all.size())
-                .mapToObj(i -> new Row(i + 1, all.get(i)))
-                .toList();
-        return new TableBuilder<>("Pairs of forks", rows)
-                .rightAligned("Pair", Row::number)
-                .rightAligned("Change", row -> Changes.percent(row.pair.ratio()))
+    private Table table() {
+        return new TableBuilder<>("Pairs of forks", pairs)
+                .rightAligned("Pair", Pair::number)
+                .rightAligned("Change", pair -> Changes.percent(pair.ratio))
+                .rightAligned("Warm-up", pair -> ofBoth(pair, Fork::warmUp))
+                .rightAligned("Timed", pair -> ofBoth(pair, Fork::timed))
+                .rightAligned("Compiling", pair -> ofBoth(pair, Fork::compiling))
+                .rightAligned("GC pauses", pair -> ofBoth(pair, Fork::paused))
                 .rightAligned(
-                        "Warm-up", row -> ofBoth(row, fork -> fork.warmUp().seconds()))
-                .rightAligned("Timed", row -> ofBoth(row, ForkResult::seconds))
-                .rightAligned("Compiling", row -> ofBoth(row, ForkResult::compileSeconds))
-                .rightAligned("GC pauses", row -> ofBoth(row, ForkResult::pausedSeconds))
-                .rightAligned("Other load", row -> {
-                    Load load = row.pair.log().load();
-                    return load == null ? null : Math.round(100 * load.taken()) + "%";
-                })
-                .text("Remark", row -> row.number <= dropped.size() ? "dropped" : row.pair.wasWarm() ? "" : "not warm")
+                        "Other load", pair -> pair.load == null ? null : Math.round(100 * pair.load.taken()) + "%")
+                .text("Remark", pair -> pair.dropped ? "dropped" : pair.warm ? "" : "not warm")
                 .note(
                         "Times are in seconds, as base / new. Compiling and GC pauses are those while the fork was timed.")
                 .build();
     }
 
-    private static String ofBoth(Row row, ToDoubleFunction<ForkResult> seconds) {
+    private static String ofBoth(Pair pair, ToDoubleFunction<Fork> seconds) {
         return String.format(
-                Locale.ROOT,
-                "%.2f / %.2f",
-                seconds.applyAsDouble(row.pair.base()),
-                seconds.applyAsDouble(row.pair.next()));
+                Locale.ROOT, "%.2f / %.2f", seconds.applyAsDouble(pair.base), seconds.applyAsDouble(pair.next));
     }
 }

@@ -8,12 +8,11 @@ import dev.tensormark.common.Reasons;
 import dev.tensormark.common.Scratch;
 import dev.tensormark.common.Secrets;
 import dev.tensormark.measure.turns.AgentClasses;
+import dev.tensormark.measure.turns.AgentServer;
 import dev.tensormark.measure.turns.SideLauncher;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -72,7 +71,7 @@ final class TracingJvm implements Closeable {
     /** Those that were seen while it ran. Once it has died, the system no longer tells. */
     private final Set<ProcessHandle> started = new HashSet<>();
 
-    private final ServerSocket server;
+    private final AgentServer server;
     private final BlockingQueue<Message> messages = new LinkedBlockingQueue<>();
     private final CompletableFuture<Wire> wire = new CompletableFuture<>();
     private final Process process;
@@ -107,25 +106,19 @@ final class TracingJvm implements Closeable {
                         OPTIONS, AgentClasses.forTracing(scratch), options, List.of("-Djava.io.tmpdir=" + temporary))
                 .flatMap(List::stream)
                 .toList();
-        server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-        try {
-            process = launcher.command(
-                            all,
-                            Tracer.class,
-                            List.of(String.valueOf(server.getLocalPort()), String.join(",", Hooks.CLASSES)),
-                            log)
-                    .start();
-        } catch (IOException e) {
-            server.close();
-            throw e;
-        }
-        SideLauncher.listen(
-                server,
+        server = new AgentServer(
                 opened -> {
                     wire.complete(opened);
                     messages.add(new Connected());
                 },
                 messages::add);
+        try {
+            process = launcher.command(all, Tracer.class, List.of(server.port(), String.join(",", Hooks.CLASSES)), log)
+                    .start();
+        } catch (IOException e) {
+            server.close();
+            throw e;
+        }
     }
 
     boolean isNew() {

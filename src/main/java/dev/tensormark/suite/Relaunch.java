@@ -3,20 +3,16 @@ package dev.tensormark.suite;
 import dev.tensormark.cli.ExitStatus;
 import dev.tensormark.cli.Main;
 import dev.tensormark.cli.Terminal;
+import dev.tensormark.common.Jvm;
+import dev.tensormark.common.ParentWatch;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.measure.ParentWatch;
 import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.SystemUtils;
 
 /**
  * Starts the jar again where this JVM cannot load the engines as it is, so that the user sets no library path by hand.
@@ -35,26 +31,20 @@ final class Relaunch {
             return OptionalInt.empty();
         }
         Map<String, String> environment = missingEnvironment();
-        List<String> options = ManagementFactory.getRuntimeMXBean().getInputArguments();
-        List<String> missingOptions = missingOptions(options);
+        Jvm jvm = Jvm.likeThisOne();
+        List<String> missingOptions = missingOptions(jvm.options());
         if (environment.isEmpty() && missingOptions.isEmpty()) {
             return OptionalInt.empty();
         }
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(SystemUtils.JAVA_HOME, "bin", "java").toString());
-        command.addAll(options);
-        command.addAll(missingOptions);
-        command.addAll(List.of("-cp", SystemUtils.JAVA_CLASS_PATH, Main.class.getName()));
-        command.addAll(arguments);
-
         // Standard input stays a pipe from us, which is how the second JVM notices if we are killed.
-        ProcessBuilder second = new ProcessBuilder(command)
+        ProcessBuilder second = jvm.with(missingOptions)
+                .running(Main.class, arguments)
                 .redirectOutput(ProcessBuilder.Redirect.INHERIT)
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         second.environment().putAll(environment);
         second.environment().put(MARKER, "true");
         // What these gave is among the options already, and an agent must not be loaded twice.
-        second.environment().keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+        second.environment().keySet().removeAll(Jvm.OPTION_VARIABLES);
         try {
             Process process = second.start();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process)));

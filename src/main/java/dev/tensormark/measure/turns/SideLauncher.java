@@ -3,8 +3,7 @@ package dev.tensormark.measure.turns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.tensormark.agent.Message;
-import dev.tensormark.agent.Wire;
+import dev.tensormark.common.Jvm;
 import dev.tensormark.common.Scratch;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.project.Git;
@@ -12,28 +11,19 @@ import dev.tensormark.project.Side;
 import dev.tensormark.project.Workspace;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.ObjectInputFilter;
-import java.io.ObjectInputStream;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Starts JVMs of our agent on one side's class path, in its own copy of its files and with its environment. Closing deletes the copy. */
 public final class SideLauncher implements AutoCloseable {
-    /** Any process of this machine can connect, so nothing but messages is read. */
-    private static final ObjectInputFilter ONLY_MESSAGES = ObjectInputFilter.Config.createFilter(
-            "maxdepth=10;dev.tensormark.agent.Message$*;java.lang.*;java.time.*;java.util.ArrayList;java.util.TreeMap;java.util.AbstractMap$SimpleEntry;!*");
-
     private final Side side;
     private final Path agent;
     private final Path folder;
@@ -48,7 +38,7 @@ public final class SideLauncher implements AutoCloseable {
         Files.createDirectory(changedClasses());
     }
 
-    /** Of all that it makes. */
+    /** The folder that holds every file of these JVMs. */
     public Path folder() {
         return folder;
     }
@@ -58,8 +48,18 @@ public final class SideLauncher implements AutoCloseable {
     }
 
     /** The classes in this folder come before the side's own. */
-    Path changedClasses() {
+    private Path changedClasses() {
         return folder.resolve("spliced");
+    }
+
+    /** Makes later JVMs load a changed copy of one of the side's classes. Returns false if the change leaves it alone. */
+    boolean rewrite(String className, Function<byte[], Optional<byte[]>> change) throws IOException {
+        String file = className.replace('.', '/') + ".class";
+        Optional<byte[]> changed = change.apply(side.resource(file));
+        if (changed.isPresent()) {
+            FileUtils.writeByteArrayToFile(changedClasses().resolve(file).toFile(), changed.get());
+        }
+        return changed.isPresent();
     }
 
     /** Empty for a side that runs in the user's own folder. */
@@ -87,20 +87,16 @@ public final class SideLauncher implements AutoCloseable {
 
     /** The main class gets these arguments, and then the options that the side's build has for JMH. All output goes to the log. */
     public ProcessBuilder command(List<String> jvmOptions, Class<?> main, List<String> arguments, Path log) {
-        List<String> command = new ArrayList<>(List.of(side.java().toString()));
-        command.addAll(jvmOptions);
-        command.addAll(List.of(
-                "-cp",
-                String.join(
-                        File.pathSeparator, agent.toString(), changedClasses().toString(), side.classPath()),
-                main.getName()));
-        command.addAll(arguments);
+        List<String> allArguments = new ArrayList<>(arguments);
         // A parameter's path is located with each fork, so that both sides list the same value.
         List<String> settings = side.settings().arguments();
         IntStream.range(0, settings.size())
                 .mapToObj(i -> i > 0 && settings.get(i - 1).equals("-p") ? settings.get(i) : locate(settings.get(i)))
-                .forEach(command::add);
-        ProcessBuilder builder = new ProcessBuilder(command)
+                .forEach(allArguments::add);
+        String classPath = String.join(
+                File.pathSeparator, agent.toString(), changedClasses().toString(), side.classPath());
+        ProcessBuilder builder = new Jvm(side.java(), jvmOptions, classPath)
+                .running(main, allArguments)
                 .directory(workingFolder().toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
@@ -132,31 +128,6 @@ public final class SideLauncher implements AutoCloseable {
         } catch (IOException e) {
             return "";
         }
-    }
-
-    /** Hands on each JVM that connects, and its messages, until the server is closed. */
-    public static void listen(ServerSocket server, Consumer<Wire> connections, Consumer<Message> messages) {
-        Thread acceptor = new Thread(
-                () -> {
-                    try {
-                        while (true) {
-                            Wire wire = new Wire(server.accept());
-                            connections.accept(wire);
-                            wire.listen(SideLauncher::readingOnlyMessages, messages, () -> IOUtils.closeQuietly(wire));
-                        }
-                    } catch (IOException closed) {
-                        IOUtils.closeQuietly(server);
-                    }
-                },
-                "lockstep-accept");
-        acceptor.setDaemon(true);
-        acceptor.start();
-    }
-
-    private static ObjectInputStream readingOnlyMessages(InputStream socket) throws IOException {
-        ObjectInputStream in = new ObjectInputStream(socket);
-        in.setObjectInputFilter(ONLY_MESSAGES);
-        return in;
     }
 
     @Override

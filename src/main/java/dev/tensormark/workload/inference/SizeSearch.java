@@ -1,22 +1,21 @@
 package dev.tensormark.workload.inference;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.tensormark.common.Program;
+import dev.tensormark.common.Jvm;
+import dev.tensormark.common.SecondJvm;
 import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.device.Host;
 import dev.tensormark.workload.device.ProcessUsage;
 import dev.tensormark.workload.inference.input.InferenceCase;
 import dev.tensormark.workload.inference.model.ModelFile;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
-import org.apache.commons.lang3.StringUtils;
+import java.util.function.Consumer;
 
 /**
  * Finds a size for a model's open axes at which it runs. A size can take any time and memory, and a call cannot be stopped, so a
@@ -34,44 +33,40 @@ final class SizeSearch {
     private static final int NANOS_A_BYTE = 200;
 
     private static final int COPIES = 6;
-    private static final String RUNS = "runs ";
 
     private SizeSearch() {}
 
     /** With the usual batch, or only at 1. */
-    record Found(int size, boolean usualBatch) {}
+    record Found(int size, boolean usualBatch) implements Serializable {}
 
     static Optional<Found> in(String name, ModelFile model) {
-        ByteArrayOutputStream printed = new ByteArrayOutputStream();
         try {
-            Program.runMain(SizeSearch.class, name, TIME.plusNanos(NANOS_A_BYTE * model.bytes()), printed);
-        } catch (TimeoutException atTheLimit) {
-            // What ran until then stands.
+            // At the limit, the best size until then stands.
+            return SecondJvm.<Found>run(
+                            Jvm.plain(),
+                            reply -> search(name, reply),
+                            TIME.plusNanos(NANOS_A_BYTE * model.bytes()),
+                            OutputStream.nullOutputStream())
+                    .reply();
         } catch (IOException e) {
             throw new WorkloadException("The model's sizes could not be tried: " + e.getMessage());
         }
-        return printed.toString(UTF_8)
-                .lines()
-                .filter(line -> line.startsWith(RUNS))
-                .map(StringUtils::split)
-                .map(words -> new Found(Integer.parseInt(words[1]), Boolean.parseBoolean(words[2])))
-                .reduce((earlier, later) -> later);
     }
 
-    /** Prints each better finding for the model that the argument names. */
-    public static void main(String[] arguments) {
-        ModelFile model = ModelFile.orBuiltIn(
-                InferenceCase.parse(Map.of("model", arguments[0])).modelFile());
+    /** Runs in the second JVM, and reports each better size. */
+    private static void search(String name, Consumer<Found> better) {
+        ModelFile model =
+                ModelFile.orBuiltIn(InferenceCase.parse(Map.of("model", name)).modelFile());
         haltAbove(Math.min(BYTES + COPIES * model.bytes(), Host.freeMemoryBytes()));
         int best = 0;
         for (int size : SIZES) {
-            if ((best <= 1 || size <= USUAL_SIZE) && runs(arguments[0], model, size, false)) {
+            if ((best <= 1 || size <= USUAL_SIZE) && runs(name, model, size, false)) {
                 best = size;
-                System.out.println(RUNS + size + " false");
+                better.accept(new Found(size, false));
             }
         }
-        if (best > 0 && runs(arguments[0], model, best, true)) {
-            System.out.println(RUNS + best + " true");
+        if (best > 0 && runs(name, model, best, true)) {
+            better.accept(new Found(best, true));
         }
     }
 

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import ai.onnxruntime.OrtException;
-import dev.tensormark.common.Program;
+import dev.tensormark.common.Jvm;
+import dev.tensormark.common.Quantities;
+import dev.tensormark.common.SecondJvm;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.WorkloadException;
 import dev.tensormark.workload.inference.input.EngineName;
@@ -16,7 +18,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 
 /** What the engines say while they load a model. They write it straight to the process's streams, so a second JVM loads it. */
@@ -35,9 +36,13 @@ public final class EngineWarnings {
 
     public static List<Warning> of(Path model) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        String name = model.toString();
         try {
-            Program.runMain(EngineWarnings.class, model.toString(), LIMIT, printed);
-        } catch (IOException | TimeoutException e) {
+            if (SecondJvm.run(Jvm.plain(), noReply -> load(Path.of(name)), LIMIT, printed)
+                    .timedOut()) {
+                throw new WorkloadException("The engines did not load the model in " + Quantities.format(LIMIT) + ".");
+            }
+        } catch (IOException e) {
             throw new WorkloadException("The engines' warnings could not be read: " + e.getMessage());
         }
         // On Windows, ONNX Runtime writes wide characters.
@@ -58,9 +63,8 @@ public final class EngineWarnings {
         return List.copyOf(byPlace.values());
     }
 
-    /** Loads the model that the argument names. Why an engine cannot is told elsewhere. */
-    public static void main(String[] arguments) {
-        Path model = Path.of(arguments[0]);
+    /** Runs in the second JVM. Why an engine cannot load the model is told elsewhere. */
+    private static void load(Path model) {
         try {
             OnnxRuntimeEngine.loadAloud(model);
         } catch (OrtException | UnavailableException e) {

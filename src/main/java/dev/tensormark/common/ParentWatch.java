@@ -1,4 +1,4 @@
-package dev.tensormark.measure;
+package dev.tensormark.common;
 
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
