@@ -94,9 +94,7 @@ public interface Message extends Serializable {
         public double unevennessOfAll;
         /** For each operation; negative if the JVM does not tell. */
         public double bytes;
-        /** In use at the turn's end, garbage included. */
-        public long heapBytes;
-        /** What the JVM had taken for its heap by then. */
+        /** What the JVM had taken for its heap by the turn's end. */
         public long heapSize;
         /** By the collector, in this turn. */
         public long pausedMillis;

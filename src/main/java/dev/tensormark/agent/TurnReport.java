@@ -47,8 +47,6 @@ final class TurnReport {
         turn.bytes = allocated < 0
                 ? -1
                 : (double) allocated / Math.max(1, result.getMetadata().getAllOps());
-        turn.heapBytes =
-                Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
         return turn;
     }
 

@@ -7,6 +7,7 @@ import dev.tensormark.gate.ab.Recordings;
 import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkResult;
 import dev.tensormark.report.ReplayDocument;
+import dev.tensormark.stats.PairedCosts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,6 +52,7 @@ public final class ReplayCommand extends Subcommand implements Callable<Integer>
             rows.add(new ReplayDocument.Pair(
                     rows.size() + 1,
                     pair.ratio(),
+                    PairedCosts.standardError(pair.base().turns(""), pair.next().turns("")),
                     times(pair.base()),
                     times(pair.next()),
                     pair.log().load(),

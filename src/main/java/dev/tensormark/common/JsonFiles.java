@@ -12,6 +12,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.ByteArrayOutputStream;
@@ -90,10 +91,10 @@ public final class JsonFiles {
 
     /** Reads a file of ours that states its format version. */
     public static <T> T readVersioned(Path file, Class<T> type, int newestVersion, String fix) {
-        return read(file, () -> TextFiles.open(file, MAX_MEBIBYTES), type, newestVersion, fix);
+        return read(file, () -> TextFiles.open(file, MAX_MEBIBYTES), WHOLE_FILES.reader(), type, newestVersion, fix);
     }
 
-    /** As {@link #readVersioned}, for a file that {@link #writeCompressed} wrote. */
+    /** As {@link #readVersioned}, for a file that {@link #writeCompressed} wrote. No field may be missing. */
     public static <T> T readCompressed(Path file, Class<T> type, int newestVersion, String fix) {
         IOSupplier<Reader> unpacked = () -> new InputStreamReader(
                 BoundedInputStream.builder()
@@ -105,7 +106,13 @@ public final class JsonFiles {
                         })
                         .get(),
                 UTF_8);
-        return read(file, unpacked, type, newestVersion, fix);
+        return read(
+                file,
+                unpacked,
+                WHOLE_FILES.reader(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES),
+                type,
+                newestVersion,
+                fix);
     }
 
     /** Writes the value as JSON in gzip format, with its secrets masked. */
@@ -115,7 +122,8 @@ public final class JsonFiles {
         AtomicFiles.write(file, packed.toByteArray());
     }
 
-    private static <T> T read(Path file, IOSupplier<Reader> opener, Class<T> type, int newestVersion, String fix) {
+    private static <T> T read(
+            Path file, IOSupplier<Reader> opener, ObjectReader reader, Class<T> type, int newestVersion, String fix) {
         try (Reader in = opener.get()) {
             JsonNode content = WHOLE_FILES.readTree(in);
             int version = content.path("formatVersion").asInt();
@@ -126,7 +134,7 @@ public final class JsonFiles {
                 throw new UnreadableFileException(
                         file, "has format version " + version + ". Open it with a newer Tensormark.");
             }
-            return WHOLE_FILES.treeToValue(content, type);
+            return reader.treeToValue(content, type);
         } catch (IOException e) {
             throw explain(file, e, fix);
         }

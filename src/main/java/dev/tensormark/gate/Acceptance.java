@@ -39,7 +39,7 @@ public record Acceptance(Pattern cases, @Nullable Double limit, String source) {
                 source + " needs a pattern for the benchmark's name, and perhaps a limit, as in 'parse 20%'.");
     }
 
-    /** It is looked for in the verdict's name, and in that name followed by the parameters as {@code NAME=VALUE}. */
+    /** The pattern is looked for in the verdict's name, and in that name followed by the parameters as {@code NAME=VALUE}. */
     boolean covers(CaseId id) {
         return cases.matcher(id.benchmark()).find()
                 || cases.matcher(id.benchmark() + " "
@@ -47,7 +47,7 @@ public record Acceptance(Pattern cases, @Nullable Double limit, String source) {
                         .find();
     }
 
-    /** What it says of a finding, or nothing if it has no say. A benchmark that fails is never accepted. */
+    /** Whether the finding is accepted, or empty if this acceptance does not apply. A benchmark that fails is never accepted. */
     Optional<Ruling> ruleOn(Finding finding) {
         CaseVerdict.Estimate estimate = finding.estimate();
         if (finding.verdict() == CaseVerdict.Verdict.REGRESSED && !canCover(finding.reason())) {

@@ -28,7 +28,7 @@ public final class Budgets {
 
     private Budgets() {}
 
-    /** Those of the run's own profile. A bare JMH file has no budgets. */
+    /** Checks the budgets of the run's own profile. A bare JMH file has no budgets. */
     public static List<BudgetResult> of(Results results) {
         RunRecord run = results.run();
         if (run == null) {
@@ -43,7 +43,7 @@ public final class Budgets {
                 .toList();
     }
 
-    /** Over all the runs that stored the case, which is held to the rules under this id. */
+    /** Checks the case in every run that stored it. The rules are matched against {@code id}. */
     static List<BudgetResult> ofCase(List<GateRule> rules, CaseId id, StoredCase stored) {
         return stored.runs().stream()
                 .flatMap(run -> ofMeasurement(rules, run.named(id), stored.facts()))
@@ -85,7 +85,7 @@ public final class Budgets {
                 .toList();
     }
 
-    /** Against the first of its rivals that the rule does not cover. A user's budget is held against every round, with none trimmed. */
+    /** Checks the case's overhead over its first rival outside the rule. For a user's budget, no round is trimmed. */
     private static BudgetResult overhead(GateRule rule, CaseRecord one, RunRecord run, boolean builtIn) {
         Comparison found = Comparison.firstRival(
                         one,

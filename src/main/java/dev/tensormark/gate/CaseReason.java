@@ -42,7 +42,7 @@ public sealed interface CaseReason extends Reason {
         };
     }
 
-    /** Those that need no further facts. */
+    /** The reasons that carry no values. */
     enum Plain implements CaseReason {
         SLOWER,
         FASTER,
@@ -131,7 +131,7 @@ public sealed interface CaseReason extends Reason {
         }
     }
 
-    /** It fails on the base with nothing of ours in the way, and works now. */
+    /** The case fails on the base even in a plain fork, and works on the new side. */
     record Repaired(String failure) implements CaseReason {
         @Override
         public Verdict verdict() {
@@ -227,7 +227,7 @@ public sealed interface CaseReason extends Reason {
         }
     }
 
-    /** An acceptance had a say. It follows the figure's own reason, which stays as it is. */
+    /** An acceptance applies to the figure. This is shown after the figure's own reason. */
     record UnderAcceptance(Acceptance acceptance, Ruling ruling) implements CaseReason {
         public enum Ruling {
             ACCEPTED,

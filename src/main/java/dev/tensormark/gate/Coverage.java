@@ -25,12 +25,12 @@ public record Coverage(
         List<String> warnings,
         List<SuiteReason> unchecked) {
 
-    /** Of a whole suite. */
+    /** The coverage of a whole suite, with no case left out. */
     public Coverage(String method, String base, String next, List<String> warnings, List<SuiteReason> unchecked) {
         this(method, base, next, null, List.of(), null, warnings, unchecked);
     }
 
-    /** With what the measuring brought: warnings, which come first, further cases that were not timed, and more that was not checked. */
+    /** Adds the warnings, the untimed cases and the unchecked items that came up while measuring. These warnings go first. */
     public Coverage after(List<String> said, List<CaseId> notTimed, List<SuiteReason> notChecked) {
         return new Coverage(
                 method,

@@ -4,7 +4,7 @@ import dev.tensormark.stats.Risk;
 import java.util.Map;
 
 /**
- * What one case is held to.
+ * The thresholds and the risk for one case.
  *
  * @param threshold for its mean; 0.05 for 5%
  * @param metrics the threshold of each extra metric that gets a verdict

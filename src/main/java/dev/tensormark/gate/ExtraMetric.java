@@ -19,7 +19,7 @@ public enum ExtraMetric {
     MEMORY("MiB", 1.5, "maxResidentBytes", 1.0 / (1 << 20)),
     LOAD("ms", 3, "maxLoadSeconds", 1e3);
 
-    /** The size of the smallest object. Less than that a call is JMH's own, or an object now and then. */
+    /** The size of the smallest object. Fewer bytes for each call come from JMH, or from a rare allocation. */
     private static final double LEAST_BYTES = 16;
 
     private final String unit;
@@ -34,7 +34,7 @@ public enum ExtraMetric {
         this.scale = scale;
     }
 
-    /** The percentile that it is, or 0. */
+    /** Such as 99 for p99; 0 if the metric is no percentile. */
     public int percent() {
         return this == P95 ? 95 : this == P99 ? 99 : 0;
     }
@@ -86,7 +86,7 @@ public enum ExtraMetric {
                         + " does so.");
     }
 
-    /** Those that were asked for and that no case has. */
+    /** The metrics that were asked for and that no case has. */
     static List<SuiteReason> unused(Set<ExtraMetric> asked, List<CaseVerdict> cases) {
         return asked.stream()
                 .sorted()

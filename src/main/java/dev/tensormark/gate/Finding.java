@@ -20,7 +20,7 @@ public record Finding(
         double threshold,
         List<String> notes,
         List<CaseVerdict.Pair> pairs) {
-    /** Only an interval clears a figure, whatever its maker took it for. */
+    /** A figure is cleared only if its interval lies within the threshold, whatever reason the caller gave. */
     public Finding {
         Double high = estimate.high();
         if ((reason == CaseReason.Plain.NOT_SLOWER || reason == CaseReason.Plain.FASTER)
@@ -33,12 +33,12 @@ public record Finding(
         return new Finding(id, reason, estimate, threshold, List.of(), List.of());
     }
 
-    /** One with no numbers. */
+    /** A finding with no numbers. */
     public static Finding blank(CaseId id, CaseReason reason, double threshold) {
         return of(id, reason, Estimate.NONE, threshold);
     }
 
-    /** Before any acceptance. */
+    /** The verdict before any acceptance is applied. */
     public Verdict verdict() {
         return reason.verdict();
     }

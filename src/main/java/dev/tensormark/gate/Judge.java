@@ -111,7 +111,7 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
                 new Unchecked(sentences(budgets, Outcome.NotChecked.UNCHECKABLE), others));
     }
 
-    /** On the budgets with this outcome, each after the name of its case. */
+    /** A sentence for each budget with this outcome, starting with the name of its case. */
     private static List<String> sentences(List<BudgetResult> budgets, Outcome outcome) {
         Function<CaseId, String> labels =
                 CaseId.labels(budgets.stream().map(BudgetResult::id).distinct().toList());
@@ -141,7 +141,7 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
                 .filter(ruling -> ruling.verdict() == Verdict.ACCEPTED)
                 .findFirst();
         boolean main = finding.id().equals(judged.evidence.main().id());
-        // Only a time has pairs.
+        // An overhead budget covers times only, and only their findings have pairs.
         boolean overBudget = judged.overhead
                 && finding.verdict() == Verdict.REGRESSED
                 && !finding.pairs().isEmpty();

@@ -26,7 +26,7 @@ public record Policy(double defaultThreshold, List<GateRule> rules, List<GateRul
         this(defaultThreshold, rules, List.of());
     }
 
-    /** Every budget of these is in force. */
+    /** The base's rules and the proposed ones. The budgets of both are in force. */
     public List<GateRule> all() {
         return Stream.concat(rules.stream(), proposed.stream()).distinct().toList();
     }
@@ -53,12 +53,12 @@ public record Policy(double defaultThreshold, List<GateRule> rules, List<GateRul
                 .reduce(Math::min);
     }
 
-    /** The rules that guard nothing, which is most often a typo. An overhead budget waits for its comparison. */
+    /** The rules that match no case, which is most often a typo. Overhead budgets are checked later. */
     public List<SuiteReason> idleRules(Collection<CaseId> cases) {
         return idle(cases, rule -> !rule.budgets().containsKey(GateRule.OVERHEAD));
     }
 
-    /** The same for those that have budgets, of any kind. */
+    /** The rules with a budget that match no case. */
     public List<SuiteReason> idleBudgets(Collection<CaseId> cases) {
         return idle(cases, rule -> !rule.budgets().isEmpty());
     }

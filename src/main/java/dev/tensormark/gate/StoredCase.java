@@ -73,7 +73,7 @@ public record StoredCase(
                         : unmeasured);
     }
 
-    /** Whether its fixture found every value that it left open to be the one that the other names. */
+    /** Whether each of this case's {@code auto} parameters turned out to have the other case's value. */
     boolean repeats(StoredCase other) {
         return id.benchmark().equals(other.id.benchmark())
                 && id.params().keySet().equals(other.id.params().keySet())

@@ -268,7 +268,7 @@ public final class StoredComparison {
         return one != null && !one.runs().isEmpty();
     }
 
-    /** Those that the user asked for, and that neither side could measure. */
+    /** The cases that the user asked for, and that neither side could measure. */
     private static List<SuiteReason> unavailable(List<Match<StoredCase>> matches, List<Results> next) {
         Set<CaseId> measured = matches.stream()
                 .filter(match -> isMeasured(match.base()) || isMeasured(match.next()))
@@ -286,7 +286,7 @@ public final class StoredComparison {
         return found;
     }
 
-    /** Only results with a warning can have been read in part, which spares the others a second reading. */
+    /** Names the results in subfolders that were not read. Only a side with a warning can have any, so no other is searched. */
     private static Stream<SuiteReason> passedOver(Path path, List<Results> read) {
         return read.stream().allMatch(results -> results.warnings().isEmpty())
                 ? Stream.empty()
@@ -308,7 +308,7 @@ public final class StoredComparison {
                                 .allMatch(index -> shards.contains(index + "/" + count)));
     }
 
-    /** Those of the latest baseline, if it is a run folder. A built-in profile's budgets belong to the release that ran it. */
+    /** The rules of the latest baseline, if it is a run folder. A built-in profile's budgets belong to the release that ran it. */
     private static List<GateRule> rulesOfTheBase(List<Results> baselines) {
         return Optional.ofNullable(baselines.get(baselines.size() - 1).run())
                 .map(run -> run.hasABuiltInProfile() ? thresholdsOf(run.gate()) : run.gate())

@@ -30,7 +30,7 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
         return base != null && latest.threads() == CaseId.UNKNOWN_THREADS ? base.id() : latest;
     }
 
-    /** Without noise to go by there can be no false alarm, so such a figure takes no share of the risk. */
+    /** How many of the case's verdicts could be a false alarm. A figure with no estimate of its noise cannot. */
     int verdictsAtRisk(Set<ExtraMetric> judged) {
         if (base == null || next == null || base.runs().isEmpty() || next.runs().isEmpty()) {
             return 0;
@@ -42,7 +42,7 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
                         .count();
     }
 
-    /** What all the cases of two runs together show. */
+    /** Estimates the noise between two runs from all their cases. */
     static StoredScores.Noise noiseOf(List<StoredEvidence> suite, Risk risk) {
         List<Spreads.Forks> forks = new ArrayList<>();
         List<Interval> changes = new ArrayList<>();
@@ -101,7 +101,7 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
         };
     }
 
-    /** A case that failed in the base is repaired. One that the base never got to is guarded by nothing. */
+    /** A case that failed in the base counts as repaired. A case that the base never ran is not checked. */
     private CaseReason withoutBaseResult(boolean baseIsWhole) {
         CaseRecord record = base == null ? null : base.unmeasured();
         if (record == null) {

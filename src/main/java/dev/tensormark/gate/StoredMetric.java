@@ -38,7 +38,7 @@ record StoredMetric(ExtraMetric metric, StoredCase base, StoredCase next, String
                                 metric, before, now, model.primary().unit())));
     }
 
-    /** For a case that lacks the metric in some run. Empty if it is no such case as could have it. */
+    /** Why a run lacks the metric. Empty if the metric does not apply to this case. */
     static Optional<CaseReason> whyMissing(ExtraMetric metric, StoredCase base, StoredCase next) {
         if (metric.isATail()) {
             return Optional.of(new CaseReason.TooFewSamples(Percentiles.samplesNeeded(metric.percent()), null));

@@ -27,16 +27,16 @@ record StoredScores(CaseId id, StoredCase base, StoredCase next, double threshol
      */
     record Noise(Spreads spreads, double drift, double suiteDrift) {}
 
-    /** Of mean times on a shared machine, whose speed nearly halves while a neighbour has the other thread of its core. */
+    /** The factor by which mean times drift on a shared machine, whose speed nearly halves while a neighbour uses the same core. */
     static final double DRIFT = 1.9;
 
     private static final double BEYOND_ROUNDING = 2;
     private static final int RANGES_OF_DRIFT = 4;
 
-    /** A few runs can agree by luck, so a smaller change must stand against their own interval. */
+    /** A few runs can agree by luck, so only a change of this factor or more may be judged by their forks alone. */
     private static final double BEYOND_DRIFT = 1.5;
 
-    /** Whether there is anything to take the noise from. A case without can raise no false alarm, and needs no share of the risk. */
+    /** Whether there are enough forks or runs to estimate the noise. Otherwise the case needs no share of the risk. */
     static boolean canJudge(StoredCase base, StoredCase next) {
         int baseRuns = base.runCosts().length;
         int nextRuns = next.runCosts().length;

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What the user holds a comparison to, beside any profile.
+ * The thresholds, metrics and acceptances that the user gave outside a profile.
  *
  * @param threshold for a case that no rule gives one; 0.05 for 5%
  * @param rules thresholds for single cases, which win over a profile's

@@ -100,7 +100,7 @@ public final class ForkLauncher implements AutoCloseable {
         return TaskFork.launch(task, limit, folder);
     }
 
-    /** A fork that is killed or crashes cannot delete its temporary files, so they go where we can. */
+    /** A fork that is killed or crashes cannot delete its temporary files, so they go into a folder that we delete. */
     public static List<String> housekeeping(Path scratch, Path runFolder) {
         return List.of("-Djava.io.tmpdir=" + scratch, crashLogsIn(runFolder));
     }

@@ -25,7 +25,7 @@ public sealed interface ForkOutcome {
             Map<String, Object> facts,
             @Nullable Load load) implements ForkOutcome {}
 
-    /** With {@code mayPass} the cause may lie outside the case, as when a fork is killed or the machine sleeps */
+    /** {@code mayPass} means that a retry may succeed, as when a fork was killed or the machine slept. */
     record Unmeasured(CaseRecord.Status status, String reason, boolean mayPass) implements ForkOutcome, Serializable {
         public static Unmeasured hung(CaseRecord one) {
             return cutShort(Reasons.HUNG + Quantities.format(ForkLauncher.limit(one))

@@ -7,7 +7,7 @@ import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.Options;
 
-/** What running JMH in this JVM needs done to all of it. Only the JVM's owner may do that, so it is passed in. */
+/** The JVM-wide actions that running JMH needs. Only the command line may take them, so it passes them in. */
 public interface HostJvm extends Interruption {
     /** Runs JMH without its own lock, which the caller holds, and with all that it and its fork print sent to the log. */
     Collection<RunResult> runJmh(Options options, PrintStream log) throws RunnerException;

@@ -22,7 +22,7 @@ import org.openjdk.jmh.runner.WorkloadParams;
 
 /** Regroups JMH's own results into those that JMH would have given had it run a case alone and in one go. */
 public final class JmhResults {
-    /** The options that make a fork take turns, which are no condition of its measurement. */
+    /** The prefix of the JVM options that make a fork take turns. They are left out of its results. */
     static final String TURN_OPTIONS = "-Dtensormark.lockstep.";
 
     private JmhResults() {}
@@ -31,7 +31,7 @@ public final class JmhResults {
         return new RunResult(params(one, forks.get(0).getParams()), forks);
     }
 
-    /** To JMH each turn was an iteration. The last so many were timed, and make the case's iterations in equal parts. */
+    /** JMH saw each turn as an iteration. This pools the last {@code timed} turns into the iterations that the case declares. */
     public static BenchmarkResult ofTurns(CaseRecord one, BenchmarkResult fork, int timed) {
         List<IterationResult> all = List.copyOf(fork.getIterationResults());
         int each = timed / one.settings().iterations();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds up the processor time that went to anything but this JVM and its descendants. */
 public final class LoadMeter {
-    /** The system counts in ticks, of which a shorter span has too few. */
+    /** Processor time is counted in ticks, and a shorter span holds too few of them. */
     private static final Duration SHORTEST_SPAN = Duration.ofMillis(350);
 
     private final CpuClock machine;
@@ -39,7 +39,7 @@ public final class LoadMeter {
         lastRead = clock.getAsLong() - SHORTEST_SPAN.toNanos();
     }
 
-    /** For a caller who cannot tell when its fork is alive. One that lived wholly between two samples would go unseen. */
+    /** For a caller that cannot tell when its fork is alive. A fork that lived between two samples would count as other load. */
     synchronized void expectAFork() {
         withoutAFork = ownSeconds.get().keySet();
     }
@@ -76,7 +76,7 @@ public final class LoadMeter {
         }
     }
 
-    /** What was seen since this was last asked, or null if nothing was. */
+    /** The load since the last call, or null if there were too few samples. */
     public synchronized @Nullable Load take() {
         Load seen = total;
         total = null;
@@ -85,7 +85,7 @@ public final class LoadMeter {
         return rounded(seen);
     }
 
-    /** What was seen since the last lap, or null if nothing was. It still counts for {@link #take}. */
+    /** The load since the last lap, or null if there were too few samples. It still counts for {@link #take}. */
     public synchronized @Nullable Load lap() {
         Load seen = sinceLap;
         sinceLap = null;

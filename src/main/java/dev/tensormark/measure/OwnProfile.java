@@ -8,17 +8,17 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Lets a fixture whose work no Java profiler can see say itself where a call's time goes. */
+/** Lets a fixture report where a call's time goes, for native work that no Java profiler can see. */
 public final class OwnProfile {
     private static final String PROPERTY = "tensormark.ownProfile";
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private OwnProfile() {}
 
-    /** One piece of work, the kind that it is of, and its share of a call's time. */
+    /** One piece of work, such as a model's operator, with its share of a call's time. */
     public record Part(String kind, String name, double share) {}
 
-    /** The JVM option that asks a fork for one. */
+    /** The JVM option that makes a fork write its profile to the file. */
     public static String wantedIn(Path file) {
         return "-D" + PROPERTY + "=" + file;
     }

@@ -24,11 +24,10 @@ import java.util.regex.Pattern;
  * the compiler gets to it, so both forks of a pair get the same code. {@link BackgroundCompiler} undoes that after the warm-up.
  *
  * @param heap whether to size the heap
- * @param hugePages whether to put that heap into huge pages
  * @param compiler whether to add {@code -Xbatch}
  */
-public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
-    public static final Steadying NONE = new Steadying(false, false, false);
+public record Steadying(boolean heap, boolean compiler) {
+    public static final Steadying NONE = new Steadying(false, false);
 
     private static final String PRE_TOUCH = "AlwaysPreTouch";
     private static final String HUGE_PAGES = "UseTransparentHugePages";
@@ -43,6 +42,9 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
     private static final Pattern STEERS_THE_COMPILER =
             Pattern.compile("BackgroundCompilation|CompileThreshold|CompilationMode|CompilerDirectives|Tier|JVMCI");
 
+    /** The starting heap over the live data, which leaves the collector room to copy. */
+    private static final int HEAP_OVER_LIVE_DATA = 3;
+
     private static final double GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
     /** Pauses for compiling and collecting are part of a single shot, a percentile and a memory figure, so only means are steadied. */
@@ -50,20 +52,28 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
         return id.mode().equals("avgt") || id.mode().equals("thrpt");
     }
 
-    /** For forks of this JVM whose times are reported as they are. They get the heap alone, since {@code -Xbatch} can move the level. */
+    /**
+     * For the suite's own forks, whose times are reported as they are. They get no {@code -Xbatch}, which can move a score.
+     * Their live data is known and often large, so the heap is sized for it and put into huge pages.
+     */
     public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
         Jvm jvm = Jvm.likeThisOne().with(given);
         JvmFlags flags = JvmFlags.of(jvm.java(), jvm.options(), Path.of("").toAbsolutePath(), Map.of());
-        Steadying all = of(List.of(flags));
-        return new Steadying(all.heap, all.hugePages, false).options(0, liveBytes);
+        if (!of(List.of(flags)).heap) {
+            return List.of();
+        }
+        List<String> options = heapOptions(
+                Long.highestOneBit(2 * Math.max(Tuning.STARTING_HEAP_BYTES, HEAP_OVER_LIVE_DATA * liveBytes) - 1));
+        if (hasHugePages() && flags.isFree(HUGE_PAGES, CHOOSES_PAGES)) {
+            options.add("-XX:+" + HUGE_PAGES);
+        }
+        return options;
     }
 
     /** Both sides get the same, so what either lacks or sets itself is left out for both. */
     public static Steadying of(List<JvmFlags> sides) {
-        boolean heap = sides.stream().allMatch(side -> side.isFree(PRE_TOUCH, SIZES_THE_HEAP));
         return new Steadying(
-                heap,
-                heap && hasHugePages() && sides.stream().allMatch(side -> side.isFree(HUGE_PAGES, CHOOSES_PAGES)),
+                sides.stream().allMatch(side -> side.isFree(PRE_TOUCH, SIZES_THE_HEAP)),
                 // -Xint and -Xcomp switch one of these two off, and the JVM does not count that as set.
                 sides.stream()
                         .allMatch(side -> side.isFree(SCALING, STEERS_THE_COMPILER)
@@ -71,23 +81,9 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
                                 && side.isOn("UseInterpreter")));
     }
 
-    /**
-     * For the forks of one pair.
-     *
-     * @param liveBytes what earlier forks of the case kept alive; 0 if there were none
-     */
-    public List<String> options(int pair, long liveBytes) {
-        List<String> options = new ArrayList<>();
-        if (heap) {
-            long memory = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
-                    .getTotalMemorySize();
-            long wanted = Long.highestOneBit(
-                    2 * Math.max(Tuning.LEAST_HEAP_BYTES, Tuning.HEAP_OVER_LIVE_DATA * liveBytes) - 1);
-            options.addAll(List.of("-Xms" + (Math.min(wanted, memory / 8) >> 20) + "m", "-XX:+" + PRE_TOUCH));
-            if (hugePages) {
-                options.add("-XX:+" + HUGE_PAGES);
-            }
-        }
+    /** For the forks of the pair with this index. */
+    public List<String> options(int pair) {
+        List<String> options = heap ? heapOptions(Tuning.STARTING_HEAP_BYTES) : new ArrayList<>();
         if (compiler) {
             // Each pair gets other thresholds, so that one lucky compilation cannot decide every pair.
             // Steps of the golden ratio cover the range evenly, however many pairs there are.
@@ -102,15 +98,22 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
     }
 
     /** A sentence for the report, if anything is added. */
-    public Optional<String> note(long liveBytes) {
-        String options = String.join(" ", options(0, liveBytes))
+    public Optional<String> note() {
+        String options = String.join(" ", options(0))
                 .replaceFirst("-Xbatch .*", "-Xbatch during warm-up, and another " + SCALING + " in each pair");
         return options.isEmpty()
                 ? Optional.empty()
                 : Optional.of("Both sides' forks were steadied with " + options + ". --plain-forks leaves that out.");
     }
 
-    /** Where the kernel has them switched off, the JVM warns of the flag. */
+    /** Several forks are alive at once, so each touches at most an eighth of the memory. */
+    private static List<String> heapOptions(long bytes) {
+        long memory =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+        return new ArrayList<>(List.of("-Xms" + (Math.min(bytes, memory / 8) >> 20) + "m", "-XX:+" + PRE_TOUCH));
+    }
+
+    /** Where the kernel has huge pages switched off, the JVM warns of the flag. */
     private static boolean hasHugePages() {
         try {
             return !Files.readString(Path.of("/sys/kernel/mm/transparent_hugepage/enabled"))

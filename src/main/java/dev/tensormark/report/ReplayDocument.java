@@ -21,6 +21,7 @@ public record ReplayDocument(String file, List<CaseVerdict> verdicts, List<Pair>
     public record Pair(
             int number,
             double ratio,
+            double standardError,
             Fork base,
             Fork next,
             @Nullable Load load,
@@ -49,6 +50,11 @@ public record ReplayDocument(String file, List<CaseVerdict> verdicts, List<Pair>
         return new TableBuilder<>("Pairs of forks", pairs)
                 .rightAligned("Pair", Pair::number)
                 .rightAligned("Change", pair -> Changes.percent(pair.ratio))
+                .rightAligned(
+                        "Error",
+                        pair -> pair.standardError == 0
+                                ? null
+                                : String.format(Locale.ROOT, "%.1f%%", 100 * pair.standardError))
                 .rightAligned("Warm-up", pair -> ofBoth(pair, Fork::warmUp))
                 .rightAligned("Timed", pair -> ofBoth(pair, Fork::timed))
                 .rightAligned("Compiling", pair -> ofBoth(pair, Fork::compiling))
@@ -56,6 +62,9 @@ public record ReplayDocument(String file, List<CaseVerdict> verdicts, List<Pair>
                 .rightAligned(
                         "Other load", pair -> pair.load == null ? null : Math.round(100 * pair.load.taken()) + "%")
                 .text("Remark", pair -> pair.dropped ? "dropped" : pair.warm ? "" : "not warm")
+                .noteIfAny(
+                        pair -> pair.standardError > 0,
+                        "Error is the standard error from a pair's own turns. Pairs that differ by much more have unlike JVMs.")
                 .note(
                         "Times are in seconds, as base / new. Compiling and GC pauses are those while the fork was timed.")
                 .build();

@@ -46,12 +46,34 @@ public final class PairedCosts {
     /** A verdict, with the interval of the test that gave it. */
     public record Finding(Change change, Interval interval) {}
 
-    /** Adds one pair's new cost over its base cost. */
-    public void add(double ratio) {
-        logRatios.add(Math.log(ratio));
+    /** Adds a pair, given as the turns of its two forks. */
+    public void add(List<Turn> base, List<Turn> next) {
+        logRatios.add(Math.log(Turn.meanCost(next) / Turn.meanCost(base)));
         double[] values = logRatios.stream().mapToDouble(Double::doubleValue).toArray();
         mean = Mean.of(values).getAsDouble();
         deviation = Math.sqrt(Variance.of(values).getAsDouble());
+    }
+
+    /** The standard error of the logarithm of one pair's ratio, if its turns were independent. It is 0 for a single turn. */
+    public static double standardError(List<Turn> base, List<Turn> next) {
+        if (Math.min(base.size(), next.size()) < 2) {
+            return 0;
+        }
+        double[] ofBase = contributions(base);
+        double[] ofNext = contributions(next);
+        double[] differences = IntStream.range(0, Math.min(base.size(), next.size()))
+                .mapToDouble(i -> ofNext[i] - ofBase[i])
+                .toArray();
+        return Math.sqrt(Variance.of(differences).getAsDouble() * differences.length);
+    }
+
+    /** By what share each turn raises the mean cost. */
+    private static double[] contributions(List<Turn> turns) {
+        double mean = Turn.meanCost(turns);
+        double operations = turns.stream().mapToDouble(Turn::operations).sum();
+        return turns.stream()
+                .mapToDouble(turn -> (turn.cost / mean - 1) * turn.operations / operations)
+                .toArray();
     }
 
     public int pairs() {

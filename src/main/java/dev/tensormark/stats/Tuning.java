@@ -4,18 +4,15 @@ import java.time.Duration;
 
 /**
  * Every number that steers how {@code ab} measures and decides, each with its reason. docs/method.md describes the rules that
- * use them. After changing one, run {@code GateSimulationTest} and {@code RecordedRatesTest}.
+ * use them. After changing one, run {@code GateSimulationTest} and {@code RecordingTest}.
  */
 public final class Tuning {
     private Tuning() {}
 
     // JVM options
 
-    /** The smallest starting heap. Below this, most benchmarks that allocate make the heap grow while they are timed. */
-    public static final long LEAST_HEAP_BYTES = 256L << 20;
-
-    /** The starting heap over the live data, which leaves the collector room to copy. */
-    public static final int HEAP_OVER_LIVE_DATA = 3;
+    /** The starting heap. Below this, most benchmarks that allocate make the heap grow while they are timed. */
+    public static final long STARTING_HEAP_BYTES = 256L << 20;
 
     /** The range of compile thresholds, as factors. Lower ones slow the JVM's start and give the compiler poor profiles. */
     public static final double LOWEST_COMPILE_THRESHOLD = 0.5;
@@ -56,7 +53,7 @@ public final class Tuning {
     public static final double IDLE_COMPILER_SHARE = 0.1;
 
     /** The compiler must be idle for a quarter of the warm-up and at least this long, since it works in bursts. */
-    public static final double IDLE_COMPILER_SECONDS = Double.parseDouble(System.getProperty("idle", "0.1"));
+    public static final double IDLE_COMPILER_SECONDS = 0.1;
 
     /** Code that keeps generating classes keeps the compiler busy for ever. After this long, level scores are enough. */
     public static final double BUSY_COMPILER_SECONDS = 20;
@@ -70,7 +67,7 @@ public final class Tuning {
     /** A step of this size is a change, however noisy the scores are. */
     public static final double LARGE_STEP = 0.1;
 
-    /** While the forks warm up at once, one cycle in so many runs them one by one, to measure what sharing costs. */
+    /** While the forks serve a stated warm-up at once, one cycle in so many runs them alone, to measure what sharing costs. */
     public static final int CYCLES_FOR_ONE_ALONE = 8;
 
     /** Two forks that keep less of their speed than this gain nothing by warming up at once. */
@@ -100,7 +97,7 @@ public final class Tuning {
     public static final double TIMING_OVER_PREPARATION = 0.5;
 
     /** Less than this holds too few garbage collections. */
-    public static final Duration SHORTEST_TIMING = Duration.ofMillis(Long.getLong("timing", 1000));
+    public static final Duration SHORTEST_TIMING = Duration.ofSeconds(1);
 
     /** Beyond this, two JVMs differ by more than the turns do, and only more pairs help. */
     public static final Duration LONGEST_TIMING = Duration.ofSeconds(5);

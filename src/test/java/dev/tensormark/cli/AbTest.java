@@ -70,6 +70,8 @@ class AbTest {
                                 one.get("ratio").asDouble(),
                                 one.get("mode").asText().equals("ss") ? 1 : -1))
                         .isBetween(2.5, 20.0));
+        assertThat(InProcess.tensormark("replay", folder + "/verdicts").out())
+                .contains(".second: regressed +", ".faster: improved -", "Pairs of forks");
         List<String> events = Files.readAllLines(folder.resolve("events"));
         assertThat(Collections.frequency(events, "tear-down"))
                 .isEqualTo(Collections.frequency(events, "set-up"))

@@ -40,7 +40,7 @@ class SteadyingTest {
         Files.writeString(folder.resolve("options.txt"), "-ms32m");
 
         List<String> added = Steadying.of(List.of(FakeSide.HOTSPOT, flags(List.of(option), Map.of())))
-                .options(0, 0);
+                .options(0);
 
         assertThat(added.contains("-Xms256m")).isEqualTo(heap);
         assertThat(added.contains("-Xbatch")).isEqualTo(compiler);
@@ -77,13 +77,13 @@ class SteadyingTest {
     void aJvmWithoutTheFlagsGetsNone() {
         Steadying steadying = Steadying.of(List.of(FakeSide.HOTSPOT, JvmFlags.NONE));
 
-        assertThat(steadying.options(0, 0)).isEmpty();
-        assertThat(steadying.note(0)).isEmpty();
+        assertThat(steadying.options(0)).isEmpty();
+        assertThat(steadying.note()).isEmpty();
     }
 
     @Test
-    void theHeapFollowsWhatIsAliveAndHasNoMaximum() {
-        assertThat(Steadying.of(List.of(FakeSide.HOTSPOT)).options(1, 100L << 20))
+    void theHeapOfARunFollowsWhatIsAliveAndHasNoMaximum() {
+        assertThat(Steadying.ofOwnHeap(List.of(), 100L << 20))
                 .contains("-Xms512m")
                 .noneMatch(option -> option.startsWith("-Xmx"));
     }

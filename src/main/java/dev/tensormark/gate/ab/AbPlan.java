@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a comparison will measure, and what it leaves out. */
 public final class AbPlan {
-    /** Of this shard's cases. */
+    /** The agenda for this shard's cases. */
     final Agenda agenda;
 
     final Judge judge;
@@ -39,7 +39,7 @@ public final class AbPlan {
     final Pairing pairing;
     private final Function<CaseId, String> labels;
 
-    /** The triage is that of a total time which is already running. */
+    /** {@code triage} is null unless {@code --total-time} is already counting down. */
     AbPlan(AbRequest request, ModulePairs sides, Modules base, Modules next, @Nullable Triage running)
             throws IOException {
         Profile profile = request.profile();
@@ -124,7 +124,7 @@ public final class AbPlan {
                 .toList();
     }
 
-    /** Of all budgets, a comparison can check only an overhead between the two values that it varies. */
+    /** The only budget that {@code ab} can check is an overhead between the two values of {@code --vary}. */
     private static Optional<SuiteReason> budgetsLeftUnchecked(
             GateRule rule, List<PlannedCase> all, boolean everything) {
         boolean overheadIsJudged = all.stream()

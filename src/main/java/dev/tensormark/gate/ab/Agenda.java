@@ -28,7 +28,7 @@ record Agenda(
         List<CaseId> notAffected,
         @Nullable Selected selected,
         boolean tracingWasCut) {
-    /** Chooses by the change if that was asked for, or if the total time is too short for all. Tracing counts toward that time, if it is running. */
+    /** Selects the affected cases under {@code --only-changed}, or if {@code --total-time} is too short for all. Tracing counts toward that time. */
     static Agenda of(List<PlannedCase> suite, AbRequest request, ModulePairs sides, @Nullable Triage running)
             throws IOException {
         BooleanSupplier timeIsUp = () -> running != null && running.left().isZero();

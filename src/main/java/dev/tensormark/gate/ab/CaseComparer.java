@@ -49,7 +49,7 @@ final class CaseComparer implements AutoCloseable {
     final List<List<Listed>> lists;
     final SideChanges changes;
     private final Function<CaseId, Declared> declared;
-    /** How each finding was reached, so that a profile is of the same thing. */
+    /** The sides behind each finding, so that {@code --explain} profiles the same ones. */
     private final Map<CaseId, Way> ways = new HashMap<>();
 
     /** Starts both sides. */
@@ -90,7 +90,7 @@ final class CaseComparer implements AutoCloseable {
                 * (isMeasuredTwice(planned) ? 2 : 1);
     }
 
-    /** An edit of the benchmark could hide a change in what it measures. */
+    /** Whether both the benchmark and other code changed. The edit could hide a slowdown, so one version also runs on both sides. */
     boolean isMeasuredTwice(PlannedCase planned) throws IOException {
         return planned.isOnBothSides() && changes.edit(planned).isPresent() && changes.inOtherCode(planned);
     }
@@ -130,7 +130,7 @@ final class CaseComparer implements AutoCloseable {
         }
     }
 
-    /** How the new side fails on the case with nothing beside it, if it does. */
+    /** The new side's failure when it runs the case alone, if it fails. */
     Optional<String> failure(CaseTask task) throws IOException {
         try {
             versions.asTheyAre().runAlone(task, false);
@@ -173,7 +173,7 @@ final class CaseComparer implements AutoCloseable {
                         "Only the benchmark itself changed (" + edit.get() + "). Each side ran its own version.");
     }
 
-    /** The files that the base was given may be what it fails on. */
+    /** Tries a failed base again with other files, in case a missing or an untracked file made it fail. */
     private Optional<Evidence> withOtherFiles(CaseTask task, SideFailure failure) throws SideFailure, IOException {
         Optional<Evidence> lent =
                 versions.changesTheBase(Way.WITH_NEW_FILES) ? ifItRuns(task, Way.WITH_NEW_FILES) : Optional.empty();
@@ -190,7 +190,7 @@ final class CaseComparer implements AutoCloseable {
                         "Both sides ran without the files that git ignores. With them: " + failure.reason()));
     }
 
-    /** A case counts as repaired only if the base fails with nothing of ours or of the user's in its way. */
+    /** A case counts as repaired only if the base also fails without our JVM options and the user's. */
     private CaseReason whyTheBaseFails(CaseTask task, SideFailure failure) throws SideFailure, IOException {
         for (Map.Entry<Way, Doubt> trial : List.of(
                 Map.entry(Way.AS_THEY_ARE, Doubt.WORKS_ALONE),
@@ -223,7 +223,7 @@ final class CaseComparer implements AutoCloseable {
                 doubt, failure.reason(), versions.asTheyAre().hosts.base.absentFiles());
     }
 
-    /** The base's version comes first, since the edit may have dropped the very input that became slow. */
+    /** Runs one version of an edited benchmark on both sides. The base's is tried first, since the edit may have dropped the slow input. */
     private Evidence againstOneVersion(CaseTask task, Evidence asTheyAre, String edited)
             throws SideFailure, IOException {
         Map<CaseId, Way> before = Map.copyOf(ways);
@@ -287,7 +287,7 @@ final class CaseComparer implements AutoCloseable {
                         + ", so it ran once, and works.");
     }
 
-    /** Empty if the side that was put together for it fails. New code that hangs or throws under the old benchmark is no such excuse. */
+    /** Empty if one side cannot run the other's benchmark. New code that hangs or throws under the old benchmark still fails the case. */
     private Optional<Evidence> ifItRuns(CaseTask task, Way way) throws SideFailure, IOException {
         try {
             return Optional.of(measure(task, way));

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** One case with what it is held to, and the time that it has. The deadline is on the machine's clock. */
+/** One case with its thresholds and its time limits. The deadline is on the machine's clock. */
 record CaseTask(PlannedCase planned, TimeLimits limits, OptionalLong deadline, Criteria criteria) {
 
     static CaseTask of(PlannedCase planned, TimeLimits limits, OptionalLong deadline, Judge judge) {
@@ -26,7 +26,7 @@ record CaseTask(PlannedCase planned, TimeLimits limits, OptionalLong deadline, C
         return new CaseTask(other, limits, deadline, criteria);
     }
 
-    /** For one of two measurements that share its time. */
+    /** The task with half of the time, for a case that is measured twice. */
     CaseTask halved() {
         return limits.maxTime() == null ? this : within(limits.limit().dividedBy(2));
     }

@@ -245,7 +245,7 @@ final class PairedSides implements AutoCloseable {
             notes.add("Its batch size was " + runner.base().batch() + " and is now "
                     + runner.next().batch() + ", so the scores are for one call.");
         }
-        runner.note(rule.pairs()).ifPresent(notes::add);
+        runner.steadying().note().ifPresent(notes::add);
         Recording recording = new Recording(Recording.FORMAT_VERSION, conditions, notes, logs);
         recorder.accept(recording);
         return recording;

@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
-/** Runs pairs of profiled forks for a regression. They count for no verdict. */
+/** Runs pairs of profiled forks for a regression. No verdict depends on them. */
 final class Profiling {
 
     private Profiling() {}

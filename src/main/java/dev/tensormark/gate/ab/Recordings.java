@@ -40,7 +40,7 @@ public final class Recordings {
         try {
             return recording.replay();
         } catch (RuntimeException incomplete) {
-            // Jackson leaves a missing value null or zero, which shows only when a rule needs it.
+            // A value that is null or out of range shows only when a rule needs it.
             throw new UnreadableFileException(file, "lacks values that a verdict needs. " + FIX);
         }
     }

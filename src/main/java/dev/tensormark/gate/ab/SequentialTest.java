@@ -1,6 +1,7 @@
 package dev.tensormark.gate.ab;
 
 import dev.tensormark.measure.turns.ForkPair;
+import dev.tensormark.measure.turns.ForkResult;
 import dev.tensormark.stats.Change;
 import dev.tensormark.stats.PairedCosts;
 import dev.tensormark.stats.Risk;
@@ -24,8 +25,12 @@ final class SequentialTest {
     void add(ForkPair pair) {
         if (!isDecided() && figure.isIn(pair)) {
             pairs.add(pair);
-            costs.add(figure.ratio(pair));
+            costs.add(asOneTurn(pair.base()), asOneTurn(pair.next()));
         }
+    }
+
+    private List<PairedCosts.Turn> asOneTurn(ForkResult fork) {
+        return List.of(new PairedCosts.Turn(figure.cost(fork), 1));
     }
 
     void lookEarly() {

@@ -29,7 +29,7 @@ final class SideChanges implements AutoCloseable {
 
     private final Interruption interruption;
 
-    /** Of the base's benchmarks, and of the new side's. */
+    /** The declared settings of the base's benchmarks, and then of the new side's. */
     private final List<Function<CaseId, Declared>> declared;
 
     private @Nullable Selector selector;
@@ -62,7 +62,7 @@ final class SideChanges implements AutoCloseable {
         selector().trace(pairsOf(cases), true, () -> interruption.isRequested() || timeIsUp.getAsBoolean());
     }
 
-    /** Traces them at once if {@link #edit} would trace each. */
+    /** Traces in one batch the cases that {@link #edit} would otherwise trace one by one. */
     void traceIfEdited(List<PlannedCase> cases, BooleanSupplier timeIsUp) throws IOException {
         if (!sameBuild && selector().benchmarksWereEdited()) {
             selector().trace(pairsOf(cases), false, () -> interruption.isRequested() || timeIsUp.getAsBoolean());
@@ -73,7 +73,7 @@ final class SideChanges implements AutoCloseable {
         return selector().impact(pairOf(planned));
     }
 
-    /** The impact, with each part named so that it equals a part of another module only if both hold the same change. */
+    /** Renames the impact's parts, so that parts of two modules are equal only if they hold the same change. */
     Impact acrossModules(Impact impact) throws IOException {
         return selector().acrossModules(impact);
     }
@@ -96,7 +96,7 @@ final class SideChanges implements AutoCloseable {
         return sameBuild ? Optional.empty() : selector().edit(pairOf(planned));
     }
 
-    /** Whether anything else that it meets can have changed. */
+    /** Whether the case may run changed code, or read changed files, outside the benchmark's own classes. */
     boolean inOtherCode(PlannedCase planned) throws IOException {
         if (sameBuild) {
             return !base.hasTheJvmOf(next);

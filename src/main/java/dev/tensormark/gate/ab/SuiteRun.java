@@ -31,7 +31,7 @@ import java.util.function.Consumer;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a plan's cases through their pairs and their profiles, within the time for them all. */
+/** Measures a plan's cases one by one, and profiles those that regress, within {@code --total-time}. */
 final class SuiteRun {
 
     private final AbRequest request;
@@ -99,7 +99,7 @@ final class SuiteRun {
         return sides.wasInterrupted() ? Optional.empty() : Optional.of(verdicts(true));
     }
 
-    /** Takes up the case after so many others. Returns false if there is no time left for it. */
+    /** Measures the case at index {@code done}. Returns false if there is no time left for it. */
     private boolean measure(List<PlannedCase> order, int done) throws IOException {
         PlannedCase planned = order.get(done);
         int toCome = order.size() - done;
@@ -180,7 +180,7 @@ final class SuiteRun {
                 .toList();
     }
 
-    /** With what the measuring brought. Lack of time keeps the gate from passing where a case has no evidence at all, and is else a warning. */
+    /** The coverage after measuring. Lack of time blocks a pass if a case has no evidence at all, and is otherwise a warning. */
     private Coverage finalCoverage(List<CaseId> notTimed) {
         List<String> warnings = new ArrayList<>(Load.warning(loads).stream().toList());
         List<PlannedCase> open = plan.agenda.cases().keySet().stream()

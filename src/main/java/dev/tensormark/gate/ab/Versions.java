@@ -16,7 +16,7 @@ import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The ways to set two sides against each other where their benchmarks differ. Owns the hosts and the folder that this takes. */
+/** Variants of the two sides, for a benchmark that was edited or that fails on the base. Owns their hosts and their folder. */
 final class Versions implements AutoCloseable {
     private final Side base;
     private final Side next;
@@ -87,7 +87,7 @@ final class Versions implements AutoCloseable {
         return requireNonNull(made.get(way));
     }
 
-    /** Whether the base runs otherwise in this way than it does as it is. */
+    /** Whether this variant changes anything for the base. */
     boolean changesTheBase(Way way) throws IOException {
         return !get(way).hosts.base.equals(base);
     }

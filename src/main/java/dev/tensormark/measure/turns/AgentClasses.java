@@ -48,7 +48,7 @@ public final class AgentClasses {
                                 .map(Class::getName)));
     }
 
-    /** The options that make a JVM one that can trace. */
+    /** The options that attach the tracing agent to a JVM. */
     public static synchronized List<String> forTracing(Scratch scratch) throws IOException {
         Path jar = scratch.path().resolve("tracer.jar");
         if (!Files.exists(jar)) {

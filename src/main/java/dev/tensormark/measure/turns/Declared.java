@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param jvmArgs all that its annotations and its build give its forks
  */
 public record Declared(String harness, int members, List<String> jvmArgs, Phase warmUp, Phase measurement) {
-    /** JMH's own for an iteration, and for warm-up iterations. */
+    /** JMH's defaults for the length of an iteration and for the number of warm-up iterations. */
     private static final Duration USUAL_TIME = Duration.ofSeconds(10);
 
     private static final int USUAL_WARM_UPS = 5;
 
-    /** A null is not declared. */
+    /** The warm-up or the measurement. A value is null if the benchmark does not declare it. */
     public record Phase(@Nullable Integer count, @Nullable Duration time, int batch) {
         static Phase of(Message.Phase phase) {
             return new Phase(phase.count, phase.time, phase.batch);
@@ -42,7 +42,7 @@ public record Declared(String harness, int members, List<String> jvmArgs, Phase 
                 Phase.of(found.measurement));
     }
 
-    /** With a run's settings in place of all that it declares. */
+    /** A copy in which a run's settings replace the annotations. */
     Declared under(ForkSettings run) {
         return new Declared(
                 harness,

@@ -87,11 +87,6 @@ public record ForkResult(ForkLog log, WarmUp warmUp, List<Score> scores) {
         return scores.stream().mapToDouble(score -> score.turn().operations()).sum();
     }
 
-    /** The least heap in use after a timed turn, which is close to what the benchmark keeps alive. */
-    public long liveBytes() {
-        return scores.stream().mapToLong(Score::heapBytes).min().orElse(0);
-    }
-
     public String unit() {
         return scores.get(0).unit();
     }

@@ -50,14 +50,20 @@ final class Lockstep {
         }
     }
 
-    /** Whether the forks should take this cycle of their warm-up at the same time. The first cycle holds their set-up. */
+    /**
+     * Whether the forks should take this cycle of a stated warm-up at the same time. The first cycle holds their set-up. Some
+     * later ones run each fork alone, so that the shared time can be counted for the work done in it.
+     */
     boolean sharesCycle(int cycle) {
-        return cycle == 0 || (cycle % Tuning.CYCLES_FOR_ONE_ALONE != 1 && canShare());
+        return cycle == 0
+                || (cycle % Tuning.CYCLES_FOR_ONE_ALONE != 1
+                        && fitTogether()
+                        && forks.stream().allMatch(fork -> fork.warmUp.sharedSpeed() > Tuning.SPEED_WORTH_SHARING));
     }
 
-    boolean canShare() {
-        return forks.stream().mapToInt(fork -> fork.spec.id().threads()).sum() <= machine.processors()
-                && forks.stream().allMatch(fork -> fork.warmUp.sharedSpeed() > Tuning.SPEED_WORTH_SHARING);
+    /** Whether each thread of the forks can have a processor. */
+    boolean fitTogether() {
+        return forks.stream().mapToInt(fork -> fork.spec.id().threads()).sum() <= machine.processors();
     }
 
     /** Gives each of these forks one turn of warm-up. Each then waits for its compiler, whose work is most of a warm-up. */

@@ -4,7 +4,7 @@ import dev.tensormark.measure.LoadMeter;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
-/** What taking turns needs of the machine. */
+/** The processors, the clock and the load meter, which tests replace. */
 public record Machine(int processors, LongSupplier clock, LoadMeter meter) {
     public static Machine real() {
         return new Machine(Runtime.getRuntime().availableProcessors(), System::nanoTime, new LoadMeter());

@@ -4,7 +4,6 @@ import dev.tensormark.measure.Steadying;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -45,7 +44,7 @@ public record PairRunner(
     public ForkPair run(List<ForkPair> earlier, Duration leastWarmUp, Duration leastTimed) throws SideFailure {
         long start = machine.clock().getAsLong();
         int baseIndex = earlier.size() % 2;
-        List<String> options = steadying.options(earlier.size(), liveBytes(earlier));
+        List<String> options = steadying.options(earlier.size());
         List<ForkSpec> order = (baseIndex == 0 ? Stream.of(base, next) : Stream.of(next, base))
                 .map(spec -> spec.with(options))
                 .toList();
@@ -63,20 +62,5 @@ public record PairRunner(
                 logs.get(1 - baseIndex),
                 machine.since(start),
                 machine.meter().lap()));
-    }
-
-    /** What was added to the JVMs of these pairs, in a sentence. */
-    public Optional<String> note(List<ForkPair> pairs) {
-        return steadying.note(liveBytes(pairs));
-    }
-
-    /** Only the first pair counts, so that all later pairs get the same heap. */
-    private static long liveBytes(List<ForkPair> pairs) {
-        return pairs.stream()
-                .limit(1)
-                .flatMap(ForkPair::results)
-                .mapToLong(ForkResult::liveBytes)
-                .max()
-                .orElse(0);
     }
 }

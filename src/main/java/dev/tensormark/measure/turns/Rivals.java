@@ -36,7 +36,7 @@ public final class Rivals implements AutoCloseable {
     /** As under JMH itself, a fork inherits this JVM's options. */
     private final List<String> inherited = ManagementFactory.getRuntimeMXBean().getInputArguments();
 
-    /** They outlive their forks, since starting one takes as long as a short case. */
+    /** Hosts are reused for later forks, since starting a host takes as long as a short case. */
     private final List<SideProcess> hosts = new ArrayList<>();
 
     public Rivals(RunFolder folder) throws IOException {
@@ -130,7 +130,7 @@ public final class Rivals implements AutoCloseable {
                         String.valueOf(failure.getMessage()).replace(failure.role + " side", "fork"));
     }
 
-    /** Also enters it in the log. */
+    /** Reads what the host saved of its fork, and appends the fork's output to the run's log. */
     private Kept read(int position, CaseRecord rival) throws IOException {
         Kept kept = hosts.get(position)
                 .ended()

@@ -50,7 +50,7 @@ public record Round(List<ForkSpec> specs, TimeLimits limits, Machine machine, St
                 forks, ObjectUtils.max(least.turn, Lockstep.turnOf(Tuning.CALLS_IN_A_TURN, lockstep.slowestCall())));
         while (forks.stream().anyMatch(LiveFork::isInsideAnIteration)) {
             lockstep.warmUpCycle(
-                    forks.stream().filter(LiveFork::isInsideAnIteration).toList(), lockstep.canShare());
+                    forks.stream().filter(LiveFork::isInsideAnIteration).toList(), lockstep.fitTogether());
         }
         lockstep.suspendAll();
         time(lockstep, turn, ObjectUtils.max(least.timing, limits.timing(machine.since(start))));
@@ -71,7 +71,9 @@ public record Round(List<ForkSpec> specs, TimeLimits limits, Machine machine, St
             if (!warm.contains(false) || (fixed == null && cycle > 0 && isOutOfWarmUpTime(lockstep, start))) {
                 return warm;
             }
-            lockstep.warmUpCycle(lockstep.forks, !(cycle == 0 && setUpAlone) && lockstep.sharesCycle(cycle));
+            boolean served = cycle > 0 && lockstep.forks.stream().allMatch(fork -> fork.warmUp.seconds() >= seconds);
+            boolean atOnce = served ? lockstep.fitTogether() : lockstep.sharesCycle(cycle);
+            lockstep.warmUpCycle(lockstep.forks, atOnce && !(cycle == 0 && setUpAlone));
         }
     }
 

@@ -18,7 +18,6 @@ import java.util.TreeMap;
  * @param members the costs of a group's methods
  * @param counters the {@code @AuxCounters}, which count from the iteration's start
  * @param bytes allocated for each operation; negative if the JVM does not tell
- * @param heapBytes in use at its end, garbage included
  * @param samples how many calls took each time, if the fork takes samples
  */
 public record Score(
@@ -33,10 +32,9 @@ public record Score(
         Map<String, Double> members,
         Map<String, Counter> counters,
         double bytes,
-        long heapBytes,
         Paused paused,
         Map<Double, Long> samples) {
-    /** With each operation counted as so many. */
+    /** The score for one call of a batch with so many calls. */
     Score dividedBy(int parts) {
         return parts == 1 ? this : scaled(parts, 1, 1, 1.0 / parts);
     }
@@ -49,7 +47,7 @@ public record Score(
         return scaled(1, 1, factor, 1);
     }
 
-    /** With the same calls in another time. */
+    /** The score if the same calls had taken this long. */
     Score taking(double otherSeconds) {
         return otherSeconds == seconds ? this : scaled(1, otherSeconds / seconds, otherSeconds / seconds, 1);
     }
@@ -71,7 +69,6 @@ public record Score(
                 costs,
                 counters,
                 bytes / parts,
-                heapBytes,
                 paused,
                 times);
     }
@@ -113,7 +110,6 @@ public record Score(
                 members,
                 counters,
                 taken.bytes,
-                taken.heapBytes,
                 new Paused(taken.pausedMillisBefore / 1e3, taken.pausedMillis / 1e3, taken.heapSize, taken.kernelShare),
                 taken.samples);
     }

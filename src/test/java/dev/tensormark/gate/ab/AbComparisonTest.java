@@ -131,6 +131,16 @@ class AbComparisonTest extends Comparisons {
         assertThat(outcomes(compare("first", null).orElseThrow())).containsExactly("first unchanged");
     }
 
+    @Test
+    void aCaseThatCannotBeClearedInItsTimeSaysSoEarly() throws IOException {
+        base.spread = 0.5;
+
+        CaseVerdict only = compare("first", null).orElseThrow().cases().get(0);
+
+        assertThat(only.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
+        assertThat(Duration.ofNanos(clock.get())).isLessThan(Duration.ofMinutes(1));
+    }
+
     @ParameterizedTest
     @CsvSource({"true, REGRESSED, slower", "false, INCONCLUSIVE, busy-between-turns"})
     void threadsThatStayBusyNeverMakeASideLookLevel(boolean canBeSuspended, Verdict expected, String reason)

@@ -29,6 +29,7 @@ abstract class Comparisons {
     final FakeSide base = new FakeSide("base", clock, turns);
     final FakeSide next = new FakeSide("new", clock, turns);
     final List<Verdicts> soFar = new ArrayList<>();
+    final List<Recording> recordings = new ArrayList<>();
     Duration maxTime;
     Duration warmUp;
     Duration totalTime;
@@ -71,6 +72,7 @@ abstract class Comparisons {
                         FakeSide.machine(2, clock),
                         interruption,
                         new Selector.Means(scratch, scratch.path(), 1, Duration.ofMinutes(1), line -> {}))) {
+            lockstep.recordWith(recordings::add);
             return lockstep.compareUnlocked(Modules.of(baseSide), Modules.of(newSide), soFar::add);
         }
     }

@@ -5,12 +5,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tensormark.gate.Criteria;
-import dev.tensormark.measure.turns.Declared;
-import dev.tensormark.measure.turns.FakeSide;
+import dev.tensormark.measure.turns.ForkLog;
 import dev.tensormark.measure.turns.ForkPair;
 import dev.tensormark.measure.turns.ForkResult;
-import dev.tensormark.measure.turns.ForkSpec;
+import dev.tensormark.measure.turns.PairLog;
 import dev.tensormark.measure.turns.Score;
+import dev.tensormark.measure.turns.TakenTurn;
 import dev.tensormark.measure.turns.TimeLimits;
 import dev.tensormark.measure.turns.WarmUp;
 import dev.tensormark.result.CaseId;
@@ -20,7 +20,6 @@ import dev.tensormark.stats.Risk;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -67,7 +66,7 @@ class GateSimulationTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0.04, 1, 1.1", "0.04, 20, 1.15", "0.08, 1, 1.2"})
+    @CsvSource({"0.02, 1, 1.1", "0.04, 1, 1.1", "0.04, 20, 1.15", "0.08, 1, 1.2"})
     void holdsItsRatesWherePairsDifferAsRealOnesDo(double deviation, int cases, double slowdown) {
         List<double[][]> noise = generated(deviation);
 
@@ -78,7 +77,7 @@ class GateSimulationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(doubles = {0.01, 0.04})
+    @ValueSource(doubles = {0.01, 0.02, 0.04, 0.08})
     void aSlowdownOfTheThresholdIsSeldomClearedAndOneOfTwiceThatHardlyEver(double deviation) {
         List<double[][]> noise = generated(deviation);
 
@@ -87,7 +86,7 @@ class GateSimulationTest {
         assertThat(rate(deviation + ", 10%", Change.UNCHANGED, 500, noise, turn -> 1.1, 0.05, 1))
                 .isLessThanOrEqualTo(0.002);
         assertThat(rate(deviation + ", same code", Change.UNCHANGED, 200, noise, SAME, 0.05, 20))
-                .isGreaterThanOrEqualTo(0.9);
+                .isGreaterThanOrEqualTo(deviation < 0.05 ? 0.95 : 0.7);
     }
 
     /** With no threshold to hide behind, only the accounting for the looks keeps the alarms down. */
@@ -98,7 +97,7 @@ class GateSimulationTest {
     }
 
     @Test
-    void aCostInOneTurnOfTenIsNotHiddenByTheTypicalTurn() {
+    void aCostInOneTurnOfTenIsCaught() {
         assertThat(rate("a stall", Change.REGRESSED, 200, generated(0.02), turn -> turn % 10 == 0 ? 2.5 : 1, 0.05, 1))
                 .isGreaterThanOrEqualTo(0.95);
     }
@@ -111,38 +110,26 @@ class GateSimulationTest {
             IntToDoubleFunction slowdown,
             double threshold,
             int cases) {
-        Declared.Phase none = FakeSide.UNDECLARED;
-        ForkSpec spec = new ForkSpec(
-                null,
+        Conditions conditions = new Conditions(
                 new CaseId("a.B.c", "avgt", 1, Map.of()),
-                List.of(),
-                new Declared("", 1, List.of(), none, none),
+                new Criteria(threshold, Map.of(), Risk.ofOneCaseIn(cases)),
+                new TimeLimits(null, null),
+                Duration.ZERO,
                 false,
                 false,
                 false);
-        StoppingRule rule = new StoppingRule(
-                List.of(spec, spec),
-                new TimeLimits(null, null),
-                new Criteria(threshold, Map.of(), Risk.ofOneCaseIn(cases)));
         int found = 0;
         int pairs = 0;
         for (int run = 0; run < runs; run++) {
-            StoppingRule.Decision decision = rule.after(StoppingRule.Progress.START);
-            for (; decision instanceof StoppingRule.GoOn next; pairs++) {
+            StoppingRule rule = new StoppingRule(conditions);
+            for (; !rule.isOver(); pairs++) {
                 double[][] pair = noise.get(random.nextInt(noise.size()));
-                int base = random.nextInt(2);
-                decision = rule.after(next.kept()
-                        .and(new ForkPair(fork(pair[base], SAME), fork(pair[1 - base], slowdown), PAIR)));
+                int side = random.nextInt(2);
+                ForkResult base = fork(pair[side], SAME);
+                ForkResult next = fork(pair[1 - side], slowdown);
+                rule.add(new ForkPair(new PairLog(base.log(), next.log(), PAIR, null), base, next), false);
             }
-            found += ((StoppingRule.Stop) decision)
-                                    .tests()
-                                    .get(0)
-                                    .result()
-                                    .orElseThrow()
-                                    .change()
-                            == wanted
-                    ? 1
-                    : 0;
+            found += rule.tests().get(0).result().orElseThrow().change() == wanted ? 1 : 0;
         }
         System.out.printf(
                 Locale.ROOT,
@@ -175,12 +162,17 @@ class GateSimulationTest {
                                         Map.of(),
                                         Map.of(),
                                         0,
-                                        0,
                                         new Score.Paused(0, 0, 0, 0),
                                         Map.of());
                             })
                             .toList();
-                    return new ForkResult(new WarmUp(), true, scores, "", false, Instant.EPOCH, 0);
+                    List<TakenTurn> timed = scores.stream()
+                            .map(score -> new TakenTurn(score, 0.02, false))
+                            .toList();
+                    return new ForkResult(
+                            new ForkLog(List.of(), timed, true, false, false, false, null, 0, Map.of()),
+                            new WarmUp(),
+                            scores);
                 });
     }
 

@@ -134,12 +134,36 @@ class HabitsTest extends Comparisons {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 1, false", "1, 1.4, false", "1.1, 1.1, true", "1, 30, true", "30, 30, true"})
-    void onlyUnevenThreadsTakeWholeIterationsAsTurns(double usual, double inAFifth, boolean whole) throws IOException {
+    @CsvSource({"1, false", "1.1, true", "30, true"})
+    void onlyUnevenThreadsTakeWholeIterationsAsTurns(double unevenness, boolean whole) throws IOException {
+        list("avgt", 2);
+        next.unevenness = () -> unevenness;
+        assertThat(only().pairs()).allMatch(pair -> (pair.newFork().seconds() >= 2) == whole);
+    }
+
+    @Test
+    void aThreadThatStandsStillForOneShortTurnIsNoSlowdown() throws IOException {
         list("avgt", 2);
         AtomicInteger turn = new AtomicInteger();
-        next.unevenness = () -> turn.incrementAndGet() % 5 == 0 ? inAFifth : usual;
-        assertThat(only().pairs()).allMatch(pair -> (pair.newFork().seconds() >= 2) == whole);
+        next.unevenness = () -> turn.incrementAndGet() % 5 == 0 ? 30 : 1;
+        CaseVerdict verdict = only();
+        assertVerdict(verdict, Verdict.UNCHANGED, 1);
+        assertThat(verdict.notes()).anyMatch(note -> note.contains("one thread stood still"));
+    }
+
+    @Test
+    void aStallInEveryThousandthCallIsMetEvenIfCallsAreSlow() throws IOException {
+        base.cost = age -> 3e-3;
+        next.cost = base.cost;
+        next.everyThousandth = 200;
+        assertThat(only().verdict()).isEqualTo(Verdict.REGRESSED);
+    }
+
+    @Test
+    void aCompilerThatNeverRestsDoesNotHoldUpLevelScores() throws IOException {
+        base.compilesFor = 1000;
+        next.compilesFor = 1000;
+        assertVerdict(only(), Verdict.UNCHANGED, 1);
     }
 
     @Test

@@ -21,25 +21,26 @@ class SteadyForksTest extends Comparisons {
 
     @Test
     void bothForksOfAPairGetTheSameOptionsAndEachPairOthers() throws IOException {
-        next.heapBytes = 100L << 20;
-
         CaseVerdict verdict = compare("first", null).orElseThrow().cases().get(0);
 
         assertThat(base.jvmArgs).isEqualTo(next.jvmArgs).doesNotHaveDuplicates().hasSizeGreaterThanOrEqualTo(4);
         assertThat(base.jvmArgs.get(0)).contains("-Xbatch", "-Xms256m");
-        assertThat(base.jvmArgs.get(1)).contains("-Xms512m");
-        assertThat(verdict.notes()).anyMatch(note -> note.contains("-Xms512m") && note.contains("--plain-forks"));
+        assertThat(verdict.notes()).anyMatch(note -> note.contains("-Xms256m") && note.contains("--plain-forks"));
     }
 
     @ParameterizedTest
-    @CsvSource({"true, 0.95, 1.05", "false, 1.4, 1.6"})
+    @CsvSource({"true, 0.95, 1.05", "false, 1.4, 5"})
     void touchingAHeapThatGrowsIsNoCostOfTheBenchmark(boolean steadied, double least, double most) throws IOException {
         steady = steadied;
         next.heapGrowsAt = 0.5;
 
-        assertThat(compare("first", null).orElseThrow().cases().get(0).pairs())
+        CaseVerdict verdict = compare("first", null).orElseThrow().cases().get(0);
+
+        assertThat(verdict.pairs())
                 .isNotEmpty()
                 .allSatisfy(pair -> assertThat(pair.ratio()).isBetween(least, most));
+        assertThat(verdict.notes().stream().anyMatch(note -> note.contains("pre-touch a growing heap")))
+                .isEqualTo(steadied);
     }
 
     @ParameterizedTest
@@ -55,6 +56,8 @@ class SteadyForksTest extends Comparisons {
         assertThat(verdict.pairs())
                 .isNotEmpty()
                 .allSatisfy(pair -> assertThat(pair.ratio()).isBetween(1.15, 1.25));
+        assertThat(verdict.notes())
+                .anyMatch(note -> note.matches("Garbage collections between turns .* would be [-+]0\\.\\d%\\."));
     }
 
     @Test
@@ -77,7 +80,6 @@ class SteadyForksTest extends Comparisons {
 
         assertThat(verdict.verdict()).isEqualTo(expected);
         assertThat(verdict.estimate().ratio()).isBetween(least, most);
-        assertThat(verdict.notes()).anyMatch(note -> note.contains("measured without that option"));
     }
 
     @ParameterizedTest

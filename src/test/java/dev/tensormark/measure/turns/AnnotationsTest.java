@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.common.Scratch;
+import dev.tensormark.measure.Steadying;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.project.Side;
@@ -11,6 +12,7 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.testing.ForeignJar;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -23,6 +25,7 @@ class AnnotationsTest {
     private static Scratch scratch;
     private static List<SideProcess> sides;
     private static List<Listed> listed;
+    private static String printed;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
@@ -46,7 +49,7 @@ class AnnotationsTest {
     @Test
     void anIterationSpansManyTurnsAndItsCountersCountThemAll() throws SideFailure {
         ForkResult result = run("counted", Duration.ofMillis(200));
-        assertThat(String.join(",", result.printed().lines().toList()))
+        assertThat(String.join(",", printed.lines().toList()))
                 .matches("(open,WARMUP whole,)+(open,MEASUREMENT whole,)+end");
         assertThat(result.scores().size()).isGreaterThan(result.turns("").size());
         assertThat(result.counters(false)
@@ -61,7 +64,7 @@ class AnnotationsTest {
     void aForkThatTakesSamplesKeepsItsIterationsAndItsTearDown() throws SideFailure {
         ForkResult result = run("sampled", Duration.ofMillis(200));
 
-        assertThat(String.join(",", result.printed().lines().toList()))
+        assertThat(String.join(",", printed.lines().toList()))
                 .matches("(open,WARMUP whole,)+(open,MEASUREMENT whole,)+end");
         assertThat(result.scores().get(0).samples()).isNotEmpty();
     }
@@ -69,7 +72,7 @@ class AnnotationsTest {
     @Test
     void aGroupsMembersHaveCostsOfTheirOwn() throws SideFailure {
         ForkResult result = run("pipe", Duration.ZERO);
-        assertThat(result.printed())
+        assertThat(printed)
                 .contains("MEASUREMENT whole")
                 .doesNotContain("short", "WARMUP")
                 .containsOnlyOnce("end");
@@ -79,7 +82,7 @@ class AnnotationsTest {
     @Test
     void singleShotsHaveTheirDeclaredCountsAndBatches() throws SideFailure {
         ForkResult result = run("cold", null);
-        assertThat(result.printed()).endsWith(" 12 13 ");
+        assertThat(printed).endsWith(" 12 13 ");
         assertThat(result.scores()).hasSize(1);
     }
 
@@ -91,13 +94,18 @@ class AnnotationsTest {
                 .orElseThrow();
         Profile.Entry entry = Profile.of("", Map.of()).entries().get(0);
         List<ForkSpec> specs = List.of(ForkSpec.of(sides.get(0), id, entry), ForkSpec.of(sides.get(1), id, entry));
-        return new Round(
+        ForkLog log = new Round(
                         id.mode().equals("sample")
                                 ? specs.stream().map(ForkSpec::takingSamples).toList()
                                 : specs,
                         new TimeLimits(Duration.ofSeconds(1), warmUp),
-                        Machine.real())
-                .run(Duration.ZERO)
+                        Machine.real(),
+                        Steadying.NONE,
+                        false)
+                .run(Round.Least.warmUpOf(Duration.ZERO))
                 .get(0);
+        printed = sides.get(0).ended().orElseThrow().printed;
+        return ForkResult.of(
+                log, EnumSet.allOf(Correction.class), log.timed().get(0).score().unit());
     }
 }

@@ -54,6 +54,9 @@ public final class FakeSide implements ForkHost {
     /** How many times as long one call in 50 takes, among those that are sampled. */
     public double stall = 1;
 
+    /** Every thousandth call takes as long as so many more. */
+    public double everyThousandth;
+
     /** A factor on the cost of each benchmark method that has one. */
     public Map<String, Double> slower = Map.of();
 
@@ -82,9 +85,9 @@ public final class FakeSide implements ForkHost {
     public boolean failsOnlyIfSteadied;
     private boolean suspended;
     private boolean steadied;
+    private boolean stopsToCompile;
     private double compiled;
     public final List<List<String>> jvmArgs = new ArrayList<>();
-    public long heapBytes;
 
     /** The age at which its heap grows, which takes a second. */
     public double heapGrowsAt = Double.MAX_VALUE;
@@ -104,6 +107,7 @@ public final class FakeSide implements ForkHost {
     private CaseId id;
     private Message.TakeTurn order;
     private double age;
+    private long callsMade;
     private double inIteration;
     private double speed;
     private int turnsLeft;
@@ -164,8 +168,10 @@ public final class FakeSide implements ForkHost {
         forks++;
         jvmArgs.add(spec.jvmArgs());
         age = 0;
+        callsMade = 0;
         compiled = 0;
         steadied = spec.jvmArgs().contains("-Xbatch");
+        stopsToCompile = steadied;
         inIteration = 0;
         speed = Math.exp(spread * noise.nextGaussian());
         turnsLeft = turnsInAll > 0 ? turnsInAll : Integer.MAX_VALUE;
@@ -182,6 +188,7 @@ public final class FakeSide implements ForkHost {
         turns.add(name);
         suspended = false;
         this.order = order;
+        stopsToCompile &= !order.compileInBackground;
         turnStart = clock.get();
     }
 
@@ -200,13 +207,17 @@ public final class FakeSide implements ForkHost {
                 * slower.getOrDefault(id.method(), 1.0)
                 * (spliced ? withinIteration.applyAsDouble(inIteration) : 1);
         long calls = id.mode().equals("ss") ? 1 : (long) Math.ceil(order.length.toNanos() / 1e9 / call);
+        long stalls = (callsMade + calls) / 1000 - callsMade / 1000;
+        callsMade += calls;
+        call *= 1 + stalls * everyThousandth / calls;
         double touching = age < heapGrowsAt && age + calls * call >= heapGrowsAt ? 1 : 0;
         double pause =
                 (int) ((age + calls * call) / COLLECTS_EVERY) > (int) (age / COLLECTS_EVERY) ? pauseBetweenTurns : 0;
         double compiling = (long) ((age + calls * call) / recompilesEvery) > (long) (age / recompilesEvery) ? 0.1 : 0;
         compiled += compiling;
-        call += (touching + compiling / (steadied ? 1 : 3)) / calls;
+        call += (touching + compiling / (stopsToCompile ? 1 : 3)) / calls;
         double seconds = calls * call;
+        double uneven = unevenness.getAsDouble();
         age += seconds;
         clock.accumulateAndGet(turnStart + (long) (seconds * 1e9), Math::max);
         boolean closes = inIteration + seconds >= order.iteration.toNanos() / 1e9;
@@ -217,18 +228,17 @@ public final class FakeSide implements ForkHost {
         Map<String, Double> costs = new TreeMap<>(members);
         costs.replaceAll((member, factor) -> factor * seconds / calls);
         return new Score(
-                new PairedCosts.Turn(call, (double) calls),
+                new PairedCosts.Turn(call * uneven, (double) calls),
                 "us/op",
                 seconds,
                 calls,
                 (long) (1e3 * (Math.min(age, compilesFor) + compiled)),
                 closes,
                 turnsLeft == 0,
-                unevenness.getAsDouble(),
+                uneven,
                 costs,
                 Map.of(),
                 bytes,
-                heapBytes,
                 new Score.Paused(pause, touching, age >= heapGrowsAt ? 2 : 1, touching),
                 sampling ? tail(call) : Map.of());
     }

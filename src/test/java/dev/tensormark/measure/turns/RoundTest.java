@@ -2,10 +2,12 @@ package dev.tensormark.measure.turns;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.measure.Steadying;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.result.CaseId;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -46,7 +48,7 @@ class RoundTest {
     void aSideThatStaysBusyAndCannotBeSuspendedIsMarked() throws SideFailure {
         first.canBeSuspended = false;
         first.restless = true;
-        assertThat(run(null)).extracting(ForkResult::restless).containsExactly(true, false);
+        assertThat(run(null)).extracting(fork -> fork.log().restless()).containsExactly(true, false);
     }
 
     @ParameterizedTest
@@ -73,16 +75,19 @@ class RoundTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 0, 3, 4", "0.015, 0, 4.4, 5.2", "0.1, 0, 9, 12", "0.1, 0.3, 3, 4"})
-    void noisyTurnsAreTimedLongerUnlessThePairsDifferMoreAnyway(double pause, double spread, double least, double most)
-            throws SideFailure {
-        second.bytes = 1e6;
-        second.pauseBetweenTurns = pause;
+    @CsvSource({"0.1, 20", "2, 32", "500, 100"})
+    void aTurnHoldsSixteenCallsWithinItsBounds(double callMillis, long turnMillis) throws SideFailure {
+        first.spread = 0;
+        first.cost = age -> callMillis / 1e3;
+        assertThat(run(null).get(0).log().timedTurn()).isCloseTo(Duration.ofMillis(turnMillis), Duration.ofMillis(1));
+    }
 
-        List<ForkResult> results =
-                round(Duration.ofSeconds(9)).afterPairsThatDifferedBy(spread).run(Duration.ZERO);
-
-        assertThat(2 * results.get(0).seconds()).isBetween(least, most);
+    @ParameterizedTest
+    @CsvSource({"4, true", "6, false"})
+    void aPairIsTimedForAThousandCallsIfItCanAffordThem(double callMillis, boolean enough) throws SideFailure {
+        first.cost = age -> callMillis / 1e3;
+        second.cost = first.cost;
+        assertThat(run(null)).allMatch(fork -> (fork.calls() >= 1000) == enough);
     }
 
     @Test
@@ -105,14 +110,16 @@ class RoundTest {
                     Profile.of("", Map.of()).entries().get(0)));
         }
 
-        int timed = new Round(specs, new TimeLimits(null, null), FakeSide.machine(2, clock)).runAsDeclared(true, false);
+        int timed = new DeclaredRound(specs, FakeSide.machine(2, clock), true, false).run();
 
         assertThat(timed).isEqualTo(30);
         assertThat(String.join(" ", turns) + " ").isEqualTo("first second third ".repeat(31));
     }
 
     private List<ForkResult> run(Duration warmUp) throws SideFailure {
-        return round(warmUp).run(Duration.ZERO);
+        return round(warmUp).run(Round.Least.warmUpOf(Duration.ZERO)).stream()
+                .map(log -> ForkResult.of(log, EnumSet.allOf(Correction.class), "us/op"))
+                .toList();
     }
 
     private Round round(Duration warmUp) throws SideFailure {
@@ -121,6 +128,8 @@ class RoundTest {
         return new Round(
                 List.of(ForkSpec.of(first, id, entry), ForkSpec.of(second, id, entry)),
                 new TimeLimits(null, warmUp),
-                FakeSide.machine(processors, clock));
+                FakeSide.machine(processors, clock),
+                Steadying.NONE,
+                false);
     }
 }

@@ -1,10 +1,12 @@
 package dev.tensormark.measure.turns;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.agent.Message;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Scratch;
+import dev.tensormark.measure.Steadying;
 import dev.tensormark.plan.Profile;
 import dev.tensormark.project.Side;
 import dev.tensormark.result.CaseId;
@@ -54,6 +56,23 @@ class SideProcessTest {
                     })
                     .isInstanceOf(SideFailure.class)
                     .hasMessageContainingAll("The new side", reason);
+        }
+    }
+
+    @Test
+    void aSteadiedForkCanSwitchToCompilingInTheBackground() throws Exception {
+        Side side = Side.ofJar(ForeignJar.write(folder.resolve("a.jar"), "work", "first"));
+        try (Scratch scratch = new Scratch();
+                SideProcess process = new SideProcess("new", side, scratch, Duration.ofMinutes(1))) {
+            process.awaitList();
+            process.startFork(first(process).with(new Steadying(false, true).options(0)), 1);
+            process.awaitFork();
+            Message.TakeTurn order = new Message.TakeTurn();
+            order.length = Duration.ofMillis(20);
+            order.compileInBackground = true;
+            process.go(order);
+
+            assertThat(process.awaitScore().last()).isTrue();
         }
     }
 

@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.stats.PairedCosts;
-import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PausesTest {
-    private static final Duration TURN = Duration.ofMillis(10);
+class CorrectionTest {
 
     @ParameterizedTest
     @CsvSource({
@@ -23,7 +23,7 @@ class PausesTest {
         "0.001, 9900000, 0.0109"
     })
     void aPauseBetweenTurnsCountsAsFarAsTheTimedCallsCausedIt(double timed, double bytes, double expected) {
-        Score settled = new Pauses(false).settle(turn(timed, bytes, new Score.Paused(0.1, 0, 1, 0)), TURN);
+        Score settled = corrected(false, turn(timed, bytes, new Score.Paused(0.1, 0, 1, 0)));
         assertThat(settled.seconds()).isCloseTo(expected, within(1e-9));
         assertThat(settled.turn().cost()).isCloseTo(expected / 100, within(1e-9));
         assertThat(settled.members().get("member")).isCloseTo(expected / 50, within(1e-9));
@@ -32,7 +32,7 @@ class PausesTest {
     @Test
     void aPauseInsideATurnIsNotCountedTwice() {
         Score score = turn(0.11, 1e7, new Score.Paused(0, 0.1, 1, 0.5));
-        assertThat(new Pauses(true).settle(score, TURN)).isEqualTo(score);
+        assertThat(corrected(true, score)).isEqualTo(score);
     }
 
     @ParameterizedTest
@@ -45,12 +45,25 @@ class PausesTest {
     })
     void whereAPreTouchedHeapGrowsOnlyTheKernelsShareOfThePauseIsLeftOut(
             boolean preTouched, double before, double inTurn, double kernel, double expected) {
-        Pauses pauses = new Pauses(preTouched);
-        pauses.settle(turn(0.01, 1e12, new Score.Paused(0, 0, 1, 0)), TURN);
-
-        Score grown = pauses.settle(turn(0.01 + inTurn, 1e12, new Score.Paused(before, inTurn, 2, kernel)), TURN);
+        Score grown = corrected(preTouched, turn(0.01 + inTurn, 1e12, new Score.Paused(before, inTurn, 2, kernel)));
 
         assertThat(grown.seconds()).isCloseTo(expected, within(1e-6));
+    }
+
+    /** As the first timed turn, which was to take 10 ms. */
+    private static Score corrected(boolean preTouched, Score score) {
+        TakenTurn warmUp = new TakenTurn(turn(0.01, 1e12, new Score.Paused(0, 0, 1, 0)), 0.01, false);
+        ForkLog fork = new ForkLog(
+                List.of(warmUp),
+                List.of(new TakenTurn(score, 0.01, false)),
+                true,
+                preTouched,
+                false,
+                false,
+                null,
+                0,
+                Map.of());
+        return Correction.apply(EnumSet.allOf(Correction.class), fork).get(0);
     }
 
     /** Of 100 calls. */
