@@ -80,7 +80,6 @@ class CorrectionTest {
                 Map.of("member", seconds / 50),
                 Map.of(),
                 bytes / 100,
-                0,
                 seen,
                 Map.of());
     }
