@@ -24,10 +24,11 @@ import java.util.regex.Pattern;
  * the compiler gets to it, so both forks of a pair get the same code. {@link BackgroundCompiler} undoes that after the warm-up.
  *
  * @param heap whether to size the heap
+ * @param hugePages whether to put that heap into huge pages, which halves the time of a pair whose heap grows large
  * @param compiler whether to add {@code -Xbatch}
  */
-public record Steadying(boolean heap, boolean compiler) {
-    public static final Steadying NONE = new Steadying(false, false);
+public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
+    public static final Steadying NONE = new Steadying(false, false, false);
 
     private static final String PRE_TOUCH = "AlwaysPreTouch";
     private static final String HUGE_PAGES = "UseTransparentHugePages";
@@ -54,26 +55,22 @@ public record Steadying(boolean heap, boolean compiler) {
 
     /**
      * For the suite's own forks, whose times are reported as they are. They get no {@code -Xbatch}, which can move a score.
-     * Their live data is known and often large, so the heap is sized for it and put into huge pages.
+     * Their live data is known and often large, so the heap is sized for it.
      */
     public static List<String> ofOwnHeap(List<String> given, long liveBytes) {
         Jvm jvm = Jvm.likeThisOne().with(given);
         JvmFlags flags = JvmFlags.of(jvm.java(), jvm.options(), Path.of("").toAbsolutePath(), Map.of());
-        if (!of(List.of(flags)).heap) {
-            return List.of();
-        }
-        List<String> options = heapOptions(
-                Long.highestOneBit(2 * Math.max(Tuning.STARTING_HEAP_BYTES, HEAP_OVER_LIVE_DATA * liveBytes) - 1));
-        if (hasHugePages() && flags.isFree(HUGE_PAGES, CHOOSES_PAGES)) {
-            options.add("-XX:+" + HUGE_PAGES);
-        }
-        return options;
+        return of(List.of(flags))
+                .heapOptions(Long.highestOneBit(
+                        2 * Math.max(Tuning.STARTING_HEAP_BYTES, HEAP_OVER_LIVE_DATA * liveBytes) - 1));
     }
 
     /** Both sides get the same, so what either lacks or sets itself is left out for both. */
     public static Steadying of(List<JvmFlags> sides) {
+        boolean heap = sides.stream().allMatch(side -> side.isFree(PRE_TOUCH, SIZES_THE_HEAP));
         return new Steadying(
-                sides.stream().allMatch(side -> side.isFree(PRE_TOUCH, SIZES_THE_HEAP)),
+                heap,
+                heap && hasHugePages() && sides.stream().allMatch(side -> side.isFree(HUGE_PAGES, CHOOSES_PAGES)),
                 // -Xint and -Xcomp switch one of these two off, and the JVM does not count that as set.
                 sides.stream()
                         .allMatch(side -> side.isFree(SCALING, STEERS_THE_COMPILER)
@@ -83,7 +80,7 @@ public record Steadying(boolean heap, boolean compiler) {
 
     /** For the forks of the pair with this index. */
     public List<String> options(int pair) {
-        List<String> options = heap ? heapOptions(Tuning.STARTING_HEAP_BYTES) : new ArrayList<>();
+        List<String> options = heapOptions(Tuning.STARTING_HEAP_BYTES);
         if (compiler) {
             // Each pair gets other thresholds, so that one lucky compilation cannot decide every pair.
             // Steps of the golden ratio cover the range evenly, however many pairs there are.
@@ -107,10 +104,17 @@ public record Steadying(boolean heap, boolean compiler) {
     }
 
     /** Several forks are alive at once, so each touches at most an eighth of the memory. */
-    private static List<String> heapOptions(long bytes) {
-        long memory =
-                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-        return new ArrayList<>(List.of("-Xms" + (Math.min(bytes, memory / 8) >> 20) + "m", "-XX:+" + PRE_TOUCH));
+    private List<String> heapOptions(long bytes) {
+        List<String> options = new ArrayList<>();
+        if (heap) {
+            long memory = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                    .getTotalMemorySize();
+            options.addAll(List.of("-Xms" + (Math.min(bytes, memory / 8) >> 20) + "m", "-XX:+" + PRE_TOUCH));
+        }
+        if (hugePages) {
+            options.add("-XX:+" + HUGE_PAGES);
+        }
+        return options;
     }
 
     /** Where the kernel has huge pages switched off, the JVM warns of the flag. */

@@ -52,8 +52,11 @@ public final class Tuning {
     /** The compiler never quite stops, so it counts as idle below this share of the fork's time. */
     public static final double IDLE_COMPILER_SHARE = 0.1;
 
-    /** The compiler must be idle for a quarter of the warm-up and at least this long, since it works in bursts. */
-    public static final double IDLE_COMPILER_SECONDS = 0.1;
+    /**
+     * The compiler must be idle for a quarter of the warm-up and at least this long. It waits for a method's 5,000th call, and
+     * with a tenth of a second one pair in six of a 0.1 ms benchmark was timed before that.
+     */
+    public static final double IDLE_COMPILER_SECONDS = 0.5;
 
     /** Code that keeps generating classes keeps the compiler busy for ever. After this long, level scores are enough. */
     public static final double BUSY_COMPILER_SECONDS = 20;

@@ -65,7 +65,7 @@ class SideProcessTest {
         try (Scratch scratch = new Scratch();
                 SideProcess process = new SideProcess("new", side, scratch, Duration.ofMinutes(1))) {
             process.awaitList();
-            process.startFork(first(process).with(new Steadying(false, true).options(0)), 1);
+            process.startFork(first(process).with(new Steadying(false, false, true).options(0)), 1);
             process.awaitFork();
             Message.TakeTurn order = new Message.TakeTurn();
             order.length = Duration.ofMillis(20);
