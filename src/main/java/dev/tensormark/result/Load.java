@@ -1,6 +1,5 @@
 package dev.tensormark.result;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
@@ -15,12 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param seconds how long the machine was watched
  * @param throttled the share of our own processors' time in which a container's quota held the work back
  */
-public record Load(
-        double otherProcesses,
-        double hypervisor,
-        double seconds,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) double throttled)
-        implements Serializable {
+public record Load(double otherProcesses, double hypervisor, double seconds, double throttled) implements Serializable {
     private static final double HIGH = 0.1;
 
     /** Processor time is counted in ticks, so a short look shows little. */

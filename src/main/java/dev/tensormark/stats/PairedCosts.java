@@ -8,6 +8,7 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Variance;
+import org.apache.commons.statistics.distribution.ChiSquaredDistribution;
 
 /**
  * A sequential t-test on pairs of forks. Each pair gives one value: the logarithm of its ratio of mean costs.
@@ -121,16 +122,21 @@ public final class PairedCosts {
                 .or(() -> Optional.of(new Finding(Change.INCONCLUSIVE, interval(risk.times(share)))));
     }
 
-    /** About how many pairs would decide a new comparison with the same ratio and spread. Empty if that is out of reach. */
+    /** About how many pairs would decide a new comparison with the same slowdown, if any, and spread. Empty if that is out of reach. */
     public OptionalInt pairsToSettle() {
         if (pairs() < 2) {
             return OptionalInt.of(Tuning.FEWEST_PAIRS + 2);
         }
-        // A few pairs often understate the spread, and advice that falls short wastes a whole run.
-        double wider = Math.sqrt(2) * deviation;
+        // A few pairs often understate the spread, and advice that falls short wastes a run, so this is its 90% upper
+        // bound.
+        double wider = deviation
+                * Math.sqrt(
+                        (pairs() - 1) / ChiSquaredDistribution.of(pairs() - 1).inverseCumulativeProbability(0.1));
         return IntStream.iterate(
                         Math.max(pairs(), Tuning.FEWEST_PAIRS) + 2, n -> n <= MOST_PAIRS_ADVISED, n -> n + 1 + n / 8)
-                .filter(n -> interval(mean, wider, n, riskOfAnAllClear(n)).high() <= 1 + threshold
+                .filter(n -> interval(Math.max(0, mean), wider, n, riskOfAnAllClear(n))
+                                        .high()
+                                <= 1 + threshold
                         || interval(mean, wider, n, risk.times(riskLeftAt(n))).judge(threshold) == Change.REGRESSED)
                 .findFirst();
     }

@@ -120,7 +120,7 @@ public final class Tuning {
     public static final int PAIRS_FOR_A_SPREAD = 8;
 
     /** The risk of each test for an all-clear. Simulation shows that all tests together stay within 1 in 20. */
-    public static final double RISK_OF_AN_ALL_CLEAR = 0.012;
+    public static final double RISK_OF_AN_ALL_CLEAR = 0.01;
 
     /** While more can be measured, a change must be this unlikely to lie within the threshold. */
     public static final Risk RISK_OF_A_SMALL_CHANGE = new Risk(0.05);

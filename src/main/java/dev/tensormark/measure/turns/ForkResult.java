@@ -124,7 +124,7 @@ public record ForkResult(ForkLog log, WarmUp warmUp, List<Score> scores) {
     }
 
     /** The turns of each iteration that was closed. */
-    static List<List<Score>> iterations(List<Score> scores) {
+    private static List<List<Score>> iterations(List<Score> scores) {
         List<List<Score>> whole = new ArrayList<>();
         int from = 0;
         for (int i = 0; i < scores.size(); i++) {
@@ -136,7 +136,7 @@ public record ForkResult(ForkLog log, WarmUp warmUp, List<Score> scores) {
         return whole;
     }
 
-    static PairedCosts.Turn pooled(List<Score> scores, String member) {
+    private static PairedCosts.Turn pooled(List<Score> scores, String member) {
         if (scores.size() == 1) {
             double cost = costOf(scores.get(0), member);
             return new PairedCosts.Turn(cost, scores.get(0).seconds() / cost);

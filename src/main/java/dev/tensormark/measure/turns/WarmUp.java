@@ -70,7 +70,7 @@ public final class WarmUp {
      */
     boolean isWarm() {
         boolean idle = seconds() >= Tuning.BUSY_COMPILER_SECONDS || compilerIsIdle();
-        levelled = idle && (levelled || Trends.isLevel(recentLogCosts(), Tuning.LEVEL_SCORES) || iterationsAreLevel());
+        levelled = idle && (levelled || Trends.isLevel(recentLogCosts(), Tuning.LEVEL_SCORES));
         return levelled;
     }
 
@@ -112,23 +112,6 @@ public final class WarmUp {
             from++;
         }
         return turns.stream().skip(from).mapToDouble(Turn::logCost).toArray();
-    }
-
-    /** A cost may change within each iteration, and still be the same from one iteration to the next. */
-    private boolean iterationsAreLevel() {
-        List<Score> all = turns.stream().map(turn -> turn.taken.score()).toList();
-        if (all.stream().allMatch(Score::closes)) {
-            return false;
-        }
-        List<List<Score>> whole = ForkResult.iterations(all);
-        return whole.size() > 1
-                && Trends.isLevel(
-                        whole.stream()
-                                .skip(Math.min(whole.size() / 2, whole.size() - 2L))
-                                .mapToDouble(one ->
-                                        Math.log(ForkResult.pooled(one, "").cost()))
-                                .toArray(),
-                        Tuning.LEVEL_SCORES);
     }
 
     private boolean compilerIsIdle() {

@@ -29,6 +29,17 @@ class HabitsTest extends Comparisons {
     }
 
     @Test
+    void aDeclaredWarmUpIsServedInFullThoughTheForksSlowEachOther() throws IOException {
+        declareWarmUp(6, Duration.ofSeconds(1));
+        base.rival = next;
+        next.rival = base;
+        base.besideItsRival = 1.7;
+        next.besideItsRival = 1.7;
+        next.cost = age -> age < 5.5 ? 1e-4 : 2e-4;
+        assertVerdict(only(), Verdict.REGRESSED, 2);
+    }
+
+    @Test
     void aSmallLateChangeOnOneSideKeepsLaterPairsWarmingToo() throws IOException {
         declareWarmUp(10, Duration.ofSeconds(1));
         next.cost = age -> age < 7 ? 1e-4 : 1.1e-4;
@@ -103,6 +114,16 @@ class HabitsTest extends Comparisons {
         base.withinIteration = seconds -> 1;
         next.withinIteration = seconds -> seconds < 0.2 ? 1 : 2;
         assertVerdict(only(), Verdict.REGRESSED, 1.67);
+    }
+
+    @Test
+    void aCostThatGrowsThroughEveryIterationStillGetsWarm() throws IOException {
+        base.withinIteration = seconds -> 1 + 3 * seconds;
+        next.withinIteration = base.withinIteration;
+        declareWarmUp(1, Duration.ofSeconds(3));
+        CaseVerdict verdict = only();
+        assertVerdict(verdict, Verdict.UNCHANGED, 1);
+        assertThat(verdict.pairs()).allMatch(pair -> pair.baseFork().warmUpSeconds() < 10);
     }
 
     @Test

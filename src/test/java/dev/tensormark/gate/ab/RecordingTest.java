@@ -40,7 +40,11 @@ class RecordingTest extends Comparisons {
     /** Real runs on the benchmarks of src/calibration, in format version 1. Each name ends with the change that was made. */
     @ParameterizedTest
     @CsvSource(textBlock = """
-            STOREDROWS
+            CommonsCsv-none,   UNCHANGED, 1.010
+            CommonsCsv-work10, REGRESSED, 1.089
+            GuavaSort-work10,  REGRESSED, 1.136
+            JsoupSelect-none,  UNCHANGED, 0.971
+            Lz4-work10,        REGRESSED, 1.077
             """)
     void aRealRunGetsItsVerdictAgain(String name, CaseVerdict.Verdict verdict, double ratio) {
         Finding found =

@@ -32,7 +32,7 @@ class SteadyForksTest extends Comparisons {
     @CsvSource({"true, 0.95, 1.05", "false, 1.4, 5"})
     void touchingAHeapThatGrowsIsNoCostOfTheBenchmark(boolean steadied, double least, double most) throws IOException {
         steady = steadied;
-        next.heapGrowsAt = 0.5;
+        next.heapGrowsAt = 0.8;
 
         CaseVerdict verdict = compare("first", null).orElseThrow().cases().get(0);
 

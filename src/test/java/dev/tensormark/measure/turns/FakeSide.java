@@ -89,6 +89,9 @@ public final class FakeSide implements ForkHost {
     private double compiled;
     public final List<List<String>> jvmArgs = new ArrayList<>();
 
+    /** How many times as long its calls take while its rival has a turn too. It ages by the work that it does. */
+    public double besideItsRival = 1;
+
     /** The age at which its heap grows, which takes a second. */
     public double heapGrowsAt = Double.MAX_VALUE;
 
@@ -201,7 +204,9 @@ public final class FakeSide implements ForkHost {
             throw new SideFailure(name, "ran out of time", SideFailure.Kind.OUT_OF_TIME);
         }
         boolean spliced = withinIteration != null;
+        double crowding = rival != null && rival.turnStart == turnStart ? besideItsRival : 1;
         double call = cost.applyAsDouble(age)
+                * crowding
                 * speed
                 * (restless || (rival != null && rival.restless && !rival.suspended && rival.turnsLeft > 0) ? 3 : 1)
                 * slower.getOrDefault(id.method(), 1.0)
@@ -218,7 +223,7 @@ public final class FakeSide implements ForkHost {
         call += (touching + compiling / (stopsToCompile ? 1 : 3)) / calls;
         double seconds = calls * call;
         double uneven = unevenness.getAsDouble();
-        age += seconds;
+        age += seconds / crowding;
         clock.accumulateAndGet(turnStart + (long) (seconds * 1e9), Math::max);
         boolean closes = inIteration + seconds >= order.iteration.toNanos() / 1e9;
         inIteration = closes ? 0 : inIteration + seconds;
