@@ -29,12 +29,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Draws what is true of a change and what goes wrong in measuring it, and holds the exit status against that truth. */
 class PassIsAProofTest {
     private static final int DRAWS = 400;
+    private static final int QUICK_DRAWS = 40;
     private static final List<String> ACCEPTANCES = List.of("", "", "", "first", "first 50%", "second");
 
     @TempDir
@@ -77,8 +79,19 @@ class PassIsAProofTest {
 
     @Test
     void abPassesOnlyWhatIsClearedAcceptedOrTrulyNew() throws IOException {
+        checkAb(0, QUICK_DRAWS);
+    }
+
+    /** Many draws start JVMs to trace the cases. */
+    @Test
+    @Tag("slow")
+    void abDoesSoInManyMoreDraws() throws IOException {
+        checkAb(QUICK_DRAWS, DRAWS);
+    }
+
+    private void checkAb(int firstSeed, int endOfSeeds) throws IOException {
         Set<Integer> statuses = new HashSet<>();
-        for (int seed = 0; seed < DRAWS; seed++) {
+        for (int seed = firstSeed; seed < endOfSeeds; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
             Live trouble = draw(random, List.of(Live.values()));
             SideFailure.Kind kind = draw(random, List.of(SideFailure.Kind.values()));
