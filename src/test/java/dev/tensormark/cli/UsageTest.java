@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class UsageTest {
     @Test
     @EnabledOnOs(OS.LINUX)
+    @Tag("slow")
     void aNameThatThePlainLocaleCannotSpellGetsOneMessage(@TempDir Path folder) throws Exception {
         assumeTrue(new ProcessBuilder("sh", "-c", "mkdir runs && echo [] > runs/$(printf '\\303\\251').json")
                         .directory(folder.toFile())

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -131,6 +132,7 @@ class SelectorTest {
     }
 
     @Test
+    @Tag("slow")
     void keptTracesGiveTheSameAnswerUntilWhatTheyRanChangesOrTheyAreDamaged() throws IOException {
         List<Selector.Pair> cases = Stream.of("lines", "constant", "file")
                 .map(name -> pair("trap", name, 1))
@@ -162,6 +164,7 @@ class SelectorTest {
     }
 
     @Test
+    @Tag("slow")
     void countsShowTheOneSizeThatDoesMoreOrAllocatesMore() throws IOException {
         List<Selector.Pair> cases = List.of(
                 pair("sized", "1000", 1), pair("sized", "2000", 1), pair("sized", "4000", 1), pair("sized", "2000", 2));
@@ -193,6 +196,7 @@ class SelectorTest {
     }
 
     @Test
+    @Tag("slow")
     void aCaseThatCannotBeTracedIsAffectedUnlessItThrowsInAnyJvmBeforeAChange() throws IOException {
         List<Selector.Pair> cases = Stream.of("shy", "exits", "brokenLater", "broken", "sized")
                 .map(name -> pair(name, "5", 1))
@@ -207,6 +211,7 @@ class SelectorTest {
     }
 
     @Test
+    @Tag("slow")
     void aFixtureOfEachCallIsSetUpAndNoCaseFindsTheFileOfAnother() throws IOException {
         List<Selector.Pair> cases = List.of(
                 pair("refilled", "1", 1), pair("indexed", "1", 1), pair("indexed", "2", 1), pair("indexed", "3", 1));

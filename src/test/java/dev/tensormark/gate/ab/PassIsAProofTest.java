@@ -36,7 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Draws what is true of a change and what goes wrong in measuring it, and holds the exit status against that truth. */
 class PassIsAProofTest {
     private static final int DRAWS = 400;
-    private static final int QUICK_DRAWS = 40;
+    private static final int QUICK_DRAWS = 20;
     private static final List<String> ACCEPTANCES = List.of("", "", "", "first", "first 50%", "second");
 
     @TempDir

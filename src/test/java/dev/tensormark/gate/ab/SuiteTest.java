@@ -17,12 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A total time, and verdicts on more than the mean, with made-up sides and a made-up clock. */
 class SuiteTest extends Comparisons {
 
     @Test
+    @Tag("slow")
     void casesThatAllNeedAVerdictAndDoNotFitAreUndecidedAndTheTimeForThemIsGiven() throws IOException {
         list(40, "avgt");
         newSide = newSide.on(null, List.of("-Xss2m"));
@@ -51,6 +53,7 @@ class SuiteTest extends Comparisons {
     }
 
     @Test
+    @Tag("slow")
     void aCaseThatOutlastsTheTotalTimeIsCutOffAndFailsNothing() throws IOException {
         base.warmUp = new Declared.Phase(1, Duration.ofSeconds(10), 1);
         warmUp = Duration.ofMinutes(10);

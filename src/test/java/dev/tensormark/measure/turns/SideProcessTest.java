@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +39,7 @@ class SideProcessTest {
         "-Dact=hang,did not answer,4",
         "-XX:+Nope,Nope,60"
     })
+    @Tag("slow")
     void aForkThatGoesWrongSaysHow(String option, String reason, int patience) throws Exception {
         Side side = Side.ofJar(ForeignJar.write(folder.resolve("a.jar"), "work", "first"))
                 .on(null, List.of(option));

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.commons.lang3.SystemUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +38,7 @@ class DeviceTest {
     }
 
     @Test
+    @Tag("slow")
     void aRunReportsTheDeviceAndItsMetrics() throws Exception {
         ChildJvm.Exit exit = withStandIn()
                 .tensormark(

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -155,6 +156,7 @@ class StackerTest {
     }
 
     @Test
+    @Tag("slow")
     void aCaseTooLargeForMemoryIsUnavailable(@TempDir Path folder) throws Exception {
         ChildJvm.Exit exit = new ChildJvm(folder)
                 .withOptions("-XX:MaxDirectMemorySize=16m")

@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.FieldUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +112,7 @@ class DatasetWorkloadTest {
     }
 
     @Test
+    @Tag("slow")
     void aUsersFileIsLabelledWithItsOwnRows() throws Exception {
         Path file = TestData.write(folder.resolve("my data.arrow"), TestData.texts(30));
         ChildJvm jvm = new ChildJvm(folder);

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +40,7 @@ class AnyModelTest {
     Path folder;
 
     @Test
+    @Tag("slow")
     void inspectFindsIdsSizesAndACommandLine() throws Exception {
         OnnxGraph graph = new OnnxGraph();
         String ids = graph.node("Cast", Map.of("to", 7), "ids");
@@ -65,6 +67,7 @@ class AnyModelTest {
     }
 
     @Test
+    @Tag("slow")
     void anIrFileRunsOnOpenVinoAloneAndItsNanIsFlagged() throws Exception {
         ChildJvm.needOpenVino();
         Files.writeString(folder.resolve("root.xml"), IR);

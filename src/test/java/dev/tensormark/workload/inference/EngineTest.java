@@ -8,6 +8,7 @@ import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,6 +36,7 @@ class EngineTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"onnxruntime", "openvino"})
+    @Tag("slow")
     void callsLeaveMemoryFlat(String engine) throws Exception {
         Path model = TestModels.write(folder, TestModels.matMul(0, "n", 32));
         assertThat(scenario("calls", engine, "model=" + model, "batch=1", "shape=32"))
@@ -44,6 +46,7 @@ class EngineTest {
     /** The model's weights are 1 MiB, so a leak of one model a cycle would be 200 MiB. */
     @ParameterizedTest
     @ValueSource(strings = {"onnxruntime", "openvino"})
+    @Tag("slow")
     void loadingLeavesMemoryFlat(String engine) throws Exception {
         Path model = TestModels.write(folder, TestModels.matMul(0, "n", 512));
         assertThat(scenario("loads", engine, "model=" + model, "batch=1", "shape=512"))
@@ -52,6 +55,7 @@ class EngineTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"onnxruntime", "openvino"})
+    @Tag("slow")
     void carriesStateThroughAStreamAndAllocatesNothingForIt(String engine) throws Exception {
         Path model = TestModels.write(folder, TestModels.accumulator(0.5f));
         Path frames = TestModels.npy(

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -70,6 +71,7 @@ class MeterTest {
     }
 
     @Test
+    @Tag("slow")
     void theMeanDoesNotDriftOverBillionsOfUpdates() {
         AverageMeter meter = new AverageMeter();
         // Past 2^31, where an int would wrap.

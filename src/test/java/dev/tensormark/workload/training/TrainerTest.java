@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,7 @@ class TrainerTest {
     }
 
     @Test
+    @Tag("slow")
     void aRunRepeatsForItsSeed() {
         try (TrainingWorkload workload = TrainingWorkload.prepare(Map.of("loop", " Trainer-Logged", "batch", "70"))) {
             assertThat(workload.train(4)).isEqualTo(workload.train(4)).isNotEqualTo(workload.train(5));
@@ -81,6 +83,7 @@ class TrainerTest {
     }
 
     @Test
+    @Tag("slow")
     void aRunFolderGetsTheScriptsFilesAndReportRestoresThem() throws Exception {
         ChildJvm jvm = new ChildJvm(folder);
         ChildJvm.Exit exit = jvm.tensormark(
