@@ -1,6 +1,5 @@
 package dev.tensormark.measure.turns;
 
-import dev.tensormark.stats.Trends;
 import dev.tensormark.stats.Tuning;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +27,8 @@ public enum Correction {
 
     /** The scores of the fork's timed turns, with these corrections. */
     static List<Score> apply(Set<Correction> chosen, ForkLog fork) {
-        double usualUnevenness = Trends.median(fork.timed().stream()
-                .mapToDouble(turn -> turn.score().unevenness())
-                .toArray());
+        // A larger imbalance comes from turns that were too short, and the next pair gets longer ones.
+        double usualUnevenness = Math.min(fork.unevenness(), Tuning.EVEN_THREADS);
         long heapSize = fork.warmUp().isEmpty()
                 ? Long.MAX_VALUE
                 : fork.warmUp().get(fork.warmUp().size() - 1).score().paused().heapSize();

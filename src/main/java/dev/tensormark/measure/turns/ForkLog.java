@@ -1,5 +1,7 @@
 package dev.tensormark.measure.turns;
 
+import dev.tensormark.stats.Trends;
+import dev.tensormark.stats.Tuning;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,17 @@ public record ForkLog(
         warmUp = List.copyOf(warmUp);
         timed = List.copyOf(timed);
         Validate.isTrue(timed.stream().anyMatch(turn -> turn.score().closes()), "a fork has no timed iteration");
+    }
+
+    /** The median imbalance between its threads in a timed turn; 1 if there is none. */
+    double unevenness() {
+        return Trends.median(
+                timed.stream().mapToDouble(turn -> turn.score().unevenness()).toArray());
+    }
+
+    /** Whether its threads starved each other in most timed turns, although the trial turns were even. */
+    boolean needsLongerTurns() {
+        return meanOfThreads && unevenness() > Tuning.EVEN_THREADS;
     }
 
     Duration timedTurn() {

@@ -1,10 +1,12 @@
 package dev.tensormark.measure.turns;
 
 import dev.tensormark.measure.Steadying;
+import dev.tensormark.stats.Tuning;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 
 /**
  * Runs pairs of forks for one case.
@@ -48,10 +50,9 @@ public record PairRunner(
         List<ForkSpec> order = (baseIndex == 0 ? Stream.of(base, next) : Stream.of(next, base))
                 .map(spec -> spec.with(options))
                 .toList();
-        // Threads that needed long turns in one pair will need them again.
         Duration leastTurn = earlier.isEmpty() || !base.averagesThreads()
                 ? Duration.ZERO
-                : earlier.get(earlier.size() - 1).log().base().timedTurn();
+                : turnAfter(earlier.get(earlier.size() - 1).log());
         List<ForkLog> logs = new ArrayList<>();
         for (List<ForkSpec> together : apart ? order.stream().map(List::of).toList() : List.of(order)) {
             logs.addAll(new Round(together, limits, machine, steadying, setUpAlone)
@@ -62,5 +63,14 @@ public record PairRunner(
                 logs.get(1 - baseIndex),
                 machine.since(start),
                 machine.meter().lap()));
+    }
+
+    /** Threads that needed long turns in one pair will need them again, and longer ones if they still starved each other. */
+    private Duration turnAfter(PairLog pair) {
+        Duration turn = pair.base().timedTurn();
+        return pair.base().needsLongerTurns() || pair.next().needsLongerTurns()
+                ? ObjectUtils.min(
+                        turn.multipliedBy(Tuning.TURN_GROWTH), base.declared().iteration(), limits.longestIteration())
+                : turn;
     }
 }

@@ -173,6 +173,20 @@ class HabitsTest extends Comparisons {
     }
 
     @Test
+    void threadsThatStarveOnlyAfterTheTrialTurnsGetLongerTurnsInLaterPairs() throws IOException {
+        list("avgt", 2);
+        warmUp = Duration.ofMillis(100);
+        AtomicInteger turn = new AtomicInteger();
+        // The first fork's warm-up and trial turns are even, and so are all turns of later forks.
+        next.unevenness = () -> next.forks == 1 && turn.incrementAndGet() > 7 ? 30 : 1;
+
+        assertThat(only().pairs().get(0).ratio()).isBetween(1.0, 1.1);
+        assertThat(recordings.get(0).pairs().subList(0, 2))
+                .extracting(pair -> pair.next().timed().get(0).orderedSeconds())
+                .containsExactly(0.02, 0.16);
+    }
+
+    @Test
     void aStallInEveryThousandthCallIsMetEvenIfCallsAreSlow() throws IOException {
         base.cost = age -> 3e-3;
         next.cost = base.cost;
