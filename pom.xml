@@ -30,6 +30,7 @@
     <!-- The same sources give the same jar, so a rebuild does not stand in the way of resuming a run. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <benchmarks.jar>${project.build.directory}/benchmarks.jar</benchmarks.jar>
+    <serve.jar>${project.build.directory}/tensormark-serve.jar</serve.jar>
     <benchmarks.phase>package</benchmarks.phase>
     <agent.classes>${project.build.outputDirectory}/dev/tensormark/measure/agent-classes</agent.classes>
     <maven.steps>dev.tensormark.suite.MavenSteps</maven.steps>
@@ -39,12 +40,16 @@
     <pytorch.platform>${native.platform}</pytorch.platform>
     <arrow.version>19.0.0</arrow.version>
     <djl.version>0.36.0</djl.version>
+    <jackson.version>2.23.0</jackson.version>
     <javacpp.version>1.5.12</javacpp.version>
     <jcuda.version>12.6.0</jcuda.version>
     <jmh.version>1.37</jmh.version>
     <jna.version>5.18.1</jna.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
     <onnxruntime.artifact>onnxruntime</onnxruntime.artifact>
+    <!-- From 1.29 the Linux build sends telemetry. -->
+    <onnxruntime.version>1.28.0</onnxruntime.version>
+    <oshi.version>6.9.3</oshi.version>
     <openblas.version>0.3.30-1.5.12</openblas.version>
     <slf4j.version>2.0.17</slf4j.version>
     <statistics.version>1.1</statistics.version>
@@ -56,7 +61,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.0</version>
+        <version>${jackson.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -509,6 +514,7 @@
                 <filter>
                   <artifact>dev.tensormark:tensormark</artifact>
                   <excludes>
+                    <exclude>dev/tensormark/model/**</exclude>
                     <exclude>dev/tensormark/serve/**</exclude>
                     <exclude>dev/tensormark/suite/**</exclude>
                     <exclude>dev/tensormark/workload/**</exclude>
@@ -536,8 +542,7 @@
         <dependency>
           <groupId>com.microsoft.onnxruntime</groupId>
           <artifactId>${onnxruntime.artifact}</artifactId>
-          <!-- From 1.29 the Linux build sends telemetry. -->
-          <version>1.28.0</version>
+          <version>${onnxruntime.version}</version>
           <optional>true</optional>
         </dependency>
         <dependency>
@@ -679,7 +684,7 @@
         <dependency>
           <groupId>com.github.oshi</groupId>
           <artifactId>oshi-core</artifactId>
-          <version>6.9.3</version>
+          <version>${oshi.version}</version>
           <optional>true</optional>
         </dependency>
         <dependency>
@@ -718,6 +723,128 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+      <!-- The library for a service, tensormark-serve, whose POM is in src/serve. -->
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>serve-pom</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/serve</outputDirectory>
+                  <resources>
+                    <resource>
+                      <directory>src/serve</directory>
+                      <filtering>true</filtering>
+                    </resource>
+                  </resources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <executions>
+              <!-- It holds the used parts of a few libraries, under names of its own, so that they cannot clash with a service's. -->
+              <execution>
+                <id>serve-jar</id>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${serve.jar}</outputFile>
+                  <minimizeJar>true</minimizeJar>
+                  <entryPoints>
+                    <entryPoint>dev.tensormark.serve.Model</entryPoint>
+                  </entryPoints>
+                  <artifactSet>
+                    <includes>
+                      <include>com.twelvemonkeys.*:*</include>
+                      <include>commons-codec:*</include>
+                      <include>commons-io:*</include>
+                      <include>org.apache.commons:commons-lang3</include>
+                      <include>org.apache.commons:commons-text</include>
+                      <include>org.nd4j:nd4j-api</include>
+                      <include>org.nd4j:protobuf</include>
+                    </includes>
+                  </artifactSet>
+                  <relocations>
+                    <relocation>
+                      <pattern>com.twelvemonkeys</pattern>
+                      <shadedPattern>dev.tensormark.shaded.twelvemonkeys</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>onnx.Onnx</pattern>
+                      <shadedPattern>dev.tensormark.shaded.onnx.Onnx</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.apache.commons</pattern>
+                      <shadedPattern>dev.tensormark.shaded.commons</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>org.nd4j.shade</pattern>
+                      <shadedPattern>dev.tensormark.shaded.nd4j</shadedPattern>
+                    </relocation>
+                  </relocations>
+                  <transformers combine.self="override">
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/LICENSE.txt</resource>
+                    </transformer>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                      <resource>META-INF/NOTICE.txt</resource>
+                    </transformer>
+                  </transformers>
+                  <filters combine.children="append">
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>META-INF/services/**</exclude>
+                        <exclude>META-INF/maven/**</exclude>
+                        <exclude>org/apache/commons/codec/language/**</exclude>
+                        <exclude>**/package-info.class</exclude>
+                        <exclude>org/eclipse/**</exclude>
+                      </excludes>
+                    </filter>
+                    <filter>
+                      <artifact>dev.tensormark:tensormark</artifact>
+                      <excludes>
+                        <exclude>%regex[dev/tensormark/(?!serve|common).+]</exclude>
+                      </excludes>
+                    </filter>
+                    <filter>
+                      <artifact>org.nd4j:nd4j-api</artifact>
+                      <excludes>
+                        <exclude>%regex[(?!onnx/).+]</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-install-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>install-serve</id>
+                <phase>install</phase>
+                <goals>
+                  <goal>install-file</goal>
+                </goals>
+                <configuration>
+                  <file>${serve.jar}</file>
+                  <pomFile>${project.build.directory}/serve/pom.xml</pomFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>gate-only</id>
@@ -740,6 +867,7 @@
             <configuration>
               <excludes>
                 <exclude>dev/tensormark/bench/**</exclude>
+                <exclude>dev/tensormark/model/**</exclude>
                 <exclude>dev/tensormark/serve/**</exclude>
                 <exclude>dev/tensormark/suite/**</exclude>
                 <exclude>dev/tensormark/workload/**</exclude>

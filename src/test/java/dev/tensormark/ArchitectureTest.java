@@ -44,7 +44,7 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("jmh_generated"))
             .importPackages("dev.tensormark");
-    private static final String[] LOWER_GROUP = packages("suite.. serve workload.. bench..");
+    private static final String[] LOWER_GROUP = packages("suite.. serve.. model.. workload.. bench..");
 
     /** The drawing in docs/architecture.md. Every package may import {@code common}. */
     @ParameterizedTest
@@ -53,20 +53,21 @@ class ArchitectureTest {
             result..         |
             stats..          |
             agent..          |
-            workload..       | serve
-                    serve            | workload.inference.*
+            serve..          |
+            model..          | serve..
+            workload..       | model.. serve..
             gate             | result.. stats
-                    report..         | gate gate.bisect project result.. select stats
-                    plan..           | result
-                    measure..        | agent plan project result stats
-                    project..        | agent plan
-                    gate.explain     | gate measure result..
-                    select           | agent measure.. project result
-                    gate.ab          | gate gate.explain measure.. plan project result.. select stats
-                    gate.bisect      | project measure gate.ab result.. stats
-                    suite.run..      | project workload.device measure.. plan result
-                    suite.capacity.. | serve workload.. gate measure plan report.. result stats
-                    bench..          | suite.capacity measure workload..
+            report..         | gate gate.bisect project result.. select stats
+            plan..           | result
+            measure..        | agent plan project result stats
+            project..        | agent plan
+            gate.explain     | gate measure result..
+            select           | agent measure.. project result
+            gate.ab          | gate gate.explain measure.. plan project result.. select stats
+            gate.bisect      | project measure gate.ab result.. stats
+            suite.run..      | project serve.machine measure.. plan result
+            suite.capacity.. | serve.. model.. workload.. gate measure plan report.. result stats
+            bench..          | suite.capacity measure serve.. model.. workload..
                     """)
     void aPackageImportsOnlyWhatIsBelowIt(String own, String allowed) {
         noClasses()
@@ -83,7 +84,7 @@ class ArchitectureTest {
     void workloadsAndReportsKnowNothingOfJmh() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("workload.. common.. report.. gate result.. stats.."))
+                .resideInAnyPackage(packages("serve.. model.. workload.. common.. report.. gate result.. stats.."))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.openjdk.jmh..")
@@ -130,14 +131,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @ValueSource(strings = {"dev.tensormark.(**)", "dev.tensormark.(*).."})
     void packagesHaveNoCycles(String slice) {
-        // serve lies between the engines and the inference workload, which times it.
-        slices().matching(slice)
-                .should()
-                .beFreeOfCycles()
-                .ignoreDependency(
-                        resideInAPackage(slice.endsWith("..") ? "..workload.inference" : "none"),
-                        resideInAPackage("..serve"))
-                .check(SOURCE);
+        slices().matching(slice).should().beFreeOfCycles().check(SOURCE);
     }
 
     /** The exceptions act only inside a fork or a side's host, which are ours whole. */
@@ -168,7 +162,7 @@ class ArchitectureTest {
     void generalCodeSetsNoPropertyAndNoShutdownHook() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(packages("cli.. suite workload.*.."))
+                .resideOutsideOfPackages(packages("cli.. suite serve.*.. workload.*.."))
                 .and()
                 .haveNameNotMatching(".*\\.(ParentWatch|Tracer)")
                 .should()

@@ -3,7 +3,7 @@ package dev.tensormark.bench;
 import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.UsageFacts;
 import dev.tensormark.measure.FixtureFacts;
-import dev.tensormark.workload.device.ProcessUsage;
+import dev.tensormark.serve.machine.ProcessUsage;
 import dev.tensormark.workload.inference.Inference;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;

@@ -5,7 +5,7 @@ import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.UsageFacts;
 import dev.tensormark.measure.FixtureFacts;
 import dev.tensormark.measure.OwnProfile;
-import dev.tensormark.workload.device.ProcessUsage;
+import dev.tensormark.serve.machine.ProcessUsage;
 import dev.tensormark.workload.inference.Inference;
 import dev.tensormark.workload.inference.InferencePreflight;
 import dev.tensormark.workload.inference.OperatorProfile;

@@ -6,6 +6,7 @@ import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Digests;
 import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.StoredJson;
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.result.RunFolder;
@@ -101,7 +102,7 @@ final class ReportFile {
 
     private @Nullable Note readNote() {
         try {
-            Note found = JsonFiles.readVersioned(noteFile, Note.class, FORMAT_VERSION, "");
+            Note found = StoredJson.readVersioned(noteFile, Note.class, FORMAT_VERSION, "");
             return found.data == null ? null : found;
         } catch (UnreadableFileException none) {
             return null;

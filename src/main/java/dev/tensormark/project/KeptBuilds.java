@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.Secrets;
+import dev.tensormark.common.StoredJson;
 import dev.tensormark.common.UserPaths;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -143,7 +144,7 @@ record KeptBuilds(Path root) {
 
     private static Optional<Index> readIfWhole(Path entry) {
         try {
-            Index index = JsonFiles.readVersioned(entry.resolve(INDEX), Index.class, FORMAT_VERSION, "");
+            Index index = StoredJson.readVersioned(entry.resolve(INDEX), Index.class, FORMAT_VERSION, "");
             boolean whole = index.checksum == index.expected();
             for (Map.Entry<String, Long> file : index.made.entrySet()) {
                 whole = whole

@@ -8,6 +8,7 @@ import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.MaskingModule;
 import dev.tensormark.common.Secrets;
+import dev.tensormark.common.StoredJson;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -64,7 +65,7 @@ public record RunFolder(Path path) {
     }
 
     public RunRecord readRecord() {
-        return JsonFiles.readVersioned(
+        return StoredJson.readVersioned(
                 runJson(), RunRecord.class, RunRecord.FORMAT_VERSION, "Restore the file, or report on jmh.json alone.");
     }
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.Secrets;
+import dev.tensormark.common.StoredJson;
 import dev.tensormark.common.UnreadableFileException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,7 +93,7 @@ public record Verdicts(
     }
 
     public static Verdicts read(Path file) {
-        return JsonFiles.readVersioned(file, Verdicts.class, FORMAT_VERSION, "Restore the file, or run ab again.");
+        return StoredJson.readVersioned(file, Verdicts.class, FORMAT_VERSION, "Restore the file, or run ab again.");
     }
 
     /** Reads the shards of one comparison as a whole. A shard that is absent would hide its cases, so it is refused. */

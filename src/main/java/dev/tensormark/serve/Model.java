@@ -1,19 +1,25 @@
 package dev.tensormark.serve;
 
+import dev.tensormark.common.Shape;
 import dev.tensormark.common.Values;
-import dev.tensormark.workload.inference.engine.Engine;
-import dev.tensormark.workload.inference.input.InferenceCase;
-import dev.tensormark.workload.inference.model.ModelFile;
-import dev.tensormark.workload.inference.model.Port;
-import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.serve.engine.Engine;
+import dev.tensormark.serve.graph.Port;
+import dev.tensormark.serve.graph.Tensor;
+import dev.tensormark.serve.picture.Fit;
+import dev.tensormark.serve.picture.Picture;
+import dev.tensormark.serve.picture.PicturePreparation;
+import dev.tensormark.serve.settings.Settings;
+import dev.tensormark.serve.settings.SettingsDraft;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>The engine reads and writes these buffers in place. An output is copied only in the first call, or if its size follows
- * the data. A model serves one thread at a time, and throws {@link IllegalStateException} at a second one or once it is closed.
+ * the data. A model serves one thread at a time, and throws {@link IllegalStateException} at a second one or once it is closed;
+ * a {@link SharedModel} serves many.
  * It owns the engine's native session, which {@link #close} releases; its buffers stay safe to touch after that.
  */
 public final class Model implements AutoCloseable {
@@ -40,26 +47,30 @@ public final class Model implements AutoCloseable {
 
     private final AtomicReference<Use> use = new AtomicReference<>(Use.FREE);
     final Engine.Session session;
-    private final List<Tensor> buffers;
-    private final Map<Integer, Integer> carried;
+    final InputBuffers inputs;
+    private final Loader loader;
+    private final List<Tensor> stateBefore = new ArrayList<>();
+    private final List<Tensor> stateAfter = new ArrayList<>();
     private final State own;
-    private final List<Window> inputs;
-    private final List<String> inputNames;
     private final List<String> outputNames;
     private final @Nullable Window[] outputs;
     private boolean hasOutputs;
 
-    Model(ModelFile file, Engine.Session session, List<Tensor> buffers, Map<Integer, Integer> carried) {
+    Model(Loader loader, Engine.Session session, List<Tensor> buffers) {
+        this.loader = loader;
         this.session = session;
-        this.buffers = buffers;
-        this.carried = carried;
-        own = new State(buffers, carried);
-        inputs = IntStream.range(0, buffers.size())
-                .filter(index -> !carried.containsKey(index))
-                .mapToObj(index -> Window.of(file.inputs().get(index).name(), buffers.get(index), false))
-                .toList();
-        inputNames = inputs.stream().map(Window::name).toList();
-        outputNames = file.outputs().stream().map(Port::name).toList();
+        inputs = new InputBuffers(loader.plan(), session, buffers);
+        own = loader.newState();
+        loader.carried().forEach((input, output) -> {
+            Tensor before = Tensor.allocate(
+                    buffers.get(input).type(), buffers.get(input).shape());
+            Tensor after = Tensor.allocate(before.type(), before.shape());
+            session.bindInput(input, before);
+            session.bindOutput(output, after);
+            stateBefore.add(before);
+            stateAfter.add(after);
+        });
+        outputNames = loader.model().outputs().stream().map(Port::name).toList();
         outputs = new Window[outputNames.size()];
     }
 
@@ -75,19 +86,20 @@ public final class Model implements AutoCloseable {
 
     /** For an ONNX file or an OpenVINO IR, by default on ONNX Runtime, on the CPU, in f32, with a free batch at 1. */
     public static Builder builder(Path model) {
-        return new Builder(Map.of()).model(model);
+        return new Builder(new SettingsDraft()).model(model);
     }
 
-    /** Settings, which take the values of the benchmarks' parameters of the same names. */
+    /** Settings, which take the values of the benchmarks' parameters of the same names. A wrong value throws {@link BadInputException}. */
     public static final class Builder {
-        private final Map<String, String> params;
+        private final SettingsDraft draft;
 
-        private Builder(Map<String, String> params) {
-            this.params = new TreeMap<>(params);
+        private Builder(SettingsDraft draft) {
+            this.draft = draft;
         }
 
         public Builder model(Path file) {
-            return set("model", file.toAbsolutePath());
+            draft.model(file.toAbsolutePath());
+            return this;
         }
 
         public Builder engine(String engine) {
@@ -102,12 +114,19 @@ public final class Model implements AutoCloseable {
             return set("precision", precision);
         }
 
+        /** For each stream. */
         public Builder threads(int threads) {
             return set("threads", threads);
         }
 
+        /** The rows of a call, or the most where the size can vary. */
         public Builder batch(int batch) {
             return set("batch", batch);
+        }
+
+        /** The most tokens or frames in a row. Calls may then have any length and batch up to their limits. */
+        public Builder maxLength(int length) {
+            return set("maxLength", length);
         }
 
         /** Sizes, constants and carried state, such as {@code input=1x576;sr=16000;state=previous:stateN}. */
@@ -119,8 +138,45 @@ public final class Model implements AutoCloseable {
             return set("options", options);
         }
 
+        /** How pictures are prepared for an input, such as {@code bgr:letterbox}. With no options, they are stretched to RGB. */
+        public Builder pictures(String input, String options) {
+            draft.pictures(input, options);
+            return this;
+        }
+
+        /** The model's {@code tokenizer.json}. A text may have 512 tokens, unless the model or {@link #maxLength} says otherwise. */
+        public Builder tokenizer(Path file) {
+            draft.tokenizer(file.toAbsolutePath());
+            return this;
+        }
+
+        /** Whether a text with too many tokens is cut to the limit. By default it is refused. */
+        public Builder truncate(boolean truncate) {
+            return set("truncate", truncate);
+        }
+
+        /** How many copies of a shared model run at once; 1 by default. */
+        public Builder streams(int streams) {
+            return set("streams", streams);
+        }
+
+        /** How long a request may wait for others to fill its batch. By default a free stream takes what is waiting. */
+        public Builder delay(Duration delay) {
+            return set("delayMillis", 1e3 * delay.toSeconds() + delay.toNanosPart() / 1e6);
+        }
+
+        /** How many requests may wait for a shared model; 1024 by default. */
+        public Builder queue(int requests) {
+            return set("queue", requests);
+        }
+
+        /** How far the others in its batch may move a request's answer, as a share of the answer's size; 0.01 by default. */
+        public Builder tolerance(double share) {
+            return set("tolerance", share);
+        }
+
         private Builder set(String name, Object value) {
-            params.put(name, value.toString());
+            draft.set(name, value.toString());
             return this;
         }
 
@@ -132,21 +188,43 @@ public final class Model implements AutoCloseable {
          * @throws WorkloadException if the engine cannot load the model
          */
         public Model open() {
-            Loader loader = Loader.of(InferenceCase.parse(params), 1);
-            Model model = loader.open(new Engine.Buffers(loader.plan().makeBlanks(), Map.of()), false);
-            try {
-                model.session.placement();
-                return model;
-            } catch (RuntimeException e) {
-                model.close();
-                throw e;
+            try (Loader loader = Loader.of(draft.toSettings(), 1)) {
+                return loader.open();
             }
+        }
+
+        /** Loads a model for each stream, for any number of threads to call. It throws as {@link #open} does. */
+        public SharedModel share() {
+            try (Loader loader = Loader.of(draft.toSettings(), 1)) {
+                return SharedModel.start(loader);
+            }
+        }
+    }
+
+    /** What it was opened with, and the sizes that followed from the model. */
+    public Settings settings() {
+        return loader.plan().settings();
+    }
+
+    /**
+     * Sets the size of the calls that follow, up to the batch and length that the model was opened with. When the size changes,
+     * the inputs are blank again, and their buffers must be asked for anew.
+     *
+     * @param length in tokens or frames
+     * @throws BadInputException if a size is past its limit, or cannot vary
+     */
+    public void resize(int batch, int length) {
+        enter();
+        try {
+            inputs.resize(batch, length);
+        } finally {
+            use.set(Use.FREE);
         }
     }
 
     /** Those that the caller fills, so not those that carry state. */
     public List<String> inputNames() {
-        return inputNames;
+        return inputs.names();
     }
 
     public List<String> outputNames() {
@@ -163,6 +241,31 @@ public final class Model implements AutoCloseable {
         return window(name).asFloats();
     }
 
+    /** The same, for an int64 input, as token ids and masks most often are. */
+    public LongBuffer longInput(String name) {
+        return window(name).asLongs();
+    }
+
+    /** The same, for an int32 input. */
+    public IntBuffer intInput(String name) {
+        return window(name).asInts();
+    }
+
+    /**
+     * Prepares a picture as the settings say, and writes it into one row of an input.
+     *
+     * @return where it lies in the input
+     * @throws BadInputException if the settings do not say how
+     */
+    public Fit putPicture(String name, int row, Picture picture) {
+        Tensor input = window(name).tensor();
+        PicturePreparation preparation = loader.plan().picturesOf(name);
+        int rows = preparation.rows(name, input.type(), input.shape());
+        int size = input.size() / rows;
+        preparation.fill(picture, input.shape(), input.view(Objects.checkIndex(row, rows) * size, Shape.of(size)));
+        return preparation.fit(picture, input.shape());
+    }
+
     public long[] inputShape(String name) {
         return window(name).tensor().shape().toArray();
     }
@@ -177,13 +280,11 @@ public final class Model implements AutoCloseable {
         enter();
         try {
             hasOutputs = false;
-            if (!state.isLike(own)) {
+            if (!state.fits(stateBefore)) {
                 throw new IllegalArgumentException("This state is of another model, or of other sizes.");
             }
-            for (int i = 0; i < inputs.size(); i++) {
-                inputs.get(i).checkFilled();
-            }
-            state.run(session);
+            inputs.checkFilled();
+            state.run(session, stateBefore, stateAfter);
             hasOutputs = true;
         } finally {
             use.set(Use.FREE);
@@ -195,9 +296,9 @@ public final class Model implements AutoCloseable {
         return own;
     }
 
-    /** A state for further cameras. A model keeps each that it has run with until it closes, so reset and reuse them. */
+    /** A state for further cameras. Drop it when they go. */
     public State newState() {
-        return new State(buffers, carried);
+        return loader.newState();
     }
 
     /** An output of the latest call, read-only and from its start. It holds until the next call. */
@@ -208,6 +309,16 @@ public final class Model implements AutoCloseable {
     /** The same, for a float32 output. */
     public FloatBuffer floatOutput(String name) {
         return windowOnOutput(name).asFloats();
+    }
+
+    /** The same, for an int64 output. */
+    public LongBuffer longOutput(String name) {
+        return windowOnOutput(name).asLongs();
+    }
+
+    /** The same, for an int32 output. */
+    public IntBuffer intOutput(String name) {
+        return windowOnOutput(name).asInts();
     }
 
     public long[] outputShape(String name) {
@@ -228,13 +339,13 @@ public final class Model implements AutoCloseable {
         if (use.get() != Use.FREE) {
             throw misuse();
         }
-        return inputs.get(indexOf("input", name, inputNames));
+        return inputs.window(name);
     }
 
     private Window windowOnOutput(String name) {
         enter();
         try {
-            int index = indexOf("output", name, outputNames);
+            int index = indexOfOutput(name, outputNames);
             Tensor values = hasOutputs ? session.output(index) : null;
             if (values == null) {
                 throw new IllegalStateException(
@@ -253,10 +364,10 @@ public final class Model implements AutoCloseable {
         }
     }
 
-    private static int indexOf(String kind, String name, List<String> names) {
+    static int indexOfOutput(String name, List<String> names) {
         int index = names.indexOf(name);
         if (index < 0) {
-            throw new IllegalArgumentException(Values.unknown(kind, name, names));
+            throw new IllegalArgumentException(Values.unknown("output", name, names));
         }
         return index;
     }
@@ -271,6 +382,6 @@ public final class Model implements AutoCloseable {
         return new IllegalStateException(
                 use.get() == Use.CLOSED
                         ? "The model is closed."
-                        : "Another thread is using the model. Open one for each thread.");
+                        : "Another thread is using the model. Open one for each thread, or share() it.");
     }
 }

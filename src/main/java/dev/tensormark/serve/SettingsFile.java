@@ -1,5 +1,7 @@
 package dev.tensormark.serve;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.tensormark.common.BadInputException;
@@ -9,29 +11,26 @@ import dev.tensormark.common.TextFiles;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.Facts;
-import dev.tensormark.workload.inference.input.CameraCase;
-import dev.tensormark.workload.inference.input.InferenceCase;
-import dev.tensormark.workload.inference.input.InputPlan;
-import dev.tensormark.workload.inference.model.MetricGan;
-import dev.tensormark.workload.inference.model.ModelFile;
+import dev.tensormark.serve.graph.MetricGan;
+import dev.tensormark.serve.graph.ModelFile;
+import dev.tensormark.serve.input.InputPlan;
+import dev.tensormark.serve.settings.Preparation;
+import dev.tensormark.serve.settings.Settings;
+import dev.tensormark.serve.settings.SettingsDraft;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.commons.io.FilenameUtils;
-import org.apache.commons.lang3.BooleanUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The file in which {@code capacity} saves a model's setting for {@link Model#open}. */
 public final class SettingsFile {
     private static final int FORMAT_VERSION = 1;
     private static final long MAX_MEBIBYTES = 1;
-    private static final List<String> KEYS =
-            List.of("engine", "device", "precision", "threads", "streams", "shapes", "options");
 
     record Content(
             @Nullable JsonNode formatVersion,
@@ -45,23 +44,45 @@ public final class SettingsFile {
             @Nullable String shapes,
             @Nullable String options,
             @Nullable String inputs,
-            @Nullable String besideOthers) {}
+            @Nullable String besideOthers,
+            @Nullable String batch,
+            @Nullable String maxLength,
+            @Nullable Map<String, String> pictures,
+            @Nullable String tokenizer,
+            @Nullable String truncate,
+            @Nullable String delayMillis,
+            @Nullable String queue,
+            @Nullable String tolerance) {}
 
     private SettingsFile() {}
 
-    /** The content for a benchmark's parameters, as a file in this folder. */
-    public static Map<String, Object> of(Map<String, String> params, boolean besideOthers, Path folder) {
-        InferenceCase settings = InferenceCase.parse(params);
+    /** The content for a benchmark's settings, as a file in this folder. It needs none of the benchmark's samples. */
+    public static Map<String, Object> of(Settings settings, Path folder) {
         ModelFile model = ModelFile.orBuiltIn(settings.modelFile());
+        InputPlan plan = InputPlan.of(model.inputs(), model.tableRows(), settings, 1);
+        Preparation preparation = plan.settings().preparation();
         Map<String, Object> content = new LinkedHashMap<>();
         content.put("formatVersion", FORMAT_VERSION);
         content.put("model", settings.modelFile() == null ? MetricGan.NAME : pathFrom(folder, settings.modelFile()));
-        KEYS.stream().filter(params::containsKey).forEach(key -> content.put(key, params.get(key)));
-        content.put(
-                "inputs",
-                InputPlan.of(model.inputs(), model.tableRows(), settings, 1).withoutSamples());
-        if (besideOthers) {
-            content.put(CameraCase.BESIDE_OTHERS, true);
+        content.put("engine", settings.engine().toString());
+        content.put("device", settings.device());
+        content.put("precision", settings.precision().toString());
+        content.put("threads", Objects.toString(settings.threads(), Values.AUTO));
+        content.put("streams", String.valueOf(settings.sharing().streams()));
+        content.put("shapes", plan.settings().sizes().shapes().toString());
+        content.put("options", settings.options().toString());
+        content.put("inputs", plan.withoutSamples());
+        if (settings.sharing().besideOthers()) {
+            content.put("besideOthers", true);
+        }
+        if (!preparation.pictures().isEmpty()) {
+            Map<String, String> pictures = new TreeMap<>();
+            preparation.pictures().forEach((input, how) -> pictures.put(input, how.toString()));
+            content.put("pictures", pictures);
+        }
+        if (preparation.tokenizer() != null) {
+            content.put("tokenizer", pathFrom(folder, preparation.tokenizer()));
+            content.put("truncate", preparation.truncate());
         }
         return content;
     }
@@ -76,8 +97,7 @@ public final class SettingsFile {
                 : UserPaths.withoutHome(to.toString());
     }
 
-    /** As a benchmark's parameters, each of which has been checked by itself. */
-    static Map<String, String> read(Path file) {
+    static SettingsDraft read(Path file) {
         try (Reader in = TextFiles.open(file, MAX_MEBIBYTES)) {
             JsonInput json = new JsonInput(
                     file,
@@ -85,34 +105,32 @@ public final class SettingsFile {
                     JsonFiles.mapper()
                             .addModule(new SimpleModule()
                                     .addDeserializer(String.class, JsonInput.reader((key, value) -> scalar(value)))));
-            Map<String, String> params = new TreeMap<>();
-            Facts.toMap(json.bind(Content.class, FORMAT_VERSION))
-                    .forEach((key, value) -> params.put(key, value.toString()));
-            params.keySet().removeAll(Set.of("formatVersion", "description"));
-            String model = params.getOrDefault("model", "");
-            if (model.isBlank()) {
+            Content content = json.bind(Content.class, FORMAT_VERSION);
+            if (content.model == null || content.model.isBlank()) {
                 throw json.refusal("/model", "it needs the path of a model, from this file's folder.");
             }
-            params.forEach((key, value) -> json.at("/" + key, () -> InferenceCase.parse(Map.of(key, value))));
-            params.put(
-                    "model",
-                    Values.fold(model).equals(MetricGan.NAME)
-                            ? model
-                            : file.toAbsolutePath()
-                                    .resolveSibling(UserPaths.parse(model))
-                                    .toString());
-            Boolean beside = BooleanUtils.toBooleanObject(
-                    params.getOrDefault(CameraCase.BESIDE_OTHERS, "false").strip());
-            if (beside == null) {
-                throw json.refusal("/" + CameraCase.BESIDE_OTHERS, "it must be true or false.");
-            }
-            if (!beside) {
-                params.remove(CameraCase.BESIDE_OTHERS);
-            }
-            return params;
+            SettingsDraft draft = new SettingsDraft();
+            Facts.toMap(content)
+                    .forEach((key, value) -> json.at("/" + key, () -> set(draft, key, value.toString(), file)));
+            requireNonNullElse(content.pictures, Map.<String, String>of())
+                    .forEach((input, how) -> json.at("/pictures/" + input, () -> draft.pictures(input, how)));
+            return draft;
         } catch (IOException e) {
             throw JsonFiles.explain(file, e, "Correct its JSON, or run capacity again.");
         }
+    }
+
+    private static SettingsDraft set(SettingsDraft draft, String key, String value, Path file) {
+        return switch (key) {
+            case "model" -> Settings.parseModel(value) == null ? draft : draft.model(beside(file, value));
+            case "tokenizer" -> draft.tokenizer(beside(file, value));
+            case "formatVersion", "description", "pictures" -> draft;
+            default -> draft.set(key, value);
+        };
+    }
+
+    private static Path beside(Path file, String path) {
+        return file.toAbsolutePath().resolveSibling(UserPaths.parse(path));
     }
 
     private static String scalar(JsonNode value) {

@@ -1,80 +1,61 @@
 package dev.tensormark.serve;
 
-import dev.tensormark.workload.inference.engine.Engine;
-import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.serve.engine.Engine;
+import dev.tensormark.serve.graph.Tensor;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 
 /**
  * What a streaming model carries from one call to the next, for one batch of cameras. It starts as zeros. Models that were
  * opened from the same settings can take turns with it, one call at a time.
+ *
+ * <p>It lies on the Java heap, and no model refers to it, so it needs no closing.
  */
 public final class State {
     private final AtomicBoolean inUse = new AtomicBoolean();
-    final List<Carried> carried;
-    private int read;
+    private final List<Tensor> values;
 
-    /** Two buffers that change roles after every call, so that nothing is copied. */
-    record Carried(int input, int output, List<Tensor> buffers) {
-        boolean isLike(Carried other) {
-            Tensor own = buffers.get(0);
-            return input == other.input
-                    && output == other.output
-                    && own.type() == other.buffers.get(0).type()
-                    && own.shape().equals(other.buffers.get(0).shape());
-        }
-    }
-
-    State(List<Tensor> inputs, Map<Integer, Integer> outputsByInput) {
-        carried = outputsByInput.entrySet().stream()
-                .map(pair -> {
-                    Tensor like = inputs.get(pair.getKey());
-                    return new Carried(
-                            pair.getKey(),
-                            pair.getValue(),
-                            Stream.generate(() -> Tensor.allocate(like.type(), like.shape()))
-                                    .limit(2)
-                                    .toList());
-                })
-                .toList();
+    State(List<Tensor> values) {
+        this.values = values;
     }
 
     /** Starts a new stream. */
     public void reset() {
         enter();
-        carried.forEach(state -> state.buffers.forEach(buffer -> buffer.fill(() -> 0)));
+        values.forEach(tensor -> tensor.fill(() -> 0));
         inUse.set(false);
     }
 
-    /** A call that fails leaves the state as it was. */
-    void run(Engine.Session session) {
+    /**
+     * Makes a call that reads the state from one list of the model's buffers, and writes it to the other. A call that fails leaves
+     * the state as it was. Loops go by index, since an iterator would be allocated on the timed path.
+     */
+    void run(Engine.Session session, List<Tensor> before, List<Tensor> after) {
         enter();
         try {
-            bind(session, read);
+            for (int i = 0; i < values.size(); i++) {
+                copy(values.get(i), before.get(i));
+            }
             session.run();
-            read = 1 - read;
+            for (int i = 0; i < values.size(); i++) {
+                copy(after.get(i), values.get(i));
+            }
         } finally {
             inUse.set(false);
         }
     }
 
-    /** Goes by index, since an iterator would be allocated on the timed path. */
-    void bind(Engine.Session session, int source) {
-        for (int i = 0; i < carried.size(); i++) {
-            Carried state = carried.get(i);
-            session.bindInput(state.input, state.buffers.get(source));
-            session.bindOutput(state.output, state.buffers.get(1 - source));
-        }
-    }
-
-    boolean isLike(State other) {
-        boolean alike = carried.size() == other.carried.size();
-        for (int i = 0; alike && i < carried.size(); i++) {
-            alike = carried.get(i).isLike(other.carried.get(i));
+    boolean fits(List<Tensor> buffers) {
+        boolean alike = values.size() == buffers.size();
+        for (int i = 0; alike && i < values.size(); i++) {
+            alike = values.get(i).type() == buffers.get(i).type()
+                    && values.get(i).shape().equals(buffers.get(i).shape());
         }
         return alike;
+    }
+
+    private static void copy(Tensor from, Tensor to) {
+        to.memory().put(0, from.memory(), 0, to.memory().capacity());
     }
 
     private void enter() {

@@ -1,21 +1,33 @@
 package dev.tensormark.serve;
 
-import dev.tensormark.workload.inference.model.ElementType;
-import dev.tensormark.workload.inference.model.Tensor;
+import dev.tensormark.serve.graph.ElementType;
+import dev.tensormark.serve.graph.Tensor;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 
-/** A caller's window on a tensor's memory. Its position and limit are the caller's to move, and no engine sees them. */
-record Window(String name, Tensor tensor, ByteBuffer bytes, FloatBuffer floats) {
+/**
+ * A caller's window on a tensor's memory. Its position and limit are the caller's to move, and no engine sees them.
+ *
+ * @param typed the same memory as floats, longs or ints; the bytes themselves for any other type
+ */
+record Window(String name, Tensor tensor, ByteBuffer bytes, Buffer typed) {
     static Window of(String name, Tensor tensor, boolean readOnly) {
         ByteBuffer bytes = (readOnly
                         ? tensor.memory().asReadOnlyBuffer()
                         : tensor.memory().duplicate())
                 .clear()
                 .order(ByteOrder.nativeOrder());
-        return new Window(name, tensor, bytes, bytes.asFloatBuffer());
+        Buffer typed = switch (tensor.type()) {
+            case FLOAT32 -> bytes.asFloatBuffer();
+            case INT64 -> bytes.asLongBuffer();
+            case INT32 -> bytes.asIntBuffer();
+            default -> bytes;
+        };
+        return new Window(name, tensor, bytes, typed);
     }
 
     /** By identity, since a tensor's own comparison would read all its values. */
@@ -25,17 +37,29 @@ record Window(String name, Tensor tensor, ByteBuffer bytes, FloatBuffer floats) 
     }
 
     FloatBuffer asFloats() {
-        if (tensor.type() != ElementType.FLOAT32) {
-            throw new IllegalArgumentException(
-                    "'" + name + "' holds " + tensor.type() + ", not float32. Use its bytes.");
+        return (FloatBuffer) as(ElementType.FLOAT32);
+    }
+
+    LongBuffer asLongs() {
+        return (LongBuffer) as(ElementType.INT64);
+    }
+
+    IntBuffer asInts() {
+        return (IntBuffer) as(ElementType.INT32);
+    }
+
+    private Buffer as(ElementType type) {
+        if (tensor.type() != type) {
+            throw new IllegalArgumentException("'" + name + "' holds " + tensor.type() + ", not " + type
+                    + ". Use that type's buffer, or its bytes.");
         }
-        return floats.clear();
+        return typed.clear();
     }
 
     /** Too few values would leave some of the last call's in place. */
     void checkFilled() {
         checkFilled(bytes, "bytes");
-        checkFilled(floats, "floats");
+        checkFilled(typed, tensor.type().isFloating() ? "floats" : "numbers");
     }
 
     private void checkFilled(Buffer buffer, String unit) {

@@ -1,2 +1,2 @@
-/** Runs a model on either engine, for a service. The inference benchmarks time the same classes. */
+/** The library for a service: a model on either engine. The inference benchmarks time the same classes. */
 package dev.tensormark.serve;

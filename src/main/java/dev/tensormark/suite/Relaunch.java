@@ -6,7 +6,7 @@ import dev.tensormark.cli.Terminal;
 import dev.tensormark.common.Jvm;
 import dev.tensormark.common.ParentWatch;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
+import dev.tensormark.serve.openvino.OpenVinoInstall;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package dev.tensormark.workload;
 
 import dev.tensormark.common.UnavailableException;
+import dev.tensormark.serve.machine.NativeCode;
 import java.nio.FloatBuffer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.bytedeco.javacpp.FloatPointer;

@@ -2,8 +2,8 @@ package dev.tensormark.peers;
 
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
+import dev.tensormark.serve.text.Djl;
 import dev.tensormark.workload.dataset.Dataset;
-import dev.tensormark.workload.dataset.Djl;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.result.Results;
+import dev.tensormark.serve.graph.MetricGan;
+import dev.tensormark.serve.graph.TestModels;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.inference.model.MetricGan;
-import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

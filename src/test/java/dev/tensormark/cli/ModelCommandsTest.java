@@ -5,18 +5,18 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tensormark.common.facts.AccuracyFacts;
+import dev.tensormark.model.check.InferenceCase;
 import dev.tensormark.result.RunFolder;
+import dev.tensormark.serve.engine.OnnxRuntimeEngine;
+import dev.tensormark.serve.graph.ModelFile;
+import dev.tensormark.serve.graph.OnnxGraph;
+import dev.tensormark.serve.graph.Port;
+import dev.tensormark.serve.graph.TestModels;
+import dev.tensormark.serve.input.StatePairs;
+import dev.tensormark.serve.rewrite.Optimized;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.workload.inference.Inference;
-import dev.tensormark.workload.inference.engine.OnnxRuntimeEngine;
-import dev.tensormark.workload.inference.input.InferenceCase;
-import dev.tensormark.workload.inference.input.StatePairs;
-import dev.tensormark.workload.inference.model.ModelFile;
-import dev.tensormark.workload.inference.model.OnnxGraph;
-import dev.tensormark.workload.inference.model.Port;
-import dev.tensormark.workload.inference.model.TestModels;
-import dev.tensormark.workload.inference.rewrite.Optimized;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -173,7 +173,11 @@ class ModelCommandsTest {
     @Test
     void theJavaForCudaMakesTheEnvironmentFirst() {
         assertThat(new OnnxRuntimeEngine()
-                        .recipe("m.onnx", List.of(), List.of(), InferenceCase.parse(Map.of("device", "cuda")))
+                        .recipe(
+                                "m.onnx",
+                                List.of(),
+                                List.of(),
+                                InferenceCase.parse(Map.of("device", "cuda")).settings())
                         .lines()
                         .get(0))
                 .contains("OrtEnvironment.getEnvironment()");

@@ -2,11 +2,11 @@ package dev.tensormark.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.serve.graph.OnnxGraph;
+import dev.tensormark.serve.graph.TestModels;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import dev.tensormark.testing.Repository;
-import dev.tensormark.workload.inference.model.OnnxGraph;
-import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,10 +4,10 @@ import static dev.tensormark.cli.InProcess.tensormark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tensormark.serve.graph.MetricGan;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.JmhFiles;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.inference.model.MetricGan;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.common.UnreadableFileException;
+import dev.tensormark.model.check.InferenceCase;
 import dev.tensormark.report.layout.JsonLayout;
+import dev.tensormark.serve.graph.OnnxGraph;
+import dev.tensormark.serve.graph.TestModels;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.inference.model.OnnxGraph;
-import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.BufferOverflowException;
 import java.nio.FloatBuffer;
@@ -134,7 +135,8 @@ class ModelTest {
                 "batch=3",
                 "inputs=x=each:" + samples + ";" + STATE);
         Path settings = Files.writeString(
-                folder.resolve("settings.json"), JsonLayout.document(SettingsFile.of(params, true, folder)));
+                folder.resolve("settings.json"),
+                JsonLayout.document(SettingsFile.of(InferenceCase.parse(params).settings(), folder)));
         Files.delete(samples);
 
         try (Model model = Model.open(settings)) {

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tensormark.cli.Main;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.workload.inference.openvino.OpenVinoInstall;
+import dev.tensormark.serve.openvino.OpenVinoInstall;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.tensormark.gate.ab;
 
-import dev.tensormark.common.JsonFiles;
+import dev.tensormark.common.StoredJson;
 import dev.tensormark.common.UnreadableFileException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ public final class Recordings {
     public static void save(Recording recording, Path verdictFolder) throws IOException {
         Path folder = Files.createDirectories(verdictFolder.resolve(FOLDER));
         String name = StringUtils.left(recording.conditions().id().shortName().replaceAll("[^\\w.]", "_"), 100);
-        JsonFiles.writeCompressed(
+        StoredJson.writeCompressed(
                 folder.resolve(
                         String.format(Locale.ROOT, "%04d-%s%s", filesIn(folder).size() + 1, name, EXTENSION)),
                 new Recording(
@@ -32,7 +32,7 @@ public final class Recordings {
     }
 
     static Recording read(Path file) {
-        return JsonFiles.readCompressed(file, Recording.class, Recording.FORMAT_VERSION, FIX);
+        return StoredJson.readCompressed(file, Recording.class, Recording.FORMAT_VERSION, FIX);
     }
 
     public static Recording.Replay replay(Path file) {

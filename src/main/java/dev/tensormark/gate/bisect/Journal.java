@@ -3,6 +3,7 @@ package dev.tensormark.gate.bisect;
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.MaskingModule;
+import dev.tensormark.common.StoredJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ final class Journal {
     Journal(Path cache, String identity, boolean afresh) {
         file = cache.resolve("bisect").resolve(DigestUtils.sha256Hex(identity).substring(0, 32) + ".json");
         if (!afresh && Files.exists(file)) {
-            steps.addAll(JsonFiles.readVersioned(file, Stored.class, FORMAT_VERSION, "Give --restart.").steps);
+            steps.addAll(StoredJson.readVersioned(file, Stored.class, FORMAT_VERSION, "Give --restart.").steps);
         }
     }
 

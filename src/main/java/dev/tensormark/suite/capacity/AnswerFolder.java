@@ -2,6 +2,7 @@ package dev.tensormark.suite.capacity;
 
 import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.model.check.InferenceCase;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.result.Results;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -68,9 +70,14 @@ public final class AnswerFolder {
         Map<String, String> files = new LinkedHashMap<>();
         boolean several = sizing.models().size() > 1;
         for (Sizing.Part part : sizing.models()) {
+            Map<String, String> params = new TreeMap<>(part.answer().params());
+            if (several) {
+                params.put(InferenceCase.BESIDE_OTHERS, "");
+            }
             files.put(
                     "settings" + (several ? "-" + (files.size() + 1) : "") + ".json",
-                    JsonLayout.document(SettingsFile.of(part.answer().params(), several, folder)));
+                    JsonLayout.document(
+                            SettingsFile.of(InferenceCase.parse(params).settings(), folder)));
         }
         return files;
     }

@@ -5,13 +5,13 @@ import dev.tensormark.common.UnavailableException;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.HostJvm;
 import dev.tensormark.measure.JmhLock;
+import dev.tensormark.model.check.InferenceCase;
 import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.Load;
 import dev.tensormark.result.RunFolder;
-import dev.tensormark.workload.device.Host;
+import dev.tensormark.serve.machine.Host;
 import dev.tensormark.workload.inference.CameraPreflight;
-import dev.tensormark.workload.inference.input.CameraCase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -196,7 +196,7 @@ public final class Capacity {
                 (name, inputs) -> String.valueOf(best.setting().batch()).equals(params.get("batch")) ? inputs : null);
         Map<String, String> deployed = new TreeMap<>(params);
         if (request.load().models().size() > 1) {
-            deployed.put(CameraCase.BESIDE_OTHERS, "");
+            deployed.put(InferenceCase.BESIDE_OTHERS, "");
         }
         return new Sizing.Part(
                 params.getOrDefault("model", ""),

@@ -6,7 +6,7 @@ import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.common.facts.OutputRuling;
 import dev.tensormark.gate.OutputReason;
-import dev.tensormark.workload.inference.model.MetricGan;
+import dev.tensormark.serve.graph.MetricGan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -4,7 +4,7 @@ import dev.tensormark.common.facts.Dependencies;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.project.ThisBuild;
 import dev.tensormark.result.Environment;
-import dev.tensormark.workload.device.Host;
+import dev.tensormark.serve.machine.Host;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;

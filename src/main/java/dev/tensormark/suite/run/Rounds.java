@@ -12,7 +12,7 @@ import dev.tensormark.plan.Catalog;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.RunFolder;
 import dev.tensormark.result.ScoreUnit;
-import dev.tensormark.workload.device.Host;
+import dev.tensormark.serve.machine.Host;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,18 +1,15 @@
 package dev.tensormark.workload.cuda;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.WorkloadException;
-import dev.tensormark.workload.NativeCode;
+import dev.tensormark.serve.machine.CudaDriver;
+import dev.tensormark.serve.machine.NativeCode;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
-import org.apache.commons.lang3.StringUtils;
 
 /** The CUDA driver, through JCuda. Only the first device is used; {@code CUDA_VISIBLE_DEVICES} chooses it. */
 public final class Cuda {
-    private static final int MAX_NAME_BYTES = 256;
 
     private Cuda() {}
 
@@ -22,10 +19,9 @@ public final class Cuda {
      * @throws UnavailableException with the reason, if there is no device to use
      */
     public static String deviceName() {
-        byte[] name = new byte[MAX_NAME_BYTES];
-        CUdevice device = device();
-        check(JCudaDriver.cuDeviceGetName(name, name.length, device), "cuDeviceGetName");
-        return StringUtils.substringBefore(new String(name, UTF_8), 0);
+        // Its workloads need JCuda to load too.
+        device();
+        return CudaDriver.deviceName();
     }
 
     static CUdevice device() {
@@ -33,10 +29,7 @@ public final class Cuda {
         try {
             status = JCudaDriver.cuInit(0);
         } catch (LinkageError noDriver) {
-            throw NativeCode.failure(
-                    "JCuda",
-                    noDriver,
-                    "No CUDA driver could be loaded. CUDA needs an NVIDIA GPU and its driver, on x86-64 Linux or Windows.");
+            throw NativeCode.failure("JCuda", noDriver, CudaDriver.MISSING);
         }
         if (status != CUresult.CUDA_SUCCESS) {
             throw new UnavailableException(

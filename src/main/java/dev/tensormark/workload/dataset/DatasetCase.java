@@ -3,7 +3,7 @@ package dev.tensormark.workload.dataset;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UserPaths;
 import dev.tensormark.common.Values;
-import dev.tensormark.workload.device.Host;
+import dev.tensormark.serve.machine.Host;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ record DatasetCase(
                 generated ? Values.wholeNumber("rows", params.getOrDefault("rows", "500000"), 1, MAX_ROWS) : 0,
                 Values.wholeNumber("batch", params.getOrDefault("batch", "1000"), 1, MAX_BATCH),
                 Values.choice("format", params.getOrDefault("format", "arrow"), Format.class),
-                TokenizerFiles.isGenerated(tokenizer) ? Values.GENERATED : UserPaths.withoutHome(tokenizer),
+                GeneratedTokenizer.isNamedBy(tokenizer) ? Values.GENERATED : UserPaths.withoutHome(tokenizer),
                 generated ? null : UserPaths.parse(fileName),
                 generated
                         ? Values.choice("text", params.getOrDefault("text", "repeated"), GeneratedText.class)

@@ -132,7 +132,7 @@ record DatasetCheck(DatasetCase settings, Dataset input) {
         try {
             return HuggingFaceTokenizer.newInstance(
                     new ByteArrayInputStream(
-                            TokenizerFiles.read(settings.tokenizer()).getBytes(UTF_8)),
+                            Tokenizer.jsonOf(settings.tokenizer()).getBytes(UTF_8)),
                     Map.of("padding", "false", "truncation", "false"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -9,6 +9,7 @@ import dev.tensormark.common.facts.Availability.Candidate;
 import dev.tensormark.common.facts.Dependencies;
 import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
+import dev.tensormark.serve.text.TokenizerFiles;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class DatasetPreflight implements Preflight, Availability, Dependen
     @Override
     public Map<String, String> normalize(Map<String, String> params) {
         DatasetCase parsed = DatasetCase.parse(params);
-        if (!TokenizerFiles.isGenerated(parsed.tokenizer())) {
+        if (!GeneratedTokenizer.isNamedBy(parsed.tokenizer())) {
             tokenizers.computeIfAbsent(parsed.tokenizer(), name -> TokenizerFiles.locate(name, System.getenv()));
         }
         Path file = parsed.file();

@@ -6,6 +6,7 @@ import dev.tensormark.common.Digests;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.DatasetFacts;
 import dev.tensormark.common.facts.Facts;
+import dev.tensormark.serve.text.TokenizerFiles;
 import dev.tensormark.workload.Nd4jBackend;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
@@ -129,7 +130,7 @@ public final class DatasetWorkload implements AutoCloseable {
                 settings.file() == null ? null : Shards.at(settings.file()).sha256(),
                 input.rows(),
                 options.threads(),
-                TokenizerFiles.isGenerated(settings.tokenizer())
+                GeneratedTokenizer.isNamedBy(settings.tokenizer())
                         ? null
                         : Digests.sha256(TokenizerFiles.locate(settings.tokenizer(), System.getenv()))));
     }

@@ -2,6 +2,7 @@ package dev.tensormark.workload.dataset;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tensormark.common.Values;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,10 @@ final class GeneratedTokenizer {
     private static final List<String> SPECIAL = List.of("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]");
 
     private GeneratedTokenizer() {}
+
+    static boolean isNamedBy(String name) {
+        return Values.fold(name).equals(Values.GENERATED);
+    }
 
     static String json() {
         Set<String> vocabulary = new LinkedHashSet<>(SPECIAL);

@@ -4,6 +4,7 @@ import ai.djl.Device;
 import ai.djl.engine.Engine;
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDManager;
+import dev.tensormark.serve.text.Djl;
 import java.util.Map;
 
 /** A batch's number columns as PyTorch tensors, through DJL. It needs the {@code tensors} Maven profile. */

@@ -3,8 +3,8 @@ package dev.tensormark.workload.inference;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.common.facts.InferenceFacts;
-import dev.tensormark.workload.device.ProcessUsage;
-import dev.tensormark.workload.inference.input.CameraCase;
+import dev.tensormark.model.check.InferenceCase;
+import dev.tensormark.serve.machine.ProcessUsage;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public final class CameraBox implements AutoCloseable {
                 Map<String, String> params = new TreeMap<>(model.params);
                 params.put("cameras", String.valueOf(cameras));
                 if (models.size() > 1) {
-                    params.put(CameraCase.BESIDE_OTHERS, "");
+                    params.put(InferenceCase.BESIDE_OTHERS, "");
                 }
                 servers.add(CameraServer.start(params));
             }

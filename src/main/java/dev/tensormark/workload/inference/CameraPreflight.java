@@ -1,7 +1,6 @@
 package dev.tensormark.workload.inference;
 
 import dev.tensormark.common.facts.Availability.Candidate;
-import dev.tensormark.workload.inference.input.CameraCase;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.serve.Loader;
-import dev.tensormark.workload.inference.input.CameraCase;
+import dev.tensormark.model.check.CheckedModel;
+import dev.tensormark.model.check.Lane;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,11 +37,10 @@ public final class CameraServer implements AutoCloseable {
         this.settings = settings;
         this.streams = streams;
         this.facts = facts;
-        Feed feed = streams.get(0).subject().feed();
-        lanes = IntStream.range(0, feed.carried().isEmpty() ? 0 : batches())
-                .mapToObj(streams.get(0)::lane)
+        CheckedModel first = streams.get(0).model;
+        lanes = IntStream.range(0, first.loader().carried().isEmpty() ? 0 : batches())
+                .mapToObj(first::lane)
                 .toList();
-        streams.forEach(stream -> lanes.forEach(lane -> Loader.introduce(lane.state, stream.loaded())));
         helpers = Executors.newFixedThreadPool(Math.max(1, streams.size() - 1));
     }
 

@@ -1,55 +1,21 @@
 package dev.tensormark.workload.inference;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.tensormark.common.BadInputException;
-import dev.tensormark.common.UnavailableException;
-import dev.tensormark.common.WorkloadException;
-import dev.tensormark.common.facts.OutputFacts;
-import dev.tensormark.serve.Loader;
-import dev.tensormark.serve.Model;
-import dev.tensormark.workload.inference.engine.Engine;
-import dev.tensormark.workload.inference.input.InferenceCase;
-import dev.tensormark.workload.inference.input.Precision;
-import dev.tensormark.workload.inference.model.Tensor;
-import dev.tensormark.workload.inference.model.Value;
-import java.util.List;
+import dev.tensormark.model.check.CheckedModel;
+import dev.tensormark.model.check.Lane;
 import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One inference case made ready: the model, its inputs, preallocated outputs and the reference answer. It serves one
- * caller at a time and owns at most one loaded model, which {@link #unload} and {@link #close} release.
+ * One inference case made ready for timed calls. It serves one caller at a time and owns at most one loaded model, which
+ * {@link #unload} and {@link #close} release.
  */
 public final class Inference implements AutoCloseable {
-    /** The check keeps figures for each index of an axis, which from this length up take megabytes. */
-    private static final int LONG_AXIS = 1 << 14;
-
-    private final Subject subject;
-    private final InferenceCase settings;
-    private final Feed feed;
-    private final Feed timed;
-    private final Map<Integer, Tensor> outputs = new TreeMap<>();
-    private Lane lane;
-    private @Nullable Model model;
+    final CheckedModel model;
+    private final Lane lane;
     private long calls;
-    private long loadNanos;
-    private boolean ranTheReference;
 
-    private Inference(Subject subject, Feed feed) {
-        this.subject = subject;
-        this.feed = feed;
-        settings = subject.plan().settings();
-        timed = feed.resident();
-        lane = new Lane(subject.loader(), timed, 0);
-        subject.layout()
-                .forEach((index, shape) -> outputs.put(
-                        index,
-                        Tensor.allocate(
-                                requireNonNull(
-                                        subject.model().outputs().get(index).type()),
-                                shape)));
+    private Inference(CheckedModel model) {
+        this.model = model;
+        lane = model.lane(0);
     }
 
     /**
@@ -59,33 +25,17 @@ public final class Inference implements AutoCloseable {
      * @throws UnavailableException if the case cannot run on this machine
      */
     public static Inference prepare(Map<String, String> params) {
-        Subject subject = Subject.of(InferenceCase.parse(params));
-        return new Inference(subject, subject.feed());
+        return new Inference(CheckedModel.prepare(params));
     }
 
-    /**
-     * Reads the model file, compiles it and binds the buffers.
-     *
-     * @throws UnavailableException if the engine cannot load a user's model
-     */
+    /** As {@link CheckedModel#load}, with no profiler. */
     public void load() {
-        load(false);
+        model.load(false);
     }
 
-    void load(boolean profiled) {
-        if (model != null) {
-            throw new IllegalStateException("A model is already loaded.");
-        }
-        long start = System.nanoTime();
-        try {
-            model = subject.loader().open(new Engine.Buffers(feed.first(), outputs), profiled);
-        } catch (WorkloadException e) {
-            // Every CPU runs the built-in model, but an accelerator may lack an operator or a precision.
-            throw settings.modelFile() == null && settings.device().equals(InferenceCase.CPU)
-                    ? e
-                    : new UnavailableException(String.valueOf(e.getMessage()));
-        }
-        loadNanos = System.nanoTime() - start;
+    /** As {@link CheckedModel#check}. */
+    public Map<String, Object> check() {
+        return model.check();
     }
 
     /** Runs the loaded model once, on the next sample and the last call's state, and returns the number of such calls so far. */
@@ -94,107 +44,41 @@ public final class Inference implements AutoCloseable {
     }
 
     long call(Lane cameras) {
-        cameras.call(loaded());
+        cameras.call(model.loaded());
         return ++calls;
-    }
-
-    /** A lane that goes through all the samples, and not only through those in memory. */
-    Lane wholeLane() {
-        return new Lane(subject.loader(), feed, 0);
-    }
-
-    /** A lane for timed calls. */
-    Lane lane(int start) {
-        return new Lane(subject.loader(), timed, start);
-    }
-
-    /** The outputs hold until the next call. */
-    Map<Integer, Value> callAndRead(Lane cameras) {
-        // An output that the engine writes only once, or never, must not pass for a right one.
-        outputs.values().forEach(output -> output.fill(() -> Double.NaN));
-        session().readEveryType(true);
-        cameras.call(loaded());
-        session().readEveryType(false);
-        return session().values();
     }
 
     public long calls() {
         return calls;
     }
 
-    /** The cameras that one call serves. */
+    /** The rows of one call. */
     public int batch() {
-        return requireNonNull(settings.batch());
+        return model.loader().plan().batch();
     }
 
-    /**
-     * Makes the loaded model's first call, and checks its answers to every sample against the reference's CPU f32 result.
-     *
-     * @return facts for the report: what the check found, the device, precision and threads really in use, and the times
-     *     of loading and of the first call
-     * @throws WorkloadException if the model does not run, or the built-in model's answer is wrong
-     * @throws UnavailableException if the engine does not compute in the precision asked for
-     */
-    public Map<String, Object> check() {
-        Engine.Placement placement = session().placement();
-        long start = System.nanoTime();
-        lane.call(loaded());
-        long firstCallNanos = System.nanoTime() - start;
-
-        OutputCheck check = new OutputCheck(this);
-        List<OutputFacts> found = check.run(placement.precision().equals(Precision.F32.toString()));
-        ranTheReference = check.ranTheReference();
-        return new Findings(subject, placement, found)
-                .toFacts(Engine.of(settings.engine()).version(), loadNanos / 1e9, firstCallNanos / 1e9);
-    }
-
-    /** Whether making it ready or checking it has left samples, figures or a second model behind, which are not this model's memory. */
+    /** As {@link CheckedModel#leftMemoryBehind}. */
     public boolean leftMemoryBehind() {
-        return ranTheReference
-                || bytesOfFurtherSamples() > 0
-                || outputs.values().stream()
-                        .anyMatch(output -> output.shape().sizes().stream().anyMatch(size -> size > LONG_AXIS));
+        return model.leftMemoryBehind();
     }
 
-    /** What the further samples take, which is the benchmark's memory and not the model's. */
+    /** As {@link CheckedModel#bytesOfFurtherSamples}. */
     public long bytesOfFurtherSamples() {
-        return timed.samples().stream()
-                .flatMap(samples -> samples.stream().skip(1))
-                .mapToLong(tensor -> tensor.memory().capacity())
-                .sum();
+        return model.bytesOfFurtherSamples();
     }
 
     /** Releases the loaded model, if there is one. It can be loaded again. */
     public void unload() {
-        if (model != null) {
-            model.close();
-            model = null;
-        }
+        model.unload();
     }
 
     @Override
     public void close() {
-        unload();
-        subject.close();
+        model.close();
     }
 
-    /** The same case with no model loaded, for another thread. It has buffers of its own, but many samples are shared. */
+    /** The same case with no model loaded, for another thread. */
     Inference sibling() {
-        return new Inference(subject, subject.plan().readsFiles() ? feed : Feed.of(subject.plan(), subject.model()));
-    }
-
-    Subject subject() {
-        return subject;
-    }
-
-    Engine.Session session() {
-        return Loader.sessionOf(loaded());
-    }
-
-    Model loaded() {
-        if (model == null) {
-            throw new IllegalStateException("No model is loaded.");
-        }
-        return model;
+        return new Inference(model.sibling());
     }
 }

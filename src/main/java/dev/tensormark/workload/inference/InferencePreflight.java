@@ -16,22 +16,28 @@ import dev.tensormark.common.facts.Dependencies;
 import dev.tensormark.common.facts.EngineRecipe;
 import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
-import dev.tensormark.workload.inference.compare.OutputComparison;
-import dev.tensormark.workload.inference.compare.Scorer;
-import dev.tensormark.workload.inference.engine.Engine;
-import dev.tensormark.workload.inference.engine.EngineDevice;
-import dev.tensormark.workload.inference.engine.Obstacles;
-import dev.tensormark.workload.inference.input.EngineName;
-import dev.tensormark.workload.inference.input.InferenceCase;
-import dev.tensormark.workload.inference.input.InputPlan;
-import dev.tensormark.workload.inference.input.NamedScore;
-import dev.tensormark.workload.inference.input.Precision;
-import dev.tensormark.workload.inference.input.StatePairs;
-import dev.tensormark.workload.inference.model.MetricGan;
-import dev.tensormark.workload.inference.model.ModelFile;
-import dev.tensormark.workload.inference.model.Port;
-import dev.tensormark.workload.inference.model.Value;
-import dev.tensormark.workload.inference.rewrite.Optimized;
+import dev.tensormark.model.check.Contrast;
+import dev.tensormark.model.check.InferenceCase;
+import dev.tensormark.model.check.Reference;
+import dev.tensormark.model.compare.NamedScore;
+import dev.tensormark.model.compare.OutputComparison;
+import dev.tensormark.model.compare.Scorer;
+import dev.tensormark.model.sample.Feed;
+import dev.tensormark.model.sample.SamplePlan;
+import dev.tensormark.serve.engine.Engine;
+import dev.tensormark.serve.engine.EngineDevice;
+import dev.tensormark.serve.engine.Obstacles;
+import dev.tensormark.serve.graph.MetricGan;
+import dev.tensormark.serve.graph.ModelFile;
+import dev.tensormark.serve.graph.Port;
+import dev.tensormark.serve.graph.Value;
+import dev.tensormark.serve.input.InputPlan;
+import dev.tensormark.serve.input.StatePairs;
+import dev.tensormark.serve.rewrite.Optimized;
+import dev.tensormark.serve.settings.EngineName;
+import dev.tensormark.serve.settings.Precision;
+import dev.tensormark.serve.settings.Settings;
+import dev.tensormark.serve.settings.Sizes;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -51,7 +57,7 @@ import org.jspecify.annotations.Nullable;
 public sealed class InferencePreflight implements Preflight, Availability, Dependencies, ForkNeeds, AnswerContrast
         permits CameraPreflight {
     private final Map<Path, ModelFile> models = new HashMap<>();
-    private final Map<String, InputPlan> plansByInputs = new HashMap<>();
+    private final Map<String, SamplePlan> plansByInputs = new HashMap<>();
     private final Map<Path, Optional<String>> int8Obstacles = new HashMap<>();
     private final Map<List<Object>, Boolean> fixedAtOne = new HashMap<>();
     private final Set<List<Object>> triedInputs = new HashSet<>();
@@ -61,31 +67,35 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
     @Override
     public Map<String, String> fit(Map<String, String> params, Set<String> chosen) {
         InferenceCase parsed = InferenceCase.parse(params);
-        InferenceCase loose = parsed.sized(
-                chosen.contains("batch") ? parsed.batch() : null, chosen.contains("shape") ? parsed.shape() : null);
-        InferenceCase fitted = plan(loose, requireNonNullElse(parsed.batch(), MetricGan.USUAL_BATCH))
-                .settings();
-        boolean open = loose.batch() == null && !Objects.equals(fitted.batch(), 1);
-        return (open && runsOnlyAtOne(loose) ? plan(loose, 1).settings() : fitted).toParams();
+        Sizes sizes = parsed.settings().sizes();
+        InferenceCase loose = parsed.with(parsed.settings()
+                .sized(
+                        chosen.contains("batch") ? sizes.batch() : null,
+                        chosen.contains("shape") ? sizes.shape() : null));
+        InputPlan fitted = inputPlan(loose, requireNonNullElse(sizes.batch(), MetricGan.USUAL_BATCH));
+        boolean open = loose.settings().sizes().batch() == null && fitted.batch() != 1;
+        return settled(loose, open && runsOnlyAtOne(loose) ? 1 : fitted.batch());
+    }
+
+    /** The parameters with the sizes that will run. */
+    private Map<String, String> settled(InferenceCase settings, int usualBatch) {
+        return settings.with(plan(settings, usualBatch).inputs().settings()).toParams();
     }
 
     /** Some models declare a free batch, and have a 1 built into their graph. A batch of 2 shows that at the least cost. */
     private boolean runsOnlyAtOne(InferenceCase settings) {
         Path file = settings.modelFile();
-        if (file == null
-                || ModelFile.isIr(file)
-                || !Objects.equals(plan(settings, 1).settings().batch(), 1)) {
+        if (file == null || ModelFile.isIr(file) || inputPlan(settings, 1).batch() != 1) {
             return false;
         }
         return fixedAtOne.computeIfAbsent(
-                Arrays.asList(file, settings.shape(), settings.inputs()),
-                key -> !runs(settings, 2) && runs(settings, 1));
+                Arrays.asList(file, settings.settings().sizes()), key -> !runs(settings, 2) && runs(settings, 1));
     }
 
     private boolean runs(InferenceCase settings, int batch) {
         ModelFile model = modelOrBuiltIn(settings.modelFile()).withoutLinks();
         try (Feed feed = Feed.of(plan(settings, batch), model)) {
-            Reference.run(model, model, feed, 1, settings.threadCount(), answer -> {});
+            Reference.run(model, model, feed, 1, settings.settings().threadCount(), answer -> {});
             return true;
         } catch (BadInputException | UnavailableException | WorkloadException e) {
             return false;
@@ -94,15 +104,13 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
 
     @Override
     public Map<String, String> normalize(Map<String, String> params) {
-        return plan(InferenceCase.parse(params), MetricGan.USUAL_BATCH)
-                .settings()
-                .toParams();
+        return settled(InferenceCase.parse(params), MetricGan.USUAL_BATCH);
     }
 
     @Override
     public Map<String, String> checkSingle(Map<String, String> params) {
         Map<String, String> normal = normalize(params);
-        InferenceCase.parse(normal).checkOneDevice();
+        InferenceCase.parse(normal).settings().checkOneDevice();
         return normal;
     }
 
@@ -110,10 +118,12 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
     public List<Candidate> resolve(Map<String, String> params) {
         InferenceCase parsed = InferenceCase.parse(params);
         tryInputs(parsed);
-        List<EngineDevice> known = devices(parsed.engine(), parsed.device());
-        return devicesFor(parsed, known).stream()
-                .map(parsed::on)
-                .map(placed -> new Candidate(placed.toParams(), obstacle(placed, known)))
+        List<EngineDevice> known =
+                devices(parsed.settings().engine(), parsed.settings().device());
+        return devicesFor(parsed.settings(), known).stream()
+                .map(parsed.settings()::on)
+                .map(parsed::with)
+                .map(placed -> new Candidate(placed.toParams(), obstacle(placed.settings(), known)))
                 .toList();
     }
 
@@ -121,7 +131,7 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
     public Set<String> requirableNames() {
         Set<String> names = new LinkedHashSet<>();
         Stream.of(EngineName.values()).forEach(engine -> names.add(engine.toString()));
-        names.addAll(InferenceCase.DEVICE_KINDS);
+        names.addAll(Settings.DEVICE_KINDS);
         return names;
     }
 
@@ -129,7 +139,7 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
     public Map<String, String> libraryVersions() {
         Map<String, String> versions = new TreeMap<>();
         // ONNX Runtime gives the reference answer, whichever engine is timed.
-        devices(EngineName.ONNXRUNTIME, InferenceCase.CPU);
+        devices(EngineName.ONNXRUNTIME, Settings.CPU);
         devices.values().stream().flatMap(List::stream).forEach(device -> {
             if (device.version() != null) {
                 versions.put(device.engine(), device.version());
@@ -142,13 +152,13 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
     public Map<String, String> fileDigests() {
         Map<String, String> digests = new TreeMap<>();
         models.forEach((file, model) -> digests.put(UserPaths.withoutHome(file.toString()), model.sha256()));
-        plansByInputs.forEach((inputs, plan) ->
-                Optional.ofNullable(plan.sha256().get()).ifPresent(digest -> digests.put(inputs, digest)));
+        plansByInputs.forEach(
+                (inputs, plan) -> Optional.ofNullable(plan.sha256()).ifPresent(digest -> digests.put(inputs, digest)));
         return digests;
     }
 
-    private static List<String> devicesFor(InferenceCase settings, List<EngineDevice> known) {
-        if (!settings.device().equals(InferenceCase.ALL_DEVICES)) {
+    private static List<String> devicesFor(Settings settings, List<EngineDevice> known) {
+        if (!settings.device().equals(Settings.ALL_DEVICES)) {
             return List.of(settings.device());
         }
         List<String> usable = known.stream()
@@ -156,7 +166,7 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
                 .map(EngineDevice::device)
                 .toList();
         // An engine with no device still gets a row, which says why.
-        return usable.isEmpty() ? List.of(InferenceCase.CPU) : usable;
+        return usable.isEmpty() ? List.of(Settings.CPU) : usable;
     }
 
     private List<EngineDevice> devices(EngineName engine, String wanted) {
@@ -164,11 +174,20 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
                 List.of(engine, wanted), key -> Engine.of(engine).devices(wanted));
     }
 
-    private InputPlan plan(InferenceCase settings, int usualBatch) {
+    private InputPlan inputPlan(InferenceCase settings, int usualBatch) {
+        return InputPlan.of(inputsOf(settings.settings()), tableRows(settings), settings.settings(), usualBatch);
+    }
+
+    private Map<String, Long> tableRows(InferenceCase settings) {
         Path file = settings.modelFile();
-        InputPlan plan = InputPlan.of(
-                inputsOf(settings), file == null ? Map.of() : model(file).tableRows(), settings, usualBatch);
-        plansByInputs.put(settings.inputs(), plan);
+        return file == null ? Map.of() : model(file).tableRows();
+    }
+
+    private SamplePlan plan(InferenceCase settings, int usualBatch) {
+        Path file = settings.modelFile();
+        InputPlan plan = inputPlan(settings, usualBatch);
+        SamplePlan samples = new SamplePlan(plan, tableRows(settings));
+        plansByInputs.put(plan.settings().sizes().inputs(), samples);
         if (!plan.carried().isEmpty() || settings.referenceFile() != null) {
             ModelFile model = modelOrBuiltIn(file);
             Map<Integer, Integer> carried = StatePairs.resolve(plan.carried(), model.inputs(), model.outputs());
@@ -176,10 +195,10 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
                 Reference.Matching.of(modelOrBuiltIn(settings.referenceFile()), model, carried);
             }
         }
-        return plan;
+        return samples;
     }
 
-    private @Nullable String obstacle(InferenceCase settings, List<EngineDevice> known) {
+    private @Nullable String obstacle(Settings settings, List<EngineDevice> known) {
         String obstacle = Obstacles.to(settings, inputsOf(settings), known);
         Path file = settings.modelFile();
         if (obstacle != null || settings.precision() != Precision.INT8 || file == null) {
@@ -195,11 +214,12 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
 
     /** Only reading a file shows a value that does not fit, and only a call shows that a state grows or which axes a score has to choose from. */
     private void tryInputs(InferenceCase settings) {
-        InputPlan plan = plan(settings, MetricGan.USUAL_BATCH);
+        SamplePlan plan = plan(settings, MetricGan.USUAL_BATCH);
         boolean namedScore = NamedScore.parse(settings.score()).isPresent();
-        boolean needsACall = !plan.carried().isEmpty() || namedScore;
+        boolean needsACall = !plan.inputs().carried().isEmpty() || namedScore;
         if ((!plan.readsFiles() && !needsACall)
-                || !triedInputs.add(Arrays.asList(settings.modelFile(), settings.inputs(), settings.score()))) {
+                || !triedInputs.add(Arrays.asList(
+                        settings.modelFile(), settings.settings().sizes().inputs(), settings.score()))) {
             return;
         }
         ModelFile model = modelOrBuiltIn(settings.modelFile());
@@ -208,7 +228,7 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
             if (needsACall) {
                 Reference.run(model, model, feed, 1, 1, answer -> {
                     if (namedScore) {
-                        scoreAgainstItself(settings.score(), model, plan, feed, answer);
+                        scoreAgainstItself(settings.score(), model, plan.inputs(), feed, answer);
                     }
                 });
             }
@@ -232,7 +252,7 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
         return ModelFile.isBuiltIn(file) ? ModelFile.orBuiltIn(null) : model(requireNonNull(file));
     }
 
-    private List<Port> inputsOf(InferenceCase settings) {
+    private List<Port> inputsOf(Settings settings) {
         Path file = settings.modelFile();
         return file == null ? List.of(MetricGan.INPUT) : model(file).inputs();
     }
@@ -255,7 +275,7 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
 
     @Override
     public Map<String, String> spellOut(Map<String, String> params) {
-        InferenceCase parsed = InferenceCase.parse(params);
+        Settings parsed = InferenceCase.parse(params).settings();
         Map<String, String> spelt = new TreeMap<>(params);
         if (parsed.precision() == Precision.AUTO && Engine.of(parsed.engine()).picksF32(parsed.device())) {
             spelt.put("precision", Precision.F32.toString());
@@ -272,8 +292,10 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
 
     /** How a user's own program gets the case's settings. */
     public EngineRecipe recipe(Map<String, String> params) {
-        InferenceCase settings = InferenceCase.parse(params);
-        String given = requireNonNull(settings.toParams().get("model"));
+        InferenceCase parsed = InferenceCase.parse(params);
+        SamplePlan plan = plan(parsed, MetricGan.USUAL_BATCH);
+        Settings settings = plan.inputs().settings();
+        String given = requireNonNull(parsed.toParams().get("model"));
         boolean int8 = settings.precision() == Precision.INT8;
         String file = int8
                 ? FilenameUtils.getBaseName(given) + "-int8.onnx"
@@ -281,14 +303,10 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
                         ? given + ".onnx"
                         : settings.modelFile().toString();
         EngineRecipe recipe = Engine.of(settings.engine())
-                .recipe(
-                        file,
-                        inputsOf(settings),
-                        plan(settings, MetricGan.USUAL_BATCH).shapes(),
-                        settings);
+                .recipe(file, inputsOf(settings), plan.inputs().shapes(), settings);
         String command = int8
                 ? "model optimize " + ShellWords.quote(given) + " " + ShellWords.quote(file) + " --precision int8"
-                        + samplesFor(settings)
+                        + samplesFor(plan)
                 : settings.modelFile() == null ? "model export " + file : null;
         return new EngineRecipe(
                 recipe.settings(),
@@ -299,13 +317,13 @@ public sealed class InferencePreflight implements Preflight, Availability, Depen
     }
 
     /** What model optimize needs to check an int8 file as this case was checked. */
-    private String samplesFor(InferenceCase settings) {
-        return (settings.inputs().equals(Values.AUTO)
+    private static String samplesFor(SamplePlan plan) {
+        Settings settings = plan.inputs().settings();
+        return (settings.sizes().inputs().equals(Values.AUTO)
                         ? ""
-                        : " " + ShellWords.options(Map.of("inputs", settings.inputs())))
-                + (settings.modelFile() != null
-                                && plan(settings, MetricGan.USUAL_BATCH).isGenerated()
-                        ? " --allow-generated-input"
-                        : "");
+                        : " "
+                                + ShellWords.options(
+                                        Map.of("inputs", settings.sizes().inputs())))
+                + (settings.modelFile() != null && plan.isGenerated() ? " --allow-generated-input" : "");
     }
 }

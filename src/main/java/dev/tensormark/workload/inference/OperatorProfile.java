@@ -1,6 +1,6 @@
 package dev.tensormark.workload.inference;
 
-import dev.tensormark.workload.inference.engine.Engine;
+import dev.tensormark.serve.engine.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public record OperatorProfile(Map<String, Object> facts, int calls, double callS
                 inference.load();
                 facts.add(inference.check());
                 inference.unload();
-                inference.load(true);
+                inference.model.load(true);
                 IntStream.range(0, WARM_UP_CALLS).forEach(call -> inference.call());
             }
             long[] nanos = new long[cases.size()];
@@ -49,7 +49,7 @@ public record OperatorProfile(Map<String, Object> facts, int calls, double callS
                                 facts.get(i),
                                 calls,
                                 nanos[i] / 1e9 / calls,
-                                loaded.get(i).session().nodeTimes(WARM_UP_CALLS));
+                                loaded.get(i).model.session().nodeTimes(WARM_UP_CALLS));
                     })
                     .toList();
         } finally {

@@ -1,2 +1,2 @@
-/** Inference of an ONNX model, the built-in MetricGAN+ mask network by default, on ONNX Runtime or OpenVINO. */
+/** The timed inference calls: one at a time, for cameras, and for requests. */
 package dev.tensormark.workload.inference;

@@ -8,7 +8,7 @@ import dev.tensormark.common.Values;
 import dev.tensormark.common.WorkloadException;
 import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.TrainingFacts;
-import dev.tensormark.workload.device.Host;
+import dev.tensormark.serve.machine.Host;
 import dev.tensormark.workload.training.layer.Blas;
 import dev.tensormark.workload.training.layer.Team;
 import java.util.ArrayList;

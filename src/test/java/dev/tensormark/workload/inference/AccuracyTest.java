@@ -8,11 +8,12 @@ import dev.tensormark.cli.InProcess;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.OutputFacts;
+import dev.tensormark.model.check.Lane;
+import dev.tensormark.serve.graph.OnnxGraph;
+import dev.tensormark.serve.graph.TestGraph;
+import dev.tensormark.serve.graph.TestModels;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.inference.model.OnnxGraph;
-import dev.tensormark.workload.inference.model.TestGraph;
-import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,12 +68,13 @@ class AccuracyTest {
         try (Inference inference = Inference.prepare(
                 params("model=" + write("m.onnx", TestModels.accumulator(1)), "inputs=x=1;" + STATE))) {
             inference.load();
-            Lane often = inference.lane(0);
-            Lane once = inference.lane(1);
+            Lane often = inference.model.lane(0);
+            Lane once = inference.model.lane(1);
             IntStream.range(0, 4).forEach(call -> inference.call(often));
 
-            assertThat(inference.callAndRead(once).get(1).tensor().get(0)).isEqualTo(1);
-            assertThat(inference.callAndRead(often).get(1).tensor().get(0)).isEqualTo(5);
+            assertThat(inference.model.callAndRead(once).get(1).tensor().get(0)).isEqualTo(1);
+            assertThat(inference.model.callAndRead(often).get(1).tensor().get(0))
+                    .isEqualTo(5);
         }
     }
 

@@ -1,15 +1,15 @@
 package dev.tensormark.workload.inference;
 
-import static dev.tensormark.workload.inference.model.TestModels.port;
+import static dev.tensormark.serve.graph.TestModels.port;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tensormark.serve.graph.ModelFile;
+import dev.tensormark.serve.graph.OnnxGraph;
+import dev.tensormark.serve.graph.Port;
+import dev.tensormark.serve.graph.TestModels;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.inference.model.ModelFile;
-import dev.tensormark.workload.inference.model.OnnxGraph;
-import dev.tensormark.workload.inference.model.Port;
-import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.tensormark.workload.inference;
 
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.InferenceFacts;
-import dev.tensormark.workload.inference.model.OnnxGraph;
-import dev.tensormark.workload.inference.model.TestModels;
+import dev.tensormark.serve.graph.OnnxGraph;
+import dev.tensormark.serve.graph.TestModels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

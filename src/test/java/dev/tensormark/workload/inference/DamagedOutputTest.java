@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.common.Shape;
 import dev.tensormark.common.facts.AccuracyLimit;
+import dev.tensormark.serve.graph.TestGraph;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.inference.model.TestGraph;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.sun.management.ThreadMXBean;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.workload.inference.model.TestModels;
+import dev.tensormark.model.check.Lane;
+import dev.tensormark.serve.graph.TestModels;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Map;
@@ -55,10 +56,10 @@ final class EngineScenarios {
     /** The model is the accumulator with a decay of a half, and the samples count up from 1. */
     private static void stream(Inference inference) {
         double state = 0;
-        Lane lane = inference.wholeLane();
+        Lane lane = inference.model.wholeLane();
         for (int call = 0; call < 200; call++) {
             state = state / 2 + 2 * call + 1;
-            assertThat(inference.callAndRead(lane).get(0).tensor().get(0)).isCloseTo(2 * state, within(1e-3));
+            assertThat(inference.model.callAndRead(lane).get(0).tensor().get(0)).isCloseTo(2 * state, within(1e-3));
         }
         assertThat(inference.check())
                 .containsEntry("output", "agrees")

@@ -2,9 +2,9 @@ package dev.tensormark.workload.inference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.serve.graph.TestModels;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.inference.model.TestModels;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;

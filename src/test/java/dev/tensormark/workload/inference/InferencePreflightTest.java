@@ -1,17 +1,17 @@
 package dev.tensormark.workload.inference;
 
-import static dev.tensormark.workload.inference.model.TestModels.params;
+import static dev.tensormark.serve.graph.TestModels.params;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.Availability;
+import dev.tensormark.model.check.InferenceCase;
+import dev.tensormark.serve.engine.EngineDevice;
+import dev.tensormark.serve.engine.Obstacles;
+import dev.tensormark.serve.graph.MetricGan;
+import dev.tensormark.serve.graph.TestModels;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.inference.engine.EngineDevice;
-import dev.tensormark.workload.inference.engine.Obstacles;
-import dev.tensormark.workload.inference.input.InferenceCase;
-import dev.tensormark.workload.inference.model.MetricGan;
-import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -62,7 +62,10 @@ class InferencePreflightTest {
                 new EngineDevice("openvino", "1", "gpu.0", true, "first"),
                 new EngineDevice("openvino", "1", "gpu.1", true, "second"));
         Function<String, String> obstacle = device -> Obstacles.to(
-                InferenceCase.parse(params("engine=openvino", "device=" + device)), List.of(MetricGan.INPUT), two);
+                InferenceCase.parse(params("engine=openvino", "device=" + device))
+                        .settings(),
+                List.of(MetricGan.INPUT),
+                two);
         assertThat(obstacle.apply("gpu")).isNull();
         assertThat(obstacle.apply("gpu.1")).isNull();
         assertThat(obstacle.apply("gpu.2")).contains("no device gpu.2");
@@ -100,7 +103,7 @@ class InferencePreflightTest {
                 Map.of("engine", "openvino", "device", "npu", "precision", precision, "shapes", shapes));
 
         assertThat(String.valueOf(Obstacles.to(
-                        settings,
+                        settings.settings(),
                         List.of(MetricGan.INPUT),
                         List.of(new EngineDevice("openvino", "2026", "npu", true, "")))))
                 .contains(obstacle);

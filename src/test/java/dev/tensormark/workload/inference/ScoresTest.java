@@ -7,12 +7,12 @@ import dev.tensormark.common.WorkloadException;
 import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.gate.OutputReason;
 import dev.tensormark.gate.Reason;
+import dev.tensormark.model.check.InferenceCase;
+import dev.tensormark.model.sample.SamplePlan;
+import dev.tensormark.serve.graph.OnnxGraph;
+import dev.tensormark.serve.graph.Tensor;
+import dev.tensormark.serve.graph.TestModels;
 import dev.tensormark.testing.NeedsOnnxRuntime;
-import dev.tensormark.workload.inference.input.InferenceCase;
-import dev.tensormark.workload.inference.input.InputPlan;
-import dev.tensormark.workload.inference.model.OnnxGraph;
-import dev.tensormark.workload.inference.model.Tensor;
-import dev.tensormark.workload.inference.model.TestModels;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,8 +90,11 @@ class ScoresTest {
 
         for (String side : List.of("reference", "candidate")) {
             Map<String, String> params = Map.of("inputs", "x=" + kept.resolve(side + "/y_0/000000.npy"));
-            Tensor values = InputPlan.of(
-                            List.of(TestModels.port("x:float32:2,2")), Map.of(), InferenceCase.parse(params), 1)
+            Tensor values = SamplePlan.of(
+                            List.of(TestModels.port("x:float32:2,2")),
+                            Map.of(),
+                            InferenceCase.parse(params).settings(),
+                            1)
                     .makeTensors()
                     .get(0)
                     .get(0);

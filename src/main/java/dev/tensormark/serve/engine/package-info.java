@@ -1,0 +1,2 @@
+/** The inference runtimes behind one interface. */
+package dev.tensormark.serve.engine;

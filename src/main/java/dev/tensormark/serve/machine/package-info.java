@@ -1,0 +1,2 @@
+/** This machine and this process. */
+package dev.tensormark.serve.machine;

@@ -1,0 +1,2 @@
+/** How a model is to be run, as typed values. */
+package dev.tensormark.serve.settings;

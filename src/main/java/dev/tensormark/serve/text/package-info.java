@@ -1,0 +1,2 @@
+/** Turns texts into tokens. */
+package dev.tensormark.serve.text;

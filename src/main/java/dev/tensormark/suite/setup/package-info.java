@@ -1,0 +1,2 @@
+/** Installs OpenVINO. */
+package dev.tensormark.suite.setup;

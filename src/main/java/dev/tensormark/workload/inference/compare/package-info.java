@@ -1,2 +1,0 @@
-/** Compares the outputs of a model with those of a reference, and scores them. */
-package dev.tensormark.workload.inference.compare;

@@ -1,2 +1,0 @@
-/** The inference runtimes behind one interface. */
-package dev.tensormark.workload.inference.engine;

@@ -1,2 +1,0 @@
-/** Reads and writes model files. */
-package dev.tensormark.workload.inference.model;

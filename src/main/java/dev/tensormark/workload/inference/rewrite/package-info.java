@@ -1,2 +1,0 @@
-/** Writes a faster form of an ONNX model. */
-package dev.tensormark.workload.inference.rewrite;
