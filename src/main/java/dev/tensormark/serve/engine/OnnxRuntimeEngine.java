@@ -38,6 +38,7 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /** ONNX Runtime's CPU provider, and its CUDA provider in a jar that has it. */
 public final class OnnxRuntimeEngine implements Engine {
@@ -48,6 +49,8 @@ public final class OnnxRuntimeEngine implements Engine {
 
     /** It would print a stack trace for a library that it cannot unpack, before the exception that we explain. */
     private static final Logger LOADER_LOG = Logger.getLogger("ai.onnxruntime.OnnxRuntime");
+
+    private static @Nullable OrtEnvironment shared;
 
     static String reason(OrtException failure) {
         return StringUtils.normalizeSpace(
@@ -222,7 +225,15 @@ public final class OnnxRuntimeEngine implements Engine {
         return environment(OrtLoggingLevel.ORT_LOGGING_LEVEL_FATAL);
     }
 
-    private static OrtEnvironment environment(OrtLoggingLevel level) {
+    /** Asked only once, since it logs a warning each time if the service has made the environment with another level. */
+    private static synchronized OrtEnvironment environment(OrtLoggingLevel level) {
+        if (shared == null) {
+            shared = start(level);
+        }
+        return shared;
+    }
+
+    private static OrtEnvironment start(OrtLoggingLevel level) {
         try {
             LOADER_LOG.setLevel(Level.OFF);
             OrtEnvironment environment = OrtEnvironment.getEnvironment(level);

@@ -5,6 +5,7 @@ import ai.onnxruntime.OnnxValue;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtSession;
+import dev.tensormark.common.Shape;
 import dev.tensormark.common.WorkloadException;
 import dev.tensormark.serve.graph.ModelFile;
 import dev.tensormark.serve.graph.Port;
@@ -32,6 +33,7 @@ final class OnnxRuntimeSession implements Engine.Session {
     private final List<String> inputNames;
     private final ModelFile model;
     private final @Nullable Tensor[] latest;
+    private final @Nullable Shape[] inputShapes;
     private final List<OutputCopy> copies;
     private final IdentityHashMap<Tensor, OnnxTensor> wrapped = new IdentityHashMap<>();
     private final Map<String, OnnxTensor> inputs = new LinkedHashMap<>();
@@ -48,6 +50,7 @@ final class OnnxRuntimeSession implements Engine.Session {
         this.placement = placement;
         this.model = model;
         latest = new Tensor[model.outputs().size()];
+        inputShapes = new Shape[model.inputs().size()];
         copies = Stream.generate(OutputCopy::new).limit(latest.length).toList();
         inputNames = model.inputs().stream().map(Port::name).toList();
         outputNames = model.outputs().stream().map(Port::name).toList();
@@ -114,6 +117,10 @@ final class OnnxRuntimeSession implements Engine.Session {
     @Override
     public void bindInput(int index, Tensor values) {
         inputs.put(inputNames.get(index), wrap(values));
+        if (inputShapes[index] != null && !inputShapes[index].equals(values.shape())) {
+            letSizesVary();
+        }
+        inputShapes[index] = values.shape();
     }
 
     @Override
@@ -171,16 +178,20 @@ final class OnnxRuntimeSession implements Engine.Session {
         } catch (OrtException e) {
             if (!takenAsFixed.isEmpty()) {
                 // It refuses a buffer of another size than the output's, which can follow an input's values.
-                sizesVary = true;
-                outputs.keySet().removeAll(takenAsFixed);
-                unbound.addAll(takenAsFixed);
-                takenAsFixed.clear();
+                letSizesVary();
                 return start();
             }
             throw new WorkloadException(
                     "ONNX Runtime could not run the model on these inputs (model inspect suggests some): "
                             + OnnxRuntimeEngine.reason(e));
         }
+    }
+
+    private void letSizesVary() {
+        sizesVary = true;
+        outputs.keySet().removeAll(takenAsFixed);
+        unbound.addAll(takenAsFixed);
+        takenAsFixed.clear();
     }
 
     private OnnxTensor wrap(Tensor buffer) {
