@@ -1,5 +1,6 @@
 package dev.tensormark.common;
 
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,20 @@ public final class Values {
         }
         throw new BadInputException(
                 name + " must be a whole number from " + min + " to " + max + ", not '" + text + "'.");
+    }
+
+    public static double number(String name, String text, double min, double max) {
+        double number = NumberUtils.toDouble(text.strip(), Double.NaN);
+        if (!(number >= min && number <= max)) {
+            throw new BadInputException(
+                    name + " must be a number from " + plain(min) + " to " + plain(max) + ", not '" + text + "'.");
+        }
+        return number;
+    }
+
+    /** With no exponent and no trailing zeros, as one would type it. */
+    public static String plain(double value) {
+        return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
     }
 
     /** The constant whose {@code toString} is the text. */

@@ -12,6 +12,7 @@ import dev.tensormark.common.Values;
 import dev.tensormark.gate.OutputReason;
 import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.report.content.Document;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.Outcome;
 import dev.tensormark.result.Strictness;
@@ -21,7 +22,11 @@ import dev.tensormark.suite.capacity.Capacity;
 import dev.tensormark.suite.capacity.CapacityDocument;
 import dev.tensormark.suite.capacity.CapacityRequest;
 import dev.tensormark.suite.capacity.Demand;
+import dev.tensormark.suite.capacity.RateAnswer;
+import dev.tensormark.suite.capacity.RateCapacity;
+import dev.tensormark.suite.capacity.RateDocument;
 import dev.tensormark.suite.capacity.Sizing;
+import dev.tensormark.workload.inference.RequestCase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,7 +41,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "capacity",
-        description = "Find the most cameras that this machine can serve, and the setting that gets there.")
+        description =
+                "Find the most cameras, or texts a second, that this machine can serve, and the setting that gets there.")
 final class CapacityCommand extends Subcommand implements Callable<Integer> {
     private static final int USUAL_PERIODS = 60;
     private static final Duration USUAL_LENGTH = Duration.ofSeconds(30);
@@ -49,7 +55,8 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
             names = "--budget",
             converter = Converters.ExactDuration.class,
             paramLabel = "TIME",
-            description = "How long the last camera may wait for its result, such as 100ms.")
+            description =
+                    "How long the last camera may wait for its result, such as 100ms. For texts, the p99 of a request.")
     @Nullable
     Duration budget;
 
@@ -102,6 +109,13 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
     String cameras;
 
     @Option(
+            names = "--rate",
+            paramLabel = "N",
+            description = "For texts: only check whether so many requests a second fit.")
+    @Nullable
+    String rate;
+
+    @Option(
             names = "--allow-undecided",
             description =
                     "Exit with 0 even if the paced run is too short to confirm the answer, or an output was not checked.")
@@ -123,6 +137,13 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
 
         BoxLoad models = models();
         accuracy.checkPaired(models.models().stream().anyMatch(Demand::isScored));
+        if (models.models().get(0).takesTexts()) {
+            return sizeForTexts(models.models().get(0));
+        }
+        if (rate != null) {
+            throw new BadInputException(
+                    "--rate is for a model with -p inputs=NAME=text:FILE. For cameras, give --cameras.");
+        }
         CapacityRequest request = new CapacityRequest(
                 models,
                 load != null,
@@ -133,22 +154,64 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
             terminal.warning(
                     "The budget is longer than the period. Windows would pile up, so the period is the deadline. --queue allows them to.");
         }
-        Path folder = AnswerFolder.choose(out, request.cameras());
+        Path folder = AnswerFolder.choose(out, cameras == null ? null : "cameras-" + request.cameras());
         Optional<Sizing> answer;
         try (WholeJvm jvm = new WholeJvm()) {
             answer = Capacity.size(request, folder, jvm, terminal::progress);
         }
         if (answer.isEmpty()) {
-            terminal.progress("Interrupted. There is no answer.");
-            return ExitStatus.INTERRUPTED;
+            return interrupted();
         }
-
         Path profile = AnswerFolder.save(answer.get(), folder, terminal::progress);
+        return finish(
+                new CapacityDocument(answer.get(), profile),
+                profile == null ? Outcome.Decided.FAILED : Outcome.Decided.CLEARED,
+                answer.get().outputs(),
+                request);
+    }
+
+    private int sizeForTexts(Demand demand) throws IOException {
+        if (period != null || arrivals != null || queue || periods != null || cameras != null) {
+            throw new BadInputException(
+                    "Texts arrive at random, so leave out --period, --periods, --arrivals, --queue and --cameras. --duration and --rate take their place.");
+        }
+        Double only = rate == null ? null : RequestCase.rate("--rate", rate);
+        Duration length = requireNonNullElse(duration, USUAL_LENGTH);
+        // The search for a setting counts what fits into one period, so that is the budget here.
+        CapacityRequest request = new CapacityRequest(
+                new BoxLoad(List.of(new Demand(demand.budget(), demand.budget(), false, demand.params())), false),
+                false,
+                accuracy.limit(),
+                Math.toIntExact(length.plus(demand.budget()).minusNanos(1).dividedBy(demand.budget())),
+                null);
+        Path folder = AnswerFolder.choose(out, only == null ? null : "rate-" + Values.plain(only));
+        Optional<RateAnswer> answer;
+        try (WholeJvm jvm = new WholeJvm()) {
+            answer = RateCapacity.size(request, only, folder, jvm, terminal::progress);
+        }
+        if (answer.isEmpty()) {
+            return interrupted();
+        }
+        Path profile = AnswerFolder.save(answer.get(), folder, terminal::progress);
+        return finish(
+                new RateDocument(answer.get(), profile),
+                answer.get().outcome(),
+                request.outputs(0, answer.get().facts()),
+                request);
+    }
+
+    private int interrupted() {
+        terminal.progress("Interrupted. There is no answer.");
+        return ExitStatus.INTERRUPTED;
+    }
+
+    /** Prints the answer, and returns the exit status. */
+    private int finish(Document answer, Outcome fits, List<OutputReason> outputs, CapacityRequest request)
+            throws IOException {
         terminal.progress("");
-        terminal.result(terminal.render(format, new CapacityDocument(answer.get(), profile)));
-        List<Outcome> outcomes =
-                new ArrayList<>(List.of(profile == null ? Outcome.Decided.FAILED : Outcome.Decided.CLEARED));
-        for (OutputReason output : answer.get().outputs()) {
+        terminal.result(terminal.render(format, answer));
+        List<Outcome> outcomes = new ArrayList<>(List.of(fits));
+        for (OutputReason output : outputs) {
             outcomes.add(output.outcome());
             if (output.ruling().isFailed()) {
                 terminal.error(output.text());
@@ -156,7 +219,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
                 terminal.progress("Undecided: " + output.text());
             }
         }
-        if (profile != null && request.length().compareTo(SHORT_RUN) < 0) {
+        if (fits == Outcome.Decided.CLEARED && request.length().compareTo(SHORT_RUN) < 0) {
             SuiteReason tooShort = new SuiteReason.PacedRunTooShort(SHORT_RUN);
             terminal.progress("Undecided: " + tooShort.text());
             outcomes.add(tooShort.outcome());

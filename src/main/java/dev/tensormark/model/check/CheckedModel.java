@@ -9,9 +9,11 @@ import dev.tensormark.common.facts.OutputFacts;
 import dev.tensormark.model.sample.Feed;
 import dev.tensormark.serve.Loader;
 import dev.tensormark.serve.Model;
+import dev.tensormark.serve.Request;
 import dev.tensormark.serve.engine.Engine;
 import dev.tensormark.serve.graph.Tensor;
 import dev.tensormark.serve.graph.Value;
+import dev.tensormark.serve.input.Input;
 import dev.tensormark.serve.settings.Precision;
 import dev.tensormark.serve.settings.Settings;
 import java.util.List;
@@ -107,6 +109,25 @@ public final class CheckedModel implements AutoCloseable {
 
     public Loader loader() {
         return subject.loader();
+    }
+
+    /** The first row of the first sample, for a model whose batch is its inputs' first axis. */
+    public Request firstRow() {
+        Request request = new Request();
+        List<Input> inputs = subject.plan().inputs();
+        for (int index = 0; index < inputs.size(); index++) {
+            Tensor values = feed.at(index, 0);
+            float[] row = new float
+                    [values.size()
+                            / (inputs.get(index).batch().exists()
+                                    ? subject.plan().batch()
+                                    : 1)];
+            for (int i = 0; i < row.length; i++) {
+                row[i] = (float) values.get(i);
+            }
+            request.with(inputs.get(index).name(), row);
+        }
+        return request;
     }
 
     /** Empty unless the model is given texts. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.AccuracyLimit;
+import dev.tensormark.common.facts.Cameras;
 import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.common.facts.OutputFinding;
@@ -82,6 +83,15 @@ public final class InferenceTables {
                 + row.id().mode() + " mode)";
     }
 
+    static boolean takesTexts(MeasuredCase row) {
+        return Cameras.takesTexts(row.param("inputs"));
+    }
+
+    /** A text's own length decides how long a call is, and the parameter only limits it. */
+    static String shape(MeasuredCase row) {
+        return (takesTexts(row) && row.param("shapes").equals("dynamic") ? "up to " : "") + row.param("shape");
+    }
+
     static String unlessAuto(MeasuredCase row, String param) {
         return row.param(param).equals(Values.AUTO) ? "" : row.param(param);
     }
@@ -101,7 +111,7 @@ public final class InferenceTables {
                 .textOrNote("Threads", InferenceTables::threads)
                 .textIfVaried("Callers", row -> TimingColumns.callers(row.id()))
                 .rightAligned("Batch", row -> row.param("batch"))
-                .text("Shape", row -> row.param("shape"));
+                .text("Shape", InferenceTables::shape);
     }
 
     private static TableBuilder<MeasuredCase> timings(
@@ -129,7 +139,7 @@ public final class InferenceTables {
                 .rightAligned("Deviation", InferenceTables::deviation)
                 .number("Score", row -> facts(row).minScore())
                 .notes(row -> Stream.ofNullable(
-                                row.param("inputs").matches("(?is).*=(pictures|sound):.*")
+                                row.param("inputs").matches("(?is).*=(pictures|sound|text):.*")
                                         ? facts(row).inputs()
                                         : null)
                         .map(inputs -> "Inputs: " + inputs + "."))
@@ -204,9 +214,14 @@ public final class InferenceTables {
                 .number("Load ms", row -> scaled(facts(row).maxLoadSeconds(), 1e3))
                 .number("First call ms", row -> scaled(facts(row).maxFirstCallSeconds(), 1e3))
                 .number("Peak MiB", row -> scaled(usage(row).maxResidentBytes(), 1.0 / (1 << 20)))
-                .number("CPU ms/camera", row -> scaled(usage(row).maxCpuSecondsPerCall(), 1e3 / row.number("batch")))
+                .number("CPU ms/camera", row -> takesTexts(row) ? null : cpuMillisARow(row))
+                .number("CPU ms/text", row -> takesTexts(row) ? cpuMillisARow(row) : null)
                 .note("Resident memory and CPU time are the whole process's, the JVM and spinning threads included.")
                 .build();
+    }
+
+    private static @Nullable Double cpuMillisARow(MeasuredCase row) {
+        return scaled(usage(row).maxCpuSecondsPerCall(), 1e3 / row.number("batch"));
     }
 
     static String flag(MeasuredCase row) {

@@ -67,7 +67,7 @@ public final class InferenceView implements View {
         Function<MeasuredCase, Object> model =
                 row -> Cases.apartFrom(row, "engine", "device", "precision", "shapes", "threads", "batch", "options");
         Function<MeasuredCase, String> subject = row -> "Inference (" + InferenceTables.model(row.param("model"))
-                + ") at " + row.param("shape")
+                + ") at " + InferenceTables.shape(row)
                 + (List.of("", Values.AUTO).contains(row.param("inputs")) ? "" : " with " + row.param("inputs"));
         return Stream.of(
                         Fastest.among(
@@ -75,7 +75,8 @@ public final class InferenceView implements View {
                         Fastest.among(
                                         calls,
                                         model,
-                                        row -> subject.apply(row) + ": a camera",
+                                        row -> subject.apply(row)
+                                                + (InferenceTables.takesTexts(row) ? ": a text" : ": a camera"),
                                         row -> row.secondsPerCall() / row.number("batch"))
                                 .stream()
                                 // At batch 1 a camera is a call.

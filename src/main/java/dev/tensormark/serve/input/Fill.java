@@ -7,7 +7,6 @@ import dev.tensormark.common.Values;
 import dev.tensormark.serve.graph.ElementType;
 import dev.tensormark.serve.graph.Port;
 import dev.tensormark.serve.graph.Tensor;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -127,11 +126,7 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, Npy
 
         @Override
         public String toString() {
-            return low == high ? "all " + plain(low) : plain(low) + " to " + plain(high);
-        }
-
-        private static String plain(double value) {
-            return BigDecimal.valueOf(value).stripTrailingZeros().toPlainString();
+            return low == high ? "all " + Values.plain(low) : Values.plain(low) + " to " + Values.plain(high);
         }
     }
 }

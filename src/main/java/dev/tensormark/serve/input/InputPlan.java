@@ -13,7 +13,6 @@ import dev.tensormark.serve.settings.Preparation;
 import dev.tensormark.serve.settings.Settings;
 import dev.tensormark.serve.settings.ShapeMode;
 import dev.tensormark.serve.settings.Sizes;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -154,9 +153,7 @@ public record InputPlan(Settings settings, List<Input> inputs) {
             if (input.fill() instanceof Fill.Previous previous) {
                 entries.add(name + "previous:" + previous.output());
             }
-            input.constant()
-                    .ifPresent(value -> entries.add(name
-                            + BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()));
+            input.constant().ifPresent(value -> entries.add(name + Values.plain(value)));
         }
         return String.join(";", entries);
     }

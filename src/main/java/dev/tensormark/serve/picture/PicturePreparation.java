@@ -9,7 +9,6 @@ import dev.tensormark.common.Shape;
 import dev.tensormark.common.Values;
 import dev.tensormark.serve.graph.ElementType;
 import dev.tensormark.serve.graph.Tensor;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -171,9 +170,7 @@ public record PicturePreparation(
     }
 
     private static String plain(List<Double> numbers) {
-        return numbers.stream()
-                .map(number -> BigDecimal.valueOf(number).stripTrailingZeros().toPlainString())
-                .collect(joining("/"));
+        return numbers.stream().map(Values::plain).collect(joining("/"));
     }
 
     /** The options, which {@link #parse} reads back. */

@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.BooleanUtils;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Collects {@link Settings} one value at a time. The builder, the settings file and the benchmarks' parameters all go through it. */
@@ -60,9 +59,9 @@ public final class SettingsDraft {
             case "inputs" -> inputs = tidy(value);
             case "streams" -> streams = Values.wholeNumber(name, value, 1, 1024);
             case "besideOthers" -> besideOthers = flag(name, value);
-            case "delayMillis" -> delay = Duration.ofNanos(Math.round(1e6 * number(name, value, 60_000)));
+            case "delayMillis" -> delay = Duration.ofNanos(Math.round(1e6 * Values.number(name, value, 0, 60_000)));
             case "queue" -> queue = Values.wholeNumber(name, value, 1, 1_000_000);
-            case "tolerance" -> tolerance = number(name, value, 1);
+            case "tolerance" -> tolerance = Values.number(name, value, 0, 1);
             case "truncate" -> truncate = flag(name, value);
             default -> throw new IllegalArgumentException("There is no setting " + name + ".");
         }
@@ -126,13 +125,5 @@ public final class SettingsDraft {
     private static boolean flag(String name, String text) {
         return Optional.ofNullable(BooleanUtils.toBooleanObject(text.strip()))
                 .orElseThrow(() -> new BadInputException(name + " must be true or false, not '" + text + "'."));
-    }
-
-    private static double number(String name, String text, int max) {
-        double number = NumberUtils.toDouble(text.strip(), Double.NaN);
-        if (!(number >= 0 && number <= max)) {
-            throw new BadInputException(name + " must be a number from 0 to " + max + ", not '" + text + "'.");
-        }
-        return number;
     }
 }

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
  * @param engines the parameters of each engine, device and precision that can run
  * @param batches rising
  * @param anyBatch whether batches between those will do too
+ *
  * @param splits ways to share out the cores, by rising number of streams
  * @param leftOut a sentence for each engine that cannot run
  */
@@ -35,7 +36,11 @@ record CameraChoices(
         List<String> leftOut) {
     static final Set<String> NOT_CHOSEN = Set.of("cameras", "periodMillis");
 
-    private static final int LARGEST_BATCH = 1024;
+    private static final List<Integer> BATCHES = List.of(2, 4, 8, 16, 32, 64, 128, 256, 512, 1024);
+
+    /** For a shared model a batch is only the most that it gathers, so sizes that are near each other hardly differ. */
+    private static final List<Integer> TEXT_BATCHES = List.of(8, 32);
+
     private static final List<String> SEARCHED =
             List.of("engine", "device", "precision", "batch", "threads", "streams", "options");
 
@@ -77,24 +82,34 @@ record CameraChoices(
                 }
             }
         }
+        boolean texts = Demand.takesTexts(given);
         if (!given.containsKey("batch")) {
-            addBatches(preflight, benchmark.combinations(given).get(0), given.keySet(), batches);
+            addBatches(
+                    preflight,
+                    benchmark.combinations(given).get(0),
+                    given.keySet(),
+                    batches,
+                    texts ? TEXT_BATCHES : BATCHES);
         }
         return new CameraChoices(
                 List.copyOf(engines),
                 List.copyOf(batches),
-                !given.containsKey("batch") && batches.size() > 1,
+                texts || (!given.containsKey("batch") && batches.size() > 1),
                 splits(given, cores),
                 leftOut.entrySet().stream()
                         .map(engine -> engine.getKey() + ": " + Reasons.tidy(engine.getValue()))
                         .toList());
     }
 
-    /** Adds powers of two, as far as the model takes them. A model that fixes its batch gives the same size for each. */
+    /** Adds the sizes, as far as the model takes them. A model that fixes its batch gives the same size for each. */
     private static void addBatches(
-            CameraPreflight preflight, Map<String, String> params, Set<String> chosen, Set<Integer> batches) {
+            CameraPreflight preflight,
+            Map<String, String> params,
+            Set<String> chosen,
+            Set<Integer> batches,
+            List<Integer> sizes) {
         Map<String, String> larger = new TreeMap<>(params);
-        for (int batch = 2; batch <= LARGEST_BATCH; batch *= 2) {
+        for (int batch : sizes) {
             larger.put("batch", String.valueOf(batch));
             try {
                 batches.add(Integer.valueOf(

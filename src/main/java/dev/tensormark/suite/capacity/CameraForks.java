@@ -2,22 +2,32 @@ package dev.tensormark.suite.capacity;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.common.Interruption;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.ForkOutcome;
+import dev.tensormark.measure.HostJvm;
+import dev.tensormark.measure.JmhLock;
 import dev.tensormark.measure.TaskFork;
+import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
 import dev.tensormark.result.Load;
+import dev.tensormark.result.RunFolder;
 import dev.tensormark.workload.inference.CameraBox;
 import dev.tensormark.workload.inference.PacedResult;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
@@ -29,22 +39,43 @@ final class CameraForks {
     private static final int PROBE_MILLIS = 900;
     private static final Duration TIME_TO_LOAD = Duration.ofMinutes(2);
 
-    private final Listed benchmark;
+    private final Listed benchmark = benchmark();
     private final ForkLauncher launcher;
     private final Interruption interruption;
     private @Nullable Load load;
 
     /** One call on each stream, back to back. */
-    record Probe(double seconds, Map<String, Object> stored) {
+    record Probe(double seconds, Map<String, Object> stored) implements Serializable {
         InferenceFacts facts() {
             return InferenceFacts.of(stored);
         }
     }
 
-    CameraForks(Listed benchmark, ForkLauncher launcher, Interruption interruption) {
-        this.benchmark = benchmark;
+    private CameraForks(ForkLauncher launcher, Interruption interruption) {
         this.launcher = launcher;
         this.interruption = interruption;
+    }
+
+    static Listed benchmark() {
+        return new Catalog().named(BENCHMARK);
+    }
+
+    /** The search's answer, or nothing after an interruption. JMH's log is added to that in the folder. */
+    static <T> Optional<T> run(Path folder, HostJvm host, Function<CameraForks, T> search) throws IOException {
+        JmhLock lock = new JmhLock();
+        try (lock;
+                ForkLauncher launcher = new ForkLauncher(new RunFolder(folder), host)) {
+            AtomicFiles.checkWritable(folder);
+            return Optional.of(search.apply(new CameraForks(launcher, host)));
+        } catch (CancellationException interrupted) {
+            return Optional.empty();
+        }
+    }
+
+    /** As {@link #probe}, through a shared model that gathers the batches itself. */
+    Probe probeShared(CameraSetting setting) {
+        Probe request = launch(new RateTasks.Probe(setting.sharedParams()), TIME_TO_LOAD);
+        return new Probe(request.seconds * setting.batch() * setting.streams(), request.stored);
     }
 
     /** @throws UnavailableException if the setting cannot run */
@@ -76,9 +107,16 @@ final class CameraForks {
     /** @throws UnavailableException if the fork fails */
     List<PacedResult> pace(PacedRun run) {
         Duration overrun = run.models().stream().map(CameraBox.Model::deadline).reduce(run.length(), Duration::plus);
+        return launch(run, overrun.multipliedBy(3));
+    }
+
+    /**
+     * @param limit for the work after loading
+     * @throws UnavailableException if the fork fails
+     */
+    <T> T launch(TaskFork.Task<T> task, Duration limit) {
         for (boolean retried = false; ; retried = true) {
-            TaskFork.Reply<List<PacedResult>> reply =
-                    Uncheck.get(() -> launcher.launch(run, TIME_TO_LOAD.plus(overrun.multipliedBy(3))));
+            TaskFork.Reply<T> reply = Uncheck.get(() -> launcher.launch(task, TIME_TO_LOAD.plus(limit)));
             if (reply.result() != null) {
                 load = Load.sum(load, reply.load());
                 return reply.result();

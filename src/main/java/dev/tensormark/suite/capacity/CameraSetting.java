@@ -62,6 +62,13 @@ record CameraSetting(Map<String, String> model, int batch, int threads, int stre
         return params(batch * streams, Duration.ZERO);
     }
 
+    /** For a shared model, which has no cameras. */
+    Map<String, String> sharedParams() {
+        Map<String, String> params = fullParams();
+        params.keySet().removeAll(CameraChoices.NOT_CHOSEN);
+        return params;
+    }
+
     String engine() {
         return model.get("engine") + " " + model.get("device") + " " + model.get("precision");
     }

@@ -1,15 +1,11 @@
 package dev.tensormark.suite.capacity;
 
-import dev.tensormark.common.AtomicFiles;
+import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.UnavailableException;
-import dev.tensormark.measure.ForkLauncher;
 import dev.tensormark.measure.HostJvm;
-import dev.tensormark.measure.JmhLock;
 import dev.tensormark.model.check.InferenceCase;
-import dev.tensormark.plan.Catalog;
 import dev.tensormark.plan.Listed;
 import dev.tensormark.result.Load;
-import dev.tensormark.result.RunFolder;
 import dev.tensormark.serve.machine.Host;
 import dev.tensormark.workload.inference.CameraPreflight;
 import java.io.IOException;
@@ -21,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -34,7 +29,7 @@ public final class Capacity {
     private static final int RUNNERS_UP = 5;
 
     private final CapacityRequest request;
-    private final Listed benchmark = new Catalog().named(CameraForks.BENCHMARK);
+    private final Listed benchmark = CameraForks.benchmark();
     private final CameraPreflight preflight = new CameraPreflight();
     private final int cores = Host.usableCores();
     private final Consumer<String> progress;
@@ -58,9 +53,15 @@ public final class Capacity {
 
     /** A load file, with every model and parameter checked. */
     public static BoxLoad readLoad(Path file) {
-        Listed benchmark = new Catalog().named(CameraForks.BENCHMARK);
+        Listed benchmark = CameraForks.benchmark();
         CameraPreflight preflight = new CameraPreflight();
-        return LoadFile.read(file, params -> CameraChoices.of(benchmark, preflight, params, 1));
+        return LoadFile.read(file, params -> {
+            CameraChoices.of(benchmark, preflight, params, 1);
+            if (Demand.takesTexts(params)) {
+                throw new BadInputException(
+                        "a load file is for cameras. Size a text model by itself, with --budget and -p.");
+            }
+        });
     }
 
     /**
@@ -76,14 +77,7 @@ public final class Capacity {
         List<CameraChoices> choices = request.load().models().stream()
                 .map(model -> capacity.choices(model, cores))
                 .toList();
-        JmhLock lock = new JmhLock();
-        try (lock;
-                ForkLauncher launcher = new ForkLauncher(new RunFolder(folder), host)) {
-            AtomicFiles.checkWritable(folder);
-            return Optional.of(capacity.size(choices, new CameraForks(capacity.benchmark, launcher, host)));
-        } catch (CancellationException interrupted) {
-            return Optional.empty();
-        }
+        return CameraForks.run(folder, host, forks -> capacity.size(choices, forks));
     }
 
     private CameraChoices choices(Demand demand, int coresToUse) {

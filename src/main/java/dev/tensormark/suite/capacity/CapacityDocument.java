@@ -1,13 +1,10 @@
 package dev.tensormark.suite.capacity;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.tensormark.common.Values;
 import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.InferenceFacts;
-import dev.tensormark.common.facts.OutputFinding;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.Section;
@@ -22,9 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,13 +127,15 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
             lines.addAll(List.of(
                     "",
                     "Model: " + InferenceTables.model(part.model()) + ", shape "
-                            + answer.params().get("shape") + ". " + output(answer)));
+                            + answer.params().get("shape") + ". "
+                            + SettingText.output(answer.params(), answer.facts(), answer.tolerance())));
             if (!AccuracyFacts.isFromGeneratedInput(answer.facts())) {
                 Optional.ofNullable(InferenceFacts.of(answer.facts()).inputs())
                         .ifPresent(inputs -> lines.add("Checked on: " + inputs + "."));
             }
             AccuracyFacts.of(answer.facts()).adviceOnInputs().ifPresent(lines::add);
-            lines.add((sizing.cameras() == 0 ? "Best setting: " : "Setting: ") + setting(answer.params()) + ".");
+            lines.add((sizing.cameras() == 0 ? "Best setting: " : "Setting: ") + SettingText.setting(answer.params())
+                    + ".");
             Optional.ofNullable(part.lowerPrecision()).ifPresent(lines::add);
             CapacityAnswer.Paced paced = answer.paced();
             if (paced != null && sizing.models().size() == 1) {
@@ -158,10 +155,8 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                                 ? ""
                                 : String.format(Locale.ROOT, " It used %.0f%% of the CPU.", 100 * part.cpuShare())),
                 "From when its window was due, the last camera waited: "
-                        + paced.lastCameraMs().entrySet().stream()
-                                .map(wait -> wait.getKey() + " " + millis(wait.getValue()))
-                                .collect(joining(", "))
-                        + ". The average camera waited " + millis(paced.meanWaitMs()) + "."
+                        + SettingText.waits(paced.lastCameraMs())
+                        + ". The average camera waited " + SettingText.millis(paced.meanWaitMs()) + "."
                         + (paced.lastCameraMs().containsKey("p95")
                                 ? ""
                                 : " A p95 needs --periods " + Percentiles.samplesNeeded(95) + "."));
@@ -178,7 +173,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
             return String.format(
                     Locale.ROOT,
                     "Its best call took %s in a tight loop, %.2f times the %.0f ms that it may take.",
-                    millis(call),
+                    SettingText.millis(call),
                     call / allowed,
                     allowed);
         }
@@ -190,42 +185,8 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                 paced.missed(),
                 paced.periods(),
                 slow.replace("max", "longest"),
-                millis(wait),
+                SettingText.millis(wait),
                 wait / part.deadlineMs());
-    }
-
-    private static String output(CapacityAnswer answer) {
-        InferenceFacts facts = InferenceFacts.of(answer.facts());
-        if (facts.output() == OutputFinding.NAN) {
-            return "Its output holds NaN for these inputs.";
-        }
-        if (facts.outputNote() != null) {
-            return facts.outputNote();
-        }
-        if (AccuracyFacts.lacksItsOriginal(answer.facts())) {
-            return "It has a reduced precision of its own, and was held only against itself. For --tolerance to cover that, name its original with -p reference=FILE.";
-        }
-        Double deviation = facts.maxRelativeDeviation();
-        if (facts.minScore() != null) {
-            return "At " + facts.precision() + " its output scores " + Digits.plain(facts.minScore(), 4) + " on "
-                    + AccuracyFacts.basis(answer.facts()) + ".";
-        }
-        if (deviation == null
-                || AccuracyFacts.isAgainstItself(String.valueOf(answer.params().get("engine")), answer.facts())) {
-            return "The output was not cross-checked on this engine.";
-        }
-        boolean doubtful = AccuracyFacts.isFromGeneratedInput(answer.facts()) && !"f32".equals(facts.precision());
-        return String.format(
-                        Locale.ROOT,
-                        "At %s its output is off by %s%% of its scale, on %s; %s.",
-                        facts.precision(),
-                        Digits.plain(100 * deviation, 2),
-                        AccuracyFacts.basis(answer.facts()),
-                        answer.tolerance() == null
-                                ? "its signal-to-noise ratio is " + Digits.plain(requireNonNull(facts.minSnrDb()), 3)
-                                        + " dB"
-                                : "the tolerance is " + Digits.plain(100 * answer.tolerance(), 4) + "%")
-                + (doubtful ? " Real data can be off by more: give samples with -p inputs=NAME=each:FILE.npy." : "");
     }
 
     private Chart chart(Sizing.Part part) {
@@ -278,18 +239,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
         return sizing.models().size() > 1 ? " for " + part.model() : "";
     }
 
-    private static String setting(Map<String, String> params) {
-        return Stream.of("engine", "device", "precision", "batch", "threads", "streams", "options")
-                .filter(name -> !params.getOrDefault(name, Values.AUTO).equals(Values.AUTO) || name.equals("precision"))
-                .map(name -> name + "=" + params.get(name))
-                .collect(joining(" "));
-    }
-
     private static String cameras(int count) {
         return count + (count == 1 ? " camera" : " cameras");
-    }
-
-    private static String millis(double value) {
-        return String.format(Locale.ROOT, value < 10 ? "%.2f ms" : "%.1f ms", value);
     }
 }

@@ -1,7 +1,11 @@
 package dev.tensormark.suite.capacity;
 
+import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.AccuracyLimit;
+import dev.tensormark.gate.OutputReason;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +27,15 @@ public record CapacityRequest(
 
     AccuracyLimit accuracyFor(Demand model) {
         return accuracy.forACase(model.isScored(), USUAL_TOLERANCE);
+    }
+
+    /** What became of each output of a model's chosen setting, if the user asked to have its outputs checked. */
+    public List<OutputReason> outputs(int model, Map<String, Object> facts) {
+        Demand demand = load.models().get(model);
+        boolean asked = accuracy.hasATolerance()
+                || demand.isScored()
+                || AccuracyFacts.of(facts).referenceSha256() != null;
+        return asked ? OutputReason.of(accuracyFor(demand).judge(facts)) : List.of();
     }
 
     public Duration length() {

@@ -66,8 +66,9 @@ final class CapacitySearch {
     /** Every setting that was measured and may compete, best first. */
     List<Found> run() {
         CameraChoices.Split split = choices.splits().get(0);
+        // Texts start alone, since int8 cannot batch them.
         int batch = choices.batches().stream()
-                .filter(size -> size <= FIRST_BATCH)
+                .filter(size -> size <= (demand.takesTexts() ? 1 : FIRST_BATCH))
                 .reduce(choices.batches().get(0), Math::max);
         for (Map<String, String> engine : choices.engines()) {
             CameraSetting first = new CameraSetting(engine, batch, split.threads(), split.streams());
@@ -79,20 +80,19 @@ final class CapacitySearch {
         leaveOutNanUnlessAllHaveIt();
         List<Found> engines = new ArrayList<>(ranked());
         // By speed, since one call that is too long says little about smaller batches.
-        engines.sort(Comparator.comparing(CapacitySearch::secondsACamera));
+        engines.sort(Comparator.comparing(CapacitySearch::secondsARow));
         unproven.stream()
-                .min(Comparator.comparing(CapacitySearch::secondsACamera))
-                .filter(lower ->
-                        !engines.isEmpty() && secondsACamera(engines.get(0)) > WORTH_PROVING * secondsACamera(lower))
+                .min(Comparator.comparing(CapacitySearch::secondsARow))
+                .filter(lower -> !engines.isEmpty() && secondsARow(engines.get(0)) > WORTH_PROVING * secondsARow(lower))
                 .ifPresent(lower -> lowerPrecision = String.format(
                         Locale.ROOT,
                         "%s might serve about %.1f times as many, but generated input cannot vouch for its accuracy. Prove it with real samples, such as -p inputs=NAME=pictures:FOLDER or NAME=each:FILE.npy, or accept it with -p precision=%s.",
                         lower.setting.engine(),
-                        secondsACamera(engines.get(0)) / secondsACamera(lower),
+                        secondsARow(engines.get(0)) / secondsARow(lower),
                         lower.setting.model().get("precision")));
         engines.stream()
                 .limit(ENGINES_TO_TUNE)
-                .filter(engine -> secondsACamera(engines.get(0)) >= WORTH_TUNING * secondsACamera(engine))
+                .filter(engine -> secondsARow(engines.get(0)) >= WORTH_TUNING * secondsARow(engine))
                 .forEach(engine -> tune(engine.setting));
         return ranked();
     }
@@ -231,7 +231,7 @@ final class CapacitySearch {
                 .toList();
     }
 
-    private static double secondsACamera(Found found) {
+    static double secondsARow(Found found) {
         return found.probe.seconds() / found.setting.batch() / found.setting.streams();
     }
 }

@@ -10,6 +10,8 @@ import dev.tensormark.stats.Percentiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -21,12 +23,32 @@ record CapacityTables(Sizing sizing) {
         for (Sizing.Part part : sizing.models()) {
             String whose = sizing.models().size() > 1 ? " (" + part.model() + ")" : "";
             tables.add(estimates(part.answer(), whose));
-            tables.add(new TableBuilder<>("Left out" + whose, part.answer().leftOut())
-                    .text("Setting and reason", reason -> reason)
-                    .build());
+            tables.add(leftOut(whose, part.answer().leftOut()));
         }
 
         return tables;
+    }
+
+    static Table leftOut(String whose, List<String> reasons) {
+        return new TableBuilder<>("Left out" + whose, reasons)
+                .text("Setting and reason", reason -> reason)
+                .build();
+    }
+
+    /** A table that starts with the columns of a setting. */
+    static <T> TableBuilder<T> settings(String title, List<T> rows, Function<T, Map<String, String>> params) {
+        TableBuilder<T> table = new TableBuilder<>(title, rows);
+        Stream.of("engine", "device", "precision")
+                .forEach(name -> table.text(
+                        StringUtils.capitalize(name), row -> params.apply(row).get(name)));
+        Stream.of("batch", "threads", "streams")
+                .forEach(name -> table.rightAligned(
+                        StringUtils.capitalize(name), row -> params.apply(row).get(name)));
+        return table.text(
+                "Options",
+                row -> Values.AUTO.equals(params.apply(row).get("options"))
+                        ? ""
+                        : params.apply(row).get("options"));
     }
 
     private Table paced() {
@@ -61,19 +83,7 @@ record CapacityTables(Sizing sizing) {
     private static Table estimates(CapacityAnswer answer, String whose) {
         List<CapacityAnswer.Estimate> rows = Stream.concat(Stream.of(answer.estimate()), answer.runnersUp().stream())
                 .toList();
-        TableBuilder<CapacityAnswer.Estimate> table =
-                new TableBuilder<>("The best and its runners-up, in a tight loop" + whose, rows);
-        Stream.of("engine", "device", "precision")
-                .forEach(name -> table.text(
-                        StringUtils.capitalize(name), row -> row.params().get(name)));
-        Stream.of("batch", "threads", "streams")
-                .forEach(name -> table.rightAligned(
-                        StringUtils.capitalize(name), row -> row.params().get(name)));
-        return table.text(
-                        "Options",
-                        row -> Values.AUTO.equals(row.params().get("options"))
-                                ? ""
-                                : row.params().get("options"))
+        return settings("The best and its runners-up, in a tight loop" + whose, rows, CapacityAnswer.Estimate::params)
                 .number("ms a call", CapacityAnswer.Estimate::callMs)
                 .rightAligned("Cameras at most", CapacityAnswer.Estimate::cameras)
                 .note("These rest on a second each and leave no margin. Plan with the paced figure only.")

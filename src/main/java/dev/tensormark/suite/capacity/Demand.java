@@ -3,6 +3,7 @@ package dev.tensormark.suite.capacity;
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Quantities;
 import dev.tensormark.common.Values;
+import dev.tensormark.common.facts.Cameras;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,14 @@ public record Demand(Duration budget, Duration period, boolean queue, Map<String
     public boolean isScored() {
         return params.getOrDefault("score", List.of()).stream()
                 .anyMatch(score -> !Values.fold(score).equals(Values.AUTO));
+    }
+
+    public boolean takesTexts() {
+        return takesTexts(params);
+    }
+
+    static boolean takesTexts(Map<String, List<String>> params) {
+        return params.getOrDefault("inputs", List.of()).stream().anyMatch(Cameras::takesTexts);
     }
 
     public Demand queued() {

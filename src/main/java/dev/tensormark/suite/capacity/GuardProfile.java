@@ -10,6 +10,8 @@ import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.result.GateRule;
 import dev.tensormark.serve.graph.MetricGan;
 import dev.tensormark.serve.graph.ModelFile;
+import dev.tensormark.workload.inference.RequestCase;
+import dev.tensormark.workload.inference.ServerCase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,18 +44,7 @@ final class GuardProfile {
             Map<String, String> params = new TreeMap<>(part.answer().params());
             AccuracyLimit limit = sizing.request()
                     .accuracyFor(sizing.request().load().models().get(settings.size()));
-            List<OutputRuling> outputs = limit.judge(part.answer().facts());
-            if (outputs.stream().anyMatch(OutputRuling::isCleared)
-                    && outputs.stream().noneMatch(OutputRuling::isFailed)) {
-                budgets.putAll(limit.toBudgets());
-                if (!part.model().equals(MetricGan.NAME)
-                        && params.getOrDefault("reference", Values.AUTO).equals(Values.AUTO)) {
-                    // A model that is held against its own file always agrees, so the guard needs the file as it is
-                    // now.
-                    Path copy = ModelFile.read(UserPaths.parse(part.model())).copyUnder(folder);
-                    params.put("reference", UserPaths.withoutHome(copy.toString()));
-                }
-            }
+            guardOutputs(limit, part.answer().facts(), params, budgets, folder);
             settings.add(params);
         }
         BoxLoad load = sizing.request().load();
@@ -66,7 +57,12 @@ final class GuardProfile {
                             1000,
                             limit.multipliedBy(GUARDED_ROUNDS / GUARD_FORKS).toMillis()) + "ms";
             Map<String, Object> timing = Map.of("forks", GUARD_FORKS, "iterations", 1, "time", time);
-            return document(sizing, CameraForks.BENCHMARK, settings.get(0), timing, budgets);
+            return document(
+                    new CapacityDocument(sizing, null).verdict(),
+                    CameraForks.BENCHMARK,
+                    settings.get(0),
+                    timing,
+                    budgets);
         }
         Duration length = sizing.request().length();
         budgets.put(GateRule.MISSES, Math.round(100 * Confirmation.MISSES_ALLOWED_IN_A_CHECK) + "%");
@@ -77,9 +73,61 @@ final class GuardProfile {
                         saveLoad(LoadFile.toJson(load, settings), folder).toString()));
         params.put("cameras", String.valueOf(sizing.cameras()));
         params.put("pacedMillis", String.valueOf(length.toMillis()));
-        String timeout = Quantities.roundUp(length.plusMinutes(2));
-        Map<String, Object> timing = Map.of("forks", 1, "iterations", 1, "time", "2s", "timeout", timeout);
-        return document(sizing, "CameraBoxBenchmark.serve", params, timing, budgets);
+
+        return document(
+                new CapacityDocument(sizing, null).verdict(),
+                "CameraBoxBenchmark.serve",
+                params,
+                paced(length),
+                budgets);
+    }
+
+    /** The same for a text model. It sends as many requests as the paced run did. */
+    static String of(RateAnswer answer, Path folder) throws IOException {
+        Map<String, String> budgets =
+                new TreeMap<>(Map.of(GateRule.MISSES, Math.round(100 * RateTrial.MISSES_ALLOWED) + "%"));
+        Duration length = Duration.ofSeconds(Math.round(answer.paced().requests() / answer.requestsPerSecond()));
+        Map<String, String> params = new RequestCase(
+                        ServerCase.streams(answer.params()),
+                        answer.requestsPerSecond(),
+                        Duration.ofNanos(Math.round(1e6 * answer.budgetMs())),
+                        length)
+                .addedTo(answer.params());
+        guardOutputs(answer.accuracy(), answer.facts(), params, budgets, folder);
+        return document(
+                new RateDocument(answer, null).verdict(),
+                "SharedModelBenchmark.request",
+                params,
+                paced(length),
+                budgets);
+    }
+
+    /** Adds the limit to the budgets, and a reference to the parameters, where the outputs could be checked. */
+    private static void guardOutputs(
+            AccuracyLimit limit,
+            Map<String, Object> facts,
+            Map<String, String> params,
+            Map<String, String> budgets,
+            Path folder)
+            throws IOException {
+        List<OutputRuling> outputs = limit.judge(facts);
+        if (outputs.stream().noneMatch(OutputRuling::isCleared)
+                || outputs.stream().anyMatch(OutputRuling::isFailed)) {
+            return;
+        }
+        budgets.putAll(limit.toBudgets());
+        String model = params.getOrDefault("model", "");
+        if (!model.equals(MetricGan.NAME)
+                && params.getOrDefault("reference", Values.AUTO).equals(Values.AUTO)) {
+            // A model that is held against its own file always agrees, so the guard needs the file as it is now.
+            Path copy = ModelFile.read(UserPaths.parse(model)).copyUnder(folder);
+            params.put("reference", UserPaths.withoutHome(copy.toString()));
+        }
+    }
+
+    /** The paced run is in the fixture, so one short iteration is enough. */
+    private static Map<String, Object> paced(Duration length) {
+        return Map.of("forks", 1, "iterations", 1, "time", "2s", "timeout", Quantities.roundUp(length.plusMinutes(2)));
     }
 
     /** An earlier guard still names its own load file, so that one keeps its name. */
@@ -91,14 +139,14 @@ final class GuardProfile {
     }
 
     private static String document(
-            Sizing sizing,
+            String description,
             String include,
             Map<String, String> params,
             Map<String, Object> settings,
             Map<String, String> budgets) {
         Map<String, Object> profile = new LinkedHashMap<>();
         profile.put("formatVersion", 1);
-        profile.put("description", new CapacityDocument(sizing, null).verdict());
+        profile.put("description", description);
         profile.put("settings", new TreeMap<>(settings));
         profile.put("benchmarks", List.of(new TreeMap<>(Map.of("include", include, "params", new TreeMap<>(params)))));
         profile.put("gate", List.of(new TreeMap<>(Map.of("include", include, "budgets", budgets))));

@@ -1,14 +1,11 @@
 package dev.tensormark.suite.capacity;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.tensormark.common.facts.AccuracyFacts;
 import dev.tensormark.common.facts.EngineRecipe;
 import dev.tensormark.gate.OutputReason;
 import dev.tensormark.stats.MissRate;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,18 +46,8 @@ public record Sizing(CapacityRequest request, List<Part> models, int limit) {
     public List<OutputReason> outputs() {
         return IntStream.range(0, models.size())
                 .boxed()
-                .flatMap(index -> {
-                    Map<String, Object> facts = models.get(index).answer().facts();
-                    boolean asked = request.accuracy().hasATolerance()
-                            || request.load().models().get(index).isScored()
-                            || AccuracyFacts.of(facts).referenceSha256() != null;
-                    return asked
-                            ? OutputReason.of(
-                                    request.accuracyFor(request.load().models().get(index))
-                                            .judge(facts))
-                                    .stream()
-                            : Stream.empty();
-                })
+                .flatMap(index ->
+                        request.outputs(index, models.get(index).answer().facts()).stream())
                 .toList();
     }
 }

@@ -79,8 +79,9 @@ public final class RunPlan {
                         ? profile.gate()
                         : Stream.concat(
                                         profile.gate().stream(),
-                                        Stream.of(
-                                                GateRule.holding("MaskInferenceBenchmark|Camera", request.accuracy())))
+                                        Stream.of(GateRule.holding(
+                                                "MaskInferenceBenchmark|Camera|SharedModelBenchmark",
+                                                request.accuracy())))
                                 .toList(),
                 ThisBuild.commit(),
                 Provenance.now(),

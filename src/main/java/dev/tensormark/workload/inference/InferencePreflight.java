@@ -55,7 +55,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks inference cases against the model file and this machine's devices. */
 public sealed class InferencePreflight implements Preflight, Availability, Dependencies, ForkNeeds, AnswerContrast
-        permits CameraPreflight {
+        permits ServerPreflight {
     private final Map<Path, ModelFile> models = new HashMap<>();
     private final Map<String, SamplePlan> plansByInputs = new HashMap<>();
     private final Map<Path, Optional<String>> int8Obstacles = new HashMap<>();

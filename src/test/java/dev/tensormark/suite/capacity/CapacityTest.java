@@ -125,7 +125,8 @@ class CapacityTest {
         ChildJvm.Exit guard = jvm.tensormark("run", "--profile", profile.toString());
         assertThat(guard.err()).contains("'y' is off by 100%", "over the tolerance of 1%");
         assertThat(guard.status()).isEqualTo(1);
-        assertThat(AnswerFolder.choose(profile.getParent(), 14)).isEqualTo(profile.resolveSibling("cameras-14"));
+        assertThat(AnswerFolder.choose(profile.getParent(), "cameras-14"))
+                .isEqualTo(profile.resolveSibling("cameras-14"));
     }
 
     @Test
