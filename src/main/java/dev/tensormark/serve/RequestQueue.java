@@ -66,7 +66,7 @@ final class RequestQueue {
     CompletableFuture<Response> add(Row row) {
         Waiting request = new Waiting(row);
         // A caller that has cancelled or timed out leaves its place to others.
-        request.exceptionally(failure -> leave(request));
+        CompletableFuture<Response> unused = request.exceptionally(failure -> leave(request));
         lock.lock();
         try {
             checkRoom();

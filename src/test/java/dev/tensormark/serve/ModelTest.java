@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tensormark.common.UnreadableFileException;
 import dev.tensormark.model.check.InferenceCase;
+import dev.tensormark.model.sample.SamplePlan;
 import dev.tensormark.report.layout.JsonLayout;
+import dev.tensormark.serve.graph.ModelFile;
 import dev.tensormark.serve.graph.OnnxGraph;
 import dev.tensormark.serve.graph.TestModels;
+import dev.tensormark.serve.graph.TextModels;
+import dev.tensormark.serve.picture.Fit;
+import dev.tensormark.serve.picture.Picture;
+import dev.tensormark.serve.settings.Settings;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import java.io.IOException;
 import java.nio.BufferOverflowException;
@@ -145,11 +151,78 @@ class ModelTest {
         }
     }
 
+    @Test
+    void aSizePastItsLimitOrOfAFixedAxisIsRefused() throws IOException {
+        try (Model model =
+                Model.builder(TextModels.write(folder)).batch(2).maxLength(8).open()) {
+            assertThatThrownBy(() -> model.resize(1, 9))
+                    .hasMessage("The length must be from 1 to the limit of 8, not 9.");
+            assertThatThrownBy(() -> model.resize(3, 8)).hasMessageContaining("The batch must be");
+            assertThatThrownBy(() -> model.intInput("input_ids")).hasMessageContaining("holds int64, not int32");
+            model.resize(2, 3);
+            model.longInput("input_ids").put(new long[3]);
+            assertThatThrownBy(model::run).hasMessageContaining("takes 6 numbers, and was given 3");
+        }
+        try (Model model = accumulator()) {
+            assertThatThrownBy(() -> model.resize(2, 1)).hasMessageContaining("The batch is fixed at 1");
+        }
+    }
+
+    @Test
+    void aServiceGetsThePictureThatTheCheckGot() throws IOException {
+        Path pictures = Path.of("src/test/resources/pictures");
+        Path photo = pictures.resolve("turned-6.jpg");
+        ModelFile file = ModelFile.read(pictures.resolve("means.onnx"));
+        Settings checked = InferenceCase.parse(Map.of(
+                        "model",
+                        file.file().toString(),
+                        "inputs",
+                        "picture=pictures:" + photo + ":bgr:letterbox:mean=0.1/0.2/0.3"))
+                .settings();
+        Path settings = Files.writeString(
+                folder.resolve("settings.json"), JsonLayout.document(SettingsFile.of(checked, folder)));
+
+        try (Model model = Model.open(settings)) {
+            Fit fit = model.putPicture("picture", 0, Picture.ofRgb(100, 25, new byte[7500]));
+            assertThat(fit).isEqualTo(new Fit(0, 8, 32, 8, 100, 25));
+            assertThat(fit.pictureY(12)).isEqualTo(12.5);
+            model.putPicture("picture", 0, Picture.decode(Files.readAllBytes(photo)));
+            assertThat(model.input("picture"))
+                    .isEqualTo(SamplePlan.of(file.inputs(), Map.of(), checked, 1)
+                            .makeTensors()
+                            .get(0)
+                            .get(0)
+                            .memory());
+        }
+        try (Model model = Model.builder(file.file()).open()) {
+            assertThatThrownBy(() -> model.putPicture("picture", 0, Picture.read(photo)))
+                    .hasMessageContaining("do not say how");
+        }
+    }
+
+    @Test
+    void theFirstReleasesSettingsOpen() throws IOException {
+        TestModels.write(folder, TestModels.accumulator(1));
+        Path settings = Files.writeString(folder.resolve("settings.json"), """
+                {"formatVersion": 1, "model": "a model.onnx", "engine": "onnxruntime", "device": "cpu", "precision": "f32",
+                 "threads": "1", "streams": "2", "shapes": "static", "options": "spinning=off",
+                 "inputs": "x=3x2;state=3x2;state=previous:state_out", "besideOthers": true}
+                """);
+
+        try (Model model = Model.open(settings)) {
+            assertThat(model.inputShape("x")).containsExactly(3, 2);
+            assertThat(model.settings().sharing().streams()).isEqualTo(2);
+            assertThat(model.settings().sharing().besideOthers()).isTrue();
+            assertThat(model.settings().options()).hasToString("spinning=off");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {"model": "m.onnx", "engin": "openvino"} | Did you mean 'engine'
             {"model": "m.onnx", "threads": 0}        | line 1, threads
             {"model": ["m.onnx"]}                    | one text or number
+            {"model": "m.onnx", "pictures": {"x": "bgt"}} | Did you mean 'bgr'
             {"engine": "openvino"}                   | path of a model
             {"formatVersion": 2}                     | newer Tensormark
             """)

@@ -10,9 +10,9 @@ import dev.tensormark.serve.settings.Settings;
 import dev.tensormark.serve.settings.SettingsDraft;
 import dev.tensormark.serve.settings.Sizes;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,14 +26,14 @@ public record InferenceCase(Settings settings, @Nullable Path referenceFile, Str
     /** A name among the parameters of a model that shares the cores with other models. */
     public static final String BESIDE_OTHERS = "besideOthers";
 
-    private static final List<String> SETTINGS = List.of(
+    private static final Set<String> SETTINGS = Set.of(
             "engine", "device", "batch", "shape", "threads", "precision", "shapes", "inputs", "options", "streams");
 
     public static InferenceCase parse(Map<String, String> params) {
         SettingsDraft draft = new SettingsDraft()
                 .model(Settings.parseModel(params.getOrDefault("model", MetricGan.NAME)))
                 .set(BESIDE_OTHERS, String.valueOf(params.containsKey(BESIDE_OTHERS)));
-        SETTINGS.stream().filter(params::containsKey).forEach(name -> draft.set(name, params.get(name)));
+        Values.only(SETTINGS, params).forEach(draft::set);
         return new InferenceCase(
                 draft.toSettings(),
                 parseReference(params.getOrDefault("reference", Values.AUTO)),

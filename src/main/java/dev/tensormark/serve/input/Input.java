@@ -15,7 +15,11 @@ import java.util.OptionalDouble;
  * @param length the axis that counts a row's tokens or frames
  */
 public record Input(Port port, Shape shape, Fill fill, Axis batch, Axis length) {
-    /** @param varies whether a call may be smaller along it */
+    /**
+     * An axis by its index.
+     *
+     * @param varies whether a call may be smaller along it
+     */
     public record Axis(int index, boolean varies) {
         static final Axis NONE = new Axis(-1, false);
 

@@ -103,7 +103,11 @@ public record InputPlan(Settings settings, List<Input> inputs) {
         return inputs.stream().map(Input::shape).toList();
     }
 
-    /** @throws BadInputException if there is no such input */
+    /**
+     * The input of this name.
+     *
+     * @throws BadInputException if there is no such input
+     */
     public Input input(String name) {
         return inputs.stream()
                 .filter(input -> input.name().equals(name))
@@ -112,7 +116,11 @@ public record InputPlan(Settings settings, List<Input> inputs) {
                         "input", name, inputs.stream().map(Input::name).toList())));
     }
 
-    /** @throws BadInputException if the settings do not say how pictures are prepared for this input, or it cannot take them */
+    /**
+     * How pictures are prepared for an input.
+     *
+     * @throws BadInputException if the settings do not say how pictures are prepared for this input, or it cannot take them
+     */
     public PicturePreparation picturesOf(String name) {
         Input input = input(name);
         PicturePreparation preparation = settings.preparation().pictures().get(name);

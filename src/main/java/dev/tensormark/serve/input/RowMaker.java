@@ -50,7 +50,11 @@ public final class RowMaker {
         return maxLength;
     }
 
-    /** @throws BadInputException if the text is over the limit */
+    /**
+     * Tokenizes a text.
+     *
+     * @throws BadInputException if the text is over the limit
+     */
     public Row of(String text, TextEncoder encoder) {
         if (text.length() > MAX_CHARACTERS) {
             throw new BadInputException("The text has " + text.length() + " characters, and the limit is "

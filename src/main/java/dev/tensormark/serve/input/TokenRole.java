@@ -40,6 +40,12 @@ public enum TokenRole {
                                     .toList()
                             + ". Give any other input a constant, or give arrays in place of texts.");
         }
+        if (!ids.get(0).batch().exists() && ids.get(0).shape().sizes().size() == 2) {
+            throw new BadInputException(
+                    "The input '" + ids.get(0).name() + "' is " + ids.get(0).shape()
+                            + ", and does not say that its first axis counts texts. Set the batch to "
+                            + ids.get(0).shape().sizes().get(0) + ".");
+        }
         for (Input input : inputs) {
             if (input.fill() instanceof Recorded && !input.equals(ids.get(0))) {
                 throw new BadInputException("The input '" + input.name() + "' takes no token ids. Give the texts to '"

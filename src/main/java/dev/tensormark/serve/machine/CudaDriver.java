@@ -25,7 +25,11 @@ public final class CudaDriver {
         int cuDeviceGetName(byte[] name, int length, int device);
     }
 
-    /** @throws UnavailableException with the reason, if there is no device to use */
+    /**
+     * The device's full name.
+     *
+     * @throws UnavailableException with the reason, if there is no device to use
+     */
     public static String deviceName() {
         Api driver;
         try {

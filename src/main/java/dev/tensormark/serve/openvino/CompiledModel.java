@@ -73,8 +73,11 @@ public final class CompiledModel implements AutoCloseable {
         @Override
         public void close() {
             if (bindings.remove(this)) {
-                api.c.ov_tensor_free(tensor);
-                Reference.reachabilityFence(values);
+                try {
+                    api.c.ov_tensor_free(tensor);
+                } finally {
+                    Reference.reachabilityFence(values);
+                }
             }
         }
     }

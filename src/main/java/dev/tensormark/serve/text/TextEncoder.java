@@ -47,7 +47,11 @@ public final class TextEncoder implements AutoCloseable {
         library.disableTruncation(handle);
     }
 
-    /** @param truncate whether a longer text is cut to {@code limit} tokens, keeping its special ones */
+    /**
+     * Reads a {@code tokenizer.json}.
+     *
+     * @param truncate whether a longer text is cut to {@code limit} tokens, keeping its special ones
+     */
     public static TextEncoder open(Path file, boolean truncate, int limit) {
         TextEncoder encoder = new TextEncoder(file.toString(), TokenizerFiles.read(file));
         if (truncate) {

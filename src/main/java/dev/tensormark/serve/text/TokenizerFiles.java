@@ -26,7 +26,11 @@ public final class TokenizerFiles {
 
     private TokenizerFiles() {}
 
-    /** @throws BadInputException if the model has none beside it, or in the folder above as on the Hugging Face Hub */
+    /**
+     * A model's own tokenizer.
+     *
+     * @throws BadInputException if the model has none beside it, or in the folder above as on the Hugging Face Hub
+     */
     public static Path beside(Path model) {
         Path folder = requireNonNull(model.toAbsolutePath().getParent());
         Path file = model.resolveSibling(FILE_NAME);

@@ -133,7 +133,7 @@ final class CapacitySearch {
         CameraSetting start = first.spinsByDefault() && worth(first.withoutSpinning()) > worth(first)
                 ? first.withoutSpinning()
                 : first;
-        CameraSetting fitting = score(start) < 1 ? climbBatch(start) : start;
+        CameraSetting fitting = score(start) < 1 || demand.takesTexts() ? climbBatch(start) : start;
         climbBatch(climb(
                 fitting,
                 choices.splits().stream()

@@ -31,7 +31,7 @@ final class SettingText {
         }
         Double deviation = facts.maxRelativeDeviation();
         if (facts.minScore() != null) {
-            return "At " + facts.precision() + " its output scores " + Digits.plain(facts.minScore(), 4) + " on "
+            return "At " + facts.precision() + " its output scores " + Digits.plain(facts.minScore(), 5) + " on "
                     + AccuracyFacts.basis(stored) + ".";
         }
         if (deviation == null || AccuracyFacts.isAgainstItself(String.valueOf(params.get("engine")), stored)) {
