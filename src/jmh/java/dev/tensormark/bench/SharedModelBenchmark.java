@@ -8,7 +8,6 @@ import dev.tensormark.workload.inference.RequestPreflight;
 import dev.tensormark.workload.inference.RequestServer;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.DoubleStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -62,11 +61,7 @@ public class SharedModelBenchmark {
             FixtureFacts.publish(server.facts());
             if (!load.paced().isZero()) {
                 // The profile's "misses" budget judges this. Waiting for requests is no work that JMH could time.
-                double[] millis = server.pace(load.rate(), load.requests(), 1);
-                long missed = DoubleStream.of(millis)
-                        .filter(wait -> wait > load.budget().toNanos() / 1e6)
-                        .count();
-                FixtureFacts.publish(Map.of("maxMissRate", (double) missed / millis.length));
+                FixtureFacts.publish(Map.of("maxMissRate", server.missRate(load)));
             }
         }
 

@@ -14,6 +14,8 @@ final class BatchCheck {
     /** Long enough for padding to show, and short enough for any model's positions. */
     private static final int PADDED_LENGTH = 24;
 
+    private static final int TRIES = 8;
+
     private BatchCheck() {}
 
     /** What is known before the model runs. */
@@ -38,19 +40,37 @@ final class BatchCheck {
         }
     }
 
-    /** Runs two rows together and then alone. They have different lengths where those can share a call. */
-    static void onGeneratedRows(BatchRunner runner, RowMaker rows, double tolerance) {
+    /**
+     * Runs rows together and then alone: two generated ones, of different lengths where those can share a call, and any real ones.
+     *
+     * @throws BadInputException if a row's two answers differ by more than the tolerance, or the rows could not show that
+     */
+    static void checkAnswers(BatchRunner runner, RowMaker rows, List<Row> real, int batch, double tolerance) {
+        if (batch == 1 || tolerance == 1) {
+            return;
+        }
         int longer = rows.canPad() ? Math.min(PADDED_LENGTH, rows.maxLength()) : rows.maxLength();
-        List<Row> pair =
-                List.of(rows.generated(longer, 1), rows.generated(rows.canPad() ? (longer + 1) / 2 : longer, 2));
-        compare(
-                runner.run(pair),
-                pair.stream().map(row -> runner.run(List.of(row)).get(0)).toList(),
-                tolerance);
+        int shorter = rows.canPad() ? (longer + 1) / 2 : longer;
+        // Rows that mix would look the same if their answers were equal, or NaN.
+        boolean shown = IntStream.rangeClosed(1, TRIES)
+                .mapToObj(seed -> compare(
+                        runner, List.of(rows.generated(longer, -seed), rows.generated(shorter, seed)), tolerance))
+                .anyMatch(alone -> alone.get(0).distanceFrom(alone.get(1)) > 0
+                        && alone.get(0).hasAFiniteValue());
+        if (!shown) {
+            throw new BadInputException(
+                    "Generated input gives this model the same answer each time, or NaN, so it cannot show that requests in a batch leave each other alone. Use batch 1, or a tolerance of 1 to skip the check.");
+        }
+        for (int from = 0; from < real.size(); from += batch) {
+            compare(runner, real.subList(from, Math.min(real.size(), from + batch)), tolerance);
+        }
     }
 
-    /** @throws BadInputException if a row's answer in the batch is further from its answer alone than the tolerance */
-    static void compare(List<Response> together, List<Response> alone, double tolerance) {
+    /** Returns each row's answer alone. */
+    private static List<Response> compare(BatchRunner runner, List<Row> batch, double tolerance) {
+        List<Response> together = runner.run(batch);
+        List<Response> alone =
+                batch.stream().map(row -> runner.run(List.of(row)).get(0)).toList();
         double worst = IntStream.range(0, alone.size())
                 .mapToDouble(row -> together.get(row).distanceFrom(alone.get(row)))
                 .max()
@@ -65,5 +85,6 @@ final class BatchCheck {
                                     100 * tolerance)
                             : "The others in its batch change the shape of a request's answer, or spoil it. Use batch 1.");
         }
+        return alone;
     }
 }

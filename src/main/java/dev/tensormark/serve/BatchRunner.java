@@ -51,7 +51,7 @@ final class BatchRunner implements AutoCloseable {
                                     parts[index].memory().capacity());
                 }
             }
-            responses.add(new Response(model.outputNames(), parts, row.length()));
+            responses.add(new Response(model.outputNames(), parts, rows.realTokens(row)));
         }
         return responses;
     }

@@ -170,7 +170,7 @@ public final class Model implements AutoCloseable {
             return set("queue", requests);
         }
 
-        /** How far the others in its batch may move a request's answer, as a share of the answer's size; 0.01 by default. */
+        /** How far the others in its batch may move a request's answer, as a share of the answer's size; 0.01 by default. 1 skips the check. */
         public Builder tolerance(double share) {
             return set("tolerance", share);
         }
@@ -196,7 +196,7 @@ public final class Model implements AutoCloseable {
         /** Loads a model for each stream, for any number of threads to call. It throws as {@link #open} does. */
         public SharedModel share() {
             try (Loader loader = Loader.of(draft.toSettings(), 1)) {
-                return SharedModel.start(loader);
+                return SharedModel.start(loader, List.of());
             }
         }
     }
@@ -252,7 +252,7 @@ public final class Model implements AutoCloseable {
     }
 
     /**
-     * Prepares a picture as the settings say, and writes it into one row of an input.
+     * Prepares a picture as the settings say, and writes it into one row of an input. The other rows keep their values.
      *
      * @return where it lies in the input
      * @throws BadInputException if the settings do not say how

@@ -3,8 +3,10 @@ package dev.tensormark.serve;
 import dev.tensormark.serve.input.Row;
 import dev.tensormark.serve.input.RowMaker;
 import dev.tensormark.serve.settings.Sharing;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,14 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The requests that wait for a stream. The oldest is always in the next batch, so none can starve. */
 final class RequestQueue {
-    /** A call of its own costs a request about as much as so many tokens do, so more padding than that is a loss. */
+    /** Padding of up to so many tokens costs less than a separate call. */
     private static final int CHEAP_PADDING = 8;
 
     /** Looking further for like lengths would hold the lock for long, and gain little. */
     private static final int LOOK_AHEAD = 256;
 
     private final ReentrantLock lock = new ReentrantLock();
-    private final Condition changed = lock.newCondition();
+
+    /** The streams that wait. The one that ran last is woken first, since its weights are still in the processor's cache. */
+    private final Deque<Condition> idle = new ArrayDeque<>();
+
     private final Set<Waiting> waiting = new LinkedHashSet<>();
     private final Sharing sharing;
     private final int batch;
@@ -71,7 +76,7 @@ final class RequestQueue {
         try {
             checkRoom();
             waiting.add(request);
-            changed.signal();
+            wakeAStream();
             return request;
         } finally {
             lock.unlock();
@@ -90,15 +95,11 @@ final class RequestQueue {
                 if (next.size() == batch || left <= 0) {
                     next.forEach(waiting::remove);
                     if (!waiting.isEmpty()) {
-                        changed.signal();
+                        wakeAStream();
                     }
                     return next;
                 }
-                try {
-                    changed.awaitNanos(left);
-                } catch (InterruptedException ignored) {
-                    // Only closing ends a stream. Otherwise the requests that wait would never be answered.
-                }
+                await(left);
             }
             return List.of();
         } finally {
@@ -114,12 +115,30 @@ final class RequestQueue {
             closed = true;
             left = List.copyOf(waiting);
             waiting.clear();
-            changed.signalAll();
+            idle.forEach(Condition::signal);
         } finally {
             lock.unlock();
         }
         left.forEach(request -> request.completeExceptionally(
                 new IllegalStateException("The model was closed before this request ran.")));
+    }
+
+    private void await(long nanos) {
+        Condition woken = lock.newCondition();
+        idle.push(woken);
+        try {
+            woken.awaitNanos(nanos);
+        } catch (InterruptedException ignored) {
+            // Only closing ends a stream. Otherwise the requests that wait would never be answered.
+        } finally {
+            idle.remove(woken);
+        }
+    }
+
+    private void wakeAStream() {
+        if (!idle.isEmpty()) {
+            idle.pop().signal();
+        }
     }
 
     /** The oldest request, and those nearest to it in length for as long as their padding is cheap. */

@@ -7,19 +7,22 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One request's outputs, with the shapes that a call of that request alone would give. It is the caller's to keep. */
 public final class Response {
     private final List<String> names;
     private final @Nullable Tensor[] outputs;
-    private final int length;
+    private final int[] tokens;
 
-    /** @param length the request's tokens or frames */
-    Response(List<String> names, @Nullable Tensor[] outputs, int length) {
+    /** @param tokens the places of the request's tokens that its mask keeps */
+    Response(List<String> names, @Nullable Tensor[] outputs, int[] tokens) {
         this.names = names;
         this.outputs = outputs;
-        this.length = length;
+        this.tokens = tokens;
     }
 
     public long[] shape(String output) {
@@ -52,13 +55,14 @@ public final class Response {
         Tensor output = window(names.get(0)).tensor();
         List<Long> sizes = output.shape().sizes();
         boolean pooled = sizes.size() == 2 && sizes.get(0) == 1;
-        if (!output.type().isFloating() || !(pooled || (sizes.size() == 3 && sizes.get(1) >= length))) {
+        boolean byToken = sizes.size() == 3 && IntStream.of(tokens).allMatch(token -> token < sizes.get(1));
+        if (!output.type().isFloating() || !(pooled || byToken)) {
             throw new IllegalArgumentException("The output '" + names.get(0) + "' is " + output.type() + " of "
                     + output.shape() + ", which is no embedding. Read the outputs by name.");
         }
         double[] sum = new double[sizes.get(sizes.size() - 1).intValue()];
-        int tokens = pooled || pooling == Pooling.FIRST ? 1 : length;
-        for (int token = 0; token < tokens; token++) {
+        int[] used = pooled ? new int[] {0} : pooling == Pooling.FIRST ? ArrayUtils.subarray(tokens, 0, 1) : tokens;
+        for (int token : used) {
             for (int i = 0; i < sum.length; i++) {
                 sum[i] += output.get(token * sum.length + i);
             }
@@ -82,6 +86,12 @@ public final class Response {
             }
         }
         return worst;
+    }
+
+    boolean hasAFiniteValue() {
+        return Stream.of(outputs)
+                .anyMatch(output -> output != null
+                        && IntStream.range(0, output.size()).anyMatch(i -> Double.isFinite(output.get(i))));
     }
 
     private static double distance(Tensor own, Tensor wanted) {

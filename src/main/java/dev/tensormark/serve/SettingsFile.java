@@ -81,6 +81,10 @@ public final class SettingsFile {
             content.put("pictures", pictures);
         }
         if (preparation.tokenizer() != null) {
+            content.put("batch", plan.batch());
+            if (plan.inputs().stream().anyMatch(input -> input.length().varies())) {
+                content.put("maxLength", plan.maxLength());
+            }
             content.put("tokenizer", pathFrom(folder, preparation.tokenizer()));
             content.put("truncate", preparation.truncate());
         }

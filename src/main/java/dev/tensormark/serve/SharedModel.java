@@ -1,9 +1,11 @@
 package dev.tensormark.serve;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.serve.input.InputPlan;
+import dev.tensormark.serve.input.Row;
 import dev.tensormark.serve.input.RowMaker;
 import dev.tensormark.serve.picture.Fit;
 import dev.tensormark.serve.picture.Picture;
@@ -60,8 +62,12 @@ public final class SharedModel implements AutoCloseable {
         return Model.builderFrom(settings).share();
     }
 
-    /** For the benchmarks, which have checked this loader's answers. */
-    public static SharedModel start(Loader loader) {
+    /**
+     * Public for the benchmarks alone.
+     *
+     * @param texts real ones, on which batching is checked too
+     */
+    public static SharedModel start(Loader loader, List<String> texts) {
         BatchCheck.checkSettings(loader);
         InputPlan plan = loader.plan();
         Settings settings = plan.settings();
@@ -75,10 +81,11 @@ public final class SharedModel implements AutoCloseable {
             while (runners.size() < settings.sharing().streams()) {
                 runners.add(new BatchRunner(loader.open(), loader, rows));
             }
-            if (plan.batch() > 1) {
-                BatchCheck.onGeneratedRows(
-                        runners.get(0), rows, settings.sharing().tolerance());
-            }
+            List<Row> real = texts.stream()
+                    .map(text -> rows.of(text, requireNonNull(encoder)))
+                    .toList();
+            BatchCheck.checkAnswers(
+                    runners.get(0), rows, real, plan.batch(), settings.sharing().tolerance());
         } catch (RuntimeException e) {
             runners.forEach(BatchRunner::close);
             Optional.ofNullable(encoder).ifPresent(TextEncoder::close);
@@ -157,20 +164,6 @@ public final class SharedModel implements AutoCloseable {
     /** Where a picture comes to lie in an input, for mapping boxes back to it. */
     public Fit fit(String input, Picture picture) {
         return plan.picturesOf(input).fit(picture, plan.input(input).shape());
-    }
-
-    /**
-     * Runs the texts together and then one by one.
-     *
-     * @throws BadInputException if an answer differs between the two by more than the tolerance
-     */
-    public void checkBatching(List<String> texts) {
-        List<CompletableFuture<Response>> together =
-                texts.stream().map(this::submit).toList();
-        BatchCheck.compare(
-                together.stream().map(SharedModel::await).toList(),
-                texts.stream().map(this::run).toList(),
-                settings().sharing().tolerance());
     }
 
     /** Lets the calls that are running finish, fails the requests that wait, and frees the models. Closing twice does nothing. */

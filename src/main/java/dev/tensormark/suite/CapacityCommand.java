@@ -177,7 +177,11 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
         }
         Double only = rate == null ? null : RequestCase.rate("--rate", rate);
         Duration length = requireNonNullElse(duration, USUAL_LENGTH);
-        // The search for a setting counts what fits into one period, so that is the budget here.
+        if (only != null) {
+            // Refuses a run past the limit now, and not after the search.
+            new RequestCase(1, only, demand.budget(), length).requests();
+        }
+        // CapacitySearch scores a setting by the rows that it serves in a period. For texts, the budget is that period.
         CapacityRequest request = new CapacityRequest(
                 new BoxLoad(List.of(new Demand(demand.budget(), demand.budget(), false, demand.params())), false),
                 false,

@@ -6,16 +6,21 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.WorkloadException;
+import dev.tensormark.model.check.InferenceCase;
+import dev.tensormark.report.layout.JsonLayout;
 import dev.tensormark.serve.graph.ModelFile;
 import dev.tensormark.serve.graph.OnnxGraph;
 import dev.tensormark.serve.graph.TestModels;
 import dev.tensormark.serve.graph.TextModels;
+import dev.tensormark.serve.picture.Picture;
 import dev.tensormark.serve.rewrite.Optimized;
 import dev.tensormark.testing.NeedsOnnxRuntime;
 import java.io.IOException;
 import java.nio.FloatBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -56,6 +61,71 @@ class SharedModelTest {
             // The tokens give (4, 3) and (5, 3).
             assertThat(mean.get(0)).containsExactly(new float[] {0.83205f, 0.55470f}, within(1e-5f));
             assertThat(first.get(0)).containsExactly(0.8f, 0.6f);
+        }
+    }
+
+    @Test
+    void paddingThatTheCallerMaskedIsNotPooled() throws IOException {
+        try (SharedModel model = texts().share()) {
+            Response padded = model.run(new Request()
+                    .with("input_ids", new long[] {8, 1, 2, 8})
+                    .with("attention_mask", new long[] {0, 1, 1, 0}));
+
+            for (Pooling pooling : Pooling.values()) {
+                assertThat(padded.embedding(pooling)).containsExactly(model.embed("a b", pooling));
+            }
+        }
+    }
+
+    @Test
+    void aRequestCannotSetWhatItsWholeBatchSharesOrReshapeAPicture() throws IOException {
+        OnnxGraph graph = new OnnxGraph();
+        graph.node("Mul", Map.of(), "x", "gain");
+        Path file = TestModels.write(
+                folder,
+                TestModels.model(
+                        graph,
+                        List.of(TestModels.port("x:float32:n,3,h,w"), TestModels.port("gain:float32:")),
+                        TestModels.port("y:float32:n,3,h,w")));
+        Path settings = Files.writeString(
+                folder.resolve("settings.json"), "{\"model\": \"a model.onnx\", \"shapes\": \"dynamic\"}");
+        try (SharedModel model = Model.builderFrom(settings)
+                .batch(2)
+                .inputs("h=4;w=4")
+                .pictures("x", "")
+                .share()) {
+            assertThatThrownBy(() ->
+                            model.run(new Request().with("x", new float[48]).with("gain", new float[] {2})))
+                    .hasMessageContaining("one value for a whole batch");
+            assertThatThrownBy(() -> model.run(new Request().with("x", new float[12])))
+                    .hasMessageContaining("takes 48 values");
+            byte[] white = new byte[3_000_000];
+            Arrays.fill(white, (byte) 255);
+            assertThat(model.run(new Request().with("x", Picture.ofRgb(1, 1_000_000, white)))
+                            .floats("y")
+                            .get(47))
+                    .isEqualTo(1);
+        }
+        assertThatThrownBy(Model.builder(file).batch(2).inputs("h=4;w=4;gain=0")::share)
+                .hasMessageContaining("the same answer each time");
+    }
+
+    @Test
+    void savedSettingsCanBeResized() throws IOException {
+        Path file = TextModels.write(folder);
+        Path settings = Files.writeString(
+                folder.resolve("settings.json"),
+                JsonLayout.document(SettingsFile.of(
+                        InferenceCase.parse(Map.of(
+                                        "model", file.toString(), "batch", "8", "inputs", "input_ids=text:gone.txt"))
+                                .settings(),
+                        folder)));
+
+        try (Model saved = Model.open(settings);
+                Model smaller =
+                        Model.builderFrom(settings).batch(1).maxLength(9).open()) {
+            assertThat(saved.inputShape("attention_mask")).containsExactly(8, 512);
+            assertThat(smaller.inputShape("attention_mask")).containsExactly(1, 9);
         }
     }
 
@@ -169,6 +239,10 @@ class SharedModelTest {
             assertThat(model.embed("a b", Pooling.MEAN))
                     .containsExactly(new float[] {0.83205f, 0.55470f}, within(1e-5f));
             assertThatThrownBy(() -> model.run("a a a a a")).hasMessageContaining("the limit is 4");
+        }
+        TestModels.write(folder, TextModels.summing("1,4", true));
+        try (SharedModel model = builder.batch(1).share()) {
+            assertThat(model.embed("a b", Pooling.FIRST)).containsExactly(0.8f, 0.6f);
         }
     }
 

@@ -135,7 +135,9 @@ public record InputPlan(Settings settings, List<Input> inputs) {
 
     /** Whether the input tells the model how long each row is, so that it must follow a call's length. */
     public boolean givesLengths(Input input) {
-        return Fill.givesLengths(input.port()) && input.constant().orElse(-1) == maxLength();
+        return Fill.givesLengths(input.port())
+                && !input.name().matches("(?i).*(max|min).*")
+                && input.constant().orElse(-1) == maxLength();
     }
 
     /** By the index of each input that carries state, the name of the output that feeds it. */
@@ -149,13 +151,15 @@ public record InputPlan(Settings settings, List<Input> inputs) {
         return carried;
     }
 
-    /** The {@code inputs} parameter that gives the same shapes, constants and state, and needs none of the user's files. */
+    /** The {@code inputs} parameter that gives the same shapes, constants and state, and needs none of the user's files. A text model's sizes are left to the batch and the limit of its length. */
     public String withoutSamples() {
         List<String> entries = new ArrayList<>();
         for (Input input : inputs) {
             String name = input.name() + "=";
             Shape shape = input.shape();
-            if (!shape.sizes().isEmpty()) {
+            if (!shape.sizes().isEmpty()
+                    && !(settings.preparation().tokenizer() != null
+                            && input.length().exists())) {
                 entries.add(name + (shape.sizes().size() == 1 ? "[" + shape + "]" : shape));
             }
             if (input.fill() instanceof Fill.Previous previous) {

@@ -97,15 +97,22 @@ public final class InputSizes {
     /** Carried state has a row for each camera, so a model with any keeps its batch. */
     Input.Axis batchAxis(int index) {
         SizedInput input = inputs.get(index);
-        return input.batchAxis == SizedInput.NO_BATCH_AXIS
+        int axis = holdsAFixedNumberOfTokens(input) ? main.batchAxis : input.batchAxis;
+        return axis == SizedInput.NO_BATCH_AXIS
                 ? Input.Axis.NONE
-                : new Input.Axis(input.batchAxis, isDynamic() && hasAFreeBatch() && !carriesState);
+                : new Input.Axis(axis, isDynamic() && hasAFreeBatch() && !carriesState);
     }
 
     /** The axis that is as long as the main input's first free one. In a text model of a fixed size, it is that of the tokens. */
     Input.Axis lengthAxis(int index, Fill fill) {
         SizedInput input = inputs.get(index);
-        if (fill instanceof Fill.Previous) {
+        // A picture with a free height and width has no one length: fewer values would not tell which side is shorter.
+        boolean picture = main.rowAxes().length > 2
+                && IntStream.of(main.rowAxes())
+                                .filter(axis -> main.axes.get(axis).isFree())
+                                .count()
+                        > 1;
+        if (picture || fill instanceof Fill.Previous) {
             return Input.Axis.NONE;
         }
         if (main.firstFreeRowAxis().isPresent()) {
@@ -115,9 +122,15 @@ public final class InputSizes {
                     .findFirst()
                     .orElse(Input.Axis.NONE);
         }
-        boolean tokens =
-                main.sizes.length == 2 && !requireNonNull(main.port.type()).isFloating();
-        return tokens && Arrays.equals(input.sizes, main.sizes) ? new Input.Axis(1, false) : Input.Axis.NONE;
+        return holdsAFixedNumberOfTokens(input) ? new Input.Axis(1, false) : Input.Axis.NONE;
+    }
+
+    /** With no names on their axes, only their equal sizes tie a mask to its ids. */
+    private boolean holdsAFixedNumberOfTokens(SizedInput input) {
+        return main.firstFreeRowAxis().isEmpty()
+                && main.sizes.length == 2
+                && !requireNonNull(main.port.type()).isFloating()
+                && Arrays.equals(input.sizes, main.sizes);
     }
 
     private boolean isDynamic() {

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Makes a row from a request's values, and a call's inputs from rows. The benchmarks and a shared model both use it. */
 public final class RowMaker {
@@ -68,7 +70,9 @@ public final class RowMaker {
         Map<String, Object> values = new HashMap<>();
         for (Input input : plan.inputs()) {
             TokenRole role = TokenRole.of(input.port());
-            if (input.length().exists() && (role == TokenRole.IDS || role == TokenRole.TYPES)) {
+            if (input.length().exists()
+                    && input.constant().isEmpty()
+                    && (role == TokenRole.IDS || role == TokenRole.TYPES)) {
                 values.put(input.name(), role == TokenRole.IDS ? tokens.ids() : tokens.typeIds());
             }
         }
@@ -85,6 +89,11 @@ public final class RowMaker {
         int length = maxLength;
         for (Map.Entry<String, Object> given : values.entrySet()) {
             Input input = plan.input(given.getKey());
+            if (plan.batch() > 1 && !input.batch().exists()) {
+                throw new BadInputException(
+                        "The input '" + input.name()
+                                + "' has one value for a whole batch, so a request cannot set it. Set it with inputs, or use batch 1.");
+            }
             if (input.length().exists() && !(given.getValue() instanceof Picture) && (paddable || lengthVaries)) {
                 length = (int) (Array.getLength(given.getValue()) / elements(input, 1));
                 if (length < 1 || length > maxLength) {
@@ -119,11 +128,29 @@ public final class RowMaker {
                 row.add(Tensor.onHeap(input.type(), shape));
                 fillByDefault(input, row.get(row.size() - 1), length);
             } else {
-                Fill usual = Fill.usual(input.port(), tableRows.get(input.name()), length);
+                Fill usual = input.fill() instanceof Fill.Range given
+                        ? given
+                        : Fill.usual(input.port(), tableRows.get(input.name()), length);
                 row.add(usual.make(input.type(), shape, seed, false).get(0));
             }
         }
         return new Row(length, row);
+    }
+
+    /** The places of the row's real tokens, since a caller may have padded it and masked the padding. */
+    public int[] realTokens(Row row) {
+        IntPredicate real = token -> true;
+        for (int i = 0; i < row.values().size(); i++) {
+            Input input = plan.inputs().get(i);
+            Tensor mask = row.values().get(i);
+            if (input.length().exists()
+                    && TokenRole.of(input.port()) == TokenRole.MASK
+                    && mask.size() == row.length()) {
+                boolean hidesWithOnes = Fill.hidesWithOnes(input.port());
+                real = real.and(token -> (mask.get(token) == 0) == hidesWithOnes);
+            }
+        }
+        return IntStream.range(0, row.length()).filter(real).toArray();
     }
 
     /** Writes the rows into a call's inputs. A shorter row is padded, and a batch of a fixed size is filled up with the first row. */
@@ -181,7 +208,7 @@ public final class RowMaker {
         // OpenVINO would answer an unknown id with zeros, and no error.
         Long known = input.type().isFloating() ? null : tableRows.get(input.name());
         for (int i = 0; known != null && i < count; i++) {
-            if (row.label(i) < -known || row.label(i) >= known) {
+            if (row.label(i) < (input.length().exists() ? 0 : -known) || row.label(i) >= known) {
                 throw new BadInputException("The input '" + input.name() + "' holds the id " + row.label(i)
                         + ", and the model knows 0 to " + (known - 1) + ". Use the model's own tokenizer.");
             }

@@ -23,9 +23,7 @@ public enum TokenRole {
     /** @throws BadInputException unless a text can fill all of these inputs that are no constants */
     static void check(List<Input> inputs) {
         List<Input> ids = inputs.stream()
-                .filter(input -> input.length().exists()
-                        ? of(input.port()) == IDS
-                        : input.constant().isEmpty())
+                .filter(input -> input.constant().isEmpty() && (!input.length().exists() || of(input.port()) == IDS))
                 .toList();
         boolean fits = ids.size() == 1
                 && ids.get(0).length().exists()

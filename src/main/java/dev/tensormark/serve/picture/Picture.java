@@ -96,7 +96,11 @@ public final class Picture {
 
     /** Resized to the rectangle, within a box whose other pixels have one level. */
     Picture fitted(Fit fit, int boxWidth, int boxHeight, int padding) {
-        byte[] inner = new Resampler(height, fit.height()).down(new Resampler(width, fit.width()).across(levels));
+        Resampler across = new Resampler(width, fit.width());
+        Resampler down = new Resampler(height, fit.height());
+        // Pillow resizes the rows first. For a very tall and narrow picture, that would take gigabytes in between.
+        boolean rowsFirst = (long) fit.width() * height <= (long) width * height + (long) boxWidth * boxHeight;
+        byte[] inner = rowsFirst ? down.down(across.across(levels)) : across.across(down.down(levels));
         Picture box = new Picture(boxWidth, boxHeight);
         Arrays.fill(box.levels, (byte) padding);
         for (int y = 0; y < fit.height(); y++) {

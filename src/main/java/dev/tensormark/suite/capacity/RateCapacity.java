@@ -47,14 +47,12 @@ public final class RateCapacity {
                             demand.budget(),
                             request.length(),
                             task -> forks.launch(task, Duration.ofMinutes(20)),
-                            task -> forks.launch(task, Duration.ofSeconds((long) (3 * task.requests() / task.rate()))),
+                            task -> forks.launch(
+                                    task, task.budget().plusSeconds((long) (3 * task.requests() / task.rate()))),
                             progress)
                     .run(candidates(ranked), only);
             double budget = demand.budget().toNanos() / 1e6;
-            Outcome outcome = result.trial().outcome(budget);
-            if (only == null && outcome != Outcome.Decided.CLEARED) {
-                outcome = Outcome.Decided.FAILED;
-            }
+            Outcome outcome = result.outcome();
             Map<String, Object> facts = new TreeMap<>(ranked.stream()
                     .filter(found -> found.setting().equals(result.setting()))
                     .findFirst()

@@ -24,6 +24,7 @@ final class RateSearch {
     private static final int MOST_STEPS_DOWN = 5;
     private static final int FORKS = 4;
 
+    private final Duration budget;
     private final double budgetMillis;
     private final Duration length;
     private final Function<RateTasks.Bisect, List<RateTrial>> bisector;
@@ -31,10 +32,10 @@ final class RateSearch {
     private final Consumer<String> progress;
 
     /**
-     * @param trial the last that was run, which is cleared if the rate fits
+     * @param trial the last that was run
      * @param curve all of this setting's trials, by their rate
      */
-    record Result(CameraSetting setting, RateTrial trial, List<RateTrial> curve) {}
+    record Result(CameraSetting setting, RateTrial trial, Outcome outcome, List<RateTrial> curve) {}
 
     /** @param length the least time of a confirming run */
     RateSearch(
@@ -43,6 +44,7 @@ final class RateSearch {
             Function<RateTasks.Bisect, List<RateTrial>> bisector,
             Function<RateTasks.Pace, RateTrial> pacer,
             Consumer<String> progress) {
+        this.budget = budget;
         budgetMillis = budget.toNanos() / 1e6;
         this.length = length;
         this.bisector = bisector;
@@ -62,7 +64,7 @@ final class RateSearch {
                         (Result result) -> isWithin(result.trial) ? result.trial.rate() : -result.trial.percentile(99)))
                 .orElseThrow();
         if (only == null && !isWithin(best.trial)) {
-            return best;
+            return new Result(best.setting, best.trial, Outcome.Decided.FAILED, best.curve);
         }
         List<RateTrial> curve = new ArrayList<>(best.curve);
         RateTrial trial = confirm(best.setting, only != null ? only : rounded(AIM * best.trial.rate()));
@@ -74,18 +76,18 @@ final class RateSearch {
             curve.add(trial);
         }
         curve.sort(Comparator.comparingDouble(RateTrial::rate));
-        return new Result(best.setting, trial, curve);
+        return new Result(best.setting, trial, trial.outcome(budgetMillis), curve);
     }
 
     /** How many requests a confirming run has. A low rate needs a longer run, to have enough for a p99. */
-    int requestsAt(double rate) {
+    private int requestsAt(double rate) {
         return Math.max(Percentiles.samplesNeeded(99), new RequestCase(1, rate, Duration.ZERO, length).requests());
     }
 
     /** Its trial is the fastest within the budget, or else the slowest of all. */
     private Result bisect(CameraSetting setting) {
         progress.accept("Looking for the rate of " + setting);
-        List<RateTrial> trials = bisector.apply(new RateTasks.Bisect(setting.sharedParams(), budgetMillis)).stream()
+        List<RateTrial> trials = bisector.apply(new RateTasks.Bisect(setting.sharedParams(), budget)).stream()
                 .sorted(Comparator.comparingDouble(RateTrial::rate))
                 .toList();
         return new Result(
@@ -94,6 +96,7 @@ final class RateSearch {
                         .filter(this::isWithin)
                         .reduce((slower, faster) -> faster)
                         .orElse(trials.get(0)),
+                Outcome.NotChecked.SUSPECT,
                 trials);
     }
 
@@ -101,18 +104,23 @@ final class RateSearch {
         return trial.percentile(99) <= budgetMillis;
     }
 
-    /** Each JVM has a speed of its own, so a whole run takes several forks. It ends early once too many requests were late. */
+    /** Each JVM has a speed of its own, so a whole run takes several forks. It ends once it has failed, and is doubled while it cannot tell. */
     private RateTrial confirm(CameraSetting setting, double rate) {
         int requests = (requestsAt(rate) - 1) / FORKS + 1;
         RateTrial trial = new RateTrial(rate, List.of(), List.of());
-        for (int fork = 1;
-                fork <= FORKS && trial.missed(budgetMillis) <= RateTrial.MISSES_ALLOWED * FORKS * requests;
-                fork++) {
-            progress.accept("Sending " + Values.plain(rate) + " requests a second to " + setting + ": fork " + fork
-                    + " of " + FORKS);
-            trial = trial.and(pacer.apply(new RateTasks.Pace(setting.sharedParams(), rate, requests, fork)));
+        for (int fork = 1; needsAFork(trial, fork); fork++) {
+            progress.accept("Sending " + Values.plain(rate) + " requests a second to " + setting + ": fork " + fork);
+            trial = trial.and(pacer.apply(new RateTasks.Pace(setting.sharedParams(), rate, requests, budget, fork)));
         }
         return trial;
+    }
+
+    private boolean needsAFork(RateTrial trial, int fork) {
+        if (fork == 1) {
+            return true;
+        }
+        Outcome soFar = trial.outcome(budgetMillis);
+        return soFar != Outcome.Decided.FAILED && fork <= (soFar == Outcome.Decided.CLEARED ? FORKS : 2 * FORKS);
     }
 
     /** More than two digits would claim a precision that no run has. */

@@ -26,7 +26,7 @@ final class RateTasks {
     }
 
     /** Halves the range of rates a few times, in short runs. The reply has every one of those runs. */
-    record Bisect(Map<String, String> params, double budgetMillis) implements TaskFork.Task<List<RateTrial>> {
+    record Bisect(Map<String, String> params, Duration budget) implements TaskFork.Task<List<RateTrial>> {
         private static final int STEPS = 5;
         private static final int SECONDS = 3;
         private static final int FEWEST_REQUESTS = 30;
@@ -39,20 +39,21 @@ final class RateTasks {
                 double rate = most / 2;
                 for (int step = 1; step <= STEPS; step++) {
                     int requests = (int) Math.max(FEWEST_REQUESTS, SECONDS * rate);
-                    RateTrial trial = RateTrial.of(rate, server.pace(rate, requests, step), most);
+                    RateTrial trial = RateTrial.of(rate, server.pace(rate, requests, budget, step), most);
                     trials.add(trial);
-                    rate += (trial.percentile(99) <= budgetMillis ? 1 : -1) * most / (2 << step);
+                    rate += (trial.percentile(99) <= budget.toNanos() / 1e6 ? 1 : -1) * most / (2 << step);
                 }
                 return trials;
             }
         }
     }
 
-    record Pace(Map<String, String> params, double rate, int requests, long seed) implements TaskFork.Task<RateTrial> {
+    record Pace(Map<String, String> params, double rate, int requests, Duration budget, long seed)
+            implements TaskFork.Task<RateTrial> {
         @Override
         public RateTrial run() {
             try (RequestServer server = RequestServer.start(params)) {
-                return RateTrial.of(rate, server.pace(rate, requests, seed), server.mostPerSecond(SECOND));
+                return RateTrial.of(rate, server.pace(rate, requests, budget, seed), server.mostPerSecond(SECOND));
             }
         }
     }

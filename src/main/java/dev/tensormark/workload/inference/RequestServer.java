@@ -14,18 +14,23 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A checked and warmed-up {@link SharedModel}, and the requests to send it: the user's texts, or else the first sample. */
 public final class RequestServer implements AutoCloseable {
     private static final int TEXTS_CHECKED_IN_BATCHES = 64;
-    private static final Duration WARM_UP = Duration.ofSeconds(1);
+    private static final Duration BUSY_TIME = Duration.ofSeconds(1);
 
     /** Batches in flight for each stream when it is to be kept busy. */
     private static final int BACKLOG = 3;
@@ -54,14 +59,17 @@ public final class RequestServer implements AutoCloseable {
             List<String> texts = new ArrayList<>(checked.texts());
             Collections.shuffle(texts, new Random(1));
             Request sample = texts.isEmpty() ? checked.firstRow() : new Request();
-            server = new RequestServer(SharedModel.start(checked.loader()), facts, texts, sample);
+            server = new RequestServer(
+                    SharedModel.start(
+                            checked.loader(),
+                            texts.stream().limit(TEXTS_CHECKED_IN_BATCHES).toList()),
+                    facts,
+                    texts,
+                    sample);
         }
         try {
-            if (!server.texts.isEmpty()) {
-                server.model.checkBatching(
-                        server.texts.subList(0, Math.min(TEXTS_CHECKED_IN_BATCHES, server.texts.size())));
-            }
-            server.mostPerSecond(WARM_UP);
+
+            server.mostPerSecond(BUSY_TIME);
             return server;
         } catch (RuntimeException e) {
             server.close();
@@ -105,9 +113,10 @@ public final class RequestServer implements AutoCloseable {
     /**
      * Sends so many requests at random times, as independent callers do, whether or not earlier ones are answered.
      *
-     * @return for each, the milliseconds from when it was due until its answer; infinite if it was refused
+     * @param patience how long it waits for answers after the last request was due
+     * @return for each, the milliseconds from when it was due until its answer; infinite if it was refused or got none
      */
-    public double[] pace(double perSecond, int requests, long seed) {
+    public double[] pace(double perSecond, int requests, Duration patience, long seed) {
         Random random = new Random(seed);
         long[] due = new long[requests];
         long time = System.nanoTime();
@@ -115,13 +124,13 @@ public final class RequestServer implements AutoCloseable {
             time += Math.round(1e9 * random.nextExponential() / perSecond);
             due[i] = time;
         }
-        double[] millis = new double[requests];
-        CompletableFuture<?>[] answers = new CompletableFuture<?>[requests];
+        long end = time + patience.toNanos();
+        Sent[] all = new Sent[requests];
         // The sender tokenizes, so one thread alone would hold a large machine back.
         int senders = model.settings().sharing().streams();
         IntFunction<Runnable> sender = first -> () -> {
             for (int i = first; i < requests; i += senders) {
-                answers[i] = sendAt(due[i], millis, i);
+                all[i] = sendAt(due[i]);
             }
         };
         CompletableFuture.allOf(IntStream.range(0, senders)
@@ -129,20 +138,52 @@ public final class RequestServer implements AutoCloseable {
                                 CompletableFuture.runAsync(sender.apply(first), work -> new Thread(work).start()))
                         .toArray(CompletableFuture<?>[]::new))
                 .join();
-        CompletableFuture.allOf(answers).join();
-        return millis;
+        return Stream.of(all).mapToDouble(request -> request.millisBy(end)).toArray();
     }
 
-    private CompletableFuture<?> sendAt(long due, double[] millis, int index) {
+    /** The share of the load's requests that miss its budget. A queue that keeps growing would pass any budget in the end, so it fails them all. */
+    public double missRate(RequestCase load) {
+        double[] millis = pace(load.rate(), load.requests(), load.budget(), 1);
+        long missed = DoubleStream.of(millis)
+                .filter(wait -> wait > load.budget().toNanos() / 1e6)
+                .count();
+        return load.rate() >= mostPerSecond(BUSY_TIME) ? 1 : (double) missed / millis.length;
+    }
+
+    /** It forgets the answer, which a long run could not hold, and keeps only how long that took. */
+    private static final class Sent {
+        private final CompletableFuture<Double> millis = new CompletableFuture<>();
+        private volatile @Nullable CompletableFuture<Response> waiting;
+
+        double millisBy(long end) {
+            double took = millis.completeOnTimeout(
+                            Double.POSITIVE_INFINITY, end - System.nanoTime(), TimeUnit.NANOSECONDS)
+                    .join();
+            Optional.ofNullable(waiting).ifPresent(request -> request.cancel(false));
+            return took;
+        }
+    }
+
+    private Sent sendAt(long due) {
         for (long left = due - System.nanoTime(); left > 0; left = due - System.nanoTime()) {
             LockSupport.parkNanos(left);
         }
+        Sent request = new Sent();
         try {
-            return send().thenRun(() -> millis[index] = (System.nanoTime() - due) / 1e6);
+            CompletableFuture<Response> answer = send();
+            request.waiting = answer;
+            CompletableFuture<Response> unused = answer.whenComplete((response, failure) -> {
+                request.waiting = null;
+                if (failure == null) {
+                    request.millis.complete((System.nanoTime() - due) / 1e6);
+                } else {
+                    request.millis.completeExceptionally(failure);
+                }
+            });
         } catch (RejectedExecutionException full) {
-            millis[index] = Double.POSITIVE_INFINITY;
-            return CompletableFuture.completedFuture(full);
+            request.millis.complete(Double.POSITIVE_INFINITY);
         }
+        return request;
     }
 
     private CompletableFuture<Response> send() {

@@ -64,7 +64,7 @@ class RateTest {
 
         assertThat(result.setting().streams()).isEqualTo(2);
         assertThat(result.trial().rate()).isEqualTo(rate);
-        assertThat(result.trial().outcome(BUDGET)).isEqualTo(fits ? Outcome.Decided.CLEARED : Outcome.Decided.FAILED);
+        assertThat(result.outcome()).isEqualTo(fits ? Outcome.Decided.CLEARED : Outcome.Decided.FAILED);
     }
 
     @Test
