@@ -3,11 +3,11 @@ package dev.tensormark.common;
 import org.jspecify.annotations.Nullable;
 
 /** The request is valid, but this machine lacks the engine, device or precision for it. */
-public final class UnavailableException extends RuntimeException {
+public final class UnavailableException extends PlainException {
     private static final long serialVersionUID = 1L;
 
     public UnavailableException(String reason) {
-        super(reason, null, false, false);
+        super(reason, null);
     }
 
     public static void throwIfAny(@Nullable String reason) {

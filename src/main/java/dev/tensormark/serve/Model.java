@@ -1,5 +1,6 @@
 package dev.tensormark.serve;
 
+import dev.tensormark.common.PlainException;
 import dev.tensormark.common.Shape;
 import dev.tensormark.common.Values;
 import dev.tensormark.serve.engine.Engine;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +83,7 @@ public final class Model implements AutoCloseable {
 
     /** For changing some of the saved settings, such as the model's path. */
     public static Builder builderFrom(Path settings) {
-        return new Builder(SettingsFile.read(settings));
+        return new Builder(PlainException.traced(() -> SettingsFile.read(settings)));
     }
 
     /** For an ONNX file or an OpenVINO IR, by default on ONNX Runtime, on the CPU, in f32, with a free batch at 1. */
@@ -176,7 +178,7 @@ public final class Model implements AutoCloseable {
         }
 
         private Builder set(String name, Object value) {
-            draft.set(name, value.toString());
+            PlainException.traced(() -> draft.set(name, value.toString()));
             return this;
         }
 
@@ -188,16 +190,20 @@ public final class Model implements AutoCloseable {
          * @throws WorkloadException if the engine cannot load the model
          */
         public Model open() {
-            try (Loader loader = Loader.of(draft.toSettings(), 1)) {
-                return loader.open();
-            }
+            return load(Loader::open);
         }
 
         /** Loads a model for each stream, for any number of threads to call. It throws as {@link #open} does. */
         public SharedModel share() {
-            try (Loader loader = Loader.of(draft.toSettings(), 1)) {
-                return SharedModel.start(loader, List.of());
-            }
+            return load(loader -> SharedModel.start(loader, List.of()));
+        }
+
+        private <T> T load(Function<Loader, T> open) {
+            return PlainException.traced(() -> {
+                try (Loader loader = Loader.of(draft.toSettings(), 1)) {
+                    return open.apply(loader);
+                }
+            });
         }
     }
 

@@ -123,6 +123,8 @@ final class RequestQueue {
                 new IllegalStateException("The model was closed before this request ran.")));
     }
 
+    /** The loop is in {@link #take}. */
+    @SuppressWarnings("WaitNotInLoop")
     private void await(long nanos) {
         Condition woken = lock.newCondition();
         idle.push(woken);

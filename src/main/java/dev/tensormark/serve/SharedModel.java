@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tensormark.common.BadInputException;
+import dev.tensormark.common.PlainException;
 import dev.tensormark.serve.input.InputPlan;
 import dev.tensormark.serve.input.Row;
 import dev.tensormark.serve.input.RowMaker;
@@ -133,13 +134,13 @@ public final class SharedModel implements AutoCloseable {
     /** Waits for the answer. An interrupt withdraws the request and throws {@link CancellationException}, and the thread stays interrupted. */
     public Response run(Request request) {
         checkMayWait();
-        return await(submit(request));
+        return PlainException.traced(() -> await(submit(request)));
     }
 
     /** The same for a text, which needs a tokenizer in the settings. */
     public Response run(String text) {
         checkMayWait();
-        return await(submit(text));
+        return PlainException.traced(() -> await(submit(text)));
     }
 
     /**

@@ -187,7 +187,8 @@ class SharedModelTest {
 
             assertThatThrownBy(() -> model.run(new Request().with("x", new long[] {5})))
                     .isInstanceOf(WorkloadException.class)
-                    .hasMessageContaining("could not run the model");
+                    .hasMessageContaining("could not run the model")
+                    .hasStackTraceContaining("aFailingCallFailsOnlyTheRequestAtFault");
             assertThat(good.join().floats("y").get()).isEqualTo(8);
             assertThat(good.join().shape("y")).containsExactly(1, 1);
         }
