@@ -190,20 +190,8 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
     }
 
     private Chart chart(Sizing.Part part) {
-        List<Chart.Series> lines = new ArrayList<>();
-        for (String statistic : List.of("p50", "p95", "p99", "max")) {
-            List<CapacityAnswer.Paced> runs = part.curve().stream()
-                    .filter(run -> run.lastCameraMs().containsKey(statistic))
-                    .toList();
-            if (!runs.isEmpty()) {
-                lines.add(new Chart.Series(
-                        statistic,
-                        Chart.points(
-                                runs,
-                                CapacityAnswer.Paced::cameras,
-                                run -> requireNonNull(run.lastCameraMs().get(statistic)))));
-            }
-        }
+        List<Chart.Series> lines =
+                LatencyLines.of(part.curve(), CapacityAnswer.Paced::cameras, CapacityAnswer.Paced::lastCameraMs);
         int most = part.curve().stream()
                 .mapToInt(CapacityAnswer.Paced::cameras)
                 .max()

@@ -1,7 +1,5 @@
 package dev.tensormark.suite.capacity;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tensormark.common.facts.InferenceFacts;
 import dev.tensormark.report.content.Chart;
@@ -104,20 +102,8 @@ public record RateDocument(RateAnswer answer, @Nullable Path profile) implements
     }
 
     private Chart chart() {
-        List<Chart.Series> lines = new ArrayList<>();
-        for (String statistic : List.of("p50", "p95", "p99")) {
-            List<RateAnswer.Paced> runs = answer.curve().stream()
-                    .filter(run -> run.latencyMs().containsKey(statistic))
-                    .toList();
-            if (!runs.isEmpty()) {
-                lines.add(new Chart.Series(
-                        statistic,
-                        Chart.points(
-                                runs,
-                                RateAnswer.Paced::requestsPerSecond,
-                                run -> requireNonNull(run.latencyMs().get(statistic)))));
-            }
-        }
+        List<Chart.Series> lines =
+                LatencyLines.of(answer.curve(), RateAnswer.Paced::requestsPerSecond, RateAnswer.Paced::latencyMs);
         double most = answer.curve().get(answer.curve().size() - 1).requestsPerSecond();
         lines.add(new Chart.Series(
                 "budget",
