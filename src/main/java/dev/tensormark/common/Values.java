@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.commons.lang3.BooleanUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,11 @@ public final class Values {
                     name + " must be a number from " + plain(min) + " to " + plain(max) + ", not '" + text + "'.");
         }
         return number;
+    }
+
+    public static boolean flag(String name, String text) {
+        return Optional.ofNullable(BooleanUtils.toBooleanObject(text.strip()))
+                .orElseThrow(() -> new BadInputException(name + " must be true or false, not '" + text + "'."));
     }
 
     /** With no exponent and no trailing zeros, as one would type it. */

@@ -35,10 +35,10 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>The engine reads and writes these buffers in place. An output is copied only in the first call, or if its size follows
- * the data. A model serves one thread at a time, and throws {@link IllegalStateException} at a second one or once it is closed;
- * a {@link SharedModel} serves many.
- * It owns the engine's native session, which {@link #close} releases; its buffers stay safe to touch after that.
+ * <p>The engine reads and writes these buffers in place. An output is copied only in the first call, or if its size can change.
+ * A model serves one thread at a time, and throws {@link IllegalStateException} at a second one or once it is closed; a
+ * {@link SharedModel} serves many. It owns the engine's native session, which {@link #close} releases; its buffers stay safe to
+ * touch after that.
  */
 public final class Model implements AutoCloseable {
     private enum Use {

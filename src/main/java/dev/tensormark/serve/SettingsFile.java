@@ -82,7 +82,7 @@ public final class SettingsFile {
         }
         if (preparation.tokenizer() != null) {
             content.put("batch", plan.batch());
-            if (plan.inputs().stream().anyMatch(input -> input.length().varies())) {
+            if (plan.lengthVaries()) {
                 content.put("maxLength", plan.maxLength());
             }
             content.put("tokenizer", pathFrom(folder, preparation.tokenizer()));

@@ -25,6 +25,14 @@ public final class Percentiles {
         return at((long) Math.rint(percent / 100 * (n - 1)), values, counts);
     }
 
+    /** The same, of values in ascending order that each occurred once. */
+    public static double of(double percent, double[] values) {
+        return of(
+                percent,
+                values,
+                LongStream.generate(() -> 1).limit(values.length).toArray());
+    }
+
     /**
      * The fewest samples from which a percentile means much: enough that, 99 times in 100, at least two of them lie
      * beyond the true percentile. This is MLPerf's binomial rule.

@@ -11,10 +11,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The values that an input gets. Its {@code toString} describes them. */
 public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, NpyFile, Samples, Recorded {
+    Pattern PADDING_MASK = Pattern.compile(".*pad(ding)?_?mask");
+    Pattern LENGTHS = Pattern.compile(".*(len|lens|length|lengths)");
+
     /**
      * The values of each call in turn.
      *
@@ -71,11 +75,11 @@ public sealed interface Fill permits Fill.Normal, Fill.Range, Fill.Previous, Npy
 
     /** In PyTorch's padding masks, true hides a position. In other masks it keeps one. */
     static boolean hidesWithOnes(Port mask) {
-        return Values.fold(mask.name()).matches(".*pad(ding)?_?mask");
+        return PADDING_MASK.matcher(Values.fold(mask.name())).matches();
     }
 
     static boolean givesLengths(Port input) {
-        return Values.fold(input.name()).matches(".*(len|lens|length|lengths)");
+        return LENGTHS.matcher(Values.fold(input.name())).matches();
     }
 
     static boolean isASampleRate(Port input) {

@@ -99,6 +99,11 @@ public record InputPlan(Settings settings, List<Input> inputs) {
                 .orElseThrow();
     }
 
+    /** Whether a call may be shorter than {@link #maxLength}. */
+    public boolean lengthVaries() {
+        return inputs.stream().anyMatch(input -> input.length().varies());
+    }
+
     public List<Shape> shapes() {
         return inputs.stream().map(Input::shape).toList();
     }

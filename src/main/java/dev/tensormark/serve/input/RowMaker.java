@@ -36,7 +36,7 @@ public final class RowMaker {
                 && sequences.stream()
                         .allMatch(
                                 input -> input.length().index() == input.batch().index() + 1);
-        lengthVaries = sequences.stream().anyMatch(input -> input.length().varies());
+        lengthVaries = plan.lengthVaries();
     }
 
     /** Whether rows of different lengths can share a call, since a mask hides the padding. */

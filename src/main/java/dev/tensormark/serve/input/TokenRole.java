@@ -4,6 +4,7 @@ import dev.tensormark.common.BadInputException;
 import dev.tensormark.common.Values;
 import dev.tensormark.serve.graph.Port;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** What an input of a text model holds for each token. A file does not say, so its name decides. */
 public enum TokenRole {
@@ -12,12 +13,14 @@ public enum TokenRole {
     TYPES,
     POSITIONS;
 
+    private static final Pattern TYPE_IDS = Pattern.compile(".*(type|segment).*");
+
     public static TokenRole of(Port input) {
         String name = Values.fold(input.name());
         if (name.contains("mask")) {
             return MASK;
         }
-        return name.matches(".*(type|segment).*") ? TYPES : name.contains("position") ? POSITIONS : IDS;
+        return TYPE_IDS.matcher(name).matches() ? TYPES : name.contains("position") ? POSITIONS : IDS;
     }
 
     /** @throws BadInputException unless a text can fill all of these inputs that are no constants */

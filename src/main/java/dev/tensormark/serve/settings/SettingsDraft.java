@@ -12,9 +12,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.BooleanUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -58,11 +56,11 @@ public final class SettingsDraft {
             case "maxLength" -> maxLength = Values.wholeNumber(name, value, 1, 999_999_999);
             case "inputs" -> inputs = tidy(value);
             case "streams" -> streams = Values.wholeNumber(name, value, 1, 1024);
-            case "besideOthers" -> besideOthers = flag(name, value);
+            case "besideOthers" -> besideOthers = Values.flag(name, value);
             case "delayMillis" -> delay = Duration.ofNanos(Math.round(1e6 * Values.number(name, value, 0, 60_000)));
             case "queue" -> queue = Values.wholeNumber(name, value, 1, 1_000_000);
             case "tolerance" -> tolerance = Values.number(name, value, 0, 1);
-            case "truncate" -> truncate = flag(name, value);
+            case "truncate" -> truncate = Values.flag(name, value);
             default -> throw new IllegalArgumentException("There is no setting " + name + ".");
         }
         return this;
@@ -120,10 +118,5 @@ public final class SettingsDraft {
                 .filter(entry -> !entry.isEmpty())
                 .collect(joining(";"));
         return joined.isEmpty() || isAuto(joined) ? Values.AUTO : UserPaths.withoutHome(joined);
-    }
-
-    private static boolean flag(String name, String text) {
-        return Optional.ofNullable(BooleanUtils.toBooleanObject(text.strip()))
-                .orElseThrow(() -> new BadInputException(name + " must be true or false, not '" + text + "'."));
     }
 }

@@ -24,7 +24,6 @@ import java.util.stream.Stream;
  * @param engines the parameters of each engine, device and precision that can run
  * @param batches rising
  * @param anyBatch whether batches between those will do too
- *
  * @param splits ways to share out the cores, by rising number of streams
  * @param leftOut a sentence for each engine that cannot run
  */

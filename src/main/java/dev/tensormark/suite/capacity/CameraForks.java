@@ -26,6 +26,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import org.apache.commons.io.function.Uncheck;
@@ -48,6 +50,13 @@ final class CameraForks {
     record Probe(double seconds, Map<String, Object> stored) implements Serializable {
         InferenceFacts facts() {
             return InferenceFacts.of(stored);
+        }
+
+        /** A copy without the times of this one fork's start, which say nothing of the paced run. */
+        Map<String, Object> factsForAnAnswer() {
+            Map<String, Object> facts = new TreeMap<>(stored);
+            facts.keySet().removeAll(Set.of("maxLoadSeconds", "maxFirstCallSeconds"));
+            return facts;
         }
     }
 

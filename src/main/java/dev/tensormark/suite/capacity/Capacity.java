@@ -15,7 +15,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
@@ -183,8 +182,7 @@ public final class Capacity {
                 ? estimate(best).params()
                 : service.setting().params(service.cameras(), demand.period());
         // The paced run may have another batch than the probe.
-        Map<String, Object> facts = new TreeMap<>(best.probe().stored());
-        facts.keySet().removeAll(Set.of("maxLoadSeconds", "maxFirstCallSeconds"));
+        Map<String, Object> facts = best.probe().factsForAnAnswer();
         facts.computeIfPresent(
                 "inputs",
                 (name, inputs) -> String.valueOf(best.setting().batch()).equals(params.get("batch")) ? inputs : null);

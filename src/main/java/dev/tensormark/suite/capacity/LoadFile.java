@@ -12,6 +12,7 @@ import dev.tensormark.common.JsonInput;
 import dev.tensormark.common.Quantities;
 import dev.tensormark.common.TextFiles;
 import dev.tensormark.common.UserPaths;
+import dev.tensormark.common.Values;
 import dev.tensormark.plan.Selection;
 import dev.tensormark.report.layout.JsonLayout;
 import java.io.IOException;
@@ -23,12 +24,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.BooleanUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a load file. A refusal names the key and its line. */
@@ -41,7 +40,7 @@ public final class LoadFile {
             "(?i)(=\\s*(?:(?:each|pictures|sound):\\s*)?)((?:[a-z]:)?[^;:]+(?<=\\.np[yz])|(?<=:)[^;:]+)");
     private static final SimpleModule VALUES = new SimpleModule()
             .addDeserializer(String.class, JsonInput.reader((key, value) -> scalar(value)))
-            .addDeserializer(Boolean.class, JsonInput.reader((key, value) -> flag(scalar(value))))
+            .addDeserializer(Boolean.class, JsonInput.reader((key, value) -> Values.flag("it", scalar(value))))
             .addDeserializer(
                     Duration.class,
                     JsonInput.reader((key, value) -> key.equals("period")
@@ -181,11 +180,6 @@ public final class LoadFile {
     private String located(String typed) {
         Path beside = file.resolveSibling(UserPaths.parse(typed));
         return !typed.isBlank() && Files.exists(beside) ? beside.toString() : typed;
-    }
-
-    private static boolean flag(String text) {
-        return Optional.ofNullable(BooleanUtils.toBooleanObject(text.strip()))
-                .orElseThrow(() -> new BadInputException("it must be true or false, not '" + text + "'."));
     }
 
     private static String scalar(JsonNode value) {

@@ -12,8 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -53,13 +51,12 @@ public final class RateCapacity {
                     .run(candidates(ranked), only);
             double budget = demand.budget().toNanos() / 1e6;
             Outcome outcome = result.outcome();
-            Map<String, Object> facts = new TreeMap<>(ranked.stream()
+            Map<String, Object> facts = ranked.stream()
                     .filter(found -> found.setting().equals(result.setting()))
                     .findFirst()
                     .orElseThrow()
                     .probe()
-                    .stored());
-            facts.keySet().removeAll(Set.of("maxLoadSeconds", "maxFirstCallSeconds"));
+                    .factsForAnAnswer();
             return new RateAnswer(
                     outcome == Outcome.Decided.CLEARED ? result.trial().rate() : 0,
                     budget,

@@ -6,7 +6,6 @@ import dev.tensormark.stats.Percentiles;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.DoubleStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -35,10 +34,7 @@ record RateTrial(double rate, List<Double> millis, List<Double> mostPerSecond) i
     double percentile(double percent) {
         double[] sorted =
                 millis.stream().mapToDouble(Double::doubleValue).sorted().toArray();
-        return Percentiles.of(
-                percent,
-                sorted,
-                LongStream.generate(() -> 1).limit(sorted.length).toArray());
+        return Percentiles.of(percent, sorted);
     }
 
     long missed(double budgetMillis) {

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** How one model was served at one number of cameras, over the forks of a paced run. */
@@ -61,11 +60,11 @@ record Service(Demand demand, CameraSetting setting, int cameras, List<PacedResu
 
     CapacityAnswer.Paced toPaced() {
         double[] sorted = sortedMillis();
-        long[] ones = LongStream.generate(() -> 1).limit(sorted.length).toArray();
+
         Map<String, Double> last = new LinkedHashMap<>();
         IntStream.of(50, 95, 99)
                 .filter(percent -> sorted.length >= Percentiles.samplesNeeded(percent))
-                .forEach(percent -> last.put("p" + percent, Percentiles.of(percent, sorted, ones)));
+                .forEach(percent -> last.put("p" + percent, Percentiles.of(percent, sorted)));
         last.put("max", sorted[sorted.length - 1]);
         return new CapacityAnswer.Paced(
                 cameras,
