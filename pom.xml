@@ -15,7 +15,7 @@
   </licenses>
 
   <properties>
-    <!-- What `mvn verify` runs; see docs/running.md. -->
+    <!-- What `mvn verify` runs; see docs/reference/running.md. -->
     <tensormark.profile>quick</tensormark.profile>
     <tensormark.include>.</tensormark.include>
     <tensormark.args/>
@@ -262,6 +262,7 @@
             <java>
               <includes>
                 <include>src/*/java/**/*.java</include>
+                <include>src/examples/**/*.java</include>
               </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>

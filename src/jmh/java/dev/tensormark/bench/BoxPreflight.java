@@ -3,15 +3,17 @@ package dev.tensormark.bench;
 import dev.tensormark.common.facts.Availability;
 import dev.tensormark.common.facts.Availability.Candidate;
 import dev.tensormark.common.facts.Dependencies;
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.common.facts.Preflight;
 import dev.tensormark.workload.inference.CameraPreflight;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
 /** Checks a load file, and that each of its models can run here. */
-public final class BoxPreflight implements Preflight, Availability, Dependencies {
+public final class BoxPreflight implements Preflight, Availability, Dependencies, ForkNeeds {
     private final CameraPreflight models = new CameraPreflight();
     private final Map<String, String> digests = new TreeMap<>();
 
@@ -34,6 +36,11 @@ public final class BoxPreflight implements Preflight, Availability, Dependencies
                         .filter(Objects::nonNull)
                         .findFirst()
                         .orElse(null)));
+    }
+
+    @Override
+    public Duration setUpTime(Map<String, String> params) {
+        return BoxCase.parse(params).paced();
     }
 
     @Override

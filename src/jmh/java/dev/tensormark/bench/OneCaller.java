@@ -12,9 +12,8 @@ final class OneCaller {
     /** The case's parameters by name, once the options have passed. */
     static Map<String, String> params(BenchmarkParams run) {
         if (run.getThreads() != 1) {
-            throw new BadInputException(
-                    "This benchmark's fixture serves one caller, so -t must be 1. Where the work itself"
-                            + " has threads, set them with -p threads=N.");
+            throw new BadInputException("This benchmark serves one caller, so -t must be 1. Where the work itself"
+                    + " has threads, set them with -p threads=N.");
         }
         if (run.getOpsPerInvocation() != 1) {
             // JMH's result file would not say that its times are divided.

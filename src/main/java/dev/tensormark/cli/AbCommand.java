@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "ab",
         description =
-                "Compare two jars, two commits or two values of a parameter in lockstep. Works for any JMH suite.")
+                "Measure two commits, two jars or two values of a parameter in alternation, and fail if the new side is slower. Works for any JMH suite.")
 public final class AbCommand extends Subcommand implements Callable<Integer> {
     private @Nullable Verdicts reached;
     private @Nullable IOException unsaved;
@@ -34,12 +34,12 @@ public final class AbCommand extends Subcommand implements Callable<Integer> {
     @Mixin
     MeasuringOptions measuring;
 
-    @Option(names = "--no-budgets", description = "Leave the profile's budgets to run or compare.")
+    @Option(
+            names = "--no-budgets",
+            description = "Do not count the profile's budgets as unchecked. Only run and compare can check them.")
     boolean noBudgets;
 
-    @Option(
-            names = "--dry-run",
-            description = "Build, and list the chosen cases with their reasons and expected times; time nothing.")
+    @Option(names = "--dry-run", description = "Build, and list the cases that would be timed, why, and for how long.")
     boolean dryRun;
 
     @Mixin

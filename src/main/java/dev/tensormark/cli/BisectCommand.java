@@ -34,15 +34,19 @@ public final class BisectCommand extends Subcommand implements Callable<Integer>
     @Spec
     CommandSpec spec;
 
-    @Option(names = "--good", paramLabel = "REF", required = true, description = "A commit from before the change.")
+    @Option(
+            names = "--good",
+            paramLabel = "REF",
+            required = true,
+            description = "A commit from before the change. It must be an ancestor of the bad one.")
     String good = "";
 
-    @Option(names = "--bad", paramLabel = "REF", description = "A commit that has it; HEAD by default.")
+    @Option(names = "--bad", paramLabel = "REF", description = "A commit that has the change; HEAD by default.")
     String bad = "HEAD";
 
     @Option(
             names = {"--all-parents", "--no-first-parent"},
-            description = "Where a merge has the change, search the branch that it brought in.")
+            description = "Where a merge has the change, also search the branch that it brought in.")
     boolean intoMerges;
 
     @Option(names = "--restart", description = "Forget an interrupted search with the same options.")

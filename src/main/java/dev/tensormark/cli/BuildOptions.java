@@ -16,7 +16,8 @@ final class BuildOptions {
     @Option(
             names = "--build",
             paramLabel = "COMMAND",
-            description = "How to build a commit, in place of what Maven or Gradle would be asked.")
+            description =
+                    "Your own command that builds a commit, run in the working folder. By default Maven or Gradle builds it.")
     @Nullable
     String command;
 
@@ -24,7 +25,7 @@ final class BuildOptions {
             names = "--jar",
             paramLabel = "JAR",
             description =
-                    "The jar that the build makes, or with ab --vary another jar than this one. It may hold * or **.")
+                    "The jar that the build makes, such as 'build/*-jmh.jar'. With --build it is target/benchmarks.jar by default. With --vary, the jar to measure.")
     @Nullable
     String jar;
 
@@ -32,7 +33,7 @@ final class BuildOptions {
             names = "--cp",
             paramLabel = "PATH",
             description =
-                    "The class path that the build makes, in place of --jar. A part @FILE stands for what it wrote there.")
+                    "The class path that the build makes, in place of --jar, such as 'out:lib/*'. A part @FILE stands for what the build wrote there.")
     @Nullable
     String classPath;
 
@@ -46,10 +47,10 @@ final class BuildOptions {
             names = "--module",
             paramLabel = "FOLDER",
             split = ",",
-            description = "The modules to build. By default, all that have benchmarks.")
+            description = "The modules to build; a folder's last name is enough. By default, all that have benchmarks.")
     List<String> modules = new ArrayList<>();
 
-    @Option(names = "--rebuild", description = "Build even a commit that was built before.")
+    @Option(names = "--rebuild", description = "Build a commit again, though its build is in the cache.")
     boolean rebuild;
 
     @Option(

@@ -21,6 +21,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The tree of our own commands. */
 final class Commands {
 
+    private static final int HELP_WIDTH = 100;
+
     private Commands() {}
 
     static int execute(Edition edition, List<String> arguments, Terminal terminal) throws IOException {
@@ -52,6 +54,7 @@ final class Commands {
         return commands.setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
+                .setUsageHelpWidth(HELP_WIDTH)
                 .registerConverter(Path.class, UserPaths::parse)
                 .registerConverter(Duration.class, Converters::duration)
                 .registerConverter(Pattern.class, Selection::pattern)

@@ -13,7 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "compare", description = "Judge stored results against a baseline and against budgets.")
+@Command(name = "compare", description = "Judge stored results against stored baseline results, and against budgets.")
 public final class CompareCommand extends Subcommand implements Callable<Integer> {
 
     @Parameters(
@@ -28,7 +28,8 @@ public final class CompareCommand extends Subcommand implements Callable<Integer
     @Option(
             names = "--profile",
             paramLabel = "NAME|FILE",
-            description = "Take thresholds and budgets from this profile, not from the one that NEW was run with.")
+            description =
+                    "Take thresholds and budgets from this profile. By default the stricter of those that BASE and NEW were run with.")
     @Nullable
     String profile;
 

@@ -16,7 +16,7 @@ public final class ExitStatus {
     public static final int INTERRUPTED = 130;
 
     public static final String HELP =
-            "%nExit status: 0 fine, 1 a regression or a failed or missing benchmark, 2 bad input or usage, 3 undecided or not checked.";
+            "%nExit status: 0 passed, 1 a regression, a broken budget or a failed benchmark, 2 bad input or usage, 3 something could not be decided or checked.";
 
     private ExitStatus() {}
 

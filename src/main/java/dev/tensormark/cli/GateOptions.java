@@ -35,12 +35,14 @@ public final class GateOptions {
 
     @Option(
             names = "--suspects-only",
-            description = "Let an inconclusive case pass if it looks no slower than its threshold.")
+            description =
+                    "Let an inconclusive case pass if it was measured, warmed up, and looks no slower than its threshold.")
     boolean suspectsOnly;
 
     @Option(
             names = "--allow-undecided",
-            description = "Exit with 0 even if a case that is inconclusive looks slower, or was not checked.")
+            description =
+                    "Let all that is inconclusive or not checked pass, except a budget that its case's results cannot check.")
     boolean allowUndecided;
 
     @Option(

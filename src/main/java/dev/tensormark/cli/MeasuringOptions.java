@@ -28,7 +28,7 @@ final class MeasuringOptions {
     @Option(
             names = "--max-time",
             paramLabel = "TIME",
-            description = "For each case. By default it follows the benchmark, up to 5m.")
+            description = "The most time for each case; 5m by default. The first pair of forks always finishes.")
     @Nullable
     Duration maxTime;
 
@@ -36,7 +36,8 @@ final class MeasuringOptions {
             names = "--warmup",
             converter = Converters.DurationOrZero.class,
             paramLabel = "TIME",
-            description = "For each fork; 0s for none. By default, as declared and until it is warm.")
+            description =
+                    "The warm-up of each fork; 0s times the first call. By default the declared warm-up, and more until the scores level off.")
     @Nullable
     Duration warmUp;
 
@@ -44,13 +45,13 @@ final class MeasuringOptions {
             names = "--total-time",
             paramLabel = "TIME",
             description =
-                    "For all cases together, after the builds. If that is too short for all, it goes to those in which the change weighs most.")
+                    "The most time for all cases together, after the builds, or for each shard. If all do not fit, those that depend most on the change are timed.")
     @Nullable
     Duration totalTime;
 
     @Option(
             names = "--only-changed",
-            description = "Trace the cases, and leave out those that run nothing that changed.")
+            description = "Leave out the cases that run no code and read no file that changed.")
     @Nullable
     Boolean onlyChanged;
 

@@ -19,7 +19,7 @@ public final class OutOption {
             names = "--out",
             paramLabel = "DIR",
             description =
-                    "Also save the outcome there, in every format but text. ab saves each verdict as it is reached.")
+                    "Also save the answer in this folder, in every format but text. ab saves after each case, with recordings for replay.")
     @Nullable
     Path folder;
 

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "replay",
-        description = "Work out verdicts again from the turns that ab --out recorded, and show each pair of forks.")
+        description = "Work out verdicts again from the recordings of ab --out, and show each pair of forks.")
 public final class ReplayCommand extends Subcommand implements Callable<Integer> {
 
     @Parameters(

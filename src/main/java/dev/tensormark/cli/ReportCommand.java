@@ -23,7 +23,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "report",
-        description = "Make tables from run folders or JMH result files, or merge the verdicts of ab's shards.")
+        description =
+                "Make tables and charts from stored results, show a history of runs, or merge the verdicts of ab's shards.")
 public final class ReportCommand extends Subcommand implements Callable<Integer> {
 
     @Parameters(
@@ -38,10 +39,16 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
             description = "text (the default), markdown, csv, json or html. Verdicts have junit, not csv.")
     String formatName = "text";
 
-    @Option(names = "--in-order", description = "Take the runs as listed, oldest first.")
+    @Option(
+            names = "--in-order",
+            description = "Take the runs as listed, oldest first, whatever their names and dates say.")
     boolean inOrder;
 
-    @Option(names = "--out", paramLabel = "PATH", description = "Write to this file, not to standard output.")
+    @Option(
+            names = "--out",
+            paramLabel = "PATH",
+            description =
+                    "Write to this file. An earlier report there is replaced or moved aside, and any other file is refused.")
     @Nullable
     Path out;
 
@@ -100,10 +107,7 @@ public final class ReportCommand extends Subcommand implements Callable<Integer>
                 byPlace.putIfAbsent(Path.of(results.source()).toRealPath(), results);
             }
         }
-        if (!byPlace.isEmpty()
-                && byPlace.values().stream()
-                        .allMatch(results ->
-                                results.run() == null && results.measurements().isEmpty())) {
+        if (!byPlace.isEmpty() && byPlace.values().stream().allMatch(Results::isAGap)) {
             // With no run for them to be a gap in, they are refused as any empty file is.
             byPlace.values().forEach(results -> Results.read(Path.of(results.source())));
         }

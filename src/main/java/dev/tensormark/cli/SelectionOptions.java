@@ -16,17 +16,23 @@ public final class SelectionOptions {
             names = "-p",
             paramLabel = "NAME=V1,V2",
             description =
-                    "Replace a parameter's values; as REGEX:NAME=V1,V2 only in the benchmarks that match. The flag -lp, with no command word, lists the parameters.")
+                    "Replace a parameter's values, in every benchmark that has it. As REGEX:NAME=V1,V2, only in the benchmarks that match. The flag -lp, with no command word, lists the parameters.")
     List<String> params = new ArrayList<>();
 
-    @Option(names = "--shard", paramLabel = "I/N", description = "Only part I of N.")
+    @Option(
+            names = "--shard",
+            paramLabel = "I/N",
+            description =
+                    "Only part I of N, counting from 1, so that N jobs can share a suite. report takes their folders together.")
     @Nullable
     String shard;
 
     @Option(names = "--exclude", paramLabel = "REGEX", description = "Leave out the benchmarks whose names match.")
     List<String> excludes = new ArrayList<>();
 
-    @Option(names = "--plain-forks", description = "Add no JVM options to steady the forks.")
+    @Option(
+            names = "--plain-forks",
+            description = "Add none of the JVM options that reduce noise, such as a pre-touched heap.")
     boolean plainForks;
 
     public boolean steady() {

@@ -38,26 +38,38 @@ final class SideOptions {
     @Option(
             names = "--base-ref",
             paramLabel = "GIT_REF",
-            description = "Build this ref, and compare the working tree (or --new) with it.")
+            description =
+                    "Build this ref and the working tree, and compare them. --new or --new-cp replaces the second build.")
     @Nullable
     String baseRef;
 
-    @Option(names = "--vary", paramLabel = "NAME=A,B", description = "Compare value B of a parameter with value A.")
+    @Option(
+            names = "--vary",
+            paramLabel = "NAME=A,B",
+            description =
+                    "Compare value B of a parameter with value A, in the jar that --jar names or else in this one.")
     @Nullable
     String vary;
 
     @Mixin
     BuildOptions building;
 
-    @Option(names = "--base-jvm", paramLabel = "JDK", description = "The base side's JVM.")
+    @Option(
+            names = "--base-jvm",
+            paramLabel = "JDK",
+            description =
+                    "The base side's JDK, 8 or later. By default the one that built it, or for a jar the gate's own.")
     @Nullable
     Path baseJvm;
 
-    @Option(names = "--new-jvm", paramLabel = "JDK", description = "The new side's JVM.")
+    @Option(names = "--new-jvm", paramLabel = "JDK", description = "The same for the new side.")
     @Nullable
     Path newJvm;
 
-    @Option(names = "--jvm-args", paramLabel = "OPTIONS", description = "Options for both sides' forks.")
+    @Option(
+            names = "--jvm-args",
+            paramLabel = "OPTIONS",
+            description = "JVM options for both sides' forks. Quotes hold spaces, as in -Dtitle=\"a b\".")
     List<String> jvmArgs = new ArrayList<>();
 
     @Option(names = "--base-jvm-args", paramLabel = "OPTIONS", description = "Options for the base side's forks.")

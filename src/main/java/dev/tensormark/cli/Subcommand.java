@@ -4,7 +4,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** What every command has. Its help lists the options in the order in which they are declared. */
-@Command(sortOptions = false)
+@Command(sortOptions = false, abbreviateSynopsis = true)
 public abstract class Subcommand {
     @SuppressWarnings("NullAway.Init") // The factory sets it.
     protected Terminal terminal;

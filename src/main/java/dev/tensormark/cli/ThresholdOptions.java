@@ -23,7 +23,7 @@ final class ThresholdOptions {
             names = "--threshold",
             paramLabel = "PERCENT",
             converter = Converters.Percentage.class,
-            description = "The smallest change that counts; 5%% by default.")
+            description = "The largest slowdown that passes; 5%% by default.")
     double threshold = USUAL;
 
     @Option(
@@ -36,7 +36,7 @@ final class ThresholdOptions {
     @Option(
             names = "--case-threshold",
             paramLabel = "REGEX=PERCENT",
-            description = "The threshold for the benchmarks whose names match.")
+            description = "Another threshold for the benchmarks whose names match, as in coldStart=15%%.")
     List<String> ofCases = new ArrayList<>();
 
     Terms terms(List<Acceptance> accepted, List<String> warnings) {

@@ -49,6 +49,7 @@ public sealed interface BudgetResult extends Reason {
             REFERENCE,
             ORIGINAL_MODEL,
             EXACT_FIGURE,
+            THREADS,
             AGREEING_RAW_DATA
         }
 

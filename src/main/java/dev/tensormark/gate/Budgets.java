@@ -139,7 +139,10 @@ public final class Budgets {
                 case "mean" ->
                     measured.primary().approximate() || measured.primary().score() <= 0
                             ? lacking(Lack.EXACT_FIGURE)
-                            : against(measured.unit().toCost(measured.primary().score()));
+                            : Double.isNaN(measured.secondsPerOperation())
+                                            && measured.id().threads() == CaseId.UNKNOWN_THREADS
+                                    ? lacking(Lack.THREADS)
+                                    : against(measured.secondsPerOperation());
                 default -> percentile();
             };
         }

@@ -27,6 +27,8 @@ public record Comparison(
         @Nullable Double low,
         @Nullable Double high,
         int rounds) {
+    private static final String INTERVAL = "95% interval: ";
+
     /** Every measured rival against the first of its group. */
     public static List<Comparison> allIn(RunRecord run) {
         List<CaseRecord> measured = run.withStatus(CaseRecord.Status.OK);
@@ -84,18 +86,37 @@ public record Comparison(
 
     /** Such as {@code 1.03 (0.98 to 1.08)}. */
     public String asRatio() {
-        return show(value -> String.format(Locale.ROOT, value < 0.1 ? "%.2g" : value < 10 ? "%.2f" : "%.1f", value));
+        return show(Comparison::factor, "", "");
     }
 
     /** Such as {@code +0.3% (-0.4% to +1.0%)}. */
     public String asOverhead() {
-        return show(value -> String.format(Locale.ROOT, "%+.1f%%", 100 * (value - 1)));
+        return show(Comparison::overhead, "", "");
     }
 
-    private String show(DoubleFunction<String> number) {
+    /** Such as {@code 1.03 times as long (95% interval: 0.98 to 1.08)}. */
+    public String asRatioInWords() {
+        return show(Comparison::factor, " times as long", INTERVAL);
+    }
+
+    /** Such as {@code +0.3% (95% interval: -0.4% to +1.0%)}. */
+    public String asOverheadInWords() {
+        return show(Comparison::overhead, "", INTERVAL);
+    }
+
+    private static String factor(double value) {
+        return String.format(Locale.ROOT, value < 0.1 ? "%.2g" : value < 10 ? "%.2f" : "%.1f", value);
+    }
+
+    private static String overhead(double value) {
+        return String.format(Locale.ROOT, "%+.1f%%", 100 * (value - 1));
+    }
+
+    private String show(DoubleFunction<String> number, String unit, String label) {
         return number.apply(ratio)
+                + unit
                 + (low == null || high == null
-                        ? " (one round)"
-                        : " (" + number.apply(low) + " to " + number.apply(high) + ")");
+                        ? " (no interval)"
+                        : " (" + label + number.apply(low) + " to " + number.apply(high) + ")");
     }
 }

@@ -2,6 +2,7 @@ package dev.tensormark.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tensormark.common.Values;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Environment;
 import dev.tensormark.result.Measurement;
@@ -14,6 +15,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what differs between two sides apart from the code, since any of it can look like a change. */
 public final class Differences {
@@ -35,9 +38,18 @@ public final class Differences {
                                 && !CaseRecord.isAMinimum(name)
                                 && next.containsKey(name)
                                 && !Objects.equals(base.get(name), next.get(name)))
-                        .map(name -> "The fixture's " + name + " was " + base.get(name) + " and is now "
-                                + next.get(name) + ".")
+                        .map(name -> sentence(name, base.get(name), next.get(name)))
                         .toList();
+    }
+
+    /** Two digests tell a reader no more than that they differ. */
+    private static String sentence(String fact, @Nullable Object base, @Nullable Object next) {
+        String subject = "The "
+                + Values.fold(String.join(
+                        " ", StringUtils.splitByCharacterTypeCamelCase(StringUtils.substringBefore(fact, "Sha256"))));
+        return fact.contains("Sha256")
+                ? subject + " file differs between the base and the new side."
+                : subject + " was " + base + " and is now " + next + ".";
     }
 
     static Stream<SuiteReason.SidesDiffer> inMachines(List<Results> base, List<Results> next) {

@@ -13,12 +13,20 @@ import java.util.stream.Stream;
  * @param findings that of the benchmark's own score comes first
  * @param secondary the secondary metrics that both sides have
  * @param causes for each finding that was profiled
+ * @param addedJvmOptions what the gate gave its forks to reduce noise
  */
 public record Evidence(
-        List<Finding> findings, Map<String, CaseVerdict.Secondary> secondary, Map<CaseId, Explanation> causes) {
+        List<Finding> findings,
+        Map<String, CaseVerdict.Secondary> secondary,
+        Map<CaseId, Explanation> causes,
+        List<String> addedJvmOptions) {
+
+    public Evidence(List<Finding> findings, Map<String, CaseVerdict.Secondary> secondary) {
+        this(findings, secondary, Map.of(), List.of());
+    }
 
     public static Evidence of(Finding only) {
-        return new Evidence(List.of(only), Map.of(), Map.of());
+        return new Evidence(List.of(only), Map.of());
     }
 
     public Finding main() {
@@ -26,7 +34,11 @@ public record Evidence(
     }
 
     public Evidence with(List<Finding> others) {
-        return new Evidence(others, secondary, causes);
+        return new Evidence(others, secondary, causes, addedJvmOptions);
+    }
+
+    public Evidence measuredWith(List<String> options) {
+        return new Evidence(findings, secondary, causes, options);
     }
 
     public Evidence and(List<Finding> more) {

@@ -108,7 +108,11 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
                 verdicts,
                 coverage.notMeasured(),
                 coverage.selected(),
-                new Unchecked(sentences(budgets, Outcome.NotChecked.UNCHECKABLE), others));
+                new Unchecked(sentences(budgets, Outcome.NotChecked.UNCHECKABLE), others),
+                cases.stream()
+                        .flatMap(judged -> judged.evidence.addedJvmOptions().stream())
+                        .distinct()
+                        .toList());
     }
 
     /** A sentence for each budget with this outcome, starting with the name of its case. */

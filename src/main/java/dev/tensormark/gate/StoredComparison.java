@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class StoredComparison {
     private static final String DRIFT =
             "These results were measured at different times, and a machine's drift between two"
-                    + " runs can hide a change or keep it undecided. The ab command measures both sides in lockstep, which cancels it.";
+                    + " runs can hide a change or keep it undecided. The ab command times both sides in alternation, which cancels it.";
     private static final String OTHER_RULES =
             "The new run has other thresholds or budgets than the base. The base's apply, and the new run's where they are stricter. --profile names the rules to use.";
     private static final int FORKS_OF_A_BASELINE = 4;

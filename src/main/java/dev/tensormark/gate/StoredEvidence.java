@@ -145,6 +145,6 @@ record StoredEvidence(@Nullable StoredCase base, @Nullable StoredCase next) {
                         .ifPresent(findings::add);
             }
         }
-        return new Evidence(findings, secondary, Map.of()).noting(notes);
+        return new Evidence(findings, secondary).noting(notes);
     }
 }

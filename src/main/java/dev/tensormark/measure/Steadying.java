@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -94,13 +93,13 @@ public record Steadying(boolean heap, boolean hugePages, boolean compiler) {
         return options;
     }
 
-    /** A sentence for the report, if anything is added. */
-    public Optional<String> note() {
-        String options = String.join(" ", options(0))
-                .replaceFirst("-Xbatch .*", "-Xbatch during warm-up, and another " + SCALING + " in each pair");
-        return options.isEmpty()
-                ? Optional.empty()
-                : Optional.of("Both sides' forks were steadied with " + options + ". --plain-forks leaves that out.");
+    /** The options for the report. The scaling has no value there, since each pair gets another. */
+    public List<String> reported() {
+        List<String> options = heapOptions(Tuning.STARTING_HEAP_BYTES);
+        if (compiler) {
+            options.addAll(List.of("-Xbatch", "-XX:" + SCALING));
+        }
+        return options;
     }
 
     /** Several forks are alive at once, so each touches at most an eighth of the memory. */

@@ -54,8 +54,9 @@ public final class GitBuilds {
     public Modules ofRef(String ref) throws IOException {
         String commit = commitOf(ref);
         String given = String.join(" ", recipe.cases().params());
+        String brief = commit.substring(0, 12);
         return side(
-                ref + " (" + commit.substring(0, 12) + ")",
+                (commit.startsWith(ref) && ref.length() >= 7 ? "commit " + brief : ref + " (" + brief + ")"),
                 commit,
                 recipe.afresh(),
                 file -> given.contains(FilenameUtils.getName(file)));

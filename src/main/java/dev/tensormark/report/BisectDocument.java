@@ -140,7 +140,7 @@ public final class BisectDocument implements Document {
                             name + " began to fail in " + range + ", within which no commit could be tried.";
                         case UNCONFIRMED, NO_CHANGE ->
                             "No commit is confirmed for " + name + ", which fails only now and then. The search led to "
-                                    + range + ".";
+                                    + range + ". Make the failure repeatable, and search again.";
                     });
         }
         String change = last.verdict() == null ? "an unknown amount" : Changes.withInterval(last.verdict());
@@ -149,7 +149,7 @@ public final class BisectDocument implements Document {
             case COMMIT ->
                 List.of(
                         "Commit " + last.commit() + " made " + name + " " + way + ".",
-                        "Against its parent, the cost changed by " + change + ".");
+                        "Against its parent, the change is " + change + ".");
             case UNTESTABLE ->
                 List.of(
                         name + " became " + way + " in " + range + ": " + change + ".",
@@ -157,15 +157,15 @@ public final class BisectDocument implements Document {
             case SEVERAL_STEPS ->
                 List.of(
                         name + " became " + way + " in several steps.",
-                        "Over " + range + ", the cost changed by " + change + ".");
+                        "Over " + range + ", the change is " + change + ".");
             case UNCONFIRMED ->
                 List.of(
                         "No commit is confirmed for " + name + ".",
-                        "The search led to " + range + ", where the cost changed by " + change
+                        "The search led to " + range + ", where the change is " + change
                                 + ". Give a longer --max-time, or use a quieter machine.");
             case NO_CHANGE ->
                 List.of(
-                        "The ends were not shown to differ, so there is nothing to search.",
+                        "The good and the bad commit were not shown to differ, so there is nothing to search. Check --good and --bad, or give a lower --threshold or a longer --max-time.",
                         "The nearest to a change is " + name + ", which is " + Changes.verdict(ends) + ".");
         };
     }
@@ -174,7 +174,7 @@ public final class BisectDocument implements Document {
         Step last = found.measured();
         List<String> lines = new ArrayList<>(finding());
         if (ends.estimate().ratio() != null) {
-            lines.add("Between the ends, the cost changed by " + Changes.withInterval(ends) + ".");
+            lines.add("From the good commit to the bad one, the change is " + Changes.withInterval(ends) + ".");
         }
         if (found.commits().size() > 1 && found.commits().size() <= COMMITS_LISTED) {
             found.commits().forEach(commit -> lines.add("In the range: " + commit));
@@ -187,7 +187,7 @@ public final class BisectDocument implements Document {
         Stream.ofNullable(ends)
                 .flatMap(verdict -> verdict.notes().stream())
                 .filter(note -> !own.contains(note))
-                .forEach(note -> lines.add("Between the ends: " + note));
+                .forEach(note -> lines.add("From the good commit to the bad one: " + note));
         return lines;
     }
 
@@ -210,8 +210,8 @@ public final class BisectDocument implements Document {
                                         ? ""
                                         : ". " + StringUtils.abbreviate(step.problem(), 100)))
                 .rightAligned("Change", step -> Changes.percent(estimate(step).ratio()))
-                .text("Interval", step -> step.verdict() == null ? "" : Changes.interval(step.verdict()))
-                .text("From", step -> estimate(step).basis())
+                .text("Confidence interval", step -> step.verdict() == null ? "" : Changes.interval(step.verdict()))
+                .text("Based on", step -> estimate(step).basis())
                 .build();
     }
 

@@ -44,8 +44,9 @@ public final class CaseCharts {
     public static List<Chart> rows(
             String title, String unit, List<MeasuredCase> cases, ToDoubleFunction<MeasuredCase> value) {
         Function<MeasuredCase, String> names = Cases.names(cases);
-        List<MeasuredCase> drawable =
-                cases.stream().filter(MeasuredCase::hasExactScore).toList();
+        List<MeasuredCase> drawable = cases.stream()
+                .filter(row -> row.hasExactScore() && Double.isFinite(value.applyAsDouble(row)))
+                .toList();
         List<Chart> charts = new ArrayList<>();
         for (List<MeasuredCase> part : Chart.parts(drawable, Chart.MAX_ROWS)) {
             List<Chart.Point> points = IntStream.range(0, part.size())

@@ -24,6 +24,13 @@ public final class Cases {
                 .values());
     }
 
+    /** Sorts each source's cases, and leaves the sources in their order. */
+    public static List<MeasuredCase> sorted(List<MeasuredCase> cases, Comparator<MeasuredCase> order) {
+        return grouped(cases, MeasuredCase::source).stream()
+                .flatMap(own -> own.stream().sorted(order))
+                .toList();
+    }
+
     /** The same order, but with rivals next to each other and the first of them on top. */
     public static List<MeasuredCase> withRivalsTogether(List<MeasuredCase> cases) {
         return grouped(

@@ -14,15 +14,21 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** The fastest setting of each workload. Only cases that do the same work compete, unless the question says otherwise. */
 public final class Fastest {
+    private static final Pattern SELF_EXPLANATORY =
+            Pattern.compile("\\b(?:engine|precision|library|format)=(\\S+)(?: \\(auto\\))?");
+
     private Fastest() {}
 
     /**
-     * Cases that compete, and the question that the fastest answers.
+     * Cases that compete.
      *
+     * @param question what is timed, as the subject of a sentence, such as {@code An epoch of mnist}
      * @param cost in seconds
      */
     public record Contest(String question, List<MeasuredCase> cases, ToDoubleFunction<MeasuredCase> cost) {
@@ -45,6 +51,13 @@ public final class Fastest {
 
         String name(int place) {
             return cases.size() == 1 ? "" : Cases.names(cases).apply(ranked(place));
+        }
+
+        /** Without the names of the parameters whose values speak for themselves, which then come first. */
+        String shortName(int place) {
+            Matcher named = SELF_EXPLANATORY.matcher(name(place));
+            String values = named.results().map(found -> found.group(1)).collect(joining(" "));
+            return StringUtils.normalizeSpace(values + " " + named.replaceAll(""));
         }
 
         /** The runner-up against the best, if they took turns. */
@@ -75,58 +88,72 @@ public final class Fastest {
                         row.id().className(),
                         row.id().mode(),
                         row.id().threads()),
-                row -> StringUtils.substringBefore(row.id().shortName(), '.') + ", "
-                        + Cases.mode(row.id())
-                        + ": an operation, whatever its work",
+                row -> "An operation of " + StringUtils.substringBefore(row.id().shortName(), '.') + " ("
+                        + Cases.mode(row.id()) + "), whatever its work",
                 MeasuredCase::secondsPerCall);
     }
 
     static Table table(List<Contest> contests, boolean severalSources) {
         return new TableBuilder<>("Fastest settings", contests)
                 .text("Source", contest -> severalSources ? contest.ranked(0).source() : "")
-                .text("Least mean time for", Contest::question)
-                .text("Finding", Fastest::finding)
-                .text("Setting", contest -> contest.name(0))
-                .rightAligned("Mean", contest -> Times.format(contest.cost.applyAsDouble(contest.ranked(0)), 3))
+                .text("What was timed", Contest::question)
+                .text("Fastest", contest -> contest.name(0))
+                .rightAligned("Mean", Fastest::mean)
                 .rightAligned("p50", contest -> percentile(contest, 50))
                 .rightAligned("p95", contest -> percentile(contest, 95))
                 .text("Runner-up", contest -> contest.name(1))
-                .rightAligned("Its ratio", Fastest::ratio)
+                .rightAligned("Times as long", Fastest::ratio)
+                .text("The lead is", Fastest::finding)
                 .noteIfAny(contest -> percentile(contest, 95).endsWith("*"), "* Too few samples to rely on.")
                 .noteIfAny(
                         contest -> contest.lead().isPresent(),
-                        "A setting wins only where the 95% interval of the runner-up's ratio excludes 1.")
+                        "A lead is clear if the 95% confidence interval of the runner-up's ratio, in brackets, lies above 1.")
                 .noteIfAny(
                         contest -> contest.lead().filter(Comparison::isTrimmed).isPresent(), TimingColumns.TRIMMED)
                 .noteIfAny(
                         contest -> contest.cases.size() > 1 && contest.lead().isEmpty(),
-                        "Between settings that were measured apart, a lead may be the machine's drift. run --compare or ab --vary settles it.")
+                        "Settings that were not timed in alternation can differ through the machine's drift alone. run --compare or ab --vary settles it.")
                 .build();
     }
 
-    /** In a line for a terminal. */
-    static String sentence(Contest contest) {
-        String percentiles = contest.ranked(0).latency() == null
-                ? ""
-                : Latency.PERCENTS.stream()
-                        .map(percent -> ", p" + percent + " " + percentile(contest, percent))
-                        .collect(joining());
-        return contest.question + ": " + contest.name(0).replaceAll("\\b(engine|library|format|loop|precision)=", "")
-                + ", " + Times.format(contest.cost.applyAsDouble(contest.ranked(0)), 3) + percentiles + " ("
-                + finding(contest) + ")";
+    /** The same for a terminal, with no percentiles. */
+    static Table briefTable(List<Contest> contests) {
+        return new TableBuilder<>("Mean times, each with its fastest setting and the runner-up", contests)
+                .text("What was timed", Contest::question)
+                .rightAligned("Mean", Fastest::mean)
+                .text("Fastest", contest -> contest.shortName(0))
+                .text("Runner-up", contest -> contest.shortName(1))
+                .rightAligned("Times as long", Fastest::ratio)
+                .noteIfAny(
+                        contest -> contest.lead().isPresent(),
+                        "Times as long: the runner-up against the fastest, with its 95% interval. If that includes 1, it may be noise.")
+                .build();
+    }
+
+    /** The fastest of two or more settings, and how the runner-up compares with it. */
+    public static String sentence(Contest contest) {
+        String next = contest.lead()
+                .map(lead -> lead.asRatioInWords() + (isClear(lead) ? "" : ", which may be noise"))
+                .orElseGet(() -> Times.format(contest.cost.applyAsDouble(contest.ranked(1)), 3)
+                        + ", but was timed separately, so the gap may be noise");
+        return contest.question + " is fastest with " + contest.shortName(0) + ": " + mean(contest)
+                + " on average. The runner-up, " + contest.shortName(1) + ", takes " + next + ".";
+    }
+
+    private static String mean(Contest contest) {
+        return Times.format(contest.cost.applyAsDouble(contest.ranked(0)), 3);
     }
 
     private static String finding(Contest contest) {
-        Comparison lead = contest.lead().orElse(null);
-        if (lead == null) {
-            return contest.cases.size() == 1 ? "the only one measured" : "measured apart";
-        }
-        if (lead.low() == null || lead.high() == null) {
-            return "one round cannot tell";
-        }
-        return lead.low() > 1
-                ? "wins"
-                : "level within " + (long) Math.ceil(100 * (Math.max(lead.high(), 1 / lead.low()) - 1)) + "%";
+        return contest.cases.size() == 1
+                ? ""
+                : contest.lead()
+                        .map(lead -> isClear(lead) ? "clear" : "within the noise")
+                        .orElse("not tested");
+    }
+
+    private static boolean isClear(Comparison lead) {
+        return lead.low() != null && lead.low() > 1;
     }
 
     /** For the same share of a call as the mean is. */

@@ -31,16 +31,18 @@ final class History {
 
     private final List<RunSequence.Run> runs;
     private final boolean ordered;
+    private final List<Results> setAside;
     private final List<MeasuredCase> cases;
     private @Nullable List<Timeline> timelines;
 
     History(RunSequence sequence, List<MeasuredCase> cases) {
         runs = sequence.runs();
         ordered = sequence.known();
+        setAside = sequence.setAside();
         this.cases = cases;
     }
 
-    List<Results> sources() {
+    private List<Results> sources() {
         return runs.stream().flatMap(run -> run.sources().stream()).toList();
     }
 
@@ -86,6 +88,12 @@ final class History {
                     List.of());
         }
         List<String> alarms = new ArrayList<>(absent());
+        setAside.stream()
+                .filter(results -> !results.isAGap())
+                .forEach(
+                        results -> alarms.add(
+                                results.source()
+                                        + " is left out of the history, since git knows no commit in its name, as happens after a rebase. Rename it, or list all runs oldest first with --in-order."));
         timelines().stream()
                 .flatMap(timeline -> timeline.newestStandsOut().stream())
                 .limit(MOST_NAMED)
@@ -126,7 +134,7 @@ final class History {
 
     private Table shiftTable() {
         List<Timeline.Shift> shifts = shifts();
-        return new TableBuilder<>("Shifts in level (above zero is slower in every mode)", shifts)
+        return new TableBuilder<>("Shifts: lasting changes in the time for an operation (above zero is slower)", shifts)
                 .text("Case", Timeline.Shift::label)
                 .textIfVaried("Mode", shift -> shift.id().mode())
                 .rightAligned("Change", shift -> Changes.percent(shift.ratio()))
@@ -160,7 +168,7 @@ final class History {
                 ? List.of()
                 : Cases.grouped(
                                 cases.stream()
-                                        .filter(MeasuredCase::hasExactScore)
+                                        .filter(row -> row.hasExactScore() && places.containsKey(row.source()))
                                         .toList(),
                                 row -> row.id().withoutAutos())
                         .stream()

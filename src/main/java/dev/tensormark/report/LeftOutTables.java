@@ -21,7 +21,7 @@ final class LeftOutTables {
     static Table notCovered(@Nullable Selected selected, int most) {
         List<String> methods = selected == null ? List.of() : selected.notCovered();
         return new TableBuilder<>(
-                        "Not covered: no traced benchmark runs "
+                        "Not covered: no benchmark was seen to run "
                                 + (methods.size() == 1
                                         ? "this changed method"
                                         : "these " + methods.size() + " changed methods")
@@ -34,7 +34,7 @@ final class LeftOutTables {
     static List<Table> cases(List<CaseId> notAffected, @Nullable Selected selected, int most) {
         return List.of(
                 byBenchmark(
-                        "Affected, but not judged, since other cases stood for them",
+                        "Affected, but not judged, since other cases cover the same changes",
                         selected == null ? List.of() : selected.notTimed(),
                         most),
                 byBenchmark("Not affected, since they run nothing that changed", notAffected, most));

@@ -113,10 +113,10 @@ public record MeasuredCase(
         return latency != null && measurement.unit().toCost(primary().score()) < THINNED_BELOW_SECONDS;
     }
 
-    /** The mean time of one call, whatever the mode, the unit and JMH's batch size. */
+    /** The mean time of one call, whatever the mode, the unit, the threads and JMH's batch size. NaN where it is unknown. */
     public double secondsPerCall() {
         int calls = NumberUtils.toInt(measurement.conditions().get(Measurement.BATCH_SIZE), 1);
-        return measurement.unit().toCost(primary().score()) / calls;
+        return measurement.secondsPerOperation() / calls;
     }
 
     /** A parameter's value, or NaN if it is absent or no number. */

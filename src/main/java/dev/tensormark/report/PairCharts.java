@@ -38,7 +38,7 @@ final class PairCharts {
                         IntStream.rangeClosed(1, pairs.size())
                                 .mapToObj(String::valueOf)
                                 .toList()),
-                Chart.Axis.linear("change in cost [%]"),
+                Chart.Axis.linear("change from base to new [%]"),
                 List.of(
                         new Chart.Series("change", ratios),
                         new Chart.Series(

@@ -82,7 +82,7 @@ public record PlanDocument(
             reasons.add(why(impact.closest().getKey(), impact.closest().getValue()));
         }
         if (impact.growth() > Shortlist.NOTABLE_GROWTH) {
-            reasons.add("its counted work grew by " + Math.round(100 * impact.growth()) + "%");
+            reasons.add("its instructions or allocation grew by " + Math.round(100 * impact.growth()) + "%");
         }
         return reasons.isEmpty() ? action : action + ": " + String.join("; ", reasons);
     }
@@ -112,7 +112,7 @@ public record PlanDocument(
             case SETTINGS -> "its settings for JMH changed";
             case RUNTIME -> name + " changed, which every case depends on";
             case PARAMETERS -> "its parameters differ";
-            case UNTRACED -> "it could not be traced: " + StringUtils.abbreviate(name, 200);
+            case UNTRACED -> "the gate could not see which code it runs: " + StringUtils.abbreviate(name, 200);
         };
     }
 }

@@ -52,7 +52,7 @@ final class RatioCharts {
                                     requireNonNullElse(judged.estimate().high(), ratio)));
                 })
                 .summaryStatistics();
-        return Chart.Axis.ofChanges("change in cost; above zero is slower", shown.getMin(), shown.getMax());
+        return Chart.Axis.ofChanges("change from base to new; above zero is worse", shown.getMin(), shown.getMax());
     }
 
     private static Chart chart(List<CaseVerdict> cases, Chart.Axis scale, Function<CaseVerdict, String> names) {

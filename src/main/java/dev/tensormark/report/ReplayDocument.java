@@ -64,7 +64,7 @@ public record ReplayDocument(String file, List<CaseVerdict> verdicts, List<Pair>
                 .text("Remark", pair -> pair.dropped ? "dropped" : pair.warm ? "" : "not warm")
                 .noteIfAny(
                         pair -> pair.standardError > 0,
-                        "Error is the standard error from a pair's own turns. Pairs that differ by much more have unlike JVMs.")
+                        "Error is the standard error within a pair. If the pairs differ by much more, their JVMs differ.")
                 .note(
                         "Times are in seconds, as base / new. Compiling and GC pauses are those while the fork was timed.")
                 .build();

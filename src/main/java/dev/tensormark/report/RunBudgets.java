@@ -13,14 +13,12 @@ import java.util.function.Predicate;
 public final class RunBudgets {
     private RunBudgets() {}
 
-    /** With the figures of a built-in profile's overheads that the run could not settle. */
+    /** Without a built-in profile's overheads, which the view of their workload words. */
     static List<String> held(Results results) {
         return sentences(
                 results,
                 budget -> budget.outcome() == Outcome.Decided.CLEARED
-                        || (!budget.isBinding()
-                                && budget instanceof BudgetResult.Overhead overhead
-                                && overhead.found() != null));
+                        && !(budget instanceof BudgetResult.Overhead overhead && overhead.builtIn()));
     }
 
     public static List<String> broken(Results results) {

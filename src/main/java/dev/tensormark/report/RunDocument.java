@@ -13,7 +13,6 @@ import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunFolder;
-import dev.tensormark.result.RunRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +20,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -47,12 +45,14 @@ public final class RunDocument implements Document {
     public RunDocument(List<Results> given, boolean inOrder) {
         UnaryOperator<CaseId> masked =
                 CaseId.masking(given.stream().flatMap(Results::ids).toList());
-        sources = given.stream().map(results -> results.renamed(masked)).toList();
+        RunSequence sequence = RunSequence.of(
+                given.stream().map(results -> results.renamed(masked)).toList(), inOrder);
+        sources = sequence.sources();
 
         measured = sources.stream()
                 .flatMap(results -> MeasuredCase.allOf(results).stream())
                 .toList();
-        history = new History(RunSequence.of(sources, inOrder), measured);
+        history = new History(sequence, measured);
         unmeasured = sources.stream()
                 .flatMap(results -> UnmeasuredCase.allOf(results).stream())
                 .toList();
@@ -98,35 +98,8 @@ public final class RunDocument implements Document {
         sections.add(Section.ofCharts(
                 "Benchmarks", CaseCharts.of(Views.others(now)), GeneralTables.scores(Views.others(measured), several)));
         sections.add(Section.ofTable("Profilers", GeneralTables.secondaryMetrics(measured, several)));
-        sections.add(Section.ofTable("Environment", RunSummary.environment(history.sources())));
+        sections.add(Section.ofTable("Environment", RunSummary.environment(sources)));
         return sections;
-    }
-
-    /** A screenful for the end of a run: its first table, the fastest settings and the budgets. */
-    public Document brief() {
-        List<Table> tables = new ArrayList<>(Views.gather(
-                measured,
-                (view, own) -> view.tables(own, false).stream().limit(1).toList()));
-        tables.addAll(GeneralTables.scores(Views.others(measured), false));
-        List<String> lines = new ArrayList<>();
-        List<Fastest.Contest> contests = Views.gather(measured, View::headline);
-        contests.stream()
-                .filter(contest -> contest.cases().size() > 1)
-                .map(Fastest::sentence)
-                .forEach(lines::add);
-        sources.forEach(results -> lines.addAll(RunBudgets.held(results)));
-        lines.addAll(UnmeasuredCase.summary(unmeasured));
-        List<String> alarms = new ArrayList<>();
-        Views.ALL.forEach(view -> alarms.addAll(view.alarms(measured)));
-        sources.forEach(results -> Optional.ofNullable(results.run())
-                .flatMap(RunRecord::busyWarning)
-                .ifPresent(busy -> alarms.add("Warning: " + busy)));
-        return () -> List.of(
-                Section.of(
-                        "",
-                        List.of(),
-                        tables.stream().limit(1).map(Table::brief).toList()),
-                new Section("", alarms, lines, List.of(), List.of(), List.of()));
     }
 
     @Override

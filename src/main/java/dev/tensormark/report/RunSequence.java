@@ -32,8 +32,9 @@ import org.jspecify.annotations.Nullable;
  * Sources as runs, oldest first if their order is known. One run can have several, such as a file for each module.
  *
  * @param known false if neither dates, commits nor numbers in their names tell the order
+ * @param setAside the sources that have no place in that order
  */
-record RunSequence(List<Run> runs, boolean known) {
+record RunSequence(List<Run> runs, boolean known, List<Results> setAside) {
     private static final Pattern HASH = Pattern.compile("(?<![0-9A-Za-z])[0-9a-f]{7,40}(?![0-9A-Za-z])");
     private static final Pattern NUMBER = Pattern.compile("[0-9]+");
 
@@ -57,7 +58,7 @@ record RunSequence(List<Run> runs, boolean known) {
 
     static RunSequence of(List<Results> sources, boolean asGiven) {
         if (!asGiven && sources.stream().allMatch(results -> results.run() != null)) {
-            return new RunSequence(joined(Results.inOrder(sources), results -> "", Map.of()), true);
+            return new RunSequence(joined(Results.inOrder(sources), results -> "", Map.of()), true, List.of());
         }
         Set<String> hashes =
                 sources.stream().flatMap(results -> hashesIn(results).stream()).collect(Collectors.toSet());
@@ -78,24 +79,38 @@ record RunSequence(List<Run> runs, boolean known) {
                     .max(Comparator.comparing(places::containsKey))
                     .ifPresent(hash -> commits.put(results.source(), hash));
         }
-        Function<Results, @Nullable Integer> place = results -> places.get(commits.get(results.source()));
+        Function<Results, @Nullable String> byCommit =
+                results -> Optional.ofNullable(places.get(commits.get(results.source())))
+                        .map(RunSequence::padded)
+                        .orElse(null);
         Map<String, String> numbers = numbersIn(sources, commits);
-        if (!asGiven && withResults(sources).allMatch(results -> place.apply(results) != null)) {
-            return sorted(
-                    sources,
-                    results -> Optional.ofNullable(place.apply(results))
-                            .map(RunSequence::padded)
-                            .orElse(null),
-                    commits);
-        }
-        if (!asGiven && withResults(sources).allMatch(results -> numbers.containsKey(results.source()))) {
+        long all = withResults(sources).count();
+        long placed = withResults(sources)
+                .filter(results -> byCommit.apply(results) != null)
+                .count();
+        if (!asGiven
+                && placed < all
+                && withResults(sources).allMatch(results -> numbers.containsKey(results.source()))) {
             return sorted(sources, results -> numbers.get(results.source()), commits);
         }
-        List<Run> runs = joined(sources, results -> commits.getOrDefault(results.source(), ""), commits);
-        return new RunSequence(runs, asGiven || runs.size() == 1);
+        // A rebase takes a few commits out of the history, and the others still have their order.
+        if (!asGiven && (placed == all || 2 * placed > all)) {
+            return sorted(sources, byCommit, commits);
+        }
+        List<Run> runs = joined(
+                sources,
+                results -> commits.getOrDefault(results.source(), numbers.getOrDefault(results.source(), "")),
+                commits);
+        return new RunSequence(runs, asGiven || runs.size() == 1, List.of());
     }
 
-    /** A source without a key is an empty file or folder that belongs to no run. */
+    /** Every source: those of the runs in their order, and then those that were set aside. */
+    List<Results> sources() {
+        return Stream.concat(runs.stream().flatMap(run -> run.sources.stream()), setAside.stream())
+                .toList();
+    }
+
+    /** A source without a key is set aside. */
     private static RunSequence sorted(
             List<Results> sources, Function<Results, @Nullable String> key, Map<String, String> commits) {
         Function<Results, String> known = results -> requireNonNull(key.apply(results));
@@ -107,10 +122,14 @@ record RunSequence(List<Run> runs, boolean known) {
                                 .toList(),
                         known,
                         commits),
-                true);
+                true,
+                sources.stream().filter(results -> key.apply(results) == null).toList());
     }
 
-    /** Neighbours with one key that share no case are one run. */
+    /**
+     * Neighbours with one key that share no case are one run. A failed run shares no case with any other, so where the key is
+     * empty it keeps a place of its own.
+     */
     private static List<Run> joined(List<Results> sources, Function<Results, String> key, Map<String, String> commits) {
         Deque<Run> runs = new ArrayDeque<>();
         for (int i = sources.size() - 1; i >= 0; i--) {
@@ -120,6 +139,8 @@ record RunSequence(List<Run> runs, boolean known) {
             Run later = runs.peekFirst();
             if (later != null
                     && key.apply(results).equals(key.apply(later.first()))
+                    && !(key.apply(results).isEmpty()
+                            && (results.isAGap() || later.first().isAGap()))
                     && Objects.equals(run.commit, later.commit)
                     && Collections.disjoint(run.planned(), later.planned())) {
                 run = new Run(

@@ -10,28 +10,43 @@ import dev.tensormark.result.Measurement;
 import dev.tensormark.result.Results;
 import dev.tensormark.result.RunRecord;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** The lines at the head of a report that say what was run, when and on what. */
 final class RunSummary {
     private static final double GIBIBYTE = 1L << 30;
 
+    /** The tables name each file anyway. */
+    private static final int MOST_FILES_NAMED = 3;
+
     private RunSummary() {}
 
     static List<String> of(List<Results> sources) {
-        return sources.stream()
-                .flatMap(results -> of(results).stream()
-                        .map(line ->
-                                sources.size() > 1 && results.run() != null ? results.source() + ": " + line : line))
+        long files = sources.stream().filter(RunSummary::isAJmhFile).count();
+        boolean many = files > MOST_FILES_NAMED;
+        return Stream.concat(
+                        Stream.of("JMH results from " + files + " files").filter(line -> many),
+                        sources.stream()
+                                .filter(results -> !many || !isAJmhFile(results))
+                                .flatMap(results -> of(results).stream()
+                                        .map(line -> sources.size() > 1 && results.run() != null
+                                                ? results.source() + ": " + line
+                                                : line)))
                 .toList();
+    }
+
+    private static boolean isAJmhFile(Results results) {
+        return results.run() == null && !results.isAGap();
     }
 
     /** Twelve digits of a commit, and any mark after them. */
@@ -66,6 +81,9 @@ final class RunSummary {
     private static Map<String, String> surroundings(Results results) {
         Map<String, String> items = new LinkedHashMap<>();
         RunRecord run = results.run();
+        if (results.isAGap()) {
+            return items;
+        }
         if (run == null) {
             Map<String, Set<String>> stated = new TreeMap<>();
             results.measurements()
@@ -84,9 +102,22 @@ final class RunSummary {
         items.put("Hardware", hardware(machine));
         items.put("System", machine.os());
         items.put("JVM", machine.jvm());
+        addedOptions(run)
+                .ifPresent(
+                        options -> items.put("Added to forks in avgt and thrpt mode, unless --plain-forks", options));
         items.putAll(machine.libraries());
         machine.files().forEach((file, digest) -> items.put("SHA-256 of " + file, digest));
         return items;
+    }
+
+    /** A case with much data gets a larger heap, so one option can have several values. */
+    private static Optional<String> addedOptions(RunRecord run) {
+        Map<String, String> byName = run.cases().stream()
+                .flatMap(found -> found.settings().steadying().stream())
+                .distinct()
+                .collect(Collectors.groupingBy(
+                        option -> option.replaceAll("[0-9]", ""), LinkedHashMap::new, joining(" or ")));
+        return Optional.of(String.join(", ", byName.values())).filter(text -> !text.isEmpty());
     }
 
     private static List<String> of(Results results) {
@@ -101,14 +132,7 @@ final class RunSummary {
                 + (run.shard() == null ? "" : ", shard " + run.shard())
                 + (run.commit() == null ? "" : ", commit " + brief(run.commit())));
         lines.add(String.join("; ", hardware(machine), machine.os(), machine.jvm()));
-        String added = run.cases().stream()
-                .flatMap(found -> found.settings().steadying().stream())
-                .distinct()
-                .sorted(Comparator.reverseOrder())
-                .collect(joining(" "));
-        if (!added.isEmpty()) {
-            lines.add("Mean times are from forks with " + added + "; --plain-forks adds none.");
-        }
+
         run.busyWarning().ifPresent(busy -> lines.add("Warning: " + busy));
         if (run.finished() == null) {
             lines.add("This run is unfinished.");

@@ -82,9 +82,9 @@ record Timeline(String label, List<RunSequence.Run> runs, List<Row> rows) {
         return last.run < runs.size() - 1
                 ? Optional.empty()
                 : Shifts.standOutOfTheLast(rows.stream().mapToDouble(Row::cost).toArray()).stream()
-                        .mapToObj(ratio ->
-                                label + " stands out in the newest run, " + last.measured.source() + ", with a cost of "
-                                        + Changes.percent(ratio) + ". The next run will show whether that lasts.")
+                        .mapToObj(ratio -> label + " stands out in the newest run, " + last.measured.source()
+                                + ", where its time changed by " + Changes.percent(ratio)
+                                + ". The next run will show whether that lasts.")
                         .findFirst();
     }
 
@@ -105,7 +105,7 @@ record Timeline(String label, List<RunSequence.Run> runs, List<Row> rows) {
             changes(before, row).forEach(change -> marks.add(new Chart.Mark(row.run - 0.5, change)));
         }
         levels().forEach(shift ->
-                marks.add(new Chart.Mark(rows.get(shift.at()).run - 0.5, "cost " + Changes.percent(shift.ratio()))));
+                marks.add(new Chart.Mark(rows.get(shift.at()).run - 0.5, "time " + Changes.percent(shift.ratio()))));
         return new Chart(
                 Chart.Kind.LINES,
                 label + ", " + Cases.mode(id()),

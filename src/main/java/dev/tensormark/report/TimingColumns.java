@@ -15,7 +15,7 @@ import java.util.function.Function;
 /** The columns of measured numbers that tables share. */
 public final class TimingColumns {
     static final String TRIMMED =
-            "A comparison of ten rounds or more leaves out the highest and lowest fifth of their ratios, so it can differ from the ratio of the means.";
+            "A ratio from ten or more rounds leaves out their highest and lowest fifth, so it can differ from the ratio of the means.";
 
     private TimingColumns() {}
 
@@ -23,8 +23,8 @@ public final class TimingColumns {
     public static void addPercentiles(TableBuilder<MeasuredCase> table) {
         boolean batched =
                 table.rows().stream().anyMatch(row -> row.measurement().cameras() > 1);
-        table.rightAligned(
-                "Samples", row -> row.latency() == null ? null : row.latency().samples());
+        table.details(more -> more.rightAligned(
+                "Samples", row -> row.latency() == null ? null : row.latency().samples()));
         for (int percent : Latency.PERCENTS) {
             table.number(
                     "p" + percent,
@@ -32,10 +32,10 @@ public final class TimingColumns {
                     row -> tooFew(row, percent));
         }
         for (int percent : MeasuredCase.PER_CAMERA_PERCENTS) {
-            table.number(
+            table.details(more -> more.number(
                     "p" + percent + "/camera",
                     row -> row.measurement().cameras() == 1 && !batched ? null : row.perCamera(percent),
-                    row -> tooFew(row, percent));
+                    row -> tooFew(row, percent)));
         }
         table.noteIfAny(
                 row -> row.latency() != null && !row.latency().tooFew().isEmpty(),
@@ -49,20 +49,27 @@ public final class TimingColumns {
                 "JMH keeps only some of the calls that take under 50 us, which overstates their p95 and p99.");
     }
 
+    public static void addPerCamera(TableBuilder<MeasuredCase> table) {
+        for (int percent : MeasuredCase.PER_CAMERA_PERCENTS) {
+            table.number("p" + percent, row -> row.perCamera(percent), row -> tooFew(row, percent));
+        }
+    }
+
     /** The spread of forks stands in for JMH's error, which treats iterations as independent and so understates noise. */
     public static void addScore(TableBuilder<MeasuredCase> table, String header) {
         table.rightAligned("Calls in an op", TimingColumns::batchSize)
                 .score(header, MeasuredCase::primary)
-                .rightAligned("Forks", row -> count(forks(row)))
-                .number("Lowest fork", row -> forks(row).size() < 2 ? null : Collections.min(forks(row)))
-                .number("Highest fork", row -> forks(row).size() < 2 ? null : Collections.max(forks(row)));
+                .details(more -> more.rightAligned("Forks", row -> count(forks(row)))
+                        .number("Lowest fork", row -> forks(row).size() < 2 ? null : Collections.min(forks(row)))
+                        .number("Highest fork", row -> forks(row).size() < 2 ? null : Collections.max(forks(row))));
     }
 
     public static void addSpread(TableBuilder<MeasuredCase> table) {
-        table.rightAligned("Spread", TimingColumns::spread)
-                .noteIfAny(
-                        row -> !spread(row).isEmpty(),
-                        "Spread: how much slower the slowest fork was than the fastest. A gap between rows of about that size may be noise.");
+        table.details(
+                more -> more.rightAligned("Spread", TimingColumns::spread)
+                        .noteIfAny(
+                                row -> !spread(row).isEmpty(),
+                                "Spread: how much slower the slowest fork was than the fastest. A gap between rows of about that size may be noise."));
     }
 
     /** The rows must have been put in order with {@link Cases#withRivalsTogether}. */
@@ -78,9 +85,9 @@ public final class TimingColumns {
                 .map(TimingColumns::group)
                 .distinct()
                 .toList();
-        table.rightAligned(
-                        "Rivals",
-                        row -> groups.size() < 2 || row.firstRival() == null ? "" : groups.indexOf(group(row)) + 1)
+        table.details(more -> more.rightAligned(
+                        "Group",
+                        row -> groups.size() < 2 || row.firstRival() == null ? "" : groups.indexOf(group(row)) + 1))
                 .rightAligned(
                         header,
                         row -> row.firstRival() == null
@@ -88,8 +95,7 @@ public final class TimingColumns {
                                 : row.comparison().map(words).orElse("base"))
                 .noteIfAny(
                         row -> row.firstRival() != null,
-                        header
-                                + ": mean time against the rival marked base, with a 95% interval. Rivals took turns, so they met the same machine.")
+                        header + ": mean time compared with the base row above it, with its 95% confidence interval.")
                 .noteIfAny(row -> row.comparison().filter(Comparison::isTrimmed).isPresent(), TRIMMED)
                 .rightAligned("Busy", TimingColumns::busy)
                 .noteIfAny(

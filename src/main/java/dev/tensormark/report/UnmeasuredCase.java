@@ -48,10 +48,10 @@ record UnmeasuredCase(String source, CaseRecord record, String label) {
                         lacking.isEmpty()
                                 ? Stream.empty()
                                 : Stream.of(lacking.size() + (lacking.size() == 1 ? " case is" : " cases are")
-                                        + " unavailable"
+                                        + " unavailable here"
                                         + (reasons.size() == 1
                                                 ? ": " + reasons.get(0)
-                                                : ", for " + reasons.size() + " reasons that the page gives.")))
+                                                : ". The report lists them, with the reasons.")))
                 .toList();
     }
 }

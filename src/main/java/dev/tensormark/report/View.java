@@ -1,5 +1,6 @@
 package dev.tensormark.report;
 
+import dev.tensormark.gate.BudgetResult;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.result.CaseId;
@@ -28,6 +29,24 @@ public interface View {
 
     /** The questions that the top of the page answers with a fastest setting. */
     List<Fastest.Contest> headline(List<MeasuredCase> cases);
+
+    /**
+     * A workload's part of what a run ends with.
+     *
+     * @param contests rows for the table that all workloads share
+     */
+    record Brief(List<Table> tables, List<Fastest.Contest> contests, List<String> sentences) {}
+
+    /**
+     * By default its first table if it is the run's only workload, and else its headline.
+     *
+     * @param budgets those of the whole run
+     */
+    default Brief brief(List<MeasuredCase> cases, List<BudgetResult> budgets, boolean alone) {
+        return alone
+                ? new Brief(List.of(tables(cases, false).get(0).brief()), List.of(), List.of())
+                : new Brief(List.of(), headline(cases), List.of());
+    }
 
     /** Lines that stand out at the top of the page. It is given every case, since others may share its fixture. */
     default List<String> alarms(List<MeasuredCase> all) {

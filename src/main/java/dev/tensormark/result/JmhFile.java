@@ -27,9 +27,13 @@ final class JmhFile {
 
     private JmhFile() {}
 
+    /** Empty for what a failed run leaves: a blank file, an empty list, a header with no rows, or a log with no table. */
     static List<Measurement> read(Path file, Consumer<String> warn) {
         try (BufferedReader in = TextFiles.open(file, MAX_MEBIBYTES)) {
             String head = head(in);
+            if (head.isBlank() && head.length() < HEAD_LENGTH) {
+                return List.of();
+            }
             if (JSON_START.matcher(head).lookingAt()) {
                 return JmhJson.read(file, in);
             }

@@ -41,10 +41,7 @@ final class JmhJson {
         try (JsonParser parser = JSON.createParser(in)) {
             if (parser.nextToken() != JsonToken.START_ARRAY) {
                 throw new UnreadableFileException(
-                        file,
-                        parser.currentToken() == null
-                                ? "is empty. JMH leaves an empty file when a run is cut short; run it again."
-                                : "is not a JMH result. Give a run folder, or the file that JMH writes with -rf json.");
+                        file, "is not a JMH result. Give a run folder, or the file that JMH writes with -rf json.");
             }
             return new JmhJson(parser).readList();
         }

@@ -39,6 +39,9 @@ final class JmhText {
     private String lastClass = ".";
     private int rows;
 
+    /** Whether JMH wrote any of it, which tells a failed run from a file of another kind. */
+    private boolean fromJmh;
+
     /** A parameter's column, whose values are aligned to its right edge. */
     private record Param(String name, int end) {}
 
@@ -53,7 +56,7 @@ final class JmhText {
             // A table that was copied from a web page is spaced with no-break spaces.
             text.take(COLOUR.matcher(line).replaceAll("").replace('\u00a0', ' '));
         }
-        if (text.rows == 0) {
+        if (!text.fromJmh) {
             throw new UnreadableFileException(
                     file,
                     "has no JMH summary table up to its end at line " + lines.getLineNumber()
@@ -64,7 +67,9 @@ final class JmhText {
 
     private void take(String line) {
         Matcher header = HEADER.matcher(line);
+        fromJmh |= line.contains("# JMH ");
         if (line.contains("Units") && header.find()) {
+            fromJmh = true;
             prefixLength = header.start();
             interrupted = false;
             params.clear();

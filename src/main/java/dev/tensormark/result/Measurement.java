@@ -63,6 +63,17 @@ public record Measurement(
         return ScoreUnit.parse(primary.unit()).orElseThrow();
     }
 
+    /**
+     * The mean time that a thread takes for one operation. JMH's throughput is the sum of all threads, so this is NaN where a
+     * text table does not say how many ran.
+     */
+    public double secondsPerOperation() {
+        double seconds = unit().toCost(primary.score());
+        return !unit().isRate()
+                ? seconds
+                : id.threads() == CaseId.UNKNOWN_THREADS ? Double.NaN : seconds * id.threads();
+    }
+
     /** How many cameras one call serves: the batch of an inference call, and 0 for anything else. */
     public int cameras() {
         return Cameras.inACall(id.shortName(), id.params());

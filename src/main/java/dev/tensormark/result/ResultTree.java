@@ -1,7 +1,5 @@
 package dev.tensormark.result;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tensormark.common.JsonFiles;
 import dev.tensormark.common.TextFiles;
 import dev.tensormark.common.UnreadableFileException;
@@ -11,13 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +24,7 @@ import org.apache.commons.io.FilenameUtils;
 /** Finds the runs under a folder, as build tools and CI servers leave them. */
 final class ResultTree {
     private static final int MAX_DEPTH = 12;
-    private static final int LONGEST_EMPTY_LIST = 100;
+
     private static final int MAX_FOLDERS = 100_000;
 
     /** The richest form first. */
@@ -39,6 +37,8 @@ final class ResultTree {
     private static final double ROUNDING = 0.00051;
 
     private static final double ROUNDING_IN_CSV = 0.00000051;
+
+    private static final Pattern NUMBER_OR_HASH = Pattern.compile("[0-9a-f]{7,40}|[0-9]+");
 
     private final Path root;
     private final boolean gaps;
@@ -59,39 +59,40 @@ final class ResultTree {
         return read(root, false);
     }
 
-    /** A folder with no result counts where it is named like one that has some, but for its number or hash. */
+    /**
+     * A build that failed before JMH started leaves an empty folder, or a log that JMH wrote nothing of. Either is a gap if it is
+     * named like one that has results, but for its number or hash.
+     */
     static List<Results> readWithGaps(Path root) {
         List<Results> runs = new ArrayList<>(read(root, true));
-        Map<Boolean, List<Path>> builds = Results.children(root).stream()
-                .filter(Files::isDirectory)
-                .collect(Collectors.partitioningBy(build ->
-                        runs.stream().anyMatch(found -> Path.of(found.source()).startsWith(build))));
-        Function<Path, String> form =
-                build -> String.valueOf(build.getFileName()).replaceAll("[0-9a-f]{7,40}|[0-9]+", "0");
-        Set<String> forms = requireNonNull(builds.get(true)).stream().map(form).collect(Collectors.toSet());
+        Set<Path> used = runs.stream()
+                .map(found ->
+                        root.resolve(root.relativize(Path.of(found.source())).getName(0)))
+                .collect(Collectors.toSet());
+        Set<String> series = used.stream().map(ResultTree::seriesOf).collect(Collectors.toSet());
+        Set<String> names = used.stream().map(ResultTree::stemOf).collect(Collectors.toSet());
         if (runs.stream().anyMatch(found -> found.run() == null)) {
-            requireNonNull(builds.get(false)).stream()
-                    .filter(build -> forms.contains(form.apply(build)))
-                    .forEach(build -> runs.add(Results.gap(build)));
+            Results.children(root).stream()
+                    .filter(child -> !names.contains(stemOf(child)) && series.contains(seriesOf(child)))
+                    .forEach(child -> runs.add(Results.gap(child)));
         }
+        runs.sort(Comparator.comparing(found -> Path.of(found.source()), Results.BY_NAME_AND_NUMBER));
         return runs;
+    }
+
+    /** Equal for paths that differ only in numbers or hashes, as the runs of one history do. */
+    private static String seriesOf(Path path) {
+        return NUMBER_OR_HASH.matcher(path.toString()).replaceAll("0");
+    }
+
+    private static String stemOf(Path path) {
+        return formOf(path) < 0 ? path.toString() : FilenameUtils.removeExtension(path.toString());
     }
 
     /** One of the results that {@link #read} leaves unread. */
     static Optional<Path> passedOver(Path root) {
         ResultTree tree = new ResultTree(root, false);
         return tree.in(root, 0).isEmpty() ? Optional.empty() : tree.furtherDown();
-    }
-
-    static boolean isAnEmptyList(Path file) {
-        if (formOf(file) != 0 || file.toFile().length() > LONGEST_EMPTY_LIST) {
-            return false;
-        }
-        try (BufferedReader in = TextFiles.open(file, 1)) {
-            return JmhFile.head(in).matches("\\s*(\\[\\s*]\\s*)?");
-        } catch (IOException e) {
-            throw JsonFiles.explain(file, e, "");
-        }
     }
 
     private static List<Results> read(Path root, boolean gaps) {
@@ -160,19 +161,19 @@ final class ResultTree {
         if (new RunFolder(path).holdsARun()) {
             return Optional.of(Results.read(path));
         }
-        if (gaps && isAnEmptyList(path) && !isAProjects(path)) {
-            return Optional.of(Results.gap(path));
-        }
+
         int form = formOf(path);
         if (form < 0 || path.endsWith(Verdicts.FILE_NAME)) {
             return Optional.empty();
         }
         boolean text = form >= FORMS.indexOf("txt");
-        if (!onTop && !text && !looksLikeJmhs(path)) {
+        if (!onTop && !text && !looksLikeJmhs(path) && !(gaps && isBlank(path))) {
             return Optional.empty();
         }
         try {
-            return Optional.of(Results.read(path));
+            Results results = gaps ? Results.readOrGap(path) : Results.read(path);
+            boolean unrelated = results.isAGap() && (text ? besideJson || !looksLikeJmhs(path) : isAProjects(path));
+            return unrelated ? Optional.empty() : Optional.of(results);
         } catch (UnreadableFileException e) {
             if (text ? besideJson || !looksLikeJmhs(path) : !looksLikeJmhs(path) && isAProjects(path)) {
                 return Optional.empty();
@@ -190,11 +191,17 @@ final class ResultTree {
 
     /** JMH leaves an empty file, or an empty list, when a run is cut short or fails. */
     private static boolean looksLikeJmhs(Path file) {
+        return JMHS.matcher(head(file)).find()
+                || (isBlank(file) && String.valueOf(file.getFileName()).matches("(?i)(jmh|results?\\.).*"));
+    }
+
+    private static boolean isBlank(Path file) {
+        return head(file).matches("[\\s\\[\\]]*");
+    }
+
+    private static String head(Path file) {
         try (BufferedReader in = TextFiles.open(file, JmhFile.MAX_MEBIBYTES)) {
-            String head = JmhFile.head(in);
-            return JMHS.matcher(head).find()
-                    || (head.matches("[\\s\\[\\]]*")
-                            && String.valueOf(file.getFileName()).matches("(?i)(jmh|results?\\.).*"));
+            return JmhFile.head(in);
         } catch (IOException e) {
             throw JsonFiles.explain(file, e, "");
         }
@@ -207,14 +214,21 @@ final class ResultTree {
                 : -1;
     }
 
-    /** Whether a table only repeats the scores of a richer file, or of an earlier one beside it. */
+    /**
+     * Whether a table only repeats the scores of a richer file, or of an earlier one beside it. Two runs of one series are no
+     * copies, though their rounded scores can be equal.
+     */
     private static boolean isACopy(Found table, Found other) {
         boolean outranked = other.form() < table.form()
                 || (other.form() == table.form()
                         && other.path.compareTo(table.path) < 0
-                        && Objects.equals(other.path.getParent(), table.path.getParent()));
+                        && Objects.equals(other.path.getParent(), table.path.getParent())
+                        && !seriesOf(other.path).equals(seriesOf(table.path)));
         if (!outranked) {
             return false;
+        }
+        if (table.results.isAGap()) {
+            return stemOf(table.path).equals(stemOf(other.path));
         }
         double rounding = table.form() < FORMS.indexOf("txt") ? ROUNDING_IN_CSV : ROUNDING;
         Map<String, List<Measurement>> richer = other.results.measurements().stream()

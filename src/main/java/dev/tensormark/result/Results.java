@@ -32,6 +32,10 @@ import org.jspecify.annotations.Nullable;
 public record Results(String source, @Nullable RunRecord run, List<Measurement> measurements, List<String> warnings) {
     private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
+    static final Comparator<Path> BY_NAME_AND_NUMBER = Comparator.comparing((Path path) ->
+                    DIGITS.matcher(path.toString()).replaceAll(number -> StringUtils.leftPad(number.group(), 20, '0')))
+            .thenComparing(Comparator.naturalOrder());
+
     public Results {
         warnings = List.copyOf(warnings);
         measurements = List.copyOf(measurements);
@@ -84,6 +88,21 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
 
     /** Reads a run folder or a JMH file. Missing or damaged results throw {@link UnreadableFileException}. */
     public static Results read(Path path) {
+        Results results = readOrGap(path);
+        if (results.isAGap()) {
+            throw new UnreadableFileException(
+                    path,
+                    "holds no results. JMH leaves out a benchmark that fails, and writes nothing if it is cut short. Its log says why; run it again.");
+        }
+        return results;
+    }
+
+    /** Whether these stand for a run of JMH that failed, and so left no result. */
+    public boolean isAGap() {
+        return run == null && measurements.isEmpty();
+    }
+
+    static Results readOrGap(Path path) {
         if (!Files.isDirectory(path)) {
             return path.endsWith("run.json") && Files.exists(path)
                     ? ofRun(path, new RunFolder(requireNonNullElse(path.getParent(), Path.of("."))))
@@ -107,14 +126,11 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
         return runs.isEmpty() ? List.of(read(path)) : runs;
     }
 
-    /** As {@link #readAll}, but what a failed run left, which is an empty list or no file at all, gives results with no measurement. */
+    /** As {@link #readAll}, but a run that failed is kept as a {@linkplain #isAGap gap}. */
     public static List<Results> readWithGaps(Path path) {
-        if (ResultTree.isAnEmptyList(path)) {
-            return List.of(gap(path));
-        }
         List<Results> runs =
                 Files.isDirectory(path) && !new RunFolder(path).holdsARun() ? ResultTree.readWithGaps(path) : List.of();
-        return runs.isEmpty() ? List.of(read(path)) : runs;
+        return runs.isEmpty() ? List.of(readOrGap(path)) : runs;
     }
 
     /** One of the results under a path that {@link #readAll} leaves unread. */
@@ -139,9 +155,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
     public static List<Path> children(Path folder) {
         try (Stream<Path> children = Files.list(folder)) {
             return children.filter(child -> !String.valueOf(child.getFileName()).startsWith("."))
-                    .sorted(Comparator.comparing((Path child) -> DIGITS.matcher(child.toString())
-                                    .replaceAll(number -> StringUtils.leftPad(number.group(), 20, '0')))
-                            .thenComparing(Comparator.naturalOrder()))
+                    .sorted(BY_NAME_AND_NUMBER)
                     .toList();
         } catch (IOException e) {
             throw JsonFiles.explain(folder, e, "");
@@ -151,10 +165,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
     private static Results ofJmhFile(Path source, Path file) {
         List<String> warnings = new ArrayList<>();
         List<Measurement> measurements = JmhFile.read(file, warnings::add);
-        if (measurements.isEmpty()) {
-            throw new UnreadableFileException(
-                    file, "holds no results. JMH leaves out a benchmark that fails; its log says why.");
-        }
+
         return new Results(source.toString(), null, measurements, warnings);
     }
 
@@ -174,7 +185,7 @@ public record Results(String source, @Nullable RunRecord run, List<Measurement> 
                 throw new UnreadableFileException(
                         folder.jmhJson(),
                         "lacks " + run.labels().apply(record.id()) + ", which run.json lists as measured."
-                                + " The two files are not from one run.");
+                                + " The two files are not from one run; restore them, or run it again.");
             }
             measurements.add(measurement);
         }

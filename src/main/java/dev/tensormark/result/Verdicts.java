@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param shard as {@code I/N}, if these are one part of a suite
  * @param notMeasured the cases that are not affected, since they run nothing that changed
  * @param selected null unless the cases were chosen by the change
+ * @param addedJvmOptions what the gate gave the forks of both sides to reduce noise
  */
 public record Verdicts(
         int formatVersion,
@@ -40,7 +41,9 @@ public record Verdicts(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Selected selected,
 
         @JsonInclude(value = JsonInclude.Include.CUSTOM, valueFilter = Unchecked.IfNothing.class)
-        Unchecked unchecked) {
+        Unchecked unchecked,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> addedJvmOptions) {
 
     public static final int FORMAT_VERSION = 1;
     public static final String FILE_NAME = "verdicts.json";
@@ -52,6 +55,7 @@ public record Verdicts(
 
     public Verdicts {
         notMeasured = List.copyOf(requireNonNullElse(notMeasured, List.of()));
+        addedJvmOptions = List.copyOf(requireNonNullElse(addedJvmOptions, List.of()));
         Stream.of(method, baseSource, newSource).forEach(Objects::requireNonNull);
         // Here, so that it holds for files that an earlier release wrote too.
         baseSource = Secrets.inText(baseSource);
@@ -139,7 +143,11 @@ public record Verdicts(
                         .distinct()
                         .toList(),
                 Selected.ofShards(parts),
-                parts.stream().map(Verdicts::unchecked).reduce(Unchecked.NOTHING, Unchecked::and));
+                parts.stream().map(Verdicts::unchecked).reduce(Unchecked.NOTHING, Unchecked::and),
+                parts.stream()
+                        .flatMap(part -> part.addedJvmOptions.stream())
+                        .distinct()
+                        .toList());
     }
 
     /** Names a side that differs from the other in one parameter, given as {@code NAME=VALUE}. */
@@ -161,7 +169,7 @@ public record Verdicts(
     /** Whether the base is a ref, or a file in one, so that the messages of the commits since then were read. */
     @JsonIgnore
     public boolean isAgainstACommit() {
-        return method.equals("ab") && baseSource.matches(".* \\([0-9a-f]{12}\\)|[^\\s=:]{2,}:.+");
+        return method.equals("ab") && baseSource.matches(".* \\([0-9a-f]{12}\\)|commit [0-9a-f]{12}|[^\\s=:]{2,}:.+");
     }
 
     /** One for each thing that was asked for. A case that runs nothing that changed is cleared by that, as is a shard that got no case. One for which others stood has none. */

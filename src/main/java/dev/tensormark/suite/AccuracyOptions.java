@@ -16,7 +16,7 @@ final class AccuracyOptions {
             names = "--tolerance",
             paramLabel = "PERCENT|DB",
             description =
-                    "How far any part of an output may move: against its own scale as in 1%%, or as a signal-to-noise ratio such as 20dB.")
+                    "How far a model's output may be from the reference: a share of its scale such as 1%%, or a signal-to-noise ratio such as 20dB.")
     @Nullable
     String tolerance;
 
@@ -24,7 +24,7 @@ final class AccuracyOptions {
             names = "--score",
             paramLabel = "top1|cosine|COMMAND",
             description =
-                    "Judge the outputs by a classifier's agreement, by the least cosine of their vectors, or by a program that is given two folders and prints a number. top1:axis=1 names the axis.")
+                    "Judge the outputs by a score: top1 for the same class, cosine for embeddings, or your own program, which is given two folders and prints a number. top1:axis=1 names the axis.")
     @Nullable
     String score;
 

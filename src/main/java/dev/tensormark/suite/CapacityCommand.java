@@ -55,12 +55,15 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
             names = "--budget",
             converter = Converters.ExactDuration.class,
             paramLabel = "TIME",
-            description =
-                    "How long the last camera may wait for its result, such as 100ms. For texts, the p99 of a request.")
+            description = "How long a camera may wait for its result, such as 100ms. For texts, the p99 of a request.")
     @Nullable
     Duration budget;
 
-    @Option(names = "--period", paramLabel = "TIME", description = "Between two windows of a camera; 1s by default.")
+    @Option(
+            names = "--period",
+            paramLabel = "TIME",
+            description =
+                    "How often each camera sends data, such as 33.3ms; 1s by default. Without --queue, a period that is shorter than the budget is the deadline.")
     @Nullable
     String period;
 
@@ -68,18 +71,20 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
             names = "--load",
             paramLabel = "FILE",
             description =
-                    "Several models, each with its period, budget and parameters, in place of --budget, --period and -p.")
+                    "A JSON file with several models that each camera runs, in place of --budget, --period and -p.")
     @Nullable
     Path load;
 
     @Option(
             names = "--arrivals",
             paramLabel = "together|spread",
-            description = "Whether all windows come at a period's start (the default), or evenly over it.")
+            description = "Whether all cameras send at a period's start (the default), or evenly over it.")
     @Nullable
     String arrivals;
 
-    @Option(names = "--queue", description = "Let windows queue up to a budget that is longer than the period.")
+    @Option(
+            names = "--queue",
+            description = "Let data wait for a budget that is longer than the period, as in a jitter buffer.")
     boolean queue;
 
     @Option(
@@ -96,15 +101,21 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
             names = "--periods",
             paramLabel = "N",
             description =
-                    "The length of the paced run, in periods of the slowest model. By default at least 60, and 30 s.")
+                    "The length of the load test, in periods of the slowest model. By default at least 60, and 30 s. A p95 needs 130.")
     @Nullable
     String periods;
 
-    @Option(names = "--duration", paramLabel = "TIME", description = "The least length of the paced run, as a time.")
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            description = "The least length of the load test, as a time. Under 10s confirms nothing.")
     @Nullable
     Duration duration;
 
-    @Option(names = "--cameras", paramLabel = "N", description = "Only check whether so many fit.")
+    @Option(
+            names = "--cameras",
+            paramLabel = "N",
+            description = "Only check whether so many cameras fit, in 95%% of the periods.")
     @Nullable
     String cameras;
 
@@ -118,7 +129,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
     @Option(
             names = "--allow-undecided",
             description =
-                    "Exit with 0 even if the paced run is too short to confirm the answer, or an output was not checked.")
+                    "Exit with 0 even if the load test is too short to confirm the answer, or an output was not checked.")
     boolean allowUndecided;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
@@ -129,7 +140,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "For the page, the guarding profile and JMH's log; results/capacity by default.")
+            description = "The folder for settings.json, profile.json and the page; results/capacity by default.")
     Path out = Path.of("results", "capacity");
 
     @Override
@@ -152,7 +163,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
                 cameras == null ? null : Values.wholeNumber("--cameras", cameras, 1, 10_000_000));
         if (models.models().stream().anyMatch(model -> model.budget().compareTo(model.deadline()) > 0)) {
             terminal.warning(
-                    "The budget is longer than the period. Windows would pile up, so the period is the deadline. --queue allows them to.");
+                    "The budget is longer than the period. Data would pile up, so the period is the deadline. --queue lets data wait for longer.");
         }
         Path folder = AnswerFolder.choose(out, cameras == null ? null : "cameras-" + request.cameras());
         Optional<Sizing> answer;
@@ -266,7 +277,7 @@ final class CapacityCommand extends Subcommand implements Callable<Integer> {
                         : duration == null ? USUAL_PERIODS : 4);
         if (models.models().stream()
                 .anyMatch(model -> slowest.multipliedBy(count).dividedBy(model.period()) > MAX_PERIODS)) {
-            throw new BadInputException("The paced run would have over " + MAX_PERIODS
+            throw new BadInputException("The load test would have over " + MAX_PERIODS
                     + " periods of one model, which is the limit. Give a shorter --duration or fewer --periods.");
         }
 

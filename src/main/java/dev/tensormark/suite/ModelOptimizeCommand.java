@@ -76,7 +76,10 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
             description = "With int8, also quantize LSTM, MatMul and Gemm weights.")
     String precision = "f32";
 
-    @Option(names = "--keep-float", paramLabel = "REGEX", description = "Leave the nodes whose names match in float.")
+    @Option(
+            names = "--keep-float",
+            paramLabel = "REGEX",
+            description = "Leave the nodes whose names match in float. model profile lists the names.")
     @Nullable
     Pattern keepFloat;
 
@@ -91,7 +94,7 @@ final class ModelOptimizeCommand extends Subcommand implements Callable<Integer>
 
     @Option(
             names = "--allow-generated-input",
-            description = "Write an int8 file that was checked on generated input alone.")
+            description = "Write an int8 file though an input had no real samples to check it on.")
     boolean allowGeneratedInput;
 
     @Option(names = "--no-timing", description = "Check and write it, and do not measure its speed.")

@@ -10,6 +10,7 @@ import dev.tensormark.common.facts.AccuracyLimit;
 import dev.tensormark.gate.Policy;
 import dev.tensormark.gate.SuiteReason;
 import dev.tensormark.plan.Selection;
+import dev.tensormark.report.RunBrief;
 import dev.tensormark.report.RunBudgets;
 import dev.tensormark.report.RunDocument;
 import dev.tensormark.report.content.Document;
@@ -42,10 +43,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "run", description = "Measure a profile's cases, print the tables and save a run folder.")
+@Command(
+        name = "run",
+        description = "Measure benchmarks, print the answers, and save the results with a page of charts.")
 final class RunCommand extends Subcommand implements Callable<Integer> {
 
-    private static final int USUAL_WIDTH = 100;
+    private static final int USUAL_WIDTH = 120;
 
     @Mixin
     SelectionOptions cases;
@@ -53,7 +56,8 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
     @Option(
             names = "--profile",
             paramLabel = "NAME|FILE",
-            description = "smoke, quick (the default), quick-baseline, full, gpu, or a JSON file.")
+            description =
+                    "Which cases to measure, and for how long: smoke, quick (the default), quick-baseline, full, gpu, or a JSON file.")
     @Nullable
     String profile;
 
@@ -61,17 +65,26 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
             names = "--compare",
             paramLabel = "NAME",
             split = ",",
-            description = "Cases that differ only in this parameter take turns, and get a ratio. Also method, or none.")
+            description =
+                    "Time the cases that differ only in this parameter in alternation, and give their ratio. method compares a class's methods, and none nothing.")
     List<String> compare = new ArrayList<>();
 
-    @Option(names = "--time", paramLabel = "TIME", description = "How long to time each case, over all its forks.")
+    @Option(
+            names = "--time",
+            paramLabel = "TIME",
+            description =
+                    "How long to time each case, over all its forks, such as 20s. By default a model is timed until p99 has enough calls, for up to a minute.")
     @Nullable
     Duration time;
 
     @Mixin
     AccuracyOptions accuracy;
 
-    @Option(names = "--out", paramLabel = "DIR", description = "The run folder; results/latest by default.")
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description =
+                    "The folder for the results, which must hold no run. By default results/latest, whose earlier run is moved aside.")
     @Nullable
     Path out;
 
@@ -81,20 +94,23 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
     @Option(names = "--dry-run", description = "List the cases and estimate the time; measure nothing.")
     boolean dryRun;
 
-    @Option(names = "--resume", description = "Finish the run in the folder, if there is one.")
+    @Option(
+            names = "--resume",
+            description = "Finish the interrupted run in the folder, or start one if there is none.")
     boolean resume;
 
     @Option(
             names = "--require",
             paramLabel = "NAME",
             split = ",",
-            description = "Fail if this engine or device is unavailable.")
+            description =
+                    "Fail if a case on this engine, device or library is unavailable, or if there is no such case.")
     List<String> required = new ArrayList<>();
 
     @Option(
             names = "--allow-undecided",
             description =
-                    "Exit with 0 even if a case that was asked for is unavailable, an overhead is not settled, or an output was not checked.")
+                    "Exit with 0 even if a case that was asked for is unavailable, or an overhead or an output was not checked.")
     boolean allowUndecided;
 
     @Override
@@ -138,14 +154,15 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
                     + (out == null ? "" : " --out \"" + out + "\""));
             return ExitStatus.INTERRUPTED;
         }
-        terminal.progress(
-                "Saved in " + folder.path() + ". Open " + folder.htmlReport() + " for all tables and charts.");
+
         terminal.progress("");
         terminal.result(
                 tables
                         ? terminal.render(Format.TEXT, report)
                         : TextLayout.document(
-                                report.brief().summary(), terminal.width().orElse(USUAL_WIDTH)));
+                                new RunBrief(results).summary(),
+                                terminal.width().orElse(USUAL_WIDTH)));
+        terminal.progress("All tables and charts are in " + folder.htmlReport() + ".");
         RunOutcomes outcomes = RunOutcomes.of(
                 run, results, profile != null && cases.selection().isEverything());
         int status = ExitStatus.of(outcomes.all(), allowUndecided ? Strictness.ALLOW_UNDECIDED : Strictness.STRICT);
@@ -159,7 +176,15 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
                 undecided.accept(reason.text());
             }
         }
-        RunBudgets.broken(results).forEach(terminal::error);
+        List<String> broken = RunBudgets.broken(results);
+        broken.forEach(terminal::error);
+        if (!broken.isEmpty()) {
+            terminal.progress(
+                    "The run failed its budgets. Bring each case within its budget, or change that budget in the profile or the options.");
+        } else if (status == ExitStatus.UNDECIDED) {
+            terminal.progress(
+                    "Not all that was asked for could be checked, so this is no pass. Settle what is undecided above.");
+        }
         return status;
     }
 
@@ -193,7 +218,7 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
                 .text("Parameters", row -> StringUtils.join(row.params().entrySet(), ' '))
                 .text("Forks", row -> row.settings().forks())
                 .text(
-                        "Rivals",
+                        "Compared in",
                         row -> row.rival() == null ? "" : "group " + row.rival().group())
                 .text("Status", row -> row.status() + (row.reason() == null ? "" : ": " + row.reason()))
                 .build();

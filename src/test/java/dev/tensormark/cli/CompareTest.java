@@ -249,8 +249,9 @@ class CompareTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             'budgets': {'p99': '693ms', 'perCameraP95': '167ms', 'bytesPerCall': 48} | 0 | unchanged
             'budgets': {'p99': '0.5s'}                                | 1 | p99 is 693 ms, over its budget of 500 ms
-            'budgets': {'perCameraP50': '80ms'}                       | 1 | perCameraP50 is 87.625 ms
-            'budgets': {'bytesPerCall': '40 B'}                       | 1 | bytesPerCall is 48 B
+            'budgets': {'perCameraP50': '80ms'}                       | 1 | p50 for each camera is 87.6 ms, over its budget of 80 ms
+            'budgets': {'bytesPerCall': '40 B'}                       | 1 | The allocation of a call is 48 B
+            'budgets': {'perCameraP50': '87.62ms'}                    | 1 | is 87.63 ms, over its budget of 87.62 ms
             'params': {'batch': 8}, 'budgets': {'p99': '1ms'}         | 3 | covers no case
             'budgets': {'p98': '1ms'}                                 | 2 | Did you mean
             """)

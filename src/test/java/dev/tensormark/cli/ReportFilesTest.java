@@ -49,7 +49,7 @@ class ReportFilesTest {
         }
 
         assertThat(InProcess.tensormark("report", folder.toString()).out())
-                .contains("Inference: latency", "Change in cost");
+                .contains("Inference: latency", "Change from base to new");
     }
 
     @Test

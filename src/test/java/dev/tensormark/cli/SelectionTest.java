@@ -83,7 +83,7 @@ class SelectionTest {
         assertThat(List.of(report.toText(), report.toMarkdown(), report.toHtml()))
                 .allSatisfy(text -> assertThat(text)
                         .contains(
-                                "was cleared in the cases where it weighs most",
+                                "was timed in the cases that depend on it most",
                                 "Not covered",
                                 "idle",
                                 "40 not affected",

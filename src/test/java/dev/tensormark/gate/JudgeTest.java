@@ -101,7 +101,8 @@ class JudgeTest {
         Verdicts verdicts = judge(List.of(rule("B", null, Map.of("mean", 1.0, "p99", 5.0))), Set.of())
                 .conclude(WHOLE, List.of(stored), List.of(), true);
 
-        assertThat(verdicts.cases().get(0).brokenBudgets()).containsExactly("mean is 2 s, over its budget of 1 s.");
+        assertThat(verdicts.cases().get(0).brokenBudgets())
+                .containsExactly("The mean time is 2 s, over its budget of 1 s.");
         assertThat(verdicts.unchecked().budgets())
                 .singleElement()
                 .asString()

@@ -78,7 +78,7 @@ class SteadyingTest {
         Steadying steadying = Steadying.of(List.of(FakeSide.HOTSPOT, JvmFlags.NONE));
 
         assertThat(steadying.options(0)).isEmpty();
-        assertThat(steadying.note()).isEmpty();
+        assertThat(steadying.reported()).isEmpty();
     }
 
     @Test

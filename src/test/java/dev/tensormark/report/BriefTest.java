@@ -7,19 +7,60 @@ import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.layout.TextLayout;
 import dev.tensormark.result.Results;
+import dev.tensormark.testing.JmhFiles;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.io.function.IOFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class BriefTest {
     private final RunDocument reference = new RunDocument(List.of(Results.read(Path.of("results/reference"))));
 
     @Test
-    void theEndOfARunFitsOneScreenWithMavensOwnLines() {
-        String brief = TextLayout.document(reference.brief().summary(), 100);
+    void theEndOfARunFitsOneScreenWithBothInferenceTablesAndEveryWorkload() {
+        String brief = TextLayout.document(new RunBrief(Results.read(Path.of("results/reference"))).summary(), 120);
 
-        assertThat(brief.lines()).hasSizeLessThanOrEqualTo(32).allMatch(line -> line.length() <= 100);
-        assertThat(brief).contains("p99", "overhead is");
+        assertThat(brief.lines()).hasSizeLessThanOrEqualTo(60).allMatch(line -> line.length() <= 120);
+        assertThat(brief)
+                .containsSubsequence(
+                        "latency of single calls",
+                        "p99",
+                        "latency for each camera",
+                        "p95",
+                        "Stacking",
+                        "Dataset",
+                        "Meter",
+                        "loop=trainer adds");
+    }
+
+    @Test
+    void aCamerasTimeIsTheCallsOverItsBatchAndAtBatchOneIsNotRepeated(@TempDir Path folder) throws IOException {
+        // The calls take 1 to 700 ms.
+        IOFunction<Integer, String> at = batch -> Format.TEXT.render(new RunBrief(Results.read(JmhFiles.write(
+                folder.resolve(batch + ".json"),
+                JmhFiles.sampled(JmhFiles.INFER, "'engine':'openvino','batch':'" + batch + "'", 700)))));
+
+        assertThat(at.apply(4))
+                .containsPattern("(?s)openvino +4 +351 +665 +693.*for each camera.*openvino +4 +87\\.6 +166\n");
+        assertThat(at.apply(1)).containsOnlyOnce("351").contains("also the times for each camera");
+    }
+
+    @Test
+    void largeAndSmallScoresShareAColumnWithThreeDigitsEach() {
+        Table table = new TableBuilder<>("Mixed units", List.of(123456.789, 12.345, 9.996, 0.00123))
+                .number("Score", row -> row)
+                .build();
+
+        assertThat(table.columns().get(0).cells()).containsExactly("123457      ", "12.3    ", "10.0    ", "0.00123");
+    }
+
+    @Test
+    void heapsOfTwoSizesAreGivenAsAlternatives() {
+        assertThat(Format.HTML.render(reference))
+                .containsPattern("-Xms\\d+m or -Xms\\d+m, ")
+                .doesNotContainPattern("-Xms\\d+m -Xms");
     }
 
     @Test

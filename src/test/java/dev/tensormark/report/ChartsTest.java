@@ -3,6 +3,7 @@ package dev.tensormark.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.tensormark.gate.StoredComparison;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Document;
 import dev.tensormark.report.content.FlameGraph;
@@ -10,6 +11,7 @@ import dev.tensormark.report.content.Table;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.report.view.InferenceView;
 import dev.tensormark.result.Explanation;
+import dev.tensormark.result.GateRule;
 import dev.tensormark.result.Results;
 import dev.tensormark.testing.JmhFiles;
 import java.io.IOException;
@@ -17,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -56,8 +59,32 @@ class ChartsTest {
                                         "'rawData':[[8],[16]]"))),
                 false);
         assertThat(Format.TEXT.render(Document.of(table)))
-                .containsPattern("a call +measured apart +batch=1 +2 ms +batch=10 +2.50 \\(no interval")
-                .containsPattern("a camera +measured apart +batch=10 +500 us +batch=20 +1.20");
+                .containsPattern("A call of m.onnx +batch=1 +2 ms +batch=10 +2.50 \\(no interval\\) +not tested")
+                .containsPattern("camera's share .* +batch=10 +500 us +batch=20 +1.20");
+    }
+
+    @Test
+    void anOperationsTimeUnderThroughputIsThatOfOneOfItsThreads() throws IOException {
+        Path file = JmhFiles.write(
+                folder.resolve("threads.json"),
+                JmhFiles.entry("a.B.c", "thrpt", "", "ops/us", 20, "'rawData':[[20]]")
+                        .replaceFirst("(threads.\\s*:\\s*)1", "$14"));
+        Path table = Files.writeString(
+                folder.resolve("table.txt"),
+                "Benchmark   Mode  Cnt  Score   Error   Units\nB.c        thrpt    5  20.000         ops/us\n");
+        List<GateRule> rules = List.of(new GateRule("c", Map.of(), null, Map.of("mean", 100e-9)));
+
+        assertThat(Format.HTML.render(new RunDocument(List.of(Results.read(file)))))
+                .contains(">200 ns<");
+        assertThat(StoredComparison.of(file, file, 0.05, rules).cases().get(0).brokenBudgets())
+                .containsExactly("The mean time is 200 ns, over its budget of 100 ns.");
+        // A text table does not say how many threads ran.
+        assertThat(Format.HTML.render(new RunDocument(List.of(Results.read(table)))))
+                .doesNotContain(" ns<");
+        assertThat(StoredComparison.of(table, table, 0.05, rules).unchecked().budgets())
+                .singleElement()
+                .asString()
+                .contains("how many threads");
     }
 
     @Test
@@ -124,13 +151,13 @@ class ChartsTest {
 
         assertThat(Format.TEXT.render(report))
                 .containsSubsequence(
-                        "Shifts in level",
+                        "Shifts: lasting",
                         "+50.0%",
                         "abcdef4 to abcdef5",
                         "bisect 'B\\.c$' --good abcdef4 --bad abcdef5 -p 'size=a b'",
                         "Score");
         assertThat(Format.JSON.render(report)).contains("\"commitAfter\" : \"abcdef5\"");
-        assertThat(chart.marks()).containsExactly(new Chart.Mark(4.5, "cost +50.0%"));
+        assertThat(chart.marks()).containsExactly(new Chart.Mark(4.5, "time +50.0%"));
         assertThat(chart.series().get(0).points())
                 .contains(new Chart.Point(3, 300, null, null, "commit abcdef3", true));
     }

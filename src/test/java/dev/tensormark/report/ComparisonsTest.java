@@ -3,6 +3,7 @@ package dev.tensormark.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.cli.InProcess;
+import dev.tensormark.gate.Budgets;
 import dev.tensormark.gate.StoredComparison;
 import dev.tensormark.report.layout.Format;
 import dev.tensormark.result.CaseRecord;
@@ -41,16 +42,17 @@ class ComparisonsTest {
                 .contains("1.10 (0.87 to 1.39)")
                 .doesNotContain("busy");
         assertThat(Format.HTML.render(new RunDocument(List.of(run))))
-                .contains("level within 40%")
-                .doesNotContain(">wins<");
+                .contains("within the noise")
+                .doesNotContain(">clear<");
     }
 
     @Test
     void aWinnerNeedsAnIntervalThatExcludesOne() throws IOException {
         assertThat(Format.HTML.render(new RunDocument(List.of(run("a", QUIET, 1.2, 1.21, 1.22)))))
-                .contains(">wins<", "loop&#x3D;b");
+                .contains(">clear<", "loop&#x3D;b");
         assertThat(Format.HTML.render(new RunDocument(List.of(run("b", QUIET, 1.5)))))
-                .contains("one round cannot tell");
+                .contains("(no interval)")
+                .doesNotContain(">clear<");
     }
 
     @Test
@@ -64,7 +66,7 @@ class ComparisonsTest {
     void aTrimmedRatioSaysSo() throws IOException {
         assertThat(Format.TEXT.render(
                         new RunDocument(List.of(run("ten", QUIET, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 9.0)))))
-                .contains("1.10 (1.10 to 1.10)", "leaves out the highest and lowest fifth");
+                .contains("1.10 (1.10 to 1.10)", "leaves out their highest and lowest fifth");
         assertThat(Format.TEXT.render(
                         new RunDocument(List.of(run("nine", QUIET, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 1.1, 9.0)))))
                 .contains("1.39 (")
@@ -77,23 +79,18 @@ class ComparisonsTest {
         assertThat(RunBudgets.broken(run("b", QUIET, 1.05, 1.051, 1.052)))
                 .singleElement()
                 .asString()
-                .contains("overhead is +5.1% (+4.9% to +5.3%)", "budget of 1%");
+                .contains("adds +5.1% (95% interval: +4.9% to +5.3%)", "over the 1% budget");
     }
 
     @Test
     void onlyTheWholeIntervalPutsAnOverheadWithinItsBudget() throws IOException {
-        assertThat(RunBudgets.held(run("one", QUIET, 0.9)))
+        assertThat(Budgets.of(run("one", QUIET, 0.9)).get(0).text()).endsWith("too short to check the 1% budget.");
+        assertThat(Budgets.of(run("noisy", QUIET, 0.9, 1.0, 1.1)).get(0).text())
+                .endsWith("too short to check the 1% budget.");
+        assertThat(RunBudgets.held(ofTheUser(run("steady", QUIET, 1.0, 1.001, 1.002))))
                 .singleElement()
                 .asString()
-                .endsWith("too short to check its budget of 1%.");
-        assertThat(RunBudgets.held(run("noisy", QUIET, 0.9, 1.0, 1.1)))
-                .singleElement()
-                .asString()
-                .endsWith("too short to check its budget of 1%.");
-        assertThat(RunBudgets.held(run("steady", QUIET, 1.0, 1.001, 1.002)))
-                .singleElement()
-                .asString()
-                .endsWith("within 1%.");
+                .endsWith("within the 1% budget.");
     }
 
     @Test
@@ -106,11 +103,11 @@ class ComparisonsTest {
         assertThat(RunBudgets.unchecked(ofTheUser(run("one", QUIET, 1.5))))
                 .singleElement()
                 .asString()
-                .contains("one round");
+                .contains("(no interval)");
         assertThat(RunBudgets.unchecked(ofTheUser(run("noisy", QUIET, 1.0, 1.1, 1.21))))
                 .singleElement()
                 .asString()
-                .contains("Give more forks");
+                .contains("Give the profile more forks");
         assertThat(RunBudgets.unchecked(ofTheUser(run("two", QUIET, 1.5, 1.5)))).isEmpty();
     }
 

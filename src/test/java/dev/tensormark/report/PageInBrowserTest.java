@@ -160,7 +160,7 @@ class PageInBrowserTest {
                         page.executeScript(
                                 "document.querySelector('.scroll').scrollLeft = 999; return document.querySelector('td.name').getBoundingClientRect().left >= 0"))
                 .isEqualTo(true);
-        page.executeScript("arguments[0].click()", page.findElement(By.xpath("//button[.='Interval']")));
+        page.executeScript("arguments[0].click()", page.findElement(By.xpath("//button[.='Confidence interval']")));
         assertThat(texts(page, "td.name"))
                 .startsWith("B.c size=10", "B.c size=20")
                 .endsWith("B.c size=300");
@@ -186,7 +186,17 @@ class PageInBrowserTest {
         ChromeDriver page = open(
                 new VerdictReport(
                                 new Verdicts(
-                                        1, "ab", "a", "b", null, List.of(), cases, List.of(), null, Unchecked.NOTHING),
+                                        1,
+                                        "ab",
+                                        "a",
+                                        "b",
+                                        null,
+                                        List.of(),
+                                        cases,
+                                        List.of(),
+                                        null,
+                                        Unchecked.NOTHING,
+                                        List.of()),
                                 false)
                         .toHtml(),
                 390,

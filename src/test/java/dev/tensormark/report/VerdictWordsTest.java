@@ -65,6 +65,7 @@ class VerdictWordsTest {
 
     private static VerdictReport report(List<CaseVerdict> cases) {
         return new VerdictReport(
-                new Verdicts(1, "ab", "a", "b", null, List.of(), cases, List.of(), null, Unchecked.NOTHING), false);
+                new Verdicts(1, "ab", "a", "b", null, List.of(), cases, List.of(), null, Unchecked.NOTHING, List.of()),
+                false);
     }
 }

@@ -22,7 +22,7 @@ class WorkloadTablesTest {
                 entry("ArrayStackBenchmark.stack", "avgt", size + ",'library':'nd4j'", "ms/op", 0.2),
                 entry("ArrayStackBenchmark.copyLimit", "avgt", size, "us/op", 50),
                 entry("ArrayStackBenchmark.copyLimit", "avgt", size.replace("10", "20"), "us/op", 100)));
-        assertThat(text).containsPattern("cpu +cpu +500x50 +10 +nd4j +200\\.0 +5\\.00 +4\\.00");
+        assertThat(text).containsPattern("cpu +cpu +500x50 +10 +nd4j +200 +5\\.00 +4\\.00");
     }
 
     @Test

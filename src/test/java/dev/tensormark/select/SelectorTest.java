@@ -227,12 +227,16 @@ class SelectorTest {
     void aFileOfTheUserBehindALinkIsNeverTakenForOneThatACaseMade() throws IOException {
         Path users = Files.createDirectories(folder.resolve("linked"));
         Files.writeString(users.resolve("data"), "a");
-        Workspace copy = new Workspace(base.files(), folder.resolve("copy"));
-        Files.createSymbolicLink(copy.workingFolder().resolve("shared"), users);
-        Files.writeString(copy.workingFolder().resolve("made"), "a");
+        // A workspace links to the folders around it, of each of which JUnit would warn as it deletes a temporary
+        // folder.
+        try (Scratch scratch = new Scratch()) {
+            Workspace copy = new Workspace(base.files(), scratch.path().resolve("copy"));
+            Files.createSymbolicLink(copy.workingFolder().resolve("shared"), users);
+            Files.writeString(copy.workingFolder().resolve("made"), "a");
 
-        assertThat(copy.ownFile("shared/data")).isEmpty();
-        assertThat(copy.ownFile("made")).isPresent();
+            assertThat(copy.ownFile("shared/data")).isEmpty();
+            assertThat(copy.ownFile("made")).isPresent();
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.tensormark.common.facts;
 
+import java.time.Duration;
 import java.util.Map;
 
 /** For a {@link Preflight} whose forks need more time, memory or quiet than most. A run schedules them by it. */
@@ -13,6 +14,11 @@ public interface ForkNeeds {
     /** A rough guess at how long a call takes on a small machine, where that is long. It only serves to estimate a run's time. */
     default double guessSecondsACall(Map<String, String> params) {
         return 0;
+    }
+
+    /** How long the fixture's set-up is known to take, beyond the usual. It only serves to estimate a run's time. */
+    default Duration setUpTime(Map<String, String> params) {
+        return Duration.ZERO;
     }
 
     /** A generous guess at a fork's memory. It only serves to say how many rivals can be alive together. */

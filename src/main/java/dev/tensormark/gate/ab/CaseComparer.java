@@ -354,7 +354,7 @@ final class CaseComparer implements AutoCloseable {
                                         "It was not profiled: --explain covers a benchmark's or a whole group's mean time, and allocation.")));
             }
         }
-        return new Evidence(findings, evidence.secondary(), causes);
+        return new Evidence(findings, evidence.secondary(), causes, evidence.addedJvmOptions());
     }
 
     /** Ends the sides' JVMs and deletes their copies of the files. The next case starts them again. */

@@ -46,7 +46,7 @@ record PairEvidence(Conditions conditions, StoppingRule measured) {
     Evidence evidence(List<String> ofTheForks) {
         ForkPair first = measured.pairs().get(0);
         if (conditions.samples()) {
-            return new Evidence(tails(first), Map.of(), Map.of());
+            return new Evidence(tails(first), Map.of());
         }
         List<String> notes = new ArrayList<>(
                 Differences.inFacts(first.base().facts(), first.next().facts()));
@@ -56,9 +56,7 @@ record PairEvidence(Conditions conditions, StoppingRule measured) {
         }
         notes.addAll(remarks(measured.pairs(), conditions.criteria(), metric -> !metric.isATail()));
         notes.addAll(ofTheForks);
-        return new Evidence(findings(), counters(), Map.of())
-                .and(unmeasured(first))
-                .noting(notes);
+        return new Evidence(findings(), counters()).and(unmeasured(first)).noting(notes);
     }
 
     /** Findings for the methods that a group has lost, and for the metrics that the case should have and a fork did not give. */
@@ -169,16 +167,16 @@ record PairEvidence(Conditions conditions, StoppingRule measured) {
         List<String> notes = new ArrayList<>();
         if (measured.dropped() > 0) {
             notes.add("The first " + measured.dropped()
-                    + " pairs proved not to be warm. They were dropped, and the rest had a longer warm-up.");
+                    + " pairs had not finished warming up. They were dropped, and the rest had a longer warm-up.");
         }
         for (Correction correction : Correction.values()) {
             double without = test.figure.ratio(
                     test.pairs.stream().map(pair -> pair.without(correction)).toList());
             if (Math.abs(without / test.figure.ratio(test.pairs) - 1) >= NOTABLE_CORRECTION) {
                 String what = switch (correction) {
-                    case PAUSES_BETWEEN_TURNS -> "Garbage collections between turns were counted";
+                    case PAUSES_BETWEEN_TURNS -> "Garbage collections that ran between the timed calls were counted";
                     case HEAP_GROWTH -> "The time to pre-touch a growing heap was left out";
-                    case STARVED_THREADS -> "Turns in which one thread stood still were evened out";
+                    case STARVED_THREADS -> "Moments in which one thread stood still were evened out";
                 };
                 notes.add(String.format(
                         Locale.ROOT, "%s. Without that, the change would be %+.1f%%.", what, 100 * (without - 1)));

@@ -35,7 +35,7 @@ import org.apache.commons.lang3.ObjectUtils;
 /** Measures cases on two given sides, and finds out why when a pair of forks fails. Owns the sides' hosts. */
 final class PairedSides implements AutoCloseable {
     static final String APART =
-            "Its two forks cannot be alive together, so they ran one after the other, alternating. That is noisier than taking turns.";
+            "Its two forks cannot be alive together, so they ran one after the other. That is noisier.";
     private static final Duration TIME_FOR_A_LOOK_AT_TAILS = Duration.ofSeconds(15);
     private static final Duration LEAST_TIME_TO_COLLIDE = Duration.ofSeconds(20);
 
@@ -122,7 +122,8 @@ final class PairedSides implements AutoCloseable {
         String withSteadying = unsteadied.get(task.planned().id().benchmark());
         if (withSteadying != null) {
             evidence = evidence.noting(
-                    "Both sides ran without the options that steady the forks. With them: " + withSteadying);
+                    "Both sides ran without the JVM options that the gate adds to reduce noise. With them:  "
+                            + withSteadying);
         }
         String collision = colliding.get(task.planned().id().benchmark());
         return collision == null ? evidence : evidence.noting(APART + " " + collision);
@@ -202,7 +203,12 @@ final class PairedSides implements AutoCloseable {
     private Evidence measureOnce(CaseTask task) throws SideFailure, IOException {
         boolean tails = task.criteria().judgesTails();
         CaseTask each = tails ? task.halved() : task;
-        Evidence means = run(each, runner -> record(each, runner)).replay().evidence();
+        Evidence means = run(
+                each,
+                runner -> record(each, runner)
+                        .replay()
+                        .evidence()
+                        .measuredWith(runner.steadying().reported()));
         try {
             if (tails) {
                 Recording.Replay sampled = run(each, runner -> record(each, runner.takingSamples()))
@@ -245,7 +251,7 @@ final class PairedSides implements AutoCloseable {
             notes.add("Its batch size was " + runner.base().batch() + " and is now "
                     + runner.next().batch() + ", so the scores are for one call.");
         }
-        runner.steadying().note().ifPresent(notes::add);
+
         Recording recording = new Recording(Recording.FORMAT_VERSION, conditions, notes, logs);
         recorder.accept(recording);
         return recording;

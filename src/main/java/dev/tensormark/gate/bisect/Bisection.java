@@ -108,7 +108,7 @@ public final class Bisection {
 
     /** Of several cases, the search follows the one that grew most, or else one that broke, or else the one that shrank most. */
     private Step ends(Commit good, Commit bad) {
-        progress.accept("Comparing the ends: " + good + " and " + bad);
+        progress.accept("Comparing the good and the bad commit: " + good + " and " + bad);
         try {
             Verdicts all = lockstep.compareUnlocked(side(good), side(bad), soFar -> {})
                     .orElseThrow(CancellationException::new);
@@ -131,14 +131,16 @@ public final class Bisection {
                     .min(Comparator.comparing((CaseVerdict one) -> order.indexOf(one.verdict()))
                             .thenComparingDouble(one -> -Math.abs(
                                     Math.log(requireNonNullElse(one.estimate().ratio(), 1.0)))))
-                    .orElseThrow(() -> new BadInputException(
-                            "No case runs anything that changed between the ends. Leave out --only-changed."));
+                    .orElseThrow(
+                            () -> new BadInputException(
+                                    "No case runs anything that changed between the good and the bad commit. Leave out --only-changed."));
             long others = all.count(Verdict.REGRESSED) - 1;
             List<String> notes = new ArrayList<>(most.notes());
             warnings.forEach(warning -> notes.add("Warning: " + warning));
             if (others > 0) {
-                notes.add(others
-                        + " more regressed between the ends, perhaps through other commits. Bisect each by its name.");
+                notes.add(
+                        others
+                                + " more regressed between the good and the bad commit, perhaps through other commits. Bisect each by its name.");
             }
             return new Step(
                     Step.Purpose.ENDS,

@@ -35,7 +35,7 @@ record Diagnosis(String role, Path hostLog) {
         }
         String exception = end.failure.replaceFirst("^dev\\.tensormark\\.(common|workload)\\.\\w+: ", "");
         if (exception.isEmpty()) {
-            return new SideFailure(role, "ended before its last turn.");
+            return new SideFailure(role, "ended before it was timed to the end.");
         }
         // A JVM that cannot start, or crashes, says why only in what it prints.
         boolean died = exception.contains("Forked VM failed");

@@ -140,7 +140,7 @@ public final class Rivals implements AutoCloseable {
                 System.lineSeparator(),
                 "# Benchmark: " + rival.benchmark(),
                 "# Parameters: " + rival.params(),
-                "# Fork " + (rival.forksDone() + 1) + ", in turn with its rivals",
+                "# Fork " + (rival.forksDone() + 1) + ", in alternation with the cases that it is compared with",
                 kept.printed,
                 kept.outcome instanceof Throwable thrown ? ExceptionUtils.getStackTrace(thrown) : ""));
         return kept;

@@ -117,7 +117,7 @@ public record Score(
     private static double cost(double score, String unit, String role) throws SideFailure {
         double cost = ScoreUnit.parse(unit).map(scale -> scale.toCost(score)).orElse(Double.NaN);
         if (!(cost > 0 && Double.isFinite(cost))) {
-            throw new SideFailure(role, "scored " + score + " " + unit + " in a turn, which is no time.");
+            throw new SideFailure(role, "scored " + score + " " + unit + " in an iteration, which is no time.");
         }
         return cost;
     }

@@ -48,7 +48,7 @@ public record FlameGraph(String title, List<Box> boxes) {
                     frame.name().replaceFirst("^([a-z]\\w*\\.)+(?=[A-Z])", ""),
                     String.format(
                             Locale.ROOT,
-                            "%s: %.1f%% of the base's cost, and now %.1f%% (%+.1f points)",
+                            "%s: %.1f%% of the base's total, and now %.1f%% (%+.1f points)",
                             frame.name(),
                             100 * frame.base(),
                             100 * frame.next(),

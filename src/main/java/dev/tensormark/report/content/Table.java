@@ -1,23 +1,29 @@
 package dev.tensormark.report.content;
 
-import static java.util.stream.Collectors.joining;
-
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
-/** Text in rows and columns, ready to be laid out in any form. */
-public record Table(String title, List<Column> columns, List<String> notes) {
-    private static final Pattern DETAILS =
-            Pattern.compile("Samples|Spread|Deviation|Forks|(Lowest|Highest) fork|Rivals|p\\d+/camera");
-    private static final Pattern EXPLANATIONS = Pattern.compile("^(Spread|Deviation|Ratio): ");
+/**
+ * Text in rows and columns, ready to be laid out in any form.
+ *
+ * @param shared what all rows have in common, each as {@code Header: value.}
+ * @param details the headers and remarks that a {@link #brief} table leaves out
+ */
+public record Table(
+        String title, List<Column> columns, List<String> shared, List<String> remarks, Set<String> details) {
+
+    /** These give a row's figures their meaning, so they stay beside them even where all rows agree. */
+    private static final Set<String> ALWAYS_SHOWN = Set.of("Output", "Unit");
 
     public Table {
         columns = List.copyOf(columns);
-        notes = List.copyOf(notes);
+        shared = List.copyOf(shared);
+        remarks = List.copyOf(remarks);
+        details = Set.copyOf(details);
     }
 
     /** A column of numbers is aligned to the right. */
@@ -38,26 +44,49 @@ public record Table(String title, List<Column> columns, List<String> notes) {
                 .toList();
     }
 
-    /** With its figures and what tells its rows apart, and without its explanations. */
-    public Table brief() {
-        List<Column> kept = columns.stream()
-                .filter(column -> !DETAILS.matcher(column.header).matches()
-                        && (column.numeric
-                                || Set.copyOf(column.cells).size() > 1
-                                || (rowCount() == 1 && column.equals(columns.get(0)))
-                                || Set.of("Output", "Unit").contains(column.header)))
+    /** The lines below the table. */
+    public List<String> notes() {
+        return Stream.concat(Stream.of(String.join(" ", shared)).filter(line -> !line.isEmpty()), remarks.stream())
                 .toList();
-        String same = columns.stream()
-                .filter(column -> !kept.contains(column) && !column.numeric)
-                .map(column -> column.header + ": " + column.cells.get(0) + ".")
-                .collect(joining(" "));
+    }
+
+    /** With only its main figures, and the columns that tell its rows apart. */
+    public Table brief() {
+        List<Column> kept = new ArrayList<>();
+        List<String> same = new ArrayList<>(shared);
+        for (Column column : columns) {
+            if (details.contains(column.header)) {
+                continue;
+            }
+            if (column.numeric
+                    || Set.copyOf(column.cells).size() > 1
+                    || (rowCount() == 1 && kept.isEmpty())
+                    || ALWAYS_SHOWN.contains(column.header)) {
+                kept.add(column);
+            } else {
+                same.add(column.header + ": " + column.cells.get(0) + ".");
+            }
+        }
         return new Table(
                 title,
                 kept,
-                Stream.concat(
-                                Stream.of(same).filter(text -> !text.isEmpty()),
-                                notes.stream().filter(EXPLANATIONS.asPredicate().negate()))
-                        .toList());
+                same,
+                remarks.stream().filter(remark -> !details.contains(remark)).toList(),
+                Set.of());
+    }
+
+    public Table noting(String remark) {
+        return new Table(
+                title,
+                columns,
+                shared,
+                Stream.concat(remarks.stream(), Stream.of(remark)).toList(),
+                details);
+    }
+
+    /** For a table that follows another with the same rows. */
+    public Table withoutNotes() {
+        return new Table(title, columns, List.of(), List.of(), details);
     }
 
     public int rowCount() {

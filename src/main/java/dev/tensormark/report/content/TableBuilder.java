@@ -3,13 +3,16 @@ package dev.tensormark.report.content;
 import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.result.Metric;
+import dev.tensormark.stats.Digits;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,6 +29,7 @@ public final class TableBuilder<T> {
     private final List<Table.Column> columns = new ArrayList<>();
     private final List<String> constants = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
+    private final Set<String> details = new HashSet<>();
 
     public TableBuilder(String title, List<T> rows) {
         this.title = title;
@@ -70,6 +74,16 @@ public final class TableBuilder<T> {
         return textIfVaried(header, cell);
     }
 
+    /** Marks the columns and notes that {@code add} makes as details, which a brief table leaves out. */
+    public TableBuilder<T> details(Consumer<TableBuilder<T>> add) {
+        int columnsBefore = columns.size();
+        int notesBefore = notes.size();
+        add.accept(this);
+        columns.stream().skip(columnsBefore).map(Table.Column::header).forEach(details::add);
+        details.addAll(notes.subList(notesBefore, notes.size()));
+        return this;
+    }
+
     /** Long remarks that many rows share: numbers in the cells, and each text once below the table. */
     public TableBuilder<T> footnotes(String header, Function<T, Stream<String>> remarks) {
         Map<String, String> marks = new LinkedHashMap<>();
@@ -86,19 +100,19 @@ public final class TableBuilder<T> {
         return number(header, value, row -> false);
     }
 
-    /** Numbers with their decimal points in line and three significant digits in the smallest, some of them marked. */
+    /** Numbers of three significant digits or a whole part, with their decimal points in line, some of them marked. */
     public TableBuilder<T> number(String header, Value<T> value, Predicate<T> marked) {
-        int decimals = rows.stream()
-                .map(value::of)
-                .filter(Objects::nonNull)
-                .mapToInt(TableBuilder::decimalsFor)
-                .filter(needed -> needed <= MAX_DECIMALS)
+        Cell<T> figure = row -> {
+            Double number = value.of(row);
+            return number == null ? "" : format(number) + (marked.test(row) ? MARK : "");
+        };
+        int widest = cells(figure).stream()
+                .mapToInt(TableBuilder::afterTheWholePart)
                 .max()
                 .orElse(0);
-        String unmarked = rows.stream().anyMatch(marked) ? " " : "";
         return rightAligned(header, row -> {
-            Double number = value.of(row);
-            return number == null ? "" : format(number, decimals) + (marked.test(row) ? MARK : unmarked);
+            String text = String.valueOf(figure.of(row));
+            return text.isEmpty() ? "" : text + " ".repeat(widest - afterTheWholePart(text));
         });
     }
 
@@ -124,9 +138,7 @@ public final class TableBuilder<T> {
     }
 
     public Table build() {
-        List<String> all = new ArrayList<>(constants.isEmpty() ? List.of() : List.of(String.join(" ", constants)));
-        all.addAll(notes);
-        return new Table(title, columns, all);
+        return new Table(title, columns, constants, notes, details);
     }
 
     private List<String> cells(Cell<T> cell) {
@@ -140,8 +152,14 @@ public final class TableBuilder<T> {
         return this;
     }
 
-    private static String format(double number, int decimals) {
-        return String.format(Locale.ROOT, decimalsFor(number) > MAX_DECIMALS ? "%.2e" : "%." + decimals + "f", number);
+    private static String format(double number) {
+        // Rounded first, so that 9.996 has the decimals of 10.0.
+        int decimals = decimalsFor(Digits.round(number, SIGNIFICANT_DIGITS));
+        return String.format(Locale.ROOT, decimals > MAX_DECIMALS ? "%.2e" : "%." + decimals + "f", number);
+    }
+
+    private static int afterTheWholePart(String figure) {
+        return figure.replaceFirst("^-?\\w*", "").length();
     }
 
     private static int decimalsFor(double number) {

@@ -8,8 +8,9 @@ import dev.tensormark.stats.Digits;
 import dev.tensormark.stats.Times;
 
 /** One budget's sentence, without the name of its case. */
-final class BudgetWording {
-    private static final int DIGITS = 5;
+public final class BudgetWording {
+    private static final int DIGITS = 3;
+    private static final int MOST_DIGITS = 9;
 
     private BudgetWording() {}
 
@@ -40,32 +41,52 @@ final class BudgetWording {
         throw ReasonWording.noWordsFor(result);
     }
 
+    /** A figure near its limit gets as many digits as it takes to tell the two apart. */
     private static String compared(BudgetResult.Compared found) {
-        return found.budget() + " is " + figure(found.budget(), found.value()) + ", "
-                + (found.outcome() == Outcome.Decided.CLEARED ? "within" : "over") + " its budget of "
-                + figure(found.budget(), found.limit()) + ".";
+        String limit = figure(found.budget(), found.limit(), MOST_DIGITS);
+        int digits = DIGITS;
+        while (digits < MOST_DIGITS
+                && figure(found.budget(), found.value(), digits)
+                        .equals(figure(found.budget(), found.limit(), digits))) {
+            digits++;
+        }
+        return subject(found.budget()) + " is " + figure(found.budget(), found.value(), digits) + ", "
+                + (found.outcome() == Outcome.Decided.CLEARED ? "within" : "over") + " its budget of " + limit + ".";
+    }
+
+    private static String subject(String budget) {
+        return switch (budget) {
+            case GateRule.MISSES -> "The share of missed deadlines";
+            case GateRule.MEMORY -> "Peak memory";
+            case GateRule.BYTES_PER_CALL -> "The allocation of a call";
+            case "mean" -> "The mean time";
+            case "perCameraP50" -> "p50 for each camera";
+            case "perCameraP95" -> "p95 for each camera";
+            default -> budget;
+        };
     }
 
     private static String overhead(BudgetResult.Overhead overhead) {
         Comparison found = overhead.found();
-        String limit = ReasonWording.percent(overhead.limit());
-        if (found == null) {
-            return "The overhead budget was not checked: that takes two rounds of turns with a case outside the rule. See run --compare.";
-        }
-        String figure = "overhead is " + found.asOverhead();
+        return found == null
+                ? "The overhead budget was not checked: that takes two forks timed in alternation with a case outside the rule. See run --compare."
+                : "It adds " + found.asOverheadInWords() + " to " + overhead.against() + ". " + standing(overhead);
+    }
+
+    /** How an overhead that was measured stands to its budget. */
+    public static String standing(BudgetResult.Overhead overhead) {
+        String budget = "the " + ReasonWording.percent(overhead.limit()) + " budget.";
         if (overhead.outcome() instanceof Outcome.NotChecked) {
-            return figure + ". The run is too short to check its budget of " + limit
-                    + (overhead.isBinding() ? ". Give more forks." : ".");
+            return "This run is too short to check " + budget
+                    + (overhead.isBinding() ? " Give the profile more forks." : "");
         }
-        return overhead.outcome() == Outcome.Decided.CLEARED
-                ? figure + ", within " + limit + "."
-                : figure + " against " + overhead.against() + ", over its budget of " + limit + ".";
+        return "That is " + (overhead.outcome() == Outcome.Decided.CLEARED ? "within " : "over ") + budget;
     }
 
     private static String lack(BudgetResult.Uncheckable.Lack lack) {
         return switch (lack) {
             case PEAK_MEMORY -> "only a run of a model on Linux records its peak memory. Narrow the rule.";
-            case DEADLINES -> "only a paced run of a load has deadlines. Narrow the rule, or give pacedMillis.";
+            case DEADLINES -> "only a load test has deadlines. Narrow the rule, or give pacedMillis.";
             case ALLOCATION -> "the results have no gc.alloc.rate.norm. Measure with the gc profiler.";
             case SINGLE_CALLS -> "the results hold no single calls. Use JMH's JSON of sample mode, or narrow the rule.";
             case CAMERAS -> "only inference has cameras. Narrow the rule.";
@@ -74,6 +95,7 @@ final class BudgetWording {
             case ORIGINAL_MODEL ->
                 "the model has a reduced precision of its own, and was held only against itself. Name its original with -p reference=FILE.";
             case EXACT_FIGURE -> "the result is approximate or not a number. Measure again, and save JMH's JSON.";
+            case THREADS -> "a text table does not say how many threads shared this throughput. Use JMH's JSON or CSV.";
             case AGREEING_RAW_DATA -> "the score does not agree with its own raw data. Use the file as JMH wrote it.";
         };
     }
@@ -83,12 +105,12 @@ final class BudgetWording {
         return budget.equals(GateRule.RELATIVE_DEVIATION) || budget.equals(GateRule.SNR) ? GateRule.DEVIATION : budget;
     }
 
-    private static String figure(String budget, double value) {
+    private static String figure(String budget, double value, int digits) {
         return switch (budget) {
-            case GateRule.MEMORY -> Digits.plain(value / (1 << 20), DIGITS) + " MiB";
-            case GateRule.BYTES_PER_CALL -> Digits.plain(value, DIGITS) + " B";
-            case GateRule.MISSES -> ReasonWording.percent(value);
-            default -> Times.format(value, DIGITS);
+            case GateRule.MEMORY -> Digits.plain(value / (1 << 20), digits) + " MiB";
+            case GateRule.BYTES_PER_CALL -> Digits.plain(value, Math.max(digits, MOST_DIGITS)) + " B";
+            case GateRule.MISSES -> Digits.plain(100 * value, digits) + "%";
+            default -> Times.format(value, digits);
         };
     }
 }

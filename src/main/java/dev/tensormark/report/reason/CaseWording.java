@@ -104,14 +104,14 @@ final class CaseWording {
             case METRIC_NOT_RECORDED ->
                 "Not every run or fork has this figure. Measure both sides in the same way, and for allocation under compare with JMH's gc profiler.";
             case BUSY_BETWEEN_TURNS ->
-                "A side kept the processor busy during the other's turns, and this system cannot suspend it. Compare on Linux or macOS.";
+                "A side kept the processor busy while the other was timed, and this system cannot suspend it. Compare on Linux or macOS.";
         };
     }
 
     private static String baseNotMeasured(CaseReason.BaseNotMeasured base) {
         return switch (base.doubt()) {
             case UNAVAILABLE ->
-                "It was unavailable when the base was measured, so nothing guards it. Measure the base again.";
+                "It was unavailable when the base was measured, so there is nothing to compare it with. Measure the base again.";
             case CUT_OFF -> "The base could not be run to its end, which does not show that it is broken.";
             case WORKS_ALONE -> "The base works alone, but failed beside the new side. Run ab again.";
             case WORKS_WITHOUT_OPTIONS ->

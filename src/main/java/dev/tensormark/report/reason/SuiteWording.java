@@ -37,9 +37,9 @@ final class SuiteWording {
         }
         if (reason instanceof SuiteReason.Untraced untraced) {
             return (untraced.cases() == 1
-                            ? "A case could not be traced, so any change affects it. It is "
-                            : untraced.cases()
-                                    + " cases could not be traced, so any change affects them. The first is ")
+                            ? "The gate could not see which code one case runs, so any change affects it. It is "
+                            : "The gate could not see which code " + untraced.cases()
+                                    + " cases run, so any change affects them. The first is ")
                     + untraced.label() + ": " + untraced.why();
         }
         if (reason instanceof SuiteReason.NotBuilt left) {
@@ -66,14 +66,14 @@ final class SuiteWording {
         }
         if (reason instanceof SuiteReason.OverheadNeedsARun overhead) {
             return "The overhead budget for '" + overhead.rule().include()
-                    + "' was not checked: that takes a run folder with rivals.";
+                    + "' was not checked: that takes a run folder from run --compare.";
         }
         if (reason instanceof SuiteReason.CheckedOnGeneratedInput noise) {
             return "Generated input cannot show what int8 loses on real data, and the inputs were: " + noise.inputs()
                     + ". Give samples or a constant for each, as in -p inputs=NAME=each:FILE.npy or NAME=pictures:FOLDER, or give --allow-generated-input.";
         }
         if (reason instanceof SuiteReason.PacedRunTooShort paced) {
-            return "A paced run of under " + Quantities.format(paced.least())
+            return "A load test of under " + Quantities.format(paced.least())
                     + " is too short to confirm the answer. Give --duration 30s.";
         }
         if (reason instanceof SuiteReason.Unavailable unavailable) {

@@ -39,13 +39,12 @@ public final class ArrayView implements View {
     public List<Table> tables(List<MeasuredCase> cases, boolean severalSources) {
         Map<List<Object>, Double> limits = new HashMap<>();
         cases.stream().filter(ArrayView::isLimit).forEach(row -> limits.put(copyOf(row), row.secondsPerCall()));
-        List<MeasuredCase> rows = cases.stream()
-                .sorted(Comparator.comparing(MeasuredCase::source)
-                        .thenComparing(row -> row.param("src") + row.param("dst"))
+        List<MeasuredCase> rows = Cases.sorted(
+                cases,
+                Comparator.comparing((MeasuredCase row) -> row.param("src") + row.param("dst"))
                         .thenComparing(row -> shape(row).elements())
                         .thenComparing(ArrayView::bytes)
-                        .thenComparing(ArrayView::isLimit))
-                .toList();
+                        .thenComparing(ArrayView::isLimit));
         TableBuilder<MeasuredCase> table = Cases.table("Array construction: mean time of a call", rows, severalSources)
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("From", row -> row.param("src"))
@@ -60,7 +59,10 @@ public final class ArrayView implements View {
                 .number("Peak MiB", row -> row.secondary("cuda.memory.peak"))
                 .noteIfAny(
                         ArrayView::isLimit,
-                        "A plain copy moves the same bytes in one piece, on one thread; x copy, where shown, is the time over that of one measured apart. GB/s counts the result's bytes once.");
+                        "A plain copy moves the same bytes in one piece, on one thread. GB/s counts the result's bytes once.")
+                .noteIfAny(
+                        row -> overCopy(row, limits.get(copyOf(row))) != null,
+                        "x copy: the time divided by that of a plain copy that was timed separately.");
         rows.stream()
                 .map(row -> Facts.read(row.facts(), ArrayFacts.class).deviceName())
                 .filter(StringUtils::isNotEmpty)
@@ -105,7 +107,8 @@ public final class ArrayView implements View {
         List<Fastest.Contest> libraries = Fastest.among(
                         Cases.ofMethod(cases, "stack"),
                         row -> Cases.apartFrom(row, "library"),
-                        row -> "Stacking " + row.param("batch") + " of " + row.param("shape") + ", " + direction(row),
+                        row -> "Stacking " + row.param("batch") + " arrays of " + row.param("shape") + ", "
+                                + direction(row),
                         MeasuredCase::secondsPerCall)
                 .stream()
                 .filter(contest -> contest.cases().size() > 1)
@@ -115,7 +118,7 @@ public final class ArrayView implements View {
                 : Fastest.among(
                         Cases.ofMethod(cases, "stack"),
                         row -> Cases.apartFrom(row, "library", "shape", "batch"),
-                        row -> "Stacking, " + direction(row) + ": a MB",
+                        row -> "Stacking one MB, " + direction(row),
                         row -> row.secondsPerCall() / bytes(row) * 1e6);
     }
 

@@ -33,9 +33,7 @@ public final class DatasetView implements View {
     @Override
     public List<Table> tables(List<MeasuredCase> cases, boolean severalSources) {
 
-        List<MeasuredCase> rows = cases.stream()
-                .sorted(Comparator.comparing(MeasuredCase::source).thenComparing(MapFilterTimes::position))
-                .toList();
+        List<MeasuredCase> rows = Cases.sorted(cases, Comparator.comparing(MapFilterTimes::position));
         TableBuilder<MeasuredCase> table = Cases.table(
                         "Dataset map and filter: mean time of a pass", rows, severalSources)
                 .textIfVaried("Mode", row -> row.id().mode())
@@ -73,12 +71,16 @@ public final class DatasetView implements View {
 
     @Override
     public List<Fastest.Contest> headline(List<MeasuredCase> cases) {
-        List<MeasuredCase> formats = Cases.ofMethod(cases, "mapNoOpBatched");
         return Fastest.among(
-                formats.isEmpty() ? cases : formats,
+                cases,
                 row -> Cases.apartFrom(row, "format", "batch", "threads"),
-                row -> "Dataset " + row.id().method() + ": " + row.param("rows") + " rows (" + data(row) + ")",
+                row -> "Dataset " + row.id().method() + " over " + rows(row),
                 MeasuredCase::secondsPerCall);
+    }
+
+    private static String rows(MeasuredCase row) {
+        return row.param("rows") + " rows"
+                + (row.param("datasetFile").equals(Values.GENERATED) ? "" : " of " + row.param("datasetFile"));
     }
 
     @Override

@@ -58,15 +58,46 @@ public final class InferenceTables {
         List<Table> tables = new ArrayList<>();
         Cases.grouped(callsFirst, InferenceTables::title)
                 .forEach(rows -> tables.add(timings(title(rows.get(0)), rows, crossChecked, severalSources)
-                        .noteIfAny(
-                                row -> cases.size() < all.size()
-                                        && row.id().method().equals("infer"),
-                                "Where precision=auto was the same as a precision that is shown, its row is left to the CSV and JSON forms.")
+                        .details(
+                                more -> more.noteIfAny(
+                                        row -> cases.size() < all.size()
+                                                && row.id().method().equals("infer"),
+                                        "A row for precision=auto is left out where it came to a precision that has its own row. The CSV and JSON have it."))
                         .build()));
         tables.add(AccuracyTable.of(Cases.ofMethod(cases, "infer"), severalSources));
         tables.add(costs(cases, severalSources));
         tables.add(devices(cases, severalSources));
         return tables;
+    }
+
+    /** The first table, and the time for each camera. At batch 1 throughout, those two would be the same. */
+    static List<Table> brief(List<MeasuredCase> all) {
+        Table first = of(all, false).get(0).brief();
+        List<MeasuredCase> rows = Cases.withRivalsTogether(withoutTwins(all)).stream()
+                .filter(row -> row.perCamera(50) != null)
+                .toList();
+        if (rows.stream().allMatch(row -> row.measurement().cameras() == 1)) {
+            return List.of(
+                    rows.isEmpty()
+                            ? first
+                            : first.noting(
+                                    "At batch 1 a call serves one camera, so these are also the times for each camera."));
+        }
+        List<Table> tables = new ArrayList<>(List.of(first));
+        for (List<MeasuredCase> same : Cases.grouped(rows, InferenceTables::timeUnit)) {
+            TableBuilder<MeasuredCase> table = settings(
+                    "Inference: latency for each camera (a call's time divided by its batch), in "
+                            + timeUnit(same.get(0)),
+                    same,
+                    false);
+            TimingColumns.addPerCamera(table);
+            tables.add(table.build().brief().withoutNotes());
+        }
+        return tables;
+    }
+
+    private static String timeUnit(MeasuredCase row) {
+        return StringUtils.substringBefore(row.primary().unit(), '/');
     }
 
     private static String title(MeasuredCase row) {
@@ -77,7 +108,7 @@ public final class InferenceTables {
         };
         String unit = row.primary().unit();
         if (row.latency() != null) {
-            return subject + ": latency of single calls, in " + StringUtils.substringBefore(unit, '/');
+            return subject + ": latency of single calls, in " + timeUnit(row);
         }
         return subject + ": " + (row.id().mode().equals("thrpt") ? "throughput" : "mean time") + ", in " + unit + " ("
                 + row.id().mode() + " mode)";
@@ -136,7 +167,7 @@ public final class InferenceTables {
                                         + OutputWording.finding(ruling.output()))
                         : Stream.empty())
                 .text("Output", InferenceTables::flag)
-                .rightAligned("Deviation", InferenceTables::deviation)
+                .details(more -> more.rightAligned("Deviation", InferenceTables::deviation))
                 .number("Score", row -> facts(row).minScore())
                 .notes(row -> Stream.ofNullable(
                                 row.param("inputs").matches("(?is).*=(pictures|sound|text):.*")
@@ -153,7 +184,7 @@ public final class InferenceTables {
                                 && !row.param("precision").equals("int8")
                                 && !crossChecked.contains(facts(row).modelSha256()),
                         "Where a model ran on a single engine, its output was not cross-checked.")
-                .noteIfAny(
+                .details(more -> more.noteIfAny(
                         row -> !deviation(row).isEmpty(),
                         "Deviation: the largest difference of an output from ONNX Runtime's CPU f32 result"
                                 + (rows.stream()
@@ -168,7 +199,7 @@ public final class InferenceTables {
                                         .collect(joining(" or ", ", on ", "."))
                                 + (rows.stream().anyMatch(row -> deviation(row).equals(SELF))
                                         ? " With self, the row is that result."
-                                        : ""))
+                                        : "")))
                 .noteIfAny(
                         row -> AccuracyFacts.lacksItsOriginal(row.facts()),
                         "A model with a reduced precision of its own was held only against itself. To see what that precision costs, name its original with -p reference=FILE.")
@@ -249,7 +280,11 @@ public final class InferenceTables {
     }
 
     public static String model(String model) {
-        return model.strip().equalsIgnoreCase("metricgan") ? "built-in MetricGAN+ with untrained weights" : model;
+        return isBuiltIn(model) ? "built-in MetricGAN+ with untrained weights" : model;
+    }
+
+    static boolean isBuiltIn(String model) {
+        return model.strip().equalsIgnoreCase("metricgan");
     }
 
     private static String deviation(MeasuredCase row) {

@@ -2,7 +2,7 @@ package dev.tensormark.report.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tensormark.common.Values;
+import dev.tensormark.gate.BudgetResult;
 import dev.tensormark.report.CaseCharts;
 import dev.tensormark.report.Cases;
 import dev.tensormark.report.Fastest;
@@ -66,17 +66,26 @@ public final class InferenceView implements View {
                 .toList();
         Function<MeasuredCase, Object> model =
                 row -> Cases.apartFrom(row, "engine", "device", "precision", "shapes", "threads", "batch", "options");
-        Function<MeasuredCase, String> subject = row -> "Inference (" + InferenceTables.model(row.param("model"))
-                + ") at " + InferenceTables.shape(row)
-                + (List.of("", Values.AUTO).contains(row.param("inputs")) ? "" : " with " + row.param("inputs"));
+        boolean sizes = calls.stream()
+                        .map(row -> row.param("shape") + row.param("inputs"))
+                        .distinct()
+                        .count()
+                > 1;
+        Function<MeasuredCase, String> subject =
+                row -> (InferenceTables.isBuiltIn(row.param("model")) ? "the built-in model" : row.param("model"))
+                        + (sizes
+                                ? " at "
+                                        + (InferenceTables.shape(row) + " " + InferenceTables.unlessAuto(row, "inputs"))
+                                                .strip()
+                                : "");
         return Stream.of(
                         Fastest.among(
-                                calls, model, row -> subject.apply(row) + ": a call", MeasuredCase::secondsPerCall),
+                                calls, model, row -> "A call of " + subject.apply(row), MeasuredCase::secondsPerCall),
                         Fastest.among(
                                         calls,
                                         model,
-                                        row -> subject.apply(row)
-                                                + (InferenceTables.takesTexts(row) ? ": a text" : ": a camera"),
+                                        row -> (InferenceTables.takesTexts(row) ? "One text's" : "One camera's")
+                                                + " share of a call of " + subject.apply(row),
                                         row -> row.secondsPerCall() / row.number("batch"))
                                 .stream()
                                 // At batch 1 a camera is a call.
@@ -86,10 +95,29 @@ public final class InferenceView implements View {
                 .toList();
     }
 
+    /** These tables are what the suite is for, so they are shown beside other workloads too. */
+    @Override
+    public Brief brief(List<MeasuredCase> cases, List<BudgetResult> budgets, boolean alone) {
+        // Without calls, the cold starts have the first table.
+        List<MeasuredCase> starts =
+                Cases.ofMethod(cases, "infer").isEmpty() ? List.of() : Cases.ofMethod(cases, "coldStart");
+        return new Brief(
+                InferenceTables.brief(cases),
+                Fastest.among(
+                        InferenceTables.withoutTwins(starts),
+                        row -> Cases.apartFrom(row, "engine", "device", "precision"),
+                        row -> "Model loading and first call, batch " + row.param("batch"),
+                        MeasuredCase::secondsPerCall),
+                headline(cases).stream()
+                        .filter(contest -> contest.cases().size() > 1)
+                        .map(Fastest::sentence)
+                        .toList());
+    }
+
     @Override
     public List<String> alarms(List<MeasuredCase> all) {
         return all.stream().anyMatch(row -> !InferenceTables.flag(row).isEmpty())
-                ? List.of("An engine's output holds NaN or differs from the reference. The inference tables say which.")
+                ? List.of("An engine's output holds NaN or differs from the reference. The Output column says which.")
                 : List.of();
     }
 

@@ -29,13 +29,12 @@ public final class MeterView implements View {
 
     @Override
     public List<Table> tables(List<MeasuredCase> cases, boolean severalSources) {
-        List<MeasuredCase> rows = cases.stream()
-                .sorted(Comparator.comparing(MeasuredCase::source)
-                        .thenComparing(row ->
+        List<MeasuredCase> rows = Cases.sorted(
+                cases,
+                Comparator.comparing((MeasuredCase row) ->
                                 Integer.toUnsignedLong(ORDER.indexOf(row.id().method())))
-                        .thenComparing(row -> row.number("window")))
-                .toList();
-        TableBuilder<MeasuredCase> table = Cases.table("Meters: mean cost of a call", rows, severalSources)
+                        .thenComparing(row -> row.number("window")));
+        TableBuilder<MeasuredCase> table = Cases.table("Meters: mean time of a call", rows, severalSources)
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("Operation", row -> row.id().method())
                 .rightAligned("Window", row -> row.param("window"))
@@ -52,7 +51,7 @@ public final class MeterView implements View {
 
     @Override
     public List<Chart> charts(List<MeasuredCase> cases) {
-        return CaseCharts.rows("Cost of a call", "ns, less is faster", cases, row -> row.secondsPerCall() * 1e9);
+        return CaseCharts.rows("Time of a call", "ns, less is faster", cases, row -> row.secondsPerCall() * 1e9);
     }
 
     @Override
@@ -61,7 +60,7 @@ public final class MeterView implements View {
         return Fastest.among(
                 steps.isEmpty() ? cases : steps,
                 row -> Cases.apartFrom(row, "library"),
-                row -> "Meter " + row.id().method() + " at window " + row.param("window") + ": a call",
+                row -> "Meter " + row.id().method() + ", window " + row.param("window"),
                 MeasuredCase::secondsPerCall);
     }
 

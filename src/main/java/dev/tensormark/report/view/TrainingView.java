@@ -1,8 +1,10 @@
 package dev.tensormark.report.view;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.tensormark.common.Values;
+import dev.tensormark.gate.BudgetResult;
 import dev.tensormark.gate.Comparison;
 import dev.tensormark.report.Cases;
 import dev.tensormark.report.Fastest;
@@ -12,18 +14,22 @@ import dev.tensormark.report.View;
 import dev.tensormark.report.content.Chart;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
+import dev.tensormark.report.reason.BudgetWording;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.Changes;
 import dev.tensormark.result.ScoreUnit;
 import dev.tensormark.result.Verdicts;
+import dev.tensormark.stats.Times;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +48,8 @@ public final class TrainingView implements View {
 
     @Override
     public List<Table> tables(List<MeasuredCase> cases, boolean severalSources) {
-        List<MeasuredCase> rows = cases.stream()
-                .sorted(Comparator.comparing(MeasuredCase::source)
-                        .thenComparing(row -> row.param("task"), Comparator.reverseOrder()))
-                .toList();
+        List<MeasuredCase> rows =
+                Cases.sorted(cases, Comparator.comparing(row -> row.param("task"), Comparator.reverseOrder()));
         TableBuilder<MeasuredCase> table = Cases.table("Training: mean time of an epoch", rows, severalSources)
                 .textIfVaried("Mode", row -> row.id().mode())
                 .text("Task", row -> row.param("task"))
@@ -59,7 +63,7 @@ public final class TrainingView implements View {
                 .number("s/epoch", TrainingView::secondsAnEpoch)
                 .noteIfAny(
                         row -> row.firstRival() == null && row.param("loop").startsWith("trainer"),
-                        "A trainer's overhead is far smaller than the drift between rows that ran apart. Measure it with: run Training --compare loop");
+                        "A trainer's overhead is far smaller than the noise between rows that were timed separately. Measure it with: run Training --compare loop");
         TimingColumns.addComparison(table, "Overhead", Comparison::asOverhead);
         TimingColumns.addSpread(table);
         return List.of(table.build());
@@ -81,8 +85,38 @@ public final class TrainingView implements View {
         return Fastest.among(
                 cases,
                 row -> Cases.apartFrom(row, "loop", "epochs", "batch", "threads"),
-                row -> "Training " + row.param("task") + ": an epoch",
+                row -> "An epoch of " + row.param("task"),
                 TrainingView::secondsAnEpoch);
+    }
+
+    /** The loops are too close for a contest, so each is given as what it adds to the first. */
+    @Override
+    public Brief brief(List<MeasuredCase> cases, List<BudgetResult> budgets, boolean alone) {
+        List<String> lines = new ArrayList<>();
+        for (List<MeasuredCase> rows : Cases.grouped(cases, row -> row.param("task"))) {
+            Function<MeasuredCase, String> names = Cases.names(rows, "epochs");
+            lines.add("An epoch of training on " + rows.get(0).param("task") + " takes "
+                    + rows.stream()
+                            .filter(row -> row.comparison().isEmpty())
+                            .map(row -> Times.format(secondsAnEpoch(row), 3)
+                                    + (rows.size() == 1 ? "" : " with " + names.apply(row)))
+                            .collect(joining(", and "))
+                    + ".");
+            rows.forEach(row -> row.comparison()
+                    .ifPresent(found -> lines.add("  " + names.apply(row) + " adds " + found.asOverheadInWords() + "."
+                            + standing(row.id(), budgets))));
+        }
+        return new Brief(View.super.brief(cases, budgets, alone).tables(), List.of(), lines);
+    }
+
+    private static String standing(CaseId id, List<BudgetResult> budgets) {
+        return budgets.stream()
+                .flatMap(budget -> budget instanceof BudgetResult.Overhead overhead
+                                && overhead.builtIn()
+                                && overhead.id().equals(id)
+                        ? Stream.of(" " + BudgetWording.standing(overhead))
+                        : Stream.empty())
+                .collect(joining());
     }
 
     @Override
@@ -173,7 +207,7 @@ public final class TrainingView implements View {
                 loops,
                 List.of(),
                 paired
-                        ? "The loops took turns, so they met the same machine."
+                        ? "The loops were timed in alternation, so the machine's drift affects them alike."
                         : "Each loop ran at another time, so a shift may be the machine's drift.");
     }
 }

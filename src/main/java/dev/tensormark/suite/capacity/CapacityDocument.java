@@ -42,7 +42,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
             if (part.reproduce() != null && sizing.cameras() > 0) {
                 heading.addAll(List.of(
                         "",
-                        "To reproduce it" + of(part)
+                        "To set the engine up in your own code" + of(part)
                                 + ("1".equals(part.answer().params().get("streams"))
                                         ? ":"
                                         : ", give each stream a thread and a model of its own:")));
@@ -51,7 +51,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
             }
         }
         if (profile != null) {
-            heading.addAll(List.of("", "Guard it with: run --profile \"" + profile + "\""));
+            heading.addAll(List.of("", "To check this answer again, as in CI: run --profile \"" + profile + "\""));
         }
         return List.of(
                 Section.of("Answer", heading, new CapacityTables(sizing).all()).pruned());
@@ -98,11 +98,11 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                 : String.format(
                         Locale.ROOT,
                         answer.budgetMs() > limit().deadlineMs()
-                                ? "a deadline of %2$s ms, since a window comes that often. Waits of up to the budget of %1$s ms were not tested; --queue allows them."
-                                : "a budget of %s ms, with a window every %s ms.",
+                                ? "a deadline of %2$s ms, since each sends data that often. Waits of up to the budget of %1$s ms were not tested; --queue allows them."
+                                : "a budget of %s ms, with each sending data every %s ms.",
                         Digits.plain(answer.budgetMs(), 9),
                         Digits.plain(answer.periodMs(), 9));
-        terms += sizing.request().load().spread() ? " Their windows are spread over the period." : "";
+        terms += sizing.request().load().spread() ? " Their data is spread over the period." : "";
         CapacityAnswer.Paced paced = answer.paced();
         if (answer.cameras() > 0) {
             return cameras(answer.cameras()) + (answer.cameras() == 1 ? " fits " : " fit ") + terms;
@@ -116,10 +116,11 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
     private List<String> heading() {
         List<String> lines = new ArrayList<>(List.of(verdict()));
         if (sizing.models().size() > 1) {
-            lines.add("The limit is " + InferenceTables.model(limit().model()) + ".");
+            lines.add("The first to miss its deadline is " + InferenceTables.model(limit().model()) + ".");
         }
         if (sizing.cameras() == 0) {
             lines.add(shortfall(limit()));
+            lines.add("Allow more time, try fewer cameras, or make the model faster with model optimize.");
         }
         Load.warning(Collections.singletonList(sizing.first().load())).ifPresent(busy -> lines.add("Warning: " + busy));
         for (Sizing.Part part : sizing.models()) {
@@ -148,13 +149,13 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
     private static List<String> paced(Sizing.Part part, CapacityAnswer.Paced paced) {
         return List.of(
                 "",
-                "Paced run of " + cameras(paced.cameras()) + ": " + paced.missed() + " of " + paced.periods()
+                "Load test with " + cameras(paced.cameras()) + ": " + paced.missed() + " of " + paced.periods()
                         + " periods missed the deadline"
                         + (part.missRate() == null ? "." : ", which is " + part.missRate() + ".")
                         + (part.cpuShare() == null
                                 ? ""
                                 : String.format(Locale.ROOT, " It used %.0f%% of the CPU.", 100 * part.cpuShare())),
-                "From when its window was due, the last camera waited: "
+                "From its data to its result, the last camera of a period waited: "
                         + SettingText.waits(paced.lastCameraMs())
                         + ". The average camera waited " + SettingText.millis(paced.meanWaitMs()) + "."
                         + (paced.lastCameraMs().containsKey("p95")
@@ -172,7 +173,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
             double allowed = Math.min(part.deadlineMs(), part.answer().periodMs());
             return String.format(
                     Locale.ROOT,
-                    "Its best call took %s in a tight loop, %.2f times the %.0f ms that it may take.",
+                    "Its best call took %s with calls back to back, %.2f times the %.0f ms that it may take.",
                     SettingText.millis(call),
                     call / allowed,
                     allowed);
@@ -198,7 +199,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                 .orElse(1);
         if (lines.isEmpty()) {
             lines.add(new Chart.Series(
-                    "best call in a tight loop",
+                    "best call, back to back",
                     List.of(new Chart.Point(1, part.answer().estimate().callMs()))));
         }
         lines.add(new Chart.Series(
@@ -216,7 +217,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                 sizing.cameras() == 0
                         ? List.of()
                         : List.of(new Chart.Mark(sizing.cameras(), "answer: " + cameras(sizing.cameras()))),
-                "Only the answer is sure to have had a whole paced run. Under overload the waits grow with the run's length.");
+                "Only the answer is sure to have had a whole load test. Under overload the waits grow with the run's length.");
     }
 
     private Sizing.Part limit() {

@@ -57,8 +57,7 @@ record CapacityTables(Sizing sizing) {
                 .filter(part -> sizing.models().size() > 1)
                 .flatMap(part -> Stream.ofNullable(part.answer().paced()).map(paced -> new Row(part, paced)))
                 .toList();
-        TableBuilder<Row> table = new TableBuilder<>(
-                        "Paced run: the longest wait in a period, from due time, in ms", rows)
+        TableBuilder<Row> table = new TableBuilder<>("Load test: each period's longest wait for a result, in ms", rows)
                 .text("Model", row -> row.part.model())
                 .rightAligned("Cameras", row -> row.paced.cameras())
                 .rightAligned("Period", row -> Digits.plain(row.part.answer().periodMs(), 9))
@@ -83,10 +82,10 @@ record CapacityTables(Sizing sizing) {
     private static Table estimates(CapacityAnswer answer, String whose) {
         List<CapacityAnswer.Estimate> rows = Stream.concat(Stream.of(answer.estimate()), answer.runnersUp().stream())
                 .toList();
-        return settings("The best and its runners-up, in a tight loop" + whose, rows, CapacityAnswer.Estimate::params)
+        return settings("The best settings, with calls back to back" + whose, rows, CapacityAnswer.Estimate::params)
                 .number("ms a call", CapacityAnswer.Estimate::callMs)
                 .rightAligned("Cameras at most", CapacityAnswer.Estimate::cameras)
-                .note("These rest on a second each and leave no margin. Plan with the paced figure only.")
+                .note("These come from one second each and leave no margin. Plan only with the answer at the top.")
                 .build();
     }
 }

@@ -132,8 +132,9 @@ final class Confirmation {
         int periods = Math.min(request.periods() - trial.periods(), (request.periods() - 1) / FORKS + 1);
         List<CameraSetting> settings =
                 trial.services().stream().map(Service::setting).toList();
-        progress.accept("Pacing " + trial.cameras() + " cameras on " + StringUtils.join(settings, "; ") + ": periods "
-                + (trial.periods() + 1) + " to " + (trial.periods() + periods) + " of " + request.periods());
+        progress.accept(
+                "Load test with " + trial.cameras() + " cameras on " + StringUtils.join(settings, "; ") + ": periods "
+                        + (trial.periods() + 1) + " to " + (trial.periods() + periods) + " of " + request.periods());
         PacedRun run = new PacedRun(
                 trial.services().stream().map(Service::model).toList(),
                 trial.cameras(),

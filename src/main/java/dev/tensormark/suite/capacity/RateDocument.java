@@ -30,7 +30,7 @@ public record RateDocument(RateAnswer answer, @Nullable Path profile) implements
     public List<Section> summary() {
         List<String> heading = heading();
         if (profile != null) {
-            heading.addAll(List.of("", "Guard it with: run --profile \"" + profile + "\""));
+            heading.addAll(List.of("", "To check this answer again, as in CI: run --profile \"" + profile + "\""));
         }
         return List.of(Section.of("Answer", heading, tables()).pruned());
     }
@@ -71,6 +71,9 @@ public record RateDocument(RateAnswer answer, @Nullable Path profile) implements
         if (paced.overloaded()) {
             lines.add("They come faster than the model can answer them, so its queue would keep growing.");
         }
+        if (answer.outcome() == Outcome.Decided.FAILED) {
+            lines.add("Allow more time, try a lower --rate, or make the model faster with model optimize.");
+        }
         Load.warning(Collections.singletonList(answer.load())).ifPresent(busy -> lines.add("Warning: " + busy));
         lines.addAll(List.of(
                 "",
@@ -82,11 +85,10 @@ public record RateDocument(RateAnswer answer, @Nullable Path profile) implements
                 "Checked on: " + InferenceFacts.of(answer.facts()).inputs() + ".",
                 (answer.fits() ? "Setting: " : "Best setting: ") + SettingText.setting(answer.params()) + ".",
                 "",
-                "Paced run: " + paced.missed() + " of " + paced.requests() + " requests were late or refused, which is "
+                "Load test: " + paced.missed() + " of " + paced.requests() + " requests were late or refused, which is "
                         + paced.missRate() + "."));
         if (!paced.latencyMs().isEmpty()) {
-            lines.add("From when it was due until its answer, tokenizing included, a request took: "
-                    + SettingText.waits(paced.latencyMs()) + ".");
+            lines.add("With waiting and tokenizing, a request took: " + SettingText.waits(paced.latencyMs()) + ".");
         }
         return lines;
     }
@@ -94,9 +96,12 @@ public record RateDocument(RateAnswer answer, @Nullable Path profile) implements
     private List<Table> tables() {
         return List.of(
                 CapacityTables.settings(
-                                "The best settings, when kept busy", answer.estimates(), RateAnswer.Estimate::params)
+                                "The best settings, with calls back to back",
+                                answer.estimates(),
+                                RateAnswer.Estimate::params)
                         .rightAligned("Requests a second", row -> Math.round(10 * row.requestsPerSecond()) / 10.0)
-                        .note("These rest on two seconds each, and ignore the budget. Plan with the paced figure only.")
+                        .note(
+                                "These come from two seconds each and ignore the budget. Plan only with the answer at the top.")
                         .build(),
                 CapacityTables.leftOut("", answer.leftOut()));
     }
@@ -118,7 +123,7 @@ public record RateDocument(RateAnswer answer, @Nullable Path profile) implements
                         lines.stream().flatMap(line -> line.points().stream()).mapToDouble(Chart.Point::y)),
                 lines,
                 answer.fits() ? List.of(new Chart.Mark(answer.requestsPerSecond(), "answer")) : List.of(),
-                "Only the answer is sure to have had a whole paced run. The others rest on a few seconds each.");
+                "Only the answer is sure to have had a whole load test. The others rest on a few seconds each.");
     }
 
     private String model() {

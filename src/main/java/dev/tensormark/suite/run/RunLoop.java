@@ -100,7 +100,7 @@ public final class RunLoop {
         if (outcomes.values().stream().allMatch(ForkOutcome.Measured.class::isInstance)) {
             Duration beyond = lineup.due().stream()
                     .map(before::get)
-                    .map(schedule::iterationTime)
+                    .map(schedule::workingTime)
                     .reduce(Duration.ofNanos(System.nanoTime() - start), Duration::minus);
             overhead = overhead.plus(beyond.isNegative() ? Duration.ZERO : beyond);
             launched += lineup.due().size();
@@ -201,12 +201,12 @@ public final class RunLoop {
                         schedule.timeLeft(record.cases(), launched == 0 ? null : overhead.dividedBy(launched)))
                 + " left] "
                 + record.labels().apply(current.id())
-                + (others == 0 ? "" : " and " + others + (others == 1 ? " rival" : " rivals"))
+                + (others == 0 ? "" : " and " + others + " more")
                 + ", fork " + (current.forksDone() + 1) + " of "
                 + current.settings().forks());
         if (others == 0 && current.rival() != null) {
             progress.accept(
-                    "    It runs alone and gets no ratio: no rival is left, or the free memory holds no second fork.");
+                    "    It runs alone and gets no ratio: no case is left to compare it with, or the free memory holds no second fork.");
         }
     }
 }

@@ -145,7 +145,7 @@ public final class RunPlan {
             if (profiler(profiler) instanceof ExternalProfiler) {
                 throw new BadInputException(
                         "The profiler '" + profiler
-                                + "' watches a whole fork, which rivals share with their waits. Leave it out, or give --compare none.");
+                                + "' watches a whole fork, so it would also count the waits of cases that are timed in alternation. Leave it out, or give --compare none.");
             }
         }
         return CaseRecord.pending(

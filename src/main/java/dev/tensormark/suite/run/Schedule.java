@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The order of a run's forks, and how long they will take. */
@@ -19,16 +19,15 @@ public final class Schedule {
     /** A guess at a fork's start-up and set-up, until some have been timed. */
     private static final Duration ASSUMED_OVERHEAD = Duration.ofSeconds(2);
 
-    private final ToDoubleFunction<CaseRecord> secondsACall;
+    private final Function<CaseRecord, ForkNeeds> needs;
 
     public Schedule() {
         Catalog catalog = new Catalog();
-        secondsACall = planned ->
-                ForkNeeds.of(catalog.preflight(planned.id().className())).guessSecondsACall(planned.params());
+        needs = planned -> ForkNeeds.of(catalog.preflight(planned.id().className()));
     }
 
-    Schedule(ToDoubleFunction<CaseRecord> secondsACall) {
-        this.secondsACall = secondsACall;
+    Schedule(ForkNeeds ofAll) {
+        needs = planned -> ofAll;
     }
 
     /** One fork of the case at an index. */
@@ -62,17 +61,19 @@ public final class Schedule {
         return forks + (forks == 1 ? " fork" : " forks") + ", about " + Quantities.format(timeLeft(cases, null));
     }
 
-    /** An iteration lasts as long as it should, or one call if that is longer. */
-    Duration iterationTime(CaseRecord planned) {
+    /** A fork's set-up and iterations. An iteration lasts as long as it should, or one call if that is longer. */
+    Duration workingTime(CaseRecord planned) {
         ForkSettings settings = planned.settings();
-        long call = (long) (secondsACall.applyAsDouble(planned) * 1e3);
-        return Duration.ofMillis(settings.warmupIterations() * Math.max(call, settings.warmupMillis())
-                + settings.iterations() * Math.max(call, settings.iterationMillis()));
+        ForkNeeds own = needs.apply(planned);
+        long call = (long) (own.guessSecondsACall(planned.params()) * 1e3);
+        return own.setUpTime(planned.params())
+                .plusMillis(settings.warmupIterations() * Math.max(call, settings.warmupMillis())
+                        + settings.iterations() * Math.max(call, settings.iterationMillis()));
     }
 
     Duration timeLeft(List<CaseRecord> cases, @Nullable Duration overheadPerFork) {
         return remaining(cases).stream()
-                .map(slot -> iterationTime(cases.get(slot.caseIndex)))
+                .map(slot -> workingTime(cases.get(slot.caseIndex)))
                 .map(requireNonNullElse(overheadPerFork, ASSUMED_OVERHEAD)::plus)
                 .reduce(Duration.ZERO, Duration::plus);
     }

@@ -38,7 +38,7 @@ public record RequestCase(int streams, double rate, Duration budget, Duration pa
         double requests = Math.ceil(rate * paced.toMillis() / 1e3);
         if (requests > MAX_REQUESTS) {
             throw new BadInputException(
-                    "The paced run would be over the limit of 10 million requests. Make it shorter.");
+                    "The load test would be over the limit of 10 million requests. Make it shorter.");
         }
         return (int) requests;
     }

@@ -1,5 +1,6 @@
 package dev.tensormark.workload.inference;
 
+import java.time.Duration;
 import java.util.Map;
 
 /** Checks inference cases with streams and requests. */
@@ -7,5 +8,10 @@ public final class RequestPreflight extends ServerPreflight {
     @Override
     ServerCase parse(Map<String, String> params) {
         return RequestCase.parse(params);
+    }
+
+    @Override
+    public Duration setUpTime(Map<String, String> params) {
+        return RequestCase.parse(params).paced();
     }
 }

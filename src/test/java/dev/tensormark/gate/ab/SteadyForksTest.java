@@ -3,8 +3,10 @@ package dev.tensormark.gate.ab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tensormark.measure.turns.FakeSide;
+import dev.tensormark.report.VerdictReport;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
+import dev.tensormark.result.Verdicts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,11 +23,15 @@ class SteadyForksTest extends Comparisons {
 
     @Test
     void bothForksOfAPairGetTheSameOptionsAndEachPairOthers() throws IOException {
-        CaseVerdict verdict = compare("first", null).orElseThrow().cases().get(0);
+        Verdicts verdicts = compare("first", null).orElseThrow();
 
         assertThat(base.jvmArgs).isEqualTo(next.jvmArgs).doesNotHaveDuplicates().hasSizeGreaterThanOrEqualTo(4);
         assertThat(base.jvmArgs.get(0)).contains("-Xbatch", "-Xms256m");
-        assertThat(verdict.notes()).anyMatch(note -> note.contains("-Xms256m") && note.contains("--plain-forks"));
+        assertThat(verdicts.addedJvmOptions()).contains("-Xms256m", "-Xbatch");
+        VerdictReport report = new VerdictReport(verdicts, true);
+        assertThat(report.toText()).doesNotContain("-Xms256m");
+        assertThat(List.of(report.toMarkdown(), report.toHtml()))
+                .allSatisfy(text -> assertThat(text).containsOnlyOnce("-Xms256m"));
     }
 
     @ParameterizedTest
@@ -57,15 +63,14 @@ class SteadyForksTest extends Comparisons {
                 .isNotEmpty()
                 .allSatisfy(pair -> assertThat(pair.ratio()).isBetween(1.15, 1.25));
         assertThat(verdict.notes())
-                .anyMatch(note -> note.matches("Garbage collections between turns .* would be [-+]0\\.\\d%\\."));
+                .anyMatch(note -> note.matches("Garbage collections that ran between .* would be [-+]0\\.\\d%\\."));
     }
 
     @Test
     void plainForksGetNone() throws IOException {
         steady = false;
 
-        assertThat(compare("first", null).orElseThrow().cases().get(0).notes())
-                .noneMatch(note -> note.contains("steadied"));
+        assertThat(compare("first", null).orElseThrow().addedJvmOptions()).isEmpty();
         assertThat(base.jvmArgs).isNotEmpty().allMatch(List::isEmpty);
     }
 
@@ -94,7 +99,7 @@ class SteadyForksTest extends Comparisons {
 
         assertThat(verdict.verdict()).isEqualTo(Verdict.REGRESSED);
         assertThat(verdict.notes())
-                .anyMatch(note -> note.contains("without the options that steady"))
+                .anyMatch(note -> note.contains("without the JVM options that the gate adds"))
                 .noneMatch(note -> note.contains("one after the other"));
     }
 }

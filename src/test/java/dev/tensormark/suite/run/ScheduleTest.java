@@ -2,6 +2,7 @@ package dev.tensormark.suite.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.common.facts.ForkNeeds;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseRecord;
 import dev.tensormark.result.ForkSettings;
@@ -26,14 +27,25 @@ class ScheduleTest {
         CaseRecord failed = pending(2).endedAs(CaseRecord.Status.FAILED, "why");
         List<CaseRecord> cases = List.of(failed, pending(2).afterFork(Map.of()));
         assertThat(Schedule.remaining(cases)).containsExactly(new Schedule.Slot(1, 1));
-        assertThat(new Schedule(one -> 0).timeLeft(cases, Duration.ofSeconds(1)))
+        assertThat(new Schedule(new ForkNeeds() {}).timeLeft(cases, Duration.ofSeconds(1)))
                 .isEqualTo(Duration.ofMillis(1000 + 100 + 3 * 200));
     }
 
     @Test
     void aCallThatOutlastsItsIterationCountsInFull() {
-        assertThat(new Schedule(one -> 0.15).timeLeft(List.of(pending(2)), Duration.ZERO))
-                .isEqualTo(Duration.ofMillis(2 * (150 + 3 * 200)));
+        assertThat(new Schedule(new ForkNeeds() {
+                            @Override
+                            public double guessSecondsACall(Map<String, String> params) {
+                                return 0.15;
+                            }
+
+                            @Override
+                            public Duration setUpTime(Map<String, String> params) {
+                                return Duration.ofSeconds(30);
+                            }
+                        })
+                        .timeLeft(List.of(pending(2)), Duration.ZERO))
+                .isEqualTo(Duration.ofMillis(2 * (30_000 + 150 + 3 * 200)));
     }
 
     private static List<Integer> order(CaseRecord... cases) {

@@ -23,7 +23,7 @@
     for (const other of header.parentElement.cells) other.ariaSort = null;
     header.ariaSort = sign > 0 ? 'ascending' : 'descending';
     // An interval sorts by its first number.
-    const numeric = header.classList.contains('n') || header.textContent === 'Interval';
+    const numeric = header.classList.contains('n') || header.textContent === 'Confidence interval';
     const headers = [...header.parentElement.cells].map((cell) => cell.textContent);
     const keyed = [...body.rows].map((row) => {
       const under = (name) => row.cells[headers.indexOf(name)]?.textContent ?? '';
