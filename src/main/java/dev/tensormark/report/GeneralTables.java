@@ -1,5 +1,6 @@
 package dev.tensormark.report;
 
+import dev.tensormark.common.Values;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
@@ -7,6 +8,7 @@ import dev.tensormark.result.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -28,7 +30,15 @@ final class GeneralTables {
             rows.stream()
                     .flatMap(row -> row.id().params().keySet().stream())
                     .distinct()
-                    .forEach(name -> table.text(name, row -> row.param(name)));
+                    .forEach(name -> {
+                        Consumer<TableBuilder<MeasuredCase>> column = into -> into.text(name, row -> row.param(name));
+                        // A parameter that is left to the benchmark in every row says nothing in a brief table.
+                        if (rows.stream().allMatch(row -> row.param(name).equals(Values.AUTO))) {
+                            table.details(column);
+                        } else {
+                            column.accept(table);
+                        }
+                    });
             table.text("Unit", row -> row.primary().unit());
             TimingColumns.addScore(table, "Score");
             TimingColumns.addPercentiles(table);

@@ -34,6 +34,7 @@ public record MissRate(double rate, double low, double high) {
 
     @Override
     public String toString() {
-        return String.format(Locale.ROOT, "%.1f%% (%.1f%% to %.1f%%)", 100 * rate, 100 * low, 100 * high);
+        return String.format(
+                Locale.ROOT, "%.1f%% (95%% interval: %.1f%% to %.1f%%)", 100 * rate, 100 * low, 100 * high);
     }
 }

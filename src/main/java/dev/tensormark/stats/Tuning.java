@@ -3,7 +3,7 @@ package dev.tensormark.stats;
 import java.time.Duration;
 
 /**
- * The numbers that steer how {@code ab} measures and decides, each with its reason. docs/method/gate.md describes the rules that
+ * The numbers that steer how {@code ab} measures and decides, each with its reason. docs/method/verdicts.md describes the rules that
  * use them. After changing one, run {@code GateSimulationTest} and {@code RecordingTest}.
  */
 public final class Tuning {

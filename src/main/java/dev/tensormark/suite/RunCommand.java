@@ -73,7 +73,7 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
             names = "--time",
             paramLabel = "TIME",
             description =
-                    "How long to time each case, over all its forks, such as 20s. By default a model is timed until p99 has enough calls, for up to a minute.")
+                    "How long to time each case, over all its forks, such as 20s. By default the profile decides; quick times a model until p99 has enough calls, for up to a minute.")
     @Nullable
     Duration time;
 

@@ -75,7 +75,7 @@ record CameraSetting(Map<String, String> model, int batch, int threads, int stre
 
     @Override
     public String toString() {
-        return engine() + ", batch " + batch + ", " + streams + " x " + threads + " threads"
-                + (options().isEmpty() ? "" : ", " + options());
+        return engine() + ", batch " + batch + ", " + streams + (streams == 1 ? " stream of " : " streams of ")
+                + threads + (threads == 1 ? " thread" : " threads") + (options().isEmpty() ? "" : ", " + options());
     }
 }

@@ -42,7 +42,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
             if (part.reproduce() != null && sizing.cameras() > 0) {
                 heading.addAll(List.of(
                         "",
-                        "To set the engine up in your own code" + of(part)
+                        "To use this setting without tensormark-serve" + of(part)
                                 + ("1".equals(part.answer().params().get("streams"))
                                         ? ":"
                                         : ", give each stream a thread and a model of its own:")));
@@ -155,7 +155,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                         + (part.cpuShare() == null
                                 ? ""
                                 : String.format(Locale.ROOT, " It used %.0f%% of the CPU.", 100 * part.cpuShare())),
-                "From its data to its result, the last camera of a period waited: "
+                "Wait for a result, for the last camera of each period: "
                         + SettingText.waits(paced.lastCameraMs())
                         + ". The average camera waited " + SettingText.millis(paced.meanWaitMs()) + "."
                         + (paced.lastCameraMs().containsKey("p95")

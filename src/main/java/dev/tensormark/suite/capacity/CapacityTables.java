@@ -66,7 +66,7 @@ record CapacityTables(Sizing sizing) {
                 .forEach(name ->
                         table.number(name, row -> row.paced.lastCameraMs().get(name)));
         return table.rightAligned("Missed", row -> row.paced.missed() + " of " + row.paced.periods())
-                .text("Miss rate (95% interval)", row -> row.part.missRate())
+                .text("Miss rate", row -> row.part.missRate())
                 .rightAligned(
                         "CPU",
                         row -> String.format(

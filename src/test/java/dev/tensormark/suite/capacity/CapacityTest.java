@@ -47,7 +47,7 @@ class CapacityTest {
     @Test
     void theSearchClimbsToTheBestWithoutTryingEverything() {
         CapacitySearch search = search(1);
-        assertThat(search.run().get(0).setting()).hasToString("fast cpu f32, batch 32, 4 x 1 threads");
+        assertThat(search.run().get(0).setting()).hasToString("fast cpu f32, batch 32, 4 streams of 1 thread");
         assertThat(tried)
                 .hasSizeLessThan(10)
                 .filteredOn(setting -> setting.engine().startsWith("slow"))
