@@ -125,6 +125,11 @@ public record Judge(Policy policy, Terms terms, Risk risk) {
                 .toList();
     }
 
+    /** What {@link #conclude} will call a finding, acceptances included. */
+    public Verdict preview(Finding finding, Case judged) {
+        return verdict(finding, judged, List.of(), terms.accepted()).verdict();
+    }
+
     /** The verdict on one finding of a case that has no budget. */
     public static CaseVerdict verdict(Finding finding, Evidence evidence) {
         return verdict(finding, new Case(evidence, false, null), List.of(), List.of());

@@ -104,7 +104,7 @@ public final class Fastest {
                 .text("Runner-up", contest -> contest.name(1))
                 .rightAligned("Times as long", Fastest::ratio)
                 .text("The lead is", Fastest::finding)
-                .noteIfAny(contest -> percentile(contest, 95).endsWith("*"), "* Too few samples to rely on.")
+                .noteIfAny(contest -> percentile(contest, 95).endsWith("*"), "* Too few calls to rely on.")
                 .noteIfAny(
                         contest -> contest.lead().isPresent(),
                         "A lead is clear if the 95% confidence interval of the runner-up's ratio, in brackets, lies above 1.")

@@ -1,6 +1,5 @@
 package dev.tensormark.report;
 
-import dev.tensormark.common.Values;
 import dev.tensormark.report.content.Table;
 import dev.tensormark.report.content.TableBuilder;
 import dev.tensormark.result.CaseId;
@@ -8,7 +7,6 @@ import dev.tensormark.result.Metric;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -30,15 +28,7 @@ final class GeneralTables {
             rows.stream()
                     .flatMap(row -> row.id().params().keySet().stream())
                     .distinct()
-                    .forEach(name -> {
-                        Consumer<TableBuilder<MeasuredCase>> column = into -> into.text(name, row -> row.param(name));
-                        // A parameter that is left to the benchmark in every row says nothing in a brief table.
-                        if (rows.stream().allMatch(row -> row.param(name).equals(Values.AUTO))) {
-                            table.details(column);
-                        } else {
-                            column.accept(table);
-                        }
-                    });
+                    .forEach(name -> table.text(name, row -> row.param(name)));
             table.text("Unit", row -> row.primary().unit());
             TimingColumns.addScore(table, "Score");
             TimingColumns.addPercentiles(table);

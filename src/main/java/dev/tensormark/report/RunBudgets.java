@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** A sentence for each of a run's budgets, with its case. */
+/** A sentence for each of a run's budgets, with its case if the run has several. */
 public final class RunBudgets {
     private RunBudgets() {}
 
@@ -33,7 +33,7 @@ public final class RunBudgets {
         Function<CaseId, String> labels = CaseId.labels(results.ids().toList());
         return Budgets.of(results).stream()
                 .filter(which)
-                .map(budget -> labels.apply(budget.id()) + ": " + budget.text())
+                .map(budget -> (results.planned().size() == 1 ? "" : labels.apply(budget.id()) + ": ") + budget.text())
                 .distinct()
                 .toList();
     }

@@ -39,11 +39,11 @@ public final class TimingColumns {
         }
         table.noteIfAny(
                 row -> row.latency() != null && !row.latency().tooFew().isEmpty(),
-                "* Too few samples to rely on: "
+                "* Too few calls to rely on: "
                         + Latency.PERCENTS.stream()
                                 .map(percent -> "p" + percent + " needs " + Percentiles.samplesNeeded(percent))
                                 .collect(joining(", "))
-                        + ". Measure for longer.");
+                        + ". run --time measures for longer.");
         table.noteIfAny(
                 MeasuredCase::isThinned,
                 "JMH keeps only some of the calls that take under 50 us, which overstates their p95 and p99.");

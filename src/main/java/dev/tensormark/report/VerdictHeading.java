@@ -83,9 +83,9 @@ record VerdictHeading(Verdicts verdicts, Strictness strictness) {
         if (readsAsUndecided()) {
             return "Undecided";
         }
-        return undecided == 0
-                ? "No regression found"
-                : "No regression found, but " + undecided + " of " + compared() + " undecided";
+        // A slowdown that was accepted is still one.
+        String passed = verdicts.count(Verdict.ACCEPTED) > 0 ? "Passed" : "No regression found";
+        return undecided == 0 ? passed : passed + ", but " + undecided + " of " + compared() + " undecided";
     }
 
     private Optional<String> whyUndecided() {

@@ -184,6 +184,10 @@ final class RunCommand extends Subcommand implements Callable<Integer> {
         } else if (status == ExitStatus.UNDECIDED) {
             terminal.progress(
                     "Not all that was asked for could be checked, so this is no pass. Settle what is undecided above.");
+        } else if (!outcomes.budgets().isEmpty()
+                && outcomes.all().stream().allMatch(Outcome.Decided.CLEARED::equals)
+                && !run.hasABuiltInProfile()) {
+            terminal.progress("Passed: every budget holds.");
         }
         return status;
     }

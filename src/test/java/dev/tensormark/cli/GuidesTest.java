@@ -45,6 +45,8 @@ class GuidesTest {
     private static final Map<String, String> QUICK_FORMS = Map.of(
             "run infer",
             "run infer --time 300ms",
+            "run --profile results/capacity/profile.json",
+            "run --profile results/capacity/profile.json --time 8s",
             "--budget 100ms",
             "--budget 1s --cameras 2 --periods 12 -p engine=openvino -p precision=f32 -p batch=2 -p threads=1 -p streams=1");
 
@@ -122,16 +124,16 @@ class GuidesTest {
                 QUICK_FORMS.values().toArray(String[]::new));
     }
 
-    /** Without the tables' rows, and the sentences that name whichever engine was fastest. */
+    /** Without the tables' rows, the note on too few calls, and the sentences that name whichever engine was fastest. */
     private static Stream<String> wordsThatHoldOnAnyMachine(String shown) {
         return shown.replaceAll("(?m)^--[- ]+\n(.+\n)*", "")
                 .replace("\n  ", " ")
                 .lines()
-                .filter(line -> !line.equals("...") && !line.matches(".*(onnxruntime|openvino).*"))
+                .filter(line -> !line.equals("...") && !line.matches("\\* .*|.*(onnxruntime|openvino).*"))
                 .map(GuidesTest::withoutFigures);
     }
 
     private static String withoutFigures(String text) {
-        return StringUtils.normalizeSpace(text.replaceAll("[0-9a-f]{12}|[0-9]+(\\.[0-9]+)?", "#"));
+        return StringUtils.normalizeSpace(text).replaceAll("[0-9a-f]{12}|[0-9]+(\\.[0-9]+)?( [mu]?s\\b)?", "#");
     }
 }

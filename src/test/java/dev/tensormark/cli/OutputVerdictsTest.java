@@ -190,7 +190,7 @@ class OutputVerdictsTest {
                         .row("scale", 640, 640, 640, changed ? 0.5 : 1)
                         .nodes("s = Sigmoid(m)", "r = Reshape(s rows)", "found = Mul(r scale)"),
                 "found:float32:1,100,4");
-        expect(1, TOLERANCE, "off by 50% of the scale of [:, :, 3]", "comes from the file");
+        expect(1, TOLERANCE, "off by 50% of its scale at [:, :, 3]", "comes from the file");
         expect(1, "--tolerance 20dB", "ratio of 6.0 dB");
     }
 

@@ -36,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -80,6 +81,31 @@ class PageInBrowserTest {
                 .isLessThanOrEqualTo(width);
         assertThat(page.findElement(By.tagName("body")).getCssValue("background-color"))
                 .startsWith("rgba(" + red + ",");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1280, 375})
+    void aHistoryBreaksItsLineAtAFailedRunAndFitsTheScreen(int width) throws IOException {
+        for (int run = 1; run <= 8; run++) {
+            Files.writeString(
+                    folder.resolve("run" + run + ".csv"),
+                    "Benchmark,Mode,Threads,Samples,Score,Score Error (99.9%),Unit\n"
+                            + (run == 4 ? "" : "a.B.c,thrpt,4,5," + (run < 6 ? 40 : 20) + ",0.1,ops/us\n"));
+        }
+
+        ChromeDriver page = open(Format.HTML.render(new RunDocument(Results.readWithGaps(folder))), width, "light");
+
+        assertThat(texts(page, "#shifts td")).contains("+100.0%");
+        assertThat(texts(page, "#answers td")).contains("200 ns");
+        page.executeScript("document.querySelector('.plot').scrollIntoView()");
+        page.findElement(By.tagName("canvas"));
+        assertThat(page.executeScript("""
+const chart = Object.values(Chart.instances)[0];
+return chart.getDatasetMeta(0).dataset.segments
+    .filter(part => part.style.borderColor === 'transparent').map(part => chart.data.datasets[0].data[part.start].x).join()
+""")).isEqualTo("2,4");
+        assertThat((Long) page.executeScript("return document.documentElement.scrollWidth"))
+                .isLessThanOrEqualTo(width);
     }
 
     @Test

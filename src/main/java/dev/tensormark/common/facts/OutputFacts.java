@@ -203,11 +203,11 @@ public record OutputFacts(
         return switch (requireNonNullElse(compared, Kind.NUMBERS)) {
             case NUMBERS ->
                 same
-                        ? "is the same"
+                        ? "is the same as the reference's"
                         : maxRelativeError == null
                                 ? "is off by up to " + error()
                                 : "is off by " + share() + " of "
-                                        + (example == null ? "its largest value" : "the scale of " + example);
+                                        + (example == null ? "its largest value" : "its scale at " + example);
             case LABELS ->
                 same
                         ? "has the same labels or tied ones"

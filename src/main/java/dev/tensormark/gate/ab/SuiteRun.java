@@ -134,7 +134,7 @@ final class SuiteRun {
             evidence.findings()
                     .forEach(finding -> progress.accept("    "
                             + (evidence.findings().size() > 1 ? finding.id().method() + " " : "")
-                            + finding.verdict()));
+                            + plan.judge.preview(finding, judged(planned, evidence))));
             reached.put(
                     planned,
                     evidence.main().verdict() == CaseVerdict.Verdict.MISSING || !known.isEmpty()
@@ -154,8 +154,7 @@ final class SuiteRun {
                 Evidence evidence = Optional.ofNullable(reached.get(planned))
                         .orElseGet(() -> task(planned, request.limits(), OptionalLong.empty())
                                 .blank(finished ? CaseReason.Plain.OUT_OF_TOTAL_TIME : CaseReason.Plain.NOT_REACHED));
-                cases.add(new Judge.Case(
-                        evidence, planned.overheadBudget(plan.judge.policy()).isPresent(), null));
+                cases.add(judged(planned, evidence));
             }
         }
         known.forEach(evidence -> cases.add(new Judge.Case(evidence, false, null)));
@@ -210,6 +209,11 @@ final class SuiteRun {
                         && requireNonNull(allowed.get(planned))
                                         .compareTo(request.limits().limit())
                                 < 0);
+    }
+
+    private Judge.Case judged(PlannedCase planned, Evidence evidence) {
+        return new Judge.Case(
+                evidence, planned.overheadBudget(plan.judge.policy()).isPresent(), null);
     }
 
     private CaseTask task(PlannedCase planned, TimeLimits limits, OptionalLong deadline) {

@@ -60,7 +60,7 @@ public record Table(
             }
             if (column.numeric
                     || Set.copyOf(column.cells).size() > 1
-                    || (rowCount() == 1 && kept.isEmpty())
+                    || (rowCount() == 1 && column.equals(columns.get(0)))
                     || ALWAYS_SHOWN.contains(column.header)) {
                 kept.add(column);
             } else {

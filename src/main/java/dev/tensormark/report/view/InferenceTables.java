@@ -152,6 +152,7 @@ public final class InferenceTables {
             TimingColumns.addScore(table, "Mean");
             TimingColumns.addRatio(table);
         } else {
+            table.score("Mean", MeasuredCase::primary);
             TimingColumns.addPercentiles(table);
             TimingColumns.addRatio(table);
             TimingColumns.addSpread(table);

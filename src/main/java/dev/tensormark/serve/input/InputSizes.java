@@ -169,7 +169,9 @@ public final class InputSizes {
                                 ? " If the first axis is one, say so with -p batch=" + main.sizes[0] + "."
                                 : "")
                 : "The batch is axis " + main.batchAxis + " of '" + main.port.name() + "', and is "
-                        + (main.axes.get(main.batchAxis).isFree() ? "free." : "fixed at " + batch + ".");
+                        + (main.axes.get(main.batchAxis).isFree()
+                                ? "free to have any size."
+                                : "fixed at " + batch + ".");
     }
 
     /** @throws BadInputException if a size is still open */

@@ -42,7 +42,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
             if (part.reproduce() != null && sizing.cameras() > 0) {
                 heading.addAll(List.of(
                         "",
-                        "To use this setting without tensormark-serve" + of(part)
+                        "To use this setting directly on the engine" + of(part)
                                 + ("1".equals(part.answer().params().get("streams"))
                                         ? ":"
                                         : ", give each stream a thread and a model of its own:")));
@@ -146,21 +146,25 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
         return lines;
     }
 
-    private static List<String> paced(Sizing.Part part, CapacityAnswer.Paced paced) {
+    private List<String> paced(Sizing.Part part, CapacityAnswer.Paced paced) {
+        double allowed = sizing.request().cameras() == null
+                ? Confirmation.MISSES_ALLOWED
+                : Confirmation.MISSES_ALLOWED_IN_A_CHECK;
         return List.of(
                 "",
                 "Load test with " + cameras(paced.cameras()) + ": " + paced.missed() + " of " + paced.periods()
                         + " periods missed the deadline"
                         + (part.missRate() == null ? "." : ", which is " + part.missRate() + ".")
+                        + " Up to " + Digits.plain(100 * allowed, 3) + "% may miss."
                         + (part.cpuShare() == null
                                 ? ""
-                                : String.format(Locale.ROOT, " It used %.0f%% of the CPU.", 100 * part.cpuShare())),
-                "Wait for a result, for the last camera of each period: "
-                        + SettingText.waits(paced.lastCameraMs())
+                                : String.format(
+                                        Locale.ROOT, " The model used %.0f%% of the CPU.", 100 * part.cpuShare())),
+                "Wait for a result, for the last camera of each period: " + SettingText.waits(paced.lastCameraMs())
                         + ". The average camera waited " + SettingText.millis(paced.meanWaitMs()) + "."
                         + (paced.lastCameraMs().containsKey("p95")
                                 ? ""
-                                : " A p95 needs --periods " + Percentiles.samplesNeeded(95) + "."));
+                                : " For a p95, test for longer with --periods " + Percentiles.samplesNeeded(95) + "."));
     }
 
     private static String shortfall(Sizing.Part part) {

@@ -84,8 +84,8 @@ record CapacityTables(Sizing sizing) {
                 .toList();
         return settings("The best settings, with calls back to back" + whose, rows, CapacityAnswer.Estimate::params)
                 .number("ms a call", CapacityAnswer.Estimate::callMs)
-                .rightAligned("Cameras at most", CapacityAnswer.Estimate::cameras)
-                .note("These come from one second each and leave no margin. Plan only with the answer at the top.")
+                .rightAligned("Cameras, with no margin", CapacityAnswer.Estimate::cameras)
+                .note("Each of these was timed for only one second. Plan only with the answer at the top.")
                 .build();
     }
 }

@@ -17,7 +17,7 @@ import org.apache.commons.lang3.StringUtils;
  */
 final class Confirmation {
     /** The answer should hold in 95% of another run's periods, so this run may miss far fewer. */
-    private static final double MISSES_ALLOWED = 0.025;
+    static final double MISSES_ALLOWED = 0.025;
 
     static final double MISSES_ALLOWED_IN_A_CHECK = 0.05;
 
@@ -108,11 +108,16 @@ final class Confirmation {
     /** One fork on either side of the answer, where the search had none, shows how steeply the waits rise. */
     private void addNeighbours(int cameras) {
         if (cameras > 1 && trials.lowerKey(cameras) == null) {
-            withAFork(blank(cameras / 2));
+            forTheChart(cameras / 2);
         }
         if (trials.higherKey(cameras) == null && cameras < MAX_CAMERAS) {
-            withAFork(blank(Math.min(MAX_CAMERAS, cameras + (cameras + 1) / 2)));
+            forTheChart(Math.min(MAX_CAMERAS, cameras + (cameras + 1) / 2));
         }
+    }
+
+    private void forTheChart(int cameras) {
+        progress.accept("The answer stands. A short test with " + cameras + " cameras adds a point to its chart.");
+        withAFork(blank(cameras));
     }
 
     private Trial blank(int cameras) {

@@ -101,7 +101,7 @@ public record RateDocument(RateAnswer answer, @Nullable Path profile) implements
                                 RateAnswer.Estimate::params)
                         .rightAligned("Requests a second", row -> Math.round(10 * row.requestsPerSecond()) / 10.0)
                         .note(
-                                "These come from two seconds each and ignore the budget. Plan only with the answer at the top.")
+                                "Each of these was timed for only two seconds, with no budget. Plan only with the answer at the top.")
                         .build(),
                 CapacityTables.leftOut("", answer.leftOut()));
     }

@@ -34,8 +34,11 @@ final class SettingText {
             return "At " + facts.precision() + " its output scores " + Digits.plain(facts.minScore(), 5) + " on "
                     + AccuracyFacts.basis(stored) + ".";
         }
-        if (deviation == null || AccuracyFacts.isAgainstItself(String.valueOf(params.get("engine")), stored)) {
-            return "The output was not cross-checked on this engine.";
+        if (AccuracyFacts.isAgainstItself(String.valueOf(params.get("engine")), stored)) {
+            return "ONNX Runtime in f32 is the reference for accuracy, so there was no other output to compare with.";
+        }
+        if (deviation == null) {
+            return "Its output was not compared with a reference.";
         }
         boolean doubtful = AccuracyFacts.isFromGeneratedInput(stored) && !"f32".equals(facts.precision());
         return String.format(

@@ -44,7 +44,8 @@ public record Destination(RunFolder folder, boolean chosen) {
                 throw new BadInputException(path + " already holds results. Give --out another folder, or add --resume"
                         + " to finish a run that was cut short.");
             }
-            progress.accept("Moved the earlier run to " + Files.move(path, AtomicFiles.freeName(path, "", "")) + ".");
+            progress.accept("Moved the earlier run from " + path + " to "
+                    + Files.move(path, AtomicFiles.freeName(path, "", "")) + ".");
         }
         AtomicFiles.checkWritable(path);
     }

@@ -201,7 +201,7 @@ public final class RunLoop {
                         schedule.timeLeft(record.cases(), launched == 0 ? null : overhead.dividedBy(launched)))
                 + " left] "
                 + record.labels().apply(current.id())
-                + (others == 0 ? "" : " and " + others + " more")
+                + (others == 0 ? "" : " and " + others + (others == 1 ? " more case" : " more cases"))
                 + ", fork " + (current.forksDone() + 1) + " of "
                 + current.settings().forks());
         if (others == 0 && current.rival() != null) {
