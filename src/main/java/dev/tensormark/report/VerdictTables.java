@@ -56,7 +56,7 @@ record VerdictTables(Verdicts verdicts, Function<CaseId, String> labels) {
                 .noteIfAny(
                         verdict -> verdict.id().mode().equals("thrpt")
                                 && verdict.estimate().ratio() != null,
-                        "For a throughput, the change is that of the time for an operation, so fewer operations are above zero.")
+                        "Change is about the time for an operation, so a throughput that falls gives a change above zero.")
                 .footnotes("Notes", VerdictTables::remarks)
                 .build();
     }

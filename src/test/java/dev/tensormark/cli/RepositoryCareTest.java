@@ -37,6 +37,28 @@ class RepositoryCareTest {
     }
 
     @Test
+    void aBaseThatIsGivenByItsHashIsNamedOnceAndCanBeAcceptedByACommit() throws Exception {
+        String hash = project.sh("git rev-parse HEAD").strip();
+        project.library(3).commit();
+
+        String report = project.tensormark(
+                        ".",
+                        ArrayUtils.insert(
+                                0,
+                                Repository.JAVAC.toArray(String[]::new),
+                                "ab",
+                                "--base-ref",
+                                hash,
+                                "--threshold",
+                                "40%"))
+                .out();
+
+        assertThat(report)
+                .contains("Base: commit " + hash.substring(0, 12) + "\n", "Benchmark-Accept: ")
+                .doesNotContain(hash);
+    }
+
+    @Test
     void aCommitMadeThroughAHookThatRunsTheGateIsWhole() throws Exception {
         ForeignJar.write(project.top.resolve("made.jar"), "work", "first");
         project.commit().sh("git worktree add -q ../linked && git init -q --bare ../server");

@@ -43,8 +43,8 @@ class BriefTest {
                 JmhFiles.sampled(JmhFiles.INFER, "'engine':'openvino','batch':'" + batch + "'", 700)))));
 
         assertThat(at.apply(4))
-                .containsPattern("(?s)openvino +4 +351 +665 +693.*for each camera.*openvino +4 +87\\.6 +166\n");
-        assertThat(at.apply(1)).containsOnlyOnce("351").contains("also the times for each camera");
+                .containsPattern("(?s)openvino +4 +351 +351 +665 +693.*for each camera.*openvino +4 +87\\.6 +166\n");
+        assertThat(at.apply(1)).containsOnlyOnce("665").contains("also the times for each camera");
     }
 
     @Test

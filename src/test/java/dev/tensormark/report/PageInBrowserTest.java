@@ -102,8 +102,10 @@ class PageInBrowserTest {
         assertThat(page.executeScript("""
 const chart = Object.values(Chart.instances)[0];
 return chart.getDatasetMeta(0).dataset.segments
-    .filter(part => part.style.borderColor === 'transparent').map(part => chart.data.datasets[0].data[part.start].x).join()
-""")).isEqualTo("2,4");
+    .filter(part => part.style.borderColor === 'transparent').flatMap(part => [part.start, part.end]).map(at => chart.data.datasets[0].data[at].x).join()
+"""))
+                .as("the runs between which the gap and the shift break the line")
+                .isEqualTo("2,5");
         assertThat((Long) page.executeScript("return document.documentElement.scrollWidth"))
                 .isLessThanOrEqualTo(width);
     }

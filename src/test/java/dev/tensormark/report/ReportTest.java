@@ -40,9 +40,9 @@ class ReportTest {
     void theTableMarksTooFewSamples() throws IOException {
         assertThat(Format.TEXT.render(report(JmhFiles.sampled(JmhFiles.INFER, PARAMS, 200))))
                 .contains("""
-                        Engine    Device  Precision  Batch  Shape   Samples  p50  p95   p99  p50/camera  p95/camera
-                        --------  ------  ---------  -----  ------  -------  ---  ---  ----  ----------  ----------
-                        openvino  cpu     f32            4  63x257      200  101  190  198*        25.1        47.5
+                        Engine    Device  Precision  Batch  Shape   Mean  Samples  p50  p95   p99  p50/camera  p95/camera
+                        --------  ------  ---------  -----  ------  ----  -------  ---  ---  ----  ----------  ----------
+                        openvino  cpu     f32            4  63x257   101      200  101  190  198*        25.1        47.5
                         """)
                 .contains("p99 needs 662", "settings asked for");
     }

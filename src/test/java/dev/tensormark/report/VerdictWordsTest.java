@@ -2,6 +2,7 @@ package dev.tensormark.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tensormark.gate.Differences;
 import dev.tensormark.result.CaseId;
 import dev.tensormark.result.CaseVerdict;
 import dev.tensormark.result.CaseVerdict.Verdict;
@@ -55,6 +56,30 @@ class VerdictWordsTest {
                 report(List.of(CaseVerdict.of(one.id(), one.verdict(), one.estimate(), threshold, List.of())));
         assertThat(List.of(report.toText(), report.toMarkdown()))
                 .allSatisfy(text -> assertThat(text).contains(" " + shown));
+    }
+
+    @Test
+    void anAcceptedSlowdownPassesButIsNotDenied() {
+        assertThat(report(List.of(verdict(Verdict.ACCEPTED, 1.4, 1.6))).toText())
+                .startsWith("Passed: 1 accepted.");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "REGRESSED, accept it by adding",
+        "MISSING, Fix what its note names",
+        "INCONCLUSIVE, what would settle that"
+    })
+    void aGateThatDoesNotPassSaysWhatToDo(Verdict verdict, String advice) {
+        VerdictReport report = report(List.of(verdict(verdict, 1.4, 1.6)));
+        assertThat(List.of(report.toText(), report.toMarkdown()))
+                .allSatisfy(text -> assertThat(text).contains(advice));
+    }
+
+    @Test
+    void twoDigestsAreSaidToDifferAndAreNotPrinted() {
+        assertThat(Differences.inFacts(Map.of("modelSha256", "a".repeat(64)), Map.of("modelSha256", "b".repeat(64))))
+                .containsExactly("The model file differs between the base and the new side.");
     }
 
     private static CaseVerdict verdict(Verdict verdict, double low, double high) {

@@ -153,9 +153,8 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
         return List.of(
                 "",
                 "Load test with " + cameras(paced.cameras()) + ": " + paced.missed() + " of " + paced.periods()
-                        + " periods missed the deadline"
-                        + (part.missRate() == null ? "." : ", which is " + part.missRate() + ".")
-                        + " Up to " + Digits.plain(100 * allowed, 3) + "% may miss."
+                        + " periods missed the deadline, where " + Digits.plain(100 * allowed, 3) + "% are allowed."
+                        + (part.missRate() == null ? "" : " The miss rate is " + part.missRate() + ".")
                         + (part.cpuShare() == null
                                 ? ""
                                 : String.format(
@@ -164,7 +163,7 @@ public record CapacityDocument(Sizing sizing, @Nullable Path profile) implements
                         + ". The average camera waited " + SettingText.millis(paced.meanWaitMs()) + "."
                         + (paced.lastCameraMs().containsKey("p95")
                                 ? ""
-                                : " For a p95, test for longer with --periods " + Percentiles.samplesNeeded(95) + "."));
+                                : " A p95 takes more periods: give --periods " + Percentiles.samplesNeeded(95) + "."));
     }
 
     private static String shortfall(Sizing.Part part) {

@@ -86,7 +86,7 @@ final class CapacitySearch {
                 .filter(lower -> !engines.isEmpty() && secondsARow(engines.get(0)) > WORTH_PROVING * secondsARow(lower))
                 .ifPresent(lower -> lowerPrecision = String.format(
                         Locale.ROOT,
-                        "%s might serve about %.1f times as many, but generated input cannot vouch for its accuracy. Give real samples with -p inputs, as in INPUT=pictures:FOLDER, or accept it with -p precision=%s.",
+                        "%s might serve about %.1f times as many, but generated input cannot vouch for its accuracy. Give real samples for the input NAME with -p inputs=NAME=each:FILE.npy, or accept it with -p precision=%s.",
                         lower.setting.engine(),
                         secondsARow(engines.get(0)) / secondsARow(lower),
                         lower.setting.model().get("precision")));

@@ -84,8 +84,11 @@ record CapacityTables(Sizing sizing) {
                 .toList();
         return settings("The best settings, with calls back to back" + whose, rows, CapacityAnswer.Estimate::params)
                 .number("ms a call", CapacityAnswer.Estimate::callMs)
-                .rightAligned("Cameras, with no margin", CapacityAnswer.Estimate::cameras)
-                .note("Each of these was timed for only one second. Plan only with the answer at the top.")
+                .rightAligned("Cameras at most", CapacityAnswer.Estimate::cameras)
+                .note(
+                        "Cameras at most: how many the deadline holds if every call takes the mean time, from one second of timing.")
+                .note(
+                        "Real calls vary, and are slower after a pause. Plan only with the answer at the top, whose batch is fitted to its cameras.")
                 .build();
     }
 }

@@ -83,7 +83,13 @@ final class Confirmation {
                 }
             }
             fresh = next != cameras;
-            if (!fresh && trial.periods() >= request.periods()) {
+            if (fresh) {
+                progress.accept(
+                        next > cameras
+                                ? "    That leaves room for more cameras."
+                                : "    That missed too many deadlines.");
+            } else if (trial.periods() >= request.periods()) {
+                progress.accept("    That passed.");
                 addNeighbours(cameras);
                 return outcome(trial, true);
             }
@@ -116,7 +122,7 @@ final class Confirmation {
     }
 
     private void forTheChart(int cameras) {
-        progress.accept("The answer stands. A short test with " + cameras + " cameras adds a point to its chart.");
+        progress.accept("One short test with " + cameras + " cameras follows, only for the chart on the page.");
         withAFork(blank(cameras));
     }
 
