@@ -97,10 +97,12 @@ record RunSequence(List<Run> runs, boolean known, List<Results> setAside) {
         if (!asGiven && (placed == all || 2 * placed > all)) {
             return sorted(sources, byCommit, commits);
         }
-        List<Run> runs = joined(
-                sources,
-                results -> commits.getOrDefault(results.source(), numbers.getOrDefault(results.source(), "")),
-                commits);
+        // A failed run shares no case with any other. In a given order it needs a key of its own, or it would lose its
+        // place.
+        Function<Results, String> key = results -> commits.getOrDefault(
+                results.source(),
+                numbers.getOrDefault(results.source(), asGiven && results.isAGap() ? results.source() : ""));
+        List<Run> runs = joined(sources, key, commits);
         return new RunSequence(runs, asGiven || runs.size() == 1, List.of());
     }
 
@@ -126,10 +128,7 @@ record RunSequence(List<Run> runs, boolean known, List<Results> setAside) {
                 sources.stream().filter(results -> key.apply(results) == null).toList());
     }
 
-    /**
-     * Neighbours with one key that share no case are one run. A failed run shares no case with any other, so where the key is
-     * empty it keeps a place of its own.
-     */
+    /** Neighbours with one key that share no case are one run. */
     private static List<Run> joined(List<Results> sources, Function<Results, String> key, Map<String, String> commits) {
         Deque<Run> runs = new ArrayDeque<>();
         for (int i = sources.size() - 1; i >= 0; i--) {
@@ -139,8 +138,6 @@ record RunSequence(List<Run> runs, boolean known, List<Results> setAside) {
             Run later = runs.peekFirst();
             if (later != null
                     && key.apply(results).equals(key.apply(later.first()))
-                    && !(key.apply(results).isEmpty()
-                            && (results.isAGap() || later.first().isAGap()))
                     && Objects.equals(run.commit, later.commit)
                     && Collections.disjoint(run.planned(), later.planned())) {
                 run = new Run(

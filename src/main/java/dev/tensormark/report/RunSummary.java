@@ -132,7 +132,6 @@ final class RunSummary {
                 + (run.shard() == null ? "" : ", shard " + run.shard())
                 + (run.commit() == null ? "" : ", commit " + brief(run.commit())));
         lines.add(String.join("; ", hardware(machine), machine.os(), machine.jvm()));
-
         run.busyWarning().ifPresent(busy -> lines.add("Warning: " + busy));
         if (run.finished() == null) {
             lines.add("This run is unfinished.");

@@ -24,7 +24,6 @@ import org.apache.commons.io.FilenameUtils;
 /** Finds the runs under a folder, as build tools and CI servers leave them. */
 final class ResultTree {
     private static final int MAX_DEPTH = 12;
-
     private static final int MAX_FOLDERS = 100_000;
 
     /** The richest form first. */

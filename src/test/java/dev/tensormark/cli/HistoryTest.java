@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.common.AtomicFiles;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.testing.JmhFiles;
 import dev.tensormark.testing.Repository;
@@ -146,6 +147,14 @@ class HistoryTest {
                     .containsExactly("0:10", "1:10", "2:10", "4:10", "5:20", "6:20", "7:20", "8:20", "9:20", "10:20");
         }
         assertThat(report()).containsPattern("\\+100\\.0% .*run6\\." + form).contains("No result in " + files.get(3));
+    }
+
+    @Test
+    void aModuleThatFailedIsPartOfItsBuildAndNoRunOfItsOwn() throws IOException {
+        write(folder.resolve("core/results.json"), "a.Core.c", 10);
+        AtomicFiles.write(folder.resolve("zip/results.json"), "[]");
+
+        assertThat(report()).contains("No result in").doesNotContain("order of these runs");
     }
 
     @Test
