@@ -51,9 +51,8 @@ class WorkOutsideTurnsTest {
 
         project.library(4).commit().with("JAVA_TOOL_OPTIONS", "-XX:+UseParallelGC");
 
-        Repository.Judged judged =
-                project.ab("--warmup", "200ms").gives(1, "regressed").saying("-Xbatch");
+        Repository.Judged judged = project.ab("--warmup", "200ms").gives(1, "regressed");
 
-        assertThat(judged.exit().out()).doesNotContain("-Xms");
+        assertThat(judged.exit().out()).contains("-Xbatch").doesNotContain("-Xms");
     }
 }

@@ -86,9 +86,9 @@ class LoadTest {
         MissRate burst =
                 MissRate.of(IntStream.range(0, 1000).mapToObj(i -> i < 20).toList(), 50);
 
-        assertThat(scattered).hasToString("2.0% (1.2% to 3.1%)");
+        assertThat(scattered).hasToString("2.0% (95% interval: 1.2% to 3.1%)");
         assertThat(burst.high()).isGreaterThan(0.08);
-        assertThat(MissRate.of(Collections.nCopies(60, false), 1)).hasToString("0.0% (0.0% to 6.0%)");
+        assertThat(MissRate.of(Collections.nCopies(60, false), 1)).hasToString("0.0% (95% interval: 0.0% to 6.0%)");
     }
 
     @Test
