@@ -31,9 +31,10 @@ public final class RunBudgets {
 
     private static List<String> sentences(Results results, Predicate<BudgetResult> which) {
         Function<CaseId, String> labels = CaseId.labels(results.ids().toList());
+        boolean several = results.planned().size() > 1;
         return Budgets.of(results).stream()
                 .filter(which)
-                .map(budget -> (results.planned().size() == 1 ? "" : labels.apply(budget.id()) + ": ") + budget.text())
+                .map(budget -> (several ? labels.apply(budget.id()) + ": " : "") + budget.text())
                 .distinct()
                 .toList();
     }

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public final class TableBuilder<T> {
     private static final int SIGNIFICANT_DIGITS = 3;
     private static final int MAX_DECIMALS = 5;
     private static final String MARK = "*";
+    private static final Pattern WHOLE_PART = Pattern.compile("^-?\\w*");
 
     private final String title;
     private final List<T> rows;
@@ -102,18 +104,18 @@ public final class TableBuilder<T> {
 
     /** Numbers of three significant digits or a whole part, with their decimal points in line, some of them marked. */
     public TableBuilder<T> number(String header, Value<T> value, Predicate<T> marked) {
-        Cell<T> figure = row -> {
+        List<String> figures = cells(row -> {
             Double number = value.of(row);
             return number == null ? "" : format(number) + (marked.test(row) ? MARK : "");
-        };
-        int widest = cells(figure).stream()
-                .mapToInt(TableBuilder::afterTheWholePart)
-                .max()
-                .orElse(0);
-        return rightAligned(header, row -> {
-            String text = String.valueOf(figure.of(row));
-            return text.isEmpty() ? "" : text + " ".repeat(widest - afterTheWholePart(text));
         });
+        int widest =
+                figures.stream().mapToInt(TableBuilder::afterTheWholePart).max().orElse(0);
+        return add(new Table.Column(
+                header,
+                true,
+                figures.stream()
+                        .map(figure -> figure.isEmpty() ? "" : figure + " ".repeat(widest - afterTheWholePart(figure)))
+                        .toList()));
     }
 
     public TableBuilder<T> score(String header, Function<T, Metric> metric) {
@@ -159,7 +161,7 @@ public final class TableBuilder<T> {
     }
 
     private static int afterTheWholePart(String figure) {
-        return figure.replaceFirst("^-?\\w*", "").length();
+        return WHOLE_PART.matcher(figure).replaceFirst("").length();
     }
 
     private static int decimalsFor(double number) {
