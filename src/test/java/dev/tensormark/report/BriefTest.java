@@ -11,6 +11,7 @@ import dev.tensormark.testing.JmhFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -54,6 +55,24 @@ class BriefTest {
                 .build();
 
         assertThat(table.columns().get(0).cells()).containsExactly("123457      ", "12.3    ", "10.0    ", "0.00123");
+    }
+
+    @Test
+    void passesThatDifferOnlyInTheirTextAreToldApart(@TempDir Path folder) throws IOException {
+        Path results = JmhFiles.write(
+                folder.resolve("jmh.json"),
+                Stream.of("repeated", "varied")
+                        .map(text -> JmhFiles.entry(
+                                "dev.tensormark.bench.DatasetBenchmark.filter",
+                                "avgt",
+                                "'rows':'10','datasetFile':'generated','text':'" + text + "'",
+                                "ms/op",
+                                1,
+                                "'rawData':[[1]]"))
+                        .toArray(String[]::new));
+
+        assertThat(Format.HTML.render(new RunDocument(List.of(Results.read(results)))))
+                .contains(">Dataset filter over 10 rows<", ">Dataset filter over 10 rows of varied text<");
     }
 
     @Test

@@ -78,9 +78,13 @@ public final class DatasetView implements View {
                 MeasuredCase::secondsPerCall);
     }
 
+    /** With the data and the tokenizer where they are not the default, since two passes may differ in nothing else. */
     private static String rows(MeasuredCase row) {
-        return row.param("rows") + " rows"
-                + (row.param("datasetFile").equals(Values.GENERATED) ? "" : " of " + row.param("datasetFile"));
+        String data = row.param("datasetFile").equals(Values.GENERATED)
+                ? (row.param("text").equals("repeated") ? "" : " of " + row.param("text") + " text")
+                : " of " + row.param("datasetFile");
+        boolean ownTokenizer = !List.of("", Values.GENERATED).contains(row.param("tokenizer"));
+        return row.param("rows") + " rows" + data + (ownTokenizer ? ", with " + row.param("tokenizer") : "");
     }
 
     @Override
