@@ -2,7 +2,9 @@ package dev.tensormark.peers;
 
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
+import dev.tensormark.common.Team;
 import dev.tensormark.serve.text.Djl;
+import dev.tensormark.workload.array.ArrayWorkload;
 import dev.tensormark.workload.dataset.Dataset;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,7 +18,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 
 /** The part of a workload that no port can avoid, as one more side of {@code side_by_side.py}. */
@@ -27,6 +31,10 @@ final class Limits {
     public static void main(String[] args) throws IOException {
         Map<String, String> params = Turns.params(args);
         int threads = Integer.parseInt(params.get("threads"));
+        if (args[0].equals("array")) {
+            Turns.serveGroups(copying(params, threads), () -> {});
+            return;
+        }
         Runnable work;
         if (args[0].equals("training")) {
             work = Products.of(params.get("task"), Integer.parseInt(params.get("epochs")), threads);
@@ -36,6 +44,20 @@ final class Limits {
             work = reading(Path.of(params.get("datasetFile")), threads);
         }
         Turns.serve(work, () -> {});
+    }
+
+    /** Each thread copies its share of the bytes between blocks of its own, and waits for the others only after a group of calls. */
+    private static IntConsumer copying(Map<String, String> params, int threads) {
+        long values = Stream.of(params.get("shape").split("x"))
+                .mapToLong(Long::parseLong)
+                .reduce(Long.parseLong(params.get("batch")), Math::multiplyExact);
+        Map<String, String> share =
+                Map.of("src", "cpu", "dst", "cpu", "shape", String.valueOf(values / threads), "batch", "1");
+        List<ArrayWorkload> copies = Stream.generate(() -> ArrayWorkload.copying(share))
+                .limit(threads)
+                .toList();
+        Team team = new Team(threads);
+        return times -> team.forEach(threads, thread -> Turns.repeat(copies.get(thread)::call, times));
     }
 
     /** The native library encodes strings that are in memory already, and nobody asks it for the result. */

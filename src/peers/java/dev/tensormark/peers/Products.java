@@ -1,8 +1,8 @@
 package dev.tensormark.peers;
 
+import dev.tensormark.common.Team;
 import dev.tensormark.workload.training.layer.Blas;
 import dev.tensormark.workload.training.layer.NativeFloats;
-import dev.tensormark.workload.training.layer.Team;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -48,7 +48,7 @@ final class Products {
 
     /** So many of the hidden units, for 60,000 images of 784 pixels in batches of 128, and 10 classes. */
     private static Runnable mnist(NativeFloats images, int units) {
-        FloatPointer batch = new FloatPointer(images.at(0));
+        FloatPointer batch = images.ownPointer();
         NativeFloats weights = filled(784 * units);
         NativeFloats values = filled(128 * 128);
         NativeFloats result = filled(784 * units);

@@ -13,6 +13,7 @@ import java.io.InputStreamReader;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.DoubleSupplier;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -84,13 +85,20 @@ final class Turns {
 
     /** Runs {@code between} after each sample, untimed. */
     static void serve(Runnable call, Runnable between) throws IOException {
+        serveGroups(times -> repeat(call, times), between);
+    }
+
+    /** As {@link #serve}, for work that is told how many calls to make. */
+    static void serveGroups(IntConsumer calls, Runnable between) throws IOException {
         BufferedReader turns = new BufferedReader(new InputStreamReader(System.in, UTF_8));
         int group = 1;
         for (String turn = turns.readLine(); turn != null; turn = turns.readLine()) {
             DoubleStream.Builder samples = DoubleStream.builder();
             long end = System.nanoTime() + (long) (Double.parseDouble(turn) * 1e9);
             do {
-                double seconds = time(call, group);
+                long start = System.nanoTime();
+                calls.accept(group);
+                double seconds = (System.nanoTime() - start) / 1e9;
                 between.run();
                 samples.add(seconds / group);
                 group *= seconds < SHORTEST_SAMPLE_SECONDS ? 2 : 1;
@@ -100,11 +108,9 @@ final class Turns {
         }
     }
 
-    private static double time(Runnable call, int times) {
-        long start = System.nanoTime();
+    static void repeat(Runnable call, int times) {
         for (int i = 0; i < times; i++) {
             call.run();
         }
-        return (System.nanoTime() - start) / 1e9;
     }
 }

@@ -25,6 +25,7 @@ final class DeviceCopy implements AutoCloseable {
 
     private static final int SEPARATE_COPY_FROM_BYTES = 2 << 20;
 
+    private final HostCopy hostCopy = new HostCopy();
     private final CudaStream stream = new CudaStream();
     private final Pool<CudaMemory> pool;
     private CudaStream.@Nullable Event stagingRead;
@@ -49,7 +50,7 @@ final class DeviceCopy implements AutoCloseable {
         DeviceArray result = new DeviceArray(sizes, bytes, pool);
         try {
             if (sources.get(0) instanceof HostArray) {
-                upload(result.block(pool), bytes, pinned -> HostCopy.gather(sources, pinned));
+                upload(result.block(pool), bytes, pinned -> hostCopy.gather(sources, pinned));
             } else {
                 gather(sources, result.block(pool));
             }

@@ -12,6 +12,9 @@ final class Memcpy {
     /** For less, the native calls cost more than they save. */
     private static final int NATIVE_FROM_BYTES = 1 << 15;
 
+    /** For a longer piece glibc turns to another way of copying, which was up to a fifth slower. */
+    private static final int PIECE_BYTES = 1 << 17;
+
     private Memcpy() {}
 
     /** The ranges must not overlap. */
@@ -21,7 +24,11 @@ final class Memcpy {
             return;
         }
         try {
-            Libc.memcpy(address(target, to, length), address(source, from, length), length);
+            long into = address(target, to, length);
+            long outOf = address(source, from, length);
+            for (long done = 0; done < length; done += PIECE_BYTES) {
+                Libc.memcpy(into + done, outOf + done, Math.min(PIECE_BYTES, length - done));
+            }
         } finally {
             Reference.reachabilityFence(source);
             Reference.reachabilityFence(target);

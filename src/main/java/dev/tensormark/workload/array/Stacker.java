@@ -17,6 +17,7 @@ public final class Stacker implements AutoCloseable {
 
     private final long idleLimit;
     private final Pool<ByteBuffer> hostPool;
+    private final HostCopy hostCopy = new HostCopy();
     private @Nullable DeviceCopy device;
     private boolean closed;
 
@@ -57,7 +58,7 @@ public final class Stacker implements AutoCloseable {
         HostArray result = new HostArray(stackedSizes(sources), stackedBytes(sources), hostPool);
         try {
             if (sources.get(0) instanceof HostArray) {
-                HostCopy.gather(sources, result.block());
+                hostCopy.gather(sources, result.block());
             } else {
                 device().download(sources, result);
             }

@@ -1,7 +1,7 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.common.Team;
 import dev.tensormark.workload.training.layer.Parameter;
-import dev.tensormark.workload.training.layer.Team;
 import java.util.List;
 import java.util.function.IntConsumer;
 
@@ -52,22 +52,17 @@ final class Adam implements Optimizer {
     private void update(int member) {
         for (int i = 0; i < parameters.length; i++) {
             if (parameters[i].member() == member) {
-                updateMean(means[i], parameters[i].gradient());
-                updateSquare(squares[i], parameters[i].gradient());
+                updateMoments(means[i], squares[i], parameters[i].gradient());
                 descend(parameters[i].values(), means[i], squares[i], rate, epsilon);
             }
         }
     }
 
-    private static void updateMean(float[] mean, float[] gradient) {
+    private static void updateMoments(float[] mean, float[] square, float[] gradient) {
         for (int i = 0; i < mean.length; i++) {
-            mean[i] = ((float) BETA1 * mean[i] + (float) (1 - BETA1) * gradient[i] + FLUSHES_MEAN) - FLUSHES_MEAN;
-        }
-    }
-
-    private static void updateSquare(float[] square, float[] gradient) {
-        for (int i = 0; i < square.length; i++) {
-            square[i] = (float) BETA2 * square[i] + (float) (1 - BETA2) * gradient[i] * gradient[i] + FLOOR_OF_SQUARE;
+            float slope = gradient[i];
+            mean[i] = ((float) BETA1 * mean[i] + (float) (1 - BETA1) * slope + FLUSHES_MEAN) - FLUSHES_MEAN;
+            square[i] = (float) BETA2 * square[i] + (float) (1 - BETA2) * slope * slope + FLOOR_OF_SQUARE;
         }
     }
 

@@ -28,6 +28,8 @@ final class MnistLane {
     private final float[] activations;
     private final float[] features;
     private final float[] logits;
+    private @Nullable NativeFloats source;
+    private FloatPointer images = new FloatPointer();
 
     /** The first values of the whole model's two layers, output by output as PyTorch holds them. */
     @SuppressWarnings("ArrayRecordComponent") // Only read, and never compared.
@@ -38,7 +40,7 @@ final class MnistLane {
         this.units = units;
         hidden = new Linear(
                 store, PIXELS, units, maxRows, (pixel, unit) -> start.hidden[(firstUnit + unit) * PIXELS + pixel]);
-        bias = new Bias(store.parameter(units, unit -> start.bias[firstUnit + unit]));
+        bias = new Bias(store.parameter(units, unit -> start.bias[firstUnit + unit]), maxRows);
         norm = new BatchNorm(store, units, maxRows);
         dropout = new Dropout(DROPPED, units, maxRows);
         classifier = new Linear(
@@ -50,7 +52,12 @@ final class MnistLane {
     }
 
     /** @param draws the random bits for the whole layer's dropout, or null when not training */
-    void forward(FloatPointer images, int rows, long @Nullable [] draws) {
+    void forward(NativeFloats allImages, int first, int rows, long @Nullable [] draws) {
+        if (allImages != source) {
+            source = allImages;
+            images = source.ownPointer();
+        }
+        images.position((long) first * PIXELS);
         hidden.forward(images, rows, activations);
         bias.forward(activations, rows);
         Elementwise.tanh(activations, activations, rows * units);
@@ -67,7 +74,7 @@ final class MnistLane {
         Elementwise.add(logits, sums, rows * CLASSES);
     }
 
-    void backward(FloatPointer images, int rows, float[] logitGradient) {
+    void backward(int rows, float[] logitGradient) {
         int n = rows * units;
         classifier.backward(classifierInput.at(0), rows, logitGradient);
         classifier.inputGradient(rows, classifierInput.at(0));

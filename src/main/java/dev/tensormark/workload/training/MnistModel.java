@@ -3,12 +3,11 @@ package dev.tensormark.workload.training;
 import static dev.tensormark.workload.training.Images.CLASSES;
 import static dev.tensormark.workload.training.Images.PIXELS;
 
+import dev.tensormark.common.Team;
 import dev.tensormark.workload.training.layer.Bias;
 import dev.tensormark.workload.training.layer.Dropout;
-import dev.tensormark.workload.training.layer.Team;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
-import org.bytedeco.javacpp.FloatPointer;
 
 /** Linear 784 to 128, tanh, batch norm, dropout 0.3, then Linear 128 to 10, with cross-entropy. Each thread takes some of the hidden units. */
 final class MnistModel extends Model {
@@ -22,11 +21,14 @@ final class MnistModel extends Model {
     private final Bias classifierBias;
     private final IntConsumer forwardLane = this::forwardLane;
     private final IntConsumer backwardLane = this::backwardLane;
+    private final IntConsumer lossOfShare = this::lossOfShare;
     private final long[] draws;
     private final float[] logits;
     private final float[] labels;
+    private final double[] losses;
 
-    private FloatPointer images = new FloatPointer();
+    private Examples source;
+    private int first;
     private boolean training;
     private int rows;
 
@@ -38,18 +40,21 @@ final class MnistModel extends Model {
         int units = UNITS / team.size();
         lanes = new MnistLane[team.size()];
         Arrays.setAll(lanes, i -> new MnistLane(store.forMember(i), start, i * units, units, batchRows));
-        classifierBias = new Bias(store.parameter(CLASSES, i -> shifts[i]));
+        classifierBias = new Bias(store.parameter(CLASSES, i -> shifts[i]), batchRows);
         draws = new long[batchRows * UNITS / Dropout.DRAWS_IN_A_LONG];
         logits = new float[batchRows * CLASSES];
         labels = new float[batchRows];
+        losses = new double[batchRows];
+        source = examples;
     }
 
     @Override
     public float trainingStep(int batch) {
         forward(examples, batch, true);
+        team.forEach(lanes.length, lossOfShare);
         double total = 0;
         for (int row = 0; row < rows; row++) {
-            total += crossEntropy(row);
+            total += losses[row];
         }
         return (float) (total / rows);
     }
@@ -73,10 +78,10 @@ final class MnistModel extends Model {
     }
 
     private void forward(Examples source, int batch, boolean trains) {
-        int first = batch * batchRows;
+        first = batch * batchRows;
         rows = source.rowsIn(batch, batchRows);
         training = trains;
-        images = source.inputs().at(first * PIXELS);
+        this.source = source;
         source.targets().read(first, labels, rows);
         for (int i = 0; training && i < rows * UNITS / Dropout.DRAWS_IN_A_LONG; i++) {
             draws[i] = store.random().nextLong();
@@ -90,11 +95,17 @@ final class MnistModel extends Model {
     }
 
     private void forwardLane(int lane) {
-        lanes[lane].forward(images, rows, training ? draws : null);
+        lanes[lane].forward(source.inputs(), first, rows, training ? draws : null);
     }
 
     private void backwardLane(int lane) {
-        lanes[lane].backward(images, rows, logits);
+        lanes[lane].backward(rows, logits);
+    }
+
+    private void lossOfShare(int share) {
+        for (int row = rows * share / lanes.length; row < rows * (share + 1) / lanes.length; row++) {
+            losses[row] = crossEntropy(row);
+        }
     }
 
     /** One row's loss. Leaves the mean loss's gradient in its logits. */

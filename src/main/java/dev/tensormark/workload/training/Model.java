@@ -1,7 +1,7 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.common.Team;
 import dev.tensormark.workload.training.layer.Store;
-import dev.tensormark.workload.training.layer.Team;
 
 /** What the two models share: examples taken in order, and Adam. */
 abstract class Model implements TrainingModule, AutoCloseable {

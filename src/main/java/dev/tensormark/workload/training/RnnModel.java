@@ -1,7 +1,7 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.common.Team;
 import dev.tensormark.workload.training.layer.Store;
-import dev.tensormark.workload.training.layer.Team;
 import java.util.function.IntConsumer;
 
 /** LSTM 10 to 20, then Linear 20 to 5 at each time step, with mean squared error. Each thread takes some of the sequences. */

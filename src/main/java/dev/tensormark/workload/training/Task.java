@@ -1,7 +1,7 @@
 package dev.tensormark.workload.training;
 
+import dev.tensormark.common.Team;
 import dev.tensormark.common.Values;
-import dev.tensormark.workload.training.layer.Team;
 
 /** The two models, with the script's batch sizes. */
 enum Task {

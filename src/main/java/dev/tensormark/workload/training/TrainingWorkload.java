@@ -3,6 +3,7 @@ package dev.tensormark.workload.training;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tensormark.common.Team;
 import dev.tensormark.common.UnavailableException;
 import dev.tensormark.common.Values;
 import dev.tensormark.common.WorkloadException;
@@ -10,7 +11,6 @@ import dev.tensormark.common.facts.Facts;
 import dev.tensormark.common.facts.TrainingFacts;
 import dev.tensormark.serve.machine.Host;
 import dev.tensormark.workload.training.layer.Blas;
-import dev.tensormark.workload.training.layer.Team;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -112,7 +112,7 @@ public final class TrainingWorkload implements AutoCloseable {
 
     @Override
     public void close() {
-        team.close();
+
         examples.close();
     }
 

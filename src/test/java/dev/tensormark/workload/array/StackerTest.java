@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -56,12 +57,15 @@ class StackerTest {
                 .isEmpty();
     }
 
-    /** The larger ones are copied by several threads, in chunks that end inside arrays. */
+    /** The larger ones are copied by several threads, in parts that end inside arrays. */
     @SuppressWarnings("JdkObsolete") // A list without random access.
     @ParameterizedTest
-    @CsvSource({"1,1", "10,784", "1000,783", "3,300001", "1,1048576"})
+    @CsvSource({"1,1", "10,784", "1000,783", "3,300001", "1,1048576", "7,10001", "30000,21"})
     void stacks(int count, int length) {
-        try (HostArray result = stacker.stackOnHost(new LinkedList<>(numbered(stacker, count, length)))) {
+        List<HostArray> arrays = new LinkedList<>(numbered(stacker, count, length));
+        // A stack that follows another at once is shared out from a smaller size.
+        for (HostArray result :
+                Stream.generate(() -> stacker.stackOnHost(arrays)).limit(5).toList()) {
             assertThat(result.shape()).isEqualTo(Shape.of(count, length));
             assertCountsUp(result, count * length);
         }

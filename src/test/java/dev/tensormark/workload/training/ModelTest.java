@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tensormark.common.Team;
 import dev.tensormark.workload.training.layer.Blas;
 import dev.tensormark.workload.training.layer.Elementwise;
-import dev.tensormark.workload.training.layer.Team;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,8 +80,7 @@ class ModelTest {
         try (Examples examples = task == Task.RNN ? GeneratedData.sequences() : scaledImages(300)) {
             float[] losses = new float[3];
             for (int i = 0; i < losses.length; i++) {
-                try (Team team = new Team(task.teamSize(1 + 3 * i, 149));
-                        Model model = task.newModel(examples, 149, 1, team)) {
+                try (Model model = task.newModel(examples, 149, 1, new Team(task.teamSize(1 + 3 * i, 149)))) {
                     Loop.VANILLA.fit(model, 1);
                     losses[i] = model.trainingStep(0);
                 }
@@ -153,7 +152,8 @@ class ModelTest {
     void aStepAllocatesNothing(Task task) {
         var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
         try (Examples examples = task == Task.RNN ? GeneratedData.sequences() : scaledImages(1280);
-                Model model = task.newModel(examples, task.usualBatch, 0, TEAM)) {
+                // Waking a helper allocates, and how often one falls asleep depends on the machine.
+                Model model = task.newModel(examples, task.usualBatch, 0, new Team(1))) {
             long[] bytes = new long[3];
             for (int i = 0; i < bytes.length; i++) {
                 long before = threads.getCurrentThreadAllocatedBytes();

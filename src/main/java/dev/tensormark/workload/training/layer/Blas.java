@@ -15,6 +15,17 @@ import org.nd4j.linalg.factory.Nd4j;
  * result has m rows and n columns, and k is the size that is summed over.
  */
 public final class Blas {
+    /**
+     * With AVX-512, OpenBLAS does a product of up to so many multiplications without repacking its matrices. A larger one is therefore cut
+     * into blocks, which saves a quarter of its time.
+     */
+    private static final int SMALL_PRODUCT = 1_000_000;
+
+    /** Thinner blocks would cost more than they save. */
+    private static final int THINNEST_BLOCK = 48;
+
+    private static final int VECTOR_FLOATS = 16;
+
     private Blas() {}
 
     /** Loads ND4J, and returns the number of threads that its BLAS then uses. */
@@ -28,7 +39,29 @@ public final class Blas {
 
     /** c = a b */
     public static void product(int m, int n, int k, FloatPointer a, FloatPointer b, FloatPointer c) {
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, n, 0, c, n);
+        long startOfA = a.position();
+        long startOfB = b.position();
+        for (int done = 0, block = block(k, m, n); done < k; done += block) {
+            a.position(startOfA + done);
+            b.position(startOfB + (long) done * n);
+            cblas_sgemm(
+                    CblasRowMajor,
+                    CblasNoTrans,
+                    CblasNoTrans,
+                    m,
+                    n,
+                    Math.min(block, k - done),
+                    1,
+                    a,
+                    k,
+                    b,
+                    n,
+                    done == 0 ? 0 : 1,
+                    c,
+                    n);
+        }
+        a.position(startOfA);
+        b.position(startOfB);
     }
 
     /** c = a b + kept c, for the first n of b's columns. */
@@ -40,12 +73,43 @@ public final class Blas {
     /** c = a' b + kept c, for the first m of a's columns. */
     public static void transposingLeft(
             int m, int n, int k, FloatPointer a, int columnsOfA, FloatPointer b, float kept, FloatPointer c) {
-        cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, m, n, k, 1, a, columnsOfA, b, n, kept, c, n);
+        long startOfA = a.position();
+        long startOfC = c.position();
+        for (int done = 0, block = block(m, n, k); done < m; done += block) {
+            a.position(startOfA + done);
+            c.position(startOfC + (long) done * n);
+            cblas_sgemm(
+                    CblasRowMajor,
+                    CblasTrans,
+                    CblasNoTrans,
+                    Math.min(block, m - done),
+                    n,
+                    k,
+                    1,
+                    a,
+                    columnsOfA,
+                    b,
+                    n,
+                    kept,
+                    c,
+                    n);
+        }
+        a.position(startOfA);
+        c.position(startOfC);
     }
 
     /** c = a b' + kept c */
     public static void transposingRight(
             int m, int n, int k, FloatPointer a, FloatPointer b, float kept, FloatPointer c) {
         cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, a, k, b, k, kept, c, n);
+    }
+
+    /** How much of one size goes into a block, beside the whole of the other two. */
+    private static int block(int size, int second, int third) {
+        long area = (long) second * third;
+        if (area * size <= SMALL_PRODUCT || area * THINNEST_BLOCK > SMALL_PRODUCT) {
+            return size;
+        }
+        return (int) (SMALL_PRODUCT / area) / VECTOR_FLOATS * VECTOR_FLOATS;
     }
 }

@@ -1,6 +1,5 @@
 package dev.tensormark.workload.training.layer;
 
-import java.util.function.ToDoubleBiFunction;
 import org.bytedeco.javacpp.FloatPointer;
 
 /** A fully connected layer without its bias, on a batch that lies row by row. */
@@ -14,12 +13,15 @@ public final class Linear {
     /** Holds the output, and later its gradient. */
     private final NativeFloats result;
 
-    /** @param firstWeight takes an input and an output */
-    public Linear(Store store, int inputs, int outputs, int maxRows, ToDoubleBiFunction<Integer, Integer> firstWeight) {
+    /** A weight's first value. */
+    public interface FirstWeight {
+        float of(int input, int output);
+    }
+
+    public Linear(Store store, int inputs, int outputs, int maxRows, FirstWeight first) {
         this.inputs = inputs;
         this.outputs = outputs;
-        weights = Weights.of(
-                store, store.parameter(inputs * outputs, i -> firstWeight.applyAsDouble(i / outputs, i % outputs)));
+        weights = Weights.of(store, store.parameter(inputs * outputs, i -> first.of(i / outputs, i % outputs)));
         result = store.floats(maxRows * outputs);
     }
 
