@@ -34,7 +34,7 @@ class Comparison:
     name: str
     params: Mapping[str, object]
     environment: dict[str, str] = field(default_factory=dict)
-    warm_up_seconds: float = 0.5
+    warm_up_seconds: float = 1
     tuned: tuple[str, ...] = ()
     """The peers that an expert might write, beside the source script's way."""
     has_limit: bool = False
@@ -73,7 +73,8 @@ def array(setting: Setting) -> Iterator[Comparison]:
     for shape, batches in {"1": [1], "28x28": [10, 100, 1000], "3x224x224": [1, 10, 100]}.items():
         for batch in batches:
             params = {"src": "cpu", "dst": "cpu", "shape": shape, "batch": batch, "threads": setting.threads}
-            yield Comparison("array", f"{batch} of {shape}", params, tuned=("numpy-out", "torch-out"))
+            name, tuned = f"{batch} of {shape}", ("numpy-out", "torch-out")
+            yield Comparison("array", name, params, tuned=tuned, has_limit=shape == "3x224x224")
 
 
 def meter(setting: Setting) -> Iterator[Comparison]:
@@ -94,6 +95,7 @@ def dataset(setting: Setting) -> Iterator[Comparison]:
     tensors = [name for name, module in modules.items() if has_tensors and importlib.util.find_spec(module)]
 
     cases = [("mapIdentity", "arrow"), ("mapIdentityBatched", "arrow"), ("filter", "arrow")]
+    cases += [("readingMap", "arrow"), ("readingFilter", "arrow")]
     cases += [("mapNoOpBatched", form) for form in ["arrow", "nd4j", "table", *tensors]]
     cases += [("mapTokenize", "arrow")] if setting.tokenizer else []
     shared = {"datasetFile": file, "tokenizer": setting.tokenizer or "generated", "threads": setting.threads}

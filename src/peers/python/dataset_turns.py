@@ -2,7 +2,7 @@
 
 The script's way is one process and Python objects. The tuned peers are:
 - num-proc: the same with a process for each core.
-- arrow: batches in Arrow's format, so that no row is decoded. It does less than a case by row does.
+- arrow: batches in Arrow's format, with one call for a batch. It makes Python values only where a case reads them.
 - encode-batch-fast: the tokenizers library on strings that are in memory already, with no file read or written.
 """
 
@@ -22,6 +22,8 @@ ARGUMENTS = {
     "mapNoOpBatched": "lambda batch: None, batched=True,",
     "mapTokenize": "lambda batch: tokenizer(batch['text']), batched=True,",
     "filter": "",
+    "readingMap": "lambda row: (row['text'], row['numbers'], row)[2],",
+    "readingFilter": "lambda row: (row['text'], row['numbers'], True)[2],",
 }
 ARROW_CONVERSIONS = {
     "arrow": "batch",
@@ -33,6 +35,8 @@ ARROW_CONVERSIONS = {
 def arguments_in_arrow(method: str, form: str) -> str:
     function = {
         "filter": "np.ones(len(batch), bool)",
+        "readingMap": "(batch.to_pydict(), batch)[1]",
+        "readingFilter": "(batch.to_pydict(), np.ones(len(batch), bool))[1]",
         "mapNoOpBatched": f"({ARROW_CONVERSIONS[form]}, None)[1]",
     }.get(method, "batch")
     return f"lambda batch: {function}, batched=True,"
@@ -77,7 +81,7 @@ def main() -> None:
 
         names["output"] = str(Path(folder) / "output.arrow")
         # A given fingerprint spares datasets from hashing the function, and no cached result is ever found.
-        operation = "filter" if method == "filter" else "map"
+        operation = "filter" if method in ("filter", "readingFilter") else "map"
         call = f"dataset.{operation}({arguments} cache_file_name=output, new_fingerprint='new')"
         turns.serve(f"assert len({call}) == len(dataset)", names, delete_output)
 

@@ -68,8 +68,10 @@ def measure_round(comparison: Comparison, setting: Setting, turns: int, rng: ran
             )
             for name, command in commands(comparison, setting).items()
         }
-        for side in sides.values():
-            take_turn(side, comparison.warm_up_seconds)
+        # A side that warmed up while the others were still loading would have had less of the machine.
+        for seconds in (0, comparison.warm_up_seconds):
+            for side in sides.values():
+                take_turn(side, seconds)
         times: Round = {name: [] for name in sides}
         for _ in range(turns):
             for name in rng.sample(list(sides), len(sides)):

@@ -59,7 +59,7 @@ public class DatasetBenchmark {
                 data.input.mapBatches(batch -> seen(data.workload.tokenized(batch), batches), data.options));
     }
 
-    /** Decodes each row for a predicate that keeps all. */
+    /** Gives each row to a predicate that keeps all. */
     @Benchmark
     public Dataset filter(Fixture data, Blackhole rows) {
         return data.workload.hold(data.input.filter(
@@ -68,6 +68,18 @@ public class DatasetBenchmark {
                     return true;
                 },
                 data.options));
+    }
+
+    /** A row decodes only the columns that are asked for, so this function asks for all. */
+    @Benchmark
+    public Dataset readingMap(Fixture data, Blackhole values) {
+        return data.workload.call(values::consume);
+    }
+
+    /** As {@link #readingMap}, for a predicate that keeps all. */
+    @Benchmark
+    public Dataset readingFilter(Fixture data, Blackhole values) {
+        return data.workload.call(values::consume);
     }
 
     /** Otherwise the compiler could skip building a row that nothing reads. */

@@ -29,9 +29,11 @@ final class MapFilterTimes {
 
     private MapFilterTimes() {}
 
-    /** Where the script has this case. */
+    /** Where the script has this case. One that it lacks comes last. */
     static int position(MeasuredCase row) {
-        return SCRIPT_NAMES.stream().map(Map.Entry::getKey).toList().indexOf(key(row));
+        return (int) SCRIPT_NAMES.stream()
+                .takeWhile(name -> !name.getKey().equals(key(row)))
+                .count();
     }
 
     /** The script's JSON for the cases that ran on the same data and settings as the first, with null for one that did not. */

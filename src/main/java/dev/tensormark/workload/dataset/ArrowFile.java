@@ -62,7 +62,13 @@ final class ArrowFile implements AutoCloseable {
 
     /** Only one plain Arrow file can be mapped as it is. Anything else is unpacked once into a temporary one. */
     static ArrowFile open(Path path) {
-        if (Files.isDirectory(path) || ParquetFile.is(path)) {
+        if (Files.isDirectory(path)) {
+            Shards shards = Shards.at(path);
+            return shards.files().size() == 1 && shards.rows() > 0
+                    ? open(shards.files().get(0))
+                    : unpack(shards);
+        }
+        if (ParquetFile.is(path)) {
             return unpack(Shards.at(path));
         }
         ArrowFile file = new ArrowFile(path, false);
@@ -100,16 +106,10 @@ final class ArrowFile implements AutoCloseable {
     }
 
     private static void copyParquet(Path shard, List<Field> fields, IpcWriter target) {
-        try (ParquetFile file = new ParquetFile(shard)) {
-            while (true) {
-                try (Scope scope = new Scope()) {
-                    Batch batch = Batch.empty(fields, scope);
-                    if (!file.readInto(batch.vectors())) {
-                        return;
-                    }
-                    target.write(batch);
-                }
-            }
+        try (ParquetFile file = new ParquetFile(shard);
+                Scope scope = new Scope()) {
+            Batch batch = Batch.empty(fields, scope);
+            file.readAll(batch, () -> target.write(batch));
         }
     }
 
@@ -150,8 +150,12 @@ final class ArrowFile implements AutoCloseable {
         return Batch.empty(schema.getFields(), owner, dictionaries);
     }
 
+    /** @throws IllegalStateException if the last user has released it */
     ArrowFile retain() {
-        users.incrementAndGet();
+        if (users.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+            throw new IllegalStateException(
+                    "This dataset is closed. Close a dataset only after the last use of it and of its rows.");
+        }
         return this;
     }
 

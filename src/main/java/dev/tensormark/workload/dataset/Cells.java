@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tensormark.common.BadInputException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -102,15 +103,13 @@ final class Cells {
         vector.setValueCount(rows);
     }
 
-    /** The column's offsets counted from its first byte, with one more for the end. */
-    static int[] offsets(VarCharVector text) {
-        int[] offsets = new int[text.getValueCount() + 1];
-        if (text.getValueCount() > 0) {
-            littleEndian(text.getOffsetBuffer(), offsets.length * Integer.BYTES)
-                    .asIntBuffer()
-                    .get(offsets);
-        }
-        return offsets;
+    /** Where each value starts, with one more for the end. */
+    static IntBuffer offsets(VarCharVector text) {
+        int rows = text.getValueCount();
+        return rows == 0
+                ? IntBuffer.allocate(1)
+                : littleEndian(text.getOffsetBuffer(), (rows + 1) * Integer.BYTES)
+                        .asIntBuffer();
     }
 
     /** Fills an empty vector with the first of these numbers. */
@@ -169,7 +168,8 @@ final class Cells {
      * window, which stays in the cache.
      */
     private static @Nullable String[] strings(VarCharVector text) {
-        int[] offsets = offsets(text);
+        int[] offsets = new int[text.getValueCount() + 1];
+        offsets(text).get(offsets);
         int end = offsets[offsets.length - 1];
         boolean hasNulls = text.getNullCount() > 0;
         @Nullable String[] values = new String[text.getValueCount()];

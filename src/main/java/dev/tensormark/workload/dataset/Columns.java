@@ -19,10 +19,14 @@ final class Columns {
     static int indexOf(List<Field> fields, String name) {
         int index = placeFor(fields, name);
         if (index == fields.size()) {
-            throw new BadInputException(Values.unknown(
-                    "column", name, fields.stream().map(Field::getName).toList()));
+            throw unknown(fields, name);
         }
         return index;
+    }
+
+    static BadInputException unknown(List<Field> fields, String name) {
+        return new BadInputException(Values.unknown(
+                "column", name, fields.stream().map(Field::getName).toList()));
     }
 
     /** The column's index, or the one after the last. */

@@ -1,5 +1,6 @@
 package dev.tensormark.workload.dataset;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.arrow.vector.FieldVector;
@@ -57,20 +58,23 @@ final class Cursor implements AutoCloseable {
 
     private Batch gather(long[] rows, Scope owner) {
         Batch batch = file.newBatch(owner);
-        batch.vectors().forEach(FieldVector::allocateNew);
+        for (FieldVector vector : batch.vectors()) {
+            vector.setInitialCapacity(rows.length);
+            vector.allocateNew();
+        }
         for (int done = 0; done < rows.length; ) {
             int number = file.index().batchOf(rows[done]);
             IpcIndex.Entry entry = file.index().batches().get(number);
-            int start = (int) (rows[done] - entry.firstRow());
-            int run = 1;
-            while (done + run < rows.length && rows[done + run] == rows[done] + run && start + run < entry.rows()) {
-                run++;
-            }
+            int[] within = Arrays.stream(rows, done, rows.length)
+                    .map(row -> row - entry.firstRow())
+                    .takeWhile(row -> row < entry.rows())
+                    .mapToInt(Math::toIntExact)
+                    .toArray();
             List<FieldVector> sources = stored(number).vectors();
             for (int i = 0; i < sources.size(); i++) {
-                VectorCopy.append(sources.get(i), start, run, batch.vectors().get(i), done);
+                VectorCopy.append(sources.get(i), within, batch.vectors().get(i), done);
             }
-            done += run;
+            done += within.length;
         }
         batch.vectors().forEach(vector -> vector.setValueCount(rows.length));
         return batch;

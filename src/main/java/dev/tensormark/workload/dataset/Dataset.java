@@ -83,14 +83,18 @@ public final class Dataset implements AutoCloseable {
 
     /** Writes the rows that the function returns. If it always returns null, nothing is written and the result has these rows. */
     public Dataset mapRows(Function<Row, @Nullable Row> function, Options options) {
-        return mapBatches(batch -> new Rows(batch).map(function), options);
+        return map(part -> new Rows(source, part).map(function), options);
     }
 
     /** As {@link #mapRows}, for a function of batches, which may also change the number of rows. */
     public Dataset mapBatches(Function<Batch, @Nullable Batch> function, Options options) {
+        return map(part -> function.apply(part.batch()), options);
+    }
+
+    private Dataset map(Function<Source.Part, @Nullable Batch> function, Options options) {
         try (IpcWriter writer = writer(options, withoutFingerprint(schema().getCustomMetadata()))) {
             Set<Boolean> returned = new HashSet<>();
-            Pass.run(source, options, part -> function.apply(part.batch()), result -> {
+            Pass.run(source, options, function, result -> {
                 if (returned.add(result.isPresent()) && returned.size() > 1) {
                     throw Rows.sometimesNothing();
                 }
@@ -128,9 +132,9 @@ public final class Dataset implements AutoCloseable {
         return source;
     }
 
-    private static @Nullable Batch passing(Source.Part part, Predicate<Row> predicate) {
+    private @Nullable Batch passing(Source.Part part, Predicate<Row> predicate) {
         Batch batch = part.batch();
-        Rows rows = new Rows(batch);
+        Rows rows = new Rows(source, part);
         long[] passed = new long[batch.rows()];
         int kept = 0;
         for (int i = 0; i < passed.length; i++) {

@@ -9,8 +9,10 @@ import dev.tensormark.common.facts.Facts;
 import dev.tensormark.serve.text.TokenizerFiles;
 import dev.tensormark.workload.Nd4jBackend;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** One dataset case made ready and checked. It holds the input, and at most one result. */
@@ -19,6 +21,7 @@ public final class DatasetWorkload implements AutoCloseable {
     private final DatasetCase settings;
     private final Dataset.Options options;
     private final Dataset input;
+    private final String[] columns;
     private @Nullable Tokenizer tokenizer;
     private @Nullable Dataset result;
 
@@ -30,6 +33,7 @@ public final class DatasetWorkload implements AutoCloseable {
         input = settings.file() == null
                 ? settings.text().write(settings.rows(), settings.textColumn(), settings.numberColumn())
                 : Dataset.open(settings.file());
+        columns = input.schema().getFields().stream().map(Field::getName).toArray(String[]::new);
     }
 
     /**
@@ -50,8 +54,8 @@ public final class DatasetWorkload implements AutoCloseable {
         }
     }
 
-    /** Runs the case. Its function passes each row, batch or converted batch to the sink, from several threads. */
-    public Dataset call(Consumer<Object> sink) {
+    /** Runs the case. Its function passes each row, value, batch or converted batch to the sink, from several threads. */
+    public Dataset call(Consumer<@Nullable Object> sink) {
         return hold(
                 switch (method) {
                     case "mapIdentity" -> input.mapRows(row -> seen(row, sink), options);
@@ -68,6 +72,14 @@ public final class DatasetWorkload implements AutoCloseable {
                         input.filter(
                                 row -> {
                                     sink.accept(row);
+                                    return true;
+                                },
+                                options);
+                    case "readingMap" -> input.mapRows(row -> read(row, sink), options);
+                    case "readingFilter" ->
+                        input.filter(
+                                row -> {
+                                    read(row, sink);
                                     return true;
                                 },
                                 options);
@@ -159,15 +171,24 @@ public final class DatasetWorkload implements AutoCloseable {
         }
         LongAdder calls = new LongAdder();
         Dataset output = call(given -> calls.increment());
-        boolean byRow = method.equals("mapIdentity") || method.equals("filter");
+        boolean byRow =
+                Set.of("mapIdentity", "filter", "readingMap", "readingFilter").contains(method);
+        long each = method.startsWith("reading") ? columns.length : 1;
         DatasetCheck.require(
-                calls.sum() == (byRow ? input.rows() : (input.rows() - 1) / settings.batch() + 1),
+                calls.sum() == (byRow ? each * input.rows() : (input.rows() - 1) / settings.batch() + 1),
                 "The function was called " + calls + " times.");
         checkOutput(output);
         discardResult();
     }
 
-    private static <T> T seen(T given, Consumer<Object> sink) {
+    private Row read(Row row, Consumer<@Nullable Object> sink) {
+        for (String column : columns) {
+            sink.accept(row.get(column));
+        }
+        return row;
+    }
+
+    private static <T> T seen(T given, Consumer<@Nullable Object> sink) {
         sink.accept(given);
         return given;
     }

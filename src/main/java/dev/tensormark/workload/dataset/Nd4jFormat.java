@@ -1,9 +1,11 @@
 package dev.tensormark.workload.dataset;
 
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.bytedeco.javacpp.BytePointer;
@@ -24,11 +26,11 @@ public final class Nd4jFormat {
 
     private record Shape(int rows, DataType type) {}
 
-    /** ND4J's own constructors take text only from the heap. */
+    /** ND4J's own constructors take text only from the heap. The one with a long and a boolean allocates eight times its size. */
     @SuppressWarnings({"serial", "unchecked"})
     private static final class Text extends Utf8Buffer {
         Text(long bytes, int rows) {
-            super(bytes, false);
+            super(Math.toIntExact(bytes), Byte.BYTES);
             numWords = rows;
         }
     }
@@ -72,15 +74,16 @@ public final class Nd4jFormat {
     private static INDArray text(Batch batch, String name) {
         VarCharVector text = plainText(batch, name);
         int rows = text.getValueCount();
-        int[] offsets = Cells.offsets(text);
-        int length = offsets[rows] - offsets[0];
-        long size = (long) offsets.length * Long.BYTES + length;
+        IntBuffer offsets = Cells.offsets(text);
+        int first = offsets.get(0);
+        int length = offsets.get(rows) - first;
+        long size = (rows + 1L) * Long.BYTES + length;
         DataBuffer buffer = new Text(size, rows);
         ByteBuffer packed = bytesOf(buffer, size);
-        for (int offset : offsets) {
-            packed.putLong(offset - offsets[0]);
+        for (int i = 0; i <= rows; i++) {
+            packed.putLong(i * Long.BYTES, offsets.get(i) - first);
         }
-        packed.put(text.getDataBuffer().nioBuffer(offsets[0], length));
+        packed.position((rows + 1) * Long.BYTES).put(text.getDataBuffer().nioBuffer(first, length));
         return vector(buffer, new Shape(rows, DataType.UTF8));
     }
 
@@ -95,8 +98,15 @@ public final class Nd4jFormat {
         return new NDArray(values, (LongBuffer) described.getFirst(), described.getSecond());
     }
 
+    /** Arrow allows stray bytes in the place of a null, though few writers leave any. */
+    private static boolean nullsAreEmpty(VarCharVector text) {
+        return text.getNullCount() == 0
+                || IntStream.range(0, text.getValueCount())
+                        .allMatch(row -> !text.isNull(row) || text.getStartOffset(row) == text.getEndOffset(row));
+    }
+
     private static VarCharVector plainText(Batch batch, String name) {
-        if (batch.column(name) instanceof VarCharVector text && text.getNullCount() == 0) {
+        if (batch.column(name) instanceof VarCharVector text && nullsAreEmpty(text)) {
             return text;
         }
         @Nullable String[] values = batch.strings(name);

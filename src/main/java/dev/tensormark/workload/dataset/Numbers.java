@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float4Vector;
@@ -38,11 +37,19 @@ final class Numbers {
             }
             return values;
         }
-        if (whole && vector instanceof IntVector numbers) {
-            return IntStream.range(0, rows).map(numbers::get).toArray();
+        if (whole && vector instanceof IntVector) {
+            int[] values = new int[rows];
+            Cells.littleEndian(vector.getDataBuffer(), rows * Integer.BYTES)
+                    .asIntBuffer()
+                    .get(values);
+            return values;
         }
-        if (whole && vector instanceof BigIntVector numbers) {
-            return IntStream.range(0, rows).mapToLong(numbers::get).toArray();
+        if (whole && vector instanceof BigIntVector) {
+            long[] values = new long[rows];
+            Cells.littleEndian(vector.getDataBuffer(), rows * Long.BYTES)
+                    .asLongBuffer()
+                    .get(values);
+            return values;
         }
         return Arrays.stream(Cells.decode(vector, batch.dictionaries()))
                 .mapToDouble(value -> value instanceof Number number ? number.doubleValue() : Double.NaN)

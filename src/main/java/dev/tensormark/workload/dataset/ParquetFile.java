@@ -1,13 +1,12 @@
 package dev.tensormark.workload.dataset;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tensormark.common.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +17,6 @@ import org.apache.commons.io.IOUtils;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.LocalInputFile;
@@ -35,8 +32,9 @@ final class ParquetFile implements AutoCloseable {
     private final Path file;
     private final ParquetFileReader reader;
     private final MessageType columns;
-    private @Nullable RecordReader<Group> rowGroup;
-    private long leftInGroup;
+
+    /** The place in the vectors of the row that is being read. */
+    private int row;
 
     ParquetFile(Path file) {
         this.file = file;
@@ -75,40 +73,69 @@ final class ParquetFile implements AutoCloseable {
                 columns.getFields().stream().map(ParquetColumns::fieldFor).toList(), metadata);
     }
 
-    /** Fills empty vectors of the schema's columns with the next rows. False if there were none. */
-    boolean readInto(List<FieldVector> vectors) {
-        vectors.forEach(FieldVector::allocateNew);
+    /** Fills the batch, which has the schema's columns, with one run of rows after another, and hands it over after each. */
+    void readAll(Batch batch, Runnable filled) {
+        batch.vectors().forEach(FieldVector::allocateNew);
         int rows = 0;
-        for (; rows < ROWS_IN_A_BATCH; rows++) {
-            Group row = nextRow();
-            if (row == null) {
-                break;
+        for (RowGroup group = nextGroup(batch); group != null; group = nextGroup(batch)) {
+            for (long left = group.rows; left > 0; ) {
+                int more = (int) Math.min(left, ROWS_IN_A_BATCH - rows);
+                read(group, rows, rows + more);
+                left -= more;
+                rows += more;
+                if (rows == ROWS_IN_A_BATCH) {
+                    handOver(batch, rows, filled);
+                    rows = 0;
+                }
             }
-            ParquetColumns.copy(row, vectors, rows);
         }
-        for (FieldVector vector : vectors) {
-            vector.setValueCount(rows);
+        if (rows > 0) {
+            handOver(batch, rows, filled);
         }
-        return rows > 0;
     }
 
-    private @Nullable Group nextRow() {
+    /** Each column has a reader of its own. One for all would visit every column for each row, which is slow for wide rows. */
+    private record RowGroup(long rows, List<RecordReader<?>> columns) {}
+
+    private @Nullable RowGroup nextGroup(Batch batch) {
         try {
-            while (leftInGroup == 0) {
-                PageReadStore pages = reader.readNextRowGroup();
-                if (pages == null) {
-                    return null;
-                }
-                leftInGroup = pages.getRowCount();
-                rowGroup = new ColumnIOFactory()
-                        .getColumnIO(columns)
-                        .getRecordReader(pages, new GroupRecordConverter(columns));
+            PageReadStore pages = reader.readNextRowGroup();
+            if (pages == null) {
+                return null;
             }
-            leftInGroup--;
-            return requireNonNull(rowGroup).read();
+            List<RecordReader<?>> readers = new ArrayList<>();
+            for (int i = 0; i < columns.getFieldCount(); i++) {
+                MessageType one = new MessageType(columns.getName(), columns.getType(i));
+                readers.add(new ColumnIOFactory()
+                        .getColumnIO(one)
+                        .getRecordReader(
+                                pages,
+                                new ParquetValues(one, List.of(batch.vectors().get(i)), () -> row)));
+            }
+            return new RowGroup(pages.getRowCount(), readers);
         } catch (IOException | RuntimeException | LinkageError e) {
             throw damaged();
         }
+    }
+
+    private void read(RowGroup group, int from, int to) {
+        try {
+            for (RecordReader<?> column : group.columns) {
+                for (row = from; row < to; row++) {
+                    column.read();
+                }
+            }
+        } catch (BadInputException e) {
+            throw e;
+        } catch (RuntimeException | LinkageError e) {
+            throw damaged();
+        }
+    }
+
+    private static void handOver(Batch batch, int rows, Runnable filled) {
+        batch.vectors().forEach(vector -> vector.setValueCount(rows));
+        filled.run();
+        batch.vectors().forEach(FieldVector::reset);
     }
 
     private BadInputException damaged() {

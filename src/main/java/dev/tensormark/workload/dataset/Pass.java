@@ -102,7 +102,7 @@ final class Pass implements AutoCloseable {
             List<Optional<Batch>> results = new ArrayList<>();
             for (long row = first; row < end && !stopped; row += options.batchRows()) {
                 Scope scope = taskScope.own(new Scope());
-                Batch result = apply(reader.read(row, (int) Math.min(options.batchRows(), end - row), scope), row);
+                Batch result = apply(reader.read(row, (int) Math.min(options.batchRows(), end - row), scope));
                 if (result == null) {
                     scope.close();
                 }
@@ -114,15 +114,15 @@ final class Pass implements AutoCloseable {
         }
     }
 
-    private @Nullable Batch apply(Source.Part part, long first) {
+    private @Nullable Batch apply(Source.Part part) {
         try {
             return function.apply(part);
         } catch (BadInputException | UnavailableException e) {
             throw e;
         } catch (RuntimeException e) {
             throw new WorkloadException(
-                    "The function failed in rows " + first + " to "
-                            + (first + part.batch().rows() - 1) + ": " + e + ". Nothing was written.",
+                    "The function failed in rows " + part.first() + " to "
+                            + (part.first() + part.batch().rows() - 1) + ": " + e + ". Nothing was written.",
                     e);
         }
     }

@@ -1,26 +1,35 @@
 package dev.tensormark.workload.dataset;
 
 import java.util.Arrays;
-import java.util.List;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One row as Java values: text as {@code String}, numbers boxed, and other types as Arrow's vectors give them. It cannot
- * be changed; {@link #with} and {@link #without} return a new row.
+ * be changed; {@link #with} and {@link #without} return a new row. A column is decoded when it is first asked for, so read a row
+ * before its dataset is closed.
  */
 public final class Row {
-    final List<Field> fields;
-    final @Nullable Object[] values;
+    private static final @Nullable Object[] NOTHING_SET = {};
 
-    Row(List<Field> fields, @Nullable Object[] values) {
-        this.fields = fields;
-        this.values = values;
+    final RowLayout layout;
+
+    /** Its place in the batch that it came from. */
+    final int index;
+
+    private final @Nullable Object[] set;
+
+    Row(RowLayout layout, int index) {
+        this(layout, index, NOTHING_SET);
+    }
+
+    private Row(RowLayout layout, int index, @Nullable Object[] set) {
+        this.layout = layout;
+        this.index = index;
+        this.set = set;
     }
 
     public @Nullable Object get(String name) {
-        return values[Columns.indexOf(fields, name)];
+        return value(layout.place(name));
     }
 
     /** Sets or adds a column of text, booleans or numbers. */
@@ -34,16 +43,19 @@ public final class Row {
     }
 
     public Row without(String name) {
-        int index = Columns.indexOf(fields, name);
-        return new Row(Columns.without(fields, index), ArrayUtils.remove(values, index));
+        return new Row(layout.without(name), index, set);
+    }
+
+    @Nullable
+    Object value(RowLayout.Place place) {
+        return place.inBatch() ? layout.rows.column(place.index())[index] : set[place.index()];
     }
 
     private Row set(String name, Class<?> type, @Nullable Object value) {
-        int index = Columns.placeFor(fields, name);
-        boolean sameType = index < fields.size() && Cells.holds(fields.get(index), type);
-        List<Field> changed = sameType ? fields : Columns.with(fields, index, Cells.fieldFor(name, type));
-        @Nullable Object[] copy = Arrays.copyOf(values, changed.size());
-        copy[index] = value;
-        return new Row(changed, copy);
+        RowLayout changed = layout.with(name, type);
+        int slot = changed.place(name).index();
+        @Nullable Object[] copy = Arrays.copyOf(set, Math.max(set.length, slot + 1));
+        copy[slot] = value;
+        return new Row(changed, index, copy);
     }
 }

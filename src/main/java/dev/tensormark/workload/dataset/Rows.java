@@ -2,62 +2,63 @@ package dev.tensormark.workload.dataset;
 
 import dev.tensormark.common.BadInputException;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
-/** A batch decoded for a function of rows. */
+/** A batch for a function of rows. A column is decoded when a row first asks for it, and written anew only if a row changed it. */
 final class Rows {
+    private final Source source;
+    private final long first;
+    private final int count;
     private final Batch batch;
-    private final List<Field> fields;
-    private final @Nullable Object[][] columns;
+    private final RowLayout layout;
+    private final AtomicReferenceArray<@Nullable Object @Nullable []> columns;
+    private boolean batchClosed;
 
-    Rows(Batch batch) {
-        this.batch = batch;
-        fields = batch.fields();
-        columns = new Object[fields.size()][];
-        Arrays.setAll(columns, i -> Cells.decode(batch.vectors().get(i), batch.dictionaries()));
+    Rows(Source source, Source.Part part) {
+        this.source = source;
+        first = part.first();
+        batch = part.batch();
+        count = batch.rows();
+        columns = new AtomicReferenceArray<>(batch.fields().size());
+        layout = new RowLayout(this, batch.fields());
+        batch.own(this::leaveBatch);
     }
 
     Row get(int index) {
-        @Nullable Object[] values = new Object[columns.length];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = columns[i][index];
-        }
-        return new Row(fields, values);
+        return new Row(layout, index);
+    }
+
+    @Nullable
+    Object[] column(int index) {
+        @Nullable Object[] values = columns.get(index);
+        return values == null ? decode(index) : values;
     }
 
     /** The function's rows as a batch, or null if it returned none. */
     @Nullable
     Batch map(Function<Row, @Nullable Row> function) {
-        List<Row> results = new ArrayList<>(batch.rows());
-        for (int i = 0, rows = batch.rows(); i < rows; i++) {
+        Row[] results = new Row[count];
+        int returned = 0;
+        for (int i = 0; i < count; i++) {
             Row result = function.apply(get(i));
             if (result != null) {
-                results.add(result);
+                results[returned++] = result;
             }
         }
-        if (results.isEmpty()) {
+        if (returned == 0) {
             return null;
         }
-        if (results.size() < batch.rows()) {
+        if (returned < count) {
             throw sometimesNothing();
         }
-        List<Field> layout = results.get(0).fields;
-        for (Row row : results) {
-            if (row.fields != layout && !row.fields.equals(layout)) {
-                throw IpcWriter.differentColumns(layout, row.fields);
-            }
-        }
-        return batch.of(
-                layout,
-                IntStream.range(0, layout.size())
-                        .mapToObj(column -> encode(results, column))
-                        .toList());
+        return batchOf(results);
     }
 
     static BadInputException sometimesNothing() {
@@ -65,20 +66,63 @@ final class Rows {
                 "The function returned a result for some rows and null for others. To drop rows, use filter.");
     }
 
-    private FieldVector encode(List<Row> results, int column) {
-        Field field = results.get(0).fields.get(column);
-        if (Cells.isWritable(field)) {
-            FieldVector vector = batch.newColumn(field);
-            Cells.encode(row -> results.get(row).values[column], results.size(), vector);
-            return vector;
+    private Batch batchOf(Row[] results) {
+        RowLayout usual = results[0].layout;
+        Set<RowLayout> layouts = new HashSet<>(Set.of(usual));
+        boolean moved = false;
+        for (int i = 0; i < count; i++) {
+            RowLayout own = results[i].layout;
+            moved |= results[i].index != i || own.rows != this;
+            if (own != usual && layouts.add(own) && !own.fields.equals(usual.fields)) {
+                throw IpcWriter.differentColumns(usual.fields, own.fields);
+            }
         }
-        // A row cannot set a value of this type, so the source's column still holds them all.
-        int source = Columns.indexOf(fields, field.getName());
-        if (IntStream.range(0, results.size())
-                .anyMatch(row -> results.get(row).values[column] != columns[source][row])) {
+        List<FieldVector> vectors = new ArrayList<>();
+        for (int i = 0; i < usual.fields.size(); i++) {
+            int column = i;
+            RowLayout.Place place = usual.places.get(column);
+            boolean untouched = !moved
+                    && place.inBatch()
+                    && layouts.stream()
+                            .allMatch(other -> other.places.get(column).equals(place));
+            vectors.add(untouched ? batch.vectors().get(place.index()) : encode(results, column));
+        }
+        return batch.of(usual.fields, vectors);
+    }
+
+    private FieldVector encode(Row[] results, int column) {
+        Field field = results[0].layout.fields.get(column);
+        if (!Cells.isWritable(field)) {
             throw new BadInputException(
                     "The function moved a value of '" + field.getName() + "' to another row. Map by batch for that.");
         }
-        return batch.vectors().get(source);
+        FieldVector vector = batch.newColumn(field);
+        Cells.encode(row -> results[row].value(results[row].layout.places.get(column)), count, vector);
+        return vector;
+    }
+
+    /** A function may keep a row, or hand it to another thread. Once its batch is closed, the column is read from the file again. */
+    private synchronized @Nullable Object[] decode(int index) {
+        @Nullable Object[] values = columns.get(index);
+        if (values == null) {
+            values = batchClosed
+                    ? readAgain(index)
+                    : Cells.decode(batch.vectors().get(index), batch.dictionaries());
+            columns.set(index, values);
+        }
+        return values;
+    }
+
+    private @Nullable Object[] readAgain(int index) {
+        try (Source open = source.retain();
+                Source.Reader reader = open.newReader();
+                Scope scope = new Scope()) {
+            Batch again = reader.read(first, count, scope).batch();
+            return Cells.decode(again.vectors().get(index), again.dictionaries());
+        }
+    }
+
+    private synchronized void leaveBatch() {
+        batchClosed = true;
     }
 }

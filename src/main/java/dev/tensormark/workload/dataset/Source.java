@@ -17,15 +17,17 @@ import org.jspecify.annotations.Nullable;
 record Source(ArrowFile data, @Nullable ArrowFile kept) implements AutoCloseable {
     static final Field ROW_NUMBERS = Field.nullable("indices", Types.MinorType.UINT8.getType());
 
-    /** A batch, and the number that each of its rows has in the data file. */
-    record Part(Batch batch, IntToLongFunction rowNumber) {}
+    /** A batch, its place among these rows, and the number that each of its rows has in the data file. */
+    record Part(Batch batch, long first, IntToLongFunction rowNumber) {}
 
     long rows() {
         return requireNonNullElse(kept, data).rows();
     }
 
     Source retain() {
-        return new Source(data.retain(), kept == null ? null : kept.retain());
+        // The row numbers go first: whoever still holds them holds the data too.
+        ArrowFile numbers = kept == null ? null : kept.retain();
+        return new Source(data.retain(), numbers);
     }
 
     Reader newReader() {
@@ -34,22 +36,22 @@ record Source(ArrowFile data, @Nullable ArrowFile kept) implements AutoCloseable
 
     @Override
     public void close() {
-        data.close();
         if (kept != null) {
             kept.close();
         }
+        data.close();
     }
 
     /** Serves one thread at a time. */
     record Reader(Cursor data, @Nullable Cursor kept) implements AutoCloseable {
         Part read(long first, int rows, Scope owner) {
             if (kept == null) {
-                return new Part(data.read(first, rows, owner), i -> first + i);
+                return new Part(data.read(first, rows, owner), first, i -> first + i);
             }
             long[] numbers = new long[rows];
             Arrays.setAll(numbers, ((UInt8Vector)
                     kept.read(first, rows, owner).vectors().get(0))::get);
-            return new Part(data.read(numbers, owner), i -> numbers[i]);
+            return new Part(data.read(numbers, owner), first, i -> numbers[i]);
         }
 
         @Override

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tensormark.common.WorkloadException;
+import dev.tensormark.workload.Nd4jBackend;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,7 @@ import org.apache.arrow.vector.compression.CompressionUtil;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.nd4j.linalg.api.ndarray.INDArray;
 
 class DatasetTest {
     private static final List<String> TEXTS = TestData.texts(95);
@@ -74,6 +78,73 @@ class DatasetTest {
             temporary = mapped.file();
         }
         assertThat(temporary).doesNotExist();
+    }
+
+    @Test
+    void aKeptRowCanBeReadUntilItsDatasetIsClosed() {
+        List<Row> kept = new ArrayList<>();
+        try (Dataset odd = input.filter(row -> (Float) row.get("numbers") % 2 == 1, OPTIONS)) {
+            odd.filter(kept::add, new Dataset.Options(7, 1, null)).close();
+            assertThat(kept)
+                    .extracting(row -> row.get("text"))
+                    .isEqualTo(IntStream.range(0, 47)
+                            .mapToObj(i -> TEXTS.get(2 * i + 1))
+                            .toList());
+        }
+        assertThatThrownBy(() -> kept.get(0).get("numbers")).hasMessageContaining("is closed");
+    }
+
+    @Test
+    void aColumnThatOnlySomeRowsChangeKeepsTheOthers() throws IOException {
+        try (Dataset mapped = input.mapRows(
+                row -> row.get("text") == null ? row.with("text", 1).with("text", "none") : row, OPTIONS)) {
+            assertThat(column(mapped, "text"))
+                    .isEqualTo(TEXTS.stream()
+                            .map(text -> text == null ? "none" : text)
+                            .toList());
+        }
+    }
+
+    @Test
+    void aFunctionCanReturnAnotherRow() throws IOException {
+        List<Row> seen = new ArrayList<>();
+        try (Dataset shifted = input.mapRows(
+                row -> {
+                    seen.add(row);
+                    return seen.get(Math.max(0, seen.size() - 8));
+                },
+                new Dataset.Options(7, 1, null))) {
+            assertThat(column(shifted, "numbers"))
+                    .isEqualTo(IntStream.range(0, 95)
+                            .mapToObj(i -> (float) Math.max(0, i - 7))
+                            .toList());
+        }
+    }
+
+    @Test
+    void nd4jTextTakesNoMoreMemoryThanItsBytesAndOffsets() {
+        assumeTrue(Nd4jBackend.obstacle() == null);
+        input.mapBatches(
+                        batch -> {
+                            INDArray text = Nd4jFormat.of(batch).get("text");
+                            List<String> expected = TEXTS.subList(0, 10).stream()
+                                    .map(StringUtils::defaultString)
+                                    .toList();
+                            assertThat(IntStream.range(0, 10).mapToObj(text::getString))
+                                    .isEqualTo(expected);
+                            assertThat(text.data().length())
+                                    .isEqualTo(8L * (batch.rows() + 1)
+                                            + String.join(
+                                                            "",
+                                                            TEXTS.stream()
+                                                                    .filter(Objects::nonNull)
+                                                                    .toList())
+                                                    .getBytes(UTF_8)
+                                                    .length);
+                            return null;
+                        },
+                        new Dataset.Options(95, 1, null))
+                .close();
     }
 
     @Test

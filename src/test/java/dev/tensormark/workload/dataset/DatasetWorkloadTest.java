@@ -32,7 +32,16 @@ class DatasetWorkloadTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"mapIdentity", "mapIdentityBatched", "mapNoOpBatched", "mapTokenize", "filter"})
+    @ValueSource(
+            strings = {
+                "mapIdentity",
+                "mapIdentityBatched",
+                "mapNoOpBatched",
+                "mapTokenize",
+                "filter",
+                "readingMap",
+                "readingFilter"
+            })
     void eachCasePassesItsCheckAndKeepsOneResult(String method) {
         try (DatasetWorkload workload =
                 DatasetWorkload.prepare(method, Map.of("rows", "2500", "text", "varied", "batch", "300"))) {
@@ -44,7 +53,16 @@ class DatasetWorkloadTest {
 
     /** The fixture checks {@code call}, and JMH times the methods, which spell the same operations out. */
     @ParameterizedTest
-    @ValueSource(strings = {"mapIdentity", "mapIdentityBatched", "mapNoOpBatched", "mapTokenize", "filter"})
+    @ValueSource(
+            strings = {
+                "mapIdentity",
+                "mapIdentityBatched",
+                "mapNoOpBatched",
+                "mapTokenize",
+                "filter",
+                "readingMap",
+                "readingFilter"
+            })
     void eachBenchmarkMethodPassesItsCasesCheck(String name) throws ReflectiveOperationException {
         Method method = Stream.of(DatasetBenchmark.class.getMethods())
                 .filter(one -> one.getName().equals(name))

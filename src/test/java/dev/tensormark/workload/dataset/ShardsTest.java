@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.util.Text;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
@@ -47,6 +48,58 @@ class ShardsTest {
         }
         parquet("test-00000-of-00001.parquet", 0, 1);
         assertThatThrownBy(() -> Dataset.open(folder)).hasMessageContaining("more than one dataset: test, train");
+    }
+
+    /** More items than a vector first has room for, in row groups that end inside batches. */
+    @Test
+    void nestedParquetColumnsSurviveReadingAndFiltering() throws IOException {
+        MessageType nested = MessageTypeParser.parseMessageType("""
+            message m {
+              required int32 n;
+              optional group about { optional boolean even; repeated binary words (STRING); }
+              required group grid (LIST) { repeated group array (LIST) { repeated int32 array; } }
+            }""");
+        Path file = folder.resolve("nested.parquet");
+        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(file))
+                .withConf(new PlainParquetConfiguration())
+                .withType(nested)
+                .withRowGroupRowCountLimit(700)
+                .build()) {
+            for (int n = 0; n < 2500; n++) {
+                Group row = new SimpleGroup(nested).append("n", n);
+                if (n % 4 != 0) {
+                    Group about = row.addGroup("about").append("even", n % 2 == 0);
+                    wordsOf(n).forEach(word -> about.add("words", word));
+                }
+                row.addGroup("grid").addGroup("array").append("array", n).append("array", -n);
+                writer.write(row);
+            }
+        }
+        List<Integer> kept =
+                IntStream.range(0, 2500).filter(n -> n % 3 != 1).boxed().toList();
+
+        try (Dataset data = Dataset.open(file);
+                Dataset some = data.filter(row -> (Integer) row.get("n") % 3 != 1, TestData.OPTIONS);
+                Dataset gathered = some.mapBatches(batch -> batch, new Dataset.Options(1500, 1, null))) {
+            assertThat(TestData.column(gathered, "grid"))
+                    .isEqualTo(kept.stream().map(n -> List.of(List.of(n, -n))).toList());
+            assertThat(TestData.column(gathered, "about"))
+                    .isEqualTo(kept.stream()
+                            .map(n -> n % 4 == 0
+                                    ? null
+                                    : Map.of(
+                                            "even",
+                                            n % 2 == 0,
+                                            "words",
+                                            wordsOf(n).stream().map(Text::new).toList()))
+                            .toList());
+        }
+    }
+
+    private static List<String> wordsOf(int n) {
+        return IntStream.range(0, n % 30)
+                .mapToObj(i -> "word " + i + " of " + n)
+                .toList();
     }
 
     @Test
