@@ -16,6 +16,7 @@ public final class AverageMeter {
     private final double[] ring;
 
     private final MovingMedian middle;
+    private final MovingSum sum;
     /** Updates since the window was last emptied. */
     private long written;
     /** What {@code written} was when {@code middle} was last brought up to date. */
@@ -32,6 +33,7 @@ public final class AverageMeter {
         this.window = checkWindow(window);
         ring = new double[Integer.highestOneBit(2 * window - 1)];
         middle = new MovingMedian(window);
+        sum = new MovingSum(ring, window);
     }
 
     public void update(double value) {
@@ -48,15 +50,9 @@ public final class AverageMeter {
         return middle.median();
     }
 
-    /**
-     * The window's mean: NaN if it is empty or holds a NaN. It is added up anew each time, because a running sum drifts
-     * and never recovers from an infinity.
-     */
+    /** The window's mean: NaN if it is empty or holds a NaN. */
     public double average() {
-        int size = size();
-        int first = slot(written - size);
-        int beforeWrap = Math.min(size, ring.length - first);
-        return (sum(first, first + beforeWrap) + sum(0, size - beforeWrap)) / size;
+        return sum.after(written) / Math.min(written, window);
     }
 
     /** The mean of everything since the last reset, or 0 if there is nothing. */
@@ -84,6 +80,7 @@ public final class AverageMeter {
         written = 0;
         readAt = 0;
         middle.clear();
+        sum.clear();
     }
 
     /** Empties the window and the totals. */
@@ -100,30 +97,7 @@ public final class AverageMeter {
         return window;
     }
 
-    private int size() {
-        return (int) Math.min(written, window);
-    }
-
     private int slot(long update) {
         return (int) update & (ring.length - 1);
-    }
-
-    /** Four sums at once, since each addition must wait for the one before it. */
-    private double sum(int from, int to) {
-        double a = 0;
-        double b = 0;
-        double c = 0;
-        double d = 0;
-        int i = from;
-        for (; i < to - 3; i += 4) {
-            a += ring[i];
-            b += ring[i + 1];
-            c += ring[i + 2];
-            d += ring[i + 3];
-        }
-        for (; i < to; i++) {
-            a += ring[i];
-        }
-        return (a + b) + (c + d);
     }
 }
