@@ -1,6 +1,9 @@
 package dev.tensormark.model.sample;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tensormark.common.Shape;
+import dev.tensormark.common.Team;
 import dev.tensormark.serve.graph.ElementType;
 import dev.tensormark.serve.graph.Tensor;
 import dev.tensormark.serve.input.Recorded;
@@ -11,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * JPEG and PNG files as a model takes them.
@@ -18,6 +22,9 @@ import java.util.Map;
  * @param files those in use, which are spread evenly over the {@code found} ones
  */
 record Pictures(Path folder, List<Path> files, int found, PicturePreparation preparation) implements Recording {
+    /** The largest picture takes about this much while it is decoded and turned upright. */
+    private static final long HEAP_FOR_A_PICTURE = 1L << 30;
+
     static Pictures of(Recorded source, PicturePreparation preparation) {
         List<Path> all = Recording.filesAt(
                 source.path(), "bgr, scale=N, mean=R/G/B, deviation=R/G/B, letterbox, count=N", "jpg", "jpeg", "png");
@@ -38,15 +45,31 @@ record Pictures(Path folder, List<Path> files, int found, PicturePreparation pre
     public Reader open(Shape input) {
         TensorFile made = new TensorFile();
         Map<Integer, Long> starts = new HashMap<>();
+        Map<Integer, Tensor> spare = new HashMap<>();
+        Runtime jvm = Runtime.getRuntime();
+        Team team =
+                new Team((int) Math.max(1, Math.min(jvm.availableProcessors(), jvm.maxMemory() / HEAP_FOR_A_PICTURE)));
         return new Reader() {
             @Override
             public void read(int sample, Tensor row) {
-                Long start = starts.get(sample);
-                if (start == null) {
-                    preparation.fill(Picture.read(files.get(sample)), input, row);
-                    starts.put(sample, made.append(row.memory()));
-                } else {
-                    made.read(start, row.memory());
+                if (!starts.containsKey(sample)) {
+                    decodeFrom(sample, row);
+                }
+                made.read(requireNonNull(starts.get(sample)), row.memory());
+            }
+
+            /** The next pictures are decoded beside this one. All is done on return, so nothing runs while a model is timed. */
+            private void decodeFrom(int first, Tensor like) {
+                List<Tensor> rows = IntStream.range(first, files.size())
+                        .takeWhile(sample -> !starts.containsKey(sample))
+                        .limit(team.size())
+                        .mapToObj(sample -> spare.computeIfAbsent(
+                                sample - first, absent -> Tensor.allocate(like.type(), like.shape())))
+                        .toList();
+                team.forEach(
+                        rows.size(), i -> preparation.fill(Picture.read(files.get(first + i)), input, rows.get(i)));
+                for (int i = 0; i < rows.size(); i++) {
+                    starts.put(first + i, made.append(rows.get(i).memory()));
                 }
             }
 

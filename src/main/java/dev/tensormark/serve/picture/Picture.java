@@ -19,7 +19,7 @@ public final class Picture {
         this(width, height, new byte[3 * width * height]);
     }
 
-    private Picture(int width, int height, byte[] levels) {
+    Picture(int width, int height, byte[] levels) {
         this.width = width;
         this.height = height;
         this.levels = levels;
@@ -57,8 +57,8 @@ public final class Picture {
         return height;
     }
 
-    void set(int pixel, int channel, double level) {
-        levels[3 * pixel + channel] = (byte) Math.max(0, Math.min(255, (int) (level + 0.5)));
+    void set(int pixel, int channel, int level) {
+        levels[3 * pixel + channel] = (byte) level;
     }
 
     int level(int pixel, int channel) {

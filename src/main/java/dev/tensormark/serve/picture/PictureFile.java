@@ -3,6 +3,7 @@ package dev.tensormark.serve.picture;
 import com.twelvemonkeys.imageio.plugins.jpeg.JPEGImageReaderSpi;
 import dev.tensormark.common.BadInputException;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
 import java.awt.image.Raster;
 import java.io.IOException;
@@ -92,22 +93,54 @@ final class PictureFile {
                         .getElementsByTagName("ColorSpaceType")
                         .item(0))
                 .getAttribute("name");
-        boolean luma = space.startsWith("YC");
-        int bands = raster.getNumBands();
-        Picture pixels = convert(raster, (row, at, channel) -> {
-            double level = bands < 3
-                    ? row[at]
-                    : luma ? Math.max(0, Math.min(255, fromLuma(row, at, channel))) : row[at + channel];
-            // Four bands are inks, which are stored inverted.
-            return bands < 4 ? level : (luma ? 255 - level : level) * row[at + 3] / 255;
-        });
-        return pixels.upright(Orientation.ofJpeg(in));
+        return rgbOf(raster, space.startsWith("YC")).upright(Orientation.ofJpeg(in));
     }
 
-    private static double fromLuma(int[] row, int at, int channel) {
-        int blue = row[at + 1] - 128;
-        int red = row[at + 2] - 128;
-        return row[at] + (channel == 0 ? 1.402 * red : channel == 1 ? -0.344136 * blue - 0.714136 * red : 1.772 * blue);
+    /** A JPEG file's bands are bytes: a grey, three colours, or four inks. */
+    private static Picture rgbOf(Raster raster, boolean luma) throws IOException {
+        if (raster.getTransferType() != DataBuffer.TYPE_BYTE) {
+            throw new IOException("it is a JPEG file of over 8 bits a level");
+        }
+        int width = raster.getWidth();
+        int bands = raster.getNumBands();
+        byte[] levels = new byte[3 * width * raster.getHeight()];
+        byte[] row = new byte[bands * width];
+        for (int y = 0; y < raster.getHeight(); y++) {
+            raster.getDataElements(0, y, width, 1, row);
+            if (luma && bands >= 3) {
+                fromLuma(row, bands);
+            }
+            if (bands == 3) {
+                System.arraycopy(row, 0, levels, y * row.length, row.length);
+                continue;
+            }
+            for (int i = 0; i < 3 * width; i++) {
+                int at = i / 3 * bands;
+                int level = Byte.toUnsignedInt(row[bands < 3 ? at : at + i % 3]);
+                // Inks are stored inverted.
+                levels[3 * y * width + i] = (byte)
+                        (bands < 3
+                                ? level
+                                : ((luma ? 255 - level : level) * Byte.toUnsignedInt(row[at + 3]) + 127) / 255);
+            }
+        }
+        return new Picture(width, raster.getHeight(), levels);
+    }
+
+    /** JFIF's conversion of YCbCr to RGB, in place. Its factors have 16 binary places. */
+    private static void fromLuma(byte[] row, int bands) {
+        for (int at = 0; at < row.length; at += bands) {
+            int luma = (Byte.toUnsignedInt(row[at]) << 16) + (1 << 15);
+            int blue = Byte.toUnsignedInt(row[at + 1]) - 128;
+            int red = Byte.toUnsignedInt(row[at + 2]) - 128;
+            row[at] = level(luma + 91_881 * red);
+            row[at + 1] = level(luma - 22_554 * blue - 46_802 * red);
+            row[at + 2] = level(luma + 116_130 * blue);
+        }
+    }
+
+    private static byte level(int fixedPoint) {
+        return (byte) Math.max(0, Math.min(255, fixedPoint >> 16));
     }
 
     private static Picture png(ImageReader reader) throws IOException {
@@ -123,7 +156,7 @@ final class PictureFile {
     }
 
     private interface Level {
-        double of(int[] row, int at, int channel);
+        int of(int[] row, int at, int channel);
     }
 
     private static Picture convert(Raster raster, Level level) {
