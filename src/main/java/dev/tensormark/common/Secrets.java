@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,6 +69,12 @@ public final class Secrets {
     private static final Set<String> REMEMBERED = new ConcurrentSkipListSet<>(
             Comparator.comparingInt((String value) -> -value.length()).thenComparing(value -> value));
 
+    /** Texts in which no pattern found anything. A large report repeats its notes and units for every case, and the search is slow. */
+    private static final Set<String> KNOWN_CLEAN = ConcurrentHashMap.newKeySet();
+
+    private static final int MOST_KNOWN_CLEAN = 50_000;
+    private static final int LONGEST_KNOWN_CLEAN = 500;
+
     private Secrets() {}
 
     /** Takes note of the secrets among options and named values, before they reach a program that may print them. */
@@ -96,10 +103,17 @@ public final class Secrets {
         for (String known : REMEMBERED) {
             masked = masked.replace(known, MASK);
         }
-        return byShape(values(
+        if (KNOWN_CLEAN.contains(masked)) {
+            return masked;
+        }
+        String result = byShape(values(
                 ASSIGNED,
                 OPTION.matcher(values(IN_A_CONNECTION_STRING, masked))
                         .replaceAll(option -> Matcher.quoteReplacement(inOption(option.group())))));
+        if (result.equals(masked) && masked.length() <= LONGEST_KNOWN_CLEAN && KNOWN_CLEAN.size() < MOST_KNOWN_CLEAN) {
+            KNOWN_CLEAN.add(masked);
+        }
+        return result;
     }
 
     /** One value on its own. */

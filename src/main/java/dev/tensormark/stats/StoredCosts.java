@@ -52,10 +52,9 @@ public final class StoredCosts {
     public static OptionalInt forksToSettle(double ratio, double[] base, double[] next, double threshold, Risk risk) {
         double variance = logVariance(base) + logVariance(next);
         return IntStream.rangeClosed(Math.min(base.length, next.length) + 1, MOST_FORKS_ADVISED)
-                .filter(n ->
-                        Interval.around(Math.log(ratio), risk.standardErrors(2.0 * n - 2) * Math.sqrt(variance / n))
-                                        .judge(threshold)
-                                != Change.INCONCLUSIVE)
+                .filter(n -> Interval.around(Math.log(ratio), risk.standardErrors(2 * n - 2) * Math.sqrt(variance / n))
+                                .judge(threshold)
+                        != Change.INCONCLUSIVE)
                 .findFirst();
     }
 
