@@ -3,16 +3,16 @@ package dev.tensormark.common;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares work of a few microseconds among threads, for one caller at a time. Waking a thread takes longer than such work, so a helper
- * spins for a moment after each round, and goes back to sleep only when none follows. While rounds follow each other, a task keeps its
- * thread, and so its data stays in that core's cache.
+ * Shares work of a few microseconds among threads, for one caller at a time. Waking a thread takes longer than such work, so while
+ * rounds follow each other closely, a helper spins between them. A task then keeps its thread, and its data stays in that core's cache.
+ * After a lone round, the helpers sleep at once.
  */
 public final class Team {
     private static final long SPIN_NANOS = 200_000;
@@ -21,10 +21,6 @@ public final class Team {
             .namingPattern("tensormark-team-%d")
             .daemon(true)
             .build());
-
-    private static final int DONE = 0;
-    private static final int OFFERED = 1;
-    private static final int TAKEN = 2;
 
     private final Helper[] helpers;
     private long lastRoundEnded = System.nanoTime() - SPIN_NANOS;
@@ -39,27 +35,29 @@ public final class Team {
         return helpers.length + 1;
     }
 
-    /** Whether the last round ended so recently that its helpers would still be awake. */
+    /** Whether a round that starts now follows the last one closely. */
     public boolean isBusy() {
         return System.nanoTime() - lastRoundEnded < SPIN_NANOS;
     }
 
     /**
-     * Returns when every task has ended. Member m takes tasks m, m + size, and so on. The caller never waits for a helper to wake: it does
-     * that helper's tasks itself.
+     * Returns when every task has ended. Member m is given tasks m, m + size, and so on. The caller never waits for a helper to wake: once
+     * its own tasks are done, it takes those that no helper has begun.
      */
     public void forEach(int count, IntConsumer task) {
         int used = Math.min(count - 1, helpers.length);
         for (int i = 0; i < used; i++) {
             helpers[i].offer(count, task);
         }
-        Throwable failure = runShare(0, count, task);
-        for (int i = 0; i < used; i++) {
-            helpers[i].takeOffer();
+        Throwable failure = null;
+        for (int i = 0; i < count; i += size()) {
+            failure = firstOf(failure, attempt(task, i));
         }
         for (int i = 0; i < used; i++) {
-            Throwable theirs = helpers[i].await();
-            failure = failure == null ? theirs : failure;
+            helpers[i].runUntaken();
+        }
+        for (int i = 0; i < used; i++) {
+            failure = firstOf(failure, helpers[i].await());
         }
         lastRoundEnded = System.nanoTime();
         if (failure != null) {
@@ -67,15 +65,17 @@ public final class Team {
         }
     }
 
-    private @Nullable Throwable runShare(int member, int count, IntConsumer task) {
+    private static @Nullable Throwable attempt(IntConsumer task, int index) {
         try {
-            for (int i = member; i < count; i += size()) {
-                task.accept(i);
-            }
+            task.accept(index);
             return null;
         } catch (RuntimeException | Error e) {
             return e;
         }
+    }
+
+    private static @Nullable Throwable firstOf(@Nullable Throwable first, @Nullable Throwable second) {
+        return first == null ? second : first;
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // A yield lets a member run that has no core of its own.
@@ -87,13 +87,15 @@ public final class Team {
         }
     }
 
-    private final class Helper implements Runnable {
+    private final class Helper {
+        private static final long ONE_UNTAKEN = 1L << Integer.SIZE;
+
         private final int member;
 
-        /** Writing it hands the three fields below to the other thread. */
-        private final AtomicInteger share = new AtomicInteger(DONE);
+        /** The tasks that nobody has taken in its upper half, and those that are running in its lower. Writing it hands over the next three. */
+        private final AtomicLong open = new AtomicLong();
 
-        private int count;
+        private int given;
         private IntConsumer task = i -> {};
         private @Nullable Throwable failure;
 
@@ -103,43 +105,52 @@ public final class Team {
             this.member = member;
         }
 
-        void offer(int tasks, IntConsumer work) {
-            count = tasks;
+        void offer(int count, IntConsumer work) {
+            given = (count - member - 1) / size() + 1;
             task = work;
-            share.setRelease(OFFERED);
+            failure = null;
+            open.setRelease(given * ONE_UNTAKEN);
             if (!awake) {
+                long patience = isBusy() ? SPIN_NANOS : 0;
                 awake = true;
-                THREADS.execute(this);
+                THREADS.execute(() -> serve(patience));
             }
         }
 
-        boolean takeOffer() {
-            if (share.get() != OFFERED || !share.compareAndSet(OFFERED, TAKEN)) {
-                return false;
+        /** Returns whether there were any. */
+        boolean runUntaken() {
+            boolean any = false;
+            for (long seen = open.get(); seen >= ONE_UNTAKEN; seen = open.get()) {
+                if (open.compareAndSet(seen, seen - ONE_UNTAKEN + 1)) {
+                    Throwable thrown = attempt(task, member + (given - (int) (seen / ONE_UNTAKEN)) * size());
+                    if (thrown != null) {
+                        failure = thrown;
+                    }
+                    open.decrementAndGet();
+                    any = true;
+                }
             }
-            failure = runShare(member, count, task);
-            share.setRelease(DONE);
-            return true;
+            return any;
         }
 
         @Nullable
         Throwable await() {
-            for (int spins = 1; share.get() != DONE; spins++) {
+            for (int spins = 1; open.get() != 0; spins++) {
                 pause(spins);
             }
             return failure;
         }
 
-        @Override
-        public void run() {
+        private void serve(long patience) {
             long idleSince = System.nanoTime();
-            for (int spins = 1; System.nanoTime() - idleSince < SPIN_NANOS; spins++) {
-                if (takeOffer()) {
+            int spins = 0;
+            do {
+                if (runUntaken()) {
                     idleSince = System.nanoTime();
-                    spins = 1;
+                    spins = 0;
                 }
-                pause(spins);
-            }
+                pause(++spins);
+            } while (System.nanoTime() - idleSince < patience);
             awake = false;
         }
     }

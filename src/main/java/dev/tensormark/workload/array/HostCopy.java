@@ -4,33 +4,41 @@ import dev.tensormark.common.Team;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Copies host arrays of one size, one after another, into a buffer. A large copy gives each thread an equal part. */
+/** Copies host arrays of one size, one after another, into a buffer. A large copy is cut into pieces, which several threads share. */
 final class HostCopy {
-    /** For less, handing a part to a thread that is awake takes longer than it saves. */
-    private static final int BYTES_FOR_A_THREAD = 1 << 17;
+    /** For less, handing a piece to a thread that is awake takes longer than it saves. */
+    private static final int SHORTEST_PIECE = 1 << 17;
 
-    /** The same for a thread that must be woken. */
+    /** A thread that wakes late holds up the others for one piece. */
+    private static final int LONGEST_PIECE = 1 << 19;
+
+    /** For less, waking a thread takes longer than it saves. */
     private static final int BYTES_TO_WAKE_A_THREAD = 1 << 20;
 
     /** More only compete for the memory bus. */
     private static final int MAX_THREADS = 8;
 
-    /** Parts start on a page's boundary, so that no two threads write to one cache line. */
-    private static final int PAGE_BYTES = 1 << 12;
+    /** Pieces start on one, so that no two threads write to the same. */
+    private static final int CACHE_LINE = 64;
 
     private final Team team =
             new Team(Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors()));
 
     void gather(List<? extends FloatArray> sources, ByteBuffer target) {
         int total = sources.get(0).bytes * sources.size();
-        if (total < 2 * BYTES_FOR_A_THREAD) {
+        if (total < 2 * SHORTEST_PIECE) {
             copy(sources, target, 0, total);
             return;
         }
-        int worthwhile = total / (team.isBusy() ? BYTES_FOR_A_THREAD : BYTES_TO_WAKE_A_THREAD);
-        int parts = Math.max(1, Math.min(team.size(), worthwhile));
-        int each = total / parts / PAGE_BYTES * PAGE_BYTES;
-        team.forEach(parts, part -> copy(sources, target, part * each, part == parts - 1 ? total : (part + 1) * each));
+        int pieces = piecesOf(total);
+        int each = total / pieces / CACHE_LINE * CACHE_LINE;
+        team.forEach(pieces, i -> copy(sources, target, i * each, i == pieces - 1 ? total : (i + 1) * each));
+    }
+
+    /** As many for each thread, where there is enough for all. */
+    private int piecesOf(int total) {
+        int threads = Math.max(1, total / (team.isBusy() ? SHORTEST_PIECE : BYTES_TO_WAKE_A_THREAD));
+        return threads < team.size() ? threads : ((total - 1) / (team.size() * LONGEST_PIECE) + 1) * team.size();
     }
 
     /** Fills the target's bytes from one offset to the other. */
