@@ -116,4 +116,11 @@ class SecretsTest {
 
         assertThat(cases.stream().map(masks).map(rule::covers)).containsExactly(false, true);
     }
+
+    @Test
+    void aTextThatWasCleanIsMaskedOnceItsSecretIsKnown() {
+        assertThat(Secrets.inText("got late-s3cr3t-77")).isEqualTo("got late-s3cr3t-77");
+        Secrets.inOption("-Ddb.password=late-s3cr3t-77");
+        assertThat(Secrets.inText("got late-s3cr3t-77")).isEqualTo("got ***");
+    }
 }

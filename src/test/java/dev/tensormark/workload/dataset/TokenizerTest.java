@@ -27,6 +27,7 @@ class TokenizerTest {
         List<Object> ids = encode("generated", "input_ids", Words.SENTENCE, "", null, "😀");
         assertThat((List<?>) ids.get(0)).hasSize(12);
         assertThat(ids.subList(1, 4)).containsExactly(List.of(2, 3), null, List.of(2, 1, 3));
+        assertThat(encode("generated", "attention_mask", null, null)).containsExactly(null, null);
     }
 
     /** The expected ids are those of Python's tokenizers package. */
