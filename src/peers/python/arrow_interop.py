@@ -31,6 +31,7 @@ def many_types() -> pa.Table:
         "money": (pa.decimal128(12, 2), lambda i: decimal.Decimal(i) / 4),
         "nothing": (pa.null(), lambda i: None),
         "words": (pa.list_(pa.string()), lambda i: ["w", None][: i % 3]),
+        "views": (pa.list_(pa.string_view()), lambda i: ["a", "", "long enough to lie apart"] * (i % 200)),
         "long_list": (pa.large_list(pa.int64()), lambda i: list(range(i % 4))),
         "vector": (pa.list_(pa.float32(), 2), lambda i: [i, -i]),
         "nested": (pa.struct({"at": pa.list_(pa.timestamp("s")), "n": pa.int32()}), lambda i: {"at": [i], "n": i}),

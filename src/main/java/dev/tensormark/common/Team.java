@@ -1,5 +1,7 @@
 package dev.tensormark.common;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -92,11 +94,14 @@ public final class Team {
 
         private final int member;
 
-        /** The tasks that nobody has taken in its upper half, and those that are running in its lower. Writing it hands over the next three. */
+        /**
+         * Counts the tasks that nobody has taken in its upper 32 bits, and those that are running in its lower. Writing it makes the three
+         * fields below visible to the other thread.
+         */
         private final AtomicLong open = new AtomicLong();
 
         private int given;
-        private IntConsumer task = i -> {};
+        private @Nullable IntConsumer task;
         private @Nullable Throwable failure;
 
         private volatile boolean awake;
@@ -122,7 +127,8 @@ public final class Team {
             boolean any = false;
             for (long seen = open.get(); seen >= ONE_UNTAKEN; seen = open.get()) {
                 if (open.compareAndSet(seen, seen - ONE_UNTAKEN + 1)) {
-                    Throwable thrown = attempt(task, member + (given - (int) (seen / ONE_UNTAKEN)) * size());
+                    Throwable thrown =
+                            attempt(requireNonNull(task), member + (given - (int) (seen / ONE_UNTAKEN)) * size());
                     if (thrown != null) {
                         failure = thrown;
                     }
@@ -138,6 +144,8 @@ public final class Team {
             for (int spins = 1; open.get() != 0; spins++) {
                 pause(spins);
             }
+            // The task may hold large arrays.
+            task = null;
             return failure;
         }
 

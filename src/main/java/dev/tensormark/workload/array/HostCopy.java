@@ -18,7 +18,7 @@ final class HostCopy {
     /** More only compete for the memory bus. */
     private static final int MAX_THREADS = 8;
 
-    /** Pieces start on one, so that no two threads write to the same. */
+    /** Pieces start on a cache line, so that no two threads write to the same line. */
     private static final int CACHE_LINE = 64;
 
     private final Team team =
@@ -35,7 +35,7 @@ final class HostCopy {
         team.forEach(pieces, i -> copy(sources, target, i * each, i == pieces - 1 ? total : (i + 1) * each));
     }
 
-    /** As many for each thread, where there is enough for all. */
+    /** How many pieces to cut: one for each thread that is worth using, or an equal number for each if all are. */
     private int piecesOf(int total) {
         int threads = Math.max(1, total / (team.isBusy() ? SHORTEST_PIECE : BYTES_TO_WAKE_A_THREAD));
         return threads < team.size() ? threads : ((total - 1) / (team.size() * LONGEST_PIECE) + 1) * team.size();

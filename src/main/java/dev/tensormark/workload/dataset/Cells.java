@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tensormark.common.BadInputException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.IntToLongFunction;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseIntVector;
@@ -17,6 +18,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float2Vector;
 import org.apache.arrow.vector.Float4Vector;
 import org.apache.arrow.vector.Float8Vector;
+import org.apache.arrow.vector.LargeVarCharVector;
 import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
@@ -66,8 +68,8 @@ final class Cells {
     }
 
     static @Nullable Object[] decode(FieldVector vector, DictionaryProvider dictionaries) {
-        if (vector instanceof VarCharVector text) {
-            return strings(text);
+        if (isPackedText(vector)) {
+            return strings(vector);
         }
         @Nullable Object[] values = new Object[vector.getValueCount()];
         IntFunction<@Nullable Object> reader = readerOf(vector, dictionaries);
@@ -103,13 +105,21 @@ final class Cells {
         vector.setValueCount(rows);
     }
 
-    /** Where each value starts, with one more for the end. */
-    static IntBuffer offsets(VarCharVector text) {
+    /** Whether the column is UTF-8 in one piece, with offsets of either width. */
+    static boolean isPackedText(FieldVector vector) {
+        return vector instanceof VarCharVector || vector instanceof LargeVarCharVector;
+    }
+
+    /** Where each row of {@linkplain #isPackedText packed text} starts, with one more for the end. */
+    static IntToLongFunction offsets(FieldVector text) {
         int rows = text.getValueCount();
-        return rows == 0
-                ? IntBuffer.allocate(1)
+        if (rows == 0) {
+            return row -> 0;
+        }
+        return text instanceof LargeVarCharVector
+                ? littleEndian(text.getOffsetBuffer(), (rows + 1) * Long.BYTES).asLongBuffer()::get
                 : littleEndian(text.getOffsetBuffer(), (rows + 1) * Integer.BYTES)
-                        .asIntBuffer();
+                        .asIntBuffer()::get;
     }
 
     /** Fills an empty vector with the first of these numbers. */
@@ -124,21 +134,29 @@ final class Cells {
         return buffer.nioBuffer(0, bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** Whole columns of the usual numbers are read past Arrow, which checks several things for each value. */
+    /** The usual numbers are read from their buffers, since Arrow's getters check several things for each value. */
     private static IntFunction<@Nullable Object> readerOf(FieldVector vector, DictionaryProvider dictionaries) {
-        if (vector instanceof BaseFixedWidthVector fixed
-                && fixed.getNullCount() == 0
-                && fixed.getField().getDictionary() == null) {
-            ByteBuffer bytes = littleEndian(fixed.getDataBuffer(), fixed.getValueCount() * fixed.getTypeWidth());
-            return switch (fixed.getMinorType()) {
-                case FLOAT4 -> bytes.asFloatBuffer()::get;
-                case FLOAT8 -> bytes.asDoubleBuffer()::get;
-                case INT -> bytes.asIntBuffer()::get;
-                case BIGINT -> bytes.asLongBuffer()::get;
-                default -> index -> value(vector, index, dictionaries);
-            };
+        if (!(vector instanceof BaseFixedWidthVector fixed) || fixed.getField().getDictionary() != null) {
+            return index -> value(vector, index, dictionaries);
         }
-        return index -> value(vector, index, dictionaries);
+        ByteBuffer bytes = littleEndian(fixed.getDataBuffer(), fixed.getValueCount() * fixed.getTypeWidth());
+        IntFunction<@Nullable Object> reader = switch (fixed.getMinorType()) {
+            case FLOAT4 -> bytes.asFloatBuffer()::get;
+            case FLOAT8 -> bytes.asDoubleBuffer()::get;
+            case INT -> bytes.asIntBuffer()::get;
+            case BIGINT -> bytes.asLongBuffer()::get;
+            case BIT -> bits(fixed.getDataBuffer(), fixed.getValueCount())::get;
+            default -> index -> value(vector, index, dictionaries);
+        };
+        if (fixed.getNullCount() == 0) {
+            return reader;
+        }
+        BitSet present = bits(fixed.getValidityBuffer(), fixed.getValueCount());
+        return index -> present.get(index) ? reader.apply(index) : null;
+    }
+
+    private static BitSet bits(ArrowBuf buffer, int count) {
+        return BitSet.valueOf(littleEndian(buffer, (count + Byte.SIZE - 1) / Byte.SIZE));
     }
 
     private static @Nullable Object value(FieldVector vector, int index, DictionaryProvider dictionaries) {
@@ -167,24 +185,26 @@ final class Cells {
      * Copied in bulk, since each access to an Arrow buffer checks its bounds and its reference count, and through a small
      * window, which stays in the cache.
      */
-    private static @Nullable String[] strings(VarCharVector text) {
-        int[] offsets = new int[text.getValueCount() + 1];
-        offsets(text).get(offsets);
-        int end = offsets[offsets.length - 1];
-        boolean hasNulls = text.getNullCount() > 0;
+    private static @Nullable String[] strings(FieldVector text) {
         @Nullable String[] values = new String[text.getValueCount()];
+        IntToLongFunction offsets = offsets(text);
+        BitSet present = bits(text.getValidityBuffer(), values.length);
+        long end = offsets.applyAsLong(values.length);
         byte[] window = {};
-        int from = 0;
-        int to = -1;
+        long from = 0;
+        long to = -1;
+        long next = offsets.applyAsLong(0);
         for (int i = 0; i < values.length; i++) {
-            int length = offsets[i + 1] - offsets[i];
-            if (offsets[i + 1] > to) {
+            long start = next;
+            next = offsets.applyAsLong(i + 1);
+            int length = Math.toIntExact(next - start);
+            if (next > to) {
                 window = length < window.length ? window : new byte[Math.max(length, WINDOW_BYTES)];
-                from = offsets[i];
-                to = from + Math.min(window.length, end - from);
-                text.getDataBuffer().getBytes(from, window, 0, to - from);
+                from = start;
+                to = Math.min(from + window.length, end);
+                text.getDataBuffer().getBytes(from, window, 0, (int) (to - from));
             }
-            values[i] = hasNulls && text.isNull(i) ? null : new String(window, offsets[i] - from, length, UTF_8);
+            values[i] = present.get(i) ? new String(window, (int) (start - from), length, UTF_8) : null;
         }
         return values;
     }

@@ -1,6 +1,5 @@
 package dev.tensormark.workload.dataset;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.arrow.vector.FieldVector;
@@ -59,22 +58,24 @@ final class Cursor implements AutoCloseable {
     private Batch gather(long[] rows, Scope owner) {
         Batch batch = file.newBatch(owner);
         for (FieldVector vector : batch.vectors()) {
-            vector.setInitialCapacity(rows.length);
+            // Arrow would reserve and clear room for 4,000 rows. A nested vector's items cannot be told from its rows.
+            if (vector.getChildrenFromFields().isEmpty()) {
+                vector.setInitialCapacity(rows.length);
+            }
             vector.allocateNew();
         }
         for (int done = 0; done < rows.length; ) {
             int number = file.index().batchOf(rows[done]);
             IpcIndex.Entry entry = file.index().batches().get(number);
-            int[] within = Arrays.stream(rows, done, rows.length)
-                    .map(row -> row - entry.firstRow())
-                    .takeWhile(row -> row < entry.rows())
-                    .mapToInt(Math::toIntExact)
-                    .toArray();
+            Runs within = new Runs();
+            for (int i = done; i < rows.length && rows[i] < entry.firstRow() + entry.rows(); i++) {
+                within.add(rows[i] - entry.firstRow(), rows[i] - entry.firstRow() + 1);
+            }
             List<FieldVector> sources = stored(number).vectors();
             for (int i = 0; i < sources.size(); i++) {
                 VectorCopy.append(sources.get(i), within, batch.vectors().get(i), done);
             }
-            done += within.length;
+            done += within.rows();
         }
         batch.vectors().forEach(vector -> vector.setValueCount(rows.length));
         return batch;

@@ -1,12 +1,12 @@
 package dev.tensormark.workload.dataset;
 
 import java.nio.ByteBuffer;
-import java.nio.IntBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
-import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.bytedeco.javacpp.BytePointer;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ public final class Nd4jFormat {
 
     private record Shape(int rows, DataType type) {}
 
-    /** ND4J's own constructors take text only from the heap. The one with a long and a boolean allocates eight times its size. */
+    /** ND4J's own constructors take text only from the heap. {@code Utf8Buffer(long, boolean)} allocates eight times its size. */
     @SuppressWarnings({"serial", "unchecked"})
     private static final class Text extends Utf8Buffer {
         Text(long bytes, int rows) {
@@ -72,16 +72,16 @@ public final class Nd4jFormat {
 
     /** ND4J holds text as 64-bit offsets and then UTF-8. Its own packing of strings garbles all but ASCII. */
     private static INDArray text(Batch batch, String name) {
-        VarCharVector text = plainText(batch, name);
+        FieldVector text = plainText(batch, name);
         int rows = text.getValueCount();
-        IntBuffer offsets = Cells.offsets(text);
-        int first = offsets.get(0);
-        int length = offsets.get(rows) - first;
+        IntToLongFunction offsets = Cells.offsets(text);
+        long first = offsets.applyAsLong(0);
+        int length = Math.toIntExact(offsets.applyAsLong(rows) - first);
         long size = (rows + 1L) * Long.BYTES + length;
         DataBuffer buffer = new Text(size, rows);
         ByteBuffer packed = bytesOf(buffer, size);
         for (int i = 0; i <= rows; i++) {
-            packed.putLong(i * Long.BYTES, offsets.get(i) - first);
+            packed.putLong(i * Long.BYTES, offsets.applyAsLong(i) - first);
         }
         packed.position((rows + 1) * Long.BYTES).put(text.getDataBuffer().nioBuffer(first, length));
         return vector(buffer, new Shape(rows, DataType.UTF8));
@@ -99,18 +99,22 @@ public final class Nd4jFormat {
     }
 
     /** Arrow allows stray bytes in the place of a null, though few writers leave any. */
-    private static boolean nullsAreEmpty(VarCharVector text) {
-        return text.getNullCount() == 0
-                || IntStream.range(0, text.getValueCount())
-                        .allMatch(row -> !text.isNull(row) || text.getStartOffset(row) == text.getEndOffset(row));
+    private static boolean nullsAreEmpty(FieldVector text) {
+        if (text.getNullCount() == 0) {
+            return true;
+        }
+        IntToLongFunction offsets = Cells.offsets(text);
+        return IntStream.range(0, text.getValueCount())
+                .allMatch(row -> offsets.applyAsLong(row) == offsets.applyAsLong(row + 1) || !text.isNull(row));
     }
 
-    private static VarCharVector plainText(Batch batch, String name) {
-        if (batch.column(name) instanceof VarCharVector text && nullsAreEmpty(text)) {
-            return text;
+    private static FieldVector plainText(Batch batch, String name) {
+        FieldVector column = batch.column(name);
+        if (Cells.isPackedText(column) && nullsAreEmpty(column)) {
+            return column;
         }
         @Nullable String[] values = batch.strings(name);
-        VarCharVector text = (VarCharVector) batch.newColumn(Cells.fieldFor(name, String.class));
+        FieldVector text = batch.newColumn(Cells.fieldFor(name, String.class));
         Cells.encode(i -> values[i], values.length, text);
         return text;
     }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.util.OversizedAllocationException;
 import org.apache.commons.io.IOUtils;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
@@ -127,6 +128,9 @@ final class ParquetFile implements AutoCloseable {
             }
         } catch (BadInputException e) {
             throw e;
+        } catch (OversizedAllocationException e) {
+            throw new BadInputException(file + " has a column with over 2 GiB in " + ROWS_IN_A_BATCH
+                    + " rows. Save it as Arrow, in smaller batches.");
         } catch (RuntimeException | LinkageError e) {
             throw damaged();
         }

@@ -1,9 +1,12 @@
 package dev.tensormark.workload.dataset;
 
 import dev.tensormark.common.BadInputException;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
@@ -19,6 +22,7 @@ final class Rows {
     private final Batch batch;
     private final RowLayout layout;
     private final AtomicReferenceArray<@Nullable Object @Nullable []> columns;
+    private final Map<Integer, SoftReference<@Nullable Object[]>> readAgain = new HashMap<>();
     private boolean batchClosed;
 
     Rows(Source source, Source.Part part) {
@@ -103,17 +107,24 @@ final class Rows {
 
     /** A function may keep a row, or hand it to another thread. Once its batch is closed, the column is read from the file again. */
     private synchronized @Nullable Object[] decode(int index) {
+        if (batchClosed) {
+            SoftReference<@Nullable Object[]> earlier = readAgain.get(index);
+            @Nullable Object[] values = earlier == null ? null : earlier.get();
+            if (values == null) {
+                values = readFromFile(index);
+                readAgain.put(index, new SoftReference<>(values));
+            }
+            return values;
+        }
         @Nullable Object[] values = columns.get(index);
         if (values == null) {
-            values = batchClosed
-                    ? readAgain(index)
-                    : Cells.decode(batch.vectors().get(index), batch.dictionaries());
+            values = Cells.decode(batch.vectors().get(index), batch.dictionaries());
             columns.set(index, values);
         }
         return values;
     }
 
-    private @Nullable Object[] readAgain(int index) {
+    private @Nullable Object[] readFromFile(int index) {
         try (Source open = source.retain();
                 Source.Reader reader = open.newReader();
                 Scope scope = new Scope()) {
@@ -122,7 +133,11 @@ final class Rows {
         }
     }
 
+    /** Otherwise one row that is kept would hold the values of all the others. */
     private synchronized void leaveBatch() {
         batchClosed = true;
+        for (int i = 0; i < columns.length(); i++) {
+            columns.setRelease(i, null);
+        }
     }
 }

@@ -25,9 +25,13 @@ record Source(ArrowFile data, @Nullable ArrowFile kept) implements AutoCloseable
     }
 
     Source retain() {
-        // The row numbers go first: whoever still holds them holds the data too.
-        ArrowFile numbers = kept == null ? null : kept.retain();
-        return new Source(data.retain(), numbers);
+        ArrowFile values = data.retain();
+        try {
+            return new Source(values, kept == null ? null : kept.retain());
+        } catch (IllegalStateException closed) {
+            values.close();
+            throw closed;
+        }
     }
 
     Reader newReader() {
@@ -36,10 +40,10 @@ record Source(ArrowFile data, @Nullable ArrowFile kept) implements AutoCloseable
 
     @Override
     public void close() {
+        data.close();
         if (kept != null) {
             kept.close();
         }
-        data.close();
     }
 
     /** Serves one thread at a time. */

@@ -3,16 +3,14 @@ package dev.tensormark.workload.dataset;
 import dev.tensormark.serve.text.TextEncoder;
 import dev.tensormark.serve.text.TokenizerFiles;
 import dev.tensormark.serve.text.Tokens;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.types.Types;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
-import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A Hugging Face tokenizer with no padding or truncation, which makes no network connection. Threads can share it. */
@@ -42,20 +40,22 @@ public final class Tokenizer implements AutoCloseable {
     /** The batch with {@code input_ids}, {@code token_type_ids} and {@code attention_mask}, which are null where the text is. */
     public Batch encode(Batch batch, String textColumn) {
         @Nullable String[] texts = batch.strings(textColumn);
-        long[][][] outputs = new long[OUTPUTS.size()][texts.length][];
+        List<ListVector> lists = OUTPUTS.stream()
+                .map(field -> (ListVector) batch.newColumn(field))
+                .toList();
         for (int row = 0; row < texts.length; row++) {
             if (texts[row] != null) {
                 Tokens tokens = encoder.encode(texts[row]);
-                outputs[0][row] = tokens.ids();
-                outputs[1][row] = tokens.typeIds();
-                outputs[2][row] = new long[tokens.ids().length];
-                Arrays.fill(outputs[2][row], 1);
+                long[] mask = new long[tokens.ids().length];
+                Arrays.fill(mask, 1);
+                set(lists.get(0), row, tokens.ids());
+                set(lists.get(1), row, tokens.typeIds());
+                set(lists.get(2), row, mask);
             }
         }
         Batch result = batch;
-        for (int i = 0; i < outputs.length; i++) {
-            ListVector list = (ListVector) batch.newColumn(OUTPUTS.get(i));
-            fill(list, outputs[i]);
+        for (ListVector list : lists) {
+            list.setValueCount(texts.length);
             result = result.with(list);
         }
         return result;
@@ -66,29 +66,13 @@ public final class Tokenizer implements AutoCloseable {
         encoder.close();
     }
 
-    /** The items are written past Arrow, which checks several things for each. */
-    private static void fill(ListVector list, long[] @Nullable [] rows) {
-        int total = Arrays.stream(rows).mapToInt(ArrayUtils::getLength).reduce(0, Math::addExact);
-        BaseFixedWidthVector items = (BaseFixedWidthVector) list.getDataVector();
-        items.allocateNew(total);
-        items.getValidityBuffer().setOne(0L, (total + 7L) / Byte.SIZE);
-        int width = items.getTypeWidth();
-        ByteBuffer bytes = Cells.littleEndian(items.getDataBuffer(), Math.multiplyExact(total, width));
-        for (int row = 0; row < rows.length; row++) {
-            long[] values = rows[row];
-            if (values != null) {
-                list.startNewValue(row);
-                list.endValue(row, values.length);
-                for (long value : values) {
-                    if (width == Byte.BYTES) {
-                        bytes.put((byte) value);
-                    } else {
-                        bytes.putInt((int) value);
-                    }
-                }
-            }
+    private static void set(ListVector list, int row, long[] values) {
+        int start = list.startNewValue(row);
+        BaseIntVector items = (BaseIntVector) list.getDataVector();
+        for (int i = 0; i < values.length; i++) {
+            items.setWithPossibleTruncate(start + i, values[i]);
         }
-        list.setValueCount(rows.length);
+        list.endValue(row, values.length);
     }
 
     private static Field listOf(String name, Types.MinorType item) {

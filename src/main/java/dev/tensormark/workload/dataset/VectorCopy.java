@@ -3,11 +3,10 @@ package dev.tensormark.workload.dataset;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.memory.util.CommonUtil;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
+import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.complex.FixedSizeListVector;
@@ -20,137 +19,128 @@ final class VectorCopy {
     private VectorCopy() {}
 
     /** The target is filled up to {@code at}, and has nothing from there on. Its value count is left for the caller to set. */
-    static void append(FieldVector source, int[] rows, FieldVector target, int at) {
-        if (rows.length == 0) {
+    static void append(FieldVector source, Runs runs, FieldVector target, int at) {
+        if (runs.rows() == 0) {
             return;
         }
+        int end = Math.addExact(at, runs.rows());
         if (source instanceof BaseFixedWidthVector from && target instanceof BaseFixedWidthVector to) {
-            appendFixedWidth(from, rows, to, at);
+            grow(to, end, to::reAlloc);
+            appendFixedWidth(from, runs, to, at);
         } else if (source instanceof BaseVariableWidthVector from && target instanceof BaseVariableWidthVector to) {
-            appendVariableWidth(from, rows, to, at);
+            grow(to, end, to::reallocValidityAndOffsetBuffers);
+            appendVariableWidth(from, runs, to, at);
         } else {
-            appendOneByOne(source, rows, target, at);
+            if (target instanceof BaseVariableWidthViewVector views) {
+                // Arrow forgets to make room for an empty value.
+                grow(views, end, views::reAlloc);
+            }
+            appendOneByOne(source, runs, target, at);
         }
     }
 
-    private static void appendFixedWidth(BaseFixedWidthVector source, int[] rows, BaseFixedWidthVector target, int at) {
-        while (target.getValueCapacity() < at + rows.length) {
-            target.reAlloc();
+    private static void grow(FieldVector vector, int values, Runnable doubling) {
+        while (vector.getValueCapacity() < values) {
+            doubling.run();
         }
-        copyBits(source.getValidityBuffer(), rows, target.getValidityBuffer(), at);
+    }
+
+    private static void appendFixedWidth(BaseFixedWidthVector source, Runs runs, BaseFixedWidthVector target, int at) {
+        copyBits(source.getValidityBuffer(), runs, target.getValidityBuffer(), at);
         if (source instanceof BitVector) {
-            copyBits(source.getDataBuffer(), rows, target.getDataBuffer(), at);
+            copyBits(source.getDataBuffer(), runs, target.getDataBuffer(), at);
             return;
         }
-        ByteBuffer from = bytesOf(source.getDataBuffer());
-        ByteBuffer to = bytesOf(target.getDataBuffer());
-        int width = source.getTypeWidth();
-        for (int i = 0, run; i < rows.length; i += run) {
-            run = runAt(rows, i);
-            to.put((at + i) * width, from, rows[i] * width, run * width);
+        long width = source.getTypeWidth();
+        long place = at * width;
+        for (int run = 0; run < runs.count(); run++) {
+            long length = (runs.end(run) - runs.start(run)) * width;
+            target.getDataBuffer().setBytes(place, source.getDataBuffer(), runs.start(run) * width, length);
+            place += length;
         }
     }
 
     private static void appendVariableWidth(
-            BaseVariableWidthVector source, int[] rows, BaseVariableWidthVector target, int at) {
-        while (target.getValueCapacity() < at + rows.length) {
-            target.reallocValidityAndOffsetBuffers();
-        }
-        copyBits(source.getValidityBuffer(), rows, target.getValidityBuffer(), at);
+            BaseVariableWidthVector source, Runs runs, BaseVariableWidthVector target, int at) {
+        copyBits(source.getValidityBuffer(), runs, target.getValidityBuffer(), at);
         IntBuffer starts = bytesOf(source.getOffsetBuffer()).asIntBuffer();
-        IntBuffer places = bytesOf(target.getOffsetBuffer()).asIntBuffer();
-        int end = places.get(at);
-        for (int i = 0; i < rows.length; i++) {
-            end = Math.addExact(end, starts.get(rows[i] + 1) - starts.get(rows[i]));
-            places.put(at + i + 1, end);
+        IntBuffer places = bytesOf(target.getOffsetBuffer()).asIntBuffer().position(at);
+        int place = places.get();
+        for (int run = 0; run < runs.count(); run++) {
+            int first = starts.get(runs.start(run));
+            int end = Math.addExact(place, starts.get(runs.end(run)) - first);
+            for (int row = runs.start(run); row < runs.end(run); row++) {
+                places.put(starts.get(row + 1) - first + place);
+            }
+            if (target.getByteCapacity() < end) {
+                target.reallocDataBuffer(end);
+            }
+            target.getDataBuffer().setBytes(place, source.getDataBuffer(), first, end - place);
+            place = end;
         }
-        if (target.getByteCapacity() < end) {
-            target.reallocDataBuffer(CommonUtil.nextPowerOfTwo((long) end));
-        }
-        ByteBuffer from = bytesOf(source.getDataBuffer());
-        ByteBuffer to = bytesOf(target.getDataBuffer());
-        for (int i = 0, run; i < rows.length; i += run) {
-            run = runAt(rows, i);
-            int place = places.get(at + i);
-            to.put(place, from, starts.get(rows[i]), places.get(at + i + run) - place);
-        }
-        target.setLastSet(at + rows.length - 1);
+        target.setLastSet(at + runs.rows() - 1);
     }
 
     /** Marks each row in the target, and then copies the children of all at once. */
-    private static void appendOneByOne(FieldVector source, int[] rows, FieldVector target, int at) {
-        Items items = new Items();
-        for (int i = 0; i < rows.length; i++) {
-            int row = rows[i];
-            boolean present = !source.isNull(row);
-            if (target instanceof StructVector struct) {
-                if (present) {
-                    struct.setIndexDefined(at + i);
-                }
-                items.add(row, row + 1L, at + i);
-            } else if (target instanceof FixedSizeListVector list) {
-                if (present) {
-                    list.setNotNull(at + i);
-                }
-                long size = list.getListSize();
-                items.add(row * size, (row + 1) * size, (at + i) * size);
-            } else if (present && source instanceof ListVector from && target instanceof ListVector to) {
-                to.endValue(
-                        at + i,
-                        items.add(
-                                from.getElementStartIndex(row),
-                                from.getElementEndIndex(row),
-                                to.startNewValue(at + i)));
-            } else if (present && source instanceof LargeListVector from && target instanceof LargeListVector to) {
-                to.endValue(
-                        at + i,
-                        items.add(
-                                from.getElementStartIndex(row),
-                                from.getElementEndIndex(row),
-                                to.startNewValue(at + i)));
-            } else if (present) {
-                target.copyFromSafe(row, at + i, source);
+    private static void appendOneByOne(FieldVector source, Runs runs, FieldVector target, int at) {
+        Runs items = new Runs();
+        long itemsEnd = 0;
+        for (int run = 0, place = at; run < runs.count(); run++) {
+            for (int row = runs.start(run); row < runs.end(run); row++, place++) {
+                itemsEnd = Math.max(itemsEnd, appendRow(source, row, target, place, items));
             }
         }
-        int[] itemRows = items.rows.build().toArray();
         List<FieldVector> children = source.getChildrenFromFields();
-        for (int i = 0; itemRows.length > 0 && i < children.size(); i++) {
-            append(children.get(i), itemRows, target.getChildrenFromFields().get(i), items.firstPlace);
+        for (int i = 0; i < children.size(); i++) {
+            append(
+                    children.get(i),
+                    items,
+                    target.getChildrenFromFields().get(i),
+                    Math.toIntExact(itemsEnd - items.rows()));
         }
     }
 
-    /** The rows of a nested vector's children that are to be copied, and where the first goes. */
-    private static final class Items {
-        final IntStream.Builder rows = IntStream.builder();
-        int firstPlace = -1;
-
-        /** Returns how many these are. */
-        int add(long from, long to, long place) {
-            firstPlace = firstPlace < 0 ? Math.toIntExact(place) : firstPlace;
-            for (int row = Math.toIntExact(from), end = Math.toIntExact(to); row < end; row++) {
-                rows.add(row);
+    /** Adds the row's own items to those that are still to be copied. Returns where they will end in the target's children, or 0. */
+    private static long appendRow(FieldVector source, int row, FieldVector target, int place, Runs items) {
+        boolean present = !source.isNull(row);
+        if (target instanceof StructVector struct) {
+            if (present) {
+                struct.setIndexDefined(place);
             }
-            return (int) (to - from);
+            return (long) place + items.add(row, row + 1L);
         }
+        if (target instanceof FixedSizeListVector list) {
+            if (present) {
+                list.setNotNull(place);
+            }
+            long size = list.getListSize();
+            return place * size + items.add(row * size, (row + 1) * size);
+        }
+        if (present && source instanceof ListVector from && target instanceof ListVector to) {
+            to.startNewValue(place);
+            to.endValue(place, items.add(from.getElementStartIndex(row), from.getElementEndIndex(row)));
+            return to.getElementEndIndex(place);
+        }
+        if (present && source instanceof LargeListVector from && target instanceof LargeListVector to) {
+            to.startNewValue(place);
+            to.endValue(place, items.add(from.getElementStartIndex(row), from.getElementEndIndex(row)));
+            return to.getElementEndIndex(place);
+        }
+        if (present) {
+            target.copyFromSafe(row, place, source);
+        }
+        return 0;
     }
 
-    private static void copyBits(ArrowBuf source, int[] rows, ArrowBuf target, int at) {
+    private static void copyBits(ArrowBuf source, Runs runs, ArrowBuf target, int at) {
         ByteBuffer from = bytesOf(source);
         ByteBuffer to = bytesOf(target);
-        for (int i = 0; i < rows.length; i++) {
-            int bit = (from.get(rows[i] >> 3) >> (rows[i] & 7)) & 1;
-            int place = at + i;
-            to.put(place >> 3, (byte) (to.get(place >> 3) | bit << (place & 7)));
+        for (int run = 0, place = at; run < runs.count(); run++) {
+            for (int row = runs.start(run); row < runs.end(run); row++, place++) {
+                int bit = (from.get(row >> 3) >> (row & 7)) & 1;
+                to.put(place >> 3, (byte) (to.get(place >> 3) | (bit << (place & 7))));
+            }
         }
-    }
-
-    /** How many rows follow each other from this one on. */
-    private static int runAt(int[] rows, int first) {
-        int run = 1;
-        while (first + run < rows.length && rows[first + run] == rows[first] + run) {
-            run++;
-        }
-        return run;
     }
 
     private static ByteBuffer bytesOf(ArrowBuf buffer) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tensormark.common.Shape;
 import dev.tensormark.testing.ChildJvm;
 import dev.tensormark.workload.Nd4jBackend;
+import java.lang.ref.WeakReference;
 import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,6 +70,18 @@ class StackerTest {
             assertThat(result.shape()).isEqualTo(Shape.of(count, length));
             assertCountsUp(result, count * length);
         }
+    }
+
+    @Test
+    void aStackerKeepsNoArrayOfAFinishedStack() throws Exception {
+        List<HostArray> arrays = new ArrayList<>(numbered(stacker, 4, 1 << 20));
+        stacker.stackOnHost(arrays).close();
+        WeakReference<HostArray> source = new WeakReference<>(arrays.get(0));
+        arrays.clear();
+        ChildJvm.await("the source to be collected", () -> {
+            System.gc();
+            return source.get() == null;
+        });
     }
 
     @Test

@@ -25,10 +25,13 @@ import java.util.stream.LongStream;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.compression.CompressionUtil;
 import org.apache.arrow.vector.ipc.ArrowFileWriter;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.message.IpcOption;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
 import org.junit.jupiter.api.AfterEach;
@@ -78,6 +81,35 @@ class DatasetTest {
             temporary = mapped.file();
         }
         assertThat(temporary).doesNotExist();
+    }
+
+    /** pandas writes its text with 64-bit offsets. */
+    @Test
+    void rowsReadLargeTextAndTheNullsAmongNumbers() {
+        Dataset.Options inOrder = new Dataset.Options(33, 1, null);
+        List<List<Object>> read = new ArrayList<>();
+        try (Dataset large = input.mapBatches(
+                        batch -> {
+                            FieldVector text = batch.newColumn(Field.nullable("text", ArrowType.LargeUtf8.INSTANCE));
+                            String[] values = batch.strings("text");
+                            Cells.encode(row -> values[row], values.length, text);
+                            return batch.with(text);
+                        },
+                        OPTIONS);
+                Dataset more = large.mapRows(
+                        row -> row.get("text") instanceof String text
+                                ? row.with("length", (long) text.length()).with("empty", text.isEmpty())
+                                : row.withNull("length", Long.class).withNull("empty", Boolean.class),
+                        OPTIONS)) {
+            more.filter(row -> read.add(Arrays.asList(row.get("text"), row.get("length"), row.get("empty"))), inOrder)
+                    .close();
+        }
+        assertThat(read)
+                .isEqualTo(TEXTS.stream()
+                        .map(text -> text == null
+                                ? Arrays.asList(null, null, null)
+                                : List.of(text, (long) text.length(), text.isEmpty()))
+                        .toList());
     }
 
     @Test

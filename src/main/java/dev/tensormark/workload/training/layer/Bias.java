@@ -2,7 +2,7 @@ package dev.tensormark.workload.training.layer;
 
 import java.util.Arrays;
 
-/** A value for each feature, added to every row of a batch. Its loops vectorise only because it copies rows to the same index. */
+/** A value for each feature, added to every row of a batch. It copies before it adds, since {@link Elementwise} needs both values at one index. */
 public final class Bias {
     private final Parameter parameter;
     private final float[] scratch;
