@@ -20,7 +20,6 @@ import java.util.stream.Stream;
 import org.apache.arrow.compression.CommonsCompressionFactory;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -139,7 +138,7 @@ final class ArrowFile implements AutoCloseable {
         Batch batch = newBatch(owner);
         IpcIndex.Entry entry = index.batches().get(number);
         try (ArrowRecordBatch stored = MessageSerializer.deserializeRecordBatch(metadata(entry), body(entry))) {
-            load(stored, batch.vectors());
+            load(stored, new VectorSchemaRoot(schema, batch.vectors(), 0));
         } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException | NoSuchElementException e) {
             throw IpcIndex.damaged(path);
         }
@@ -201,7 +200,7 @@ final class ArrowFile implements AutoCloseable {
                     MessageSerializer.deserializeDictionaryBatch(metadata(entry), body(entry))) {
                 load(
                         stored.getDictionary(),
-                        List.of(requireNonNull(byId.get(stored.getDictionaryId()))
+                        VectorSchemaRoot.of(requireNonNull(byId.get(stored.getDictionaryId()))
                                 .getVector()));
             } catch (IOException | RuntimeException e) {
                 throw IpcIndex.damaged(path);
@@ -210,8 +209,8 @@ final class ArrowFile implements AutoCloseable {
         return new Schema(fields, index.schema().getCustomMetadata());
     }
 
-    private static void load(ArrowRecordBatch stored, List<FieldVector> vectors) {
-        new VectorLoader(new VectorSchemaRoot(vectors), CommonsCompressionFactory.INSTANCE).load(stored);
+    private static void load(ArrowRecordBatch stored, VectorSchemaRoot vectors) {
+        new VectorLoader(vectors, CommonsCompressionFactory.INSTANCE).load(stored);
     }
 
     private Message metadata(IpcIndex.Entry entry) {

@@ -4,7 +4,6 @@ import dev.tensormark.common.BadInputException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -63,11 +62,14 @@ public final class Batch {
 
     /** Only these columns, in this order. */
     public Batch select(String... names) {
-        List<Integer> chosen =
-                Stream.of(names).map(name -> Columns.indexOf(fields, name)).toList();
-        return of(
-                chosen.stream().map(fields::get).toList(),
-                chosen.stream().map(vectors::get).toList());
+        List<Field> chosenFields = new ArrayList<>(names.length);
+        List<FieldVector> chosenVectors = new ArrayList<>(names.length);
+        for (String name : names) {
+            int index = Columns.indexOf(fields, name);
+            chosenFields.add(fields.get(index));
+            chosenVectors.add(vectors.get(index));
+        }
+        return of(chosenFields, chosenVectors);
     }
 
     public Batch without(String name) {

@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.types.Types.MinorType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.bytedeco.javacpp.BytePointer;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,17 @@ import org.nd4j.linalg.factory.Nd4j;
 public final class Nd4jFormat {
     /** ND4J keeps each shape for good, but looks it up through native memory that only the collector frees. */
     private static final Map<Shape, Pair<DataBuffer, long[]>> SHAPES = new ConcurrentHashMap<>();
+
+    /** The types that {@link Numbers} keeps. Without nulls, their bytes are copied as they are. */
+    private static final Map<MinorType, DataType> SAME_BYTES = Map.of(
+            MinorType.FLOAT4,
+            DataType.FLOAT,
+            MinorType.FLOAT8,
+            DataType.DOUBLE,
+            MinorType.INT,
+            DataType.INT32,
+            MinorType.BIGINT,
+            DataType.INT64);
 
     private record Shape(int rows, DataType type) {}
 
@@ -48,17 +60,15 @@ public final class Nd4jFormat {
     /** {@code Nd4j.createFromArray} would copy them one by one. */
     private static INDArray numbers(Batch batch, Field field) {
         int rows = batch.rows();
-        return Numbers.convert(
-                batch,
-                field,
-                values -> filled(
-                        DataType.FLOAT, rows, bytes -> bytes.asFloatBuffer().put(values)),
-                values -> filled(
-                        DataType.DOUBLE, rows, bytes -> bytes.asDoubleBuffer().put(values)),
-                values -> filled(
-                        DataType.INT32, rows, bytes -> bytes.asIntBuffer().put(values)),
-                values -> filled(
-                        DataType.INT64, rows, bytes -> bytes.asLongBuffer().put(values)));
+        FieldVector column = batch.column(field.getName());
+        DataType type = SAME_BYTES.get(column.getMinorType());
+        if (type != null && Columns.isNumber(field) && column.getNullCount() == 0) {
+            return filled(type, rows, bytes -> bytes.put(column.getDataBuffer().nioBuffer(0, rows * type.width())));
+        }
+        Object converted = Numbers.of(batch, field);
+        return converted instanceof float[] values
+                ? filled(DataType.FLOAT, rows, bytes -> bytes.asFloatBuffer().put(values))
+                : filled(DataType.DOUBLE, rows, bytes -> bytes.asDoubleBuffer().put((double[]) converted));
     }
 
     private static INDArray filled(DataType type, int rows, Consumer<ByteBuffer> fill) {

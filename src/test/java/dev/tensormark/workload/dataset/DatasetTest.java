@@ -40,6 +40,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 
 class DatasetTest {
@@ -150,6 +151,42 @@ class DatasetTest {
                     .isEqualTo(IntStream.range(0, 95)
                             .mapToObj(i -> (float) Math.max(0, i - 7))
                             .toList());
+        }
+    }
+
+    @Test
+    void nd4jNumbersKeepTheirTypeUnlessWholeOnesHaveNulls() {
+        assumeTrue(Nd4jBackend.obstacle() == null);
+        try (Dataset typed = input.mapRows(
+                row -> {
+                    int n = ((Float) row.get("numbers")).intValue();
+                    Row all = row.with("int", n)
+                            .with("long", (long) n)
+                            .with("double", (double) n)
+                            .with("short", (short) n);
+                    return n == 0 ? all.withNull("some", Integer.class) : all.with("some", n);
+                },
+                OPTIONS)) {
+            typed.mapBatches(
+                            batch -> {
+                                Map<String, INDArray> arrays = Nd4jFormat.of(batch.without("text"));
+                                assertThat(arrays.values())
+                                        .extracting(INDArray::dataType)
+                                        .containsExactly(
+                                                DataType.FLOAT,
+                                                DataType.INT32,
+                                                DataType.INT64,
+                                                DataType.DOUBLE,
+                                                DataType.DOUBLE,
+                                                DataType.DOUBLE);
+                                assertThat(arrays.values())
+                                        .extracting(array -> array.getDouble(94))
+                                        .containsOnly(94.0);
+                                assertThat(arrays.get("some").getDouble(0)).isNaN();
+                                return null;
+                            },
+                            new Dataset.Options(95, 1, null))
+                    .close();
         }
     }
 
