@@ -18,9 +18,6 @@ final class HostCopy {
     /** More only compete for the memory bus. */
     private static final int MAX_THREADS = 8;
 
-    /** Pieces start on a cache line, so that no two threads write to the same line. */
-    private static final int CACHE_LINE = 64;
-
     private final Team team =
             new Team(Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors()));
 
@@ -31,7 +28,8 @@ final class HostCopy {
             return;
         }
         int pieces = piecesOf(total);
-        int each = total / pieces / CACHE_LINE * CACHE_LINE;
+        // Pieces start on a cache line, so that no two threads write to the same line.
+        int each = total / pieces / HostMemory.CACHE_LINE * HostMemory.CACHE_LINE;
         team.forEach(pieces, i -> copy(sources, target, i * each, i == pieces - 1 ? total : (i + 1) * each));
     }
 

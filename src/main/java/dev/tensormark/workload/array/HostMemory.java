@@ -5,7 +5,7 @@ import java.util.Optional;
 
 /** Direct buffers on cache-line boundaries. The collector frees them, so a stale view can never crash the JVM. */
 final class HostMemory implements Pool.Memory<ByteBuffer> {
-    private static final int CACHE_LINE = 64;
+    static final int CACHE_LINE = 64;
 
     @Override
     public Optional<ByteBuffer> allocate(int bytes) {

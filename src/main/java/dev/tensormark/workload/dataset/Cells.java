@@ -130,6 +130,11 @@ final class Cells {
         vector.setValueCount(count);
     }
 
+    /** The bytes of the column's values, without a copy. */
+    static ByteBuffer valuesOf(BaseFixedWidthVector vector) {
+        return littleEndian(vector.getDataBuffer(), vector.getValueCount() * vector.getTypeWidth());
+    }
+
     static ByteBuffer littleEndian(ArrowBuf buffer, int bytes) {
         return buffer.nioBuffer(0, bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
@@ -139,7 +144,7 @@ final class Cells {
         if (!(vector instanceof BaseFixedWidthVector fixed) || fixed.getField().getDictionary() != null) {
             return index -> value(vector, index, dictionaries);
         }
-        ByteBuffer bytes = littleEndian(fixed.getDataBuffer(), fixed.getValueCount() * fixed.getTypeWidth());
+        ByteBuffer bytes = valuesOf(fixed);
         IntFunction<@Nullable Object> reader = switch (fixed.getMinorType()) {
             case FLOAT4 -> bytes.asFloatBuffer()::get;
             case FLOAT8 -> bytes.asDoubleBuffer()::get;

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.types.Types.MinorType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -63,7 +64,7 @@ public final class Nd4jFormat {
         FieldVector column = batch.column(field.getName());
         DataType type = SAME_BYTES.get(column.getMinorType());
         if (type != null && Columns.isNumber(field) && column.getNullCount() == 0) {
-            return filled(type, rows, bytes -> bytes.put(column.getDataBuffer().nioBuffer(0, rows * type.width())));
+            return filled(type, rows, bytes -> bytes.put(Cells.valuesOf((BaseFixedWidthVector) column)));
         }
         Object converted = Numbers.of(batch, field);
         return converted instanceof float[] values

@@ -27,28 +27,22 @@ final class Numbers {
         FieldVector vector = batch.column(field.getName());
         int rows = vector.getValueCount();
         boolean whole = vector.getNullCount() == 0;
-        if (vector instanceof Float4Vector) {
+        if (vector instanceof Float4Vector floats) {
             float[] values = new float[rows];
-            Cells.littleEndian(vector.getDataBuffer(), rows * Float.BYTES)
-                    .asFloatBuffer()
-                    .get(values);
+            Cells.valuesOf(floats).asFloatBuffer().get(values);
             for (int i = 0; !whole && i < rows; i++) {
                 values[i] = vector.isNull(i) ? Float.NaN : values[i];
             }
             return values;
         }
-        if (whole && vector instanceof IntVector) {
+        if (whole && vector instanceof IntVector ints) {
             int[] values = new int[rows];
-            Cells.littleEndian(vector.getDataBuffer(), rows * Integer.BYTES)
-                    .asIntBuffer()
-                    .get(values);
+            Cells.valuesOf(ints).asIntBuffer().get(values);
             return values;
         }
-        if (whole && vector instanceof BigIntVector) {
+        if (whole && vector instanceof BigIntVector longs) {
             long[] values = new long[rows];
-            Cells.littleEndian(vector.getDataBuffer(), rows * Long.BYTES)
-                    .asLongBuffer()
-                    .get(values);
+            Cells.valuesOf(longs).asLongBuffer().get(values);
             return values;
         }
         return Arrays.stream(Cells.decode(vector, batch.dictionaries()))

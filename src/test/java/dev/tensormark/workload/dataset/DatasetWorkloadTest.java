@@ -24,24 +24,26 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.openjdk.jmh.infra.Blackhole;
 
 class DatasetWorkloadTest {
     @TempDir
     Path folder;
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
+    static List<String> methods() {
+        return List.of(
                 "mapIdentity",
                 "mapIdentityBatched",
                 "mapNoOpBatched",
                 "mapTokenize",
                 "filter",
                 "readingMap",
-                "readingFilter"
-            })
+                "readingFilter");
+    }
+
+    @ParameterizedTest
+    @MethodSource("methods")
     void eachCasePassesItsCheckAndKeepsOneResult(String method) {
         try (DatasetWorkload workload =
                 DatasetWorkload.prepare(method, Map.of("rows", "2500", "text", "varied", "batch", "300"))) {
@@ -53,16 +55,7 @@ class DatasetWorkloadTest {
 
     /** The fixture checks {@code call}, and JMH times the methods, which spell the same operations out. */
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "mapIdentity",
-                "mapIdentityBatched",
-                "mapNoOpBatched",
-                "mapTokenize",
-                "filter",
-                "readingMap",
-                "readingFilter"
-            })
+    @MethodSource("methods")
     void eachBenchmarkMethodPassesItsCasesCheck(String name) throws ReflectiveOperationException {
         Method method = Stream.of(DatasetBenchmark.class.getMethods())
                 .filter(one -> one.getName().equals(name))

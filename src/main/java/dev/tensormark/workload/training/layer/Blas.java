@@ -44,21 +44,7 @@ public final class Blas {
         for (int done = 0, block = block(k, m, n); done < k; done += block) {
             a.position(startOfA + done);
             b.position(startOfB + (long) done * n);
-            cblas_sgemm(
-                    CblasRowMajor,
-                    CblasNoTrans,
-                    CblasNoTrans,
-                    m,
-                    n,
-                    Math.min(block, k - done),
-                    1,
-                    a,
-                    k,
-                    b,
-                    n,
-                    done == 0 ? 0 : 1,
-                    c,
-                    n);
+            sgemm(CblasNoTrans, CblasNoTrans, m, n, Math.min(block, k - done), a, k, b, n, done == 0 ? 0 : 1, c);
         }
         a.position(startOfA);
         b.position(startOfB);
@@ -67,7 +53,7 @@ public final class Blas {
     /** c = a b + kept c, for the first n of b's columns. */
     public static void accumulate(
             int m, int n, int k, FloatPointer a, FloatPointer b, int columnsOfB, float kept, FloatPointer c) {
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, columnsOfB, kept, c, n);
+        sgemm(CblasNoTrans, CblasNoTrans, m, n, k, a, k, b, columnsOfB, kept, c);
     }
 
     /** c = a' b + kept c, for the first m of a's columns. */
@@ -78,21 +64,7 @@ public final class Blas {
         for (int done = 0, block = block(m, n, k); done < m; done += block) {
             a.position(startOfA + done);
             c.position(startOfC + (long) done * n);
-            cblas_sgemm(
-                    CblasRowMajor,
-                    CblasTrans,
-                    CblasNoTrans,
-                    Math.min(block, m - done),
-                    n,
-                    k,
-                    1,
-                    a,
-                    columnsOfA,
-                    b,
-                    n,
-                    kept,
-                    c,
-                    n);
+            sgemm(CblasTrans, CblasNoTrans, Math.min(block, m - done), n, k, a, columnsOfA, b, n, kept, c);
         }
         a.position(startOfA);
         c.position(startOfC);
@@ -101,7 +73,22 @@ public final class Blas {
     /** c = a b' + kept c */
     public static void transposingRight(
             int m, int n, int k, FloatPointer a, FloatPointer b, float kept, FloatPointer c) {
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, m, n, k, 1, a, k, b, k, kept, c, n);
+        sgemm(CblasNoTrans, CblasTrans, m, n, k, a, k, b, k, kept, c);
+    }
+
+    private static void sgemm(
+            int formOfA,
+            int formOfB,
+            int m,
+            int n,
+            int k,
+            FloatPointer a,
+            int columnsOfA,
+            FloatPointer b,
+            int columnsOfB,
+            float kept,
+            FloatPointer c) {
+        cblas_sgemm(CblasRowMajor, formOfA, formOfB, m, n, k, 1, a, columnsOfA, b, columnsOfB, kept, c, n);
     }
 
     /** How much of one size goes into a block, beside the whole of the other two. */
