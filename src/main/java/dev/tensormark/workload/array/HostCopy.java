@@ -15,6 +15,9 @@ final class HostCopy {
     /** For less, waking a thread takes longer than it saves. */
     private static final int BYTES_TO_WAKE_A_THREAD = 1 << 20;
 
+    /** Reaching an array takes at least as long as copying so many bytes, which is most of the work where the arrays are tiny. */
+    private static final int BYTES_TO_REACH_AN_ARRAY = 256;
+
     /** More only compete for the memory bus. */
     private static final int MAX_THREADS = 8;
 
@@ -23,20 +26,21 @@ final class HostCopy {
 
     void gather(List<? extends FloatArray> sources, ByteBuffer target) {
         int total = sources.get(0).bytes * sources.size();
-        if (total < 2 * SHORTEST_PIECE) {
+        long work = total + (long) BYTES_TO_REACH_AN_ARRAY * sources.size();
+        if (work < 2 * SHORTEST_PIECE) {
             copy(sources, target, 0, total);
             return;
         }
-        int pieces = piecesOf(total);
+        int pieces = piecesOf(work);
         // Pieces start on a cache line, so that no two threads write to the same line.
         int each = total / pieces / HostMemory.CACHE_LINE * HostMemory.CACHE_LINE;
         team.forEach(pieces, i -> copy(sources, target, i * each, i == pieces - 1 ? total : (i + 1) * each));
     }
 
     /** How many pieces to cut: one for each thread that is worth using, or an equal number for each if all are. */
-    private int piecesOf(int total) {
-        int threads = Math.max(1, total / (team.isBusy() ? SHORTEST_PIECE : BYTES_TO_WAKE_A_THREAD));
-        return threads < team.size() ? threads : ((total - 1) / (team.size() * LONGEST_PIECE) + 1) * team.size();
+    private int piecesOf(long work) {
+        int threads = (int) Math.max(1, work / (team.isBusy() ? SHORTEST_PIECE : BYTES_TO_WAKE_A_THREAD));
+        return threads < team.size() ? threads : (int) ((work - 1) / (team.size() * LONGEST_PIECE) + 1) * team.size();
     }
 
     /** Fills the target's bytes from one offset to the other. */

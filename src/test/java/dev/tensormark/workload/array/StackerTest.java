@@ -61,7 +61,7 @@ class StackerTest {
     /** The larger ones are copied by several threads, in parts that end inside arrays. */
     @SuppressWarnings("JdkObsolete") // A list without random access.
     @ParameterizedTest
-    @CsvSource({"1,1", "10,784", "1000,783", "3,300001", "1,1048576", "7,10001", "30000,21"})
+    @CsvSource({"1,1", "10,784", "1000,783", "3,300001", "1,1048576", "7,10001", "30000,21", "1100,1", "100001,3"})
     void stacks(int count, int length) {
         List<HostArray> arrays = new LinkedList<>(numbered(stacker, count, length));
         // A stack that follows another at once is shared out from a smaller size.
