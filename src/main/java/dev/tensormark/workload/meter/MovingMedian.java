@@ -87,13 +87,18 @@ final class MovingMedian {
             keys[node] = key;
             places[node] = place;
             long rival = keys[node ^ 1];
-            int rivalsPlace = places[node ^ 1];
-            place = rival > key ? rivalsPlace : place;
-            key = rival > key ? rival : key;
+            long lost = allOnesIfLess(key, rival);
+            place ^= (place ^ places[node ^ 1]) & (int) lost;
+            key ^= (key ^ rival) & lost;
             node >>= 1;
         }
         keys[node] = key;
         places[node] = place;
+    }
+
+    /** Not {@code a < b ? -1 : 0}: in a deep tree the compiler makes that a branch, whose wrong guesses double the time. */
+    private static long allOnesIfLess(long a, long b) {
+        return ((a & ~b) | (~(a ^ b) & (a - b))) >> 63;
     }
 
     private static double valueOf(long key) {
