@@ -30,7 +30,7 @@ JVM_OPTIONS = [
     "-XX:CompileCommand=blackhole,org/openjdk/jmh/infra/Blackhole.consumeCompiler",
     "-DcompilerBlackholesEnabled=true",
 ]
-# What the run command gives its forks. Only datasets make enough garbage for a growing heap's page faults to show.
+# What the run command gives its forks. Otherwise a turn may time the page faults of a heap that is still growing.
 STEADY_HEAP = ["-Xms256m", "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages"]
 TURN_SECONDS = 0.12
 # An engine's threads spin for a while after a call, and would slow the other side.
@@ -42,8 +42,7 @@ type Round = dict[str, list[float]]
 
 def commands(comparison: Comparison, setting: Setting) -> dict[str, list[str]]:
     params = [f"{name}={value}" for name, value in comparison.params.items()]
-    heap = STEADY_HEAP if comparison.workload == "dataset" else []
-    java = ["java", *JVM_OPTIONS, *heap, "-cp", f"{setting.jar}:{setting.scratch}"]
+    java = ["java", *JVM_OPTIONS, *STEADY_HEAP, "-cp", f"{setting.jar}:{setting.scratch}"]
     python = [sys.executable, "-B", str(HERE / f"{comparison.workload}_turns.py")]
     sides = {JAVA: [*java, "dev.tensormark.peers.Turns", comparison.workload, *params]}
     sides |= {peer: [*python, *params, f"peer={peer}"] for peer in (SCRIPT, *comparison.tuned)}
