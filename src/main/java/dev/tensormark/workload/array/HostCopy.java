@@ -40,7 +40,7 @@ final class HostCopy {
     /** How many pieces to cut: one for each thread that is worth using, or an equal number for each if all are. */
     private int piecesOf(long work) {
         int threads = (int) Math.max(1, work / (team.isBusy() ? SHORTEST_PIECE : BYTES_TO_WAKE_A_THREAD));
-        return threads < team.size() ? threads : (int) ((work - 1) / (team.size() * LONGEST_PIECE) + 1) * team.size();
+        return threads < team.size() ? threads : (int) ((work - 1) / team.size() / LONGEST_PIECE + 1) * team.size();
     }
 
     /** Fills the target's bytes from one offset to the other. */
