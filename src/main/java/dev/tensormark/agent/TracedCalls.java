@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /**
  * Ends the calls of a traced case, and reads the probes after 0, 1, 2, 4, ... of them. Two sides that get to the same number can
@@ -21,6 +22,9 @@ public final class TracedCalls {
 
     /** A first call that takes this long is the only one. Single shots may take as long together. */
     private static final long LONGEST_NANOS = 2_000_000_000;
+
+    /** What the calling thread has allocated. Looking up the JVM's bean allocates too, so that is done once, outside every span. */
+    private static final LongSupplier ALLOCATED = allocationCounter();
 
     private static volatile TracedCalls current = new TracedCalls(false);
 
@@ -81,7 +85,7 @@ public final class TracedCalls {
         if (calls <= lastReading) {
             return;
         }
-        long allocated = allocated();
+        long allocated = ALLOCATED.getAsLong();
         Map<Integer, long[]> counts = counts();
         long run = 0;
         for (long[] blocks : counts.values()) {
@@ -106,7 +110,7 @@ public final class TracedCalls {
         }
         lastReading = calls;
         instructions = run;
-        bytes = allocated();
+        bytes = ALLOCATED.getAsLong();
     }
 
     /** How many calls each thread made that count as timed. */
@@ -142,12 +146,16 @@ public final class TracedCalls {
     }
 
     @SuppressWarnings("deprecation") // Its successor is not in Java 8.
-    private static long allocated() {
+    private static LongSupplier allocationCounter() {
         try {
-            return ((ThreadMXBean) ManagementFactory.getThreadMXBean())
-                    .getThreadAllocatedBytes(Thread.currentThread().getId());
+            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            LongSupplier counter =
+                    () -> threads.getThreadAllocatedBytes(Thread.currentThread().getId());
+            // A JVM that cannot count throws here.
+            long unused = counter.getAsLong();
+            return counter;
         } catch (LinkageError | RuntimeException notHotSpot) {
-            return 0;
+            return () -> 0;
         }
     }
 }

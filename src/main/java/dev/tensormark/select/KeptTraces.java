@@ -26,7 +26,7 @@ import org.apache.commons.lang3.ArrayUtils;
 /** The latest traces of each case, in the user's cache folder. One that is damaged or cannot be written is only made again. */
 record KeptTraces(Path root) {
     /** To be raised whenever a trace would come out otherwise. */
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     /** For the base, and for a few branches beside it. */
     private static final int MOST_OF_A_CASE = 4;

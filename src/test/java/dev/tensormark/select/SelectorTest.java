@@ -169,17 +169,25 @@ class SelectorTest {
         List<Selector.Pair> cases = List.of(
                 pair("sized", "1000", 1), pair("sized", "2000", 1), pair("sized", "4000", 1), pair("sized", "2000", 2));
 
+        // The arrays dwarf the few hundred bytes that the JVM itself allocates at times.
         Map<Selector.Pair, Impact> found = impacts(
-                library("(size == 9 ? 2400 : size)", "(size == 9 ? 200 : 100)", 1),
-                library("(size == 2000 ? 2400 : size)", "(size == 4000 ? 200 : 100)", 1),
+                library("(size == 9 ? 2400 : size)", "(size == 9 ? 200_000 : 100_000)", 1),
+                library("(size == 2000 ? 2400 : size)", "(size == 4000 ? 200_000 : 100_000)", 1),
                 "counts",
                 cases);
 
-        // The JVM's count of allocated bytes can differ by a few between equal runs.
         assertThat(found.get(cases.get(0)).growth()).isLessThan(Shortlist.NOTABLE_GROWTH / 2);
         assertThat(found.get(cases.get(1)).growth()).isCloseTo(0.2, within(0.01));
-        assertThat(found.get(cases.get(2)).growth()).isBetween(0.5, 0.95);
+        assertThat(found.get(cases.get(2)).growth()).isCloseTo(1, within(0.01));
         assertThat(found.get(cases.get(3)).closest().getValue().weight()).isGreaterThan(0.95);
+    }
+
+    @Test
+    void oneSmallObjectMoreIsABoundedGrowth() {
+        Trace.Work none = new Trace.Work(10, 0);
+
+        assertThat(Trace.Work.growth(List.of(none, none), List.of(none, new Trace.Work(10, 16))))
+                .isEqualTo(0.25);
     }
 
     @Test
