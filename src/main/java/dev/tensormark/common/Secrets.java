@@ -110,7 +110,11 @@ public final class Secrets {
                 ASSIGNED,
                 OPTION.matcher(values(IN_A_CONNECTION_STRING, masked))
                         .replaceAll(option -> Matcher.quoteReplacement(inOption(option.group())))));
-        if (result.equals(masked) && masked.length() <= LONGEST_KNOWN_CLEAN && KNOWN_CLEAN.size() < MOST_KNOWN_CLEAN) {
+        if (result.equals(masked) && masked.length() <= LONGEST_KNOWN_CLEAN) {
+            // A table repeats the texts near it, so the newest are the ones worth keeping.
+            if (KNOWN_CLEAN.size() >= MOST_KNOWN_CLEAN) {
+                KNOWN_CLEAN.clear();
+            }
             KNOWN_CLEAN.add(masked);
         }
         return result;

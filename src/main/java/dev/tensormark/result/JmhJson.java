@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,8 @@ final class JmhJson {
     private final JsonParser parser;
     /** Nearly every case has the same, so one copy serves. */
     private final Map<Map<String, String>, Map<String, String>> knownConditions = new HashMap<>();
+    /** The cases share their JVM options too, and the search for secrets is slow. */
+    private final Map<String, String> maskedOptions = new HashMap<>();
 
     private JmhJson(JsonParser parser) {
         this.parser = parser;
@@ -91,7 +94,11 @@ final class JmhJson {
                 secondary,
                 singleCalls && sampled != null ? sampled.calls() : null,
                 entry.mode.equals("ss") && iterations != null ? iterations.scores() : List.of(),
-                knownConditions.computeIfAbsent(entry.conditions(), Map::copyOf));
+                knownConditions.computeIfAbsent(entry.conditions(this::masked), Map::copyOf));
+    }
+
+    private String masked(String option) {
+        return maskedOptions.computeIfAbsent(option, Secrets::inOption);
     }
 
     private Metric toMetric(@Nullable RawMetric raw) throws IOException {
@@ -123,7 +130,7 @@ final class JmhJson {
             @Nullable RawMetric primaryMetric,
             @Nullable Map<String, RawMetric> secondaryMetrics) {
 
-        Map<String, String> conditions() {
+        Map<String, String> conditions(UnaryOperator<String> mask) {
             Map<String, @Nullable Object> stated = new HashMap<>();
             stated.put("JMH version", jmhVersion);
             stated.put("JVM", vmVersion == null ? null : (requireNonNullElse(vmName, "") + " " + vmVersion).strip());
@@ -132,7 +139,7 @@ final class JmhJson {
                     jvmArgs == null
                             ? null
                             : jvmArgs.stream()
-                                    .map(option -> Secrets.inOption(String.valueOf(option)))
+                                    .map(option -> mask.apply(String.valueOf(option)))
                                     .toList());
             String options = String.valueOf(jvmArgs);
             if (!options.equals(String.valueOf(stated.get("JVM options")))) {

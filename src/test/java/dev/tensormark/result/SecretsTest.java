@@ -123,4 +123,14 @@ class SecretsTest {
         Secrets.inOption("-Ddb.password=late-s3cr3t-77");
         assertThat(Secrets.inText("got late-s3cr3t-77")).isEqualTo("got ***");
     }
+
+    @Test
+    void masksAlikeAfterMoreCleanTextsThanAreKept() {
+        for (int row = 0; row < 60_000; row++) {
+            assertThat(Secrets.inText("r" + row)).isEqualTo("r" + row);
+        }
+
+        assertThat(Stream.of("token=abc", "r1", "token=abc").map(Secrets::inText))
+                .containsExactly("token=***", "r1", "token=***");
+    }
 }
