@@ -21,20 +21,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the file that JMH writes with {@code -rf json}, one case at a time. */
 final class JmhJson {
     private static final ObjectMapper JSON = JsonFiles.mapper().build();
+    private static final String JVM_OPTIONS = "JVM options";
 
     private final JsonParser parser;
-    /** Nearly every case has the same, so one copy serves. */
-    private final Map<Map<String, String>, Map<String, String>> knownConditions = new HashMap<>();
-    /** The cases share their JVM options too, and the search for secrets is slow. */
-    private final Map<String, String> maskedOptions = new HashMap<>();
+    /** Nearly every case states the same conditions, so one copy serves, and one slow search for secrets. */
+    private final Map<Map<String, Object>, Map<String, String>> knownConditions = new HashMap<>();
 
     private JmhJson(JsonParser parser) {
         this.parser = parser;
@@ -94,11 +91,22 @@ final class JmhJson {
                 secondary,
                 singleCalls && sampled != null ? sampled.calls() : null,
                 entry.mode.equals("ss") && iterations != null ? iterations.scores() : List.of(),
-                knownConditions.computeIfAbsent(entry.conditions(this::masked), Map::copyOf));
+                knownConditions.computeIfAbsent(entry.conditions(), JmhJson::masked));
     }
 
-    private String masked(String option) {
-        return maskedOptions.computeIfAbsent(option, Secrets::inOption);
+    private static Map<String, String> masked(Map<String, Object> stated) {
+        Map<String, String> conditions = new HashMap<>();
+        stated.forEach((name, value) -> conditions.put(name, value.toString()));
+        if (stated.get(JVM_OPTIONS) instanceof List<?> options) {
+            String masked = Secrets.inOptions(
+                            options.stream().map(String::valueOf).toList())
+                    .toString();
+            if (!masked.equals(options.toString())) {
+                conditions.put(JVM_OPTIONS, masked);
+                conditions.put(Measurement.SECRETS, DigestUtils.sha256Hex(options.toString()));
+            }
+        }
+        return Map.copyOf(conditions);
     }
 
     private Metric toMetric(@Nullable RawMetric raw) throws IOException {
@@ -130,27 +138,16 @@ final class JmhJson {
             @Nullable RawMetric primaryMetric,
             @Nullable Map<String, RawMetric> secondaryMetrics) {
 
-        Map<String, String> conditions(UnaryOperator<String> mask) {
+        Map<String, Object> conditions() {
             Map<String, @Nullable Object> stated = new HashMap<>();
             stated.put("JMH version", jmhVersion);
             stated.put("JVM", vmVersion == null ? null : (requireNonNullElse(vmName, "") + " " + vmVersion).strip());
-            stated.put(
-                    "JVM options",
-                    jvmArgs == null
-                            ? null
-                            : jvmArgs.stream()
-                                    .map(option -> mask.apply(String.valueOf(option)))
-                                    .toList());
-            String options = String.valueOf(jvmArgs);
-            if (!options.equals(String.valueOf(stated.get("JVM options")))) {
-                stated.put(Measurement.SECRETS, DigestUtils.sha256Hex(options));
-            }
+            stated.put(JVM_OPTIONS, jvmArgs);
             stated.put("warm-up", warmupTime == null ? null : warmupIterations + " x " + warmupTime);
             stated.put("measurement", measurementTime == null ? null : measurementIterations + " x " + measurementTime);
             stated.put(Measurement.BATCH_SIZE, measurementBatchSize);
             stated.values().removeIf(Objects::isNull);
-            return stated.entrySet().stream()
-                    .collect(Collectors.toMap(Map.Entry::getKey, entry -> String.valueOf(entry.getValue())));
+            return Map.copyOf(stated);
         }
     }
 
