@@ -8,64 +8,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tensormark.common.WorkloadException;
-import dev.tensormark.workload.Nd4jBackend;
 import java.io.IOException;
-import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.arrow.compression.CommonsCompressionFactory;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.compression.CompressionUtil;
-import org.apache.arrow.vector.ipc.ArrowFileWriter;
-import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.SystemUtils;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.nd4j.linalg.api.buffer.DataType;
-import org.nd4j.linalg.api.ndarray.INDArray;
 
-class DatasetTest {
-    private static final List<String> TEXTS = TestData.texts(95);
-
-    @TempDir
-    Path folder;
-
-    private Path file;
-    private Dataset input;
-    private long memoryBefore;
-
-    @BeforeEach
-    void open() {
-        memoryBefore = Scope.allocator().getAllocatedMemory();
-        file = TestData.write(folder.resolve("in.arrow"), TEXTS);
-        input = Dataset.open(file);
-    }
-
-    @AfterEach
-    void nothingLeaks() {
-        input.close();
-        assertThat(Scope.allocator().getAllocatedMemory()).isEqualTo(memoryBefore);
-    }
-
+class DatasetTest extends DatasetFixture {
     @Test
     void rowsCanAddReplaceAndDropColumns() throws IOException {
         Path temporary;
@@ -155,68 +115,6 @@ class DatasetTest {
     }
 
     @Test
-    void nd4jNumbersKeepTheirTypeUnlessWholeOnesHaveNulls() {
-        assumeTrue(Nd4jBackend.obstacle() == null);
-        try (Dataset typed = input.mapRows(
-                row -> {
-                    int n = ((Float) row.get("numbers")).intValue();
-                    Row all = row.with("int", n)
-                            .with("long", (long) n)
-                            .with("double", (double) n)
-                            .with("short", (short) n);
-                    return n == 0 ? all.withNull("some", Integer.class) : all.with("some", n);
-                },
-                OPTIONS)) {
-            typed.mapBatches(
-                            batch -> {
-                                Map<String, INDArray> arrays = Nd4jFormat.of(batch.without("text"));
-                                assertThat(arrays.values())
-                                        .extracting(INDArray::dataType)
-                                        .containsExactly(
-                                                DataType.FLOAT,
-                                                DataType.INT32,
-                                                DataType.INT64,
-                                                DataType.DOUBLE,
-                                                DataType.DOUBLE,
-                                                DataType.DOUBLE);
-                                assertThat(arrays.values())
-                                        .extracting(array -> array.getDouble(94))
-                                        .containsOnly(94.0);
-                                assertThat(arrays.get("some").getDouble(0)).isNaN();
-                                return null;
-                            },
-                            new Dataset.Options(95, 1, null))
-                    .close();
-        }
-    }
-
-    @Test
-    void nd4jTextTakesNoMoreMemoryThanItsBytesAndOffsets() {
-        assumeTrue(Nd4jBackend.obstacle() == null);
-        input.mapBatches(
-                        batch -> {
-                            INDArray text = Nd4jFormat.of(batch).get("text");
-                            List<String> expected = TEXTS.subList(0, 10).stream()
-                                    .map(StringUtils::defaultString)
-                                    .toList();
-                            assertThat(IntStream.range(0, 10).mapToObj(text::getString))
-                                    .isEqualTo(expected);
-                            assertThat(text.data().length())
-                                    .isEqualTo(8L * (batch.rows() + 1)
-                                            + String.join(
-                                                            "",
-                                                            TEXTS.stream()
-                                                                    .filter(Objects::nonNull)
-                                                                    .toList())
-                                                    .getBytes(UTF_8)
-                                                    .length);
-                            return null;
-                        },
-                        new Dataset.Options(95, 1, null))
-                .close();
-    }
-
-    @Test
     void aFunctionThatReturnsNothingWritesNothing() {
         LongAdder rows = new LongAdder();
         try (Dataset same = input.mapBatches(
@@ -262,32 +160,6 @@ class DatasetTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(CompressionUtil.CodecType.class)
-    void readsTheFileFormatCompressedOrNot(CompressionUtil.CodecType codec) throws IOException {
-        Path other = folder.resolve("other.feather");
-        try (BufferAllocator allocator = new RootAllocator();
-                ArrowStreamReader reader = new ArrowStreamReader(Files.newInputStream(file), allocator);
-                ArrowFileWriter writer = new ArrowFileWriter(
-                        reader.getVectorSchemaRoot(),
-                        null,
-                        Channels.newChannel(Files.newOutputStream(other)),
-                        Map.of(),
-                        IpcOption.DEFAULT,
-                        codec == CompressionUtil.CodecType.NO_COMPRESSION
-                                ? org.apache.arrow.vector.compression.NoCompressionCodec.Factory.INSTANCE
-                                : CommonsCompressionFactory.INSTANCE,
-                        codec)) {
-            while (reader.loadNextBatch()) {
-                writer.writeBatch();
-            }
-        }
-        try (Dataset read = Dataset.open(other)) {
-            assertThat(column(read, "text")).isEqualTo(TEXTS);
-        }
-        assertEveryTruncationIsRefused(other);
-    }
-
     @Test
     void aFailingFunctionLeavesNothingBehind() throws IOException {
         byte[] before = Files.readAllBytes(file);
@@ -322,19 +194,6 @@ class DatasetTest {
         assertThatThrownBy(input::rows).hasMessageContaining("is closed");
     }
 
-    @Test
-    void foreignAndTruncatedFilesAreRefused() throws IOException {
-        Path other = folder.resolve("other");
-        assertThatThrownBy(() -> Dataset.open(other)).hasMessageContaining("does not exist");
-        assertThatThrownBy(() -> Dataset.open(Files.createDirectory(folder.resolve("empty"))))
-                .hasMessageContaining("is a folder");
-        assertThatThrownBy(() -> Dataset.open(Files.writeString(other, "PAR1....")))
-                .hasMessageContaining("Parquet");
-        assertThatThrownBy(() -> Dataset.open(Files.writeString(other, "text,numbers")))
-                .hasMessageContaining("not an Arrow or Parquet file");
-        assertEveryTruncationIsRefused(file);
-    }
-
     /** A limit on file size makes a write fail as a full disk does. */
     @Test
     void aFullDiskGivesOneMessageAndLeavesNothing() throws Exception {
@@ -365,14 +224,6 @@ class DatasetTest {
                 System.out.println(e.getMessage() + " Left: "
                         + List.of(SystemUtils.getJavaIoTmpDir().list()));
             }
-        }
-    }
-
-    private void assertEveryTruncationIsRefused(Path whole) throws IOException {
-        byte[] bytes = Files.readAllBytes(whole);
-        for (int length = 8; length < bytes.length; length += 8) {
-            Path cut = Files.write(folder.resolve("cut"), Arrays.copyOf(bytes, length));
-            assertThatThrownBy(() -> Dataset.open(cut)).hasMessageContaining("is cut short");
         }
     }
 }
