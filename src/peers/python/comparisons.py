@@ -39,6 +39,7 @@ class Comparison:
     """The peers that an expert might write, beside the source script's way."""
     has_limit: bool = False
     """Whether Limits.java times the part of the work that no port can avoid."""
+    turn_seconds: float = 0.12
 
 
 def inference(setting: Setting) -> Iterator[Comparison]:
@@ -106,7 +107,8 @@ def dataset(setting: Setting) -> Iterator[Comparison]:
             "mapNoOpBatched": ("num-proc", "arrow") if form in ("arrow", "nd4j", "table") else ("num-proc",),
         }.get(method, ("num-proc", "arrow"))
         params = {**shared, "method": method, "format": form}
-        yield Comparison("dataset", name, params, {"HF_HUB_OFFLINE": "1"}, 3, tuned, has_limit=True)
+        # On a VM, the first file written after a pause can take over 100 ms. That call must not fill a turn alone.
+        yield Comparison("dataset", name, params, {"HF_HUB_OFFLINE": "1"}, 3, tuned, has_limit=True, turn_seconds=1)
 
 
 def training(setting: Setting) -> Iterator[Comparison]:

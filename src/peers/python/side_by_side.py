@@ -32,7 +32,6 @@ JVM_OPTIONS = [
 ]
 # What the run command gives its forks. Otherwise a turn may time the page faults of a heap that is still growing.
 STEADY_HEAP = ["-Xms256m", "-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages"]
-TURN_SECONDS = 0.12
 # An engine's threads spin for a while after a call, and would slow the other side.
 QUIET_SECONDS = 0.08
 
@@ -77,7 +76,7 @@ def measure_round(comparison: Comparison, setting: Setting, turns: int, rng: ran
         times: Round = {name: [] for name in sides}
         for _ in range(turns):
             for name in rng.sample(list(sides), len(sides)):
-                times[name].append(take_turn(sides[name], TURN_SECONDS))
+                times[name].append(take_turn(sides[name], comparison.turn_seconds))
     return times
 
 
